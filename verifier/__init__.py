@@ -1,0 +1,1 @@
+"""A bounded and inductive verifier for TLA+ and Promela."""

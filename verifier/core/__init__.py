@@ -1,0 +1,1 @@
+"""Terms, transition systems, properties and results. Imports nothing else of ours."""

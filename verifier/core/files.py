@@ -1,0 +1,23 @@
+"""Reading the user's files."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.source import Location, Source
+
+MAX_FILE_BYTES = 8 * 2**20
+
+
+def read_source(path: Path, wanted_at: Location | None = None) -> Source:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Unsupported(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB", wanted_at)
+        # Escaping keeps stray bytes in comments harmless, and distinct strings distinct.
+        source = Source(path, path.read_text(encoding="utf-8-sig", errors="backslashreplace"))
+    except OSError as problem:
+        raise InputError(f"cannot read {path}: {problem.strerror}", wanted_at) from None
+    if "\0" in source.text:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8", wanted_at)
+    return source

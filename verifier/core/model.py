@@ -1,0 +1,133 @@
+"""What a front end offers: a concrete interpreter and a compiler, which are independent of each other."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from verifier.core.properties import Fairness, Formula, Property
+from verifier.core.results import Change, Shown, StepDescription
+from verifier.core.source import Source
+from verifier.core.system import Assumptions, Run, Stuttering, System
+from verifier.core.terms import Term
+
+State = Any  # hashable; each language has its own
+
+
+class Move(NamedTuple):
+    state: State  # the successor
+    key: Hashable = None  # which step this is, for the machine that made it; None is stuttering
+    allowed: bool = True  # false outside an action constraint: the successor is checked, but not explored
+
+
+# The move is None for a test of a state alone. Raises EvaluationError.
+Test = Callable[[State, Move | None], bool]
+
+
+@dataclass(frozen=True)
+class Path:
+    """A concrete run, yet to be checked. `keys[i]` says which move leaves `states[i]`; None is any move.
+
+    A lasso has one more step, from its last state to `states[loop]`.
+    """
+
+    states: Sequence[State]
+    keys: Sequence[Hashable]
+    loop: int | None = None
+
+
+class Machine(Protocol):
+    """A model under its concrete interpreter. Whatever evaluates the model may raise EvaluationError."""
+
+    @property
+    def stuttering(self) -> Stuttering: ...
+
+    def initial_states(self) -> Iterator[State]: ...
+
+    def is_initial(self, state: State) -> bool: ...
+
+    def moves(self, state: State) -> Iterator[Move]:
+        """Every step of the model from `state`, without the stuttering that temporal goals add."""
+
+    def moves_between(self, state: State, successor: State) -> Iterator[Move]: ...
+
+    def in_constraint(self, state: State) -> bool: ...
+
+    def is_visible(self, state: State) -> bool: ...
+
+    def fairness(self) -> Sequence[Fairness[Test]]: ...
+
+    def assumed_formulas(self) -> Sequence[Formula[Test]]: ...
+
+    def claim(self, name: str) -> Property[Test]:
+        """The property of this name, or the one that this text states in the model's language."""
+
+    def show(self, state: State) -> dict[str, Shown]: ...
+
+    def changes(self, state: State, successor: State) -> list[Change]: ...
+
+    def describe(self, state: State, move: Move) -> StepDescription: ...
+
+    def explain_stuck(self, state: State) -> list[str]:
+        """For a deadlock: where each process waits, if the language has processes."""
+
+
+class Compiled(Protocol):
+    """A model as a system, under one guess of its variables' ranges."""
+
+    @property
+    def system(self) -> System: ...
+
+    @property
+    def inferred_types(self) -> Sequence[str]:
+        """For an induction: what the system's ranges assume beyond the candidate, in the model's language."""
+
+    def claim(self, name: str) -> Property[Term]:
+        """As `Machine.claim`. Raises Unsupported for this property alone."""
+
+    def assumptions(self) -> Assumptions: ...
+
+    def follow(self, run: Run) -> Path: ...
+
+    def widened(self, run: Run) -> Compiled:
+        """The model with wider ranges, given a run to a state where some command overflows."""
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def parameters(self) -> Mapping[str, str]: ...
+
+    @property
+    def sources(self) -> Sequence[Source]: ...
+
+    @property
+    def property_names(self) -> Sequence[str]:
+        """What the model asks to have checked."""
+
+    @property
+    def invariant_names(self) -> Sequence[str]:
+        """Those of its properties that are state invariants."""
+
+    @property
+    def restricted_by(self) -> Sequence[str]:
+        """The constraints and finite overrides under which every verdict is reached."""
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """What a report should say about the model, such as parts of its configuration that are not used."""
+
+    def conjunction(self, formulas: Sequence[str]) -> str:
+        """The text of a state predicate that is true where all of these are."""
+
+    def machine(self) -> Machine: ...
+
+    def compile(self, candidate: str | None = None) -> Compiled:
+        """Raises Unsupported. With a `candidate` invariant, the system is made for an induction on it.
+
+        Its well-formed states then include every state that satisfies the candidate and `inferred_types`,
+        reachable or not. An overflow from such a state means that the inferred types are not inductive.
+        """

@@ -1,0 +1,110 @@
+"""What a model claims about its runs.
+
+Everything here is generic in its atoms. A compiler's atoms are terms over the state, the next state and
+events; an interpreter's are functions of a concrete state and move. The two are built independently.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import Generic, TypeVar
+
+from verifier.core.source import Location
+
+A = TypeVar("A")
+
+
+class Connective(Enum):
+    ATOM = "atom"
+    NOT = "!"
+    AND = "&&"  # any number of operands; none is true
+    OR = "||"
+    NEXT = "X"
+    ALWAYS = "[]"
+    EVENTUALLY = "<>"
+    UNTIL = "U"
+    WEAK_UNTIL = "W"
+    RELEASE = "V"
+
+
+@dataclass(frozen=True)
+class Formula(Generic[A]):
+    """Linear temporal logic. An atom at a position speaks of that state and of the step that leaves it."""
+
+    connective: Connective
+    operands: tuple[Formula[A], ...] = ()
+    atom: A | None = None
+    text: str = ""  # how the model writes it, where that helps a message
+
+    def atoms(self) -> Iterator[A]:
+        if self.atom is not None:
+            yield self.atom
+        for operand in self.operands:
+            yield from operand.atoms()
+
+
+def atom(test: A, text: str = "") -> Formula[A]:
+    return Formula(Connective.ATOM, (), test, text)
+
+
+def connect(connective: Connective, *operands: Formula[A]) -> Formula[A]:
+    return Formula(connective, operands)
+
+
+def implies(premise: Formula[A], conclusion: Formula[A]) -> Formula[A]:
+    return connect(Connective.OR, connect(Connective.NOT, premise), conclusion)
+
+
+def infinitely_often(formula: Formula[A]) -> Formula[A]:
+    return connect(Connective.ALWAYS, connect(Connective.EVENTUALLY, formula))
+
+
+@dataclass(frozen=True)
+class Fairness(Generic[A]):
+    """`taken` happens infinitely often if `enabled` is true from some point on or, if strong, infinitely often."""
+
+    name: str
+    strong: bool
+    enabled: A  # of a state
+    taken: A  # of a step
+
+    def formula(self) -> Formula[A]:
+        disabled = connect(Connective.NOT, atom(self.enabled))
+        if self.strong:
+            return implies(infinitely_often(atom(self.enabled)), infinitely_often(atom(self.taken)))
+        return infinitely_often(connect(Connective.OR, disabled, atom(self.taken)))
+
+
+class GoalKind(Enum):
+    INITIAL = "initial"  # the atom is true of every initial state
+    INVARIANT = "invariant"  # ... of every reachable state, those outside the constraint included
+    STEP = "step"  # ... of every step that a command takes from a reachable state
+    DEADLOCK = "deadlock"  # ... of every reachable state inside the constraint that has no successor
+    TEMPORAL = "temporal"  # the formula is true of every fair run that stays inside the constraint
+
+
+@dataclass(frozen=True)
+class Goal(Generic[A]):
+    """One conjunct of a property. Unless it is temporal, its formula is one atom."""
+
+    kind: GoalKind
+    name: str  # its label, the name of its definition, or its text
+    formula: Formula[A]
+    location: Location | None = None
+    # Compilers only. Such a goal says that evaluating the property is defined: where it fails the verdict is
+    # `error`, and the property's other goals are true. Interpreters raise EvaluationError instead.
+    is_definedness: bool = False
+
+    @property
+    def test(self) -> A:
+        assert self.formula.atom is not None
+        return self.formula.atom
+
+
+@dataclass(frozen=True)
+class Property(Generic[A]):
+    name: str
+    goals: tuple[Goal[A], ...]
+    errors_violate: bool = False  # an undefined step is a violation of this property, not an `error`

@@ -1,0 +1,114 @@
+"""What was established. Plain data, which can pass between processes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from verifier.core.source import Location
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    BOUNDED = "bounded"
+    VIOLATED = "violated"
+    ERROR = "error"
+    NOT_INDUCTIVE = "not-inductive"
+    UNKNOWN = "unknown"
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+
+
+class ObligationKind(StrEnum):
+    INIT = "init"
+    STEP = "step"
+    IMPLIES = "implies"
+    FAIRNESS = "fairness"
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A value in the model's own syntax, and in ITF's JSON form (with small integers as plain numbers)."""
+
+    text: str
+    json: Any
+
+
+@dataclass(frozen=True)
+class Change:
+    variable: str
+    place: str  # the variable, or the part of it that changed, such as `color[2]`
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class StepDescription:
+    action: str  # with its arguments, such as `PassToken(2)`
+    location: Location | None = None
+    details: tuple[str, ...] = ()  # such as `with j = 0`
+
+
+@dataclass(frozen=True)
+class TraceState:
+    step: StepDescription | None  # how it was reached; None for the first
+    values: dict[str, Shown]
+    changes: tuple[Change, ...] = ()
+
+
+@dataclass(frozen=True)
+class Trace:
+    states: tuple[TraceState, ...]
+    loop: int | None = None  # the index that the last state steps back to
+    loop_step: StepDescription | None = None
+    broken: str = ""  # the name of the goal that fails, or what was undefined
+    broken_at: Location | None = None
+    remarks: tuple[str, ...] = ()  # about its end, such as where each process is stuck
+
+
+@dataclass(frozen=True)
+class Obligation:
+    name: str
+    kind: ObligationKind
+    status: Status
+    action: str = ""
+    conjunct: str = ""
+    seconds: float = 0.0
+    reason: str = ""
+    counterexample: Trace | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    verdict: Verdict
+    engine: str
+    seconds: float = 0.0
+    k: int | None = None
+    depth: int | None = None
+    reason: str = ""
+    trace: Trace | None = None  # for `not-inductive`, the counterexample to induction
+    obligations: tuple[Obligation, ...] = ()
+    inferred_types: tuple[str, ...] = ()
+    restricted_by: tuple[str, ...] = ()
+    checked_by: str = ""  # what confirmed the verdict by another route
+
+
+@dataclass(frozen=True)
+class Report:
+    model: str
+    parameters: dict[str, str]
+    results: list[Result]
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        verdicts = {result.verdict for result in self.results}
+        if verdicts & {Verdict.VIOLATED, Verdict.ERROR}:
+            return 1
+        return 3 if verdicts & {Verdict.NOT_INDUCTIVE, Verdict.UNKNOWN} else 0

@@ -1,0 +1,34 @@
+"""A module under its configuration: what the interpreter and the compiler start from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from verifier.core.source import Source
+from verifier.tla.syntax import Expr, Variable
+
+
+@dataclass(frozen=True)
+class Specification:
+    """Every expression here is closed: it mentions no parameter that it does not bind."""
+
+    name: str  # the root module's file name
+    sources: tuple[Source, ...]  # the user's modules and configuration
+    parameters: Mapping[str, str]  # each constant's value, as text
+    variables: tuple[Variable, ...]
+    assumptions: tuple[Expr, ...]
+    initial: Expr | None  # None, like `next`, for a module with only assumptions to check
+    next: Expr | None
+    temporal: tuple[Expr, ...]  # the other conjuncts of the specification: fairness, as a rule
+    invariants: tuple[str, ...]
+    properties: tuple[str, ...]
+    check_deadlock: bool
+    constraints: tuple[Expr, ...]
+    action_constraints: tuple[Expr, ...]
+    restricted_by: tuple[str, ...]
+    notes: tuple[str, ...]
+    atoms: frozenset[object]  # every string and model value that the user's modules and configuration mention
+    # Resolves a name, or any expression, in the root module; the same text gives the same object.
+    expression: Callable[[str], Expr]
+    defined_names: tuple[str, ...]  # the root module's definitions without parameters

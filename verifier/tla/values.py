@@ -1,0 +1,106 @@
+"""TLA+ values as data: their representation and their order. No evaluation lives here.
+
+Each value has one representation, so Python's equality and hash are TLA+'s. A function on `1..n`, the empty
+one included, is a tuple; any other, a record included, is a `Function`. Values of different kinds are unequal.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+
+class Boolean(Enum):
+    """Not `bool`, which Python takes to be equal to 0 and 1."""
+
+    FALSE = 0
+    TRUE = 1
+
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+FALSE, TRUE = Boolean
+
+
+class ModelValue:
+    __slots__ = ("_hash", "name")
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._hash = hash(("model value", name))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is ModelValue and other.name == self.name
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type[ModelValue], tuple[str]]:
+        return ModelValue, (self.name,)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class Function:
+    """Build one with `function`, unless the keys are known not to be `1..n`. `pairs` is never changed."""
+
+    __slots__ = ("_hash", "pairs")
+
+    def __init__(self, pairs: dict[Value, Value]) -> None:
+        self.pairs = pairs
+        self._hash = 0
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Function and other.pairs == self.pairs
+
+    def __hash__(self) -> int:
+        if not self._hash:
+            self._hash = hash(frozenset(self.pairs.items()))
+        return self._hash
+
+    def __reduce__(self) -> tuple[type[Function], tuple[dict[Value, Value]]]:
+        return Function, (self.pairs,)
+
+    def __repr__(self) -> str:
+        return f"Function({self.pairs!r})"
+
+
+Value: TypeAlias = "Boolean | int | str | ModelValue | frozenset[Value] | tuple[Value, ...] | Function"
+
+
+def function(pairs: dict[Value, Value]) -> tuple[Value, ...] | Function:
+    indices = range(1, len(pairs) + 1)
+    if all(index in pairs for index in indices):
+        return tuple([pairs[index] for index in indices])
+    return Function(pairs)
+
+
+def pairs_of(value: tuple[Value, ...] | Function) -> Mapping[Value, Value]:
+    return value.pairs if isinstance(value, Function) else dict(enumerate(value, 1))
+
+
+@lru_cache(maxsize=1 << 16)
+def sort_key(value: Value) -> tuple[Any, ...]:
+    """The order in which CHOOSE tries values. Like TLC's, it puts smaller sets and functions first."""
+    if isinstance(value, Boolean):
+        return (1, value.value)
+    if isinstance(value, int):
+        return (2, value)
+    if isinstance(value, str):
+        return (3, value)
+    if isinstance(value, ModelValue):
+        return (0, value.name)
+    if isinstance(value, frozenset):
+        return (5, len(value), sorted(map(sort_key, value)))
+    pairs = sorted((sort_key(key), sort_key(item)) for key, item in pairs_of(value).items())
+    return (4, len(pairs), pairs)
+
+
+def ordered(values: Iterable[Value]) -> list[Value]:
+    return sorted(values, key=sort_key)
