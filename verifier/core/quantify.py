@@ -50,9 +50,7 @@ class _Elimination:
             inside = [part for part in conjuncts if depends(part)]
             outside = [part for part in conjuncts if not depends(part)]
             if len(disjuncts) > 1:
-                done[body] = self.terms.any(
-                    [self._narrow(variable, part, dependent, done) for part in disjuncts]
-                )
+                done[body] = self.terms.any([self._narrow(variable, part, dependent, done) for part in disjuncts])
             elif outside and len(inside) == 1:
                 done[body] = self.terms.and_(*outside, self._narrow(variable, inside[0], dependent, done))
             else:

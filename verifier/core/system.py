@@ -56,16 +56,12 @@ class System:
     def fires(self, command: Command) -> Term:
         """Where the command is taken, and its updates are within the variables' ranges."""
         terms = self.terms
-        return terms.and_(
-            self.constraint, command.guard, terms.not_(command.error), terms.not_(command.overflow)
-        )
+        return terms.and_(self.constraint, command.guard, terms.not_(command.error), terms.not_(command.overflow))
 
     def stuck(self) -> Term:
         """The states with no successor. Raises Unsupported if the inputs cannot be eliminated."""
         terms = self.terms
-        return terms.all(
-            terms.not_(exists(terms, command.inputs, command.guard)) for command in self.commands
-        )
+        return terms.all(terms.not_(exists(terms, command.inputs, command.guard)) for command in self.commands)
 
     def after(self, command: Command) -> Substitution:
         """Turns a term about a state into the same term about its successor by `command`."""

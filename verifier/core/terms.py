@@ -104,9 +104,7 @@ class Terms:
         self.size += 1
         return Term(self.size, op, args, is_bool, lo, hi)
 
-    def _node(
-        self, op: Op, args: tuple[Term, ...], is_bool: bool = True, lo: Bound = 0, hi: Bound = 1
-    ) -> Term:
+    def _node(self, op: Op, args: tuple[Term, ...], is_bool: bool = True, lo: Bound = 0, hi: Bound = 1) -> Term:
         if lo == hi:
             return self.integer(int(lo))
         key = (op, *args)
@@ -237,9 +235,7 @@ class Terms:
                 result = self.ite(condition, value, result)
             return result
         first, second = cases[: len(cases) // 2], cases[len(cases) // 2 :]
-        return self.ite(
-            self.any(condition for condition, _ in first), self.select(first), self.select(second)
-        )
+        return self.ite(self.any(condition for condition, _ in first), self.select(first), self.select(second))
 
     # Comparisons
 
