@@ -1,0 +1,1 @@
+"""The algorithms that decide properties. They know neither language."""

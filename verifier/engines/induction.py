@@ -1,0 +1,224 @@
+"""k-induction with simple paths (Sheeran, Singh and Stålmarck, FMCAD 2000), and what follows from an invariant.
+
+The base case is a bounded search to depth k - 1. The step takes any k distinct states in a row that satisfy the
+candidate, and shows that each action from the last is defined, stays within the guessed ranges and leads to a
+state that satisfies each conjunct. A shortest run to a state where one of those fails has such a window at its
+end, or else is covered by the base case.
+
+Soundness: the successor is not required to be distinct from the window's states.
+Tuning: the successor is substituted into each conjunct, so that one which an action leaves alone needs no solver.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import methodcaller
+from time import monotonic
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.model import Compiled, Machine, Model
+from verifier.core.properties import GoalKind, Property
+from verifier.core.results import Obligation, ObligationKind, Result, Status, Verdict
+from verifier.core.system import Command
+from verifier.core.terms import Term
+from verifier.engines.bmc import Search, search
+from verifier.engines.choice import Choice
+from verifier.engines.questions import Question, goals_of, lower
+from verifier.engines.unrolling import Unrolling
+from verifier.proof.obligations import Sequent
+from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
+from verifier.solvers.solver import Budget, Undecided
+
+ENGINE = "induction"
+INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
+REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
+
+# Tuning: how hard to look for a real run that breaks a property which does not follow from the invariant.
+REFUTATION_DEPTH = 12
+REFUTATION_SECONDS = 5.0
+
+
+def prove(model: Model, candidate: str, properties: Sequence[str], most_k: int, budget: Budget) -> list[Result]:
+    """The candidate's result, and then each property's."""
+    started = monotonic()
+    machine = model.machine()
+    base = Search(model.compile(candidate), machine, [candidate], budget)
+    induction = _Induction(base.compiled, machine, candidate, budget)
+    for name in properties:  # bad input is reported before any time is spent
+        machine.claim(name)
+    for k in range(1, most_k + 1):
+        base.deepen(k - 1)
+        [reached] = base.results(k - 1)
+        if base.compiled is not induction.compiled:
+            induction = _Induction(base.compiled, machine, candidate, budget)
+        result = induction.attempt(k, reached, is_last=k == most_k)
+        if result:
+            break
+    assert result
+    result = replace(result, seconds=monotonic() - started)
+    return [result, *(induction.consequence(name, result) for name in properties)]
+
+
+@dataclass(frozen=True)
+class _Task:
+    """An obligation about the end of an unrolling, and how the interpreter confirms that it fails."""
+
+    name: str
+    kind: ObligationKind
+    question: Question
+    confirm: Callable[[Replay], Confirmed | None]
+    action: str = ""
+    conjunct: str = ""
+
+
+class _Induction:
+    def __init__(self, compiled: Compiled, machine: Machine, candidate: str, budget: Budget) -> None:
+        self.compiled = compiled
+        self._machine = machine
+        self._candidate = candidate
+        self._budget = budget
+        system = self._system = compiled.system
+        self._conjuncts = compiled.claim(candidate).goals
+        for goal in self._conjuncts:
+            if goal.kind is not GoalKind.INVARIANT:
+                raise InputError(f"an invariant must be a state predicate, and {goal.name} is not", goal.location)
+        self._invariant = system.terms.all(goal.test for goal in self._conjuncts)
+        by_action: dict[str, list[Command]] = {}
+        for command in system.commands:
+            by_action.setdefault(command.action, []).append(command)
+        self._actions = {action: Choice(system, commands) for action, commands in by_action.items()}
+        self._steps = Choice(system, system.commands)
+        self._window = self._any_state()
+
+    def attempt(self, k: int, base: Result, is_last: bool) -> Result | None:
+        """The candidate's result, given its base case's, or None if a greater k is worth trying."""
+        name = "Init establishes the invariant" if k == 1 else f"The first {k} states satisfy the invariant"
+        status = {Verdict.BOUNDED: Status.PROVED, Verdict.UNKNOWN: Status.UNKNOWN}.get(base.verdict, Status.FAILED)
+        reason = "" if status is Status.PROVED else base.reason
+        obligations = [Obligation(name, INIT, status, seconds=base.seconds, reason=reason, counterexample=base.trace)]
+        if status is not Status.PROVED:
+            return replace(base, engine=ENGINE, depth=None, obligations=tuple(obligations))
+        while self._window.depth < k - 1:
+            self._window.extend()
+            self._window.assume_at_end(self._invariant)
+            self._window.assume_end_is_new()
+        for task in self._step_tasks():
+            obligations.append(self._discharge(task, self._window))
+            if obligations[-1].status is not Status.PROVED and not is_last:
+                return None
+        result = self._result(self._candidate, Verdict.HOLDS, obligations, k)
+        if failed := _first(obligations, Status.FAILED):
+            reason = f"'{failed.name}' fails with k = {k}"
+            trace = failed.counterexample
+            return replace(result, verdict=Verdict.NOT_INDUCTIVE, reason=reason, trace=trace, checked_by=CHECKED_BY)
+        if unknown := _first(obligations, Status.UNKNOWN):
+            return replace(result, verdict=Verdict.UNKNOWN, reason=unknown.reason)
+        return result
+
+    def consequence(self, name: str, invariant: Result) -> Result:
+        """The result of a property that should follow from the candidate, whose own result is `invariant`."""
+        started = monotonic()
+        try:
+            obligations = list(self._discharge_property(name, self.compiled.claim(name)))
+        except Unsupported as error:
+            return Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - started, reason=str(error))
+        failed, unknown = _first(obligations, Status.FAILED), _first(obligations, Status.UNKNOWN)
+        result = self._result(name, Verdict.UNKNOWN, obligations, None)
+        if failed:
+            result = replace(result, reason=f"'{failed.name}' fails, in a state that may be unreachable")
+        elif invariant.verdict is not Verdict.HOLDS:
+            result = replace(result, reason=f"it rests on {self._candidate}, which is not proved")
+        elif unknown:
+            result = replace(result, reason=unknown.reason)
+        else:
+            result = replace(result, verdict=Verdict.HOLDS, k=invariant.k)
+        if failed or invariant.verdict in REFUTED:
+            depth = max(REFUTATION_DEPTH, len(invariant.trace.states) if invariant.trace else 0)
+            # A failed initial obligation is certain to be found again, however long that takes.
+            budget = self._budget if failed and failed.kind is INIT else self._budget.at_most(REFUTATION_SECONDS)
+            [found] = search(self.compiled, self._machine, [name], depth, budget)
+            if found.verdict in REFUTED:
+                result = replace(found, obligations=result.obligations)
+        return replace(result, seconds=monotonic() - started)
+
+    def _any_state(self) -> Unrolling:
+        first = self._system.terms.and_(self._system.wellformed, self._invariant)
+        return Unrolling(self._system, self._steps, first, self._budget)
+
+    def _result(self, name: str, verdict: Verdict, obligations: Sequence[Obligation], k: int | None) -> Result:
+        types = tuple(self.compiled.inferred_types)
+        return Result(name, verdict, ENGINE, k=k, obligations=tuple(obligations), inferred_types=types)
+
+    def _step_tasks(self) -> Iterator[_Task]:
+        terms = self._system.terms
+        for action, steps in self._actions.items():
+            task = partial(_Task, kind=STEP, action=action)
+            for goal in self._conjuncts:
+                after = steps.after(goal.test)
+                if goal.is_definedness and after is terms.true:
+                    continue
+                bad = terms.false if after is goal.test else terms.and_(steps.fires, terms.not_(after))
+                conjunct = f"definedness of {goal.name}" if goal.is_definedness else goal.name
+                yield task(
+                    f"{action} preserves {conjunct}",
+                    question=Question(bad, steps),
+                    confirm=methodcaller("breaks_conjunct", None if goal.is_definedness else goal.name),
+                    conjunct=conjunct,
+                )
+            if steps.error is not terms.false:
+                yield task(
+                    f"{action} is defined",
+                    question=Question(steps.error),
+                    confirm=Replay.cannot_evaluate_step,
+                    conjunct="defined",
+                )
+            if steps.overflow is not terms.false:
+                yield task(
+                    f"{action} stays within the variables' types",
+                    question=Question(steps.overflow),
+                    confirm=Replay.step_out_of_candidate,
+                    conjunct="in range",
+                )
+
+    def _discharge_property(self, name: str, claim: Property[Term]) -> Iterator[Obligation]:
+        def task(title: str, kind: ObligationKind, of: GoalKind, action: str = "") -> _Task:
+            question = lower(self._system, goals_of(claim, of), self._actions.get(action, self._steps))
+            return _Task(title, kind, question, methodcaller("breaks", name, of), action, name)
+
+        if goals_of(claim, GoalKind.INITIAL):
+            initial = Unrolling(self._system, self._steps, self._system.initial, self._budget)
+            yield self._discharge(task(f"Init satisfies {name}", INIT, GoalKind.INITIAL), initial, reachable=True)
+        state = self._any_state() if self._window.depth else self._window
+        if goals_of(claim, GoalKind.INVARIANT):
+            yield self._discharge(task(f"The invariant implies {name}", IMPLIES, GoalKind.INVARIANT), state)
+        if goals_of(claim, GoalKind.DEADLOCK):
+            yield self._discharge(task(f"The invariant excludes {name}", IMPLIES, GoalKind.DEADLOCK), state)
+        if goals_of(claim, GoalKind.STEP):
+            for action in self._actions:
+                yield self._discharge(task(f"{action} satisfies {name}", STEP, GoalKind.STEP, action), state)
+        for goal in goals_of(claim, GoalKind.TEMPORAL):
+            reason = "fairness and other temporal formulas are not proved by induction"
+            yield Obligation(f"Fairness implies {goal.name}", FAIRNESS, Status.UNKNOWN, "", goal.name, reason=reason)
+
+    def _discharge(self, task: _Task, runs: Unrolling, reachable: bool = False) -> Obligation:
+        started = monotonic()
+        conclusion = self._system.terms.not_(runs.at_end(task.question.bad))
+        sequent = Sequent(task.name, task.kind, tuple(runs.hypotheses), conclusion, task.action, task.conjunct)
+        try:
+            run = runs.find(task.question)
+        except Undecided as error:
+            return sequent.outcome(Status.UNKNOWN, monotonic() - started, str(error))
+        if run is None:
+            return sequent.outcome(Status.PROVED, monotonic() - started)
+        replay = Replay(self._machine, self.compiled.follow(run), None if reachable else self._candidate)
+        if confirmed := task.confirm(replay):
+            return sequent.outcome(Status.FAILED, monotonic() - started, trace=confirmed.trace)
+        types = "; ".join(self.compiled.inferred_types) or "the ranges guessed for the variables"
+        reason = f"{task.action} can leave the inferred types ({types}): state the variables' types in the invariant"
+        return sequent.outcome(Status.UNKNOWN, monotonic() - started, reason)
+
+
+def _first(obligations: Sequence[Obligation], status: Status) -> Obligation | None:
+    return next((obligation for obligation in obligations if obligation.status is status), None)

@@ -1,0 +1,38 @@
+"""Safety goals, lowered to the one thing that engines decide: whether a bad state is reachable."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from verifier.core.properties import Goal, GoalKind, Property
+from verifier.core.system import System
+from verifier.core.terms import Term
+from verifier.engines.choice import Choice
+
+
+@dataclass(frozen=True)
+class Question:
+    bad: Term  # over the state, and inputs that may take any value
+    step: Choice | None = None  # if it is a step that is bad, the run to the state is extended by it
+
+
+def goals_of(claim: Property[Term], kind: GoalKind) -> list[Goal[Term]]:
+    return [goal for goal in claim.goals if goal.kind is kind]
+
+
+def lower(system: System, goals: Sequence[Goal[Term]], steps: Choice) -> Question:
+    """Where one of `goals`, all of one kind, fails. Raises Unsupported if deadlock cannot be expressed.
+
+    An initial goal is to be asked of initial states only; a step goal covers the commands of `steps`.
+    """
+    terms = system.terms
+    broken = terms.not_(terms.all(goal.test for goal in goals))
+    match goals[0].kind:
+        case GoalKind.STEP:
+            return Question(terms.and_(steps.fires, steps.during(broken)), steps)
+        case GoalKind.DEADLOCK:
+            return Question(terms.and_(system.constraint, system.stuck(), broken))
+        case kind:
+            assert kind is not GoalKind.TEMPORAL
+            return Question(broken)

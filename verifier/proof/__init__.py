@@ -1,0 +1,1 @@
+"""The evidence for a verdict: proof obligations and replayed traces."""

@@ -1,0 +1,190 @@
+"""Counterexamples, confirmed by the concrete interpreter. Only what it confirms is ever shown.
+
+Whatever it does not confirm is an InternalFault: the compiler or an engine is wrong.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from verifier.core.errors import EvaluationError, InternalFault
+from verifier.core.model import Machine, Move, Path, State, Test
+from verifier.core.properties import Goal, GoalKind
+from verifier.core.results import Trace, TraceState, Verdict
+from verifier.core.source import Location
+
+CHECKED_BY = "replay in the interpreter"
+
+
+class Failure(NamedTuple):
+    verdict: Verdict  # violated or error
+    what: str  # the goal that is false, or what was undefined
+    location: Location | None
+
+
+class Confirmed(NamedTuple):
+    verdict: Verdict
+    trace: Trace
+
+
+def _undefined(error: EvaluationError) -> Failure:
+    return Failure(Verdict.ERROR, error.message, error.location)
+
+
+def _fault(what: str) -> InternalFault:
+    return InternalFault(f"a counterexample does not replay: {what}")
+
+
+@contextmanager
+def _expected_defined() -> Iterator[None]:
+    try:
+        yield
+    except EvaluationError as error:
+        raise _fault(str(error)) from error
+
+
+def _first_failure(goals: Iterable[Goal[Test]], state: State, move: Move | None = None) -> Failure | None:
+    try:
+        broken = next((goal for goal in goals if not goal.test(state, move)), None)
+    except EvaluationError as error:
+        return _undefined(error)
+    return Failure(Verdict.VIOLATED, broken.name, broken.location) if broken else None
+
+
+def _goals(machine: Machine, name: str, kind: GoalKind) -> list[Goal[Test]]:
+    return [goal for goal in machine.claim(name).goals if goal.kind is kind]
+
+
+def replay_initial_error(machine: Machine, check_time: Callable[[], object]) -> Confirmed:
+    """There is no state to show, so the trace is empty. `check_time` may end the search by raising."""
+    try:
+        for _ in machine.initial_states():
+            check_time()
+    except EvaluationError as error:
+        return Confirmed(Verdict.ERROR, Trace((), broken=error.message, broken_at=error.location))
+    raise _fault("the initial condition is defined")
+
+
+class Replay:
+    """One path under the interpreter.
+
+    It starts in an initial state, unless it is a counterexample to an induction on `candidate`. Then it starts
+    anywhere, and the candidate is true of every state but a last one that is said to break it.
+    """
+
+    def __init__(self, machine: Machine, path: Path, candidate: str | None = None) -> None:
+        self._machine = machine
+        self._path = path
+        self._candidate = candidate
+        self._assumed = [] if candidate is None else _goals(machine, candidate, GoalKind.INVARIANT)
+        self._states = [path.states[0]]
+        self._moves: list[Move] = []
+        self._last_moves: list[Move] = []  # every move that the last step can be
+        self._cut_short: Failure | None = None
+        if len(path.keys) != len(path.states) - 1:
+            raise _fault("its states and steps do not match")
+        with _expected_defined():
+            if candidate is None and not machine.is_initial(path.states[0]):
+                raise _fault("its first state is not initial")
+            self._walk()
+
+    def breaks(self, name: str, kind: GoalKind) -> Confirmed:
+        """Confirms that a goal of this kind, of the property `name`, fails at the end of the path."""
+        if self._cut_short:
+            return self._confirmed(self._cut_short)
+        goals = _goals(self._machine, name, kind)
+        if kind is GoalKind.STEP:
+            for move in self._last_moves:
+                if failure := _first_failure(goals, self._states[-2], move):
+                    self._moves[-1] = move
+                    return self._confirmed(failure)
+            raise _fault(f"its last step satisfies {name}")
+        self._require_candidate()
+        if kind is GoalKind.INITIAL and self._moves:
+            raise _fault("it goes past the initial state")
+        remarks: Sequence[str] = ()
+        if kind is GoalKind.DEADLOCK:
+            self._require_explored()
+            try:
+                if next(self._machine.moves(self._states[-1]), None) is not None:
+                    raise _fault("its last state has a successor")
+            except EvaluationError as error:
+                return self._confirmed(_undefined(error))
+            remarks = self._machine.explain_stuck(self._states[-1])
+        if failure := _first_failure(goals, self._states[-1]):
+            return self._confirmed(failure, remarks)
+        raise _fault(f"its last state satisfies {name}")
+
+    def cannot_evaluate_step(self) -> Confirmed:
+        """Confirms that finding the last state's successors is undefined."""
+        if self._cut_short:
+            return self._confirmed(self._cut_short)
+        self._require_candidate()
+        try:
+            self._require_explored()
+            for _ in self._machine.moves(self._states[-1]):
+                pass
+        except EvaluationError as error:
+            return self._confirmed(_undefined(error))
+        raise _fault("every step from its last state is defined")
+
+    def breaks_conjunct(self, conjunct: str | None) -> Confirmed:
+        """Confirms that the last step breaks this conjunct of the candidate, or with None any of them."""
+        goals = [goal for goal in self._assumed if conjunct in (None, goal.name)]
+        if failure := self._cut_short or _first_failure(goals, self._states[-1]):
+            return self._confirmed(failure)
+        raise _fault(f"its last state satisfies {conjunct or self._candidate}")
+
+    def step_out_of_candidate(self) -> Confirmed | None:
+        """The path with one more step, to a state that breaks the candidate, if the interpreter finds one."""
+        if self._cut_short:
+            return self._confirmed(self._cut_short)
+        self._require_candidate()
+        try:
+            self._require_explored()
+            for move in self._machine.moves(self._states[-1]):
+                if failure := _first_failure(self._assumed, move.state):
+                    self._take(move)
+                    return self._confirmed(failure)
+        except EvaluationError as error:
+            return self._confirmed(_undefined(error))
+        return None
+
+    def _walk(self) -> None:
+        for number, (key, successor) in enumerate(zip(self._path.keys, self._path.states[1:], strict=True), 1):
+            self._require_candidate()
+            self._require_explored()
+            try:
+                moves = list(self._machine.moves_between(self._states[-1], successor))
+            except EvaluationError as error:
+                if self._candidate is None:
+                    raise
+                self._cut_short = _undefined(error)  # by another command, which defeats the induction as well
+                return
+            self._last_moves = [move for move in moves if key is None or move.key == key]
+            if not self._last_moves:
+                raise _fault(f"step {number} is not a step of the model")
+            self._take(max(self._last_moves, key=lambda move: move.allowed))
+
+    def _take(self, move: Move) -> None:
+        self._moves.append(move)
+        self._states.append(move.state)
+
+    def _require_candidate(self) -> None:
+        if failure := _first_failure(self._assumed, self._states[-1]):
+            raise _fault(f"state {len(self._states)} does not satisfy the candidate ({failure.what})")
+
+    def _require_explored(self) -> None:
+        if (self._moves and not self._moves[-1].allowed) or not self._machine.in_constraint(self._states[-1]):
+            raise _fault(f"state {len(self._states)} is outside the constraint")
+
+    def _confirmed(self, failure: Failure, remarks: Sequence[str] = ()) -> Confirmed:
+        machine = self._machine
+        shown = [TraceState(None, machine.show(self._states[0]))]
+        for state, move in zip(self._states, self._moves, strict=False):
+            changes = tuple(machine.changes(state, move.state))
+            shown.append(TraceState(machine.describe(state, move), machine.show(move.state), changes))
+        trace = Trace(tuple(shown), broken=failure.what, broken_at=failure.location, remarks=tuple(remarks))
+        return Confirmed(failure.verdict, trace)

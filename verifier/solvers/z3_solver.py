@@ -1,0 +1,70 @@
+"""Z3, driven by SMT-LIB text: its parser builds terms much faster than its Python API does."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import ceil
+
+from verifier.core.errors import InternalFault
+from verifier.core.terms import CONST, Term
+from verifier.core.walk import default_value
+from verifier.solvers.smtlib import Script, read_values
+from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Undecided
+
+NO_TIMEOUT = 2**32 - 1  # milliseconds
+
+
+class Z3Solver:
+    def __init__(self, budget: Budget) -> None:
+        import z3  # type: ignore[import-untyped]
+
+        self._z3 = z3
+        self._budget = budget
+        self._script = Script()
+        self._exhausted = False
+        z3.set_param("memory_max_size", 0)  # the limit is global, and making a context must not fail
+        self._context = z3.Context()
+
+    def add(self, term: Term) -> None:
+        self._script.assert_(term)
+
+    def check(self, *assumptions: Term) -> bool:
+        if self._exhausted:
+            raise Undecided(OUT_OF_MEMORY)
+        if any(term.op is CONST and not term.lo for term in assumptions):
+            return False
+        symbols = " ".join([self._script.symbol(term) for term in assumptions])
+        self._script.write(f"(set-option :timeout {ceil(min(self._budget.seconds_left() * 1000 + 1, NO_TIMEOUT))})")
+        answer = self._ask(f"(check-sat-assuming ({symbols}))")
+        if answer in ("sat", "unsat"):
+            return answer == "sat"
+        self._budget.seconds_left()
+        reason = self._ask("(get-info :reason-unknown)").partition(" ")[2][:-1].strip('"')
+        if "memory" in reason or "memout" in reason:
+            raise self._out_of_memory()
+        if reason in ("canceled", "interrupted from keyboard"):  # Z3 takes the signal while it runs
+            raise KeyboardInterrupt
+        raise Undecided(f"Z3 gave up: {reason}")
+
+    def values(self, variables: Sequence[Term]) -> list[int]:
+        known = [variable for variable in variables if self._script.mentions(variable)]
+        symbols = " ".join([self._script.symbol(variable) for variable in known])
+        found = read_values(self._ask(f"(get-value ({symbols}))"), known) if known else {}
+        return [found[variable] if variable in found else default_value(variable) for variable in variables]
+
+    def _ask(self, command: str) -> str:
+        z3 = self._z3
+        self._script.write(command)
+        z3.set_param("memory_max_size", ceil((self._budget.memory_gb or 0) * 1024))
+        try:
+            return str(z3.Z3_eval_smtlib2_string(self._context.ref(), self._script.take())).strip()
+        except z3.Z3Exception as error:
+            if "memory" in str(error):
+                raise self._out_of_memory() from error
+            raise InternalFault(f"Z3 refused a query: {error}") from error
+        finally:
+            z3.set_param("memory_max_size", 0)
+
+    def _out_of_memory(self) -> Undecided:
+        self._exhausted = True  # commands may have been lost, so later answers could be wrong
+        return Undecided(OUT_OF_MEMORY)
