@@ -1,0 +1,77 @@
+"""Time the proof that EWD840's invariant is inductive: beside TLC, and as the ring grows."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import shutil
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from runner import ROOT, VERIFY, Measurement, machine, measure, peer, publish, table
+
+LEAST_SPEEDUP = 30
+MOST_GROWTH = 10
+MOST_BYTES = 2e9
+
+
+def prove(model: Path, size: int, runs: int) -> Measurement:
+    goal = ["--inv", r"TypeOK /\ Inv", "-p", "TerminationDetection"]
+    return measure([*VERIFY, "induct", str(model), "--n", str(size), *goal], runs)
+
+
+def prove_with_tlc(model: Path, size: int) -> Measurement:
+    with tempfile.TemporaryDirectory() as folder:
+        for module in model.parent.glob("*.tla"):
+            shutil.copy(module, folder)
+        Path(folder, "Inductive.cfg").write_text(
+            f"CONSTANT N = {size}\nSPECIFICATION CheckInductiveSpec\nINVARIANTS TypeOK Inv\nCHECK_DEADLOCK FALSE\n"
+        )
+        return measure([peer("tlc"), "-workers", "2", "-config", "Inductive.cfg", model.name], folder=Path(folder))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", type=Path, default=ROOT / "encodings" / "ewd840" / "EWD840.tla")
+    parser.add_argument(
+        "--sizes", type=int, nargs=4, default=[6, 8, 100, 1000], metavar=("SMALL", "PEER", "LARGE", "HUGE")
+    )
+    parser.add_argument("--runs", type=int, default=5, help="of verify, at each size but the last")
+    parser.add_argument("--dry-run", action="store_true", help="print the tables, and leave the docs alone")
+    options = parser.parse_args()
+    small, beside, large, huge = options.sizes
+
+    tlc = prove_with_tlc(options.model, beside)
+    ours = {size: prove(options.model, size, 1 if size == huge else options.runs) for size in options.sizes}
+    speedup, growth = tlc.seconds / ours[beside].seconds, ours[large].seconds / ours[small].seconds
+    peak = ours[huge].peak_bytes
+    targets = [
+        (
+            f"Times faster than TLC at N={beside}",
+            f"{speedup:.1f}",
+            f"at least {LEAST_SPEEDUP}",
+            speedup >= LEAST_SPEEDUP,
+        ),
+        (f"Time at N={large} over time at N={small}", f"{growth:.1f}", f"at most {MOST_GROWTH}", growth <= MOST_GROWTH),
+        (f"Memory at N={huge}", ours[huge].cells[1], f"under {MOST_BYTES / 1e9:g} GB", peak < MOST_BYTES),
+    ]
+    runs = [("TLC, two workers", str(beside), *tlc.cells), *(("verify", str(n), *m.cells) for n, m in ours.items())]
+    tlc_version = re.findall(r"TLC2 Version (\S+)", tlc.output)[0]
+    text = "\n\n".join(
+        [
+            table(["tool", "N", "wall time", "peak memory"], runs),
+            table(["figure", "measured", "target", "met"], [(*row, "yes" if met else "no") for *row, met in targets]),
+            f"Measured with {machine()}, Z3 {version('z3-solver')} and TLC {tlc_version}. "
+            f"Times of verify below N={huge} are medians of {options.runs} runs; the others are single runs.",
+        ]
+    )
+    print(text)
+    if not options.dry_run:
+        publish("induction", text)
+    return 0 if all(met for *_, met in targets) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

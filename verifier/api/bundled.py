@@ -1,0 +1,70 @@
+"""The models that ship with the package: a folder of sources each, described by its `manifest.toml`."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel has the folder inside the package, and a checkout has it beside.
+_FOLDER = (_PACKAGE if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent) / "encodings"
+
+
+@dataclass(frozen=True)
+class Defaults:
+    """What to prove about a model when the caller does not say."""
+
+    invariant: str | None = None
+    goals: Sequence[str] = ()  # what `invariant` should imply
+    target: str | None = None  # of a refinement
+
+
+@dataclass(frozen=True)
+class Variant:
+    description: str
+    file: Path
+    config: Path | None
+
+
+@dataclass(frozen=True)
+class BundledModel:
+    name: str
+    size: str  # the parameter that `n` sets
+    defaults: Defaults
+    original: Variant
+    variants: Mapping[str, Variant]
+
+
+def bundled_models() -> dict[str, BundledModel]:
+    return {path.parent.name: _read_manifest(path) for path in sorted(_FOLDER.glob("*/manifest.toml"))}
+
+
+def defaults_for(model: str | Path) -> Defaults:
+    """The defaults of a bundled name. A file has none."""
+    bundled = find_bundled(model)
+    return bundled.defaults if bundled else Defaults()
+
+
+def find_bundled(model: str | Path) -> BundledModel | None:
+    """Only a bare name is a bundled model, whatever the current folder holds: `./name` and a Path mean a file."""
+    return bundled_models().get(model) if isinstance(model, str) else None
+
+
+def _read_manifest(path: Path) -> BundledModel:
+    manifest = tomllib.loads(path.read_text(encoding="utf-8"))
+
+    def variant(entry: Mapping[str, Any]) -> Variant:
+        config = path.parent / entry["config"] if "config" in entry else None
+        file = path.parent / entry.get("file", manifest["file"])
+        return Variant(entry["description"], file, config)
+
+    return BundledModel(
+        name=path.parent.name,
+        size=manifest["size"],
+        defaults=Defaults(**manifest.get("defaults", {})),
+        original=variant(manifest),
+        variants={name: variant(entry) for name, entry in manifest.get("variants", {}).items()},
+    )

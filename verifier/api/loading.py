@@ -1,0 +1,82 @@
+"""From what a user calls a model, a file or a bundled name, to a Model."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from verifier.api.bundled import BundledModel, Variant, bundled_models, find_bundled
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.model import Model
+
+PROMELA_SUFFIXES = (".pml", ".prom", ".spin", ".pr")
+
+
+def load(
+    model: str | Path,
+    *,
+    config: str | Path | None = None,
+    defines: Mapping[str, str | int] | None = None,
+    n: int | str | None = None,
+    variant: str | None = None,
+    include: Sequence[str | Path] = (),
+    spec: str | None = None,
+) -> Model:
+    """Read a model. `defines` gives constants, in the model's syntax; `n` is a bundled model's size, or else `N`."""
+    constants = {name: str(value) for name, value in (defines or {}).items()}
+    config_path = None if config is None else Path(config)
+    if bundled := find_bundled(model):
+        chosen = _choose_variant(bundled, variant)
+        if config_path and chosen is not bundled.original and chosen.config:
+            raise InputError(f"the variant {variant} is a configuration, so it cannot be combined with another")
+        path, size, config_path = chosen.file, bundled.size, config_path or chosen.config
+    else:
+        path, size = _find_file(Path(model)), "N"
+        if variant is not None:
+            raise InputError(f"only a bundled model has variants, and {model} is a file")
+    if n is not None and constants.setdefault(size, str(n)) != str(n):
+        raise InputError(f"{size} is given twice, as {n} and as {constants[size]}")
+    folders = tuple(Path(folder) for folder in include)
+    for folder in folders:
+        if not os.path.isdir(folder):
+            raise InputError(f"cannot look for modules in {folder}: there is no such folder")
+
+    if path.suffix.lower() in PROMELA_SUFFIXES:
+        raise Unsupported(f"{path} is a Promela model, and only TLA+ is supported")
+    if path.suffix.lower() != ".tla":
+        hint = "; name the module, and give this as its configuration" if path.suffix.lower() == ".cfg" else ""
+        raise InputError(f"{path} is not a model: its name does not end in .tla{hint}")
+    from verifier.tla.model import load_tla
+
+    return load_tla(path, config=config_path, defines=constants, include=folders, spec=spec)
+
+
+def _choose_variant(bundled: BundledModel, name: str | None) -> Variant:
+    if name is None:
+        return bundled.original
+    if name not in bundled.variants:
+        known = ", ".join(bundled.variants)
+        raise InputError(f"{bundled.name} has no variant {name} (it has {known}){_suggestion(name, bundled.variants)}")
+    return bundled.variants[name]
+
+
+def _find_file(path: Path) -> Path:
+    # os.path answers False where pathlib raises, as for a name that is too long.
+    if os.path.isfile(path):
+        return path
+    modules = sorted(path.parent.glob("*.[tT][lL][aA]")) if os.path.isdir(path.parent) else []
+    for module in modules:
+        if module.stem == path.name:
+            return module
+    if os.path.exists(path):
+        raise InputError(f"{path} is {'a folder' if path.is_dir() else 'not a regular file'}; name a model's file")
+    known = [*(module.name for module in modules), *bundled_models()]
+    raise InputError(f"there is no file or bundled model named {path}{_suggestion(path.name, known)}")
+
+
+def _suggestion(name: str, known: Iterable[str]) -> str:
+    spellings = {candidate.lower(): candidate for candidate in known}
+    close = get_close_matches(name.lower(), spellings, n=1)
+    return f"; did you mean {spellings[close[0]]}?" if close else ""

@@ -1,0 +1,28 @@
+"""The `verify` command. It only presents: whatever it does, a caller of `verifier.api` can do."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Callable
+
+from verifier.cli.exits import exit_after
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a model's strings need not fit the terminal's encoding
+    exit_after(_dispatch)
+
+
+def _dispatch() -> int:
+    from verifier.cli.commands import app
+
+    # typer would turn some exceptions into exit code 1, which means `violated`, so it only picks the job.
+    jobs: list[Callable[[], int]] = []
+    try:
+        app(prog_name="verify", obj=jobs)
+    except SystemExit as stop:
+        if not jobs:
+            return 2 if stop.code else 0
+    return jobs[0]()

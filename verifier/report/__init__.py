@@ -1,0 +1,1 @@
+"""Results as text and as JSON. Nothing here decides anything."""

@@ -1,0 +1,112 @@
+"""The report that a person reads: each verdict with its evidence, then the verdicts together."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TextIO
+
+from verifier.core.results import ObligationKind, Report, Result, Status, Trace, Verdict
+from verifier.report.obligations import LONGEST_NAME, write_obligations
+from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
+from verifier.report.plain import counted, shortened
+from verifier.report.traces import write_counterexample_to_induction, write_run
+
+_STYLES = {
+    Verdict.HOLDS: f"bold {GOOD}",
+    Verdict.BOUNDED: GOOD,
+    Verdict.VIOLATED: BAD,
+    Verdict.ERROR: BAD,
+    Verdict.NOT_INDUCTIVE: OPEN,
+    Verdict.UNKNOWN: OPEN,
+}
+
+
+def write_report(report: Report, file: TextIO) -> None:
+    page = Page(file)
+    parameters = ", ".join(f"{name} = {shortened(value, 60)}" for name, value in report.parameters.items())
+    page.line((report.model, STRONG), f" with {parameters}" if parameters else "")
+    for note in report.notes:
+        page.line(("note: ", OPEN), note)
+    shown: list[Trace] = []
+    for result in report.results:
+        page.line()
+        _write_verdict(page, result)
+        with page.indented():
+            _write_evidence(page, result, shown)
+    if shown and len(report.results) > 1:
+        page.line()
+        page.line(("Summary", STRONG))
+        width = max(len(result.verdict) for result in report.results)
+        with page.indented():
+            for result in report.results:
+                _write_verdict(page, result, width)
+    page.flush()
+
+
+def _write_verdict(page: Page, result: Result, width: int = 0) -> None:
+    facts = filter(None, [_extent(result), result.engine, f"{result.seconds:.2f} s"])
+    page.line(
+        (result.verdict.ljust(width), _STYLES[result.verdict]),
+        (f"  {shortened(result.name, LONGEST_NAME)}", STRONG),
+        (f"  ({', '.join(facts)})", QUIET),
+        ("  restricted" if result.restricted_by else "", OPEN),
+    )
+
+
+def _extent(result: Result) -> str:
+    if result.trace and result.verdict in (Verdict.VIOLATED, Verdict.ERROR):
+        steps = len(result.trace.states) - 1
+        if result.trace.loop is not None:
+            return f"a lasso of {counted(steps + 1, 'step')}"
+        return f"after {counted(steps, 'step')}" if steps > 0 else "in an initial state"
+    if result.k is not None:
+        return f"k = {result.k}"
+    return "" if result.depth is None else f"no counterexample within {counted(result.depth, 'step')}"
+
+
+def _write_evidence(page: Page, result: Result, shown: list[Trace]) -> None:
+    if result.reason:
+        page.line(result.reason)
+    for restriction in result.restricted_by:
+        page.line(("Restricted by: ", OPEN), shortened(restriction))
+    for inferred in result.inferred_types:
+        page.line(("Inferred type: ", QUIET), shortened(inferred))
+    if result.obligations:
+        write_obligations(page, result.obligations)
+        _write_open_reasons(page, result)
+    _write_counterexample(page, result, shown)
+    if result.checked_by:
+        page.line((f"Checked by: {result.checked_by}", QUIET))
+
+
+def _write_open_reasons(page: Page, result: Result) -> None:
+    names: dict[str, list[str]] = defaultdict(list)
+    for obligation in result.obligations:
+        if obligation.status is Status.UNKNOWN and obligation.reason not in result.reason:
+            names[obligation.reason].append(obligation.name)
+    for reason, (first, *others) in names.items():
+        more = f" and {len(others)} more" if others else ""
+        page.line((f"{shortened(first, LONGEST_NAME)}{more}: ", OPEN), reason)
+
+
+def _write_counterexample(page: Page, result: Result, shown: list[Trace]) -> None:
+    """The result's own, or else that of its first failed obligation."""
+    failures = [obligation for obligation in result.obligations if obligation.counterexample]
+    trace = result.trace or (failures[0].counterexample if failures else None)
+    if trace is None:
+        return
+    if trace in shown:
+        page.line("The counterexample is shown above.")
+        return
+    shown.append(trace)
+    if result.obligations:
+        page.line()
+    failed = next((obligation for obligation in failures if obligation.counterexample == trace), None)
+    is_run = result.verdict not in (Verdict.NOT_INDUCTIVE, Verdict.UNKNOWN)
+    if is_run or (failed and failed.kind is ObligationKind.INIT):
+        write_run(page, trace)
+        return
+    title = "Counterexample to induction" if result.verdict is Verdict.NOT_INDUCTIVE else "Counterexample"
+    page.line((title, OPEN), f" ({shortened(failed.name, LONGEST_NAME)})" if failed else "")
+    with page.indented():
+        write_counterexample_to_induction(page, trace)
