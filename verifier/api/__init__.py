@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from verifier.api.bundled import bundled_models, defaults_for
+from verifier.api.loading import load
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.results import Report, Result, Verdict
@@ -12,7 +14,7 @@ from verifier.engines.bmc import search
 from verifier.engines.induction import prove
 from verifier.solvers.solver import Budget
 
-__all__ = ["Limits", "bmc", "induct", "refine"]
+__all__ = ["Limits", "bmc", "bundled_models", "defaults_for", "induct", "load", "refine"]
 
 BMC_SECONDS = 20.0  # for a search with neither a depth nor a timeout
 

@@ -15,12 +15,11 @@ from verifier.core.model import Compiled, Machine
 from verifier.core.properties import GoalKind
 from verifier.core.results import Result, Verdict
 from verifier.core.system import Run
-from verifier.core.terms import Term
 from verifier.engines.choice import Choice
 from verifier.engines.questions import Question, goals_of, lower
 from verifier.engines.unrolling import Unrolling
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay, replay_initial_error
-from verifier.solvers.solver import Budget, Undecided
+from verifier.solvers.solver import Budget, Exhausted, Undecided
 
 ENGINE = "bmc"
 NO_TEMPORAL = "checking temporal formulas is not supported"
@@ -56,6 +55,7 @@ class Search:
         self._stopped = ""  # why no more can be finished
         self._no_longer_runs = False
         self._widenings = 0
+        self._open = {name: _Open() for name in names}
         self._load(compiled)
 
     def deepen(self, depth: int | None) -> None:
@@ -74,11 +74,11 @@ class Search:
         self.compiled = compiled
         system = compiled.system
         self._steps = Choice(system, system.commands)
-        self._open = {name: self._lower(name) for name in self._names if name not in self._refuted}
+        self._open = {name: self._lower(name, before.gap) for name, before in self._open.items()}
         self._runs = Unrolling(system, self._steps, system.initial, self._budget)
 
-    def _lower(self, name: str) -> _Open:
-        lowered = _Open()
+    def _lower(self, name: str, gap: str) -> _Open:
+        lowered = _Open(gap=gap)  # a gap outlasts a widening, since the finished depths are not searched again
         try:
             claim = self.compiled.claim(name)
             lowered.errors_violate = claim.errors_violate
@@ -135,15 +135,20 @@ class Search:
 
     def _exclude(self, question: Question) -> Run | None:
         run = self._runs.find(question)
-        lemma: Term = self.compiled.system.terms.not_(question.bad)
+        lemma = self.compiled.system.terms.not_(question.bad)
         if run is None and question.step is None:
             self._runs.assume_at_end(lemma)  # implied, and a help at greater depths
         return run
 
     def _ask(self, kind: GoalKind) -> None:
         for name, claim in list(self._open.items()):
-            if kind in claim.questions and (run := self._exclude(claim.questions[kind])):
-                self._refute(name, self._replay(run).breaks(name, kind))
+            try:
+                if kind in claim.questions and (run := self._exclude(claim.questions[kind])):
+                    self._refute(name, self._replay(run).breaks(name, kind))
+            except Exhausted:
+                raise
+            except Undecided as error:
+                claim.gap, claim.questions = str(error), {}
 
     def _replay(self, run: Run) -> Replay:
         return Replay(self._machine, self.compiled.follow(run))

@@ -18,6 +18,10 @@ class Undecided(Exception):
     """No answer was found. The message says why."""
 
 
+class Exhausted(Undecided):
+    """The budget is spent, so no other question will be answered either."""
+
+
 @dataclass(frozen=True)
 class Budget:
     deadline: float = inf  # on the monotonic clock
@@ -31,10 +35,10 @@ class Budget:
         return replace(self, deadline=min(self.deadline, monotonic() + seconds))
 
     def seconds_left(self) -> float:
-        """Raises Undecided once there are none."""
+        """Raises Exhausted once there are none."""
         left = self.deadline - monotonic()
         if left <= 0:
-            raise Undecided(OUT_OF_TIME)
+            raise Exhausted(OUT_OF_TIME)
         return left
 
 

@@ -9,7 +9,7 @@ from verifier.core.errors import InternalFault
 from verifier.core.terms import CONST, Term
 from verifier.core.walk import default_value
 from verifier.solvers.smtlib import Script, read_values
-from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Undecided
+from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Exhausted, Undecided
 
 NO_TIMEOUT = 2**32 - 1  # milliseconds
 
@@ -22,7 +22,7 @@ class Z3Solver:
         self._budget = budget
         self._script = Script()
         self._exhausted = False
-        z3.set_param("memory_max_size", 0)  # the limit is global, and making a context must not fail
+        z3.set_param("ctrl_c", False)  # or Z3 takes the signal for itself
         self._context = z3.Context()
 
     def add(self, term: Term) -> None:
@@ -30,7 +30,7 @@ class Z3Solver:
 
     def check(self, *assumptions: Term) -> bool:
         if self._exhausted:
-            raise Undecided(OUT_OF_MEMORY)
+            raise Exhausted(OUT_OF_MEMORY)
         if any(term.op is CONST and not term.lo for term in assumptions):
             return False
         symbols = " ".join([self._script.symbol(term) for term in assumptions])
@@ -42,8 +42,6 @@ class Z3Solver:
         reason = self._ask("(get-info :reason-unknown)").partition(" ")[2][:-1].strip('"')
         if "memory" in reason or "memout" in reason:
             raise self._out_of_memory()
-        if reason in ("canceled", "interrupted from keyboard"):  # Z3 takes the signal while it runs
-            raise KeyboardInterrupt
         raise Undecided(f"Z3 gave up: {reason}")
 
     def values(self, variables: Sequence[Term]) -> list[int]:
@@ -63,8 +61,8 @@ class Z3Solver:
                 raise self._out_of_memory() from error
             raise InternalFault(f"Z3 refused a query: {error}") from error
         finally:
-            z3.set_param("memory_max_size", 0)
+            z3.set_param("memory_max_size", 0)  # the limit is global
 
-    def _out_of_memory(self) -> Undecided:
+    def _out_of_memory(self) -> Exhausted:
         self._exhausted = True  # commands may have been lost, so later answers could be wrong
-        return Undecided(OUT_OF_MEMORY)
+        return Exhausted(OUT_OF_MEMORY)
