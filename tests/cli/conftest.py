@@ -1,0 +1,47 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def results(self):
+        return json.loads(self.out)["results"]
+
+    @property
+    def verdicts(self):
+        return {result["name"]: result["verdict"] for result in self.results}
+
+
+@pytest.fixture
+def verify(tmp_path):
+    """Run the real command in an empty folder. No run may end in a traceback."""
+
+    def run(*words, stdout=subprocess.PIPE, env=()):
+        done = subprocess.run(
+            [sys.executable, "-m", "verifier", *map(str, words)],
+            cwd=tmp_path,
+            env=os.environ | {"VERIFY_DEBUG": ""} | dict(env),
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            text=True,
+            timeout=120,
+        )
+        assert "Traceback" not in done.stderr
+        return Run(done.returncode, done.stdout, done.stderr)
+
+    return run
+
+
+@pytest.fixture
+def reference(corpus):
+    return corpus / "reference" / "ewd840"
