@@ -1,0 +1,165 @@
+"""TLC's configuration files."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.source import Location, Source
+from verifier.tla.frontend.expressions import MAX_NESTING, number, unquote
+from verifier.tla.frontend.parsing import comment_end
+from verifier.tla.frontend.scopes import suggestion
+from verifier.tla.values import FALSE, TRUE, ModelValue, Value
+
+UNUSED = ("VIEW", "SYMMETRY", "ALIAS", "POSTCONDITION", "TYPE", "TYPE_CONSTRAINT", "_PERIODIC", "_RL_REWARD")
+_SINGLE = ("SPECIFICATION", "INIT", "NEXT", "CHECK_DEADLOCK")
+_LISTS = ("CONSTANT", "INVARIANT", "PROPERTY", "CONSTRAINT", "ACTION_CONSTRAINT", *UNUSED)
+_KEYWORDS = {
+    **{word: word for word in (*_SINGLE, *_LISTS)},
+    **{word + "S": word for word in ("CONSTANT", "INVARIANT", "CONSTRAINT", "ACTION_CONSTRAINT", "POSTCONDITION")},
+    "PROPERTIES": "PROPERTY",
+}
+_TOKEN = re.compile(r'\s+|\\\*.*|\(\*|"(?:[^"\\\n]|\\.)*"|<-|-?\w+(?:!\w+)*|\\[a-zA-Z]+|.')
+_NAME = re.compile(r"\w*[A-Za-z]\w*(!\w+)*", re.ASCII)
+
+
+class Word(NamedTuple):
+    text: str
+    location: Location
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`name = value`, or `name <- replacement`."""
+
+    name: Word
+    module: Word | None
+    value: Value | None
+    replacement: Word | None
+    text: str
+
+
+@dataclass
+class Configuration:
+    settings: list[Setting] = field(default_factory=list)
+    sections: defaultdict[str, list[Word]] = field(default_factory=lambda: defaultdict(list))
+    atoms: set[object] = field(default_factory=set)
+
+
+def parse_configuration(source: Source) -> Configuration:
+    configuration = Configuration()
+    reader = _Reader(source, configuration.atoms)
+    while reader.next.text:
+        word = reader.take()
+        if word.text not in _KEYWORDS:
+            hint = suggestion(word.text, _KEYWORDS)
+            raise InputError(f"expected a keyword such as CONSTANT, but found `{word.text}`{hint}", word.location)
+        keyword = _KEYWORDS[word.text]
+        section = configuration.sections[keyword]
+        if keyword in _SINGLE:
+            if section:
+                raise InputError(f"{keyword} is given twice", word.location)
+            section.append(reader.name())
+            if keyword == "CHECK_DEADLOCK" and section[0].text not in ("TRUE", "FALSE"):
+                raise InputError("CHECK_DEADLOCK is either TRUE or FALSE", section[0].location)
+        while keyword in _LISTS and reader.next.text and reader.next.text not in _KEYWORDS:
+            if keyword == "CONSTANT":
+                configuration.settings.append(reader.setting())
+            else:
+                section.append(reader.name())
+            reader.accept(",")
+    return configuration
+
+
+def parse_value(source: Source, atoms: set[object]) -> Value | None:
+    """None unless the whole text is a value as a configuration would write it."""
+    found: set[object] = set()
+    try:
+        reader = _Reader(source, found)
+        value = reader.value()
+    except InputError:
+        return None
+    if reader.next.text:
+        return None
+    atoms |= found
+    return value
+
+
+class _Reader:
+    def __init__(self, source: Source, atoms: set[object]) -> None:
+        self._atoms = atoms
+        self._words = _words(source)[::-1]
+        self._taken: list[str] = []
+
+    @property
+    def next(self) -> Word:
+        return self._words[-1]
+
+    def take(self) -> Word:
+        self._taken.append(self.next.text)
+        return self._words.pop()
+
+    def accept(self, text: str) -> bool:
+        return self.next.text == text and bool(self.take())
+
+    def _expected(self, what: str) -> InputError:
+        found = f"`{self.next.text}`" if self.next.text else "the end of the file"
+        return InputError(f"expected {what}, but found {found}", self.next.location)
+
+    def name(self, what: str = "a name") -> Word:
+        if not _NAME.fullmatch(self.next.text) or self.next.text in _KEYWORDS:
+            raise self._expected(what)
+        return self.take()
+
+    def setting(self) -> Setting:
+        name = self.take() if self.next.text.startswith("\\") else self.name()
+        if self.next.text == "(":
+            raise Unsupported("values for single arguments are not supported; use `Name <- Definition`", name.location)
+        is_value = self.accept("=")
+        if not is_value and not self.accept("<-"):
+            hint = suggestion(name.text, _KEYWORDS)
+            raise InputError(f"expected `=` or `<-` after `{name.text}`{hint}", name.location)
+        module = None
+        if self.accept("["):
+            module = self.name("a module's name")
+            if not self.accept("]"):
+                raise self._expected("`]`")
+        self._taken.clear()
+        value, replacement = (self.value(), None) if is_value else (None, self.name("a definition's name"))
+        return Setting(name, module, value, replacement, "".join(", " if each == "," else each for each in self._taken))
+
+    def value(self, depth: int = 0) -> Value:
+        text, at = self.next
+        if depth > MAX_NESTING:
+            raise Unsupported(f"this value is nested deeper than the limit of {MAX_NESTING}", at)
+        if self.accept("{"):
+            members: list[Value] = []
+            while not self.accept("}"):
+                if members and not self.accept(","):
+                    raise self._expected("`,` or `}`")
+                members.append(self.value(depth + 1))
+            return frozenset(members)
+        if re.fullmatch("-?[0-9]+", text):
+            return number(self.take().text, 10, at)
+        if self.accept("TRUE") or self.accept("FALSE"):
+            return TRUE if text == "TRUE" else FALSE
+        is_string = len(text) > 1 and text[0] == '"'
+        wanted = "a number, a string, a model value or a set (for anything else, use `Name <- Definition`)"
+        atom = unquote(self.take().text) if is_string else ModelValue(self.name(wanted).text)
+        self._atoms.add(atom)
+        return atom
+
+
+def _words(source: Source) -> list[Word]:
+    words, position, line, line_start = [], 0, 1, 0
+    while token := _TOKEN.match(source.text, position):
+        end = comment_end(source, position) if token[0] == "(*" else token.end()
+        if not token[0].isspace() and not token[0].startswith(("(*", "\\*")):
+            words.append(Word(token[0], Location(source, line, position - line_start + 1, line, end - line_start + 1)))
+        elif breaks := source.text.count("\n", position, end):
+            line, line_start = line + breaks, source.text.rfind("\n", position, end) + 1
+        position = end
+    return [*words, Word("", words[-1].location if words else Location(source, 1))]

@@ -1,0 +1,141 @@
+"""Putting a module and its configuration together."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import MappingProxyType
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.files import read_source
+from verifier.core.source import Location, Source
+from verifier.tla.frontend.configuration import UNUSED, Configuration, Word, parse_configuration
+from verifier.tla.frontend.expressions import MAX_NESTING
+from verifier.tla.frontend.levels import require
+from verifier.tla.frontend.modules import LIBRARY
+from verifier.tla.frontend.parsing import locate_offset
+from verifier.tla.frontend.root import Root
+from verifier.tla.frontend.scopes import Operator
+from verifier.tla.frontend.splitting import Behaviour, split
+from verifier.tla.specification import Specification
+from verifier.tla.syntax import Expr, Level
+
+_FRAMES_PER_NESTING = 20
+_ALGORITHM = re.compile(r"--(fair\s+)?algorithm\s+\w+")
+
+
+def load_specification(
+    path: Path,
+    *,
+    config: Path | None = None,
+    defines: Mapping[str, str] = MappingProxyType({}),
+    include: Sequence[Path] = (),
+    spec: str | None = None,
+    open_constants: Sequence[str] = (),
+    use_constraints: bool = True,
+) -> Specification:
+    with _deep_recursion():
+        root = Root(path, include)
+        _check_translated(root)
+        config = config or next((each for each in map(path.with_suffix, (".cfg", ".CFG")) if each.is_file()), None)
+        config_sources = [read_source(config)] if config else []
+        configuration = parse_configuration(config_sources[0]) if config else Configuration()
+        root.configure(configuration, defines, open_constants)
+        sections = configuration.sections
+        behaviour = _behaviour(root, sections, spec)
+
+        def checked(keyword: str, highest: Level) -> tuple[Expr, ...]:
+            return tuple(_checked(root, word, keyword, highest) for word in sections[keyword])
+
+        def expression(text: str) -> Expr:
+            with _deep_recursion():
+                return root.expression(text)
+
+        def listed(*keywords: str) -> list[str]:
+            return [f"{keyword} {word.text}" for keyword in keywords for word in sections[keyword]]
+
+        unused = listed(*UNUSED)
+        if not use_constraints:
+            unused += listed("CONSTRAINT", "ACTION_CONSTRAINT")
+            sections["CONSTRAINT"] = sections["ACTION_CONSTRAINT"] = []
+        checked("INVARIANT", Level.STATE)
+        checked("PROPERTY", Level.TEMPORAL)
+        assumptions = (each.definition.body for each in root.module.assumptions)
+        return Specification(
+            name=path.name,
+            sources=(*root.modules.sources, *config_sources),
+            parameters=root.parameters,
+            variables=tuple(root.modules.root.variables),
+            assumptions=tuple(require(each, Level.CONSTANT, "an ASSUME") for each in assumptions),
+            initial=behaviour.initial,
+            next=behaviour.next,
+            temporal=tuple(behaviour.temporal),
+            invariants=tuple(dict.fromkeys(word.text for word in sections["INVARIANT"])),
+            properties=tuple(dict.fromkeys(word.text for word in sections["PROPERTY"])),
+            check_deadlock=all(word.text == "TRUE" for word in sections["CHECK_DEADLOCK"]),
+            constraints=checked("CONSTRAINT", Level.STATE),
+            action_constraints=checked("ACTION_CONSTRAINT", Level.ACTION),
+            restricted_by=(*listed("CONSTRAINT", "ACTION_CONSTRAINT"), *root.restrictions),
+            notes=(*root.notes, *behaviour.notes, *(f"{each} is not used" for each in unused)),
+            atoms=frozenset(configuration.atoms | root.modules.resolver.strings),
+            expression=expression,
+            defined_names=tuple(
+                name
+                for name, symbol in root.symbols.items()
+                if isinstance(symbol, Operator)
+                and not (symbol.arities or symbol.is_declared or symbol.location.source.path.parent == LIBRARY)
+            ),
+        )
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + MAX_NESTING * _FRAMES_PER_NESTING)
+    try:
+        yield
+    except RecursionError:
+        raise Unsupported(f"modules or definitions are nested deeper than the limit of {MAX_NESTING}") from None
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _checked(root: Root, word: Word, keyword: str, highest: Level) -> Expr:
+    return require(root.named(word), highest, f"{keyword} {word.text}")
+
+
+def _check_translated(root: Root) -> None:
+    source: Source
+    for source in root.modules.sources[:1]:
+        if not root.modules.root.variables and (algorithm := _ALGORITHM.search(source.text)):
+            message = "this PlusCal algorithm has not been translated; run the PlusCal translator on the file first"
+            raise InputError(message, locate_offset(source, algorithm.start(), len(algorithm[0].split("\n")[0])))
+
+
+def _behaviour(root: Root, sections: Mapping[str, list[Word]], spec: str | None) -> Behaviour:
+    variables, start = root.modules.root.variables, Location(root.modules.sources[0], 1)
+    formula, initial, step = sections["SPECIFICATION"], sections["INIT"], sections["NEXT"]
+    if spec:
+        return split(root.expression(spec), variables, root.levels)
+    if formula and (initial or step):
+        raise InputError("give either SPECIFICATION, or INIT and NEXT, but not both", formula[0].location)
+    if bool(initial) != bool(step):
+        raise InputError("INIT and NEXT must be given together", (initial or step)[0].location)
+    if not formula and not initial:
+        if not variables:
+            return Behaviour()
+        if "Spec" in root.symbols:
+            formula = [Word("Spec", start)]
+        elif "Init" in root.symbols and "Next" in root.symbols:
+            initial, step = [Word("Init", start)], [Word("Next", start)]
+        elif root.module.assumptions and not (sections["INVARIANT"] or sections["PROPERTY"]):
+            return Behaviour(notes=["no specification is named, so only the assumptions are checked"])
+        else:
+            message = "the module defines neither `Spec` nor `Init` and `Next`; name its specification with --spec"
+            raise InputError(message, start)
+    if formula:
+        return split(root.named(formula[0]), variables, root.levels)
+    return Behaviour(_checked(root, initial[0], "INIT", Level.STATE), _checked(root, step[0], "NEXT", Level.ACTION))

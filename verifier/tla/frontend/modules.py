@@ -1,0 +1,296 @@
+"""Finding modules, and declaring what they contain. Bodies are resolved later, once the overrides are known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tree_sitter import Node
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.files import read_source
+from verifier.core.source import Location, Source
+from verifier.tla.frontend.expressions import Resolver
+from verifier.tla.frontend.operators import name_of
+from verifier.tla.frontend.parsing import Text, field, fields, parse_module, spelling
+from verifier.tla.frontend.scopes import (
+    Instance,
+    Instantiation,
+    Meaning,
+    Module,
+    Operator,
+    Scope,
+    Symbol,
+    fresh,
+    suggestion,
+)
+from verifier.tla.syntax import Definition, Expr, Level, Op, Parameter, Refused, Variable
+
+LIBRARY = Path(__file__).parent.parent / "library"
+MAX_MODULE_COPIES = 10_000
+# TLC implements these itself, whatever a file of that name says.
+_STANDARD = frozenset({"Naturals", "Integers", "Reals", "Sequences", "FiniteSets", "Bags", "TLC"})
+# These hold only theorems, so all that matters is what they extend.
+_PROOF_LIBRARIES = {
+    "NaturalsInduction": ("Integers", "TLAPS"),
+    "WellFoundedInduction": ("Integers", "TLAPS"),
+    "FunctionTheorems": ("Integers", "Functions"),
+    "FiniteSetTheorems": ("Integers", "FiniteSets", "Functions", "Sequences"),
+    "FiniteSetsExtTheorems": ("Integers", "FiniteSets", "FiniteSetsExt"),
+    "SequenceTheorems": ("Integers", "Sequences", "Functions"),
+    "SequencesExtTheorems": ("Integers", "Sequences", "Functions", "SequencesExt"),
+    "BagsTheorems": ("Integers", "Bags", "FiniteSets"),
+}
+
+
+class Modules:
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self.folders = folders
+        self.resolver = Resolver(self._let)
+        self.root = Instantiation()
+        self.sources: list[Source] = []
+        self.scopes: dict[str, Scope] = {}  # of one copy of each module
+        self.operators: list[Operator] = []  # the user's, each of which is resolved even if it is never used
+        self.substitutions: list[tuple[Operator, Instantiation]] = []
+        self._parsed: dict[Path, tuple[Text, Node]] = {}
+        self._open: list[Location] = []
+        self._copies = 0
+
+    def load(self, path: Path, instantiation: Instantiation, wanted_at: Location | None = None) -> Module:
+        is_library = path.parent == LIBRARY
+        if path not in self._parsed:
+            source = read_source(path, wanted_at)
+            self._parsed[path] = parse_module(source)
+            if not is_library:
+                self.sources.append(source)
+        text, node = self._parsed[path]
+        return self._module(node, Scope(text, self.root if is_library else instantiation, is_library), wanted_at)
+
+    def _named(self, name: str, at: Location, scope: Scope, instantiation: Instantiation) -> Module:
+        for outer in scope.outwards():
+            if name in outer.submodules:
+                return self._module(outer.submodules[name], replace(outer.child(), instantiation=instantiation), at)
+        folders = [LIBRARY] if scope.is_library or name in _STANDARD else [*self.folders, LIBRARY]
+        paths = [path for folder in folders for path in sorted(folder.glob(f"{name}.[tT][lL][aA]"))]
+        if paths:
+            return self.load(paths[0], instantiation, at)
+        if name in _PROOF_LIBRARIES:
+            parts = [self._named(part, at, scope, instantiation) for part in _PROOF_LIBRARIES[name]]
+            return Module({key: symbol for part in parts for key, symbol in part.exports.items()}, [], scope)
+        hint = suggestion(name, (path.stem for folder in folders for path in folder.glob("*.tla")))
+        raise InputError(f"cannot find module `{name}`: no {name}.tla beside the model or in a -I folder{hint}", at)
+
+    def _module(self, node: Node, scope: Scope, wanted_at: Location | None) -> Module:
+        header = scope.text.locate(field(node, "name"))
+        if header in scope.instantiation.modules:
+            return scope.instantiation.modules[header]
+        if header in self._open:
+            cycle = " -> ".join(each.text for each in [*self._open[self._open.index(header) :], header])
+            raise InputError(f"modules extend or instantiate each other in a cycle: {cycle}", wanted_at)
+        self._copies += 1
+        if self._copies > MAX_MODULE_COPIES:
+            raise Unsupported(f"more module instances than the limit of {MAX_MODULE_COPIES}", wanted_at)
+        self._open.append(header)
+        module = Module({}, [], scope)
+        self._units(node.named_children, module, in_let=False)
+        self._open.pop()
+        self.scopes.setdefault(spelling(field(node, "name")), scope)
+        scope.instantiation.modules[header] = module
+        return module
+
+    def _let(self, units: list[Node], scope: Scope) -> list[Operator]:
+        gathered: list[Operator] = []
+        scope.instantiation, enclosing = replace(scope.instantiation, let_definitions=gathered), scope.instantiation
+        self._units(units, Module({}, [], scope), in_let=True)
+        scope.instantiation = enclosing
+        return gathered
+
+    def _units(self, units: list[Node], module: Module, in_let: bool) -> None:
+        scope = module.scope
+        announced: dict[str, tuple[int, Node]] = {}
+        for unit in units:
+            is_local = unit.type == "local_definition"
+            node = unit.named_children[0] if is_local else unit
+            visible_from = node.end_byte
+            symbols: dict[str, Symbol] = {}
+            match node.type:
+                case "extends":
+                    for child in node.named_children:
+                        at = scope.text.locate(child)
+                        extended = self._named(spelling(child), at, scope, scope.instantiation)
+                        module.assumptions += [each for each in extended.assumptions if each not in module.assumptions]
+                        self._add(extended.exports, module, child, visible_from, is_local)
+                case "constant_declaration" | "variable_declaration":
+                    for child in node.named_children:
+                        declared = self._declared(child, scope, node.type == "variable_declaration")
+                        self._add({_parameter(child).name: declared}, module, child, visible_from, is_local)
+                case "recursive_declaration":
+                    announced |= {_parameter(child).name: (node.end_byte, child) for child in node.named_children}
+                case "operator_definition" | "function_definition":
+                    name = name_of(field(node, "name"))
+                    symbols[name] = operator = self._definition(name, node, scope, in_let)
+                    if name in announced:
+                        visible_from, declaration = announced.pop(name)
+                        operator.definition.is_recursive = True
+                        if _parameter(declaration).arity != len(operator.arities):
+                            message = f"`{name}` was declared RECURSIVE with another number of parameters"
+                            raise InputError(message, operator.location)
+                case "module_definition":
+                    name = spelling(field(node, "name"))
+                    own = tuple(map(_parameter, fields(node, "parameter")))
+                    members = self._instance(field(node, "definition"), scope, name + "!", own)
+                    arities = tuple(each.arity for each in own)
+                    symbols[name] = Instance(
+                        scope.text.locate(node), arities, len(scope.instantiation.leading), members
+                    )
+                case "instance":
+                    symbols = self._instance(node, scope, "", ())
+                case "assumption" | "theorem":
+                    label = node.child_by_field_name("name")
+                    fact = self._fact(spelling(label) if label else "ASSUME", node, scope)
+                    symbols = {spelling(label): fact} if label else {}
+                    if node.type == "assumption":
+                        module.assumptions.append(fact)
+                case "module":
+                    scope.submodules[spelling(field(node, "name"))] = node
+            self._add(symbols, module, node, visible_from, is_local)
+        for name, (_, node) in announced.items():
+            raise InputError(f"`{name}` is declared RECURSIVE but never defined", scope.text.locate(node))
+
+    def _add(self, symbols: dict[str, Symbol], module: Module, node: Node, visible_from: int, is_local: bool) -> None:
+        scope = module.scope
+        for name, symbol in symbols.items():
+            earlier = scope.names[name][0] if name in scope.names else None
+            assert not isinstance(earlier, Parameter) and not isinstance(symbol, Parameter)
+            # Community modules gain names from release to release, so a user's definition wins over theirs.
+            if earlier is None or (_is_community(earlier.location) and not _is_community(symbol.location)):
+                scope.names[name] = symbol, visible_from
+            elif earlier.location != symbol.location and not _is_community(symbol.location):
+                message = f"`{name}` is defined twice: at {earlier.location} and at {symbol.location}"
+                raise InputError(message, scope.text.locate(node))
+            if not is_local:
+                module.exports[name] = scope.names[name][0]
+
+    def _declared(self, node: Node, scope: Scope, is_variable: bool) -> Symbol:
+        declared, location, instantiation = _parameter(node), scope.text.locate(node), scope.instantiation
+        variable = None
+        if is_variable:
+            index = -1 if instantiation.substitute else len(instantiation.variables)
+            variable = Variable(instantiation.prefix + declared.name, location, index)
+            instantiation.variables.append(variable)
+        if instantiation.substitute:
+            return instantiation.substitute(declared.name, declared.arity, variable)
+        return variable or Operator(_unresolved(declared.name, location), (0,) * declared.arity, is_declared=True)
+
+    def _operator(
+        self,
+        name: str,
+        location: Location,
+        scope: Scope,
+        own: tuple[Parameter, ...],
+        body: Callable[[Scope], Expr],
+        in_let: bool = False,
+    ) -> Operator:
+        instantiation = scope.instantiation
+        shared = () if in_let else instantiation.leading
+
+        def resolve() -> Meaning:
+            leading, parameters = fresh(shared), fresh(own)
+            inner = scope.child(parameters)
+            if not in_let:
+                inner.leading = leading
+            return leading + parameters, body(inner)
+
+        definition = _unresolved(name if in_let else instantiation.prefix + name, location)
+        operator = Operator(definition, tuple(each.arity for each in own), len(shared), resolve)
+        if instantiation.let_definitions is not None:
+            definition.is_let = True
+            instantiation.let_definitions.append(operator)
+        elif not scope.is_library:
+            self.operators.append(operator)
+        return operator
+
+    def _definition(self, name: str, node: Node, scope: Scope, in_let: bool) -> Operator:
+        location, body = scope.text.locate(node), field(node, "definition")
+        if node.type == "function_definition":
+            return self._operator(name, location, scope, (), lambda inner: self.resolver.function(node, inner), in_let)
+        own = tuple(map(_parameter, fields(node, "parameter")))
+        if len({each.name for each in own}) < len(own):
+            raise InputError(f"`{name}` has two parameters of the same name", location)
+        operator = self._operator(name, location, scope, own, lambda inner: self.resolver.expr(body, inner), in_let)
+        if scope.is_library:
+            operator.is_refused = spelling(body) == "Refused"
+            if spelling(body).startswith("Primitive!"):
+                operator.primitive = Op[spelling(body).removeprefix("Primitive!")]
+        return operator
+
+    def _fact(self, name: str, node: Node, scope: Scope) -> Operator:
+        statement = node.child_by_field_name("statement") or node.named_children[-1]
+
+        def resolve() -> Meaning:
+            inner = scope.child()
+            inner.leading = fresh(scope.instantiation.leading)
+            return inner.leading, self.resolver.expr(statement, inner)
+
+        return Operator(_unresolved(name, scope.text.locate(node)), (), len(scope.instantiation.leading), resolve)
+
+    def _instance(self, node: Node, scope: Scope, prefix: str, own: tuple[Parameter, ...]) -> dict[str, Symbol]:
+        name, *clauses = node.named_children
+        at, outer = scope.text.locate(node), scope.instantiation
+        given = {name_of(clause.named_children[0]): clause for clause in clauses}
+        if len(given) < len(clauses):
+            raise InputError("WITH substitutes for the same name twice", at)
+        declared: list[str] = []
+
+        def substitute(target: str, arity: int, variable: Variable | None) -> Operator:
+            declared.append(target)
+            clause = given.get(target)
+            if not clause and not scope.child(own).find(target, node.start_byte):
+                message = f"module {spelling(name)} declares `{target}`: define it here, or add `WITH {target} <- ...`"
+                raise InputError(message, at)
+            location = scope.text.locate(clause) if clause else at
+            arguments = tuple(Parameter(f"{target} {place + 1}") for place in range(arity))
+
+            def body(within: Scope) -> Expr:
+                parameters = [
+                    symbol for each in arguments if isinstance(symbol := within.find(each.name, 0), Parameter)
+                ]
+                if not clause:
+                    return self.resolver.names.forward(target, node.start_byte, parameters, within, location)
+                return self.resolver.names.applied(clause.named_children[-1], parameters, within)
+
+            operator = self._operator(prefix + target, location, scope, own + arguments, body)
+            operator.arities, operator.leading = (0,) * arity, len(inner.leading)
+            operator.is_declared, operator.mapped = True, variable
+            self.substitutions.append((operator, inner))
+            return operator
+
+        inner = Instantiation(outer.prefix + prefix, outer.leading + own, substitute, outer.let_definitions)
+        module = self._named(spelling(name), scope.text.locate(name), scope, inner)
+        for target in given.keys() - declared:
+            message = f"module {spelling(name)} has no constant or variable `{target}`{suggestion(target, declared)}"
+            raise InputError(message, scope.text.locate(given[target]))
+        members: dict[str, Symbol] = {}
+        for key, symbol in module.exports.items():
+            if isinstance(symbol, Instance):
+                members[key] = symbol
+            elif isinstance(symbol, Operator) and not symbol.is_declared:
+                is_copy = (prefix or declared) and symbol.location.source.path.parent != LIBRARY
+                members[key] = replace(symbol, imported_by=(*symbol.imported_by, at)) if is_copy else symbol
+        return members
+
+
+def _parameter(node: Node) -> Parameter:
+    if node.type != "operator_declaration":
+        return Parameter(spelling(node))
+    return Parameter(name_of(field(node, "name")), sum(child.type == "placeholder" for child in node.children))
+
+
+def _unresolved(name: str, location: Location) -> Definition:
+    return Definition(name, (), Refused(location, Level.CONSTANT, name), location)
+
+
+def _is_community(location: Location) -> bool:
+    path = location.source.path
+    return path.parent == LIBRARY and path.stem not in _STANDARD

@@ -1,0 +1,33 @@
+"""The immediate parts of a resolved expression."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verifier.tla import syntax as s
+
+
+def parts(expr: s.Expr) -> Sequence[s.Expr]:
+    """In the order in which they are written. The bodies of definitions, a LET's included, are not parts."""
+    match expr:
+        case s.Builtin() | s.Call() | s.ParameterRef():
+            return expr.arguments
+        case s.Quantified() | s.RecursiveFunction():
+            return [*(binding.domain for binding in expr.bindings if binding.domain), expr.body]
+        case s.Lambda() | s.Let() | s.Labelled():
+            return [expr.body]
+        case s.Mapped():
+            return [expr.value]
+        case s.Record():
+            return [value for _, value in expr.fields]
+        case s.Except():
+            return [expr.function, *expr.path, expr.value]
+        case s.Case():
+            return [*(part for arm in expr.arms for part in arm), *([expr.other] if expr.other else [])]
+        case s.Subscripted():
+            return [expr.action, expr.subscript]
+        case s.Enabled():
+            return [expr.action]
+        case s.Fair():
+            return [expr.enabled, expr.taken]
+    return ()

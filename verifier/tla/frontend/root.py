@@ -1,0 +1,150 @@
+"""The root module under its configuration: constants, overrides, and expressions resolved in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from verifier.core.errors import InputError
+from verifier.core.source import Location, Source
+from verifier.tla.frontend.configuration import Configuration, Setting, Word, parse_value
+from verifier.tla.frontend.levels import Levels, require
+from verifier.tla.frontend.modules import Modules
+from verifier.tla.frontend.parsing import parse_expression
+from verifier.tla.frontend.scopes import Operator, Scope, suggestion
+from verifier.tla.syntax import Definition, Expr, Level, Literal, Op, OpenConstant, Parameter
+
+COMMAND_LINE = Path("<command line>")
+_INFINITE = (Op.NAT, Op.INT, Op.SEQ)
+
+
+class Root:
+    def __init__(self, path: Path, include: Sequence[Path]) -> None:
+        self.modules = Modules([path.parent, *include])
+        self.module = self.modules.load(path, self.modules.root)
+        self.symbols = {name: symbol for name, (symbol, _) in self.module.scope.names.items()}
+        self.levels = Levels()
+        self.parameters: dict[str, str] = {}
+        self.restrictions: list[str] = []
+        self.notes: list[str] = []
+        self._names = self.modules.resolver.names
+        self._expressions: dict[str, Expr] = {}
+        self._bodies: dict[Definition, Callable[[tuple[Parameter, ...]], Expr]] = {}
+
+    def configure(self, configuration: Configuration, defines: Mapping[str, str], left_open: Sequence[str]) -> None:
+        operators = {name: symbol for name, symbol in self.symbols.items() if isinstance(symbol, Operator)}
+        constants = {name: symbol for name, symbol in operators.items() if symbol.is_declared}
+        for name in (*defines, *left_open):
+            known = constants if name in left_open else operators
+            if name not in known:
+                raise InputError(f"the model has no constant `{name}`{suggestion(name, known)}")
+        for setting in configuration.settings:
+            if setting.name.text not in (*defines, *left_open):
+                self._apply(setting, keep_infinite=bool(left_open))
+        for name, text in defines.items():
+            self._define(name, operators[name], text, configuration.atoms)
+        for name in left_open:
+            self._give(name, constants[name], OpenConstant(constants[name].location, Level.CONSTANT, name), "any")
+        for name, constant in constants.items():
+            if constant.definition not in self._bodies:
+                how = f"`{name} <- Definition`" if constant.arities else f"`{name} = ...`, or pass `-D {name}=...`"
+                message = f"the constant `{name}` has no value; under CONSTANT in the configuration add {how}"
+                raise InputError(message, constant.location)
+        self.parameters = {name: self.parameters[name] for name in constants} | self.parameters
+        for definition, body in self._bodies.items():
+            definition.body = body(definition.parameters)
+        self._names.resolved += self._bodies
+        self._settle(*self.modules.operators, *self.module.assumptions)
+        self.levels.check_cycles()
+        for name, constant in constants.items():
+            if not constant.arities:
+                require(constant.definition.body, Level.CONSTANT, f"the value of the constant `{name}`")
+        for operator, instantiation in self.modules.substitutions:
+            if instantiation.variables:
+                what = f"what is substituted for `{operator.definition.name}`"
+                require(operator.definition.body, Level.STATE if operator.mapped else Level.CONSTANT, what)
+
+    def expression(self, text: str) -> Expr:
+        if text not in self._expressions:
+            self._expressions[text] = self._finished(self._parsed(text))
+        return self._expressions[text]
+
+    def named(self, word: Word) -> Expr:
+        return self._finished(self._reference(word, ()))
+
+    def _finished(self, expr: Expr) -> Expr:
+        self._settle()
+        return self.levels.annotate(expr)
+
+    def _settle(self, *operators: Operator) -> None:
+        self._names.finish(*operators)
+        resolved, self._names.resolved = self._names.resolved, []
+        self.levels.settle(resolved)
+
+    def _parsed(self, text: str) -> Expr:
+        parsed, node = parse_expression(Source(COMMAND_LINE, text))
+        scope = Scope(parsed, self.modules.root, names={name: (each, 0) for name, each in self.symbols.items()})
+        return self.modules.resolver.expr(node, scope)
+
+    def _reference(self, word: Word, parameters: tuple[Parameter, ...]) -> Expr:
+        if "!" not in word.text or parameters:
+            end = len(self.module.scope.text.source.text.encode())
+            return self._names.forward(word.text, end, parameters, self.module.scope, word.location)
+        try:
+            return self._parsed(word.text)
+        except InputError as problem:
+            raise InputError(problem.message, word.location) from None
+
+    def _apply(self, setting: Setting, keep_infinite: bool) -> None:
+        (name, at), module, replacement = setting.name, setting.module, setting.replacement
+        if module and module.text not in self.modules.scopes:
+            hint = suggestion(module.text, self.modules.scopes)
+            raise InputError(f"the model uses no module `{module.text}`{hint}", module.location)
+        names = (self.modules.scopes[module.text] if module else self.module.scope).names
+        symbol = names[name][0] if name in names else None
+        if symbol is None and not module and not replacement:
+            if name != setting.text:  # `a = a` only announces a model value
+                self.notes.append(f"{at}: `{name}` is not used: the model has no such name{suggestion(name, names)}")
+            return
+        if not isinstance(symbol, Operator) or (symbol.is_declared and symbol.resolve):
+            raise InputError(f"there is no constant or definition `{name}` to replace{suggestion(name, names)}", at)
+        if symbol.primitive in _INFINITE:
+            if keep_infinite:
+                self.notes.append(f"the override of {name} is set aside, as a constant is left open")
+                return
+            self.restrictions.append(f"{name} {'<-' if replacement else '='} {setting.text}")
+        if replacement:
+            target = self._target(name, symbol, setting.text, bool(module))
+            self._bodies[target] = lambda parameters: self._reference(replacement, parameters)
+        else:
+            assert setting.value is not None
+            self._give(name, symbol, Literal(at, Level.CONSTANT, setting.value), setting.text, bool(module))
+
+    def _define(self, name: str, symbol: Operator, text: str, atoms: set[object]) -> None:
+        source = Source(COMMAND_LINE, text)
+        at = Location(source, 1)
+        if symbol.primitive in _INFINITE:
+            self.restrictions.append(f"{name} = {text}")
+        self.parameters[name] = text
+        if symbol.arities:
+            self._bodies[self._target(name, symbol, text)] = lambda own: self._reference(Word(text.strip(), at), own)
+        elif (value := parse_value(source, atoms)) is not None:
+            self._give(name, symbol, Literal(at, Level.CONSTANT, value), text)
+        else:
+            self._bodies[self._target(name, symbol, text)] = lambda _: self._parsed(text)
+
+    def _give(self, name: str, symbol: Operator, body: Expr, text: str, everywhere: bool = False) -> None:
+        if symbol.arities and symbol.is_declared:
+            raise InputError(f"`{name}` takes arguments, so it needs `{name} <- Definition`", body.location)
+        self._bodies[self._target(name, symbol, text, everywhere)] = lambda _: body
+
+    def _target(self, name: str, symbol: Operator, text: str, everywhere: bool = False) -> Definition:
+        """The definition that references to this symbol will call."""
+        definition = symbol.definition
+        if symbol.is_declared:
+            self.parameters[name] = text
+        else:
+            definition = Definition(name, (), definition.body, definition.location)
+            self._names.overrides[symbol.location, None if everywhere else symbol.imported_by] = definition
+        definition.parameters = tuple(Parameter(f"x{place}", arity) for place, arity in enumerate(symbol.arities, 1))
+        return definition

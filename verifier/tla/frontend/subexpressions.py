@@ -1,0 +1,102 @@
+"""Subexpression names, such as `Inv!2`, `Inv!P0` and `Next!(i)`, after section 6 of Lamport's TLA+ Version 2 guide."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.source import Location
+from verifier.tla import syntax as s
+from verifier.tla.frontend.parsing import spelling
+from verifier.tla.frontend.parts import parts
+
+
+class Selection:
+    """A walk down a definition's body. Each name bound on the way becomes one more parameter."""
+
+    def __init__(self, parameters: tuple[s.Parameter, ...], body: s.Expr, chains: set[s.Expr], at: Location) -> None:
+        self.parameters = parameters
+        self._expr = body
+        self._chains = chains
+        self._at = at
+        self._lets: list[s.Let] = []
+
+    def result(self) -> s.Expr:
+        expr = self._expr
+        for let in reversed(self._lets):
+            expr = s.Let(expr.location, expr.level, let.definitions, expr)
+        return expr
+
+    def step(self, selector: Node, argument_count: int) -> None:
+        before, name = len(self.parameters), spelling(selector)
+        if selector.type == "identifier_ref":
+            self._named(name)
+        elif selector.type == "operator_args":
+            binder = self._unlabelled()
+            if not isinstance(binder, s.Quantified):
+                raise InputError(f"`!{name}` follows an expression that binds no names", self._at)
+            self._descend(binder, binder.body)
+        elif selector.type == "address":
+            raise Unsupported("`!@` in a subexpression name is not supported", self._at)
+        elif selector.type != "colon":
+            operands = self._operands(self._unlabelled())
+            place = int(name) if name.isdigit() else 1 if selector.type == "langle_bracket" else len(operands)
+            if not 1 <= place <= len(operands):
+                raise InputError(f"`!{name}` selects from an expression with {len(operands)} operands", self._at)
+            self._descend(self._expr, operands[place - 1])
+        if len(self.parameters) - before != argument_count:
+            raise InputError(f"`!{name}` needs {len(self.parameters) - before} arguments", self._at)
+
+    def _unlabelled(self) -> s.Expr:
+        while isinstance(self._expr, s.Labelled):
+            self._expr = self._expr.body
+        return self._expr
+
+    def _operands(self, expr: s.Expr) -> list[s.Expr]:
+        found = list(parts(expr))
+        match expr:
+            case s.Builtin() if expr in self._chains and len(found) > 2:
+                rest = s.Builtin(expr.location, expr.level, expr.op, expr.arguments[:-1])
+                self._chains.add(rest)
+                return [rest, found[-1]]
+            case s.Quantified():
+                return list(dict.fromkeys(found[:-1]))
+            case s.Fair():
+                return [expr.taken.subscript, expr.taken.action]
+            case s.Call() if "!" not in expr.definition.name:
+                return found
+            case s.Builtin() | s.ParameterRef() | s.Let() | s.Subscripted() | s.Enabled():
+                return found
+        raise Unsupported("selecting a part of this kind of expression by position is not supported", self._at)
+
+    def _descend(self, outer: s.Expr, inner: s.Expr) -> None:
+        if isinstance(outer, s.Let):
+            self._lets.append(outer)
+        elif isinstance(outer, s.Quantified) and inner is outer.body:
+            self.parameters += tuple(name for binding in outer.bindings for name in binding.names)
+        elif isinstance(outer, s.Lambda):
+            self.parameters += outer.parameters
+        elif isinstance(outer, s.Except | s.RecursiveFunction):
+            raise Unsupported("naming a label inside EXCEPT or a recursive function is not supported", self._at)
+        self._expr = inner
+
+    def _named(self, name: str) -> None:
+        start = self._expr
+        pending: list[list[s.Expr]] = [[start]]
+        while pending:
+            path = pending.pop()
+            last = path[-1]
+            if not isinstance(last, s.Labelled):
+                pending += [[*path, part] for part in parts(last)]
+            elif last.label == name:
+                for outer, inner in zip(path, [*path[1:], last.body], strict=True):
+                    self._descend(outer, inner)
+                return
+        for definition in start.definitions if isinstance(start, s.Let) else ():
+            if definition.name == name:
+                own = tuple(s.Parameter(each.name) for each in definition.parameters)
+                self.parameters += own
+                arguments = tuple(s.ParameterRef(self._at, start.level, each) for each in own)
+                self._descend(start, s.Call(self._at, start.level, definition, arguments))
+                return
+        raise InputError(f"there is no label `{name}` in this definition", self._at)

@@ -1,0 +1,13 @@
+---- MODULE BagsExt ----
+LOCAL INSTANCE Integers
+LOCAL INSTANCE Bags
+LOCAL INSTANCE Folding
+BagAdd(bag, item) == bag (+) SetToBag({item})
+BagRemove(bag, item) == bag (-) SetToBag({item})
+BagRemoveAll(bag, item) == [kept \in DOMAIN bag \ {item} |-> bag[kept]]
+FoldBag(Combine(_, _), start, bag) ==
+    LET Repeatedly(item, before) == OverSet(LAMBDA copy, sofar : Combine(item, sofar), before, 1..bag[item])
+    IN  OverSet(Repeatedly, start, DOMAIN bag)
+SumBag(bag) == Total(LAMBDA item : item * bag[item], DOMAIN bag)
+ProductBag(bag) == FoldBag(LAMBDA factor, sofar : factor * sofar, 1, bag)
+====

@@ -1,0 +1,6 @@
+---- MODULE Reals ----
+EXTENDS Integers
+Real == Refused
+Infinity == Refused
+a / b == Refused
+====
