@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import product
+from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +10,10 @@ from hypothesis import strategies as st
 from tests.engines.graphs import UNDEFINED, Graph
 from verifier import api
 from verifier.core.properties import GoalKind
-from verifier.core.results import Verdict
+from verifier.core.results import Status, Verdict
+from verifier.proof.obligations import Sequent
+from verifier.solvers.solver import Budget
+from verifier.solvers.z3_solver import Z3Solver
 
 SIZE = 5
 STATES = set(range(SIZE))
@@ -96,3 +100,18 @@ def test_induction_decides_a_finite_model_with_the_least_k(graph):
     else:
         assert result.verdict is Verdict.HOLDS
         assert result.k == next(k for k in range(1, SIZE + 2) if is_step_valid(graph, k))
+
+
+@quick
+@given(graphs, st.integers(1, 3))
+def test_each_step_obligation_stands_alone(graph, k):
+    outcome = Sequent.outcome
+
+    def rechecked(sequent, status, *args, **options):
+        solver = Z3Solver(Budget())
+        is_valid = not solver.check(*sequent.hypotheses, sequent.conclusion.negation)
+        assert is_valid == (status is Status.PROVED)
+        return outcome(sequent, status, *args, **options)
+
+    with patch.object(Sequent, "outcome", rechecked):
+        api.induct(graph, "Inv", ["Steps"], k)

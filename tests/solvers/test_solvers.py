@@ -62,8 +62,18 @@ def test_a_deep_shared_term_prints_in_linear_size():
     assert len(script.take()) < 3000 * 200
 
 
-def test_a_query_that_cannot_be_answered_ends_at_the_deadline():
-    terms, solver = Terms(), Z3Solver(Budget.starting_now(0.1))
+def too_many_pigeons():
+    terms = Terms()
     holes = [terms.int_var(f"pigeon{i}", 1, 29) for i in range(30)]
+    return terms.all(terms.ne(a, b) for i, a in enumerate(holes) for b in holes[:i])
+
+
+def test_a_query_that_cannot_be_answered_ends_at_the_deadline():
     with pytest.raises(Exhausted, match="time limit"):
-        solver.check(terms.all(terms.ne(a, b) for i, a in enumerate(holes) for b in holes[:i]))
+        Z3Solver(Budget.starting_now(0.1)).check(too_many_pigeons())
+
+
+def test_the_memory_limit_ends_a_query_and_not_the_process():
+    solver = Z3Solver(Budget.starting_now(20, memory_gb=0.001))
+    with pytest.raises(Exhausted, match="memory limit"):
+        solver.check(too_many_pigeons())

@@ -21,15 +21,17 @@ class Z3Solver:
         self._z3 = z3
         self._budget = budget
         self._script = Script()
-        self._exhausted = False
+        self._is_broken = False
         z3.set_param("ctrl_c", False)  # or Z3 takes the signal for itself
+        # A soft limit: at the hard one, `memory_max_size`, Z3's parser ends the process.
+        z3.set_param("memory_high_watermark_mb", ceil((budget.memory_gb or 0) * 1024))
         self._context = z3.Context()
 
     def add(self, term: Term) -> None:
         self._script.assert_(term)
 
     def check(self, *assumptions: Term) -> bool:
-        if self._exhausted:
+        if self._is_broken:
             raise Exhausted(OUT_OF_MEMORY)
         if any(term.op is CONST and not term.lo for term in assumptions):
             return False
@@ -40,8 +42,8 @@ class Z3Solver:
             return answer == "sat"
         self._budget.seconds_left()
         reason = self._ask("(get-info :reason-unknown)").partition(" ")[2][:-1].strip('"')
-        if "memory" in reason or "memout" in reason:
-            raise self._out_of_memory()
+        if self._is_about_memory(reason):
+            raise Exhausted(OUT_OF_MEMORY)
         raise Undecided(f"Z3 gave up: {reason}")
 
     def values(self, variables: Sequence[Term]) -> list[int]:
@@ -53,16 +55,13 @@ class Z3Solver:
     def _ask(self, command: str) -> str:
         z3 = self._z3
         self._script.write(command)
-        z3.set_param("memory_max_size", ceil((self._budget.memory_gb or 0) * 1024))
         try:
             return str(z3.Z3_eval_smtlib2_string(self._context.ref(), self._script.take())).strip()
         except z3.Z3Exception as error:
-            if "memory" in str(error):
-                raise self._out_of_memory() from error
-            raise InternalFault(f"Z3 refused a query: {error}") from error
-        finally:
-            z3.set_param("memory_max_size", 0)  # the limit is global
+            if not self._is_about_memory(str(error)):
+                raise InternalFault(f"Z3 refused a query: {error}") from error
+            self._is_broken = True  # a command was lost, so later answers could be wrong
+            raise Exhausted(OUT_OF_MEMORY) from error
 
-    def _out_of_memory(self) -> Exhausted:
-        self._exhausted = True  # commands may have been lost, so later answers could be wrong
-        return Exhausted(OUT_OF_MEMORY)
+    def _is_about_memory(self, message: str) -> bool:
+        return self._budget.memory_gb is not None and any(word in message for word in ("memory", "memout", "canceled"))
