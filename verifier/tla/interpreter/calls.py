@@ -1,0 +1,228 @@
+"""Definitions, and how their arguments are passed.
+
+TLA+ substitutes arguments. We pass one by value if the operator is sure to evaluate it, and otherwise as a thunk that
+remembers its value. Only if it is read in another state, as under a prime, is the operator's body written in place.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from verifier.tla import syntax as ast
+from verifier.tla.interpreter.scope import Code, Kind, Meaning, Operator, Passed, Scope
+from verifier.tla.syntax import Definition, Expr, Level, Parameter
+
+if TYPE_CHECKING:
+    from verifier.tla.interpreter.translator import Translator
+
+
+class Calls:
+    def __init__(self, translator: Translator) -> None:
+        self.translator = translator
+        self.out = translator.out
+        self.facts = translator.facts
+        self._top_level: dict[Definition, Operator] = {}
+
+    def level(self, expr: Expr, scope: Scope) -> Level:
+        facts = self.facts.of(expr)
+        level = facts.level
+        for parameter in facts.free:
+            if isinstance(meaning := scope.names.get(parameter), Operator):
+                inner = self.level(meaning.body, meaning.scope)
+                level = max(level, inner if parameter in facts.exposed else min(inner, Level.STATE))
+        return level
+
+    def meaning(self, expr: ast.Call | ast.ParameterRef, scope: Scope) -> Meaning:
+        if isinstance(expr, ast.ParameterRef):
+            return scope.names[expr.parameter]
+        definition = expr.definition
+        if definition in scope.names:
+            return scope.names[definition]
+        if definition not in self._top_level:
+            self._top_level[definition] = Operator(definition.parameters, definition.body, Scope(), None, definition)
+        return self._top_level[definition]
+
+    def declare(self, definitions: tuple[Definition, ...], scope: Scope, changing: Level = Level.TEMPORAL) -> Scope:
+        """The scope inside a LET. Whatever has the level `changing` may take several values within it."""
+        names = dict(scope.names)
+        inner, home = replace(scope, names=names), self.out.reserve()
+        for definition in definitions:
+            self.facts.of_definition(definition)
+            is_stable = self.level(definition.body, scope) < changing
+            names[definition] = Operator(
+                definition.parameters, definition.body, inner, home, definition, definitions, is_stable
+            )
+        return inner
+
+    def unfold(self, expr: Expr, scope: Scope, changing: Level) -> tuple[Expr, Scope] | None:
+        """What a label, a LET, a parameter or a call without recursion stands for."""
+        if isinstance(expr, ast.Labelled):
+            return expr.body, scope
+        if isinstance(expr, ast.Let):
+            return expr.body, self.declare(expr.definitions, scope, changing)
+        if isinstance(expr, ast.Call | ast.ParameterRef):
+            operator = self.meaning(expr, scope)
+            if isinstance(operator, Operator) and not operator.is_recursive:
+                return operator.body, self._substitute(operator, expr.arguments, scope, changing)
+        return None
+
+    def _substitute(self, operator: Operator, arguments: Sequence[Expr], scope: Scope, changing: Level) -> Scope:
+        names: dict[Parameter, Meaning] = {}
+        for parameter, argument in zip(operator.parameters, arguments, strict=True):
+            if isinstance(argument, ast.ParameterRef) and not argument.arguments:
+                names[parameter] = scope.names[argument.parameter]
+            elif isinstance(argument, ast.Lambda):
+                names[parameter] = Operator(argument.parameters, argument.body, scope, self.out.reserve())
+            else:
+                is_stable = self.level(argument, scope) < changing
+                names[parameter] = Operator((), argument, scope, self.out.reserve(), is_stable=is_stable)
+        return operator.scope.in_step_of(scope).bind(names)
+
+    def translate(self, expr: ast.Call | ast.ParameterRef, scope: Scope) -> Code:
+        meaning = self.meaning(expr, scope)
+        if isinstance(meaning, Code):
+            return meaning
+        if isinstance(meaning, Passed):
+            texts = [
+                self._thunk(argument, scope, Kind.LAZY).text
+                if meaning.takes_thunks
+                else self.translator.expect(argument, scope, Kind.VALUE)
+                for argument in expr.arguments
+            ]
+            return Code(self.out.store(f"{meaning.text}({', '.join(texts)})"), meaning.kind)
+        if self.is_written_in_place(meaning, expr.arguments, scope):
+            if meaning.is_recursive:
+                return self.translator.refuse("a recursive operator that primes its argument is not supported")
+            inner = self._substitute(meaning, expr.arguments, scope, Level.TEMPORAL)
+            return self.translator.translate(meaning.body, inner)
+        call = self.invoke(meaning, expr.arguments, scope)
+        return Code(self.out.store(call.text), call.kind)
+
+    def is_written_in_place(self, operator: Operator, arguments: Sequence[Expr], scope: Scope) -> bool:
+        if not arguments:
+            is_trivial = isinstance(operator.body, ast.Literal | ast.VariableRef)
+            return not operator.is_recursive and (is_trivial or not operator.is_stable)
+        shifted = self.facts.of(operator.body).shifted
+        return any(
+            (parameter in shifted and self.level(argument, scope) > Level.CONSTANT)
+            or (isinstance(argument, ast.Lambda) and self.facts.shifts_own(argument))
+            or self._uses_priming_operator(argument, scope)
+            for parameter, argument in zip(operator.parameters, arguments, strict=True)
+        ) or self._uses_priming_operator(operator.body, operator.scope)
+
+    def _uses_priming_operator(self, expr: Expr, scope: Scope) -> bool:
+        meanings = (scope.names.get(parameter) for parameter in self.facts.of(expr).free if parameter.arity)
+        return any(
+            not self.facts.of(meaning.body).shifted.isdisjoint(meaning.parameters)
+            or self._uses_priming_operator(meaning.body, meaning.scope)
+            for meaning in meanings
+            if isinstance(meaning, Operator)
+        )
+
+    def invoke(
+        self,
+        operator: Operator,
+        arguments: Sequence[Expr],
+        scope: Scope,
+        search: tuple[object, Callable[[Expr, Scope], None]] | None = None,
+    ) -> Code:
+        """A call of the operator's Python function. With `search`, a key and a writer, that is a generator."""
+        if operator.home and not operator.scope.has_step_of(scope):
+            operator = self._moved(operator, scope)
+        strict = self.facts.of(operator.body).strict
+        passed = [
+            self._pass(argument, scope, parameter in strict)
+            for parameter, argument in zip(operator.parameters, arguments, strict=True)
+        ]
+        key = (search and search[0], *((type(argument), *argument[1:]) for argument in passed))
+        if key not in operator.functions:
+            names = {
+                parameter: argument._replace(text=self.out.fresh())
+                for parameter, argument in zip(operator.parameters, passed, strict=True)
+            }
+            self._define(operator, key, names, search and search[1])
+        function = operator.functions[key]
+        texts = ([] if operator.home else [scope.now, scope.next]) + [argument.text for argument in passed]
+        return Code(f"{function.text}({', '.join(texts)})", function.kind)
+
+    def _moved(self, operator: Operator, scope: Scope) -> Operator:
+        """A local operator again, for use in another state than the one that it was declared in."""
+        shifted = operator.scope.in_step_of(scope)
+        if operator.definition is None:
+            return Operator(operator.parameters, operator.body, shifted, self.out.reserve())
+        moved = self.declare(operator.siblings, shifted).names[operator.definition]
+        assert isinstance(moved, Operator)
+        return moved
+
+    def _define(
+        self,
+        operator: Operator,
+        key: tuple[object, ...],
+        names: dict[Parameter, Code | Passed],
+        search: Callable[[Expr, Scope], None] | None,
+    ) -> None:
+        scope = operator.scope.bind(names)
+        home = operator.home or self.out.top_level()
+
+        def body() -> Code:
+            if operator.is_recursive and names:
+                return Code(self.translator.expect(operator.body, scope, Kind.VALUE), Kind.VALUE)
+            return self.translator.translate(operator.body, scope, is_applied=operator.definition is not None)
+
+        if operator.home and not (names or search or operator.is_recursive):
+            with self.out.at(home):
+                operator.functions[key] = self._remembered(body)
+            return
+        parameters = ([] if operator.home else ["s", "t"]) + [name.text for name in names.values()]
+        with self.out.function(*parameters, home=home) as function:
+            operator.functions[key] = Code(function, Kind.VALUE if names else Kind.LAZY)
+            if search:
+                search(operator.body, scope)
+                return
+            result = body()
+            if operator.is_recursive:
+                result = self.translator.convert(result, operator.functions[key].kind)
+            self.out.write(f"return {result.text}")
+            operator.functions[key] = Code(function, result.kind)
+
+    def _remembered(self, body: Callable[[], Code]) -> Code:
+        with self.out.at(self.out.reserve()):
+            memory = self.out.store("None")
+            with self.out.function() as function:
+                self.out.write(f"nonlocal {memory}")
+                with self.out.block(f"if {memory} is None:"):
+                    result = body()
+                    self.out.write(f"{memory} = {result.text}")
+                self.out.write(f"return {memory}")
+        return Code(function, result.kind)
+
+    def _thunk(self, expr: Expr, scope: Scope, kind: Kind | None = None) -> Passed:
+        def body() -> Code:
+            code = self.translator.translate(expr, scope)
+            return self.translator.convert(code, kind or code.kind)
+
+        return Passed(*self._remembered(body))
+
+    def _pass(self, argument: Expr, scope: Scope, is_strict: bool) -> Code | Passed:
+        if isinstance(argument, ast.Lambda):
+            takes_thunks = not self.facts.of(argument.body).strict.issuperset(argument.parameters)
+            return self.closure(argument, scope, Kind.VALUE, takes_thunks)
+        if isinstance(argument, ast.ParameterRef) and not argument.arguments:
+            meaning = scope.names[argument.parameter]
+            if not isinstance(meaning, Operator):
+                return meaning
+        if is_strict or isinstance(argument, ast.Literal):
+            return self.translator.translate(argument, scope)
+        return self._thunk(argument, scope)
+
+    def closure(self, operator: Expr, scope: Scope, result: Kind, takes_thunks: bool = False) -> Passed:
+        assert isinstance(operator, ast.Lambda)
+        names: dict[Parameter, Code | Passed] = {
+            parameter: Passed(self.out.fresh(), Kind.LAZY) if takes_thunks else Code(self.out.fresh(), Kind.VALUE)
+            for parameter in operator.parameters
+        }
+        with self.out.function(*(name.text for name in names.values())) as function:
+            self.out.write(f"return {self.translator.expect(operator.body, scope.bind(names), result)}")
+        return Passed(function, result, takes_thunks)

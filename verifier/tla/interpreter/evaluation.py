@@ -1,0 +1,70 @@
+"""The boundary of the translated code: expressions as Python callables, whose errors have a place and a name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from verifier.core.errors import EvaluationError, LocatedError, Unsupported
+from verifier.core.model import Move, State, Test
+from verifier.tla.interpreter.program import FRAME_LIMIT
+from verifier.tla.interpreter.scope import Kind, Scope
+from verifier.tla.interpreter.search import Partial, Unassigned
+from verifier.tla.interpreter.translator import Translator
+from verifier.tla.syntax import Expr, Variable
+from verifier.tla.values import Value
+
+FAILURES = (LocatedError, RecursionError)
+
+
+class Closed(NamedTuple):
+    """An expression, with the values of the bound names that are in scope around it."""
+
+    expr: Expr
+    scope: Scope = Scope()
+    names: tuple[str, ...] = ()  # in Python
+    values: tuple[Value, ...] = ()
+
+
+class Evaluator:
+    def __init__(self, variables: Sequence[Variable]) -> None:
+        self.translator = Translator()
+        self._variables = variables
+        self._functions: dict[tuple[Expr, Scope, Kind], Callable[..., Any]] = {}
+
+    def explained(self, error: LocatedError | RecursionError) -> LocatedError:
+        place = self.translator.out.place_of(error)
+        if isinstance(error, RecursionError):
+            return Unsupported(f"recursion goes deeper than the limit of {FRAME_LIMIT:,} nested evaluations", place)
+        if isinstance(error, Unassigned):
+            variable = self._variables[error.slot] if isinstance(error.slot, int) else error.slot
+            return EvaluationError(f"{variable.name} is read before it is given a value", place)
+        return type(error)(error.message, place)
+
+    def _function(self, closed: Closed, kind: Kind) -> Callable[..., Any]:
+        key = (closed.expr, closed.scope, kind)
+        if key not in self._functions:
+            self._functions[key] = self.translator.function(closed.expr, closed.scope, kind, closed.names)
+        return self._functions[key]
+
+    def value(self, closed: Closed, state: State | None = None, kind: Kind = Kind.VALUE) -> Any:
+        try:
+            return self._function(closed, kind)(Partial() if state is None else state, Partial(), *closed.values)
+        except FAILURES as error:
+            raise self.explained(error) from None
+
+    def test(self, closed: Closed) -> Test:
+        """It is translated when it is first used. Without a move, the step stutters."""
+        function, values = None, closed.values
+
+        def test(state: State, move: Move | None) -> bool:
+            nonlocal function
+            try:
+                if function is None:
+                    function = self._function(closed, Kind.BOOL)
+                truth: bool = function(state, state if move is None else move.state, *values)
+            except FAILURES as error:
+                raise self.explained(error) from None
+            return truth
+
+        return test

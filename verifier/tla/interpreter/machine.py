@@ -1,0 +1,182 @@
+"""A specification under the interpreter. A state is the tuple of its variables' values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, cast
+
+from verifier.core.errors import EvaluationError, InputError
+from verifier.core.model import Move, State, Test
+from verifier.core.properties import Fairness, Formula, Goal, GoalKind, Property, atom
+from verifier.core.results import Change, Shown, StepDescription
+from verifier.core.source import Location
+from verifier.core.system import Stuttering
+from verifier.tla.display import differences, shown
+from verifier.tla.interpreter.actions import Actions
+from verifier.tla.interpreter.claims import Claims, text_of
+from verifier.tla.interpreter.evaluation import FAILURES, Closed, Evaluator
+from verifier.tla.interpreter.sampling import Dice, Sampler
+from verifier.tla.interpreter.scope import Kind, Scope
+from verifier.tla.interpreter.search import Partial
+from verifier.tla.interpreter.steps import Key, Steps
+from verifier.tla.specification import Specification
+from verifier.tla.syntax import Expr, Level, Literal
+from verifier.tla.values import FALSE, Value
+
+_Search = Callable[[Any, Any], Iterator[object]]
+
+
+class TlaMachine:
+    stuttering = Stuttering.ALWAYS
+
+    def __init__(self, specification: Specification) -> None:
+        self.specification = specification
+        self._evaluator = evaluator = Evaluator(specification.variables)
+        self._claims = Claims(evaluator)
+        self._slots = range(len(specification.variables))
+        self._constraints = [evaluator.test(Closed(expr)) for expr in specification.constraints]
+        self._action_constraints = [evaluator.test(Closed(expr)) for expr in specification.action_constraints]
+        self._searches: dict[Actions, _Search] = {}
+        self._dice = Dice()
+
+    def evaluate(self, expr: Expr, state: State | None = None) -> Value:
+        return cast("Value", self._evaluator.value(Closed(expr), state))
+
+    def check_assumptions(self) -> None:
+        for expr in self.specification.assumptions:
+            if self._evaluator.translator.facts.of(expr).is_open:
+                continue
+            try:
+                holds = self._evaluator.value(Closed(expr), kind=Kind.BOOL)
+            except EvaluationError as error:
+                raise InputError(f"an ASSUME cannot be evaluated: {error.message}", error.location) from None
+            if not holds:
+                text, parameters = text_of(expr), self.specification.parameters
+                names = [name for name in parameters if name in re.findall(r"\w+", text)] or parameters
+                values = ", ".join(f"{name} = {parameters[name]}" for name in names)
+                raise InputError(f"ASSUME {text} is false" + (f" with {values}" if values else ""), expr.location)
+
+    def initial_states(self) -> Iterator[State]:
+        seen = set()
+        for state in self._solve(Level.STATE):
+            if state not in seen:
+                seen.add(state)
+                yield state
+
+    def is_initial(self, state: State) -> bool:
+        try:
+            return any(True for _ in self._search(Level.STATE, is_given=True)(state, Partial()))
+        except FAILURES as error:
+            raise self._evaluator.explained(error) from None
+
+    def moves(self, state: State) -> Iterator[Move]:
+        successor, slots = Partial(), self._slots
+        try:
+            for key in self._steps.solutions(state, successor):
+                if len(successor) < len(slots):
+                    step = self._steps.describe(key)
+                    raise EvaluationError(f"{step.action} {self._missing(successor)}", step.location)
+                move = Move(tuple(map(successor.get, slots)), key)
+                yield self._constrained(state, move) if self._action_constraints else move
+        except FAILURES as error:
+            raise self._evaluator.explained(error) from None
+
+    def moves_between(self, state: State, successor: State) -> Iterator[Move]:
+        try:
+            for key in self._given_steps.solutions(state, successor):
+                yield self._constrained(state, Move(successor, key))
+        except FAILURES as error:
+            raise self._evaluator.explained(error) from None
+
+    def in_constraint(self, state: State) -> bool:
+        return all(test(state, None) for test in self._constraints)
+
+    def is_visible(self, state: State) -> bool:
+        return True
+
+    def fairness(self) -> Sequence[Fairness[Test]]:
+        return self._assumed[0]
+
+    def assumed_formulas(self) -> Sequence[Formula[Test]]:
+        return self._assumed[1]
+
+    def claim(self, name: str) -> Property[Test]:
+        if name == "deadlock":
+            return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(lambda state, move: False)),))
+        if name == "assumptions":
+            return Property(name, ())
+        expr = self.specification.expression(name)
+        return Property(name, tuple(self._claims.goals(expr, name, name in self.specification.properties)))
+
+    def show(self, state: State) -> dict[str, Shown]:
+        return {variable.name: shown(state[variable.index]) for variable in self.specification.variables}
+
+    def changes(self, state: State, successor: State) -> list[Change]:
+        return [
+            change
+            for variable in self.specification.variables
+            for change in differences(variable.name, state[variable.index], successor[variable.index])
+        ]
+
+    def describe(self, state: State, move: Move) -> StepDescription:
+        return StepDescription("stuttering") if move.key is None else self._given_steps.describe(cast("Key", move.key))
+
+    def explain_stuck(self, state: State) -> list[str]:
+        return []
+
+    def sample_states(self, budget: int, starts: Iterable[State] = ()) -> Iterator[State]:
+        """Distinct states reached from the initial ones and from `starts`, for about `budget` steps' worth of work."""
+        return Sampler(
+            self._dice,
+            lambda: self._solve(Level.STATE, dice=self._dice),
+            lambda state: self._solve(Level.ACTION, state, self._dice),
+            self.in_constraint,
+        ).run(budget, starts)
+
+    @cached_property
+    def _assumed(self) -> tuple[list[Fairness[Test]], list[Formula[Test]]]:
+        return self._claims.assumed(self.specification.temporal)
+
+    @cached_property
+    def _steps(self) -> Steps:
+        return Steps(Actions(self._evaluator.translator, Level.ACTION), self._formula(Level.ACTION))
+
+    @cached_property
+    def _given_steps(self) -> Steps:
+        return Steps(Actions(self._evaluator.translator, Level.ACTION, is_given=True), self._formula(Level.ACTION))
+
+    def _formula(self, level: Level) -> Expr:
+        """The initial predicate or the next-state relation. A module without them has no behaviour."""
+        expr = self.specification.initial if level is Level.STATE else self.specification.next
+        return expr or Literal(Location(self.specification.sources[0], 1), Level.CONSTANT, FALSE)
+
+    def _search(self, level: Level, is_given: bool = False, dice: Dice | None = None) -> _Search:
+        actions = Actions(self._evaluator.translator, level, is_given, dice=dice)
+        if actions not in self._searches:
+            out = actions.translator.out
+            with out.function("s", "t", home=out.top_level()) as name:
+                actions.solutions(self._formula(level), Scope())
+            self._searches[actions] = out.load(name)
+        return self._searches[actions]
+
+    def _solve(self, level: Level, state: State | None = None, dice: Dice | None = None) -> Iterator[State]:
+        """The initial states, or the successors of a state without the names of their actions."""
+        assigned = Partial()
+        try:
+            search = self._search(level, dice=dice)
+            for _ in search(assigned, Partial()) if state is None else search(state, assigned):
+                if len(assigned) < len(self._slots):
+                    formula = self._formula(level)
+                    raise EvaluationError(f"{text_of(formula)} {self._missing(assigned)}", formula.location)
+                yield tuple(map(assigned.get, self._slots))
+        except FAILURES as error:
+            raise self._evaluator.explained(error) from None
+
+    def _missing(self, state: Partial) -> str:
+        names = (variable.name for variable in self.specification.variables if variable.index not in state)
+        return f"gives no value to {', '.join(names)}"
+
+    def _constrained(self, state: State, move: Move) -> Move:
+        return move._replace(allowed=all(test(state, move) for test in self._action_constraints))

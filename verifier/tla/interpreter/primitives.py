@@ -1,0 +1,176 @@
+"""The translation of the primitive operators, records and EXCEPT."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from verifier.tla import syntax as ast
+from verifier.tla.display import format_value
+from verifier.tla.interpreter import binders, lazy, runtime
+from verifier.tla.interpreter.scope import Code, Kind, Scope
+from verifier.tla.syntax import Op
+
+if TYPE_CHECKING:
+    from verifier.tla.interpreter.translator import Translator
+
+BOOL, INT, SET, VALUE, COLLECTION, LAZY = Kind
+
+# A Python template or a function, the kinds of its operands, and the kind of its result.
+_STRICT: dict[Op, tuple[str | Callable[..., object], tuple[Kind, ...], Kind]] = {
+    Op.NOT: ("(not {})", (BOOL,), BOOL),
+    Op.IFF: ("({} == {})", (BOOL, BOOL), BOOL),
+    Op.EQ: ("({} == {})", (VALUE, VALUE), BOOL),
+    Op.NE: ("({} != {})", (VALUE, VALUE), BOOL),
+    Op.IN: ("({} in {})", (VALUE, COLLECTION), BOOL),
+    Op.NOT_IN: ("({} not in {})", (VALUE, COLLECTION), BOOL),
+    Op.ADD: ("({} + {})", (INT, INT), INT),
+    Op.SUBTRACT: ("({} - {})", (INT, INT), INT),
+    Op.NEGATE: ("(-{})", (INT,), INT),
+    Op.MULTIPLY: ("({} * {})", (INT, INT), INT),
+    Op.LT: ("({} < {})", (INT, INT), BOOL),
+    Op.LE: ("({} <= {})", (INT, INT), BOOL),
+    Op.GT: ("({} > {})", (INT, INT), BOOL),
+    Op.GE: ("({} >= {})", (INT, INT), BOOL),
+    Op.DIVIDE: (runtime.divide, (INT, INT), INT),
+    Op.MODULO: (runtime.modulo, (INT, INT), INT),
+    Op.POWER: (runtime.power, (INT, INT), INT),
+    Op.RANGE: (lazy.Range, (INT, INT), COLLECTION),
+    Op.SUBSET_EQ: (lazy.is_subset, (COLLECTION, COLLECTION), BOOL),
+    Op.POWERSET: (lazy.Powerset, (COLLECTION,), COLLECTION),
+    Op.UNION: (runtime.union_of, (SET,), SET),
+    Op.FUNCTION_SET: (lazy.Functions, (COLLECTION, COLLECTION), COLLECTION),
+    Op.SEQ: (lazy.Sequences, (COLLECTION,), COLLECTION),
+    Op.CARDINALITY: (lazy.cardinality, (COLLECTION,), INT),
+    Op.IS_FINITE_SET: (lazy.is_finite, (COLLECTION,), BOOL),
+    Op.LEN: (runtime.length, (VALUE,), INT),
+    Op.CONCAT: (runtime.concatenate, (VALUE, VALUE), VALUE),
+    Op.APPEND: (runtime.append, (VALUE, VALUE), VALUE),
+    Op.HEAD: (runtime.head, (VALUE,), VALUE),
+    Op.TAIL: (runtime.tail, (VALUE,), VALUE),
+    Op.SUBSEQ: (runtime.subsequence, (VALUE, INT, INT), VALUE),
+    Op.MAPS_TO: (runtime.maps_to, (VALUE, VALUE), VALUE),
+    Op.MERGE: (runtime.merge, (VALUE, VALUE), VALUE),
+    Op.TO_STRING: (format_value, (VALUE,), VALUE),
+}
+_SET_ALGEBRA = {Op.CUP: ("|", lazy.union), Op.CAP: ("&", lazy.intersection), Op.MINUS: ("-", lazy.difference)}
+_INFINITE = {Op.NAT: lazy.Infinite(int, is_natural=True), Op.INT: lazy.Infinite(int), Op.STRING: lazy.Infinite(str)}
+
+
+def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
+    out, arguments = translator.out, expr.arguments
+
+    def operand(index: int, kind: Kind) -> str:
+        return translator.expect(arguments[index], scope, kind)
+
+    def operands(kind: Kind) -> list[str]:
+        return [translator.expect(argument, scope, kind) for argument in arguments]
+
+    def result(function: Callable[..., object], kind: Kind, *texts: str) -> Code:
+        return Code(out.store(out.call(function, *texts)), kind)
+
+    match expr.op:
+        case Op.AND | Op.OR:
+            truth = out.store(operand(0, BOOL) if arguments else str(expr.op is Op.AND))
+            for index in range(1, len(arguments)):
+                with out.block(f"if {truth}:" if expr.op is Op.AND else f"if not {truth}:"):
+                    out.write(f"{truth} = {operand(index, BOOL)}")
+            return Code(truth, BOOL)
+        case Op.IMPLIES:
+            truth = out.store(f"not {operand(0, BOOL)}")
+            with out.block(f"if not {truth}:"):
+                out.write(f"{truth} = {operand(1, BOOL)}")
+            return Code(truth, BOOL)
+        case Op.SET:
+            return Code(f"frozenset([{', '.join(operands(VALUE))}])", SET)
+        case Op.TUPLE:
+            return Code(f"({''.join(text + ', ' for text in operands(VALUE))})", VALUE)
+        case Op.PRODUCT:
+            return result(lazy.Product, COLLECTION, "None", *operands(COLLECTION))
+        case Op.NAT | Op.INT | Op.STRING:
+            return Code(out.refer(_INFINITE[expr.op]), COLLECTION)
+        case Op.CUP | Op.CAP | Op.MINUS:
+            left, right = (translator.as_set(argument, scope) for argument in arguments)
+            symbol, function = _SET_ALGEBRA[expr.op]
+            if left.kind is SET and right.kind is SET:
+                return Code(f"({left.text} {symbol} {right.text})", SET)
+            return result(function, COLLECTION, left.text, right.text)
+        case Op.UNION if parts := binders.lazy_parts(translator, arguments[0], scope):
+            return result(lazy.Union, COLLECTION, f"*{parts}")
+        case Op.APPLY:
+            return _apply(translator, expr, scope)
+        case Op.DOMAIN:
+            mapping = translator.translate(arguments[0], scope, is_applied=True)
+            if mapping.kind is LAZY:
+                return result(runtime.lazy_domain, COLLECTION, mapping.text)
+            return result(runtime.domain, SET, translator.convert(mapping, VALUE).text)
+        case Op.SELECT_SEQ:
+            return result(
+                runtime.select, VALUE, operand(0, VALUE), translator.calls.closure(arguments[1], scope, BOOL).text
+            )
+        case Op.FOLD_SET:
+            step = translator.calls.closure(arguments[0], scope, VALUE).text
+            return result(runtime.fold, VALUE, step, operand(1, VALUE), operand(2, COLLECTION))
+        case Op.ASSERT:
+            with out.block(f"if not {operand(0, BOOL)}:"):
+                out.write(out.call(runtime.fail_assertion, operand(1, VALUE)))
+            return Code("True", BOOL)
+        case Op.PRIME:
+            return translator.translate(arguments[0], scope.primed())
+        case Op.UNCHANGED:
+            return Code(f"({translator.expect(arguments[0], scope.primed(), VALUE)} == {operand(0, VALUE)})", BOOL)
+        case Op.ALWAYS | Op.EVENTUALLY | Op.LEADS_TO:
+            return translator.refuse("a temporal formula has no value in a state or a step")
+    how, kinds, kind = _STRICT[expr.op]
+    texts = [operand(index, wanted) for index, wanted in enumerate(kinds)]
+    if not isinstance(how, str):
+        return result(how, kind, *texts)
+    text = how.format(*texts)
+    return Code(out.store(text) if COLLECTION in kinds else text, kind)
+
+
+def _apply(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
+    out = translator.out
+    code = translator.translate(expr.arguments[0], scope, is_applied=True)
+    mapping = out.named(translator.convert(code, LAZY).text)
+    key = out.named(translator.expect(expr.arguments[1], scope, VALUE))
+    in_tuple = f"type({mapping}) is tuple and type({key}) is int and 0 < {key} <= len({mapping})"
+    value = out.store(
+        f"{mapping}.pairs.get({key}) if type({mapping}) is Function else {mapping}[{key} - 1] if {in_tuple} else None"
+    )
+    out.write(f"if {value} is None: {value} = {out.call(runtime.apply, mapping, key)}")
+    return Code(value, VALUE)
+
+
+def record(translator: Translator, expr: ast.Record, scope: Scope) -> Code:
+    out = translator.out
+    fields = {
+        name: translator.expect(value, scope, COLLECTION if expr.is_set else VALUE) for name, value in expr.fields
+    }
+    if expr.is_set:
+        names = sorted(fields)
+        return Code(out.store(out.call(lazy.Product, out.refer(names), *map(fields.__getitem__, names))), COLLECTION)
+    return Code("Function({" + ", ".join(f"{out.refer(name)}: {text}" for name, text in fields.items()) + "})", VALUE)
+
+
+def update(translator: Translator, expr: ast.Except, scope: Scope, target: str = "") -> Code:
+    """The value of an EXCEPT or, given a `target`, whether it equals that, without building it."""
+    out = translator.out
+
+    def descend(mapping: str, depth: int, target: str) -> str:
+        if depth == len(expr.path):
+            return translator.expect(expr.value, scope.bind({expr.old: Code(mapping, VALUE)}), VALUE)
+        key = out.named(translator.expect(expr.path[depth], scope, VALUE))
+        old = out.store(out.call(runtime.lookup, mapping, key))
+        with out.block(f"if {old} is None:"):
+            result = out.store(f"{mapping} == {target}" if target else mapping)
+        with out.block("else:"):
+            new = descend(old, depth + 1, "")
+            if target:
+                out.write(f"{result} = {out.call(runtime.Replacement().gives, target, mapping, key, new)}")
+            else:
+                out.write(f"{result} = {out.call(runtime.replace, mapping, key, new)}")
+        return result
+
+    whole = out.named(translator.expect(expr.function, scope, VALUE))
+    return Code(descend(whole, 0, target), BOOL if target else VALUE)

@@ -1,0 +1,123 @@
+"""A quick, repeatable sample of reachable states, from which the compiler guesses its variables' layouts.
+
+Breadth-first search covers the states near the start, and random walks reach the far ones. Work is counted, never
+timed, so the same model always gives the same sample.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from random import Random
+from typing import TypeVar
+
+from verifier.core.errors import LocatedError
+from verifier.core.model import State
+from verifier.tla.interpreter import lazy
+from verifier.tla.values import Function, Value
+
+T = TypeVar("T")
+
+_WIDTH = 24  # solutions taken from one search
+_INITIAL_SEARCHES = 8
+_WALK_STEPS = 150
+_PATIENCE = 5000  # choices in one search
+_CHOICES_PER_UNIT = 16  # a unit of work is one state, this many choices, or this many items in a state
+_ITEMS_PER_UNIT = 64
+
+
+class _OutOfPatience(Exception):
+    pass
+
+
+class Dice:
+    """The random choices of a search, and the count of them."""
+
+    def __init__(self) -> None:
+        self.random = Random(0)
+        self.choices = 0
+
+    def shuffled(self, items: Sequence[T]) -> Iterator[T]:
+        remaining = list(items)
+        while remaining:
+            self._count()
+            index = int(self.random.random() * len(remaining))
+            remaining[index], remaining[-1] = remaining[-1], remaining[index]
+            yield remaining.pop()
+
+    def some_members(self, values: lazy.Collection) -> Iterator[Value]:
+        if isinstance(values, frozenset) or values.bound <= lazy.SMALL:
+            yield from self.shuffled(lazy.in_order(lazy.built(values)))
+            return
+        for _ in range(_WIDTH):
+            self._count()
+            if (value := lazy.draw(values, self.random)) is not None:
+                yield value
+
+    def _count(self) -> None:
+        self.choices += 1
+        if self.choices > _PATIENCE:
+            raise _OutOfPatience
+
+
+def _items(state: State) -> int:
+    sized = (value.pairs if isinstance(value, Function) else value for value in state)
+    return sum(len(value) for value in sized if isinstance(value, dict | tuple | frozenset))
+
+
+class Sampler:
+    def __init__(
+        self,
+        dice: Dice,
+        initial: Callable[[], Iterator[State]],
+        successors: Callable[[State], Iterator[State]],
+        in_constraint: Callable[[State], bool],
+    ) -> None:
+        self._dice, self._initial, self._successors, self._in_constraint = dice, initial, successors, in_constraint
+        self._work = 0
+        self._is_inside: dict[State, bool] = {}  # every state seen
+        self._frontier: deque[State] = deque()
+
+    def run(self, budget: int, starts: Iterable[State]) -> Iterator[State]:
+        self._dice.random.seed(0)
+        roots = list(starts)
+        for _ in range(_INITIAL_SEARCHES):
+            if self._work < budget // 4 or not roots:
+                roots += self._take(self._initial(), _WIDTH if len(roots) < _WIDTH else 1)
+        yield from self._record(roots)
+        walker, steps = None, 0
+        while self._frontier and self._work < budget:
+            yield from self._record(self._take(self._successors(self._frontier.popleft()), _WIDTH * 4))
+            goal = min(budget, self._work + _WIDTH // 2)
+            while self._work < goal and (walker is not None or self._frontier):
+                if walker is None:
+                    walker, steps = self._frontier[-1], 0
+                found = [state for state in self._take(self._successors(walker), 2) if state != walker]
+                found.sort(key=self._is_inside.__contains__)
+                yield from self._record(found)
+                steps += 1
+                walker = next(filter(self._is_inside.get, found), None) if steps < _WALK_STEPS else None
+
+    def _take(self, search: Iterator[State], count: int) -> list[State]:
+        self._dice.choices = 0
+        found: list[State] = []
+        try:
+            for state in islice(search, count):
+                found.append(state)
+                self._work += 1 + _items(state) // _ITEMS_PER_UNIT
+        except (LocatedError, _OutOfPatience):
+            pass  # a sample may be incomplete, and the engines report what is undefined
+        self._work += 1 + self._dice.choices // _CHOICES_PER_UNIT
+        return found
+
+    def _record(self, states: Iterable[State]) -> Iterator[State]:
+        for state in states:
+            if state not in self._is_inside:
+                try:
+                    self._is_inside[state] = self._in_constraint(state)
+                except LocatedError:
+                    self._is_inside[state] = False
+                if self._is_inside[state]:
+                    self._frontier.append(state)
+                yield state
