@@ -11,7 +11,7 @@ from types import MappingProxyType
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
-from verifier.core.source import Location, Source
+from verifier.core.source import Location
 from verifier.tla.frontend.configuration import UNUSED, Configuration, Word, parse_configuration
 from verifier.tla.frontend.expressions import MAX_NESTING
 from verifier.tla.frontend.levels import require
@@ -108,9 +108,9 @@ def _checked(root: Root, word: Word, keyword: str, highest: Level) -> Expr:
 
 
 def _check_translated(root: Root) -> None:
-    source: Source
-    for source in root.modules.sources[:1]:
-        if not root.modules.root.variables and (algorithm := _ALGORITHM.search(source.text)):
+    for source in root.modules.sources:
+        algorithm = _ALGORITHM.search(source.text)
+        if algorithm and not root.modules.root.variables and not root.modules.substitutions:
             message = "this PlusCal algorithm has not been translated; run the PlusCal translator on the file first"
             raise InputError(message, locate_offset(source, algorithm.start(), len(algorithm[0].split("\n")[0])))
 

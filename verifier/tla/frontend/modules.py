@@ -13,7 +13,7 @@ from verifier.core.files import read_source
 from verifier.core.source import Location, Source
 from verifier.tla.frontend.expressions import Resolver
 from verifier.tla.frontend.operators import name_of
-from verifier.tla.frontend.parsing import Text, field, fields, parse_module, spelling
+from verifier.tla.frontend.parsing import Text, field, fields, find_module, parse_module, spelling
 from verifier.tla.frontend.scopes import (
     Instance,
     Instantiation,
@@ -21,6 +21,7 @@ from verifier.tla.frontend.scopes import (
     Module,
     Operator,
     Scope,
+    Substitution,
     Symbol,
     fresh,
     suggestion,
@@ -52,19 +53,21 @@ class Modules:
         self.sources: list[Source] = []
         self.scopes: dict[str, Scope] = {}  # of one copy of each module
         self.operators: list[Operator] = []  # the user's, each of which is resolved even if it is never used
-        self.substitutions: list[tuple[Operator, Instantiation]] = []
-        self._parsed: dict[Path, tuple[Text, Node]] = {}
+        self.substitutions: list[Substitution] = []
+        self._parsed: dict[tuple[Path, int], tuple[Text, Node]] = {}
         self._open: list[Location] = []
         self._copies = 0
 
-    def load(self, path: Path, instantiation: Instantiation, wanted_at: Location | None = None) -> Module:
+    def load(
+        self, path: Path, instantiation: Instantiation, wanted_at: Location | None = None, start: int = 0
+    ) -> Module:
         is_library = path.parent == LIBRARY
-        if path not in self._parsed:
+        if (path, start) not in self._parsed:
             source = read_source(path, wanted_at)
-            self._parsed[path] = parse_module(source)
-            if not is_library:
+            self._parsed[path, start] = parse_module(source, start)
+            if not is_library and source not in self.sources:
                 self.sources.append(source)
-        text, node = self._parsed[path]
+        text, node = self._parsed[path, start]
         return self._module(node, Scope(text, self.root if is_library else instantiation, is_library), wanted_at)
 
     def _named(self, name: str, at: Location, scope: Scope, instantiation: Instantiation) -> Module:
@@ -73,6 +76,10 @@ class Modules:
                 return self._module(outer.submodules[name], replace(outer.child(), instantiation=instantiation), at)
         folders = [LIBRARY] if scope.is_library or name in _STANDARD else [*self.folders, LIBRARY]
         paths = [path for folder in folders for path in sorted(folder.glob(f"{name}.[tT][lL][aA]"))]
+        if not scope.is_library and name not in _STANDARD and all(path.parent == LIBRARY for path in paths):
+            for source in (self.sources[0], scope.text.source):
+                if (start := find_module(source, name)) is not None:
+                    return self.load(source.path, instantiation, at, start)
         if paths:
             return self.load(paths[0], instantiation, at)
         if name in _PROOF_LIBRARIES:
@@ -180,7 +187,7 @@ class Modules:
             variable = Variable(instantiation.prefix + declared.name, location, index)
             instantiation.variables.append(variable)
         if instantiation.substitute:
-            return instantiation.substitute(declared.name, declared.arity, variable)
+            return instantiation.substitute(declared, location, variable)
         return variable or Operator(_unresolved(declared.name, location), (0,) * declared.arity, is_declared=True)
 
     def _operator(
@@ -243,7 +250,8 @@ class Modules:
             raise InputError("WITH substitutes for the same name twice", at)
         declared: list[str] = []
 
-        def substitute(target: str, arity: int, variable: Variable | None) -> Operator:
+        def substitute(declaration: Parameter, declared_at: Location, variable: Variable | None) -> Operator:
+            target, arity = declaration.name, declaration.arity
             declared.append(target)
             clause = given.get(target)
             if not clause and not scope.child(own).find(target, node.start_byte):
@@ -263,7 +271,7 @@ class Modules:
             operator = self._operator(prefix + target, location, scope, own + arguments, body)
             operator.arities, operator.leading = (0,) * arity, len(inner.leading)
             operator.is_declared, operator.mapped = True, variable
-            self.substitutions.append((operator, inner))
+            self.substitutions.append(Substitution(declared_at, operator, inner))
             return operator
 
         inner = Instantiation(outer.prefix + prefix, outer.leading + own, substitute, outer.let_definitions)

@@ -23,7 +23,6 @@ from verifier.tla.syntax import (
     Let,
     Level,
     Mapped,
-    Op,
     Parameter,
     ParameterRef,
     Refused,
@@ -46,6 +45,7 @@ class Names:
         self._expr = expr
         self._built_in = built_in
         self.overrides: dict[tuple[Location, tuple[Location, ...] | None], Definition] = {}
+        self.overridden: dict[tuple[Definition, object], Location] = {}  # by the instance in which each is called
         self.infix_chains: set[Expr] = set()
         self.mentioned: set[Parameter] = set()
         self.resolved: list[Definition] = []
@@ -143,6 +143,7 @@ class Names:
         if self.overrides:
             place = symbol.location
             if override := self.overrides.get((place, symbol.imported_by)) or self.overrides.get((place, None)):
+                self.overridden.setdefault((override, scope.instantiation.substitute), at)
                 return Call(at, UNKNOWN, override, arguments)
         if symbol.primitive:
             return Builtin(at, UNKNOWN, symbol.primitive, arguments)

@@ -26,7 +26,7 @@ class _Syntax(NamedTuple):
 
 
 def _row(low: int, high: int, entries: str, chains: bool = False) -> dict[str, _Syntax]:
-    """An entry is the grammar's name for an operator, then `:` and its symbol unless that is a backslash and the name."""
+    """An entry is the grammar's name, then `:` and the symbol, unless that is the name after a backslash."""
     pairs = (entry.partition(":") for entry in entries.split())
     return {kind: _Syntax(symbol or "\\" + kind, low, high, chains) for kind, _, symbol in pairs}
 

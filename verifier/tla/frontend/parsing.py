@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import tree_sitter_tlaplus
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, LogType, Node, Parser
 
 from verifier.core.errors import InputError
 from verifier.core.source import Location, Source
@@ -33,9 +33,9 @@ class Text:
     first_row: int = 0
 
     def locate(self, first: Node, last: Node | None = None) -> Location:
-        return Location(self.source, *self._place(*first.start_point), *self._place(*(last or first).end_point))
+        return Location(self.source, *self.place(*first.start_point), *self.place(*(last or first).end_point))
 
-    def _place(self, row: int, offset: int) -> tuple[int, int]:
+    def place(self, row: int, offset: int) -> tuple[int, int]:
         row -= self.first_row
         if not 0 <= row < len(self.lines):
             return (1, 1) if row < 0 else (len(self.lines), len(self.lines[-1].decode()) + 1)
@@ -57,8 +57,14 @@ def fields(node: Node, name: str) -> list[Node]:
     return [child for child in node.children_by_field_name(name) if child.is_named]
 
 
-def parse_module(source: Source) -> tuple[Text, Node]:
-    header = _HEADER.search(source.text)
+def find_module(source: Source, name: str) -> int | None:
+    """Where the module of this name starts, in a file that holds several."""
+    header = re.search(rf"{_HEADER.pattern}\s+{name}\s*----", source.text)
+    return header.start() if header else None
+
+
+def parse_module(source: Source, start: int) -> tuple[Text, Node]:
+    header = _HEADER.search(source.text, start)
     if not header:
         raise InputError("no module here: one starts with a line such as `---- MODULE Name ----`", Location(source, 1))
     code = _code_of(source, header.start())
@@ -125,7 +131,7 @@ def _parse(text: Text, code: str) -> Node:
     if "\t" in code:
         _check_tabs(text, root, parser.parse(code.expandtabs(_TAB_WIDTH).encode()).root_node)
     if root.has_error:
-        raise _syntax_error(text, root)
+        raise _syntax_error(text, code.encode())
     return root
 
 
@@ -146,19 +152,29 @@ def _check_tabs(text: Text, narrow: Node, wide: Node) -> None:
         pending += reversed(list(zip(one.children, other.children, strict=True)))
 
 
-def _syntax_error(text: Text, node: Node) -> InputError:
-    while inner := next((child for child in node.children if child.has_error), None):
-        node = inner
-    if node.is_missing:
-        wanted = "an expression or a name" if node.is_named else f"`{node.type}`"
-        return InputError(f"syntax error: {wanted} is missing here", text.locate(node))
-    if any(child.type == "header_line" for child in node.children):
-        # The parser gave up on the whole module: the fault follows the last unit that it finished.
-        units = [child for child in node.children if child.type.endswith(("definition", "declaration", "extends"))]
-        node = (units[-1].next_sibling if units else None) or node.children[-1]
-    location = text.locate(node)
-    shown = spelling(node).strip().split("\n")[0][:40]
-    message = f"syntax error at `{shown}`" if shown and shown != ")" else "syntax error: an expression is unfinished"
-    if shown.startswith(_BULLETS) or text.source.line(location.line).lstrip().startswith(_BULLETS):
+def _syntax_error(text: Text, code: bytes) -> InputError:
+    """The tree shows only how the parser recovered, often far from the fault; its log shows where it got stuck."""
+    progress: list[str] = []
+    stuck: list[str] = []
+
+    def log(_: LogType, message: str) -> None:
+        if message.startswith("process "):
+            progress[:] = [message]
+        elif message.startswith("resume ") and not stuck:
+            stuck.extend(progress)
+
+    Parser(_language(), logger=log).parse(code)
+    row, offset = map(int, re.findall(r"\d+", (stuck or progress)[0])[-2:])
+    line, column = text.place(row, offset)
+    rest = b"\n".join(text.lines[line - 1 :]).decode()
+    token = re.compile(r"\w+|\S+").search(rest, column - 1)
+    if not token or token[0].startswith("===="):
+        return InputError("syntax error: the text before this place is unfinished", Location(text.source, line, column))
+    place = locate_offset(Source(text.source.path, rest), token.start(), len(token[0]))
+    line += place.line - 1
+    message = f"syntax error at `{token[0][:40]}`"
+    if token[0].startswith(_BULLETS):
         message += "; /\\ and \\/ lists depend on alignment, so check the indentation"
-    return InputError(message, location)
+    elif token[0] == "==" or place.column == 1:
+        message += "; is the expression before it unfinished, or a bracket left open?"
+    return InputError(message, Location(text.source, line, place.column, line, place.end_column))

@@ -1,4 +1,4 @@
-"""The immediate parts of a resolved expression."""
+"""The parts of a resolved expression."""
 
 from __future__ import annotations
 
@@ -31,3 +31,14 @@ def parts(expr: s.Expr) -> Sequence[s.Expr]:
         case s.Fair():
             return [expr.enabled, expr.taken]
     return ()
+
+
+def reachable(expr: s.Expr) -> set[s.Expr]:
+    """Every part of `expr`, and of the definitions that it calls."""
+    pending, seen = [expr], set()
+    while pending:
+        expr = pending.pop()
+        if expr not in seen:
+            seen.add(expr)
+            pending += [*parts(expr), expr.definition.body] if isinstance(expr, s.Call) else parts(expr)
+    return seen

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from verifier.core.errors import InputError
+from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
 from verifier.tla.frontend.configuration import Configuration, Setting, Word, parse_value
 from verifier.tla.frontend.levels import Levels, require
 from verifier.tla.frontend.modules import Modules
 from verifier.tla.frontend.parsing import parse_expression
-from verifier.tla.frontend.scopes import Operator, Scope, suggestion
-from verifier.tla.syntax import Definition, Expr, Level, Literal, Op, OpenConstant, Parameter
+from verifier.tla.frontend.parts import reachable
+from verifier.tla.frontend.scopes import Operator, Scope, Substitution, suggestion
+from verifier.tla.syntax import Call, Definition, Expr, Level, Literal, Mapped, Op, OpenConstant, Parameter, VariableRef
 
 COMMAND_LINE = Path("<command line>")
 _INFINITE = (Op.NAT, Op.INT, Op.SEQ)
@@ -59,10 +60,24 @@ class Root:
         for name, constant in constants.items():
             if not constant.arities:
                 require(constant.definition.body, Level.CONSTANT, f"the value of the constant `{name}`")
-        for operator, instantiation in self.modules.substitutions:
-            if instantiation.variables:
-                what = f"what is substituted for `{operator.definition.name}`"
-                require(operator.definition.body, Level.STATE if operator.mapped else Level.CONSTANT, what)
+        for substitution in self.modules.substitutions:
+            self._check(substitution)
+
+    def _check(self, substitution: Substitution) -> None:
+        value, instantiation = substitution.value, substitution.instantiation
+        name, body = value.definition.name, value.definition.body
+        # TLC lets a configuration make an action of a constant operator.
+        if instantiation.variables and not value.arities:
+            require(body, Level.STATE if value.mapped else Level.CONSTANT, f"what is substituted for `{name}`")
+        if _declaration(body) == substitution.declared_at:
+            return
+        # A replacement is resolved in the root module, where this substitution does not apply; in TLC it would.
+        for (override, instance), at in self._names.overridden.items():
+            if instance is instantiation.substitute and substitution.declared_at in map(
+                _declaration, reachable(override.body)
+            ):
+                message = f"the replacement for `{override.name}` depends on `{name}`, which an INSTANCE substitutes"
+                raise Unsupported(message, at)
 
     def expression(self, text: str) -> Expr:
         if text not in self._expressions:
@@ -82,7 +97,7 @@ class Root:
         self.levels.settle(resolved)
 
     def _parsed(self, text: str) -> Expr:
-        parsed, node = parse_expression(Source(COMMAND_LINE, text))
+        parsed, node = parse_expression(Source(COMMAND_LINE, text.encode(errors="backslashreplace").decode()))
         scope = Scope(parsed, self.modules.root, names={name: (each, 0) for name, each in self.symbols.items()})
         return self.modules.resolver.expr(node, scope)
 
@@ -148,3 +163,12 @@ class Root:
             self._names.overrides[symbol.location, None if everywhere else symbol.imported_by] = definition
         definition.parameters = tuple(Parameter(f"x{place}", arity) for place, arity in enumerate(symbol.arities, 1))
         return definition
+
+
+def _declaration(expr: Expr) -> Location | None:
+    """Where the variable or constant that `expr` merely names is declared."""
+    while isinstance(expr, Mapped):
+        expr = expr.value
+    if isinstance(expr, VariableRef):
+        return expr.variable.location
+    return expr.definition.location if isinstance(expr, Call) else None

@@ -61,10 +61,17 @@ class Instantiation:
 
     prefix: str = ""
     leading: tuple[Parameter, ...] = ()
-    substitute: Callable[[str, int, Variable | None], Operator] | None = None
+    substitute: Callable[[Parameter, Location, Variable | None], Operator] | None = None
     let_definitions: list[Operator] | None = None  # gathers the definitions of an instance inside a LET
     variables: list[Variable] = field(default_factory=list)
     modules: dict[Location, Module] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Substitution:
+    declared_at: Location
+    value: Operator
+    instantiation: Instantiation
 
 
 @dataclass(eq=False)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from verifier.core.errors import InputError, Unsupported
 from verifier.tla import syntax as s
 from verifier.tla.frontend.levels import Levels
-from verifier.tla.frontend.parts import parts
+from verifier.tla.frontend.parts import reachable
 from verifier.tla.syntax import Expr, Level, Op
 
 MAX_CONJUNCTS = 10_000
@@ -26,6 +26,7 @@ class Behaviour:
 
 def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Behaviour:
     behaviour, initial = Behaviour(), []
+    place = formula.definition.location if isinstance(formula, s.Call) else formula.location
     for count, (piece, frames) in enumerate(_conjuncts(formula, (), levels)):
         if count > MAX_CONJUNCTS:
             raise Unsupported(f"the specification has more conjuncts than the limit of {MAX_CONJUNCTS}", piece.location)
@@ -33,13 +34,16 @@ def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Beh
         if closed.level <= Level.STATE:
             initial.append(closed)
         elif closed.level is Level.ACTION:
-            raise InputError("an action cannot be a conjunct of a specification; write `[][A]_vars`", piece.location)
+            message = "an action cannot be a conjunct of a specification; write `[][A]_vars`"
+            raise InputError(message, place if piece is formula else piece.location)
+        elif isinstance(piece, s.Refused):
+            raise Unsupported(f"{piece.construct} is not supported", piece.location)
         elif step := _step(piece, frames, levels):
             if behaviour.next:
                 message = "the specification has more than one conjunct `[][A]_v`; join them into one action"
                 raise Unsupported(message, piece.location)
             behaviour.next, subscript = step
-            mentioned = _variables_in(subscript)
+            mentioned = {each.variable for each in reachable(subscript) if isinstance(each, s.VariableRef)}
             if omitted := ", ".join(each.name for each in variables if each not in mentioned):
                 behaviour.notes.append(
                     f"{piece.location}: the subscript of [][Next]_v omits {omitted}; "
@@ -50,10 +54,6 @@ def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Beh
             behaviour.temporal.append(closed)
     if not initial or not behaviour.next:
         missing = "conjunct `[][Next]_vars`" if initial else "initial condition"
-        for piece in behaviour.temporal:
-            if isinstance(piece, s.Refused):
-                raise Unsupported(f"{piece.construct} is not supported", piece.location)
-        place = formula.definition.location if isinstance(formula, s.Call) else formula.location
         raise InputError(f"the specification has no {missing}", place)
     level = max(each.level for each in initial)
     behaviour.initial = initial[0] if len(initial) == 1 else s.Builtin(formula.location, level, Op.AND, tuple(initial))
@@ -78,10 +78,12 @@ def _unfold(expr: Expr, frames: _Frames) -> tuple[Expr, _Frames]:
             case s.Builtin(op=Op.AND | Op.OR, arguments=[only]):
                 expr = only
             case s.Let():
-                expr, frames = expr.body, (*frames, expr)
+                frames = (*frames, expr)
+                expr = expr.body
             case s.Call() if not expr.definition.is_recursive:
                 outer = frames if expr.definition.is_let or expr.arguments else ()
-                expr, frames = expr.definition.body, (*outer, expr) if expr.arguments else outer
+                frames = (*outer, expr) if expr.arguments else outer
+                expr = expr.definition.body
             case s.ParameterRef(arguments=[]) if found := _argument(expr.parameter, frames):
                 expr, frames = found
             case _:
@@ -126,17 +128,12 @@ def _refuse_safety(piece: Expr, frames: _Frames, levels: Levels) -> None:
     if isinstance(piece, s.Quantified):
         for inner, within in _conjuncts(piece.body, frames, levels):
             _refuse_safety(inner, within, levels)
-    elif isinstance(piece, s.Builtin) and piece.op is Op.ALWAYS:
-        if _close(piece.arguments[0], frames, levels).level < Level.TEMPORAL:
-            message = "a specification's only safety conjuncts can be an initial condition and one `[][Next]_vars`"
-            raise Unsupported(f"{message}; move this one into them", piece.location)
+    elif _is_safety(piece, frames, levels):
+        message = "a specification's only safety conjuncts can be an initial condition and one `[][Next]_vars`"
+        raise Unsupported(f"{message}; move this one into them", piece.location)
 
 
-def _variables_in(expr: Expr) -> set[s.Variable]:
-    pending, seen = [expr], set()
-    while pending:
-        expr = pending.pop()
-        if expr not in seen:
-            seen.add(expr)
-            pending += [*parts(expr), expr.definition.body] if isinstance(expr, s.Call) else parts(expr)
-    return {each.variable for each in seen if isinstance(each, s.VariableRef)}
+def _is_safety(piece: Expr, frames: _Frames, levels: Levels) -> bool:
+    if isinstance(piece, s.Builtin) and piece.op is Op.ALWAYS:
+        piece = piece.arguments[0]
+    return _close(piece, frames, levels).level < Level.TEMPORAL
