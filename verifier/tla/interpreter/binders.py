@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from verifier.tla import syntax as ast
 from verifier.tla.interpreter import lazy, runtime
 from verifier.tla.interpreter.scope import Code, Kind, Scope
-from verifier.tla.syntax import Binder, Binding, Expr, Op
+from verifier.tla.syntax import Binder, Binding, Expr, Level, Op
 from verifier.tla.values import ModelValue, Value, function
 
 if TYPE_CHECKING:
@@ -106,12 +106,23 @@ def _is_outsider(expr: ast.Quantified) -> bool:
     return False
 
 
+def _outsider(translator: Translator, expr: ast.Quantified, scope: Scope) -> Code:
+    """A model value of its own, which no constant set holds. A set that varies may have been given it."""
+    code = translator.literal(ModelValue(f"CHOOSE@{expr.location.source.path.stem}:{expr.location.line}"))
+    facts = translator.facts.of(expr)
+    if facts.free or facts.level > Level.CONSTANT:
+        is_outside = translator.expect(expr.body, bind(translator, expr.bindings, code.text, scope), Kind.BOOL)
+        with translator.out.block(f"if not {is_outside}:"):
+            translator.refuse(_UNBOUNDED)
+    return code
+
+
 def translate(
     translator: Translator, expr: ast.Quantified | ast.RecursiveFunction, scope: Scope, is_applied: bool
 ) -> Code:
     out, bindings = translator.out, expr.bindings
     if isinstance(expr, ast.Quantified) and _is_outsider(expr):
-        return translator.literal(ModelValue(f"CHOOSE@{expr.location.source.path.stem}:{expr.location.line}"))
+        return _outsider(translator, expr, scope)
     domain = domain_of(translator, bindings, scope)
     result = out.fresh()
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from verifier.core.errors import EvaluationError, LocatedError, Unsupported
 from verifier.core.model import Move, State, Test
-from verifier.tla.interpreter.program import FRAME_LIMIT
 from verifier.tla.interpreter.scope import Kind, Scope
 from verifier.tla.interpreter.search import Partial, Unassigned
 from verifier.tla.interpreter.translator import Translator
@@ -35,7 +35,9 @@ class Evaluator:
     def explained(self, error: LocatedError | RecursionError) -> LocatedError:
         place = self.translator.out.place_of(error)
         if isinstance(error, RecursionError):
-            return Unsupported(f"recursion goes deeper than the limit of {FRAME_LIMIT:,} nested evaluations", place)
+            return Unsupported(
+                f"recursion goes deeper than the limit of {sys.getrecursionlimit():,} nested evaluations", place
+            )
         if isinstance(error, Unassigned):
             variable = self._variables[error.slot] if isinstance(error.slot, int) else error.slot
             return EvaluationError(f"{variable.name} is read before it is given a value", place)

@@ -9,6 +9,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from operator import contains
 from random import Random
 from typing import TypeAlias
 
@@ -18,7 +19,7 @@ from verifier.tla.values import Function, Value, function, ordered, pairs_of
 
 BUILD_LIMIT = 2_000_000  # members of a set that is held in memory
 SCAN_LIMIT = 20_000_000  # members of a set that a quantifier runs through
-SMALL = 4096  # a set up to this size is built when it is first enumerated
+SMALL = 4096  # a set up to this size is cheap enough to build in full
 _HUGE = 2**62  # finite sizes saturate here
 
 
@@ -62,7 +63,7 @@ def in_order(values: frozenset[Value]) -> Sequence[Value]:
 def members(values: Collection, limit: float = SCAN_LIMIT) -> Iterable[Value]:
     if isinstance(values, frozenset):
         return in_order(values)
-    if type(values) is not Range and (values.bound <= SMALL or values._built is not None):
+    if not values.is_exact and (values.bound <= SMALL or values._built is not None):
         return in_order(values.build())
     values.require(limit)
     return values.generate()
@@ -162,14 +163,12 @@ class Product(LazySet):
 
     def __contains__(self, value: Value) -> bool:
         if self.fields is None:
-            items: Sequence[Value | None] = value if type(value) is tuple else ()
-        elif type(value) is Function and len(value.pairs) == len(self.fields):
-            items = list(map(value.pairs.get, self.fields))
+            items: Sequence[Value] = value if type(value) is tuple else ()
+        elif type(value) is Function and value.pairs.keys() == set(self.fields):
+            items = list(map(value.pairs.__getitem__, self.fields))
         else:
             return False
-        if len(items) != len(self.factors):
-            return False
-        return all(item is not None and item in factor for item, factor in zip(items, self.factors, strict=True))
+        return len(items) == len(self.factors) and all(map(contains, self.factors, items))
 
     def _assemble(self, items: tuple[Value, ...]) -> Value:
         return items if self.fields is None else function(dict(zip(self.fields, items, strict=True)))
@@ -177,7 +176,8 @@ class Product(LazySet):
     def generate(self) -> Iterable[Value]:
         if not self.bound:
             return ()
-        return map(self._assemble, itertools.product(*(in_order(built(factor)) for factor in self.factors)))
+        rows = itertools.product(*map(in_order, map(built, self.factors)))
+        return rows if self.fields is None else map(self._assemble, rows)
 
     def draw(self, random: Random) -> Value | None:
         items = tuple(item for factor in self.factors if (item := draw(factor, random)) is not None)

@@ -130,8 +130,8 @@ class TlaMachine:
         """Distinct states reached from the initial ones and from `starts`, for about `budget` steps' worth of work."""
         return Sampler(
             self._dice,
-            lambda: self._solve(Level.STATE, dice=self._dice),
-            lambda state: self._solve(Level.ACTION, state, self._dice),
+            lambda: map(Move, self._solve(Level.STATE, dice=self._dice)),
+            lambda state: (self._constrained(state, Move(to)) for to in self._solve(Level.ACTION, state, self._dice)),
             self.in_constraint,
         ).run(budget, starts)
 

@@ -13,7 +13,7 @@ from random import Random
 from typing import TypeVar
 
 from verifier.core.errors import LocatedError
-from verifier.core.model import State
+from verifier.core.model import Move, State
 from verifier.tla.interpreter import lazy
 from verifier.tla.values import Function, Value
 
@@ -70,54 +70,57 @@ class Sampler:
     def __init__(
         self,
         dice: Dice,
-        initial: Callable[[], Iterator[State]],
-        successors: Callable[[State], Iterator[State]],
+        initial: Callable[[], Iterator[Move]],
+        moves: Callable[[State], Iterator[Move]],
         in_constraint: Callable[[State], bool],
     ) -> None:
-        self._dice, self._initial, self._successors, self._in_constraint = dice, initial, successors, in_constraint
+        self._dice, self._initial, self._moves, self._in_constraint = dice, initial, moves, in_constraint
         self._work = 0
         self._is_inside: dict[State, bool] = {}  # every state seen
         self._frontier: deque[State] = deque()
 
     def run(self, budget: int, starts: Iterable[State]) -> Iterator[State]:
         self._dice.random.seed(0)
-        roots = list(starts)
+        roots = [Move(state) for state in starts]
         for _ in range(_INITIAL_SEARCHES):
             if self._work < budget // 4 or not roots:
                 roots += self._take(self._initial(), _WIDTH if len(roots) < _WIDTH else 1)
         yield from self._record(roots)
         walker, steps = None, 0
         while self._frontier and self._work < budget:
-            yield from self._record(self._take(self._successors(self._frontier.popleft()), _WIDTH * 4))
+            yield from self._record(self._take(self._moves(self._frontier.popleft()), _WIDTH * 4))
             goal = min(budget, self._work + _WIDTH // 2)
             while self._work < goal and (walker is not None or self._frontier):
                 if walker is None:
                     walker, steps = self._frontier[-1], 0
-                found = [state for state in self._take(self._successors(walker), 2) if state != walker]
-                found.sort(key=self._is_inside.__contains__)
+                found = [move for move in self._take(self._moves(walker), 2) if move.state != walker]
+                found.sort(key=lambda move: move.state in self._is_inside)
                 yield from self._record(found)
                 steps += 1
-                walker = next(filter(self._is_inside.get, found), None) if steps < _WALK_STEPS else None
+                onward = (move.state for move in found if self._is_inside[move.state])
+                walker = next(onward, None) if steps < _WALK_STEPS else None
 
-    def _take(self, search: Iterator[State], count: int) -> list[State]:
+    def _take(self, search: Iterator[Move], count: int) -> list[Move]:
         self._dice.choices = 0
-        found: list[State] = []
+        found: list[Move] = []
         try:
-            for state in islice(search, count):
-                found.append(state)
-                self._work += 1 + _items(state) // _ITEMS_PER_UNIT
+            for move in islice(search, count):
+                found.append(move)
+                self._work += 1 + _items(move.state) // _ITEMS_PER_UNIT
         except (LocatedError, _OutOfPatience):
             pass  # a sample may be incomplete, and the engines report what is undefined
         self._work += 1 + self._dice.choices // _CHOICES_PER_UNIT
         return found
 
-    def _record(self, states: Iterable[State]) -> Iterator[State]:
-        for state in states:
-            if state not in self._is_inside:
+    def _record(self, moves: Iterable[Move]) -> Iterator[State]:
+        for state, _, allowed in moves:
+            was_inside = self._is_inside.get(state)
+            if not was_inside:
                 try:
-                    self._is_inside[state] = self._in_constraint(state)
+                    self._is_inside[state] = allowed and self._in_constraint(state)
                 except LocatedError:
                     self._is_inside[state] = False
                 if self._is_inside[state]:
                     self._frontier.append(state)
+            if was_inside is None:
                 yield state
