@@ -1,0 +1,100 @@
+"""Quantifiers, CHOOSE, and the set and function constructors, given the body as a Python function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from verifier.core.terms import Term
+from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra
+from verifier.tla.compiler.function_operators import as_sequence
+from verifier.tla.compiler.lazy_sets import Interval
+from verifier.tla.compiler.merging import either, merge
+from verifier.tla.compiler.scope import Scope
+from verifier.tla.compiler.symbolic import Guarded, Sym
+from verifier.tla.syntax import Binding
+
+Row = tuple[Term, tuple[Sym, ...]]  # a value for each binding, and the condition that all are in their domains
+
+
+def rows(algebra: Algebra, domains: Sequence[Sym]) -> list[Row]:
+    if len(domains) == 1:
+        return [(held, (member,)) for held, member in algebra.members(domains[0])]
+    return algebra.product([algebra.members(domain) for domain in domains], MAX_MEMBERS)
+
+
+def bind(algebra: Algebra, scope: Scope, bindings: Sequence[Binding], values: Sequence[Sym]) -> Scope:
+    inner = dict(scope)
+    for binding, value in zip(bindings, values, strict=True):
+        if binding.is_tuple:
+            parts = as_sequence(algebra, value)
+            algebra.require(algebra.terms.eq(parts.length, algebra.terms.integer(len(binding.names))))
+            inner.update(zip(binding.names, parts.items, strict=False))
+        else:
+            inner[binding.names[0]] = value
+    return inner
+
+
+def short_circuit(algebra: Algebra, items: Iterable[Guarded], test: Callable[[Sym], Term], every: bool) -> Term:
+    """Whether every (or some) item passes, from left to right: what follows the deciding item cannot fail."""
+    terms = algebra.terms
+    going_on: list[Term] = []
+    reached, folded = terms.true, 0
+    for held, item in items:
+        passes, failure = algebra.isolated(test, item)
+        if failure is not terms.false:
+            reached, folded = terms.and_(reached, *going_on[folded:]), len(going_on)
+            algebra.require(terms.not_(terms.and_(reached, held, failure)))
+        if passes is None:
+            going_on.append(terms.not_(held))
+        else:
+            going_on.append(terms.implies(held, passes) if every else terms.not_(terms.and_(held, passes)))
+        if going_on[-1] is terms.false:
+            break
+    return terms.all(going_on) if every else terms.any(map(terms.not_, going_on))
+
+
+def first_of(algebra: Algebra, arms: Iterable[tuple[Callable[[], Term], Sym]]) -> tuple[list[Guarded], Term]:
+    """Each arm with the condition that its test is the first to be true, and the condition that none is."""
+    terms = algebra.terms
+    taken: list[Guarded] = []
+    none_yet = terms.true
+    for test, arm in arms:
+        passes = algebra.under(none_yet, test)
+        if passes is None:
+            return taken, terms.false
+        taken.append((terms.and_(none_yet, passes), arm))
+        none_yet = terms.and_(none_yet, terms.not_(passes))
+        if none_yet is terms.false:
+            break
+    return taken, none_yet
+
+
+def choose(algebra: Algebra, domain: Sym, test: Callable[[Sym], Term]) -> Sym:
+    def arm(member: Sym, held: Term) -> tuple[Callable[[], Term], Sym]:
+        return lambda: algebra.terms.and_(held, algebra.under(held, test, member) or algebra.terms.false), member
+
+    taken, none = first_of(algebra, (arm(member, held) for member, held in algebra.distinct(domain).items()))
+    algebra.require(algebra.terms.not_(none))
+    return merge(algebra, taken)
+
+
+def image(algebra: Algebra, domains: Sequence[Sym], body: Callable[[Sequence[Sym]], Sym]) -> Sym:
+    results = ((held, algebra.under(held, body, row)) for held, row in rows(algebra, domains))
+    return algebra.make_set((held, member) for held, member in results if member is not None)
+
+
+def tabulate(algebra: Algebra, domain: Sym, at: Callable[[Sym], Sym]) -> Sym:
+    terms = algebra.terms
+    results = ((key, held, algebra.under(held, at, key)) for key, held in algebra.distinct(domain).items())
+    entries = {key: (held, item) for key, held, item in results if item is not None}
+    is_prefix = all(index + 1 in entries for index in range(len(entries)))
+    if type(domain) is Interval and domain.lo is terms.integer(1) and domain.hi and is_prefix:
+        size = terms.ite(terms.lt(domain.hi, terms.integer(0)), terms.integer(0), domain.hi)
+        return algebra.make_sequence(size, [item for _, item in entries.values()])
+    return algebra.make_function(entries)
+
+
+def fold(algebra: Algebra, combine: Callable[[Sym, Sym], Sym], so_far: Sym, members: Sym) -> Sym:
+    for member, held in algebra.distinct(members).items():
+        so_far = either(algebra, held, algebra.under(held, combine, member, so_far), so_far)
+    return so_far

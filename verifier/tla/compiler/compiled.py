@@ -1,0 +1,110 @@
+"""The compiler's entry points, and the compiled model that they return."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verifier.core.errors import EvaluationError, Unsupported
+from verifier.core.model import Path, State
+from verifier.core.properties import Property
+from verifier.core.system import Assumptions, Run, System
+from verifier.core.terms import Term
+from verifier.tla.compiler import inference
+from verifier.tla.compiler.actions import Expansion
+from verifier.tla.compiler.claims import Claims
+from verifier.tla.compiler.encoding import Encoding, Shapes
+from verifier.tla.interpreter import TlaMachine
+from verifier.tla.syntax import Variable
+
+# A search gains from one command for each process; an induction from one formula for each action.
+FOR_SEARCH = Expansion(scalars=256)
+FOR_INDUCTION = Expansion(scalars=4, described=4)
+
+SAMPLE_WORK = 2000
+CLOSING_ROUNDS = 4
+
+
+class CompiledTla:
+    """The interpreter serves only to guess shapes here. No verdict rests on its samples."""
+
+    def __init__(self, machine: TlaMachine, encoding: Encoding, inferred: Sequence[Variable] = ()) -> None:
+        self._machine, self._encoding, self._inferred = machine, encoding, inferred
+        self.system: System = encoding.system
+        self._claims = Claims(encoding)
+        self._properties: dict[str, Property[Term]] = {}
+
+    @property
+    def inferred_types(self) -> Sequence[str]:
+        return [f"{variable.name} \\in {self._encoding.shapes[variable].as_tla()}" for variable in self._inferred]
+
+    def claim(self, name: str) -> Property[Term]:
+        if name not in self._properties:
+            self._properties[name] = self._claims.claim(name)
+        return self._properties[name]
+
+    def assumptions(self) -> Assumptions:
+        return self._claims.assumptions()
+
+    def follow(self, run: Run) -> Path:
+        return Path([self._encoding.decode(state) for state in run.states], [None] * len(run.steps), run.loop)
+
+    def widened(self, run: Run) -> CompiledTla:
+        old, last = self._encoding, self._encoding.decode(run.states[-1])
+        shapes = inference.with_successors(old, everything=False)
+        successors = self._successors(last)
+        inference.add_states(shapes, [*successors, *self._machine.sample_states(SAMPLE_WORK, successors[:64])])
+        for variable, shape in shapes.items():
+            inference.overshoot(shape, old.shapes[variable])
+            inference.share_between_keys(shape)
+        if inference.same_shapes(shapes, old.shapes):
+            shapes = inference.with_successors(old, everything=True)
+        if inference.same_shapes(shapes, old.shapes):
+            raise Unsupported("cannot find room for the values that a step assigns")
+        return CompiledTla(self._machine, Encoding(old.specification, shapes, old.evaluator.expansion), self._inferred)
+
+    def _successors(self, state: State) -> list[State]:
+        found = []
+        try:
+            for move, _ in zip(self._machine.moves(state), range(SAMPLE_WORK), strict=False):
+                found.append(move.state)
+        except (EvaluationError, Unsupported):
+            pass  # the engines report what is undefined, and the abstract step makes room for the rest
+        return found
+
+
+def _sampled(machine: TlaMachine, shapes: Shapes, expansion: Expansion) -> Shapes:
+    inference.add_states(shapes, list(machine.sample_states(SAMPLE_WORK)))
+    for shape in shapes.values():
+        inference.share_between_keys(shape)
+    inference.add_declared_types(machine.specification, shapes, expansion)
+    return shapes
+
+
+def compile_for_search(machine: TlaMachine) -> CompiledTla:
+    specification = machine.specification
+    shapes = _sampled(machine, inference.initial_shapes(specification, FOR_SEARCH), FOR_SEARCH)
+    return CompiledTla(machine, Encoding(specification, shapes, FOR_SEARCH))
+
+
+def compile_for_induction(machine: TlaMachine, candidate: str) -> CompiledTla:
+    specification = machine.specification
+    limits = inference.declared_limits(specification.expression(candidate), FOR_INDUCTION)
+    inferred = [v for v in specification.variables if v not in limits or not limits[v].is_complete]
+    shapes = inference.initial_shapes(specification, FOR_INDUCTION)
+    guessed = _sampled(machine, {v: shape.copy() for v, shape in shapes.items()}, FOR_INDUCTION) if inferred else {}
+    for variable, shape in shapes.items():
+        if variable in inferred:
+            inference.generalise(shape.include(guessed[variable]), specification.atoms)
+        if variable in limits:
+            shape.include(limits[variable].shape)
+    encoding = Encoding(specification, shapes, FOR_INDUCTION)
+    # Successors get room too, so that a step which breaks a type conjunct fails that conjunct's obligation.
+    for round_number in range(CLOSING_ROUNDS if inferred else 1):
+        wider = inference.with_successors(encoding, everything=False)
+        if round_number == 0:
+            stated = inference.with_successors(encoding, everything=True)
+            wider |= {variable: stated[variable] for variable in stated if variable not in inferred}
+        if inference.same_shapes(wider, encoding.shapes):
+            break
+        encoding = Encoding(specification, wider, FOR_INDUCTION)
+    return CompiledTla(machine, encoding, inferred)

@@ -1,0 +1,149 @@
+"""A specification as a system of guarded commands, under one choice of shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+
+from verifier.core.system import Command, Stuttering, System
+from verifier.core.terms import Bound, Term, Terms
+from verifier.core.walk import Assignment, Evaluation
+from verifier.tla.compiler.actions import ActionEvaluator, Expansion, Outcome
+from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.layout import Declare, Layout, Writes, plain_value
+from verifier.tla.compiler.scope import Valuation, World
+from verifier.tla.compiler.shapes import Shape
+from verifier.tla.compiler.steps import Action, StepCompiler
+from verifier.tla.specification import Specification
+from verifier.tla.syntax import Expr, Variable
+from verifier.tla.values import Value
+
+Shapes = Mapping[Variable, Shape]
+
+
+def initial_actions(evaluator: ActionEvaluator, specification: Specification) -> list[Action]:
+    """The ways to satisfy the initial condition, which assigns the variables as a step would."""
+    if specification.initial is None:
+        return []
+    steps = StepCompiler(evaluator, specification.variables)
+    return evaluator.within(World({}, {}, primed=True), steps.actions, specification.initial, "Init")
+
+
+class Encoding:
+    """The shapes must have room for every initial state."""
+
+    def __init__(self, specification: Specification, shapes: Shapes, expansion: Expansion) -> None:
+        self.specification, self.shapes = specification, shapes
+        self.terms = Terms()
+        self.algebra = Algebra(self.terms)
+        self.evaluator = ActionEvaluator(self.algebra, expansion)
+        self._layouts = self._lay_out(self._declare)
+        self._variables = [variable for layout in self._layouts.values() for variable in layout.variables]
+        self._primed = {variable: self.terms.var_like(variable, f"{variable.name}'") for variable in self._variables}
+        self.state = World({variable: layout.value for variable, layout in self._layouts.items()}, {})
+        # Set by a step that breaks an ACTION_CONSTRAINT, whose successor is checked but not explored.
+        self._outside = self.terms.bool_var("(outside)") if specification.action_constraints else None
+
+    def _declare(self, name: str, span: tuple[Bound, Bound] | None) -> Term:
+        return self.terms.int_var(name, *span) if span else self.terms.bool_var(name)
+
+    def _lay_out(self, declare: Declare) -> dict[Variable, Layout]:
+        return {v: Layout(self.algebra, self.shapes[v], v.name, declare) for v in self.specification.variables}
+
+    @cached_property
+    def step(self) -> World:
+        """Both states of a step."""
+        primed = iter(self._primed.values())
+        layouts = self._lay_out(lambda name, span: next(primed))
+        return World(self.state.current, {variable: layout.value for variable, layout in layouts.items()})
+
+    def predicate(self, world: World, compute: Callable[..., Term], *arguments: object) -> tuple[Term, Term]:
+        """Where a formula is true, and where it is undefined."""
+        holds, failure = self.algebra.isolated(self.evaluator.within, world, compute, *arguments)
+        return holds or self.terms.false, failure
+
+    def _conjunction(self, world: World, formulas: tuple[Expr, ...]) -> tuple[Term, Term]:
+        terms = self.terms
+        holds, failure = terms.true, terms.false
+        for formula in formulas:
+            true, undefined = self.predicate(world, self.evaluator.truth, formula, {})
+            holds, failure = terms.and_(holds, true), terms.or_(failure, terms.and_(holds, undefined))
+        return holds, failure
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        if self.specification.next is None:
+            return []
+        steps = StepCompiler(self.evaluator, self.specification.variables)
+        return self.evaluator.within(self.state, steps.actions, self.specification.next, "Next")
+
+    @cached_property
+    def system(self) -> System:
+        terms = self.terms
+        wellformed = terms.all([layout.wellformed() for layout in self._layouts.values()])
+        initial, initial_error = self._initial(wellformed)
+        commands = [command for action in self.actions for command in self._commands(action)]
+        inside, undefined = self._conjunction(self.state, self.specification.constraints)
+        if undefined is not terms.false:
+            # Such a state stays inside, where this command reports it.
+            inside = terms.or_(inside, undefined)
+            location = self.specification.constraints[0].location
+            commands.append(Command("CONSTRAINT", location, (), terms.false, {}, undefined, terms.false))
+        variables, primed = list(self._variables), dict(self._primed)
+        if self._outside is not None:
+            variables.append(self._outside)
+            primed[self._outside] = terms.bool_var("(outside)'")
+            initial, inside = (terms.and_(term, terms.not_(self._outside)) for term in (initial, inside))
+        return System(
+            terms=terms,
+            variables=tuple(variables),
+            primed=primed,
+            initial=initial,
+            commands=tuple(commands),
+            initial_error=initial_error,
+            constraint=inside,
+            visible=terms.true,
+            wellformed=wellformed,
+            stuttering=Stuttering.ALWAYS,
+        )
+
+    def _store(self, assigned: Valuation) -> tuple[Writes, Term, Term]:
+        """The updates, where the values do not fit, and where listing them is undefined."""
+        writes: Writes = {}
+
+        def store() -> Term:
+            return self.terms.any([layout.store(assigned[v], writes) for v, layout in self._layouts.items()])
+
+        misfit, failure = self.predicate(self.state, store)
+        return {variable: term for variable, term in writes.items() if term is not variable}, misfit, failure
+
+    def _initial(self, wellformed: Term) -> tuple[Term, Term]:
+        terms, evaluator = self.terms, self.evaluator
+        actions = initial_actions(evaluator, self.specification)
+        outcomes = [outcome for action in actions for outcome in action.outcomes]
+        error = terms.any(action.failure for action in actions)
+        stored = [(outcome.guard, self._store(outcome.assigned)[0]) for outcome in outcomes]
+        if evaluator.inputs_of(term for guard, writes in stored for term in (guard, *writes.values())):
+            # Reading it as a predicate avoids eliminating the inputs.
+            assert self.specification.initial is not None
+            holds, undefined = self.predicate(self.state, evaluator.truth, self.specification.initial, {})
+            return terms.and_(wellformed, holds, terms.not_(undefined)), error
+        states = (terms.and_(guard, *map(terms.eq, writes, writes.values())) for guard, writes in stored)
+        return terms.any(states), error
+
+    def _commands(self, action: Action) -> Iterator[Command]:
+        terms, label = self.terms, action.label
+        never = [Outcome(terms.false, self.state.current)] if action.failure is not terms.false else []
+        for guard, assigned in [outcome for outcome in action.outcomes if outcome.guard is not terms.false] or never:
+            updates, misfit, failure = self._store(assigned)
+            if self._outside is not None:
+                step = World(self.state.current, assigned)
+                allowed, undefined = self._conjunction(step, self.specification.action_constraints)
+                updates[self._outside], failure = terms.not_(allowed), terms.or_(failure, undefined)
+            error, overflow = terms.or_(action.failure, terms.and_(guard, failure)), terms.and_(guard, misfit)
+            inputs = tuple(self.evaluator.inputs_of([guard, error, overflow, *updates.values()]))
+            yield Command(label.name, label.location, inputs, guard, updates, error, overflow, group=label.process)
+
+    def decode(self, assignment: Assignment) -> tuple[Value, ...]:
+        evaluate = Evaluation(assignment)
+        return tuple([plain_value(layout.value, evaluate) for layout in self._layouts.values()])

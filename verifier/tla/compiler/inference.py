@@ -1,0 +1,162 @@
+"""Guesses each variable's shape, and widens a guess that turned out too small.
+
+Only one thing here is needed for soundness: the shapes hold every initial state. Leaving them in a step is a
+checked condition, so the rest decides how often the model has to be compiled again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import inf
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.terms import Bound, Terms
+from verifier.tla.compiler.actions import ActionEvaluator, Expansion
+from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.bounds import Limits, limits_from
+from verifier.tla.compiler.encoding import Encoding, Shapes, initial_actions
+from verifier.tla.compiler.shapes import Shape
+from verifier.tla.specification import Specification
+from verifier.tla.syntax import Expr, Variable
+from verifier.tla.values import ModelValue, Value
+
+States = Iterable[tuple[Value, ...]]
+
+MAX_DECLARED_MEMBERS = 20_000
+UNBOUNDED_BEYOND = 2**32
+
+
+def _affordable(larger: Shape, base: Shape) -> bool:
+    return larger.bits() <= 3 * base.bits() + 64
+
+
+def initial_shapes(specification: Specification, expansion: Expansion) -> dict[Variable, Shape]:
+    evaluator = ActionEvaluator(Algebra(Terms()), expansion)
+    shapes = {variable: Shape() for variable in specification.variables}
+    for action in initial_actions(evaluator, specification):
+        for outcome in action.outcomes:
+            for variable, shape in shapes.items():
+                try:
+                    evaluator.algebra.isolated(shape.add_symbolic, evaluator.algebra, outcome.assigned[variable])
+                except Unsupported as problem:
+                    message = f"the initial value of {variable.name}: {problem.message}"
+                    raise Unsupported(message, problem.location or action.label.location) from None
+    return shapes
+
+
+def declared_limits(predicate: Expr, expansion: Expansion) -> Limits:
+    return limits_from(ActionEvaluator(Algebra(Terms()), expansion), predicate, MAX_DECLARED_MEMBERS)
+
+
+def add_states(shapes: Shapes, states: States) -> None:
+    columns = zip(*states, strict=True)
+    for shape, column in zip(shapes.values(), columns, strict=False):
+        for value in set(column):
+            shape.add(value)
+
+
+def add_declared_types(specification: Specification, shapes: Shapes, expansion: Expansion) -> None:
+    """Takes what the invariants say of the variables, where that is finite and not far larger than the sample."""
+    names = [name for name in specification.defined_names if "type" in name.lower()]
+    for name in dict.fromkeys([*specification.invariants, *names]):
+        try:
+            limits = declared_limits(specification.expression(name), expansion)
+        except InputError:
+            continue
+        for variable, limit in limits.items():
+            declared = limit.shape.copy()
+            for part in declared.parts():
+                if part.integers and inf in (-part.integers[0], part.integers[1]):
+                    part.integers = None
+            if limit.is_complete and _affordable(declared.include(shapes[variable]), shapes[variable]):
+                shapes[variable].include(declared)
+
+
+def share_between_keys(shape: Shape) -> None:
+    """What was seen at one key of an array or a sequence is likely to turn up at the others."""
+    for part in shape.parts():
+        is_record = any(type(key) is str for key in part.fields or ())
+        if part.fields and not is_record:
+            is_queue = part.is_sequence and len(part.required) < len(part.fields)
+            common = Shape()
+            for item in part.fields.values():
+                common.include(item)
+            if is_queue or all(
+                common.bits() <= 2 * item.bits() + 2 and _alike(item, common) for item in part.fields.values()
+            ):
+                part.fields = {key: common.copy() for key in part.fields}
+
+
+def _alike(a: Shape, b: Shape) -> bool:
+    def kinds(shape: Shape) -> tuple[bool, ...]:
+        return shape.booleans, not shape.integers, not shape.atoms, shape.members is None, shape.fields is None
+
+    return kinds(a) == kinds(b)
+
+
+def with_successors(encoding: Encoding, everything: bool) -> dict[Variable, Shape]:
+    """The shapes with room for what a step might assign, judged without a solver.
+
+    That overestimates, so unless `everything` is asked for it leaves ranges and lengths alone, and any
+    variable that would become far larger.
+    """
+    algebra, shapes = encoding.algebra, {}
+    for variable, old in encoding.shapes.items():
+        shape = old.copy()
+        values = {
+            id(o.assigned[variable]): o.assigned[variable] for action in encoding.actions for o in action.outcomes
+        }
+        values.pop(id(encoding.state.current[variable]), None)
+        try:
+            for value in values.values():
+                algebra.isolated(shape.add_symbolic, algebra, value)
+        except Unsupported:
+            shape = old.copy()
+        if not everything:
+            _keep_ranges(shape, old)
+        shapes[variable] = shape if everything or _affordable(shape, old) else old.copy()
+    return shapes
+
+
+def _keep_ranges(shape: Shape, old: Shape) -> None:
+    if shape.integers and old.integers:
+        shape.integers = old.integers
+    elif shape.integers and shape.integers[1] - shape.integers[0] > 64:
+        shape.integers = None
+    if shape.fields is None or old.fields is None:
+        return
+    if old.is_sequence:
+        shape.fields = {key: shape.fields[key] for key in old.fields}
+        shape.is_sequence = True
+    shape.required = set(old.required)
+    for key, item in old.fields.items():
+        _keep_ranges(shape.fields[key], item)
+
+
+def overshoot(shape: Shape, old: Shape) -> None:
+    """Doubles each range that has grown, so that a counter needs few rounds."""
+    if shape.integers and old.integers and shape.integers != old.integers:
+        (lo, hi), width = shape.integers, shape.integers[1] - shape.integers[0] + 1
+        shape.integers = (
+            _open(lo - width) if lo < old.integers[0] else lo,
+            _open(hi + width) if hi > old.integers[1] else hi,
+        )
+    for key, item in (old.fields or {}).items():
+        overshoot(shape.at(key), item)
+
+
+def _open(bound: Bound) -> Bound:
+    return bound if abs(bound) <= UNBOUNDED_BEYOND else inf if bound > 0 else -inf
+
+
+def generalise(shape: Shape, atoms: frozenset[object]) -> None:
+    """For an induction, which also starts from states that no run reaches: any integer, string or model value."""
+    for part in shape.parts():
+        if part.integers:
+            part.integers = (-inf, inf)
+        kinds = {type(value) for value in part.atoms}
+        part.atoms |= {value for value in atoms if isinstance(value, str | ModelValue) and type(value) in kinds}
+
+
+def same_shapes(a: Shapes, b: Shapes) -> bool:
+    return all(a[variable].extent() == b[variable].extent() for variable in a)

@@ -1,0 +1,201 @@
+"""Stores the values of a shape in core variables, each value in exactly one way.
+
+Parts that are not in use, such as the items past the end of a sequence, hold their default values. That makes
+equal states equal assignments, which counting, lassos and simple paths rely on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from verifier.core.terms import Bound, Term
+from verifier.core.walk import Evaluation, default_value
+from verifier.tla.compiler.algebra import Algebra, TooMany
+from verifier.tla.compiler.shapes import Shape
+from verifier.tla.compiler.symbolic import CONCRETE, Kind, Mixed, Sym, SymSequence, SymSet, from_term
+from verifier.tla.display import format_value
+from verifier.tla.values import FALSE, TRUE, Value, function, ordered
+
+# Makes a variable from a name and a range, or a Boolean one from a name and None.
+Declare = Callable[[str, tuple[Bound, Bound] | None], Term]
+Writes = dict[Term, Term]
+
+
+class Layout:
+    """`value` is what the variables hold, and `variables` includes those of the parts inside."""
+
+    def __init__(self, algebra: Algebra, shape: Shape, name: str, declare: Declare) -> None:
+        self._algebra, self._terms = algebra, algebra.terms
+        self._name, self._declare = name, declare
+        self.variables: list[Term] = []
+        kinds: list[Hashable] = list(ordered(shape.atoms))
+        present = (shape.booleans, shape.integers, shape.members is not None, shape.fields is not None)
+        kinds += [kind for kind, wanted in zip(Kind, present, strict=True) if wanted]
+        if not kinds:  # no value is ever stored here
+            kinds = [Kind.BOOLEAN]
+        self._tag = self._new(name, (0, len(kinds) - 1) if len(kinds) != 2 else None)
+        self._codes = {kind: code for code, kind in enumerate(kinds)}
+        self._owned: dict[Hashable, list[Term]] = {}
+        self._bits: dict[Any, Term] = {}
+        self._fields: dict[Any, tuple[Term, Layout]] = {}
+        self._length: Term | None = None
+        self._options = {}
+        for kind, code in self._codes.items():
+            start = len(self.variables)
+            part = self._declare_part(
+                shape, kind, f"{name} as {kind.value}" if len(kinds) > 1 and isinstance(kind, Kind) else name
+            )
+            self._options[kind] = (self._terms.eq(self._tag, self._terms.constant_like(self._tag, code)), part)
+            self._owned[kind] = self.variables[start:]
+        self.value: Sym = Mixed(self._options) if len(kinds) > 1 else part
+
+    def _new(self, name: str, span: tuple[Bound, Bound] | None) -> Term:
+        if span and span[0] == span[1]:
+            return self._terms.integer(int(span[0]))
+        self.variables.append(self._declare(name, span))
+        return self.variables[-1]
+
+    def _declare_part(self, shape: Shape, kind: Hashable, name: str) -> Sym:
+        algebra, terms = self._algebra, self._terms
+        if kind is Kind.BOOLEAN or kind is Kind.INTEGER:
+            return from_term(self._new(name, shape.integers if kind is Kind.INTEGER else None))
+        if kind is Kind.SET:
+            self._bits = {m: self._new(f"{format_value(m)} \\in {name}", None) for m in ordered(shape.members or ())}
+            return algebra.make_set((bit, member) for member, bit in self._bits.items())
+        if kind is not Kind.FUNCTION:
+            return kind
+        fields = shape.fields or {}
+        if shape.is_sequence:
+            self._length = self._new(f"Len({self._name})", (len(shape.required), len(fields)))
+        for key in ordered(fields):
+            place = f"{self._name}[{format_value(key)}]"
+            if self._length is not None:
+                present = terms.le(terms.integer(key), self._length)  # type: ignore[arg-type]
+            else:
+                present = terms.true if key in shape.required else self._new(f"{place} exists", None)
+            inner = Layout(algebra, fields[key], place, self._declare)
+            self._fields[key] = (present, inner)
+            self.variables += inner.variables
+        if self._length is not None:
+            return algebra.make_sequence(self._length, [inner.value for _, inner in self._fields.values()])
+        return algebra.make_function({key: (present, inner.value) for key, (present, inner) in self._fields.items()})
+
+    def _default(self, variable: Term) -> Term:
+        return self._terms.constant_like(variable, default_value(variable))
+
+    def wellformed(self) -> Term:
+        terms = self._terms
+        guarded = [(self._options[kind][0], owned) for kind, owned in self._owned.items()]
+        guarded += [(present, inner.variables) for present, inner in self._fields.values()]
+        unused = [
+            terms.or_(in_use, terms.all([terms.eq(variable, self._default(variable)) for variable in variables]))
+            for in_use, variables in guarded
+            if in_use is not terms.true
+        ]
+        return terms.and_(*unused, *[inner.wellformed() for _, inner in self._fields.values()])
+
+    def store(self, value: Sym, writes: Writes) -> Term:
+        """Adds the variables that change to `writes`, and returns where the value does not fit."""
+        terms = self._terms
+        if value is self.value:
+            return terms.false
+        options = self._algebra.options(value)
+        misfits = [held for kind, (held, _) in options.items() if kind not in self._codes]
+        codes = [(held, self._codes[kind]) for kind, (held, _) in options.items() if kind in self._codes]
+        if codes and self._tag.is_bool:
+            writes[self._tag] = terms.any(held for held, code in codes if code)
+        elif codes and len(self._codes) > 1:
+            writes[self._tag] = terms.select([(held, terms.integer(code)) for held, code in codes])
+        for kind in Kind:
+            if kind in self._codes:
+                held, part = options.get(kind, (terms.false, None))
+                was_held = self._options[kind][0]
+                misfits.append(self._store_if(held, was_held, self._owned[kind], writes, self._store_part, kind, part))
+        return terms.any(misfits)
+
+    def _store_if(
+        self, held: Term, was_held: Term, owned: list[Term], writes: Writes, store: Callable[..., Term], *what: Any
+    ) -> Term:
+        terms = self._terms
+        if held is terms.true:
+            return store(*what, writes)
+        inner: Writes = {}
+        misfit = terms.false if held is terms.false else store(*what, inner)
+        for variable in inner if held is was_held else owned:
+            writes[variable] = terms.ite(held, inner.get(variable, variable), self._default(variable))
+        return terms.and_(held, misfit)
+
+    def _store_part(self, kind: Kind, value: Sym, writes: Writes) -> Term:
+        algebra, terms, own = self._algebra, self._terms, self._options[kind][1]
+        if value is own:
+            return terms.false
+        if kind is Kind.BOOLEAN:
+            writes[own] = algebra.truth(value)
+            return terms.false
+        if kind is Kind.INTEGER:
+            return self._store_number(algebra.number(own), algebra.number(value), writes)
+        return self._store_set(value, writes) if kind is Kind.SET else self._store_function(value, writes)
+
+    def _store_number(self, variable: Term, number: Term, writes: Writes) -> Term:
+        if variable.lo != variable.hi:
+            writes[variable] = number
+        return self._terms.not_(self._terms.within(number, variable.lo, variable.hi))
+
+    def _store_set(self, value: Sym, writes: Writes) -> Term:
+        algebra, terms = self._algebra, self._terms
+        value = algebra.settle(value)
+        loose = value.loose if type(value) is SymSet else ()
+        known = value.known if type(value) is SymSet else algebra.distinct(value)
+        misfits = [held for member, held in known.items() if member not in self._bits]
+        added: dict[Any, list[Term]] = {}
+        for held, member in loose:
+            try:
+                cases = algebra.cases(member, 2 * len(self._bits) + 8)
+                strays = terms.any(holds for case, holds in cases.items() if case not in self._bits)
+            except TooMany:
+                cases = {case: algebra.equal(member, case) for case in self._bits}
+                strays = terms.not_(terms.any(cases.values()))
+            misfits.append(terms.and_(held, strays))
+            for case, holds in cases.items():
+                added.setdefault(case, []).append(terms.and_(held, holds))
+        for member, bit in self._bits.items():
+            stored = known.get(member, terms.false)
+            if member in added:
+                stored = terms.or_(stored, *added[member])
+            if stored is not bit:
+                writes[bit] = stored
+        return terms.any(misfits)
+
+    def _store_function(self, value: Sym, writes: Writes) -> Term:
+        algebra, terms = self._algebra, self._terms
+        table = algebra.table(value)
+        misfits = [present for key, (present, _) in table.items() if key not in self._fields]
+        if self._length is not None:
+            is_sequence, sequence = algebra.sequence_view(value)
+            misfits += [terms.not_(is_sequence), self._store_number(self._length, sequence.length, writes)]
+        for key, (was_present, inner) in self._fields.items():
+            present, item = table.get(key, (terms.false, None))
+            if present is was_present and item is inner.value:
+                continue
+            if was_present is terms.true:
+                misfits.append(terms.not_(present))
+            elif self._length is None:
+                writes[was_present] = present
+            misfits.append(self._store_if(present, was_present, inner.variables, writes, inner.store, item))
+        return terms.any(misfits)
+
+
+def plain_value(value: Sym, evaluate: Evaluation) -> Value:
+    """The value of a layout under an assignment."""
+    if type(value) in CONCRETE:
+        return value  # type: ignore[no-any-return]
+    if type(value) is Term:
+        return (TRUE if evaluate(value) else FALSE) if value.is_bool else evaluate(value)
+    if type(value) is Mixed:
+        return next(plain_value(part, evaluate) for held, part in value.options.values() if evaluate(held))
+    if type(value) is SymSet:
+        return frozenset(member for member, held in value.known.items() if evaluate(held))
+    if type(value) is SymSequence:
+        return tuple([plain_value(item, evaluate) for item in value.items[: evaluate(value.length)]])
+    return function({key: plain_value(item, evaluate) for key, (held, item) in value.entries.items() if evaluate(held)})

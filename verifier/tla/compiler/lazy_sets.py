@@ -1,0 +1,174 @@
+"""Sets that are described rather than listed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from math import inf, prod
+from typing import Any
+
+from verifier.core.terms import Term
+from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra
+from verifier.tla.compiler.symbolic import Guarded, Kind, LazySet, Sym
+
+
+class _OfOneKind(LazySet):
+    kind: Kind
+
+    def contains(self, algebra: Algebra, element: Sym) -> Term:
+        condition, part = algebra.part(element, self.kind)
+        found = algebra.under(condition, self.has, algebra, part)
+        return algebra.terms.false if found is None else algebra.terms.and_(condition, found)
+
+    def has(self, algebra: Algebra, element: Sym) -> Term:
+        raise NotImplementedError
+
+
+def _all_within(algebra: Algebra, checks: Iterable[tuple[Term, Sym, Sym]]) -> Term:
+    """Each item, where its condition is true, is in its set."""
+    found = ((present, algebra.under(present, algebra.contains, within, item)) for present, item, within in checks)
+    return algebra.terms.all(algebra.terms.implies(present, test) for present, test in found if test is not None)
+
+
+@dataclass(eq=False)
+class Interval(_OfOneKind):
+    """`lo..hi`, where an end that is None is open."""
+
+    lo: Term | None
+    hi: Term | None
+    kind = Kind.INTEGER
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return self.lo.lo if self.lo else -inf, self.hi.hi if self.hi else inf
+
+    def has(self, algebra: Algebra, element: Sym) -> Term:
+        terms, number = algebra.terms, algebra.number(element)
+        above = terms.le(self.lo, number) if self.lo else terms.true
+        return terms.and_(above, terms.le(number, self.hi) if self.hi else terms.true)
+
+    def size(self, algebra: Algebra) -> float:
+        lo, hi = self.bounds
+        return max(hi - lo + 1, 0)
+
+    def members(self, algebra: Algebra) -> Iterable[Guarded]:
+        lo, hi = self.bounds
+        return ((self.has(algebra, value), value) for value in range(int(lo), int(hi) + 1))
+
+
+class _Infinite(LazySet):
+    def size(self, algebra: Algebra) -> float:
+        return inf
+
+    def members(self, algebra: Algebra) -> Iterable[Guarded]:
+        raise AssertionError("an infinite set is never listed")
+
+
+class Strings(_Infinite):
+    def contains(self, algebra: Algebra, element: Sym) -> Term:
+        return algebra.terms.any(held for kind, (held, _) in algebra.options(element).items() if type(kind) is str)
+
+
+@dataclass(eq=False)
+class Sequences(_OfOneKind, _Infinite):
+    base: Sym
+    kind = Kind.FUNCTION
+
+    def has(self, algebra: Algebra, element: Sym) -> Term:
+        is_sequence, sequence = algebra.sequence_view(element)
+        items = ((present, item, self.base) for present, item in algebra.table(sequence).values())
+        return algebra.terms.and_(is_sequence, _all_within(algebra, items))
+
+
+@dataclass(eq=False)
+class Powerset(_OfOneKind):
+    base: Sym
+    kind = Kind.SET
+
+    def has(self, algebra: Algebra, element: Sym) -> Term:
+        return algebra.subset(element, self.base)
+
+    def size(self, algebra: Algebra) -> float:
+        size = algebra.size(self.base)
+        return inf if size == inf else 2 ** min(size, 64)
+
+    def members(self, algebra: Algebra) -> Iterable[Guarded]:
+        choices = [[(algebra.terms.true, None), member] for member in algebra.members(self.base)]
+        for holds, picked in algebra.product(choices, MAX_MEMBERS):
+            yield holds, algebra.make_set((algebra.terms.true, member) for member in picked if member is not None)
+
+
+@dataclass(eq=False)
+class Functions(_OfOneKind):
+    """`[S -> T]`, record sets and products: for each possible key, its condition and the set of its values."""
+
+    ranges: dict[Any, Guarded]
+    kind = Kind.FUNCTION
+
+    def has(self, algebra: Algebra, element: Sym) -> Term:
+        terms, table = algebra.terms, algebra.table(element)
+        absent = (terms.false, None)
+        keys = {**table, **self.ranges}
+        same_domain = terms.all(terms.eq(table.get(key, absent)[0], self.ranges.get(key, absent)[0]) for key in keys)
+        checks = ((*entry, self.ranges[key][1]) for key, entry in table.items() if key in self.ranges)
+        in_range = algebra.under(same_domain, _all_within, algebra, checks)
+        return terms.false if in_range is None else terms.and_(same_domain, in_range)
+
+    def size(self, algebra: Algebra) -> float:
+        true = algebra.terms.true
+        sizes = [algebra.size(values) + (present is not true) for present, values in self.ranges.values()]
+        if 0 in sizes or inf in sizes:
+            return 0 if 0 in sizes else inf
+        return min(prod(int(size) for size in sizes), 2**64)
+
+    def members(self, algebra: Algebra) -> Iterable[Guarded]:
+        if self.size(algebra) == 0:
+            return
+        terms = algebra.terms
+        choices = [
+            [
+                (terms.not_(present), None),
+                *((terms.and_(present, held), item) for held, item in algebra.members(values)),
+            ]
+            for present, values in self.ranges.values()
+        ]
+        for holds, picked in algebra.product(choices, MAX_MEMBERS):
+            pairs = zip(self.ranges, picked, strict=True)
+            yield holds, algebra.make_function({key: (terms.true, item) for key, item in pairs if item is not None})
+
+
+@dataclass(eq=False)
+class Joined(LazySet):
+    """The union of those sets whose conditions are true."""
+
+    parts: Sequence[Guarded]
+
+    def contains(self, algebra: Algebra, element: Sym) -> Term:
+        found = ((held, algebra.under(held, algebra.contains, part, element)) for held, part in self.parts)
+        return algebra.terms.any(algebra.terms.and_(held, test) for held, test in found if test is not None)
+
+    def size(self, algebra: Algebra) -> float:
+        return sum(algebra.size(part) for _, part in self.parts)
+
+    def members(self, algebra: Algebra) -> Iterable[Guarded]:
+        for condition, part in self.parts:
+            yield from ((algebra.terms.and_(condition, held), member) for held, member in algebra.members(part))
+
+
+@dataclass(eq=False)
+class Filtered(LazySet):
+    base: Sym
+    test: Callable[[Sym], Term]
+
+    def _passes(self, algebra: Algebra, held: Term, element: Sym) -> Term:
+        passes = algebra.under(held, self.test, element)
+        return algebra.terms.false if passes is None else algebra.terms.and_(held, passes)
+
+    def contains(self, algebra: Algebra, element: Sym) -> Term:
+        return self._passes(algebra, algebra.contains(self.base, element), element)
+
+    def size(self, algebra: Algebra) -> float:
+        return algebra.size(self.base)
+
+    def members(self, algebra: Algebra) -> Iterable[Guarded]:
+        return ((self._passes(algebra, held, member), member) for held, member in algebra.members(self.base))

@@ -1,0 +1,102 @@
+"""One value from several that exclude each other."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+from verifier.core.terms import Term, Terms
+from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.lazy_sets import Joined
+from verifier.tla.compiler.symbolic import CONCRETE, Guarded, Kind, LazySet, Mixed, Sym, SymSequence, SymSet, from_term
+
+
+def either(algebra: Algebra, condition: Term, a: Sym, b: Sym) -> Sym:
+    return a if a is b else merge(algebra, [(condition, a), (algebra.terms.not_(condition), b)])
+
+
+def merge(algebra: Algebra, given: Iterable[Guarded]) -> Sym:
+    """The conditions are exclusive, and one is true wherever the result matters. None stands for no value."""
+    terms = algebra.terms
+    cases = [case for case in given if case[0] is not terms.false and case[1] is not None]
+    if not cases:
+        algebra.undefined()
+    first = cases[0][1]
+    if all(value is first or (type(value) in CONCRETE and value == first) for _, value in cases):
+        return first
+    # For each kind and each case that can have it: the case's condition, where it has the kind, and its value.
+    by_kind: dict[Hashable, list[tuple[Term, Term, Sym]]] = {}
+    for condition, value in cases:
+        for kind, (holds, part) in algebra.options(value).items():
+            by_kind.setdefault(kind, []).append((condition, holds, part))
+    options = {}
+    for kind, rows in by_kind.items():
+        holds = _merge_flags(terms, [(condition, holds) for condition, holds, _ in rows], len(cases))
+        if holds is not terms.false:
+            options[kind] = (holds, _merge_kind(algebra, kind, [(condition, part) for condition, _, part in rows]))
+    if not options:
+        algebra.undefined()
+    return Mixed(options) if len(options) > 1 else next(iter(options.values()))[1]
+
+
+def _merge_flags(terms: Terms, flags: Sequence[tuple[Term, Term]], total: int) -> Term:
+    """Merges Booleans of `total` cases, of which those that are left out are false."""
+    if len(flags) == total:
+        if all(flag is flags[0][1] for _, flag in flags):
+            return flags[0][1]
+        if total == 2:
+            return terms.ite(flags[0][0], flags[0][1], flags[1][1])
+    return terms.any([terms.and_(condition, flag) for condition, flag in flags])
+
+
+def _merge_kind(algebra: Algebra, kind: Hashable, cases: list[Guarded]) -> Sym:
+    terms = algebra.terms
+    if all(value is cases[0][1] for _, value in cases) or not isinstance(kind, Kind):
+        return cases[0][1]
+    if kind is Kind.BOOLEAN:
+        return from_term(_merge_flags(terms, [(held, algebra.truth(value)) for held, value in cases], len(cases)))
+    if kind is Kind.INTEGER:
+        return from_term(terms.select([(held, algebra.number(value)) for held, value in cases]))
+    if kind is Kind.SET:
+        return _merge_sets(algebra, cases)
+    if all(type(value) in (tuple, SymSequence) for _, value in cases):
+        return _merge_sequences(algebra, [(held, algebra.sequence_view(value)[1]) for held, value in cases])
+    by_key: dict[Any, list[tuple[Term, Term, Sym]]] = {}
+    for condition, value in cases:
+        for key, (present, item) in algebra.table(value).items():
+            by_key.setdefault(key, []).append((condition, present, item))
+    return algebra.make_function(
+        {
+            key: (
+                _merge_flags(terms, [(condition, present) for condition, present, _ in rows], len(cases)),
+                merge(algebra, [(condition, item) for condition, _, item in rows]),
+            )
+            for key, rows in by_key.items()
+        }
+    )
+
+
+def _merge_sets(algebra: Algebra, cases: list[Guarded]) -> Sym:
+    terms = algebra.terms
+    if any(isinstance(value, LazySet) for _, value in cases):
+        return Joined(cases)
+    flags: dict[Any, list[tuple[Term, Term]]] = {}  # a symbolic member is its own key, by identity
+    for condition, value in cases:
+        if type(value) is SymSet:
+            loose: dict[Sym, Term] = {}
+            for held, member in value.loose:
+                loose[member] = terms.or_(loose.get(member, terms.false), held)
+            members = value.known | loose
+        else:
+            members = algebra.distinct(value)
+        for member, held in members.items():
+            flags.setdefault(member, []).append((condition, held))
+    return algebra.make_set((_merge_flags(terms, rows, len(cases)), member) for member, rows in flags.items())
+
+
+def _merge_sequences(algebra: Algebra, cases: list[tuple[Term, SymSequence]]) -> Sym:
+    items = [
+        merge(algebra, [(held, value.items[index]) for held, value in cases if index < len(value.items)])
+        for index in range(max(len(value.items) for _, value in cases))
+    ]
+    return algebra.make_sequence(algebra.terms.select([(held, value.length) for held, value in cases]), items)

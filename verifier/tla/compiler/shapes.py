@@ -1,0 +1,162 @@
+"""The values that a variable is expected to take: a guess, which the encoding checks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import inf, log2
+from typing import Any
+
+from verifier.core.terms import Bound, Term
+from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.symbolic import Kind, Mixed, Sym, SymSequence, kind_of
+from verifier.tla.display import format_value
+from verifier.tla.values import Boolean, Function, ModelValue, ordered, pairs_of
+
+
+@dataclass(eq=False, slots=True)
+class Shape:
+    """A union with one part for each kind. A part that is None has no values."""
+
+    booleans: bool = False
+    integers: tuple[Bound, Bound] | None = None
+    atoms: set[str | ModelValue] = field(default_factory=set)
+    members: set[Any] | None = None  # every set of these
+    fields: dict[Any, Shape] | None = None  # every function with some of these keys...
+    required: set[Any] = field(default_factory=set)  # ...and at least these...
+    is_sequence: bool = True  # ...whose domain, if this is set, is `1..n`
+
+    def add(self, value: Any) -> None:
+        """Makes room for a plain value."""
+        kind = type(value)
+        if kind is int:
+            self.add_integers(value, value)
+        elif kind is Boolean:
+            self.booleans = True
+        elif kind is frozenset:
+            self.add_members(value)
+        elif kind is tuple or kind is Function:
+            pairs = pairs_of(value)
+            self.add_keys(set(pairs), kind is tuple)
+            for key, item in pairs.items():
+                self.at(key).add(item)
+        else:
+            self.atoms.add(value)
+
+    def add_integers(self, lo: Bound, hi: Bound) -> None:
+        self.integers = (min(lo, self.integers[0]), max(hi, self.integers[1])) if self.integers else (lo, hi)
+
+    def add_members(self, members: Any) -> None:
+        if self.members is None:
+            self.members = set()
+        self.members.update(members)
+
+    def add_keys(self, certain: set[Any], is_sequence: bool) -> None:
+        self.required = certain if self.fields is None else self.required & certain
+        self.is_sequence = self.is_sequence and is_sequence
+        if self.fields is None:
+            self.fields = {}
+
+    def at(self, key: Any) -> Shape:
+        assert self.fields is not None
+        if key not in self.fields:
+            self.fields[key] = Shape()
+        return self.fields[key]
+
+    def add_symbolic(self, algebra: Algebra, value: Sym) -> None:
+        """Makes room for everything that a symbolic value can be. Raises TooMany."""
+        if type(value) is Mixed:
+            for _, part in value.options.values():
+                self.add_symbolic(algebra, part)
+        elif type(value) is Term and not value.is_bool:
+            self.add_integers(value.lo, value.hi)
+        elif type(value) is Term:
+            self.booleans = True
+        elif kind_of(value) is Kind.SET:
+            self.add_members(algebra.distinct(value))
+        elif kind_of(value) is Kind.FUNCTION and type(value) not in (tuple, Function):
+            table = algebra.table(value)
+            certain = {key for key, (present, _) in table.items() if present is algebra.terms.true}
+            is_sequence = type(value) is SymSequence or algebra.sequence_view(value)[0] is algebra.terms.true
+            self.add_keys(certain, is_sequence)
+            for key, (_, item) in table.items():
+                self.at(key).add_symbolic(algebra, item)
+        else:
+            self.add(value)
+
+    def include(self, other: Shape) -> Shape:
+        self.booleans |= other.booleans
+        self.atoms |= other.atoms
+        if other.integers:
+            self.add_integers(*other.integers)
+        if other.members is not None:
+            self.add_members(other.members)
+        if other.fields is not None:
+            self.add_keys(set(other.required), other.is_sequence)
+            for key, item in other.fields.items():
+                self.at(key).include(item)
+        return self
+
+    def copy(self) -> Shape:
+        return Shape().include(self)
+
+    def parts(self) -> Iterator[Shape]:
+        """Itself and the shapes inside it, the innermost first."""
+        for item in (self.fields or {}).values():
+            yield from item.parts()
+        yield self
+
+    def bits(self) -> float:
+        """About how many bits a value takes. An unbounded integer counts as a machine word."""
+        size = log2(len(self.atoms) + 1) + self.booleans + len(self.members or ())
+        if self.integers:
+            size += min(log2(self.integers[1] - self.integers[0] + 1), 64)
+        if self.fields:
+            size += len(self.fields) - len(self.required) + sum(item.bits() for item in self.fields.values())
+        return size
+
+    def extent(self) -> tuple[Any, ...]:
+        """Differs between a shape and any larger one."""
+        inner = None if self.fields is None else {key: item.extent() for key, item in self.fields.items()}
+        members = None if self.members is None else len(self.members)
+        return self.booleans, self.integers, len(self.atoms), members, inner, len(self.required), self.is_sequence
+
+    def as_tla(self) -> str:
+        """The set of its values, as a TLA+ expression."""
+        parts = ["BOOLEAN"] if self.booleans else []
+        if self.integers:
+            lo, hi = self.integers
+            if lo == -inf:
+                parts.append("Int" if hi == inf else f"{{n \\in Int : n <= {hi}}}")
+            elif hi == inf:
+                parts.append("Nat" if lo == 0 else f"{{n \\in Int : n >= {lo}}}")
+            else:
+                parts.append(f"({lo})..({hi})" if lo < 0 else f"{lo}..{hi}")
+        if self.atoms:
+            parts.append(format_value(frozenset(self.atoms)))
+        if self.members is not None:
+            parts.append(f"SUBSET {format_value(frozenset(self.members))}")
+        if self.fields is not None:
+            parts.append(self._functions_as_tla(self.fields))
+        return " \\cup ".join(f"({part})" for part in parts) if len(parts) > 1 else "".join(parts) or "{}"
+
+    def _functions_as_tla(self, fields: dict[Any, Shape]) -> str:
+        ranges = {key: fields[key].as_tla() for key in ordered(fields)}
+        keys, values = format_value(frozenset(fields)), list(dict.fromkeys(ranges.values()))
+        complete = len(self.required) == len(fields)
+        if not fields:
+            return "{<<>>}"
+        if complete and len(values) == 1:
+            return f"[{keys} -> {values[0]}]"
+        if complete and all(type(key) is str and key.isidentifier() for key in fields):
+            return "[" + ", ".join(f"{key} : {text}" for key, text in ranges.items()) + "]"
+        if self.is_sequence:
+            domains = f"{{1..n : n \\in {len(self.required)}..{len(fields)}}}"
+        else:
+            domains = f"{{keys \\in SUBSET {keys} : {format_value(frozenset(self.required))} \\subseteq keys}}"
+        any_value = " \\cup ".join(f"({text})" for text in values)
+        functions = f"UNION {{[domain -> {any_value}] : domain \\in {domains}}}"
+        if len(values) == 1:
+            return functions
+        tests = (f"({format_value(k)} \\in DOMAIN f => f[{format_value(k)}] \\in {text})" for k, text in ranges.items())
+        return f"{{f \\in {functions} : " + " /\\ ".join(tests) + "}"

@@ -1,0 +1,57 @@
+"""A TLA+ module under its configuration, as a `core.model.Model`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from verifier.core.model import Compiled
+from verifier.tla.frontend import load_specification
+from verifier.tla.interpreter import TlaMachine
+from verifier.tla.specification import Specification
+
+
+class TlaModel:
+    def __init__(self, specification: Specification) -> None:
+        self.specification = specification
+        self.name = specification.name
+        self.parameters = specification.parameters
+        self.sources = specification.sources
+        self.invariant_names = specification.invariants
+        self.restricted_by = specification.restricted_by
+        self.notes = specification.notes
+        self._machine = TlaMachine(specification)
+        self._machine.check_assumptions()
+
+    @property
+    def property_names(self) -> Sequence[str]:
+        specification = self.specification
+        if specification.next is None:
+            return ["assumptions"]
+        deadlock = ["deadlock"] if specification.check_deadlock else []
+        return list(dict.fromkeys([*specification.invariants, *specification.properties, *deadlock]))
+
+    def conjunction(self, formulas: Sequence[str]) -> str:
+        if len(formulas) < 2:
+            return formulas[0] if formulas else "TRUE"
+        return " /\\ ".join(text if text.replace("!", "").isidentifier() else f"({text})" for text in formulas)
+
+    def machine(self) -> TlaMachine:
+        return self._machine
+
+    def compile(self, candidate: str | None = None) -> Compiled:
+        from verifier.tla.compiler.compiled import compile_for_induction, compile_for_search
+
+        if candidate is None:
+            return compile_for_search(self._machine)
+        return compile_for_induction(self._machine, candidate)
+
+
+def load_tla(
+    path: Path,
+    config: Path | None = None,
+    defines: Mapping[str, str] | None = None,
+    include: Sequence[Path] = (),
+    spec: str | None = None,
+) -> TlaModel:
+    return TlaModel(load_specification(path, config=config, defines=defines or {}, include=include, spec=spec))
