@@ -19,6 +19,7 @@ def failure(path, **options):
     [
         ("A == x /\\ x \\/ x", 6, "add parentheses"),
         ("A == x = x = x", 6, "add parentheses"),
+        ("A == SUBSET x \\X x", 6, "add parentheses"),
         ("A == x + x % 2", 6, "add parentheses"),
         ("A == x \\cup x \\cap x", 6, "add parentheses"),
         ("A ==\n/\\ \\E i \\in x :\n/\\ x\nB == 1", 8, "depend on alignment"),

@@ -43,9 +43,9 @@ _TABLE = {
     **_row(5, 14, "cdot", chains=True),
     **_row(6, 6, "compose:@@", chains=True),
     **_row(7, 7, "map_to::> map_from:<:"),
-    **_row(8, 8, "setminus:\\ powerset:SUBSET union:UNION"),
+    **_row(8, 8, "setminus:\\"),
     **_row(8, 8, "cap cup", chains=True),
-    **_row(9, 9, "dots_2:.. dots_3:... domain:DOMAIN"),
+    **_row(9, 9, "dots_2:.. dots_3:..."),
     **_row(9, 13, "excl:!!"),
     **_row(9, 13, "hashhash:## dol:$ doldol:$$ qq:?? sqcap sqcup uplus", chains=True),
     **_row(9, 14, "wr"),
@@ -53,6 +53,7 @@ _TABLE = {
     **_row(10, 11, "mod:%"),
     **_row(10, 11, "modmod:%% vert:| vertvert:||", chains=True),
     **_row(10, 13, "times:\\X", chains=True),
+    **_row(10, 13, "powerset:SUBSET union:UNION domain:DOMAIN"),  # as in SANY; the book has them lower
     **_row(11, 11, "minus:- minusminus:-- ominus", chains=True),
     **_row(12, 12, "negative:-."),
     **_row(13, 13, "mul:* mulmul:** amp:& ampamp:&& circ:\\o odot otimes bigcirc bullet star", chains=True),
@@ -61,7 +62,6 @@ _TABLE = {
     **_row(15, 15, "prime:' sup_plus:^+ asterisk:^* sup_hash:^#"),
 }
 _NUMBER_SETS = {"nat_number_set": "Nat", "int_number_set": "Int", "real_number_set": "Real"}
-_SET_PREFIXES = frozenset({"SUBSET", "UNION", "DOMAIN"})  # SANY reads `SUBSET S \ T` as `(SUBSET S) \ T`
 _ANY_LENGTH = frozenset({"/\\", "\\/", "\\X"})
 
 
@@ -130,8 +130,6 @@ def _tokens(node: Node) -> list[tuple[str, Node]]:
 def _binds_first(earlier: Node, later: Node, text: Text) -> bool:
     left, right = _TABLE[earlier.type], _TABLE[later.type]
     if left.low > right.high or (left == right and left.chains):
-        return True
-    if left.name in _SET_PREFIXES and left.low == right.high:
         return True
     if right.low > left.high:
         return False

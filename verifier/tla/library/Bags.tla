@@ -1,4 +1,5 @@
 ---- MODULE Bags ----
+EXTENDS TLC
 LOCAL INSTANCE Naturals
 LOCAL INSTANCE Folding
 EmptyBag == <<>>

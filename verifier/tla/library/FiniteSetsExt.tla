@@ -1,5 +1,7 @@
 ---- MODULE FiniteSetsExt ----
-EXTENDS Integers, FiniteSets, Folds, Functions
+EXTENDS Folds, Functions
+LOCAL INSTANCE Integers
+LOCAL INSTANCE FiniteSets
 LOCAL INSTANCE Folding
 FoldSet(Combine(_, _), start, set) == Primitive!FOLD_SET
 ReduceSet(Combine(_, _), set, start) == FoldSet(Combine, start, set)
