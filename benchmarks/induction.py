@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import re
 import shutil
 import sys
 import tempfile
@@ -58,12 +57,11 @@ def main() -> int:
         (f"Memory at N={huge}", ours[huge].cells[1], f"under {MOST_BYTES / 1e9:g} GB", peak < MOST_BYTES),
     ]
     runs = [("TLC, two workers", str(beside), *tlc.cells), *(("verify", str(n), *m.cells) for n, m in ours.items())]
-    tlc_version = re.findall(r"TLC2 Version (\S+)", tlc.output)[0]
     text = "\n\n".join(
         [
             table(["tool", "N", "wall time", "peak memory"], runs),
             table(["figure", "measured", "target", "met"], [(*row, "yes" if met else "no") for *row, met in targets]),
-            f"Measured with {machine()}, Z3 {version('z3-solver')} and TLC {tlc_version}. "
+            f"Measured with {machine()} and Z3 {version('z3-solver')}. "
             f"Times of verify below N={huge} are medians of {options.runs} runs; the others are single runs.",
         ]
     )

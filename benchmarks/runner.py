@@ -29,7 +29,6 @@ SAMPLE_SECONDS = 0.05
 class Measurement:
     seconds: float
     peak_bytes: int
-    output: str
 
     @property
     def cells(self) -> tuple[str, str]:
@@ -45,7 +44,7 @@ def measure(
 ) -> Measurement:
     """The median wall time and the highest peak of memory. A run that ends otherwise than expected stops everything."""
     samples = [_measure_once(command, folder, expected_code, timeout) for _ in range(runs)]
-    return Measurement(median(s.seconds for s in samples), max(s.peak_bytes for s in samples), samples[-1].output)
+    return Measurement(median(s.seconds for s in samples), max(s.peak_bytes for s in samples))
 
 
 def _measure_once(command: Sequence[str], folder: Path | None, expected_code: int, timeout: float) -> Measurement:
@@ -75,7 +74,7 @@ def _measure_once(command: Sequence[str], folder: Path | None, expected_code: in
         sys.exit(f"{' '.join(command)} exited with {process.returncode} after {seconds:.0f} s:\n{output[-2000:]}")
     # Samples miss short peaks, and the kernel's figure is for the largest single process.
     largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Measurement(seconds, max(largest, *totals), output)
+    return Measurement(seconds, max(largest, *totals))
 
 
 def table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -81,7 +81,7 @@ def test_a_broken_conjunct_is_named_by_its_label(verify, write_tla):
         Inv == /\ Typed:: x \in Nat
                /\ Small:: x < 5
         """)
-    assert re.search(r"Fails: .*Small  Model.tla:7", verify("induct", model, "--inv", "Inv").out)
+    assert re.search(r"Fails: .*Small  Model.tla:7\n.*x < 5", verify("induct", model, "--inv", "Inv").out)
 
 
 def test_the_least_k_is_reported(verify, write_tla):

@@ -87,9 +87,18 @@ def test_a_configuration_is_not_a_model(verify, write_tla):
     assert "name the module" in run.err
 
 
-def test_deep_nesting(verify, write_tla):
-    model = write_tla(COUNTER.replace("x + 1", "x" + " + 1" * 2000))
-    assert verify("induct", model, "--inv", "Inv").code == 0
+@pytest.mark.parametrize(("depth", "code"), [(900, 0), (5000, 2)])
+def test_deep_nesting(verify, write_tla, depth, code):
+    run = verify("induct", write_tla(COUNTER.replace("x + 1", "x" + " + 1" * depth)), "--inv", "Inv")
+    assert run.code == code
+    assert len(run.err) < 1000
+
+
+def test_endless_recursion_does_not_overflow_the_stack(verify, write_tla):
+    endless = "RECURSIVE F(_)\nF(n) == F(n + 1) + 1\nInit == x = F(0)"
+    run = verify("bmc", write_tla(COUNTER.replace("Init == x = 0", endless)), "-p", "Inv", "--depth", 1)
+    assert run.code == 2
+    assert "recurs" in run.err
 
 
 def test_a_terminal_without_unicode(verify, write_tla):

@@ -67,7 +67,7 @@ not-inductive  Inv  (k = 1, induction, 0.00 s)
     State before (it may be unreachable)
       x = 0
       y = FALSE
-    Step Add(1) with j = 2  M.tla:7
+    Step Add(1), with j = 2  M.tla:7
     * x: 0 -> 1
     Fails: Small  M.tla:7
 """

@@ -35,7 +35,7 @@ def induct(
     if inv is None:
         defaults = defaults_for(shared.model)
         inv, properties = defaults.invariant, properties or list(defaults.goals)
-    return print_report(api.induct(shared.load(), inv, properties or (), k, shared.limits), shared.json)
+    return print_report(api.induct(shared.load(), inv, properties or (), k, shared.limits), shared)
 
 
 @app.command()
@@ -49,7 +49,7 @@ def bmc(
     shortest: Annotated[bool, Option("--shortest", help="Give counterexamples of the least length.")] = False,
 ) -> int:
     """Search for counterexamples, up to a depth."""
-    return print_report(api.bmc(shared.load(), properties or (), depth, shortest, shared.limits), shared.json)
+    return print_report(api.bmc(shared.load(), properties or (), depth, shortest, shared.limits), shared)
 
 
 @app.command()
@@ -66,7 +66,7 @@ def refine(
     target = defaults_for(shared.model).target if to is None else to
     if target is None:
         raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
-    return print_report(api.refine(model, target, using, shared.limits), shared.json)
+    return print_report(api.refine(model, target, using, shared.limits), shared)
 
 
 @app.command()

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 
 from verifier.api.bundled import BundledModel
 from verifier.cli.exits import standard_output
+from verifier.cli.options import Shared
 from verifier.core.results import Report
 from verifier.report.json_form import SCHEMA, Json, report_json
 
 
-def print_report(report: Report, as_json: bool) -> int:
-    if as_json:
+def print_report(report: Report, shared: Shared) -> int:
+    if shared.variant:
+        report = replace(report, notes=[f"this is {shared.model} with the fault {shared.variant}", *report.notes])
+    if shared.json:
         _print_json(report_json(report))
     else:
         from verifier.report.terminal import write_report

@@ -8,6 +8,7 @@ from verifier.report.page import BAD, CHANGED, QUIET, STRONG, Page, Piece
 from verifier.report.plain import abridged, counted, shortened
 
 MOST_CHANGES = 20  # listed for one step
+LONGEST_FORMULA = 240
 
 
 def write_run(page: Page, trace: Trace) -> None:
@@ -60,12 +61,15 @@ def _write_changes(page: Page, state: TraceState) -> None:
 def _write_ending(page: Page, trace: Trace) -> None:
     if trace.broken:
         page.line(("Fails: ", BAD), shortened(trace.broken), *_place(trace.broken_at))
+    # A name such as `TypeOK!3` says little without its text.
+    if trace.broken_at and (text := " ".join(trace.broken_at.text.split())) not in trace.broken:
+        page.line((f"  {shortened(text, LONGEST_FORMULA)}", QUIET))
     for remark in trace.remarks:
         page.line(remark)
 
 
 def _step(step: StepDescription) -> list[Piece]:
-    details = "".join(f" {abridged(detail)}" for detail in step.details)
+    details = "".join(f", {abridged(detail)}" for detail in step.details)
     return [(abridged(step.action), STRONG), details, *_place(step.location)]
 
 
