@@ -160,7 +160,7 @@ class _Induction:
                 if goal.is_definedness and after is terms.true:
                     continue
                 bad = terms.false if after is goal.test else terms.and_(steps.fires, terms.not_(after))
-                conjunct = f"definedness of {goal.name}" if goal.is_definedness else goal.name
+                conjunct = "definedness" if goal.is_definedness else goal.name
                 yield task(
                     f"{action} preserves {conjunct}",
                     question=Question(bad, steps),
@@ -172,7 +172,7 @@ class _Induction:
                     f"{action} is defined",
                     question=Question(steps.error),
                     confirm=Replay.cannot_evaluate_step,
-                    conjunct="defined",
+                    conjunct="step defined",
                 )
             if steps.overflow is not terms.false:
                 yield task(

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, InternalFault
 from verifier.core.model import Machine, Move, Path, State, Test
-from verifier.core.properties import Goal, GoalKind
+from verifier.core.properties import Goal, GoalKind, atom
 from verifier.core.results import Trace, TraceState, Verdict
 from verifier.core.source import Location
 
@@ -57,6 +58,21 @@ def _goals(machine: Machine, name: str, kind: GoalKind) -> list[Goal[Test]]:
     return [goal for goal in machine.claim(name).goals if goal.kind is kind]
 
 
+def _temporal_definedness(machine: Machine, name: str) -> list[Goal[Test]]:
+    """A goal that is never false, but evaluates every atom that the property's temporal goals depend on."""
+    temporal = _goals(machine, name, GoalKind.TEMPORAL)
+
+    def evaluate(state: State, move: Move | None) -> bool:
+        formulas = [goal.formula for goal in temporal]
+        formulas += [*machine.assumed_formulas(), *(fairness.formula() for fairness in machine.fairness())]
+        for formula in formulas:
+            for test in formula.atoms():
+                test(state, move or Move(state))
+        return True
+
+    return [replace(goal, formula=atom(evaluate)) for goal in temporal[:1]]
+
+
 def replay_initial_error(machine: Machine, check_time: Callable[[], object]) -> Confirmed:
     """There is no state to show, so the trace is empty. `check_time` may end the search by raising."""
     try:
@@ -95,6 +111,8 @@ class Replay:
         if self._cut_short:
             return self._confirmed(self._cut_short)
         goals = _goals(self._machine, name, kind)
+        if kind in (GoalKind.INVARIANT, GoalKind.STEP):
+            goals += _temporal_definedness(self._machine, name)
         if kind is GoalKind.STEP:
             for move in self._last_moves:
                 if failure := _first_failure(goals, self._states[-2], move):
