@@ -1,0 +1,171 @@
+"""The compiled system must have exactly the interpreter's states, steps, errors and truth values."""
+
+from itertools import product
+
+import pytest
+
+from verifier.core.errors import EvaluationError, Unsupported
+from verifier.core.system import Run, Step
+from verifier.core.walk import Evaluation
+from verifier.tla.model import load_tla
+
+PRELUDE = "EXTENDS Integers, Sequences, FiniteSets, TLC, FiniteSetsExt\n"
+
+
+def assignments(variables):
+    for values in product(*(range(int(v.lo), int(v.hi) + 1) for v in variables)):
+        yield dict(zip(variables, values, strict=True))
+
+
+def decode(compiled, state):
+    return compiled.follow(Run([state], [])).states[0]
+
+
+def explore(compiled):
+    """The reachable graph of the compiled model, by brute force, widening as the engines would."""
+    system = compiled.system
+    todo = [state for state in assignments(system.variables) if Evaluation(state)(system.initial)]
+    graph = {}
+    while todo:
+        state = todo.pop()
+        if decode(compiled, state) in graph:
+            continue
+        assert Evaluation(state)(system.wellformed)
+        successors, fails = set(), False
+        for command in system.commands:
+            for inputs in assignments(command.inputs):
+                value = Evaluation(state | inputs)
+                fails |= bool(value(command.error))
+                if value(command.overflow) and not value(command.error):
+                    return explore(compiled.widened(Run([state], [])))
+                if value(system.fires(command)):
+                    todo.append(system.successor(state, Step(command, inputs)))
+                    successors.add(decode(compiled, todo[-1]))
+        graph[decode(compiled, state)] = (state, "undefined" if fails else successors)
+    return compiled, graph
+
+
+def outcome(compute):
+    try:
+        return compute()
+    except EvaluationError:
+        return "undefined"
+
+
+MODELS = {
+    "queue": r"""VARIABLE q
+        Init == q = <<>>
+        Next == \/ Len(q) < 3 /\ \E m \in {"a", "b"} : q' = Append(q, m)
+                \/ q # <<>> /\ q' = Tail(q)
+                \/ q' = SelectSeq(q, LAMBDA m : m = "a")
+                \/ Len(q) = 3 /\ q' = SubSeq(q, 2, 3) \o <<Head(q)>>""",
+    "messages of two shapes": r"""VARIABLES net, n
+        Init == net = {} /\ n = 0
+        Next == \/ n < 2 /\ net' = net \cup {[kind |-> "ask", at |-> n]} /\ n' = n + 1
+                \/ \E m \in net : m.kind = "ask" /\ net' = (net \ {m}) \cup {[kind |-> "ack"]} /\ UNCHANGED n""",
+    "a value or nothing": r"""VARIABLE x
+        Null == CHOOSE v : v \notin Nat
+        Init == x = Null
+        Next == IF x = Null THEN x' \in {[a |-> 1], 2, TRUE} ELSE x' = Null""",
+    "a domain that changes": r"""VARIABLE f
+        Init == f = <<>>
+        Next == \/ \E k \in {1, 2, "z"} : f' = (k :> (Cardinality(DOMAIN f) % 2)) @@ f
+                \/ \E k \in DOMAIN f : f' = [j \in DOMAIN f \ {k} |-> f[j]]""",
+    "subsets and function sets": r"""VARIABLES s, f
+        Init == s \in SUBSET {1, 2} /\ f \in [s -> BOOLEAN]
+        Next == s' \subseteq {1, 2} /\ f' \in {g \in [s' -> BOOLEAN] : \A k \in s \cap s' : g[k] = f[k]}""",
+    "a counter past the sample": r"""VARIABLE x
+        Init == x = 0
+        Next == x < 5000 /\ x' = x + 1""",
+    "an undefined branch": r"""VARIABLE x
+        Init == x = 0
+        Next == (x < 3 \/ <<1, 1>>[x + 1] = 1) /\ x' = (x + 1) % 3""",
+    "a variable left out": r"""VARIABLES x, y
+        Init == x = 0 /\ y = 0
+        Next == x' = 1 - x /\ (x = 0 => y' = y)""",
+    "arguments by name": r"""VARIABLES x, y
+        Set(v, e) == v' = e
+        Twice(A) == A /\ A
+        Init == x = 0 /\ y \in {x, 2}
+        Next == LET sum == x + y IN Twice(Set(x, (y + 1) % 3)) /\ Set(y, x) /\ sum' # sum""",
+}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_steps_agree(write_tla, name):
+    model = load_tla(write_tla(PRELUDE + MODELS[name]))
+    machine = model.machine()
+    _, graph = explore(model.compile())
+    assert set(machine.initial_states()) <= set(graph)
+    assert len(graph) > 1
+    for state, (_, successors) in graph.items():
+        assert successors == outcome(lambda state=state: {move.state for move in machine.moves(state)})
+
+
+FREE = r"""VARIABLES s, q, n
+    RECURSIVE Total(_), Count(_), Down(_)
+    Total(S) == IF S = {} THEN 0 ELSE LET m == CHOOSE m \in S : \A o \in S : m >= o IN m + Total(S \ {m})
+    Count(seq) == IF seq = <<>> THEN 0 ELSE Head(seq) + Count(Tail(seq))
+    Down(k) == IF k <= 0 THEN {} ELSE {k} \cup Down(k - 1)
+    fact[k \in Nat] == IF k = 0 THEN 1 ELSE k * fact[k - 1]
+    Init == s \in SUBSET (1..3) /\ q \in UNION {[1..k -> 1..2] : k \in 0..2} /\ n \in -1..2
+    Next == UNCHANGED <<s, q, n>>"""
+
+FORMULAS = [
+    "Total(s) > Count(q)",
+    "Down(n) = s",
+    "fact[n] = 1",
+    "q[n] = 1",
+    r"n \in DOMAIN q => q[n] \in s",
+    r"(CHOOSE m \in s : m > n) = 2",
+    r"Cardinality({n, 1} \cup s) = 3",
+    r"Cardinality({q, <<1>>, <<n>>}) = 2",
+    r"{q[i] : i \in DOMAIN q} \subseteq s",
+    r"q \in Seq(s)",
+    r"q \in [1..n -> s]",
+    r"\E <<a, b>> \in s \X s : a - b = n",
+    r"[q EXCEPT ![n] = @ + 1] = <<2, 2>>",
+    r"SubSeq(q, n, 2) = <<2>>",
+    r"Len(q \o q) = 2 * n",
+    r"5 \div n = -5 \/ 5 % n = 1",
+    r"2 ^ n = 2",
+    r"SUBSET s = {{}, {n}}",
+    r"UNION {1..m : m \in s} = s",
+    r"FoldSet(LAMBDA m, t : 2 * t + m, n, s) > 4",
+    r"CASE n = 0 -> TRUE [] n > 0 -> s = {}",
+    r"(IF n > 0 THEN q ELSE n) = 0",
+    r"n \in (IF s = {} THEN Nat ELSE Int \ s)",
+    r"ENABLED (n' \in s /\ n' > n)",
+    r"ENABLED <<n' \in s>>_n",
+    r"\A m \in s : <<1, 2>>[m] = 1",
+    r'ToString(n) \o "!" = "1!"',
+]
+
+
+@pytest.mark.parametrize("formula", FORMULAS)
+def test_formulas_agree(write_tla, formula):
+    model = load_tla(write_tla(PRELUDE + FREE))
+    compiled, graph = explore(model.compile())
+    assert len(graph) == 8 * 7 * 4
+    goals, (concrete,) = compiled.claim(formula).goals, model.machine().claim(formula).goals
+    seen = set()
+    for state, (assignment, _) in graph.items():
+        broken = [goal for goal in goals if not Evaluation(assignment)(goal.test)]
+        found = "undefined" if any(goal.is_definedness for goal in broken) else not broken
+        assert found == outcome(lambda state=state: concrete.test(state, None)), state
+        seen.add(found)
+    assert len(seen) > 1
+
+
+def test_an_infinite_set_is_refused_at_its_place(write_tla):
+    model = load_tla(write_tla(PRELUDE + FREE + "\nBad == \\A k \\in Nat : k # n"))
+    with pytest.raises(Unsupported, match="infinite set") as refusal:
+        model.compile().claim("Bad")
+    assert "Bad ==" in refusal.value.location.source.line(refusal.value.location.line)
+
+
+def test_an_induction_covers_values_that_no_run_produces(write_tla):
+    text = 'VARIABLES x, y\nInit == x = "a" /\\ y = 0\nNext == x = "ghost" /\\ x\' = "b" /\\ y\' = y'
+    compiled = load_tla(write_tla(PRELUDE + text)).compile(r"y \in 0..7")
+    assert compiled.inferred_types == [r'x \in {"a", "b", "ghost"}']
+    assert [(v.lo, v.hi) for v in compiled.system.variables] == [(0, 2), (0, 7)]
