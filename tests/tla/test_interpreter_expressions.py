@@ -110,6 +110,13 @@ def test_refused(evaluate, text):
     assert caught.value.location is not None
 
 
+def test_an_expression_that_is_too_deep_spoils_no_other(evaluate):
+    deep = r"\E n \in {1} : " + r"(n = 1 /\ (n = 2 \/ " * 100 + "Has({1}, n)" + "))" * 100
+    with pytest.raises(Unsupported, match="nested too deeply"):
+        evaluate(deep)
+    assert format_value(evaluate(r"\E n \in {1} : Has({1}, n)")) == "TRUE"
+
+
 def test_itf(evaluate):
     value = evaluate("[a |-> {TRUE}, b |-> <<2^60>>, c |-> (0 :> 1)]")
     assert to_itf(value) == {"a": {"#set": [True]}, "b": [{"#bigint": str(2**60)}], "c": {"#map": [[0, 1]]}}

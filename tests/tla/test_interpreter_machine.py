@@ -152,6 +152,15 @@ def test_enabled_is_taken_before_substitution(machine_of, write_tla):
     assert machine.claim("I!Can").goals[0].test((0, 0), None)
 
 
+def test_ewd840_reaches_as_many_states_as_under_tlc(corpus):
+    machine = TlaMachine(load_specification(corpus / "reference/ewd840/EWD840.tla", defines={"N": "3"}))
+    reached, frontier = set(), set(machine.initial_states())
+    while frontier:
+        reached |= frontier
+        frontier = {move.state for state in frontier for move in machine.moves(state)} - reached
+    assert len(reached) == 302
+
+
 def test_a_false_assumption_names_its_constants(machine_of):
     machine = machine_of(more="CONSTANT N\nASSUME N > 0", config="INIT Init NEXT Next CONSTANT N = 0")
     with pytest.raises(InputError, match=r"Model.tla:\d+: ASSUME N > 0 is false with N = 0"):

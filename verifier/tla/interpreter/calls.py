@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from verifier.tla import syntax as ast
+from verifier.tla.interpreter import runtime
 from verifier.tla.interpreter.scope import Code, Kind, Meaning, Operator, Passed, Scope
 from verifier.tla.syntax import Definition, Expr, Level, Parameter
 
@@ -186,6 +187,10 @@ class Calls:
                 result = self.translator.convert(result, operator.functions[key].kind)
             self.out.write(f"return {result.text}")
             operator.functions[key] = Code(function, result.kind)
+        is_costly = isinstance(operator.body, ast.Quantified | ast.Let) and result.kind is not Kind.BOOL
+        if is_costly and not (operator.home or names) and self.facts.of(operator.body).level is Level.STATE:
+            with self.out.at(home):
+                self.out.write(f"{function} = {self.out.call(runtime.per_state, function)}")
 
     def _remembered(self, body: Callable[[], Code]) -> Code:
         with self.out.at(self.out.reserve()):

@@ -9,7 +9,6 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from operator import contains
 from random import Random
 from typing import TypeAlias
 
@@ -86,6 +85,10 @@ def draw(values: Collection, random: Random) -> Value | None:
         return random.choice(in_order(values)) if values else None
     values.require(_HUGE)
     return values.draw(random) if values.bound else None
+
+
+def _has(values: Collection, value: Value) -> bool:
+    return value in values
 
 
 def _power(base: float, exponent: float) -> float:
@@ -168,10 +171,10 @@ class Product(LazySet):
             items = list(map(value.pairs.__getitem__, self.fields))
         else:
             return False
-        return len(items) == len(self.factors) and all(map(contains, self.factors, items))
+        return len(items) == len(self.factors) and all(map(_has, self.factors, items))
 
     def _assemble(self, items: tuple[Value, ...]) -> Value:
-        return items if self.fields is None else function(dict(zip(self.fields, items, strict=True)))
+        return items if self.fields is None else Function(dict(zip(self.fields, items, strict=True)))
 
     def generate(self) -> Iterable[Value]:
         if not self.bound:
@@ -203,7 +206,8 @@ class Functions(LazySet):
 
     def _product(self) -> Product:
         keys = in_order(built(self.domain))
-        return Product(keys, *[self.codomain] * len(keys))
+        is_sequence = list(keys) == list(range(1, len(keys) + 1))
+        return Product(None if is_sequence else keys, *[self.codomain] * len(keys))
 
     def generate(self) -> Iterable[Value]:
         return self._product().generate() if self.bound else ()

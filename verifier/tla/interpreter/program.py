@@ -45,7 +45,7 @@ class Program:
         self.namespace: dict[str, Any] = {"TRUE": TRUE, "FALSE": FALSE, "Function": Function}
         self.location: Location | None = None
         self._cursor = Cursor()
-        self._pending = Cursor()
+        self._pending: list[Cursor] = []
         self._numbers = count()
         self._references: dict[int, str] = {}
         self._locations: dict[str, list[Location | None]] = {}
@@ -93,7 +93,7 @@ class Program:
 
     def top_level(self) -> Cursor:
         cursor = Cursor()
-        self._pending.lines.append(cursor)
+        self._pending.append(cursor)
         return cursor
 
     @contextmanager
@@ -124,17 +124,24 @@ class Program:
 
     def load(self, name: str) -> Any:
         """Run what was written at the top level, and return the function of this name."""
-        lines, self._pending = list(self._pending.flattened()), Cursor()
+        pending, self._pending = self._pending, []
+        for cursor in pending:
+            self._run(list(cursor.flattened()))
+        return self.namespace[name]
+
+    def _run(self, lines: list[Line]) -> None:
+        """Define one function. If Python cannot compile it, it is one that refuses to run."""
         filename = f"<{self.fresh('translation')}>"
-        locations = self._locations[filename] = [location for _, _, location in lines]
+        self._locations[filename] = [location for _, _, location in lines]
         try:
             code = compile("\n".join(" " * indent + text for indent, text, _ in lines), filename, "exec")
         except SyntaxError as error:
             if not error.msg.startswith("too many"):
                 raise
-            raise Unsupported("this expression is nested too deeply", locations[(error.lineno or 1) - 1]) from None
-        exec(code, self.namespace)
-        return self.namespace[name]
+            refusal = self.call(Unsupported, "'this expression is nested too deeply'")
+            self._run([lines[0], (1, f"raise {refusal}", lines[(error.lineno or 1) - 1][2])])
+        else:
+            exec(code, self.namespace)
 
     def place_of(self, error: BaseException) -> Location | None:
         """The place of the innermost translated line that the error passed through."""

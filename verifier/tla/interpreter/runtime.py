@@ -11,6 +11,23 @@ from verifier.tla.interpreter.lazy import Collection, LazyFunction, LazySet, for
 from verifier.tla.values import Function, Value, function, pairs_of
 
 _POWER_BITS = 1 << 13
+_RECENT_STATES = 32
+
+
+def per_state(compute: Callable[[object, object], object]) -> Callable[[object, object], object]:
+    """A state function that remembers its value in the last few complete states."""
+    recent: dict[int, tuple[object, object]] = {}  # holding a state keeps its identity from being reused
+
+    def remembering(state: object, successor: object) -> object:
+        if type(state) is not tuple:
+            return compute(state, successor)
+        if id(state) not in recent:
+            if len(recent) >= _RECENT_STATES:
+                recent.clear()
+            recent[id(state)] = state, compute(state, successor)
+        return recent[id(state)][1]
+
+    return remembering
 
 
 def undefined(message: str) -> NoReturn:
