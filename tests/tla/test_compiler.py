@@ -169,3 +169,9 @@ def test_an_induction_covers_values_that_no_run_produces(write_tla):
     compiled = load_tla(write_tla(PRELUDE + text)).compile(r"y \in 0..7")
     assert compiled.inferred_types == [r'x \in {"a", "b", "ghost"}']
     assert [(v.lo, v.hi) for v in compiled.system.variables] == [(0, 2), (0, 7)]
+
+
+def test_a_choose_that_needs_ever_new_values_is_refused(write_tla):
+    text = "VARIABLE used\nInit == used = {}\nNext == used' = used \\cup {CHOOSE x : x \\notin used}"
+    with pytest.raises(Unsupported, match="CHOOSE"):
+        load_tla(write_tla(text)).compile()

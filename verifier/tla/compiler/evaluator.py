@@ -320,7 +320,10 @@ class Evaluator:
     def _quantified(self, expr: s.Quantified, scope: Scope) -> Sym:
         algebra, binder = self.algebra, expr.binder
         if binder is Binder.CHOOSE and _chooses_an_outsider(expr):
-            return ModelValue(f"CHOOSE@{expr.location.source.path.stem}:{expr.location.line}")
+            outsider = ModelValue(f"CHOOSE@{expr.location.source.path.stem}:{expr.location.line}")
+            if self.truth(expr.body, {**scope, expr.bindings[0].names[0]: outsider}) is not self.terms.true:
+                raise Unsupported("this CHOOSE would need more than one new value: give it a set to choose from")
+            return outsider
         if binder is Binder.FUNCTION:
             domain, at = self._keyed(expr, scope, scope)
             if algebra.size(domain) == inf:
