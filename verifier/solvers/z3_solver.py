@@ -11,7 +11,7 @@ from verifier.core.walk import default_value
 from verifier.solvers.smtlib import Script, read_values
 from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Exhausted, Undecided
 
-NO_TIMEOUT = 2**32 - 1  # milliseconds
+NO_LIMIT = 2**32 - 1  # Z3's parameters have 32 bits
 
 
 class Z3Solver:
@@ -24,7 +24,7 @@ class Z3Solver:
         self._is_broken = False
         z3.set_param("ctrl_c", False)  # or Z3 takes the signal for itself
         # A soft limit: at the hard one, `memory_max_size`, Z3's parser ends the process.
-        z3.set_param("memory_high_watermark_mb", ceil((budget.memory_gb or 0) * 1024))
+        z3.set_param("memory_high_watermark_mb", ceil(min((budget.memory_gb or 0) * 1024, NO_LIMIT)))
         self._context = z3.Context()
 
     def add(self, term: Term) -> None:
@@ -36,7 +36,7 @@ class Z3Solver:
         if any(term.op is CONST and not term.lo for term in assumptions):
             return False
         symbols = " ".join([self._script.symbol(term) for term in assumptions])
-        self._script.write(f"(set-option :timeout {ceil(min(self._budget.seconds_left() * 1000 + 1, NO_TIMEOUT))})")
+        self._script.write(f"(set-option :timeout {ceil(min(self._budget.seconds_left() * 1000 + 1, NO_LIMIT))})")
         answer = self._ask(f"(check-sat-assuming ({symbols}))")
         if answer in ("sat", "unsat"):
             return answer == "sat"
