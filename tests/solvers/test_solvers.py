@@ -77,3 +77,7 @@ def test_the_memory_limit_ends_a_query_and_not_the_process():
     solver = Z3Solver(Budget.starting_now(20, memory_gb=0.001))
     with pytest.raises(Exhausted, match="memory limit"):
         solver.check(too_many_pigeons())
+
+
+def test_huge_limits_are_no_limits():
+    assert Z3Solver(Budget.starting_now(1e15, memory_gb=1e15)).check(Store().build(("lt", "x", "y")))

@@ -11,7 +11,7 @@ from verifier.core.walk import default_value
 from verifier.solvers.smtlib import Script, read_values
 from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Exhausted, Undecided
 
-NO_LIMIT = 2**32 - 1  # Z3's parameters have 32 bits
+NO_LIMIT = 2**31 - 1  # fits Z3's parameters; it reads 2**32 - 1 megabytes as none at all
 
 
 class Z3Solver:
