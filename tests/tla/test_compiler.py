@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from verifier.core.errors import EvaluationError, Unsupported
+from verifier.core.model import Purpose
 from verifier.core.system import Run, Step
 from verifier.core.walk import Evaluation
 from verifier.tla.model import load_tla
@@ -95,7 +96,7 @@ MODELS = {
 def test_steps_agree(write_tla, name):
     model = load_tla(write_tla(PRELUDE + MODELS[name]))
     machine = model.machine()
-    _, graph = explore(model.compile())
+    _, graph = explore(model.compile(Purpose()))
     assert set(machine.initial_states()) <= set(graph)
     assert len(graph) > 1
     for state, (_, successors) in graph.items():
@@ -145,7 +146,7 @@ FORMULAS = [
 @pytest.mark.parametrize("formula", FORMULAS)
 def test_formulas_agree(write_tla, formula):
     model = load_tla(write_tla(PRELUDE + FREE))
-    compiled, graph = explore(model.compile())
+    compiled, graph = explore(model.compile(Purpose()))
     assert len(graph) == 8 * 7 * 4
     goals, (concrete,) = compiled.claim(formula).goals, model.machine().claim(formula).goals
     seen = set()
@@ -160,13 +161,13 @@ def test_formulas_agree(write_tla, formula):
 def test_an_infinite_set_is_refused_at_its_place(write_tla):
     model = load_tla(write_tla(PRELUDE + FREE + "\nBad == \\A k \\in Nat : k # n"))
     with pytest.raises(Unsupported, match="infinite set") as refusal:
-        model.compile().claim("Bad")
+        model.compile(Purpose()).claim("Bad")
     assert "Bad ==" in refusal.value.location.source.line(refusal.value.location.line)
 
 
 def test_an_induction_covers_values_that_no_run_produces(write_tla):
     text = 'VARIABLES x, y\nInit == x = "a" /\\ y = 0\nNext == x = "ghost" /\\ x\' = "b" /\\ y\' = y'
-    compiled = load_tla(write_tla(PRELUDE + text)).compile(r"y \in 0..7")
+    compiled = load_tla(write_tla(PRELUDE + text)).compile(Purpose(candidate=r"y \in 0..7"))
     assert compiled.inferred_types == [r'x \in {"a", "b", "ghost"}']
     assert [(v.lo, v.hi) for v in compiled.system.variables] == [(0, 2), (0, 7)]
 
@@ -174,4 +175,4 @@ def test_an_induction_covers_values_that_no_run_produces(write_tla):
 def test_a_choose_that_needs_ever_new_values_is_refused(write_tla):
     text = "VARIABLE used\nInit == used = {}\nNext == used' = used \\cup {CHOOSE x : x \\notin used}"
     with pytest.raises(Unsupported, match="CHOOSE"):
-        load_tla(write_tla(text)).compile()
+        load_tla(write_tla(text)).compile(Purpose())

@@ -94,6 +94,19 @@ class Compiled(Protocol):
         """The model with wider ranges, given a run to a state where some command overflows."""
 
 
+@dataclass(frozen=True)
+class Purpose:
+    """What a system is compiled for."""
+
+    # Only these may be claimed, since the compiler leaves out data and steps that they cannot tell apart.
+    properties: Sequence[str] = ()
+    # Keeps all data and all steps, for counting states and for shortest runs.
+    exact: bool = False
+    # For an induction on this invariant, the well-formed states include every state that satisfies it and
+    # `inferred_types`, reachable or not. An overflow from one means that the inferred types are not inductive.
+    candidate: str | None = None
+
+
 class Model(Protocol):
     @property
     def name(self) -> str: ...
@@ -125,9 +138,5 @@ class Model(Protocol):
 
     def machine(self) -> Machine: ...
 
-    def compile(self, candidate: str | None = None) -> Compiled:
-        """Raises Unsupported. With a `candidate` invariant, the system is made for an induction on it.
-
-        Its well-formed states then include every state that satisfies the candidate and `inferred_types`,
-        reachable or not. An overflow from such a state means that the inferred types are not inductive.
-        """
+    def compile(self, purpose: Purpose) -> Compiled:
+        """Raises Unsupported."""

@@ -90,6 +90,15 @@ class Assumptions:
 
 
 @dataclass(frozen=True)
+class FairSystem:
+    """A system whose infinite runs count only if they meet conditions on their events. It never stutters."""
+
+    system: System
+    justice: tuple[Term, ...]  # each of these events happens infinitely often
+    compassion: tuple[tuple[Term, Term], ...]  # if the first does, so does the second
+
+
+@dataclass(frozen=True)
 class Step:
     command: Command | None  # None is stuttering
     inputs: Assignment = field(default_factory=dict)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from verifier.core.model import Compiled
+from verifier.core.model import Compiled, Purpose
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.specification import Specification
@@ -39,12 +39,12 @@ class TlaModel:
     def machine(self) -> TlaMachine:
         return self._machine
 
-    def compile(self, candidate: str | None = None) -> Compiled:
+    def compile(self, purpose: Purpose) -> Compiled:
         from verifier.tla.compiler.compiled import compile_for_induction, compile_for_search
 
-        if candidate is None:
+        if purpose.candidate is None:
             return compile_for_search(self._machine)
-        return compile_for_induction(self._machine, candidate)
+        return compile_for_induction(self._machine, purpose.candidate)
 
 
 def load_tla(

@@ -1,0 +1,1 @@
+"""From system to system, each with a way back."""
