@@ -46,7 +46,7 @@ class Graph:
     def machine(self):
         return GraphMachine(self)
 
-    def compile(self, candidate=None):
+    def compile(self, purpose):
         return CompiledGraph(self, self.size - 1 if self.guess is None else max(self.guess, *self.initial))
 
 

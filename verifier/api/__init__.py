@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from verifier.api.bundled import bundled_models, defaults_for
 from verifier.api.loading import load
 from verifier.core.errors import InputError
-from verifier.core.model import Model
+from verifier.core.model import Model, Purpose
 from verifier.core.results import Report, Result, Verdict
 from verifier.engines.bmc import search
 from verifier.engines.induction import prove
@@ -66,7 +66,7 @@ def bmc(
     if depth is None and limits.timeout is None:
         limits = replace(limits, timeout=BMC_SECONDS)
     budget = _budget(limits)
-    return _report(model, search(model.compile(), model.machine(), names, depth, budget))
+    return _report(model, search(model.compile(Purpose(names, exact=shortest)), model.machine(), names, depth, budget))
 
 
 def refine(model: Model, to: str, using: str | None = None, limits: Limits = NO_LIMITS) -> Report:

@@ -18,7 +18,7 @@ from operator import methodcaller
 from time import monotonic
 
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.model import Compiled, Machine, Model
+from verifier.core.model import Compiled, Machine, Model, Purpose
 from verifier.core.properties import GoalKind, Property
 from verifier.core.results import Obligation, ObligationKind, Result, Status, Verdict
 from verifier.core.system import Command
@@ -44,7 +44,9 @@ def prove(model: Model, candidate: str, properties: Sequence[str], most_k: int, 
     """The candidate's result, and then each property's."""
     started = monotonic()
     machine = model.machine()
-    base = Search(model.compile(candidate), machine, [candidate], budget)
+    base = Search(
+        model.compile(Purpose([candidate, *properties], exact=True, candidate=candidate)), machine, [candidate], budget
+    )
     induction = _Induction(base.compiled, machine, candidate, budget)
     for name in properties:  # bad input is reported before any time is spent
         machine.claim(name)
