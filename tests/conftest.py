@@ -1,9 +1,12 @@
 """Fixtures for every test."""
 
+import shutil
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
+
+from benchmarks.spin import verdicts
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 
@@ -28,3 +31,24 @@ def write_tla(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def write_pml(tmp_path):
+    """Write Promela text, which starts on line 1. Returns the file's path."""
+
+    def write(text, name="model.pml"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"{dedent(text).strip()}\n", encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def spin():
+    """SPIN as an oracle: `spin(path)` gives its verdict on each property. See `benchmarks.spin.verdicts`."""
+    if not (shutil.which("spin") and shutil.which("gcc")):
+        pytest.skip("needs spin and gcc")
+    return verdicts

@@ -27,6 +27,7 @@ class Variant:
     description: str
     file: Path
     config: Path | None
+    defines: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ def _read_manifest(path: Path) -> BundledModel:
     def variant(entry: Mapping[str, Any]) -> Variant:
         config = path.parent / entry["config"] if "config" in entry else None
         file = path.parent / entry.get("file", manifest["file"])
-        return Variant(entry["description"], file, config)
+        defines = {name: str(value) for name, value in entry.get("defines", {}).items()}
+        return Variant(entry["description"], file, config, defines)
 
     return BundledModel(
         name=path.parent.name,

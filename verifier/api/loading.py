@@ -8,10 +8,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from verifier.api.bundled import BundledModel, Variant, bundled_models, find_bundled
-from verifier.core.errors import InputError, Unsupported
+from verifier.core.errors import InputError
 from verifier.core.model import Model
 
 PROMELA_SUFFIXES = (".pml", ".prom", ".spin", ".pr")
+SUFFIXES = (".tla", *PROMELA_SUFFIXES)
 
 
 def load(
@@ -24,7 +25,7 @@ def load(
     include: Sequence[str | Path] = (),
     spec: str | None = None,
 ) -> Model:
-    """Read a model. `defines` gives constants, in the model's syntax; `n` is a bundled model's size, or else `N`."""
+    """Read a model. `defines` gives constants or macros, in its syntax; `n` is a bundled model's size, or else `N`."""
     constants = {name: str(value) for name, value in (defines or {}).items()}
     config_path = None if config is None else Path(config)
     if bundled := find_bundled(model):
@@ -32,6 +33,7 @@ def load(
         if config_path and chosen is not bundled.original and chosen.config:
             raise InputError(f"the variant {variant} is a configuration, so it cannot be combined with another")
         path, size, config_path = chosen.file, bundled.size, config_path or chosen.config
+        constants = {**chosen.defines, **constants}
     else:
         path, size = _find_file(Path(model)), "N"
         if variant is not None:
@@ -41,13 +43,19 @@ def load(
     folders = tuple(Path(folder) for folder in include)
     for folder in folders:
         if not os.path.isdir(folder):
-            raise InputError(f"cannot look for modules in {folder}: there is no such folder")
+            raise InputError(f"cannot look for files in {folder}: there is no such folder")
 
-    if path.suffix.lower() in PROMELA_SUFFIXES:
-        raise Unsupported(f"{path} is a Promela model, and only TLA+ is supported")
-    if path.suffix.lower() != ".tla":
-        hint = "; name the module, and give this as its configuration" if path.suffix.lower() == ".cfg" else ""
-        raise InputError(f"{path} is not a model: its name does not end in .tla{hint}")
+    suffix = path.suffix.lower()
+    if suffix in PROMELA_SUFFIXES:
+        for option, value in [("--config", config), ("--spec", spec)]:
+            if value is not None:
+                raise InputError(f"{option} is for TLA+, and {model} is a Promela model")
+        from verifier.promela.model import load_promela
+
+        return load_promela(path, defines=constants, include=folders)
+    if suffix != ".tla":
+        hint = "; name the module, and give this as its configuration" if suffix == ".cfg" else ""
+        raise InputError(f"{path} is not a model: its name does not end in one of {', '.join(SUFFIXES)}{hint}")
     from verifier.tla.model import load_tla
 
     return load_tla(path, config=config_path, defines=constants, include=folders, spec=spec)
@@ -66,13 +74,16 @@ def _find_file(path: Path) -> Path:
     # os.path answers False where pathlib raises, as for a name that is too long.
     if os.path.isfile(path):
         return path
-    modules = sorted(path.parent.glob("*.[tT][lL][aA]")) if os.path.isdir(path.parent) else []
-    for module in modules:
-        if module.stem == path.name:
-            return module
+    beside = sorted(path.parent.glob("*")) if os.path.isdir(path.parent) else []
+    models = [file for file in beside if file.suffix.lower() in SUFFIXES]
+    named = [file for file in models if file.stem == path.name]
+    if len(named) > 1:
+        raise InputError(f"{path} could be {' or '.join(file.name for file in named)}; give the whole name")
+    if named:
+        return named[0]
     if os.path.exists(path):
         raise InputError(f"{path} is {'a folder' if path.is_dir() else 'not a regular file'}; name a model's file")
-    known = [*(module.name for module in modules), *bundled_models()]
+    known = [*(file.name for file in models), *bundled_models()]
     raise InputError(f"there is no file or bundled model named {path}{_suggestion(path.name, known)}")
 
 

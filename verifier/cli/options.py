@@ -24,20 +24,20 @@ Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on s
 class Shared:
     """What every command that reads a model takes."""
 
-    model: Annotated[str, Argument(metavar="MODEL", help="A .tla file, or a name from `verify models`.")]
+    model: Annotated[str, Argument(metavar="MODEL", help="A TLA+ or Promela file, or a name from `verify models`.")]
     config: Annotated[
         str | None, Option(metavar="FILE", help="The TLC configuration. Default: the .cfg named like the module.")
     ] = None
     define: Annotated[
         list[str] | None,
-        Option("-D", "--define", metavar="NAME=VALUE", help="A constant, over the configuration. Repeatable."),
+        Option("-D", "--define", metavar="NAME=VALUE", help="A TLA+ constant or Promela macro. Repeatable."),
     ] = None
     n: Annotated[str | None, Option("--n", metavar="N", help="A bundled model's size; for a file, -D N=N.")] = None
-    spec: Annotated[str | None, Option(metavar="NAME", help="Another specification formula.")] = None
+    spec: Annotated[str | None, Option(metavar="NAME", help="Another TLA+ specification formula.")] = None
     variant: Annotated[str | None, Option(metavar="NAME", help="A bundled model with a named fault.")] = None
     include: Annotated[
         list[str] | None,
-        Option("-I", "--include", metavar="DIR", help="Where to look for modules, after the model's folder."),
+        Option("-I", "--include", metavar="DIR", help="Another folder of modules or included files. Repeatable."),
     ] = None
     timeout: Annotated[
         float | None, Option(metavar="SECONDS", help="What is undecided after this long is `unknown`.")
