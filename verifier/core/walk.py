@@ -28,6 +28,23 @@ def support(roots: Iterable[Term]) -> list[Term]:
     return [term for term in postorder(roots) if term.op is VAR]
 
 
+def cone(roots: Iterable[Term], updates: Iterable[Mapping[Term, Term]]) -> set[Term]:
+    """The variables that `roots` depend on, directly or through any number of updates."""
+    sources: dict[Term, list[Term]] = {}
+    for mapping in updates:
+        for variable, value in mapping.items():
+            sources.setdefault(variable, []).append(value)
+    seen = set(roots)
+    stack = list(seen)
+    while stack:
+        term = stack.pop()
+        for source in term.args or sources.get(term, ()):
+            if source not in seen:
+                seen.add(source)
+                stack.append(source)
+    return {term for term in seen if term.op is VAR}
+
+
 class Substitution:
     """Replaces terms simultaneously, and remembers its work from one call to the next."""
 

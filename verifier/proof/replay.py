@@ -15,6 +15,8 @@ from verifier.core.model import Machine, Move, Path, State, Test
 from verifier.core.properties import Goal, GoalKind, atom
 from verifier.core.results import Trace, TraceState, Verdict
 from verifier.core.source import Location
+from verifier.core.system import Stuttering
+from verifier.proof.lasso import Lasso
 
 CHECKED_BY = "replay in the interpreter"
 
@@ -99,7 +101,12 @@ class Replay:
         self._moves: list[Move] = []
         self._last_moves: list[Move] = []  # every move that the last step can be
         self._cut_short: Failure | None = None
-        if len(path.keys) != len(path.states) - 1:
+        self._successors = list(path.states[1:])
+        if path.loop is not None:
+            if not 0 <= path.loop < len(path.states):
+                raise _fault("its loop starts at none of its states")
+            self._successors.append(path.states[path.loop])
+        if len(path.keys) != len(self._successors):
             raise _fault("its states and steps do not match")
         with _expected_defined():
             if candidate is None and not machine.is_initial(path.states[0]):
@@ -107,10 +114,12 @@ class Replay:
             self._walk()
 
     def breaks(self, name: str, kind: GoalKind) -> Confirmed:
-        """Confirms that a goal of this kind, of the property `name`, fails at the end of the path."""
+        """Confirms that a goal of this kind, of the property `name`, fails at the end of the path, or on its lasso."""
         if self._cut_short:
-            return self._confirmed(self._cut_short)
+            return self._undefined_step(name, self._cut_short)
         goals = _goals(self._machine, name, kind)
+        if kind is GoalKind.TEMPORAL:
+            return self._breaks_temporal(name, goals)
         if kind in (GoalKind.INVARIANT, GoalKind.STEP):
             goals += _temporal_definedness(self._machine, name)
         if kind is GoalKind.STEP:
@@ -129,7 +138,7 @@ class Replay:
                 if next(self._machine.moves(self._states[-1]), None) is not None:
                     raise _fault("its last state has a successor")
             except EvaluationError as error:
-                return self._confirmed(_undefined(error))
+                return self._undefined_step(name, _undefined(error))
             remarks = self._machine.explain_stuck(self._states[-1])
         if failure := _first_failure(goals, self._states[-1]):
             return self._confirmed(failure, remarks)
@@ -142,10 +151,10 @@ class Replay:
         self._require_candidate()
         try:
             self._require_explored()
-            for _ in self._machine.moves(self._states[-1]):
-                pass
         except EvaluationError as error:
             return self._confirmed(_undefined(error))
+        if failure := self._undefined_move(self._states[-1]):
+            return self._confirmed(failure)
         raise _fault("every step from its last state is defined")
 
     def breaks_conjunct(self, conjunct: str | None) -> Confirmed:
@@ -170,21 +179,72 @@ class Replay:
             return self._confirmed(_undefined(error))
         return None
 
+    def _undefined_step(self, name: str, failure: Failure) -> Confirmed:
+        violates = self._machine.claim(name).errors_violate
+        return self._confirmed(failure._replace(verdict=Verdict.VIOLATED) if violates else failure)
+
+    def _breaks_temporal(self, name: str, goals: Sequence[Goal[Test]]) -> Confirmed:
+        machine, loop, states = self._machine, self._path.loop, self._path.states
+        if loop is None:
+            raise _fault("it has no loop")
+        with _expected_defined():
+            self._require_explored()
+            visible = [machine.is_visible(state) for state in states]
+        if not any(visible[loop:]):
+            raise _fault("its loop has no visible state")
+        definedness = _temporal_definedness(machine, name)
+        for index, move in enumerate(self._moves):
+            if visible[index] and (failure := _first_failure(definedness, states[index], move)):
+                del self._moves[index + 1 :]
+                return self._confirmed(failure)
+        lasso = Lasso(states, self._moves, loop, visible)
+        with _expected_defined():
+            for fairness in machine.fairness():
+                if not lasso.is_fair(fairness):
+                    raise _fault(f"its loop does not satisfy {fairness.name}")
+        if not all(map(lasso.satisfies, machine.assumed_formulas())):
+            raise _fault("it does not satisfy the specification's temporal formulas")
+        broken = next((goal for goal in goals if not lasso.satisfies(goal.formula)), None)
+        if broken is None:
+            raise _fault(f"it satisfies {name}")
+        is_stuck = machine.stuttering is Stuttering.WHEN_STUCK and self._moves[-1].key is None
+        remarks = machine.explain_stuck(states[-1]) if is_stuck else ()
+        verdict, trace = self._confirmed(Failure(Verdict.VIOLATED, broken.name, broken.location), remarks)
+        return Confirmed(verdict, replace(trace, states=trace.states[:-1], loop=loop, loop_step=trace.states[-1].step))
+
     def _walk(self) -> None:
-        for number, (key, successor) in enumerate(zip(self._path.keys, self._path.states[1:], strict=True), 1):
+        for number, (key, successor) in enumerate(zip(self._path.keys, self._successors, strict=True), 1):
             self._require_candidate()
             self._require_explored()
+            state = self._states[-1]
             try:
-                moves = list(self._machine.moves_between(self._states[-1], successor))
+                if key is None and successor == state and self._may_stutter(state):
+                    moves = [Move(state)]
+                else:
+                    moves = list(self._machine.moves_between(state, successor))
             except EvaluationError as error:
-                if self._candidate is None:
+                # Another step from this state is undefined, which is a counterexample too.
+                self._cut_short = _undefined(error) if self._candidate is not None else self._undefined_move(state)
+                if self._cut_short is None:
                     raise
-                self._cut_short = _undefined(error)  # by another command, which defeats the induction as well
                 return
             self._last_moves = [move for move in moves if key is None or move.key == key]
             if not self._last_moves:
                 raise _fault(f"step {number} is not a step of the model")
             self._take(max(self._last_moves, key=lambda move: move.allowed))
+
+    def _may_stutter(self, state: State) -> bool:
+        if self._path.loop is None:
+            return False
+        return self._machine.stuttering is Stuttering.ALWAYS or next(self._machine.moves(state), None) is None
+
+    def _undefined_move(self, state: State) -> Failure | None:
+        try:
+            for _ in self._machine.moves(state):
+                pass
+        except EvaluationError as error:
+            return _undefined(error)
+        return None
 
     def _take(self, move: Move) -> None:
         self._moves.append(move)

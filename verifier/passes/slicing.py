@@ -1,0 +1,112 @@
+"""Cone-of-influence reduction (Clarke, Grumberg and Peled, Model Checking, chapter 13).
+
+Soundness requires that every guard, error and overflow stays, so the slice takes a step exactly where the system
+does. A variable that only the initial condition depends on stays too, but is never updated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from verifier.core.errors import Unsupported
+from verifier.core.system import Command, Run, Step, System
+from verifier.core.terms import AND, CONST, EQ, NOT, VAR, Term
+from verifier.core.walk import Assignment, cone, default_value, support
+
+MAX_UNROLLED_STEPS = 20_000
+
+
+def _conjuncts(term: Term) -> list[Term]:
+    seen: dict[Term, None] = {}
+    stack = [term]
+    while stack:
+        if (part := stack.pop()) not in seen:
+            seen[part] = None
+            stack += part.args if part.op is AND else ()
+    return [part for part in seen if part.op is not AND]
+
+
+def _pin(term: Term) -> tuple[Term, int] | None:
+    """The variable and the value, if the term says no more than that they are equal."""
+    if term.op is VAR:
+        return term, 1
+    if term.op is NOT and term.args[0].op is VAR:
+        return term.args[0], 0
+    if term.op is EQ and term.args[0].op is VAR and term.args[1].op is CONST:
+        return term.args[0], term.args[1].value
+    return None
+
+
+class Slice:
+    """The part of a system that `roots` can tell: terms over its variables, primed or not, events and inputs."""
+
+    def __init__(self, system: System, roots: Iterable[Term]) -> None:
+        self._whole = system
+        terms, commands = system.terms, system.commands
+        conditions = [term for command in commands for term in (command.guard, command.error, command.overflow)]
+        self._needed = cone(
+            [*roots, *conditions, system.constraint, system.visible],
+            [
+                {primed: variable for variable, primed in system.primed.items()},
+                *(command.updates for command in commands),
+                *(command.events for command in commands),
+            ],
+        )
+        self._first = {variable: default_value(variable) for variable in system.variables}
+        initial = self._sliced_initial()
+        kept = self._needed.union(support([initial]))
+        variables = tuple(variable for variable in system.variables if variable in kept)
+        self._originals = {self._sliced(command): command for command in commands}
+        self.system = replace(
+            system,
+            variables=variables,
+            primed={variable: system.primed[variable] for variable in variables},
+            initial=initial,
+            commands=tuple(self._originals),
+            wellformed=terms.all(
+                part for part in _conjuncts(system.wellformed) if self._needed.issuperset(support([part]))
+            ),
+            events=tuple(event for event in system.events if event in self._needed),
+        )
+
+    def restore(self, run: Run) -> Run:
+        """For a run from an initial state. A loop is repeated until the whole state recurs, or raises Unsupported."""
+        steps = [Step(step.command and self._originals[step.command], step.inputs) for step in run.steps]
+        states = [self._first | run.states[0]]
+        for step in steps[: run.loop]:
+            states.append(self._whole.successor(states[-1], step))
+        return Run(states, steps) if run.loop is None else self._closed(states, steps[: run.loop], steps[run.loop :])
+
+    def _closed(self, states: list[Assignment], steps: list[Step], cycle: list[Step]) -> Run:
+        starts: dict[tuple[int, ...], int] = {}
+        while (start := tuple(states[-1].values())) not in starts:
+            if starts and len(steps) > MAX_UNROLLED_STEPS:
+                raise Unsupported(f"a run breaks the property, but does not repeat within {MAX_UNROLLED_STEPS} steps")
+            starts[start] = len(steps)
+            steps += cycle
+            for step in cycle:
+                states.append(self._whole.successor(states[-1], step))
+        return Run(states[:-1], steps, starts[start])
+
+    def _sliced_initial(self) -> Term:
+        """Without the conjuncts that only give an unneeded variable its one value, which `_first` then has."""
+        kept: list[Term] = []
+        pins: dict[Term, Term] = {}
+        for part in _conjuncts(self._whole.initial):
+            pin = _pin(part)
+            if pin and pin[0] in self._first and pin[0] not in pins:
+                pins[pin[0]], self._first[pin[0]] = part, pin[1]
+            else:
+                kept.append(part)
+        read = self._needed.union(support(kept))
+        return self._whole.terms.all([*kept, *(part for variable, part in pins.items() if variable in read)])
+
+    def _sliced(self, command: Command) -> Command:
+        needed = self._needed
+        return replace(
+            command,
+            inputs=tuple(name for name in command.inputs if name in needed),
+            updates={variable: value for variable, value in command.updates.items() if variable in needed},
+            events={event: value for event, value in command.events.items() if event in needed},
+        )

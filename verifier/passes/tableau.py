@@ -1,0 +1,89 @@
+"""The product of a system with the automaton of a negated formula (Vardi and Wolper, LICS 1986).
+
+Formulas see only the visible states: `X` means the next visible one, and an atom about a step means the one step
+that leaves a visible state. A fair action counts as enabled only in visible states, and as taken in any step.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from verifier.core.properties import Connective, Formula, connect
+from verifier.core.system import Assumptions, Command, FairSystem, Run, Step, Stuttering, System
+from verifier.core.terms import Term
+from verifier.passes.automaton import Automaton
+
+
+class Product:
+    """The fair runs of `fair` are the runs of `system` that satisfy the assumptions and break the formula.
+
+    Its commands are the system's, in order, and then stuttering. None is taken where it would be undefined or
+    overflow, so a proof must rule those out on the system itself. Raises Unsupported.
+    """
+
+    def __init__(self, system: System, assumptions: Assumptions, formula: Formula[Term]) -> None:
+        self._system = system
+        terms, visible = system.terms, system.visible
+        wanted = connect(Connective.AND, connect(Connective.NOT, formula), *assumptions.formulas)
+        self.automaton = automaton = Automaton(terms, wanted)
+        self._guard = terms.implies(visible, automaton.guard)
+        self._updates = {bit: terms.ite(visible, value, bit) for bit, value in automaton.updates.items()}
+        self._events: dict[Term, Term] = {}  # by the condition that each reports
+
+        justice = [terms.and_(visible, condition) for condition in automaton.justice] or [visible]
+        compassion = []
+        for fairness in assumptions.fairness:
+            if fairness.strong:
+                compassion.append((self._event(terms.and_(visible, fairness.enabled)), self._event(fairness.taken)))
+            else:
+                justice.append(terms.or_(terms.and_(visible, terms.not_(fairness.enabled)), fairness.taken))
+        just = tuple(self._event(condition) for condition in dict.fromkeys(justice) if condition is not terms.true)
+
+        self._originals = {self._extended(command): command for command in (*system.commands, None)}
+        first = (bit if value else terms.not_(bit) for bit, value in automaton.initial.items())
+        product = replace(
+            system,
+            variables=(*system.variables, *automaton.variables),
+            primed={**system.primed, **{bit: terms.bool_var(f"{bit.name}'") for bit in automaton.variables}},
+            initial=terms.and_(system.initial, *first),
+            commands=tuple(self._originals),
+            events=tuple(self._events.values()),
+        )
+        self.fair = FairSystem(product, just, tuple(compassion))
+
+    def restore(self, run: Run) -> Run:
+        states = [{variable: state[variable] for variable in self._system.variables} for state in run.states]
+        return Run(states, [self._original(step) for step in run.steps], run.loop)
+
+    def _original(self, step: Step) -> Step:
+        command = step.command and self._originals[step.command]
+        if command is None:
+            return Step(None)
+        return Step(command, {name: step.inputs[name] for name in command.inputs if name in step.inputs})
+
+    def _event(self, condition: Term) -> Term:
+        if condition not in self._events:
+            self._events[condition] = self._system.terms.bool_var("fair")
+        return self._events[condition]
+
+    def _extended(self, original: Command | None) -> Command:
+        terms, during = self._system.terms, self._system.during(original)
+        command = original or self._stuttering()
+        updates = {bit: during(value) for bit, value in self._updates.items()}
+        events = {event: during(condition) for condition, event in self._events.items()}
+        return replace(
+            command,
+            inputs=(*command.inputs, *self.automaton.inputs),
+            guard=terms.and_(
+                command.guard, terms.not_(command.error), terms.not_(command.overflow), during(self._guard)
+            ),
+            updates={**command.updates, **{bit: value for bit, value in updates.items() if value is not bit}},
+            error=terms.false,
+            overflow=terms.false,
+            events={event: value for event, value in events.items() if value is not terms.false},
+        )
+
+    def _stuttering(self) -> Command:
+        system, terms = self._system, self._system.terms
+        guard = terms.true if system.stuttering is Stuttering.ALWAYS else system.stuck()
+        return Command("stuttering", None, (), guard, {}, error=terms.false, overflow=terms.false)
