@@ -1,0 +1,98 @@
+"""Time the search for a liveness bug in a two-phase commit: beside SPIN, and as participants are added."""
+
+from __future__ import annotations
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from runner import ROOT, VERIFY, Measurement, machine, measure, peer, publish, table
+
+PROPERTY = "client_Aborted_P0_involved"
+FEW, MANY = 3, 8
+MOST_GROWTH = 5
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    file: Path
+    size: str  # the macro for the number of participants, which is FEW in the file
+    options: Sequence[str] = ()
+
+
+CASES = [
+    Case("carosol", ROOT.parent / "shared/corpus/reference/carousel/faults/two-crashes.pml", "PARTICIPANT_NUM"),
+    Case("carousel", ROOT / "encodings/carousel/carousel.pml", "N", ["-DCRASHES=2"]),
+]
+
+
+def find(case: Case, participants: int, runs: int) -> Measurement:
+    command = [*VERIFY, "bmc", str(case.file), *case.options, f"-D{case.size}={participants}", "-p", PROPERTY]
+    return measure(command, runs, expected_code=1)
+
+
+def find_with_spin(case: Case, runs: int) -> Measurement:
+    """All that a user waits for: generating the verifier, compiling it, and its search."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        shutil.copy(case.file, folder / "model.pml")
+        steps = [
+            measure([peer("spin"), *case.options, "-a", "model.pml"], runs, folder),
+            measure([peer("gcc"), "-O2", "-w", "-o", "pan", "pan.c"], runs, folder),
+            measure(["./pan", "-a", "-N", PROPERTY], runs, folder),
+        ]
+        if not (folder / "model.pml.trail").exists():
+            sys.exit(f"SPIN found no counterexample in {case.file}")
+    return Measurement(sum(step.seconds for step in steps), max(step.peak_bytes for step in steps))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=3, help="of each command")
+    parser.add_argument("--dry-run", action="store_true", help="print the tables, and leave the docs alone")
+    options = parser.parse_args()
+
+    runs, targets = [], []
+    for case in (case for case in CASES if case.file.exists()):
+        spin = find_with_spin(case, options.runs)
+        few, many = (find(case, participants, options.runs) for participants in (FEW, MANY))
+        speedup, growth = spin.seconds / few.seconds, many.seconds / few.seconds
+        for tool, participants, measured in [("SPIN", FEW, spin), ("verify", FEW, few), ("verify", MANY, many)]:
+            runs.append((case.name, tool, str(participants), *measured.cells))
+        targets += [
+            (case.name, "Times faster than SPIN", f"{speedup:.1f}", "over 1", speedup > 1),
+            (
+                case.name,
+                f"Time at {MANY} over time at {FEW}",
+                f"{growth:.1f}",
+                f"at most {MOST_GROWTH}",
+                growth <= MOST_GROWTH,
+            ),
+        ]
+    spin_version = subprocess.check_output([peer("spin"), "-V"], text=True).split()[2]
+    text = "\n\n".join(
+        [
+            table(["model", "tool", "participants", "wall time", "peak memory"], runs),
+            table(
+                ["model", "figure", "measured", "target", "met"],
+                [(*row, "yes" if met else "no") for *row, met in targets],
+            ),
+            f"Measured with {machine()}, Z3 {version('z3-solver')}, PySAT {version('python-sat')} and "
+            f"SPIN {spin_version}. Times are medians of {options.runs} runs.",
+        ]
+    )
+    print(text)
+    if not options.dry_run:
+        publish("bmc", text)
+    return 0 if all(met for *_, met in targets) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
