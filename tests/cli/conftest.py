@@ -45,3 +45,8 @@ def verify(tmp_path):
 @pytest.fixture
 def reference(corpus):
     return corpus / "reference" / "ewd840"
+
+
+@pytest.fixture(params=["bundled", "original"])
+def ring(request):
+    return "ewd840" if request.param == "bundled" else request.getfixturevalue("reference") / "EWD840.tla"

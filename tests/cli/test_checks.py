@@ -11,11 +11,6 @@ INVARIANT = r"TypeOK /\ Inv"
 ACTIONS = {"InitiateProbe", "PassToken", "SendMsg", "Deactivate"}
 
 
-@pytest.fixture(params=["bundled", "original"])
-def ring(request):
-    return "ewd840" if request.param == "bundled" else request.getfixturevalue("reference") / "EWD840.tla"
-
-
 def reachable_states(model):
     machine = model.machine()
     seen = frontier = set(machine.initial_states())
