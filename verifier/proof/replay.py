@@ -5,6 +5,7 @@ Whatever it does not confirm is an InternalFault: the compiler or an engine is w
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,6 +20,7 @@ from verifier.core.system import Stuttering
 from verifier.proof.lasso import Lasso
 
 CHECKED_BY = "replay in the interpreter"
+MAX_STATES_AHEAD = 100_000
 
 
 class Failure(NamedTuple):
@@ -99,7 +101,7 @@ class Replay:
         self._assumed = [] if candidate is None else _goals(machine, candidate, GoalKind.INVARIANT)
         self._states = [path.states[0]]
         self._moves: list[Move] = []
-        self._last_moves: list[Move] = []  # every move that the last step can be
+        self._options: list[list[Move]] = []  # every move that each step can be
         self._cut_short: Failure | None = None
         self._successors = list(path.states[1:])
         if path.loop is not None:
@@ -123,11 +125,13 @@ class Replay:
         if kind in (GoalKind.INVARIANT, GoalKind.STEP):
             goals += _temporal_definedness(self._machine, name)
         if kind is GoalKind.STEP:
-            for move in self._last_moves:
-                if failure := _first_failure(goals, self._states[-2], move):
-                    self._moves[-1] = move
-                    return self._confirmed(failure)
-            raise _fault(f"its last step satisfies {name}")
+            # One command may be several moves, so the bad one need not be the last.
+            for index, moves in enumerate(self._options):
+                for move in moves:
+                    if failure := _first_failure(goals, self._states[index], move):
+                        self._moves[index:] = [move]
+                        return self._confirmed(failure)
+            raise _fault(f"every step of it satisfies {name}")
         self._require_candidate()
         if kind is GoalKind.INITIAL and self._moves:
             raise _fault("it goes past the initial state")
@@ -145,7 +149,7 @@ class Replay:
         raise _fault(f"its last state satisfies {name}")
 
     def cannot_evaluate_step(self) -> Confirmed:
-        """Confirms that finding the last state's successors is undefined."""
+        """Confirms that a step from the last state, or from an invisible state just after it, is undefined."""
         if self._cut_short:
             return self._confirmed(self._cut_short)
         self._require_candidate()
@@ -153,7 +157,7 @@ class Replay:
             self._require_explored()
         except EvaluationError as error:
             return self._confirmed(_undefined(error))
-        if failure := self._undefined_move(self._states[-1]):
+        if failure := self._undefined_ahead():
             return self._confirmed(failure)
         raise _fault("every step from its last state is defined")
 
@@ -224,26 +228,36 @@ class Replay:
                     moves = list(self._machine.moves_between(state, successor))
             except EvaluationError as error:
                 # Another step from this state is undefined, which is a counterexample too.
-                self._cut_short = _undefined(error) if self._candidate is not None else self._undefined_move(state)
+                self._cut_short = _undefined(error) if self._candidate is not None else self._undefined_ahead()
                 if self._cut_short is None:
                     raise
                 return
-            self._last_moves = [move for move in moves if key is None or move.key == key]
-            if not self._last_moves:
+            self._options.append([move for move in moves if key is None or move.key == key])
+            if not self._options[-1]:
                 raise _fault(f"step {number} is not a step of the model")
-            self._take(max(self._last_moves, key=lambda move: move.allowed))
+            self._take(max(self._options[-1], key=lambda move: move.allowed))
 
     def _may_stutter(self, state: State) -> bool:
         if self._path.loop is None:
             return False
         return self._machine.stuttering is Stuttering.ALWAYS or next(self._machine.moves(state), None) is None
 
-    def _undefined_move(self, state: State) -> Failure | None:
-        try:
-            for _ in self._machine.moves(state):
-                pass
-        except EvaluationError as error:
-            return _undefined(error)
+    def _undefined_ahead(self) -> Failure | None:
+        """Goes on to a state whose step is undefined, through the moves that may make up one command."""
+        routes: deque[tuple[State, tuple[Move, ...]]] = deque([(self._states[-1], ())])
+        seen = {self._states[-1]}
+        while routes and len(seen) < MAX_STATES_AHEAD:
+            state, route = routes.popleft()
+            try:
+                moves = list(self._machine.moves(state))
+            except EvaluationError as error:
+                for move in route:
+                    self._take(move)
+                return _undefined(error)
+            for move in moves:
+                if move.allowed and move.state not in seen and not self._machine.is_visible(move.state):
+                    seen.add(move.state)
+                    routes.append((move.state, (*route, move)))
         return None
 
     def _take(self, move: Move) -> None:
