@@ -67,6 +67,9 @@ class GraphMachine:
     def moves_between(self, state, successor):
         return (move for move in self.moves(state) if move.state == successor)
 
+    def is_visible(self, state):
+        return True
+
     def in_constraint(self, state):
         return state not in self.graph.outside
 
