@@ -49,6 +49,6 @@ def test_a_false_counterexample_to_induction_is_caught(path, fault):
 
 
 def test_a_wrong_compiler_gives_no_verdict(monkeypatch):
-    monkeypatch.setattr(Graph, "compile", lambda graph: CompiledGraph(replace(graph, edges=chain(0, 3)), 7))
+    monkeypatch.setattr(Graph, "compile", lambda graph, purpose: CompiledGraph(replace(graph, edges=chain(0, 3)), 7))
     with pytest.raises(InternalFault):
         api.bmc(GRAPH, ["Low"], depth=3)
