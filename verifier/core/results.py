@@ -48,10 +48,36 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Actor:
+    """A process."""
+
+    name: str
+    pid: int
+
+    def __str__(self) -> str:
+        return f"{self.name}({self.pid})"
+
+
+@dataclass(frozen=True)
+class Message:
+    """One end is None if the message goes into a buffer or comes out of one. A rendezvous has both."""
+
+    channel: str
+    fields: tuple[str, ...]
+    sender: Actor | None
+    receiver: Actor | None
+    stays: bool = False  # it is read, but left in the buffer
+
+
+@dataclass(frozen=True)
 class StepDescription:
     action: str  # with its arguments, such as `PassToken(2)`
     location: Location | None = None
     details: tuple[str, ...] = ()  # such as `with j = 0`
+    # In a language with processes. The details say the same in words.
+    actor: Actor | None = None
+    message: Message | None = None
+    started: Actor | None = None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from verifier.core.results import Obligation, Report, Result, StepDescription, Trace, TraceState
+from verifier.core.results import Actor, Message, Obligation, Report, Result, StepDescription, Trace, TraceState
 
 SCHEMA = 1
 
@@ -75,4 +75,25 @@ def _state(state: TraceState) -> Json:
 
 
 def _step(step: StepDescription) -> Json:
-    return _present(action=step.action, location=step.location and str(step.location), details=list(step.details))
+    return _present(
+        action=step.action,
+        location=step.location and str(step.location),
+        details=list(step.details),
+        process=_actor(step.actor),
+        message=step.message and _message(step.message),
+        started=_actor(step.started),
+    )
+
+
+def _actor(actor: Actor | None) -> Json | None:
+    return {"name": actor.name, "pid": actor.pid} if actor else None
+
+
+def _message(message: Message) -> Json:
+    return _present(
+        channel=message.channel,
+        fields=list(message.fields),
+        sender=_actor(message.sender),
+        receiver=_actor(message.receiver),
+        stays=message.stays or None,
+    )

@@ -1,0 +1,78 @@
+"""A model's properties as tests of concrete states and moves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from verifier.core.errors import Unsupported
+from verifier.core.model import Move, Test
+from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, atom
+from verifier.promela import program as p
+from verifier.promela.interpreter.layout import HOLDER, PROCESSES, Layout, State
+from verifier.promela.interpreter.reads import system_values
+from verifier.promela.interpreter.steps import NO_PROCESS, Stepper
+
+
+def _conjuncts(formula: Formula[p.Expr]) -> Iterator[Formula[p.Expr]]:
+    if formula.connective is Connective.AND:
+        for operand in formula.operands:
+            yield from _conjuncts(operand)
+    else:
+        yield formula
+
+
+class Claims:
+    def __init__(self, layout: Layout, stepper: Stepper) -> None:
+        self._program = layout.program
+        self._stepper = stepper
+        ends = {layout.point_of[proctype.end] for proctype in layout.program.proctypes if proctype.end}
+        self.valid_ends = layout.points_labelled("end") | ends
+
+    def claim(self, name: str) -> Property[Test]:
+        if name == "assertions":
+            return Property(name, (Goal(GoalKind.STEP, name, atom(self.passes_assert)),), errors_violate=True)
+        if name == "deadlock":
+            return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._is_valid_end)),))
+        if name in self._program.ltl:
+            formula = self._program.ltl[name]
+        elif name in ("never", "acceptance", "progress"):
+            raise Unsupported(f"the property `{name}` is not supported")
+        else:
+            formula = self._program.formula(name)
+            if formula.atom is not None:
+                formula = Formula(Connective.ALWAYS, (formula,), text=formula.text)
+        self._refuse_unknown_values(formula)
+        return Property(name, tuple(self._goal(part, part.text or name) for part in _conjuncts(formula)))
+
+    def passes_assert(self, state: State, move: Move | None) -> bool:
+        key: Any = move and move.key
+        if not key or not key[1] or not isinstance(statement := key[1].statement, p.Assert):
+            return True
+        return bool(self._stepper.evaluator(statement.test)(state, key[0], self._stepper.timeout(state)))
+
+    def _is_valid_end(self, state: State, _: Move | None) -> bool:
+        return all(frame[0] in self.valid_ends for frame in state[PROCESSES])
+
+    def _refuse_unknown_values(self, formula: Formula[p.Expr]) -> None:
+        read = system_values(formula.atoms())
+        for name in ("timeout", "_pid"):
+            if use := read.get(name):
+                raise Unsupported(f"`{name}` in a formula is not supported", use.location)
+        if (use := read.get("_last")) and not self._stepper.keeps_last:
+            raise Unsupported("a formula that reads `_last` must be an ltl block of the model", use.location)
+
+    def _goal(self, formula: Formula[p.Expr], name: str) -> Goal[Test]:
+        if formula.atom is not None:
+            return Goal(GoalKind.INITIAL, name, self._tests(formula), formula.atom.location)
+        if formula.connective is Connective.ALWAYS and (expr := formula.operands[0].atom) is not None:
+            value = self._stepper.evaluator(expr)
+            invariant: Formula[Test] = atom(lambda state, _: bool(state[HOLDER] or value(state, NO_PROCESS, 0)))
+            return Goal(GoalKind.INVARIANT, name, invariant, expr.location)
+        return Goal(GoalKind.TEMPORAL, name, self._tests(formula))
+
+    def _tests(self, formula: Formula[p.Expr]) -> Formula[Test]:
+        if formula.atom is None:
+            return Formula(formula.connective, tuple(map(self._tests, formula.operands)), text=formula.text)
+        value = self._stepper.evaluator(formula.atom)
+        return atom(lambda state, _: bool(value(state, NO_PROCESS, 0)), formula.text)

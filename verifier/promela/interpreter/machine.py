@@ -1,0 +1,101 @@
+"""A Promela program as a `Machine`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+
+from verifier.core.errors import EvaluationError, Unsupported
+from verifier.core.model import Move, State, Test
+from verifier.core.properties import Fairness, Formula, Property
+from verifier.core.results import Change, Shown, StepDescription
+from verifier.core.system import Stuttering
+from verifier.promela.interpreter.claims import Claims
+from verifier.promela.interpreter.display import View
+from verifier.promela.interpreter.layout import HOLDER, Layout, Snapshot
+from verifier.promela.interpreter.narration import Narrator
+from verifier.promela.interpreter.sampling import sample_states
+from verifier.promela.interpreter.steps import Stepper
+from verifier.promela.program import Program
+
+
+class PromelaMachine:
+    """A move is one transition, one handshake, or the removal of one finished process. Its key is, in that order,
+    `(pid, transition)`, `(sender, send, receiver, receive)` or `(pid, None)`.
+    """
+
+    stuttering = Stuttering.WHEN_STUCK
+
+    def __init__(self, program: Program, fair: bool = False) -> None:
+        self._fair = fair
+        self._layout = Layout(program)
+        self._stepper = Stepper(self._layout)
+        claims = Claims(self._layout, self._stepper)
+        self._claim = cache(claims.claim)
+        self._narrator = Narrator(self._layout, self._stepper, claims)
+
+    def initial_states(self) -> Iterator[State]:
+        yield self._stepper.initial_state()
+
+    def is_initial(self, state: State) -> bool:
+        return bool(state == self._stepper.initial_state())
+
+    def moves(self, state: State) -> Iterator[Move]:
+        return iter(self._stepper.moves(state))
+
+    def take(self, state: State, key: Hashable) -> Move | None:
+        """The move with this key, if it is one here. Raises EvaluationError only if that very move is undefined."""
+        return None if key is None else self._stepper.take(state, key)
+
+    def moves_between(self, state: State, successor: State) -> Iterator[Move]:
+        """A run may go past a state in which some other move is undefined."""
+        for key in self._stepper.keys(state):
+            with suppress(EvaluationError):
+                if (move := self.take(state, key)) and move.state == successor:
+                    yield move
+
+    def in_constraint(self, state: State) -> bool:
+        return True
+
+    def is_visible(self, state: State) -> bool:
+        return not state[HOLDER]
+
+    def fairness(self) -> Sequence[Fairness[Test]]:
+        if self._fair:
+            raise Unsupported("weak fairness is not supported for Promela")
+        return ()
+
+    def assumed_formulas(self) -> Sequence[Formula[Test]]:
+        return ()
+
+    def claim(self, name: str) -> Property[Test]:
+        return self._claim(name)
+
+    def snapshot(self, state: State) -> Snapshot:
+        return self._layout.snapshot(state)
+
+    def state_of(self, snapshot: Snapshot, holder: int | None = None) -> State:
+        """The inverse of `snapshot`. `holder` is the pid of a process that is inside an atomic sequence or a d_step."""
+        state = self._layout.state_of(snapshot)
+        return state if holder is None else self._stepper.held_by(state, holder)
+
+    def sample_states(self, budget: int, starts: Iterable[State] = ()) -> Iterator[State]:
+        """Distinct states within `budget` steps from `starts`, or else from the initial state. Always the same ones."""
+        try:
+            origins = list(starts) or [self._stepper.initial_state()]
+        except EvaluationError:
+            return iter(())
+        return sample_states(self._stepper.moves, origins, budget)
+
+    def show(self, state: State) -> dict[str, Shown]:
+        return View(self._layout, state).shown()
+
+    def changes(self, state: State, successor: State) -> list[Change]:
+        return list(View(self._layout, state).changes_to(View(self._layout, successor)))
+
+    def describe(self, state: State, move: Move) -> StepDescription:
+        return self._narrator.describe(state, move)
+
+    def explain_stuck(self, state: State) -> list[str]:
+        return self._narrator.explain_stuck(state)

@@ -1,0 +1,162 @@
+"""Who may move: interleaving, atomic sequences, rendezvous and timeout.
+
+The rules are those of the verifier that SPIN generates (Holzmann, The SPIN Model Checker, 2003, chapter 7). It makes
+a rendezvous in two halves and backs out of an offer that nobody takes; here a handshake is one move of the sender.
+Code is generated for a point when a process first gets there.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from typing import Any
+
+from verifier.core.errors import EvaluationError
+from verifier.core.model import Move
+from verifier.core.source import Location
+from verifier.promela import program as p
+from verifier.promela.interpreter.effects import Effects
+from verifier.promela.interpreter.expressions import UNPACK, Expressions
+from verifier.promela.interpreter.guards import Guards, Step
+from verifier.promela.interpreter.layout import HOLDER, PROCESSES, Layout, State, Values
+from verifier.promela.interpreter.reads import everything_evaluated, system_values
+from verifier.promela.interpreter.runtime import Function, Namespace
+
+NO_PROCESS = -1  # the pid that evaluates a formula
+
+
+def _with_holder(state: State, holder: int) -> State:
+    values, frames, queues, kinds, _, last = state
+    return values, frames, queues, kinds, holder, last
+
+
+class Stepper:
+    def __init__(self, layout: Layout) -> None:
+        read = system_values(everything_evaluated(layout.program))
+        self.keeps_last = "_last" in read
+        self._reads_timeout = "timeout" in read
+        self._layout = layout
+        self._names = Namespace(layout, self.settled, self.handshakes, self.is_enabled)
+        self._expressions = Expressions(layout, self._names)
+        self._effects = Effects(layout, self._names, self._expressions, self.keeps_last)
+        guards = Guards(layout, self._names, self._expressions, self._effects)
+        self._steps_at = cache(guards.steps)
+        self._receipts_at = cache(guards.receipts)
+        self._asking: set[int] = set()  # the processes whose `enabled` is being decided
+        self.initial_state = cache(self._effects.initial_state)
+        self.evaluator = cache(self._evaluator)
+        self.message_reader = cache(self._message_reader)
+        if use := read.get("pc_value"):
+            self.evaluator(use)  # refuses it now, not when a process gets there
+
+    def moves(self, state: State) -> list[Move]:
+        new = tuple.__new__  # several times faster than Move(...)
+        for timeout in (0, 1) if self._reads_timeout and not state[HOLDER] else (0,):
+            moves = [
+                new(Move, (effect(state, pid, timeout), (pid, *key), True))
+                for pid, frame in self._candidates(state)
+                for effect, key in self._steps_at(frame[0])(state, pid, timeout)
+            ]
+            if moves:
+                return moves
+        if state[HOLDER] < 0:
+            _, node = self._layout.points[state[PROCESSES][-state[HOLDER] - 1][0]]
+            raise EvaluationError("a d_step blocks after its first statement", node.location)
+        return []
+
+    def take(self, state: State, key: Any) -> Move | None:
+        """Evaluates no more than this move depends on, so that an error in another does not hide it."""
+        pid, transition, *_ = key
+        frames = state[PROCESSES]
+        if not 0 <= pid < len(frames) or abs(state[HOLDER]) not in (0, pid + 1):
+            return None
+        proctype, node = self._layout.points[frames[pid][0]]
+        if not (transition in node.transitions if transition else node is proctype.end):
+            return None
+        timeout = self.timeout(state)
+        for effect, rest in self._steps_at(frames[pid][0], transition)(state, pid, timeout):
+            if rest == key[1:]:
+                return Move(effect(state, pid, timeout), key)
+        return None
+
+    def keys(self, state: State) -> Iterator[Hashable]:
+        """The keys of the executable moves, without those whose guards are undefined."""
+        timeout = self.timeout(state)
+        for pid, frame in self._candidates(state):
+            transitions: Sequence[p.Transition | None] = self._layout.points[frame[0]][1].transitions
+            for transition in transitions or [None]:
+                try:
+                    steps = self._steps_at(frame[0], transition)(state, pid, timeout)
+                except EvaluationError:
+                    continue
+                yield from ((pid, *rest) for _, rest in steps)
+
+    def timeout(self, state: State) -> int:
+        if not self._reads_timeout or state[HOLDER]:
+            return 0
+        return int(not any(self._goes_on(state, pid) for pid in range(len(state[PROCESSES]))))
+
+    def settled(self, state: State, pid: int) -> State:
+        """A process that blocks in an atomic sequence lets go of it."""
+        return state if self._goes_on(state, pid) else _with_holder(state, 0)
+
+    def held_by(self, state: State, pid: int) -> State:
+        proctype, node = self._layout.points[state[PROCESSES][pid][0]]
+        holds = {each.hold for source in proctype.nodes for each in source.transitions if each.target is node}
+        if p.Hold.D_STEP in holds and p.Hold.ATOMIC not in holds:
+            return _with_holder(state, -pid - 1)
+        return self.settled(_with_holder(state, pid + 1), pid)
+
+    def handshakes(self, state: State, sender: int, send: p.Transition, channel: int, message: Values) -> list[Step]:
+        if send.hold is p.Hold.D_STEP or state[HOLDER] == -sender - 1:
+            raise EvaluationError("a d_step cannot send on a rendezvous channel", send.location)
+        return [
+            (partial(self._shake, send, receiver, deliver, message), (send, receiver, receive))
+            for receiver, frame in enumerate(state[PROCESSES])
+            if receiver != sender and (receipts := self._receipts_at(frame[0]))
+            for deliver, receive in receipts(state, receiver, 0, channel, message)
+        ]
+
+    def is_enabled(self, state: State, pid: int, asker: int, location: Location) -> bool:
+        if not 0 <= pid < len(state[PROCESSES]):
+            return False
+        if pid == asker or pid in self._asking:
+            raise EvaluationError(f"whether process {pid} is enabled depends on itself", location)
+        self._asking.add(pid)
+        try:
+            return bool(self._steps_at(state[PROCESSES][pid][0])(state, pid, 0))
+        finally:
+            self._asking.remove(pid)
+
+    def _candidates(self, state: State) -> Iterable[tuple[int, Values]]:
+        if holder := abs(state[HOLDER]):
+            return ((holder - 1, state[PROCESSES][holder - 1]),)
+        return enumerate(state[PROCESSES])
+
+    def _goes_on(self, state: State, pid: int) -> bool:
+        try:
+            return bool(self._steps_at(state[PROCESSES][pid][0])(state, pid, 0))
+        except EvaluationError:
+            return True  # into the error, which belongs to the step from this state
+
+    def _shake(
+        self, send: p.Transition, receiver: int, deliver: Function, message: Values, state: State, sender: int, _: int
+    ) -> State:
+        frames = list(state[PROCESSES])
+        frames[sender] = (self._layout.point_of[send.target], *frames[sender][1:])
+        successor: State = deliver((state[0], tuple(frames), *state[2:]), receiver, 0, message)
+        return successor
+
+    def _reader(self, result: str) -> Function:
+        return self._names.define("s, pid, t", [UNPACK, "l = ps[pid] if pid >= 0 else None", f"return {result}"])
+
+    def _evaluator(self, expr: p.Expr) -> Function:
+        """`(s, pid, t)` to the value."""
+        return self._reader(self._expressions.value(expr).text)
+
+    def _message_reader(self, statement: p.Send | p.Receive) -> Function:
+        """`(s, pid, t)` to the index of the channel and the message that an executable statement passes."""
+        channel, n = self._expressions.channel(statement.channel)
+        if isinstance(statement, p.Send):
+            return self._reader(f"{channel}, {self._effects.message(statement, n)}")
+        return self._reader(f"{channel}, qs[{n}][{self._expressions.position(f'qs[{n}]', statement)} - 1]")
