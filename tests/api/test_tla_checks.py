@@ -4,14 +4,14 @@ import pytest
 
 from verifier import api
 
-CONFIG = "INIT Init\nNEXT Next\n"
+CONFIG = "SPECIFICATION Spec\n"
 
 
 @pytest.fixture
 def model(write_tla):
     def load(init, step):
         body = f"EXTENDS Integers\nVARIABLE x\nf == [i \\in 0..2 |-> i]\nInit == {init}\nNext == {step}"
-        return api.load(str(write_tla(body, CONFIG)))
+        return api.load(str(write_tla(body + "\nSpec == Init /\\ [][Next]_x /\\ WF_x(Next)", CONFIG)))
 
     return load
 
@@ -30,7 +30,11 @@ def outcome(result):
         ("x = 0", "x' = x + 1", "[][f[x'] < 9]_x", ("error", [0, 1, 2, 3])),
         ("x = 0", "x' = x + 1", "<>(f[x] = 9)", ("error", [0, 1, 2, 3])),
         ("x = 0", "x' = x + 1", "[]<><<f[x'] = 9>>_x", ("error", [0, 1, 2, 3])),
-        ("x = 0", "x' = x + 1", "<>(x = 9)", ("unknown", None)),
+        ("x = 0", "x' = x + 1", "<>(x = 9)", ("bounded", None)),
+        ("x = 0", "x' = x + 1", "<>(x < 0)", ("bounded", None)),
+        ("x = 0", "x' = (x + 1) % 3", "<>(x = 9)", ("violated", [0, 1, 2])),
+        ("x = 0", "x' = (x + 1) % 3", "[]<>(x = 2)", ("bounded", None)),
+        ("x = 0", "x < 2 /\\ x' = x + 1", "[]<>(x = 0)", ("violated", [0, 1, 2])),
         ("x = 0", "x' = f[x] + 1", "x < 9", ("error", [0, 1, 2, 3])),
         ("x = 0", "x' = f[x] + 1", "deadlock", ("error", [0, 1, 2, 3])),
         ("x = 0", "\\E d \\in 1..2 : x + d <= 2 /\\ x' = x + d", "deadlock", ("violated", [0, 2])),
@@ -38,8 +42,17 @@ def outcome(result):
         ("\\E i \\in 0..3 : x = f[i]", "x' = x", "x < 9", ("error", [])),
     ],
 )
-def test_bmc(model, init, step, claim, expected):
-    assert outcome(api.bmc(model(init, step), [claim], depth=5).results[0]) == expected
+@pytest.mark.parametrize("shortest", [False, True])
+def test_bmc(model, init, step, claim, expected, shortest):
+    assert outcome(api.bmc(model(init, step), [claim], 5, shortest).results[0]) == expected
+
+
+@pytest.mark.parametrize("solver", ["cadical", "z3"])
+@pytest.mark.parametrize("shortest", [False, True])
+def test_a_lasso_is_found_at_the_depth_of_its_last_state(model, solver, shortest):
+    cycle = model("x = 0", "x' = (x + 1) % 4")
+    results = [api.bmc(cycle, ["<>(x = 9)"], depth, shortest, solver=solver).results[0] for depth in (2, 3)]
+    assert [outcome(result) for result in results] == [("bounded", None), ("violated", [0, 1, 2, 3])]
 
 
 @pytest.mark.parametrize(

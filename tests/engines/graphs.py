@@ -70,6 +70,15 @@ class GraphMachine:
     def is_visible(self, state):
         return True
 
+    def is_visible(self, state):
+        return True
+
+    def fairness(self):
+        return ()
+
+    def assumed_formulas(self):
+        return ()
+
     def in_constraint(self, state):
         return state not in self.graph.outside
 
@@ -132,6 +141,9 @@ class CompiledGraph:
             return self.among(allowed)
 
         return self.graph.goals(name, test)
+
+    def assumptions(self):
+        raise Unsupported("a graph has no temporal formulas")
 
     def follow(self, run):
         return Path([state[self.x] for state in run.states], [step.command.key for step in run.steps])

@@ -38,6 +38,7 @@ graphs = st.builds(
     guess=st.none() | state,
     outside=st.frozensets(state, max_size=1),
 )
+solvers = st.sampled_from([api.SolverName.CADICAL, api.SolverName.Z3])
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
 
@@ -71,9 +72,22 @@ def is_step_valid(graph, k):
 
 
 @quick
-@given(graphs, st.integers(0, SIZE))
-def test_bmc_finds_exactly_the_shortest_failures(graph, depth):
-    for result in api.bmc(graph, depth=depth).results:
+@given(graphs, st.integers(0, SIZE), solvers)
+def test_chained_bmc_finds_every_failure_within_the_depth(graph, depth, solver):
+    for result in api.bmc(graph, depth=depth, solver=solver).results:
+        expected = first_failure(graph, result.name)
+        if result.verdict is Verdict.BOUNDED:
+            assert result.depth == depth
+            assert expected is None or expected[1] > depth
+        else:
+            assert result.verdict in (Verdict.VIOLATED, Verdict.ERROR)
+            assert len(result.trace.states) - 1 >= expected[1]
+
+
+@quick
+@given(graphs, st.integers(0, SIZE), solvers)
+def test_bmc_finds_exactly_the_shortest_failures(graph, depth, solver):
+    for result in api.bmc(graph, depth=depth, shortest=True, solver=solver).results:
         expected = first_failure(graph, result.name)
         if expected and expected[1] <= depth:
             assert (result.verdict, len(result.trace.states) - 1) == expected

@@ -11,10 +11,12 @@ from verifier.core.errors import InputError
 from verifier.core.model import Model, Purpose
 from verifier.core.results import Report, Result, Verdict
 from verifier.engines.bmc import search
+from verifier.engines.frames import SolverName
 from verifier.engines.induction import prove
+from verifier.engines.runs import Method
 from verifier.solvers.solver import Budget
 
-__all__ = ["Limits", "bmc", "bundled_models", "defaults_for", "induct", "load", "refine"]
+__all__ = ["Limits", "SolverName", "bmc", "bundled_models", "defaults_for", "induct", "load", "refine"]
 
 BMC_SECONDS = 20.0  # for a search with neither a depth nor a timeout
 
@@ -53,10 +55,11 @@ def bmc(
     depth: int | None = None,
     shortest: bool = False,
     limits: Limits = NO_LIMITS,
+    solver: SolverName = SolverName.AUTO,
 ) -> Report:
     """Searches for counterexamples to `properties`, by default the model's own, up to `depth` steps or the timeout.
 
-    `shortest` demands counterexamples of the least length, which a search of one command a step always gives.
+    `shortest` demands counterexamples of the least length, at the cost of a slower search.
     """
     if depth is not None and depth < 0:
         raise InputError(f"the depth must be at least 0, not {depth}")
@@ -66,7 +69,17 @@ def bmc(
     if depth is None and limits.timeout is None:
         limits = replace(limits, timeout=BMC_SECONDS)
     budget = _budget(limits)
-    return _report(model, search(model.compile(Purpose(names, exact=shortest)), model.machine(), names, depth, budget))
+    return _report(
+        model,
+        search(
+            model.compile(Purpose(names, exact=shortest)),
+            model.machine(),
+            names,
+            depth,
+            Method(shortest, SolverName(solver)),
+            budget,
+        ),
+    )
 
 
 def refine(model: Model, to: str, using: str | None = None, limits: Limits = NO_LIMITS) -> Report:

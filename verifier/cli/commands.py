@@ -11,7 +11,7 @@ from verifier.cli.output import print_models, print_report
 from verifier.core.errors import InputError
 
 app = Typer(
-    help="Prove or refute properties of TLA+ models, as they are written.",
+    help="Prove or refute properties of TLA+ and Promela models, as they are written.",
     epilog="Exit codes: 0 holds or bounded, 1 violated or error, 2 bad input, 3 undecided, 4 a fault of verify's own.",
     context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
@@ -47,9 +47,12 @@ def bmc(
         int | None, Option(metavar="K", help="Search runs of up to K steps. Default: as deep as 20 seconds allow.")
     ] = None,
     shortest: Annotated[bool, Option("--shortest", help="Give counterexamples of the least length.")] = False,
+    solver: Annotated[
+        api.SolverName, Option(help="`auto` is CaDiCaL, or Z3 if some integer has no bound.")
+    ] = api.SolverName.AUTO,
 ) -> int:
     """Search for counterexamples, up to a depth."""
-    return print_report(api.bmc(shared.load(), properties or (), depth, shortest, shared.limits), shared)
+    return print_report(api.bmc(shared.load(), properties or (), depth, shortest, shared.limits, solver), shared)
 
 
 @app.command()

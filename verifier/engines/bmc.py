@@ -1,164 +1,206 @@
-"""Bounded model checking of safety (Biere, Cimatti, Clarke and Zhu, TACAS 1999), incremental, one command a step.
+"""Bounded model checking (Biere, Cimatti, Clarke and Zhu, TACAS 1999), incremental, with chained steps and lassos.
 
-All properties are deepened side by side, so every counterexample is a shortest one. A depth is finished once no
-run of that many steps breaks an open property, ends where a step is undefined, or leaves the guessed ranges.
+A property has finished a depth once no run of that many steps breaks it, ends where a step is undefined, or leaves
+the guessed ranges. Each of those questions is a task with a depth of its own, and the tasks take turns, so a hard
+question never holds up an easy counterexample. For shortest counterexamples, a task waits for those that come
+before it and could change its property's verdict.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from math import inf
 from time import monotonic
 
 from verifier.core.errors import Unsupported
 from verifier.core.model import Compiled, Machine
-from verifier.core.properties import GoalKind
+from verifier.core.properties import Connective, Formula, GoalKind, Property, connect
 from verifier.core.results import Result, Verdict
 from verifier.core.system import Run
-from verifier.engines.choice import Choice
+from verifier.core.terms import Term
 from verifier.engines.questions import Question, goals_of, lower
-from verifier.engines.unrolling import Unrolling
+from verifier.engines.runs import Lassos, Method, Safety
+from verifier.engines.tasks import InitialErrorTask, LassoTask, Phase, SafetyTask, Task
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay, replay_initial_error
 from verifier.solvers.solver import Budget, Exhausted, Undecided
 
 ENGINE = "bmc"
-NO_TEMPORAL = "checking temporal formulas is not supported"
 MAX_WIDENINGS = 200
+# Tuning: a turn is this long, or this share of the time that its task has had, whichever is more.
+TURN_SECONDS = 0.02
+TURN_SHARE = 0.5
 
 
 def search(
-    compiled: Compiled, machine: Machine, names: Sequence[str], depth: int | None, budget: Budget
+    compiled: Compiled, machine: Machine, names: Sequence[str], depth: int | None, method: Method, budget: Budget
 ) -> list[Result]:
     """A result for each property. With no `depth`, the budget ends the search."""
-    bounded = Search(compiled, machine, names, budget)
-    bounded.deepen(depth)
-    return bounded.results(depth)
-
-
-@dataclass
-class _Open:
-    """A property that is not refuted so far."""
-
-    questions: dict[GoalKind, Question] = field(default_factory=dict)
-    errors_violate: bool = False
-    gap: str = ""  # why the questions do not cover all of it
+    return Search(compiled, machine, names, method, budget).results(depth)
 
 
 class Search:
-    def __init__(self, compiled: Compiled, machine: Machine, names: Sequence[str], budget: Budget) -> None:
+    def __init__(
+        self, compiled: Compiled, machine: Machine, names: Sequence[str], method: Method, budget: Budget
+    ) -> None:
         self._machine = machine
-        self._names = names
+        self._method = method
         self._budget = budget
         self._started = monotonic()
+        self._names = names
+        self._open = list(names)
         self._refuted: dict[str, Result] = {}
-        self._finished = -1  # the greatest finished depth
-        self._stopped = ""  # why no more can be finished
-        self._no_longer_runs = False
+        self._gaps: dict[str, str] = {}  # why a property's tasks do not cover all of it
+        self._stopped = ""
+        self._undefined: tuple[tuple[int, Phase], Confirmed] | None = None  # with its position
         self._widenings = 0
-        self._open = {name: _Open() for name in names}
         self._load(compiled)
 
-    def deepen(self, depth: int | None) -> None:
-        """Finishes every depth up to this one, as far as the budget allows."""
-        try:
-            while self._is_worth_deepening(depth):
-                self._budget.seconds_left()
-                self._finish_next_depth()
-        except (Undecided, Unsupported) as error:
-            self._stopped = str(error)
-
     def results(self, depth: int | None) -> list[Result]:
-        return [self._refuted.get(name) or self._unrefuted(name, depth) for name in self._names]
+        """Searches up to this depth, as far as the budget allows. A later call goes on from there."""
+        for _ in self.deepen(depth):
+            pass
+        return [self._result(name, depth) for name in self._names]
+
+    def deepen(self, depth: int | None) -> Iterator[Result]:
+        """As `results`, but yields each property's result as it changes.
+
+        A `bounded` one is progress. The caller may `drop` properties, or pause, between two results.
+        """
+        finished: dict[str, float] = {}
+        try:
+            while task := self._next_task(depth):
+                self._budget.seconds_left()
+                before = list(self._open)
+                self._take_turn(task)
+                for name in before:
+                    if name in self._refuted or finished.get(name, -1) < self._finished(name):
+                        finished[name] = self._finished(name)
+                        yield self._result(name, None)
+        except Exhausted as error:
+            self._stopped = str(error)
+        if self._undefined:
+            found = self._undefined[1]
+            for name in list(self._open):
+                self._refute(name, found._replace(verdict=Verdict.VIOLATED) if name in self._errors_violate else found)
+                yield self._refuted[name]
+
+    def drop(self, name: str) -> None:
+        """Spends no more time on this property."""
+        self._open = [other for other in self._open if other != name]
+        self._tasks = [task for task in self._tasks if task.name != name]
+
+    def _result(self, name: str, wanted: int | None) -> Result:
+        """What is known so far, for a caller who wanted this depth."""
+        if name in self._refuted:
+            return self._refuted[name]
+        unknown = Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - self._started)
+        tasks, finished = self._tasks_of(name), self._finished(name)
+        reason = next((task.stopped for task in tasks if task.stopped), self._stopped)
+        if name in self._gaps or finished < 0:
+            return replace(unknown, reason=self._gaps.get(name, reason))
+        if wanted is not None and finished >= wanted:
+            return replace(unknown, verdict=Verdict.BOUNDED, depth=wanted)
+        if finished == inf:
+            depth = max(1, *(task.depth for task in tasks)) - 1
+            return replace(unknown, verdict=Verdict.BOUNDED, depth=depth, reason="no longer run can break it")
+        if wanted is not None:
+            reason = f"{reason}; there is no counterexample up to depth {finished}"
+            return replace(unknown, depth=int(finished), reason=reason)
+        return replace(unknown, verdict=Verdict.BOUNDED, depth=int(finished), reason=reason)
 
     def _load(self, compiled: Compiled) -> None:
         self.compiled = compiled
-        system = compiled.system
-        self._steps = Choice(system, system.commands)
-        self._open = {name: self._lower(name, before.gap) for name, before in self._open.items()}
-        self._runs = Unrolling(system, self._steps, system.initial, self._budget)
+        claims: dict[str, Property[Term]] = {}
+        for name in self._open:
+            try:
+                claims[name] = compiled.claim(name)
+            except Unsupported as error:
+                self._gaps[name] = str(error)  # it outlasts a widening, since finished depths are not searched again
+        self._errors_violate = {name for name, claim in claims.items() if claim.errors_violate}
+        goals = [goal for claim in claims.values() for goal in claim.goals if goal.kind is not GoalKind.TEMPORAL]
+        safety = Safety(compiled.system, [goal.test for goal in goals], self._method, self._budget)
+        self._tasks: list[Task] = [
+            InitialErrorTask(compiled.system, self._method, self._budget),
+            SafetyTask(None, Phase.OVERFLOW, safety, Question(safety.steps.overflow)),
+            SafetyTask(None, Phase.ERROR, safety, Question(safety.steps.error)),
+        ]
+        for name, claim in claims.items():
+            for phase in (Phase.INITIAL, Phase.STEP, Phase.INVARIANT, Phase.DEADLOCK):
+                try:
+                    if goals := goals_of(claim, phase.kind):
+                        self._tasks.append(SafetyTask(name, phase, safety, lower(safety.system, goals, safety.steps)))
+                except Unsupported as error:
+                    self._gaps[name] = str(error)
+            if goals := goals_of(claim, GoalKind.TEMPORAL):
+                formula = connect(Connective.AND, *(goal.formula for goal in goals))
+                self._tasks.append(LassoTask(name, partial(self._lassos, formula)))
 
-    def _lower(self, name: str, gap: str) -> _Open:
-        lowered = _Open(gap=gap)  # a gap outlasts a widening, since the finished depths are not searched again
+    def _lassos(self, formula: Formula[Term]) -> Lassos:
+        return Lassos(self.compiled.system, self.compiled.assumptions(), formula, self._method, self._budget)
+
+    def _tasks_of(self, name: str | None) -> list[Task]:
+        return [task for task in self._tasks if task.name in (None, name)]
+
+    def _finished(self, name: str) -> float:
+        return min((task.depth - 1 for task in self._tasks_of(name) if not task.is_complete), default=inf)
+
+    def _next_task(self, depth: int | None) -> Task | None:
+        live = [task for task in self._tasks if not (task.is_complete or task.stopped)]
+        searched = {task.name for task in live}
+        if not any(name in searched or name in self._errors_violate or name not in self._gaps for name in self._open):
+            return None
+        # Once a step is undefined, only what comes before it still matters.
+        end = self._undefined[0] if self._undefined else (inf if depth is None else depth + 1, 0)
+        ready = [task for task in live if task.position < end]
+        if ready and ready[0].phase is Phase.INITIAL_ERROR:
+            return ready[0]
+        if self._method.shortest:
+            first = {task.name: task.position for task in sorted(ready, key=lambda task: task.position, reverse=True)}
+            ready = [task for task in ready if task.position == first[task.name] <= first.get(None, task.position)]
+        # Tuning: the deep pay more, since an easy task would otherwise fill the solver with frames.
+        return min(ready, key=lambda task: (task.seconds * (task.depth + 1), task.position), default=None)
+
+    def _take_turn(self, task: Task) -> None:
+        started = monotonic()
         try:
-            claim = self.compiled.claim(name)
-            lowered.errors_violate = claim.errors_violate
-            for kind in (GoalKind.INITIAL, GoalKind.INVARIANT, GoalKind.STEP, GoalKind.DEADLOCK):
-                if goals := goals_of(claim, kind):
-                    lowered.questions[kind] = lower(self.compiled.system, goals, self._steps)
-            if goals_of(claim, GoalKind.TEMPORAL):
-                lowered.gap = NO_TEMPORAL
+            if run := task.advance(started + max(TURN_SECONDS, task.seconds * TURN_SHARE)):
+                self._act_on(task, run)
+        except Exhausted:
+            raise
+        except Undecided as error:
+            task.stopped = str(error)
         except Unsupported as error:
-            lowered.gap = str(error)
-        return lowered
+            task.stopped = str(error)
+            if task.name is not None:
+                self._gaps[task.name] = task.stopped
+        task.seconds += monotonic() - started
 
-    def _is_worth_deepening(self, depth: int | None) -> bool:
-        if self._stopped or self._no_longer_runs or (depth is not None and self._finished >= depth):
-            return False
-        return any(
-            claim.questions or claim.errors_violate or (not claim.gap and (depth is not None or self._finished < 0))
-            for claim in self._open.values()
-        )
-
-    def _finish_next_depth(self) -> None:
-        if self._finished < 0:
-            if self._is_initial_undefined():
-                self._fail_all(replay_initial_error(self._machine, self._budget.seconds_left))
-                return
-            self._ask(GoalKind.INITIAL)
+    def _act_on(self, task: Task, run: Run) -> None:
+        if task.phase is Phase.OVERFLOW:
+            self._widen(task, run)
+        elif task.phase is Phase.INITIAL_ERROR:
+            self._undefined = task.position, replay_initial_error(self._machine, self._budget.seconds_left)
+        elif task.name is None:
+            self._undefined = task.position, Replay(self._machine, self.compiled.follow(run)).cannot_evaluate_step()
         else:
-            while run := self._exclude(Question(self._steps.overflow)):
-                self._widen(run)
-            self._ask(GoalKind.STEP)
-            self._runs.extend()
-        self._ask(GoalKind.INVARIANT)
-        if self._open and (run := self._exclude(Question(self._steps.error))):
-            self._fail_all(self._replay(run).cannot_evaluate_step())
-        self._ask(GoalKind.DEADLOCK)  # after errors, since a state whose step is undefined is not stuck
-        self._finished += 1
-        # Tuning: only at powers of two, since finding a long run can cost more than the questions do.
-        if self._open and self._finished.bit_count() == 1 and self._finished >= 16:
-            self._no_longer_runs = not self._runs.is_possible(self.compiled.system.terms.true)
+            self._refute(task.name, Replay(self._machine, self.compiled.follow(run)).breaks(task.name, task.phase.kind))
 
-    def _is_initial_undefined(self) -> bool:
-        system = self.compiled.system
-        if system.initial_error is system.terms.false:
-            return False
-        return Unrolling(system, self._steps, system.terms.true, self._budget).is_possible(system.initial_error)
-
-    def _widen(self, run: Run) -> None:
+    def _widen(self, overflow: Task, run: Run) -> None:
         self._widenings += 1
         if self._widenings > MAX_WIDENINGS:
             raise Undecided(f"the variables' ranges were still too narrow after {MAX_WIDENINGS} widenings")
+        before = {(task.name, task.phase): task for task in self._tasks}
         self._load(self.compiled.widened(run))
-        while self._runs.depth < self._finished:  # no shorter run overflowed, so those answers stand
-            self._runs.extend()
-
-    def _exclude(self, question: Question) -> Run | None:
-        run = self._runs.find(question)
-        lemma = self.compiled.system.terms.not_(question.bad)
-        if run is None and question.step is None:
-            self._runs.assume_at_end(lemma)  # implied, and a help at greater depths
-        return run
-
-    def _ask(self, kind: GoalKind) -> None:
-        for name, claim in list(self._open.items()):
-            try:
-                if kind in claim.questions and (run := self._exclude(claim.questions[kind])):
-                    self._refute(name, self._replay(run).breaks(name, kind))
-            except Exhausted:
-                raise
-            except Undecided as error:
-                claim.gap, claim.questions = str(error), {}
-
-    def _replay(self, run: Run) -> Replay:
-        return Replay(self._machine, self.compiled.follow(run))
-
-    def _fail_all(self, undefined: Confirmed) -> None:
-        for name, claim in list(self._open.items()):
-            self._refute(name, undefined._replace(verdict=Verdict.VIOLATED) if claim.errors_violate else undefined)
+        for task in self._tasks:
+            # No shorter run overflowed, so the answers about those stand.
+            if (earlier := before.get((task.name, task.phase))) and task.phase > Phase.INITIAL:
+                task.depth = max(task.depth, min(earlier.depth, overflow.depth))
+                task.seconds = earlier.seconds
 
     def _refute(self, name: str, found: Confirmed) -> None:
-        del self._open[name]
+        self.drop(name)
         self._refuted[name] = Result(
             name,
             found.verdict,
@@ -168,16 +210,3 @@ class Search:
             trace=found.trace,
             checked_by=CHECKED_BY,
         )
-
-    def _unrefuted(self, name: str, wanted: int | None) -> Result:
-        seconds = monotonic() - self._started
-        depth = wanted if self._no_longer_runs and wanted is not None else self._finished
-        if gap := self._open[name].gap:
-            return Result(name, Verdict.UNKNOWN, ENGINE, seconds, reason=gap)
-        if depth < 0:
-            return Result(name, Verdict.UNKNOWN, ENGINE, seconds, reason=self._stopped)
-        if wanted is not None and depth < wanted:
-            reason = f"{self._stopped}; there is no counterexample up to depth {depth}"
-            return Result(name, Verdict.UNKNOWN, ENGINE, seconds, depth=depth, reason=reason)
-        reason = f"no run has {self._finished} steps" if self._no_longer_runs else self._stopped
-        return Result(name, Verdict.BOUNDED, ENGINE, seconds, depth=depth, reason=reason)

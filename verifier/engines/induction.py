@@ -25,7 +25,9 @@ from verifier.core.system import Command
 from verifier.core.terms import Term
 from verifier.engines.bmc import Search, search
 from verifier.engines.choice import Choice
+from verifier.engines.frames import SolverName
 from verifier.engines.questions import Question, goals_of, lower
+from verifier.engines.runs import Method
 from verifier.engines.unrolling import Unrolling
 from verifier.proof.obligations import Sequent
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
@@ -34,6 +36,7 @@ from verifier.solvers.solver import Budget, Undecided
 ENGINE = "induction"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
+BASE_METHOD = Method(shortest=True, solver=SolverName.Z3)
 
 # Tuning: how hard to look for a real run that breaks a property which does not follow from the invariant.
 REFUTATION_DEPTH = 12
@@ -44,14 +47,12 @@ def prove(model: Model, candidate: str, properties: Sequence[str], most_k: int, 
     """The candidate's result, and then each property's."""
     started = monotonic()
     machine = model.machine()
-    base = Search(
-        model.compile(Purpose([candidate, *properties], exact=True, candidate=candidate)), machine, [candidate], budget
-    )
+    purpose = Purpose([candidate, *properties], exact=True, candidate=candidate)
+    base = Search(model.compile(purpose), machine, [candidate], BASE_METHOD, budget)
     induction = _Induction(base.compiled, machine, candidate, budget)
     for name in properties:  # bad input is reported before any time is spent
         machine.claim(name)
     for k in range(1, most_k + 1):
-        base.deepen(k - 1)
         [reached] = base.results(k - 1)
         if base.compiled is not induction.compiled:
             induction = _Induction(base.compiled, machine, candidate, budget)
@@ -140,7 +141,7 @@ class _Induction:
             depth = max(REFUTATION_DEPTH, len(invariant.trace.states) if invariant.trace else 0)
             # A failed initial obligation is certain to be found again, however long that takes.
             budget = self._budget if failed and failed.kind is INIT else self._budget.at_most(REFUTATION_SECONDS)
-            [found] = search(self.compiled, self._machine, [name], depth, budget)
+            [found] = search(self.compiled, self._machine, [name], depth, BASE_METHOD, budget)
             if found.verdict in REFUTED:
                 result = replace(found, obligations=result.obligations)
         return replace(result, seconds=monotonic() - started)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, inf
+from time import monotonic
 
 from verifier.core.errors import InternalFault
 from verifier.core.terms import CONST, Term
@@ -12,6 +13,7 @@ from verifier.solvers.smtlib import Script, read_values
 from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Exhausted, Undecided
 
 NO_LIMIT = 2**31 - 1  # fits Z3's parameters; it reads 2**32 - 1 megabytes as none at all
+LEAST_SECONDS = 0.1  # Z3 loses part of its work when it is stopped
 
 
 class Z3Solver:
@@ -31,16 +33,23 @@ class Z3Solver:
         self._script.assert_(term)
 
     def check(self, *assumptions: Term) -> bool:
+        return bool(self.check_until(inf, *assumptions))
+
+    def check_until(self, until: float, *assumptions: Term) -> bool | None:
+        """As `check`, or None if there is no answer by the time `until`."""
         if self._is_broken:
             raise Exhausted(OUT_OF_MEMORY)
         if any(term.op is CONST and not term.lo for term in assumptions):
             return False
         symbols = " ".join([self._script.symbol(term) for term in assumptions])
-        self._script.write(f"(set-option :timeout {ceil(min(self._budget.seconds_left() * 1000 + 1, NO_LIMIT))})")
+        seconds = min(self._budget.seconds_left(), max(until - monotonic(), LEAST_SECONDS))
+        self._script.write(f"(set-option :timeout {ceil(min(seconds * 1000 + 1, NO_LIMIT))})")
         answer = self._ask(f"(check-sat-assuming ({symbols}))")
         if answer in ("sat", "unsat"):
             return answer == "sat"
         self._budget.seconds_left()
+        if monotonic() >= until:
+            return None
         reason = self._ask("(get-info :reason-unknown)").partition(" ")[2][:-1].strip('"')
         if self._is_about_memory(reason):
             raise Exhausted(OUT_OF_MEMORY)

@@ -1,0 +1,107 @@
+"""The questions of a bounded search. Each is asked at one depth after another, in slices of time."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from enum import IntEnum
+from functools import cached_property
+
+from verifier.core.properties import GoalKind
+from verifier.core.system import Run, System
+from verifier.engines.questions import Question
+from verifier.engines.runs import Lassos, Method, Paths, Safety
+from verifier.solvers.solver import Budget
+
+# Tuning: from here on, at powers of two, a task asks whether any run is that long. It can cost more than the rest.
+FIRST_LENGTH_CHECK = 16
+
+
+class Phase(IntEnum):
+    """The order of the questions about one depth."""
+
+    INITIAL_ERROR = 0
+    INITIAL = 1
+    OVERFLOW = 2
+    STEP = 3
+    INVARIANT = 4
+    ERROR = 5
+    DEADLOCK = 6  # after errors, since a state whose step is undefined is not stuck
+    TEMPORAL = 7
+
+    @property
+    def kind(self) -> GoalKind:
+        return GoalKind[self.name]
+
+
+class Task(ABC):
+    def __init__(self, name: str | None, phase: Phase) -> None:
+        self.name = name  # of its property; None if all rest on it
+        self.phase = phase
+        self.depth = 0  # the least that is not answered
+        self.is_complete = False  # no depth has a run
+        self.stopped = ""  # why it can go no deeper
+        self.seconds = 0.0
+
+    @property
+    def position(self) -> tuple[int, Phase]:
+        return self.depth, self.phase
+
+    @abstractmethod
+    def advance(self, until: float) -> Run | None:
+        """Works on its depth until it is answered or the time `until` comes. Raises Undecided or Unsupported."""
+
+
+class InitialErrorTask(Task):
+    def __init__(self, system: System, method: Method, budget: Budget) -> None:
+        super().__init__(None, Phase.INITIAL_ERROR)
+        self.is_complete = system.initial_error is system.terms.false
+        self._system = replace(system, initial=system.initial_error, commands=())
+        self._method = method
+        self._budget = budget
+
+    def advance(self, until: float) -> Run | None:
+        frames = Paths(self._system, [], self._method, self._budget).frames
+        answer = frames.check(0, self._system.terms.true, self._budget.deadline)  # all else waits for it
+        self.is_complete = answer is False
+        return Run([], []) if answer else None
+
+
+class SafetyTask(Task):
+    def __init__(self, name: str | None, phase: Phase, safety: Safety, question: Question) -> None:
+        super().__init__(name, phase)
+        self._safety = safety
+        self._question = question
+        self._lead = int(phase in (Phase.OVERFLOW, Phase.STEP))  # these ask about the step that leaves a frame
+        self.depth = self._lead
+        self.is_complete = question.bad is safety.system.terms.false
+
+    def advance(self, until: float) -> Run | None:
+        safety, frame = self._safety, self.depth - self._lead
+        answer = safety.is_possible(frame, self._question.bad, until)
+        if answer:
+            return safety.found(frame, self._question)
+        if answer is False:
+            self.depth += 1
+            if self.phase is Phase.INITIAL:
+                self.is_complete = True
+            elif frame >= FIRST_LENGTH_CHECK and frame.bit_count() == 1:
+                self.is_complete = safety.is_possible(frame, safety.system.terms.true, until) is False
+        return None
+
+
+class LassoTask(Task):
+    def __init__(self, name: str, build: Callable[[], Lassos]) -> None:
+        super().__init__(name, Phase.TEMPORAL)
+        self._build = build
+
+    @cached_property
+    def _lassos(self) -> Lassos:
+        return self._build()
+
+    def advance(self, until: float) -> Run | None:
+        answer = self._lassos.is_possible(self.depth, until)
+        if answer is False:
+            self.depth += 1
+        return self._lassos.found(self.depth) if answer else None

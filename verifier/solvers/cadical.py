@@ -1,0 +1,56 @@
+"""CaDiCaL, through python-sat. It cannot be interrupted, so it runs for a few conflicts at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from time import monotonic
+
+from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Undecided
+
+CONFLICTS_PER_CALL = 1000
+BYTES_PER_CLAUSE = 200  # an estimate, with its share of the variables and of what is learned
+DEFAULT_MEMORY_GB = 2
+
+
+class Cadical:
+    """Literals are signed variables, as in DIMACS."""
+
+    true = 1
+
+    def __init__(self, budget: Budget) -> None:
+        from pysat.solvers import Cadical195  # type: ignore[import-untyped]
+
+        self._budget = budget
+        self._solver = Cadical195()
+        self._solver.configure({"phase": 0})  # tuning: a command that nothing needs is not taken
+        self._variables = 1
+        self._room = (budget.memory_gb or DEFAULT_MEMORY_GB) * 2**30 // BYTES_PER_CLAUSE
+        self._model: list[int] = []
+        self.add([[self.true]])
+
+    def new_variables(self, count: int) -> range:
+        self._variables += count
+        return range(self._variables - count + 1, self._variables + 1)
+
+    def add(self, clauses: Sequence[Sequence[int]]) -> None:
+        """Raises Undecided, and adds none, if they would not fit in memory."""
+        if len(clauses) > self._room:
+            raise Undecided(OUT_OF_MEMORY)
+        self._room -= len(clauses)
+        self._solver.append_formula(clauses)
+
+    def solve(self, assumptions: Sequence[int], until: float) -> bool | None:
+        """None if there is no answer by the time `until`; asking again goes on from there. Raises Exhausted."""
+        while True:
+            self._budget.seconds_left()
+            self._solver.conf_budget(CONFLICTS_PER_CALL)
+            answer: bool | None = self._solver.solve_limited(assumptions)
+            if answer:
+                self._model = self._solver.get_model()
+            if answer is not None or monotonic() >= until:
+                return answer
+
+    def value(self, literal: int) -> bool:
+        """In the last solution. A variable that is in no clause is false."""
+        variable = abs(literal)
+        return (variable <= len(self._model) and self._model[variable - 1] > 0) == (literal > 0)

@@ -1,0 +1,72 @@
+"""Part of a circuit as clauses (Tseitin, 1968), made once and then copied with other variables.
+
+Tuning: a multiplexer or an exclusive or is one gate, and so is a tree of conjunctions that nothing else uses.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import itemgetter
+
+from verifier.passes.aig import Aig
+from verifier.solvers.cadical import Cadical
+
+
+class Template:
+    """Defines the circuit's literals `roots` from its inputs. It constrains nothing."""
+
+    def __init__(self, aig: Aig, roots: Sequence[int]) -> None:
+        self._operands = aig.operands
+        self._uses = aig.cone(roots)
+        self._numbers: dict[int, int] = {0: 1}  # from 1, so that negation can be the sign
+        self._waiting: list[int] = []
+        self._inputs: list[tuple[int, int]] = []  # each with its number
+        self._roots = [self._literal(root) for root in roots]
+        clauses: list[Sequence[int]] = []
+        while self._waiting:
+            clauses += self._define(self._waiting.pop())
+        self._clauses = [itemgetter(*clause) for clause in clauses]
+
+    def copy(self, solver: Cadical, inputs: dict[int, int]) -> list[int]:
+        """The solver's literals for the roots. `inputs` has those for input nodes, and gets the missing ones."""
+        literals = [0, -solver.true, *solver.new_variables(len(self._numbers) - 1)]
+        for node, number in self._inputs:
+            literals[number] = inputs.setdefault(node, literals[number])
+        literals += [-literal for literal in literals[:0:-1]]  # for negative indices
+        solver.add([clause(literals) for clause in self._clauses])
+        return [literals[root] for root in self._roots]
+
+    def _literal(self, literal: int) -> int:
+        node = literal >> 1
+        number = self._numbers.get(node)
+        if number is None:
+            number = self._numbers[node] = len(self._numbers) + 1
+            if self._operands[node]:
+                self._waiting.append(node)
+            else:
+                self._inputs.append((node, number))
+        return -number if literal & 1 else number
+
+    def _define(self, node: int) -> list[Sequence[int]]:
+        gate = self._numbers[node]
+        if choice := self._as_choice(node):
+            condition, a, b = map(self._literal, choice)
+            return [(-condition, -a, -gate), (-condition, a, gate), (condition, -b, -gate), (condition, b, gate)]
+        parts, stack = [], list(self._operands[node] or ())
+        while stack:
+            part = stack.pop()
+            inner = part >> 1
+            if not part & 1 and self._uses[inner] == 1 and self._operands[inner] and not self._as_choice(inner):
+                stack += self._operands[inner] or ()
+            else:
+                parts.append(self._literal(part))
+        return [(gate, *[-part for part in parts]), *[(-gate, part) for part in parts]]
+
+    def _as_choice(self, node: int) -> tuple[int, int, int] | None:
+        """The condition and the two values, if the node is the negation of a choice."""
+        x, y = self._operands[node] or (0, 0)
+        if x & y & 1 and (first := self._operands[x >> 1]) and (second := self._operands[y >> 1]):
+            for condition, a in (first, first[::-1]):
+                if condition ^ 1 in second:
+                    return condition, a, second[second[0] == condition ^ 1]
+        return None
