@@ -1,0 +1,148 @@
+"""The compiler's entry point, and the compiled model that it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+
+from verifier.core.errors import EvaluationError, InternalFault, Unsupported
+from verifier.core.model import Path, Purpose, State
+from verifier.core.properties import Property
+from verifier.core.system import Assumptions, Run
+from verifier.core.terms import Term
+from verifier.core.walk import Assignment, Evaluation
+from verifier.promela import program as p
+from verifier.promela.compiler import inference
+from verifier.promela.compiler.claims import BUILT_IN, Claims, counts_steps, formula_of
+from verifier.promela.compiler.encoding import Detail, Encoding, trail_of
+from verifier.promela.compiler.guess import Guess
+from verifier.promela.compiler.layout import Cell
+from verifier.promela.compiler.survey import Survey, live_variables
+from verifier.promela.interpreter import ChannelView, ProcessView, PromelaMachine, Snapshot
+
+SAMPLE_STEPS = 1500
+CLOSING_ROUNDS = 3
+MAX_LAPS = 70_000  # of a lasso's loop, until the data that was left out repeats too
+
+
+class Compiler:
+    def __init__(self, program: p.Program, machine: PromelaMachine, purpose: Purpose) -> None:
+        self.program, self.machine = program, machine
+        self.is_induction = purpose.candidate is not None
+        self.names = {*purpose.properties, *([purpose.candidate] if purpose.candidate else [])}
+        self.formulas = {name: formula_of(program, name) for name in sorted(self.names) if name not in BUILT_IN}
+        survey = Survey(program, [expr for formula in self.formulas.values() for expr in formula.atoms()])
+        exact = purpose.exact or self.is_induction
+        every_step = exact or survey.watches_control or any(map(counts_steps, self.formulas.values()))
+        self.detail = Detail(survey, every_step, all_data=exact, whole_types=self.is_induction)
+
+    def first(self) -> CompiledPromela:
+        live: dict[p.Node, frozenset[p.Variable]] = {}
+        for proctype in self.program.proctypes:
+            kept = set(proctype.locals) if self.detail.all_data else self.detail.survey.read_remotely
+            live |= live_variables(proctype, kept)
+        return self.compile(Guess(self.program, live), list(self.machine.sample_states(SAMPLE_STEPS)), set())
+
+    def compile(self, guess: Guess, samples: list[State], resting: set[p.Node]) -> CompiledPromela:
+        inference.observe(guess, self.machine, samples, resting)
+        for _ in range(CLOSING_ROUNDS):
+            encoding = Encoding(self.program, guess, self.detail)
+            claims = Claims(encoding, self.formulas)
+            encoding.compile_steps()
+            wider = guess.copy()
+            if not encoding.interrupted_at <= resting:
+                resting = resting | encoding.interrupted_at
+                inference.observe(wider, self.machine, samples, resting)
+            inference.admit_assignments(wider, encoding, computed_too=False)
+            if wider.extent() == guess.extent():
+                break
+            guess = wider
+        return CompiledPromela(self, encoding, claims)
+
+
+class CompiledPromela:
+    def __init__(self, compiler: Compiler, encoding: Encoding, claims: Claims) -> None:
+        self._compiler, self._machine, self._encoding, self._claims = compiler, compiler.machine, encoding, claims
+        self.system, self._finish = encoding.assemble(claims.watched, "assertions" in compiler.names)
+
+    @property
+    def inferred_types(self) -> Sequence[str]:
+        if not self._compiler.is_induction:
+            return []
+        layout = self._encoding.layout
+        limited = [f"{name} in {lo}..{hi}" if lo < hi else f"{name} == {lo}" for name, lo, hi in layout.limited]
+        return [f"the processes are among {', '.join(each.name for each in layout.processes.values())}", *limited]
+
+    def claim(self, name: str) -> Property[Term]:
+        if name not in self._compiler.names:
+            raise InternalFault(f"the model was not compiled for {name}")
+        return self._claims.claim(name, self.system.visible, self._finish)
+
+    def assumptions(self) -> Assumptions:
+        return Assumptions()
+
+    def follow(self, run: Run) -> Path:
+        moves = []
+        for state, step in zip(run.states, run.steps, strict=False):
+            value = Evaluation(state | step.inputs)
+            moves.append([key for held, key in trail_of(step.command) if value(held)] if step.command else [None])
+        states = [self._first_state(run.states[0])]
+        keys: list[Hashable] = []
+
+        def play(steps: Sequence[Sequence[Hashable]]) -> None:
+            for key in (key for step in steps for key in step):
+                move = None if key is None else self._machine.take(states[-1], key)
+                if key is not None and move is None:
+                    raise InternalFault(f"a counterexample does not replay: move {len(states)} is not executable")
+                keys.append(key)
+                states.append(move.state if move else states[-1])
+
+        try:
+            play(moves[: run.loop])
+            starts: dict[State, int] = {}
+            while run.loop is not None and states[-1] not in starts:
+                if len(starts) > MAX_LAPS:
+                    raise Unsupported("a counterexample was found, but its loop is too long to replay")
+                starts[states[-1]] = len(keys)
+                play(moves[run.loop :])
+        except EvaluationError as error:
+            raise InternalFault(f"a counterexample does not replay: {error}") from error
+        return Path(states, keys) if run.loop is None else Path(states[:-1], keys, starts[states[-1]])
+
+    def _first_state(self, assignment: Assignment) -> State:
+        if not self._compiler.is_induction:
+            return next(self._machine.initial_states())
+        layout, evaluate = self._encoding.layout, Evaluation(assignment)
+
+        def read(cells: Sequence[Cell]) -> tuple[int, ...]:
+            return tuple(evaluate(cell.value) for cell in cells)
+
+        alive = {
+            each: list(each.codes)[code - 1] for each in layout.processes.values() if (code := evaluate(each.pc.value))
+        }
+        snapshot = Snapshot(
+            {variable: read(cells) for variable, cells in layout.globals.items()},
+            [
+                ProcessView(each.seat.proctype, node, {v: read(c) for v, c in each.locals.items()})
+                for each, node in alive.items()
+            ],
+            [
+                ChannelView(each.type, [read(message) for message in each.messages[: evaluate(each.length.value)]])
+                for each in layout.channels
+                if each.owner is None or each.owner in alive
+            ],
+        )
+        holder = evaluate(layout.holder.value)
+        return self._machine.state_of(snapshot, holder - 1 if holder else None)
+
+    def widened(self, run: Run) -> CompiledPromela:
+        old, machine = self._encoding, self._machine
+        guess = old.guess.copy()
+        samples = inference.nearby(machine, self.follow(run).states[-1], SAMPLE_STEPS)
+        samples += machine.sample_states(SAMPLE_STEPS, samples[:32])
+        inference.observe(guess, machine, samples, old.interrupted_at)
+        if guess.extent() == old.guess.extent():
+            inference.admit_assignments(guess, old, computed_too=True)
+            guess.process_counts.clear()
+        if guess.extent() == old.guess.extent():
+            raise Unsupported("cannot find room for what a step does")
+        return self._compiler.compile(guess, samples, old.interrupted_at)

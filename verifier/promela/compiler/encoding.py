@@ -1,0 +1,257 @@
+"""A program as a system of guarded commands, under one guess."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from verifier.core.errors import InternalFault
+from verifier.core.source import Location
+from verifier.core.system import Command, Stuttering, System
+from verifier.core.terms import Term, Terms
+from verifier.core.walk import Substitution, cone
+from verifier.promela import program as p
+from verifier.promela.compiler.expressions import At
+from verifier.promela.compiler.guess import Guess
+from verifier.promela.compiler.layout import Cell, Layout, Process, Store
+from verifier.promela.compiler.statements import Statements
+from verifier.promela.compiler.steps import Step
+from verifier.promela.compiler.survey import Survey, is_private
+
+
+@dataclass(frozen=True)
+class Detail:
+    """How much of the program's behaviour the properties in hand can see."""
+
+    survey: Survey
+    every_step: bool  # no statements are merged, and finished processes are always removed
+    all_data: bool
+    whole_types: bool
+
+
+@dataclass
+class Draft:
+    """A command before it is known which variables matter."""
+
+    process: Process
+    node: p.Node
+    location: Location
+    guard: Term
+    error: Term
+    store: Store = field(default_factory=dict)
+    inputs: Sequence[Term] = ()
+    trail: Sequence[tuple[Term, Hashable]] = ()
+    unseated: Sequence[Term] = ()
+    failed_asserts: Sequence[Term] = ()
+
+
+class Encoding:
+    def __init__(self, program: p.Program, guess: Guess, detail: Detail) -> None:
+        self.program, self.guess, self.detail = program, guess, detail
+        self.terms = Terms()
+        self.layout = Layout(self.terms, program, guess, detail.whole_types)
+        self.statements = Statements(self.layout)
+        self.assert_fails = self.terms.bool_var("(an assert fails)")
+        self.timeout = self.terms.bool_var("(timeout)")  # stands for its definition until all guards are known
+        self.drafts: list[Draft] = []
+        self.interrupted_at: set[p.Node] = set()
+        self._done: set[tuple[Process, p.Node]] = set()
+        self._initial, self._initial_error = self._start()
+
+    def evaluate(self, expr: p.Expr) -> tuple[Term, Term]:
+        """Where an atom of a property is true, and where it is undefined."""
+        self.statements.errors = []
+        holds = self.statements.truth(expr, At({}, None, self.terms.true, self.timeout))
+        return holds, self.terms.any(self.statements.errors)
+
+    def _start(self) -> tuple[Store, Term]:
+        terms, layout, statements = self.terms, self.layout, self.statements
+        store = {cell: cell.rest for cell in layout.cells}
+        store |= {cell: terms.integer(0) for cells in layout.globals.values() for cell in cells}
+        at = At(store, None, terms.true, terms.false)
+        statements.set_up(self.program.setup, at, 0)
+        for seat in self.guess.initial_seats:
+            store |= statements.create(layout.processes[seat], (), at)
+        return store, terms.any(statements.errors)
+
+    def compile_steps(self) -> None:
+        """Drafts the steps from every resting place, each of which may lead to new ones."""
+        processes = self.layout.processes.values()
+        while places := [(each, node) for each in processes for node in each.codes if (each, node) not in self._done]:
+            self._done.update(places)
+            for process, node in places:
+                self.drafts += self._steps_from(process, node)
+        self.drafts.sort(key=lambda draft: (draft.process.seat.pid, draft.node.index))
+
+    def _is_private(self, node: p.Node) -> bool:
+        """Whether taking the next move at once, rather than later, makes no difference that anything can see."""
+        if self.detail.every_step or not node.transitions:
+            return False
+        if self.detail.survey.has_rendezvous:  # a sender can tell whether a receiver has arrived
+            arrivals = (later.statement for each in node.transitions for later in each.target.transitions)
+            if any(isinstance(statement, p.Receive) for statement in arrivals):
+                return False
+        return all(each.hold is p.Hold.NOTHING and is_private(each.statement) for each in node.transitions)
+
+    def _steps_from(self, process: Process, node: p.Node) -> Iterator[Draft]:
+        terms, layout, statements = self.terms, self.layout, self.statements
+        there = layout.is_at({}, process, node)
+        if node is process.seat.proctype.end:
+            if self.detail.every_step or self.detail.survey.notices_removal:
+                yield self._removal(process, node, there)
+            return
+        statements.errors = []
+        at = At({process.pc: terms.integer(process.code(node))}, process, terms.true, self.timeout)
+        options = statements.options(at, node)
+        undefined = terms.any(statements.errors)
+        if not options and undefined is not terms.false:
+            yield Draft(process, node, node.location, terms.false, terms.and_(there, undefined))
+        counts = self.guess.process_counts.get((process.seat, node), set())
+        statements.expected_processes = min(counts) if len(counts) == 1 else None
+        unchanged = at.store | layout.dead_at(process, node)
+        merges = self._is_private if process.seat.proctype.provided is None else lambda node: False
+        for option in options:
+            statements.errors, statements.failed_asserts, statements.unseated = [], [], []
+            step = Step(statements, merges, self.detail.survey.watches_control)
+            store = step.take(at, node, option)
+            self.interrupted_at |= step.interrupted_at
+            yield Draft(
+                process,
+                node,
+                option.movers[0][1].location,
+                guard=terms.and_(there, option.enabled),
+                error=terms.and_(there, terms.or_(undefined, terms.and_(option.enabled, terms.any(statements.errors)))),
+                store={cell: value for cell, value in store.items() if value is not unchanged.get(cell, cell.value)},
+                inputs=step.inputs,
+                trail=step.trail,
+                unseated=statements.unseated,
+                failed_asserts=statements.failed_asserts,
+            )
+
+    def _removal(self, process: Process, node: p.Node, there: Term) -> Draft:
+        terms, layout = self.terms, self.layout
+        cells = [process.pc, *(cell for channel in process.channels for cell in channel.cells())]
+        cells += [cell for variable in self.guess.live[node] for cell in process.locals[variable]]
+        store = {cell: cell.rest for cell in cells} | {layout.last: terms.integer(process.seat.pid)}
+        self.statements.errors = []
+        possible = terms.and_(there, layout.is_youngest(process))
+        guard = terms.and_(possible, self.statements.provided(At({}, process, possible, self.timeout)))
+        error = terms.any(self.statements.errors)
+        return Draft(process, node, node.location, guard, error, store, trail=[(terms.true, (process.seat.pid, None))])
+
+    def assemble(self, watched: Sequence[Term], checks_asserts: bool) -> tuple[System, Substitution]:
+        """The system, with only the variables that matter, and what finishes the terms of properties for it."""
+        terms, layout = self.terms, self.layout
+        layout.narrow_control()
+        visible = terms.eq(layout.holder.value, terms.integer(0)) if self.interrupted_at else terms.true
+        commands = [self._command(draft, visible, checks_asserts) for draft in self.drafts]
+        finish = Substitution(terms, {})
+        if "timeout" in self.detail.survey.predefined:
+            in_time = Substitution(terms, {self.timeout: terms.false})
+            finish = Substitution(terms, {self.timeout: terms.not_(terms.any([in_time(c.guard) for c in commands]))})
+            commands = [_substituted(command, finish) for command in commands]
+        unused = {layout.holder} if visible is terms.true else set()
+        unused |= set() if "_last" in self.detail.survey.predefined else {layout.last}
+        cells = [cell for cell in layout.cells if cell not in unused]
+        if not self.detail.all_data:
+            roots = [visible, *map(finish, watched), *(term for command in commands for term in _observed(command))]
+            roots += [finish(v) for d in self.drafts for c, v in d.store.items() if c.is_read and not c.variable]
+            kept = cone(roots, [command.updates for command in commands])
+            cells = [cell for cell in cells if (cell.variable in kept if cell.variable else cell.is_read)]
+        commands = [
+            self._kept(command, draft, set(cells), finish) for command, draft in zip(commands, self.drafts, strict=True)
+        ]
+        variables = {cell.variable: self._stored(cell, self._initial[cell]) for cell in cells if cell.variable}
+        if self._initial_error is terms.false and any(
+            self._misfit(cell, self._initial[cell]) is not terms.false for cell in cells
+        ):
+            raise InternalFault("the compiler and the interpreter disagree on the initial state")
+        initial = terms.and_(terms.not_(self._initial_error), *map(terms.eq, variables, variables.values()))
+        system = System(
+            terms=terms,
+            variables=tuple(variables),
+            primed={variable: terms.var_like(variable, f"{variable.name}'") for variable in variables},
+            initial=initial,
+            commands=tuple(commands),
+            initial_error=self._initial_error,
+            constraint=terms.true,
+            visible=visible,
+            wellformed=self._wellformed(commands, visible) if self.detail.whole_types else terms.true,
+            stuttering=Stuttering.WHEN_STUCK,
+            events=(self.assert_fails,) if checks_asserts else (),
+        )
+        return system, finish
+
+    def _stored(self, cell: Cell, value: Term) -> Term:
+        return self.terms.ne(value, self.terms.integer(0)) if cell.variable and cell.variable.is_bool else value
+
+    def _misfit(self, cell: Cell, value: Term) -> Term:
+        terms = self.terms
+        return terms.not_(terms.within(value, cell.value.lo, cell.value.hi)) if cell.place else terms.false
+
+    def _command(self, draft: Draft, visible: Term, checks_asserts: bool) -> Command:
+        terms, name = self.terms, draft.process.name
+        may_move = terms.or_(visible, terms.eq(self.layout.holder.value, terms.integer(draft.process.seat.pid + 1)))
+        guard, fails = terms.and_(may_move, draft.guard), terms.any(draft.failed_asserts)
+        return Command(
+            action=f"{name} at line {draft.location.line}",
+            location=draft.location,
+            inputs=tuple(draft.inputs),
+            guard=guard,
+            updates={cell.variable: self._stored(cell, value) for cell, value in draft.store.items() if cell.variable},
+            error=terms.and_(may_move, draft.error),
+            overflow=terms.and_(guard, terms.any(draft.unseated)),
+            events={self.assert_fails: fails} if checks_asserts and fails is not terms.false else {},
+            group=name,
+            key=tuple(draft.trail),
+        )
+
+    def _kept(self, command: Command, draft: Draft, cells: set[Cell], finish: Substitution) -> Command:
+        terms = self.terms
+        changed = [cell for cell in draft.store if cell in cells]
+        misfit = finish(terms.any([self._misfit(cell, draft.store[cell]) for cell in changed]))
+        updates = {cell.variable: command.updates[cell.variable] for cell in changed if cell.variable}
+        return replace(
+            command, updates=updates, overflow=terms.or_(command.overflow, terms.and_(command.guard, misfit))
+        )
+
+    def _wellformed(self, commands: Sequence[Command], visible: Term) -> Term:
+        """Processes fill the pids from 0, and the holder of an atomic sequence can go on."""
+        terms, layout = self.terms, self.layout
+        rules = [terms.or_(visible, terms.any(command.guard for command in commands))]
+        for seat, process in layout.processes.items():
+            older = (
+                each
+                for each in layout.with_pid(seat.pid - 1)
+                if each.seat.channels_before + len(each.channels) == seat.channels_before
+            )
+            rivals = terms.any(layout.exists({}, each) for each in layout.with_pid(seat.pid) if each is not process)
+            follows = terms.any(layout.exists({}, each) for each in older) if seat.pid else terms.true
+            known = terms.le(process.pc.value, terms.integer(len(process.codes)))
+            rules.append(terms.implies(layout.exists({}, process), terms.and_(follows, known, terms.not_(rivals))))
+        return terms.all(rules)
+
+
+def trail_of(command: Command) -> tuple[tuple[Term, Hashable], ...]:
+    assert isinstance(command.key, tuple)
+    return command.key
+
+
+def _observed(command: Command) -> list[Term]:
+    taken = (held for held, _ in trail_of(command))
+    return [command.guard, command.error, command.overflow, *command.events.values(), *taken]
+
+
+def _substituted(command: Command, substitute: Substitution) -> Command:
+    def each(terms: Mapping[Term, Term]) -> dict[Term, Term]:
+        return {name: substitute(term) for name, term in terms.items()}
+
+    return replace(
+        command,
+        guard=substitute(command.guard),
+        updates=each(command.updates),
+        error=substitute(command.error),
+        overflow=substitute(command.overflow),
+        events=each(command.events),
+        key=tuple((substitute(held), key) for held, key in trail_of(command)),
+    )

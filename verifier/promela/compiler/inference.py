@@ -1,0 +1,75 @@
+"""Makes the first guess from the interpreter's samples, and widens one that turned out too small.
+
+No verdict rests on any of this: it only decides how often the program has to be compiled again.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from verifier.core.errors import EvaluationError
+from verifier.core.model import State
+from verifier.core.terms import ITE, Term
+from verifier.promela import program as p
+from verifier.promela.compiler.encoding import Encoding
+from verifier.promela.compiler.guess import Guess, full_span, type_of
+from verifier.promela.interpreter import PromelaMachine
+
+
+def observe(guess: Guess, machine: PromelaMachine, states: Iterable[State], resting: set[p.Node]) -> None:
+    """Inside an atomic sequence, only a state where a step may end counts."""
+    for state in states:
+        is_visible = machine.is_visible(state)
+        if is_visible or resting:
+            snapshot = machine.snapshot(state)
+            if is_visible or any(process.node in resting for process in snapshot.processes):
+                guess.observe(snapshot)
+
+
+def nearby(machine: PromelaMachine, start: State, count: int) -> list[State]:
+    """States soon after `start`. Atomic sequences are followed to their ends first."""
+
+    def search() -> Iterator[State]:
+        seen, frontier = {start}, deque([start])
+        while frontier:
+            state = frontier.popleft()
+            yield state
+            try:
+                fresh = {move.state: None for move in machine.moves(state) if move.state not in seen}
+            except EvaluationError:
+                continue
+            seen.update(fresh)
+            for successor in fresh:
+                (frontier.append if machine.is_visible(successor) else frontier.appendleft)(successor)
+
+    return list(islice(search(), count))
+
+
+def _copied(value: Term) -> Iterator[Term]:
+    """The constants and variables that a value may simply be."""
+    seen, stack = {value}, [value]
+    while stack:
+        term = stack.pop()
+        if term.op is ITE:
+            fresh = [arm for arm in term.args[1:] if arm not in seen]
+            seen.update(fresh)
+            stack += fresh
+        elif not term.args:
+            yield term
+
+
+def admit_assignments(guess: Guess, encoding: Encoding, computed_too: bool) -> None:
+    """Makes room for the values that steps copy, and if asked for all that they might compute."""
+    for draft in encoding.drafts:
+        for cell, value in draft.store.items():
+            place = cell.place
+            if place is None or (cell.value.lo <= value.lo and value.hi <= cell.value.hi):
+                continue
+            type_ = type_of(place.family)
+            # A process's parameters and channels keep its steps local, as long as they are constants.
+            is_identity = type_ is None or type_.name == "chan" or encoding.layout.is_parameter(place)
+            least, most = full_span(type_) if type_ else (0, p.MAX_CHANNELS**2)
+            for source in [value] if computed_too else [] if is_identity or not cell.is_read else _copied(value):
+                guess.admit(place, int(max(source.lo, least)), int(min(source.hi, most)))

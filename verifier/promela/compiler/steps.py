@@ -1,0 +1,126 @@
+"""Runs a move on to the end of its step: through an atomic sequence, and through private statements after it.
+
+Branches that reach the same node are merged, so the size of a step is linear in its statements. A loop is
+unrolled while its course is known. Otherwise the step ends there, with the process as the holder of the sequence.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from enum import Enum
+
+from verifier.core.errors import Unsupported
+from verifier.core.terms import CONST, Term
+from verifier.promela import program as p
+from verifier.promela.compiler.expressions import At
+from verifier.promela.compiler.layout import Process, Store, merged
+from verifier.promela.compiler.statements import Option, Statements
+
+MAX_UNROLLING = 1024
+
+
+class Reason(Enum):
+    """Why a step goes on at a node."""
+
+    ATOMIC = p.Hold.ATOMIC
+    D_STEP = p.Hold.D_STEP
+    PRIVATE = p.Hold.NOTHING
+
+
+class Step:
+    """`trail` lists the interpreter's moves that it is made of, each with the condition that it is taken."""
+
+    def __init__(self, statements: Statements, is_private: Callable[[p.Node], bool], tracks_control: bool) -> None:
+        self._statements, self._layout, self._terms = statements, statements.layout, statements.terms
+        self._is_private, self._tracks_control = is_private, tracks_control
+        self.inputs: list[Term] = []
+        self.trail: list[tuple[Term, Hashable]] = []
+        self.moved: dict[Process, list[Term]] = {}
+        self.interrupted_at: set[p.Node] = set()
+        # Branches wait in order of lap and then of node, so that all of a lap meet before the next begins.
+        self._pending: dict[tuple[int, Process, p.Node, Reason], list[tuple[Term, Store]]] = {}
+        self._lap = 0
+        self._visits: Counter[tuple[Process, p.Node]] = Counter()
+        self._ends: list[tuple[Term, Store]] = []
+
+    def take(self, at: At, node: p.Node, option: Option) -> Store:
+        """The store after the step that starts with `option`, where `at.path` is true."""
+        assert at.process is not None
+        self._visits[at.process, node] += 1
+        self._move(at, node, option)
+        while self._pending:
+            place = min(self._pending, key=lambda place: (place[0], place[2].index))
+            branches = self._pending.pop(place)
+            self._lap, process, node, reason = place
+            path = self._terms.any(held for held, _ in branches)
+            self._go_on(At(merged(self._terms, branches), process, path, self._terms.false), process, node, reason)
+        return merged(self._terms, self._ends) if self._ends else at.store
+
+    def _move(self, at: At, node: p.Node, option: Option) -> None:
+        terms, layout = self._terms, self._layout
+        at = at._replace(store=dict(at.store))
+        option.perform(at)
+        self.trail.append((at.path, option.key))
+        for process, transition in option.movers:
+            self.moved.setdefault(process, []).append(at.path)
+            if self._tracks_control or process is not option.movers[-1][0]:
+                layout.rest_at(at.store, process, transition.target)
+        process, transition = option.movers[-1]
+        if self._tracks_control and transition.hold is not p.Hold.D_STEP:
+            at.store[layout.last] = terms.integer(process.seat.pid)
+        target, reason = transition.target, Reason(transition.hold)
+        if reason is Reason.PRIVATE and (self._visits[process, target] or not self._is_private(target)):
+            self._end(at.path, at.store, process, target)
+        else:
+            lap = self._lap + (target.index <= node.index)
+            self._pending.setdefault((lap, process, target, reason), []).append((at.path, at.store))
+
+    def _end(self, path: Term, store: Store, process: Process, node: p.Node, holds: bool = False) -> None:
+        if path is not self._terms.false:
+            store = dict(store)
+            self._layout.rest_at(store, process, node)
+            store[self._layout.holder] = self._terms.integer(process.seat.pid + 1 if holds else 0)
+            self._ends.append((path, store))
+
+    def _go_on(self, at: At, process: Process, node: p.Node, reason: Reason) -> None:
+        terms = self._terms
+        options = self._statements.options(at, node, in_d_step=reason is Reason.D_STEP)
+        movable = terms.any(option.enabled for option in options)
+        if reason is Reason.D_STEP:
+            self._statements.require(at, movable)
+        else:
+            self._end(terms.and_(at.path, terms.not_(movable)), at.store, process, node)
+        self._visits[process, node] += 1
+        if self._visits[process, node] > 1 and options and not self._unrolls(process, node, options):
+            if reason is Reason.D_STEP and process.seat.proctype.provided:
+                raise Unsupported("a loop of varying length in a d_step under `provided`", node.location)
+            self.interrupted_at.add(node)
+            self._end(terms.and_(at.path, movable), at.store, process, node, holds=reason is not Reason.PRIVATE)
+            return
+        untaken = terms.true
+        for index, option in enumerate(options):
+            # The inputs never disable the step: an option is passed over only for a later one that is enabled.
+            rivals = [
+                later.enabled
+                for later in options[index + 1 :]
+                if terms.and_(option.enabled, later.enabled) is not terms.false
+            ]
+            taken = terms.and_(untaken, option.enabled)
+            if rivals:
+                self.inputs.append(terms.bool_var(f"?{process.name}:{option.movers[0][1].location.line}"))
+                taken = terms.and_(taken, terms.or_(self.inputs[-1], terms.not_(terms.any(rivals))))
+                untaken = terms.and_(untaken, terms.not_(taken))
+            branch = self._statements.where(at, taken)
+            if branch.path is not terms.false:
+                self._move(branch, node, option)
+
+    def _unrolls(self, process: Process, node: p.Node, options: list[Option]) -> bool:
+        """A node is visited again only from a loop head, so only a head has to be decided."""
+        if self._visits[process, node] > MAX_UNROLLING:
+            return False
+        is_head = any(
+            t.target is node for other in process.seat.proctype.nodes[node.index :] for t in other.transitions
+        )
+        handshakes = any(len(option.movers) > 1 for option in options)
+        return (not is_head and not handshakes) or (len(options) == 1 and options[0].enabled.op is CONST)

@@ -1,0 +1,105 @@
+"""What a program reads and uses, found from its text alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from math import prod
+
+from verifier.promela import program as p
+
+
+def parts(root: object) -> Iterator[object]:
+    """A statement or expression, and every expression inside it."""
+    stack = [root]
+    while stack:
+        part = stack.pop()
+        if isinstance(part, tuple):
+            stack += part
+        elif isinstance(part, p.Expr | p.Match | p.Statement | p.NewChannel):
+            yield part
+            stack += [getattr(part, field.name) for field in fields(part)]
+
+
+def _written(statement: object) -> list[p.Ref]:
+    if isinstance(statement, p.Assign):
+        return [place for place, _ in statement.parts]
+    if isinstance(statement, p.Receive):
+        return [pattern for pattern in statement.patterns if isinstance(pattern, p.Ref)]
+    return [statement.result] if isinstance(statement, p.Run) and statement.result else []
+
+
+def _reads(statement: object) -> set[p.Variable]:
+    written = _written(statement)
+    refs = [part for part in parts(statement) if isinstance(part, p.Ref)]
+    for place in written:  # one occurrence each, since `x++` may share its node between both sides
+        refs.remove(place)
+    return {ref.variable for ref in refs}
+
+
+def _overwrites(statement: object) -> set[p.Variable]:
+    elements: dict[p.Variable, set[tuple[int, ...]]] = {}
+    for place in _written(statement):
+        indices = tuple(index.value for index in place.indices if isinstance(index, p.Constant))
+        if len(indices) == len(place.indices):
+            elements.setdefault(place.variable, set()).add(indices)
+    return {variable for variable, found in elements.items() if len(found) == prod(variable.dimensions)}
+
+
+def live_variables(proctype: p.Proctype, always: set[p.Variable]) -> dict[p.Node, frozenset[p.Variable]]:
+    """At each node, the locals whose values may still be read."""
+    own = frozenset(proctype.locals)
+    fixed = own & (always | _reads(proctype.provided))
+    live = dict.fromkeys(proctype.nodes, fixed)
+    flows = [
+        (node, own & _reads(transition.statement), _overwrites(transition.statement), transition.target)
+        for node in reversed(proctype.nodes)
+        for transition in node.transitions
+    ]
+    changed = True
+    while changed:
+        changed = False
+        for node, reads, overwrites, target in flows:
+            needed = reads | (live[target] - overwrites)
+            if not needed <= live[node]:
+                live[node] |= needed
+                changed = True
+    return live
+
+
+def is_private(statement: p.Statement) -> bool:
+    """Whether it involves only its own process's variables, and is always defined."""
+    for part in parts(statement):
+        if isinstance(part, p.Ref):
+            if part.variable.is_global or part.indices:
+                return False
+        elif isinstance(part, p.Binary):
+            if part.operator in "/%":
+                return False
+        elif isinstance(part, p.Predefined):
+            if part.name != "_pid":
+                return False
+        elif not isinstance(part, p.Constant | p.Unary | p.Conditional | p.Condition | p.Assign | p.Assert | p.Print):
+            return False
+    return True
+
+
+class Survey:
+    """Of a program together with the atoms of the properties in hand."""
+
+    def __init__(self, program: p.Program, atoms: Iterable[p.Expr]) -> None:
+        roots: list[object] = [program.setup, *atoms]
+        for proctype in program.proctypes:
+            roots += [proctype.setup, proctype.provided]
+            roots += [transition.statement for node in proctype.nodes for transition in node.transitions]
+        found = [part for root in roots for part in parts(root)]
+        kinds = {type(part) for part in found}
+        self.predefined = {part.name for part in found if isinstance(part, p.Predefined)}
+        self.read_remotely = {part.place.variable for part in found if isinstance(part, p.RemoteVariable)}
+        self.has_rendezvous = any(isinstance(part, p.NewChannel) and not part.type.capacity for part in found)
+        # Whether anything can tell where another process is, or which one moved.
+        self.watches_control = bool(
+            kinds & {p.RemoteLabel, p.RemoteVariable, p.ProcessQuery} or self.predefined & {"_last", "np_"}
+        )
+        has_local_channels = any(isinstance(step, p.NewChannel) for each in program.proctypes for step in each.setup)
+        self.notices_removal = p.Run in kinds or "_nr_pr" in self.predefined or has_local_channels

@@ -1,0 +1,60 @@
+"""A Promela file as a `core.model.Model`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from verifier.core.model import Compiled, Purpose
+from verifier.core.properties import Connective
+from verifier.promela.frontend import load_program
+from verifier.promela.interpreter import PromelaMachine
+from verifier.promela.program import Program
+
+
+class PromelaModel:
+    restricted_by: Sequence[str] = ()
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.name = program.name
+        self.parameters = program.parameters
+        self.sources = program.sources
+        self.notes = program.notes
+        self._machine = PromelaMachine(program)
+
+    @property
+    def property_names(self) -> Sequence[str]:
+        program = self.program
+        nodes = [node for proctype in program.proctypes for node in proctype.nodes]
+        asked = {
+            "never": program.never is not None,
+            "acceptance": any(node.has_label("accept") for node in nodes),
+            "progress": any(node.has_label("progress") for node in nodes),
+        }
+        return ["assertions", "deadlock", *program.ltl, *(name for name, wanted in asked.items() if wanted)]
+
+    @property
+    def invariant_names(self) -> Sequence[str]:
+        always = {name: f.operands[0] for name, f in self.program.ltl.items() if f.connective is Connective.ALWAYS}
+        return [name for name, body in always.items() if body.atom is not None]
+
+    def conjunction(self, formulas: Sequence[str]) -> str:
+        if len(formulas) < 2:
+            return formulas[0] if formulas else "true"
+        ltl = self.program.ltl
+        return " && ".join(
+            f"({ltl[text].operands[0].text if text in self.invariant_names else text})" for text in formulas
+        )
+
+    def machine(self) -> PromelaMachine:
+        return self._machine
+
+    def compile(self, purpose: Purpose) -> Compiled:
+        from verifier.promela.compiler.compiled import Compiler
+
+        return Compiler(self.program, self._machine, purpose).first()
+
+
+def load_promela(path: Path, defines: Mapping[str, str] | None = None, include: Sequence[Path] = ()) -> PromelaModel:
+    return PromelaModel(load_program(path, defines=defines or {}, include=include))
