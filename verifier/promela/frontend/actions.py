@@ -1,0 +1,103 @@
+"""The statements that are one step: assignments, conditions, sends, receives and the like."""
+
+from __future__ import annotations
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.source import Location
+from verifier.core.spelling import suggestion
+from verifier.promela import program as p
+from verifier.promela.frontend.declarations import DeclarationParser
+from verifier.promela.frontend.expressions import MISPLACED_RUN
+from verifier.promela.frontend.scopes import PREDEFINED, take_name
+from verifier.promela.frontend.storage import Place
+
+
+def increment(ref: p.Ref, symbol: str = "+") -> p.Assign:
+    return p.Assign(((ref, p.Binary(ref.location, symbol, ref, p.Constant(ref.location, 1))),))
+
+
+def always(location: Location) -> p.Condition:
+    return p.Condition(p.Constant(location, 1))
+
+
+class ActionParser(DeclarationParser):
+    def action(self, place: Place | None, start: int) -> p.Statement:
+        """`place` is the variable that the statement starts with, if any, and has been read."""
+        cursor = self.cursor
+        if place:
+            return self._action_on(place, start)
+        if cursor.accept("assert"):
+            return p.Assert(self.expression())
+        if cursor.accept("printf"):
+            with self.enclosed():
+                if len(cursor.token.text) < 2 or cursor.token.text[0] != '"':
+                    raise cursor.unexpected("a format in double quotes")
+                cursor.take()
+                return p.Print(tuple(cursor.separated(self.expression)) if cursor.accept(",") else ())
+        if cursor.accept("printm"):
+            with self.enclosed():
+                return p.Print((self.expression(),))
+        if cursor.peek().text in ("=", "++", "--") and cursor.token.text in PREDEFINED:
+            raise InputError(f"`{cursor.token.text}` cannot be changed", cursor.token.location)
+        if cursor.accept("_"):
+            cursor.expect("=")
+            return self._run(None) if self._starts_run() else p.Print((self.expression(),))
+        return self._run(None) if self._starts_run() else p.Condition(self.expression())
+
+    def _action_on(self, place: Place, start: int) -> p.Statement:
+        cursor, symbol = self.cursor, self.cursor.token.text
+        if cursor.accept("="):
+            return self.assignment(place)
+        if cursor.accept("++", "--"):
+            return increment(self.target(place), symbol[0])
+        if self.continues() and cursor.accept("!", "!!"):
+            channel = self.channel(place)
+            return p.Send(channel, self.fields(channel, self.argument), is_sorted=symbol == "!!")
+        if cursor.peek().text != "[" and cursor.accept("?", "??"):
+            channel, keeps = self.channel(place), cursor.accept("<")
+            patterns = self.fields(channel, self.pattern)
+            if keeps:
+                cursor.expect(">")
+            return p.Receive(channel, patterns, anywhere=symbol == "??", keeps=keeps)
+        return p.Condition(self.extend(self.value_of(place), start, 1))
+
+    def target(self, place: Place) -> p.Ref:
+        ref = place.ref()
+        self.model.written.add(ref.variable)
+        return ref
+
+    def assignment(self, place: Place) -> p.Statement:
+        if not place.structure:
+            target = self.target(place)
+            return self._run(target) if self._starts_run() else p.Assign(((target, self.expression()),))
+        source = self.place()
+        place.require_index()
+        source.require_index()
+        if source.structure is not place.structure:
+            raise InputError(f"only another `{place.structure.name}` can be assigned here", source.location)
+        targets = place.refs()
+        self.model.written.update(ref.variable for ref in targets)
+        return p.Assign(tuple(zip(targets, source.refs(), strict=True)))
+
+    def _starts_run(self) -> bool:
+        offset = 0
+        while self.cursor.peek(offset).text == "(":
+            offset += 1
+        return self.cursor.peek(offset).text == "run"
+
+    def _run(self, result: p.Ref | None) -> p.Run:
+        cursor, location = self.cursor, self.cursor.token.location
+        if cursor.accept("run"):
+            name, proctypes = take_name(cursor), self.model.proctypes
+            if name.text not in proctypes:
+                raise InputError(f"there is no proctype `{name.text}`{suggestion(name.text, proctypes)}", name.location)
+            with self.enclosed():
+                arguments = [] if cursor.token.text == ")" else cursor.separated(self.argument)
+            run = p.Run(proctypes[name.text], tuple(value for each in arguments for value in each), result)
+            self.model.runs.append((run, name.location))
+        else:
+            with self.enclosed():
+                run = self._run(result)
+        if cursor.token.text in self.strengths and self.continues():
+            raise Unsupported(MISPLACED_RUN, location)
+        return run
