@@ -10,7 +10,8 @@ from verifier.core.system import Assumptions, Command, Run, Step, Stuttering, Sy
 from verifier.core.terms import Terms
 from verifier.core.walk import Evaluation
 
-ARITY = {Connective.NOT: 1, Connective.NEXT: 1, Connective.ALWAYS: 1, Connective.EVENTUALLY: 1}
+UNARY = {"!": Connective.NOT, "X": Connective.NEXT, "G": Connective.ALWAYS, "F": Connective.EVENTUALLY}
+BINARY = [Connective.UNTIL, Connective.WEAK_UNTIL, Connective.RELEASE]
 CONNECTIVES = [*list(Connective)[1:], Connective.ALWAYS, Connective.EVENTUALLY]
 
 
@@ -65,7 +66,22 @@ def random_formula(rng, system, depth):
     if depth == 0 or rng.random() < 0.1:
         return atom(random_step_test(rng, system))
     connective = rng.choice(CONNECTIVES)
-    return connect(connective, *(random_formula(rng, system, depth - 1) for _ in range(ARITY.get(connective, 2))))
+    return connect(
+        connective, *(random_formula(rng, system, depth - 1) for _ in range(1 if connective in UNARY.values() else 2))
+    )
+
+
+def random_pattern(rng, atoms, depth):
+    """Shapes that the automaton treats specially, which `random_formula` seldom hits."""
+    prefix = rng.choice(["", "X", "G", "F", "GF", "FG"])
+
+    def part():
+        formula = random_pattern(rng, atoms, depth - 1) if depth and rng.random() < 0.5 else rng.choice(atoms)
+        for letter in reversed(prefix if rng.random() < 0.7 else ""):
+            formula = connect(UNARY[letter], formula)
+        return formula
+
+    return connect(rng.choice([Connective.AND, Connective.OR] * 2 + BINARY), part(), part())
 
 
 def random_assumptions(rng, system):

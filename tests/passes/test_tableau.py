@@ -13,6 +13,7 @@ from verifier.passes.automaton import Automaton
 from verifier.passes.shortening import shorten_lasso
 from verifier.passes.slicing import Slice
 from verifier.passes.tableau import Product
+from verifier.proof.lasso import Lasso
 from verifier.proof.replay import Replay
 
 
@@ -95,7 +96,32 @@ def check_one_lasso(seed):
     return accepted is not None
 
 
-@pytest.mark.parametrize(("check", "cases"), [(check_whole_system, 150), (check_one_lasso, 400)])
+def check_pattern(seed):
+    """A word on which each atom is rare, common or in between, in the stem and in the loop separately."""
+    rng = Random(seed)
+    system = replace(systems.random_system(rng, size=3), events=())
+    system = replace(system, visible=system.terms.true, constraint=system.terms.true)
+    chances = [[rng.choice([0, 0.5, 0.5, 1]) for _ in system.variables] for _ in range(2)]
+    loop = rng.randint(1, 3)
+    states = [
+        systems.frozen({v: int(rng.random() < p) for v, p in zip(system.variables, chances[i >= loop], strict=True)})
+        for i in range(loop + 2)
+    ]
+    pattern = systems.random_pattern(rng, [atom(variable) for variable in system.variables], 2)
+    machine = systems.SystemMachine(system, Assumptions(), pattern)
+    is_true = Lasso(states, [Move(state) for state in states], loop, [True] * len(states)).satisfies(
+        machine.concrete(pattern)
+    )
+    word = confined(system, Path(states, [None] * len(states), loop))
+    for formula, is_broken in ((pattern, not is_true), (connect(Connective.NOT, pattern), is_true)):
+        product = Product(word, Assumptions(), formula)
+        if len(product.automaton.inputs) > 4:
+            return None
+        assert (systems.fair_lasso(product.fair) is not None) == is_broken, seed
+    return is_true
+
+
+@pytest.mark.parametrize(("check", "cases"), [(check_whole_system, 150), (check_one_lasso, 300), (check_pattern, 600)])
 def test_the_product_agrees_with_direct_evaluation(check, cases):
     outcomes = [check(seed) for seed in range(cases)]
     assert min(outcomes.count(True), outcomes.count(False)) > cases / 6

@@ -1,4 +1,5 @@
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 import pytest
 
@@ -7,6 +8,7 @@ from verifier.core.errors import InternalFault
 from verifier.core.model import Path
 from verifier.core.properties import Connective, Fairness, Goal, GoalKind, Property, atom, connect
 from verifier.core.results import StepDescription
+from verifier.core.source import Location, Source
 from verifier.core.system import Stuttering
 from verifier.proof.replay import Replay
 
@@ -101,6 +103,14 @@ def test_formulas_skip_invisible_states():
 def test_a_trace_ends_at_its_first_bad_step():
     goal = Goal(GoalKind.STEP, "Never2", atom(lambda state, move: move.state != 2))
     assert visited(replay(Ring(goal=goal), Path([0, 1, 2, 3], [0, 1, 3])).trace) == [0, 1, 2]
+
+
+def test_a_goal_without_a_place_is_shown_as_the_step_that_breaks_it(monkeypatch):
+    line = Location(Source(PurePath("ring.pml"), ""), 7)
+    monkeypatch.setattr(Ring, "describe", lambda *_: StepDescription("assert(x != 2)", line))
+    goal = Goal(GoalKind.STEP, "assertions", atom(lambda state, move: move.state != 2))
+    _, trace = replay(Ring(goal=goal), Path([0, 1, 2], [0, 1]))
+    assert (trace.broken, trace.broken_at) == ("assert(x != 2)", line)
 
 
 def test_an_undefined_step_is_found_past_invisible_states_only():

@@ -130,7 +130,7 @@ class Replay:
                 for move in moves:
                     if failure := _first_failure(goals, self._states[index], move):
                         self._moves[index:] = [move]
-                        return self._confirmed(failure)
+                        return self._confirmed(self._placed(failure, self._states[index], move))
             raise _fault(f"every step of it satisfies {name}")
         self._require_candidate()
         if kind is GoalKind.INITIAL and self._moves:
@@ -182,6 +182,13 @@ class Replay:
         except EvaluationError as error:
             return self._confirmed(_undefined(error))
         return None
+
+    def _placed(self, failure: Failure, state: State, move: Move) -> Failure:
+        """A goal with no place of its own, such as all of a model's asserts, is shown as the step that breaks it."""
+        if failure.location or failure.verdict is Verdict.ERROR:
+            return failure
+        step = self._machine.describe(state, move)
+        return failure._replace(what=step.action, location=step.location) if step.location else failure
 
     def _undefined_step(self, name: str, failure: Failure) -> Confirmed:
         violates = self._machine.claim(name).errors_violate
