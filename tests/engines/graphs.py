@@ -70,9 +70,6 @@ class GraphMachine:
     def is_visible(self, state):
         return True
 
-    def is_visible(self, state):
-        return True
-
     def fairness(self):
         return ()
 

@@ -55,6 +55,7 @@ class Search:
         self._stopped = ""
         self._undefined: tuple[tuple[int, Phase], Confirmed] | None = None  # with its position
         self._widenings = 0
+        self._tasks: list[Task] = []
         self._load(compiled)
 
     def results(self, depth: int | None) -> list[Result]:
@@ -103,8 +104,8 @@ class Search:
         if wanted is not None and finished >= wanted:
             return replace(unknown, verdict=Verdict.BOUNDED, depth=wanted)
         if finished == inf:
-            depth = max(1, *(task.depth for task in tasks)) - 1
-            return replace(unknown, verdict=Verdict.BOUNDED, depth=depth, reason="no longer run can break it")
+            depth = max(task.depth for task in self._tasks) - 1  # any would be true
+            return replace(unknown, verdict=Verdict.BOUNDED, depth=depth, reason="no longer run breaks it either")
         if wanted is not None:
             reason = f"{reason}; there is no counterexample up to depth {finished}"
             return replace(unknown, depth=int(finished), reason=reason)
@@ -121,7 +122,7 @@ class Search:
         self._errors_violate = {name for name, claim in claims.items() if claim.errors_violate}
         goals = [goal for claim in claims.values() for goal in claim.goals if goal.kind is not GoalKind.TEMPORAL]
         safety = Safety(compiled.system, [goal.test for goal in goals], self._method, self._budget)
-        self._tasks: list[Task] = [
+        self._tasks = [
             InitialErrorTask(compiled.system, self._method, self._budget),
             SafetyTask(None, Phase.OVERFLOW, safety, Question(safety.steps.overflow)),
             SafetyTask(None, Phase.ERROR, safety, Question(safety.steps.error)),

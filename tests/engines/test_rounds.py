@@ -1,0 +1,71 @@
+"""On random systems with arithmetic and inputs, each frame holds exactly the states that enumeration finds."""
+
+from itertools import product
+from math import inf
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.core.expressions import Store, booleans, integers
+from verifier.core.system import Command, Step, Stuttering, System
+from verifier.core.walk import Evaluation
+from verifier.engines.frames import SolverName
+from verifier.engines.runs import Method, Paths
+from verifier.solvers.solver import Budget
+
+DEPTH = 2
+
+
+def build(descriptions):
+    """x and p are the state; y and q are inputs, which the commands and the initial condition share."""
+    store = Store()
+    terms, (x, y, p, q) = store.terms, store.variables.values()
+    commands = []
+    for description in descriptions:
+        guard, number, flag = map(store.build, description)
+        overflow = terms.and_(guard, terms.not_(terms.within(number, x.lo, x.hi)))
+        commands.append(Command("A", None, (y, q), guard, {x: number, p: flag}, terms.false, overflow))
+    initial = terms.and_(terms.eq(x, terms.integer(1)), p, q)
+    primed = {each: terms.var_like(each, "next") for each in (x, p)}
+    everywhere = [terms.true] * 3
+    return System(terms, (x, p), primed, initial, tuple(commands), terms.false, *everywhere, Stuttering.ALWAYS)
+
+
+def successors(system, states, commands):
+    found = set()
+    for values, command, inputs in product(states, commands, product(range(4), range(2))):
+        state = dict(zip(system.variables, values, strict=True))
+        step = Step(command, dict(zip(command.inputs, inputs, strict=True)))
+        if Evaluation(state | step.inputs)(system.fires(command)):
+            found.add(tuple(system.successor(state, step).values()))
+    return found
+
+
+def after_round(system, states, shortest):
+    if shortest:
+        return successors(system, states, system.commands)
+    moved = set()
+    for command in system.commands:
+        moved |= successors(system, states | moved, [command])
+    return moved
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(st.tuples(booleans, integers, booleans), min_size=1, max_size=3),
+    st.builds(Method, st.booleans(), st.sampled_from(SolverName)),
+)
+def test_frames_are_exact(descriptions, method):
+    system = build(descriptions)
+    terms, (x, p) = system.terms, system.variables
+    paths, states = Paths(system, [], method, Budget()), {(1, 1)}
+    for frame in range(DEPTH + 1):
+        for number, flag in product(range(x.lo, x.hi + 1), range(2)):
+            here = terms.and_(terms.eq(x, terms.integer(number)), terms.eq(p, terms.boolean(flag)))
+            assert paths.frames.check(frame, here, inf) == ((number, flag) in states)
+            if (number, flag) in states:
+                run = paths.found(frame)
+                assert run.states[-1] == {x: number, p: flag}
+                for state, step in zip(run.states, run.steps, strict=False):
+                    assert Evaluation(state | step.inputs)(system.fires(step.command))
+        states = after_round(system, states, method.shortest)
