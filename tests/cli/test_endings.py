@@ -20,10 +20,10 @@ Inv == x \\in Nat
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("induct ewd84", "did you mean ewd840?"),
+        ("induct ewd84", "did you mean `ewd840`?"),
         ("induct missing.tla", "no file or bundled model named missing.tla"),
         ("induct .", "is a folder"),
-        ("induct ewd840 --variant no-blackning", "did you mean no-blackening?"),
+        ("induct ewd840 --variant no-blackning", "did you mean `no-blackening`?"),
         ("induct ewd840 --variant no-fairness --config other.cfg", "cannot be combined"),
         ("induct ewd840 -D N", "NAME=VALUE"),
         ("induct ewd840 -D N=3 --n 4", "N is given twice"),

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from difflib import get_close_matches
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from verifier.api.bundled import BundledModel, Variant, bundled_models, find_bundled
 from verifier.core.errors import InputError
 from verifier.core.model import Model
+from verifier.core.spelling import suggestion
 
 PROMELA_SUFFIXES = (".pml", ".prom", ".spin", ".pr")
 SUFFIXES = (".tla", *PROMELA_SUFFIXES)
@@ -66,7 +66,7 @@ def _choose_variant(bundled: BundledModel, name: str | None) -> Variant:
         return bundled.original
     if name not in bundled.variants:
         known = ", ".join(bundled.variants)
-        raise InputError(f"{bundled.name} has no variant {name} (it has {known}){_suggestion(name, bundled.variants)}")
+        raise InputError(f"{bundled.name} has no variant {name} (it has {known}){suggestion(name, bundled.variants)}")
     return bundled.variants[name]
 
 
@@ -84,10 +84,4 @@ def _find_file(path: Path) -> Path:
     if os.path.exists(path):
         raise InputError(f"{path} is {'a folder' if path.is_dir() else 'not a regular file'}; name a model's file")
     known = [*(file.name for file in models), *bundled_models()]
-    raise InputError(f"there is no file or bundled model named {path}{_suggestion(path.name, known)}")
-
-
-def _suggestion(name: str, known: Iterable[str]) -> str:
-    spellings = {candidate.lower(): candidate for candidate in known}
-    close = get_close_matches(name.lower(), spellings, n=1)
-    return f"; did you mean {spellings[close[0]]}?" if close else ""
+    raise InputError(f"there is no file or bundled model named {path}{suggestion(path.name, known)}")
