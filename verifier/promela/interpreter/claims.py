@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from verifier.core.errors import Unsupported
@@ -31,7 +32,7 @@ class Claims:
 
     def claim(self, name: str) -> Property[Test]:
         if name == "assertions":
-            return Property(name, (Goal(GoalKind.STEP, name, atom(self.passes_assert)),), errors_violate=True)
+            return Property(name, tuple(self._assertions()), errors_violate=True)
         if name == "deadlock":
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._is_valid_end)),))
         if name in self._program.ltl:
@@ -45,11 +46,22 @@ class Claims:
         self._refuse_unknown_values(formula)
         return Property(name, tuple(self._goal(part, part.text or name) for part in _conjuncts(formula)))
 
-    def passes_assert(self, state: State, move: Move | None) -> bool:
+    def passes(self, transition: p.Transition, state: State, move: Move | None) -> bool:
+        """False only if the move is this assert, and it fails."""
         key: Any = move and move.key
-        if not key or not key[1] or not isinstance(statement := key[1].statement, p.Assert):
+        if not key or key[1] is not transition:
             return True
-        return bool(self._stepper.evaluator(statement.test)(state, key[0], self._stepper.timeout(state)))
+        assert isinstance(transition.statement, p.Assert)
+        return bool(self._stepper.evaluator(transition.statement.test)(state, key[0], self._stepper.timeout(state)))
+
+    def _assertions(self) -> Iterator[Goal[Test]]:
+        """A goal for each assert, so that a trace can name the one that fails."""
+        transitions = (
+            each for proctype in self._program.proctypes for node in proctype.nodes for each in node.transitions
+        )
+        for transition in dict.fromkeys(transitions):
+            if isinstance(transition.statement, p.Assert):
+                yield Goal(GoalKind.STEP, transition.text, atom(partial(self.passes, transition)), transition.location)
 
     def _is_valid_end(self, state: State, _: Move | None) -> bool:
         return all(frame[0] in self.valid_ends for frame in state[PROCESSES])

@@ -35,12 +35,12 @@ class Guards:
         self._effects = effects
         self._effect = cache(effects.step)
 
-    def steps(self, point: int, only: p.Transition | None = None) -> Function:
+    def steps(self, point: int, only: p.Transition | None = None, obeys_provided: bool = True) -> Function:
         """`(s, pid, t)` to the Steps of a process at this point."""
         proctype, node = self._layout.points[point]
         wanted = [only] if only else node.transitions
         flags: dict[p.Transition, str] = {}
-        lines = [*self._opening(proctype), *_decided(wanted, self._guard, flags)]
+        lines = [*self._opening(proctype.provided if obeys_provided else None), *_decided(wanted, self._guard, flags)]
         for transition in wanted:
             flag = flags[transition]
             step = self._names.name((self._effect(proctype, transition), (transition,)))
@@ -60,16 +60,16 @@ class Guards:
         if not wanted:
             return None
         flags: dict[p.Transition, str] = {}
-        lines = [*self._opening(proctype), *_decided(wanted, self._accepts, flags)]
+        lines = [*self._opening(proctype.provided), *_decided(wanted, self._accepts, flags)]
         for transition in wanted:
             receipt = self._names.name((self._effects.delivery(proctype, transition), transition))
             lines.append(f"if {flags[transition]}: steps.append({receipt})")
         return self._names.define("s, pid, t, n, m", [*lines, "return steps"])
 
-    def _opening(self, proctype: p.Proctype) -> Iterator[str]:
+    def _opening(self, provided: p.Expr | None) -> Iterator[str]:
         yield from (*ENTER, "steps = []")
-        if proctype.provided:  # a d_step is one step, so the clause is not tested inside it
-            yield f"if holder != -pid - 1 and not {self._expressions.test(proctype.provided)}: return steps"
+        if provided:  # a d_step is one step, so the clause is not tested inside it
+            yield f"if holder != -pid - 1 and not {self._expressions.test(provided)}: return steps"
 
     def _guard(self, transition: p.Transition) -> str:
         """For a rendezvous send, the value is the list of its handshakes."""

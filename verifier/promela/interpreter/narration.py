@@ -50,7 +50,7 @@ class Narrator:
             case p.Run():
                 started = View(self._layout, move.state).actors[-1]
                 details.append(f"starts {started}")
-            case p.Assert() if not self._claims.passes_assert(state, move):
+            case p.Assert() if not self._claims.passes(transition, state, move):
                 details.append("fails")
         return StepDescription(transition.text, transition.location, tuple(details), actor, message, started)
 

@@ -10,16 +10,14 @@ _PARTS = (p.Expr, p.Match, p.Condition, p.Assign, p.Assert, p.Print, p.Send, p.R
 
 
 def system_values(roots: Iterable[object]) -> dict[str, p.Expr]:
-    """One use of each of `timeout`, `_last`, `pc_value` and the like, in these expressions and statements."""
+    """One use of each of `timeout`, `_last` and the like, in these expressions and statements."""
     found: dict[str, p.Expr] = {}
     pending = list(roots)
     while pending:
         part = pending.pop()
         if isinstance(part, p.Predefined):
             found[part.name] = part
-        elif isinstance(part, p.ProcessQuery):
-            found[part.query] = part
-        if isinstance(part, tuple):
+        elif isinstance(part, tuple):
             pending += part
         elif isinstance(part, _PARTS):
             pending += vars(part).values()

@@ -46,8 +46,6 @@ class Stepper:
         self.initial_state = cache(self._effects.initial_state)
         self.evaluator = cache(self._evaluator)
         self.message_reader = cache(self._message_reader)
-        if use := read.get("pc_value"):
-            self.evaluator(use)  # refuses it now, not when a process gets there
 
     def moves(self, state: State) -> list[Move]:
         new = tuple.__new__  # several times faster than Move(...)
@@ -124,7 +122,8 @@ class Stepper:
             raise EvaluationError(f"whether process {pid} is enabled depends on itself", location)
         self._asking.add(pid)
         try:
-            return bool(self._steps_at(state[PROCESSES][pid][0])(state, pid, 0))
+            # SPIN's `enabled` does not look at a `provided` clause.
+            return bool(self._steps_at(state[PROCESSES][pid][0], obeys_provided=False)(state, pid, 0))
         finally:
             self._asking.remove(pid)
 
