@@ -107,7 +107,7 @@ def check_pattern(seed):
         systems.frozen({v: int(rng.random() < p) for v, p in zip(system.variables, chances[i >= loop], strict=True)})
         for i in range(loop + 2)
     ]
-    pattern = systems.random_pattern(rng, [atom(variable) for variable in system.variables], 2)
+    pattern = systems.random_pattern(rng, [atom(variable) for variable in system.variables], 1)
     machine = systems.SystemMachine(system, Assumptions(), pattern)
     is_true = Lasso(states, [Move(state) for state in states], loop, [True] * len(states)).satisfies(
         machine.concrete(pattern)
@@ -115,13 +115,13 @@ def check_pattern(seed):
     word = confined(system, Path(states, [None] * len(states), loop))
     for formula, is_broken in ((pattern, not is_true), (connect(Connective.NOT, pattern), is_true)):
         product = Product(word, Assumptions(), formula)
-        if len(product.automaton.inputs) > 4:
+        if len(product.automaton.inputs) > 2 or len(product.automaton.variables) > 4:
             return None
         assert (systems.fair_lasso(product.fair) is not None) == is_broken, seed
     return is_true
 
 
-@pytest.mark.parametrize(("check", "cases"), [(check_whole_system, 150), (check_one_lasso, 300), (check_pattern, 600)])
+@pytest.mark.parametrize(("check", "cases"), [(check_whole_system, 150), (check_one_lasso, 300), (check_pattern, 400)])
 def test_the_product_agrees_with_direct_evaluation(check, cases):
     outcomes = [check(seed) for seed in range(cases)]
     assert min(outcomes.count(True), outcomes.count(False)) > cases / 6

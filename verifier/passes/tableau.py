@@ -53,7 +53,12 @@ class Product:
 
     def restore(self, run: Run) -> Run:
         states = [{variable: state[variable] for variable in self._system.variables} for state in run.states]
-        return Run(states, [self._original(step) for step in run.steps], run.loop)
+        steps, loop = [self._original(step) for step in run.steps], run.loop
+        # The system may have entered its loop before the automaton did.
+        while loop and (states[loop - 1], steps[loop - 1]) == (states[-1], steps[-1]):
+            del states[-1], steps[-1]
+            loop -= 1
+        return Run(states, steps, loop)
 
     def _original(self, step: Step) -> Step:
         command = step.command and self._originals[step.command]
