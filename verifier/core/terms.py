@@ -267,13 +267,19 @@ class Terms:
         return self._node(EQ, (a, b))
 
     def _test_table(self, op: Op, table: Term, constant: Term) -> Term:
-        key = (op, table, constant)
-        result = self._table_tests.get(key)
-        if result is None:
-            test = self.eq if op is EQ else self.le
-            condition, a, b = table.args
-            result = self._table_tests[key] = self.ite(condition, test(a, constant), test(b, constant))
-        return result
+        known, test = self._table_tests, self.eq if op is EQ else self.le
+        stack = [table]
+        while stack:
+            condition, *arms = stack[-1].args
+            if (op, stack[-1], constant) in known:
+                stack.pop()
+            elif waiting := [
+                a for a in arms if a.args and a.lo <= constant.lo <= a.hi and (op, a, constant) not in known
+            ]:
+                stack += waiting
+            else:
+                known[op, stack.pop(), constant] = self.ite(condition, test(arms[0], constant), test(arms[1], constant))
+        return known[op, table, constant]
 
     def ne(self, a: Term, b: Term) -> Term:
         return self.not_(self.eq(a, b))

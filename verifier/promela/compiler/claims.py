@@ -36,10 +36,6 @@ class Claims:
         self._encoding, self._formulas = encoding, formulas
         self._atoms = {expr: encoding.evaluate(expr) for formula in formulas.values() for expr in formula.atoms()}
 
-    @property
-    def watched(self) -> list[Term]:
-        return [term for pair in self._atoms.values() for term in pair]
-
     def claim(self, name: str, visible: Term, finish: Callable[[Term], Term]) -> Property[Term]:
         terms = self._encoding.terms
         if name == "assertions":

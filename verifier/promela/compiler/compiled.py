@@ -16,6 +16,7 @@ from verifier.promela.compiler.claims import BUILT_IN, Claims, counts_steps, for
 from verifier.promela.compiler.encoding import Detail, Encoding, trail_of
 from verifier.promela.compiler.guess import Guess
 from verifier.promela.compiler.layout import Cell
+from verifier.promela.compiler.relevance import Relevance
 from verifier.promela.compiler.survey import Survey, live_variables
 from verifier.promela.interpreter import ChannelView, ProcessView, PromelaMachine, Snapshot
 
@@ -30,15 +31,17 @@ class Compiler:
         self.is_induction = purpose.candidate is not None
         self.names = {*purpose.properties, *([purpose.candidate] if purpose.candidate else [])}
         self.formulas = {name: formula_of(program, name) for name in sorted(self.names) if name not in BUILT_IN}
-        survey = Survey(program, [expr for formula in self.formulas.values() for expr in formula.atoms()])
+        atoms = [expr for formula in self.formulas.values() for expr in formula.atoms()]
+        survey = Survey(program, atoms)
         exact = purpose.exact or self.is_induction
         every_step = exact or survey.watches_control or any(map(counts_steps, self.formulas.values()))
-        self.detail = Detail(survey, every_step, all_data=exact, whole_types=self.is_induction)
+        relevance = None if exact else Relevance(program, atoms, "assertions" in self.names)
+        self.detail = Detail(survey, every_step, relevance, whole_types=self.is_induction)
 
     def first(self) -> CompiledPromela:
         live: dict[p.Node, frozenset[p.Variable]] = {}
         for proctype in self.program.proctypes:
-            kept = set(proctype.locals) if self.detail.all_data else self.detail.survey.read_remotely
+            kept = set(proctype.locals) if self.detail.relevance is None else self.detail.survey.read_remotely
             live |= live_variables(proctype, kept)
         return self.compile(Guess(self.program, live), list(self.machine.sample_states(SAMPLE_STEPS)), set())
 
@@ -62,7 +65,7 @@ class Compiler:
 class CompiledPromela:
     def __init__(self, compiler: Compiler, encoding: Encoding, claims: Claims) -> None:
         self._compiler, self._machine, self._encoding, self._claims = compiler, compiler.machine, encoding, claims
-        self.system, self._finish = encoding.assemble(claims.watched, "assertions" in compiler.names)
+        self.system, self._finish = encoding.assemble("assertions" in compiler.names)
 
     @property
     def inferred_types(self) -> Sequence[str]:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from verifier.core.errors import InternalFault
 from verifier.core.source import Location
 from verifier.core.system import Command, Stuttering, System
 from verifier.core.terms import Term, Terms
-from verifier.core.walk import Substitution, cone
+from verifier.core.walk import Substitution
 from verifier.promela import program as p
 from verifier.promela.compiler.expressions import At
 from verifier.promela.compiler.guess import Guess
 from verifier.promela.compiler.layout import Cell, Layout, Process, Store
+from verifier.promela.compiler.relevance import Relevance
 from verifier.promela.compiler.statements import Statements
 from verifier.promela.compiler.steps import Step
 from verifier.promela.compiler.survey import Survey, is_private
@@ -25,7 +26,7 @@ class Detail:
 
     survey: Survey
     every_step: bool  # no statements are merged, and finished processes are always removed
-    all_data: bool
+    relevance: Relevance | None  # None keeps all data
     whole_types: bool
 
 
@@ -49,7 +50,7 @@ class Encoding:
     def __init__(self, program: p.Program, guess: Guess, detail: Detail) -> None:
         self.program, self.guess, self.detail = program, guess, detail
         self.terms = Terms()
-        self.layout = Layout(self.terms, program, guess, detail.whole_types)
+        self.layout = Layout(self.terms, program, guess, detail.relevance, detail.whole_types)
         self.statements = Statements(self.layout)
         self.assert_fails = self.terms.bool_var("(an assert fails)")
         self.timeout = self.terms.bool_var("(timeout)")  # stands for its definition until all guards are known
@@ -139,7 +140,7 @@ class Encoding:
         error = terms.any(self.statements.errors)
         return Draft(process, node, node.location, guard, error, store, trail=[(terms.true, (process.seat.pid, None))])
 
-    def assemble(self, watched: Sequence[Term], checks_asserts: bool) -> tuple[System, Substitution]:
+    def assemble(self, checks_asserts: bool) -> tuple[System, Substitution]:
         """The system, with only the variables that matter, and what finishes the terms of properties for it."""
         terms, layout = self.terms, self.layout
         layout.narrow_control()
@@ -152,14 +153,12 @@ class Encoding:
             commands = [_substituted(command, finish) for command in commands]
         unused = {layout.holder} if visible is terms.true else set()
         unused |= set() if "_last" in self.detail.survey.predefined else {layout.last}
-        cells = [cell for cell in layout.cells if cell not in unused]
-        if not self.detail.all_data:
-            roots = [visible, *map(finish, watched), *(term for command in commands for term in _observed(command))]
-            roots += [finish(v) for d in self.drafts for c, v in d.store.items() if c.is_read and not c.variable]
-            kept = cone(roots, [command.updates for command in commands])
-            cells = [cell for cell in cells if (cell.variable in kept if cell.variable else cell.is_read)]
+        for process in layout.processes.values():
+            live = {variable for node in process.codes for variable in self.guess.live[node]}
+            unused.update(cell for variable, cells in process.locals.items() if variable not in live for cell in cells)
+        cells = dict.fromkeys(cell for cell in layout.cells if cell not in unused)
         commands = [
-            self._kept(command, draft, set(cells), finish) for command, draft in zip(commands, self.drafts, strict=True)
+            self._kept(command, draft, cells, finish) for command, draft in zip(commands, self.drafts, strict=True)
         ]
         variables = {cell.variable: self._stored(cell, self._initial[cell]) for cell in cells if cell.variable}
         if self._initial_error is terms.false and any(
@@ -206,7 +205,7 @@ class Encoding:
             key=tuple(draft.trail),
         )
 
-    def _kept(self, command: Command, draft: Draft, cells: set[Cell], finish: Substitution) -> Command:
+    def _kept(self, command: Command, draft: Draft, cells: Container[Cell], finish: Substitution) -> Command:
         terms = self.terms
         changed = [cell for cell in draft.store if cell in cells]
         misfit = finish(terms.any([self._misfit(cell, draft.store[cell]) for cell in changed]))
@@ -235,11 +234,6 @@ class Encoding:
 def trail_of(command: Command) -> tuple[tuple[Term, Hashable], ...]:
     assert isinstance(command.key, tuple)
     return command.key
-
-
-def _observed(command: Command) -> list[Term]:
-    taken = (held for held, _ in trail_of(command))
-    return [command.guard, command.error, command.overflow, *command.events.values(), *taken]
 
 
 def _substituted(command: Command, substitute: Substitution) -> Command:

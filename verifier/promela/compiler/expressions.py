@@ -120,7 +120,8 @@ class Expressions:
 
     def write(self, at: At, condition: Term, changes: Store) -> None:
         for cell, value in changes.items():
-            at.store[cell] = self.terms.ite(condition, value, at.store.get(cell, cell.value))
+            if cell.is_stored:
+                at.store[cell] = self.terms.ite(condition, value, at.store.get(cell, cell.value))
 
     # Channels
 

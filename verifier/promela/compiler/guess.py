@@ -31,8 +31,8 @@ class Place(NamedTuple):
     element: int = 0
 
 
-def channel_types(setup: Iterable[p.Assign | p.NewChannel]) -> list[p.ChannelType]:
-    return [step.type for step in setup if isinstance(step, p.NewChannel)]
+def new_channels(setup: Iterable[p.Assign | p.NewChannel]) -> list[p.NewChannel]:
+    return [step for step in setup if isinstance(step, p.NewChannel)]
 
 
 def starts_processes(proctype: p.Proctype) -> bool:
@@ -75,10 +75,10 @@ class Guess:
         return len(self.seats), self.generalised(), counts
 
     def _seats(self, proctypes: Iterable[p.Proctype]) -> list[Seat]:
-        seats, channels = [], len(channel_types(self._program.setup))
+        seats, channels = [], len(new_channels(self._program.setup))
         for pid, proctype in enumerate(proctypes):
             seats.append(Seat(pid, proctype, channels))
-            channels += len(channel_types(proctype.setup))
+            channels += len(new_channels(proctype.setup))
         self.seats.update(dict.fromkeys(seats))
         return seats
 

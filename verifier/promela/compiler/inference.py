@@ -71,5 +71,5 @@ def admit_assignments(guess: Guess, encoding: Encoding, computed_too: bool) -> N
             # A process's parameters and channels keep its steps local, as long as they are constants.
             is_identity = type_ is None or type_.name == "chan" or encoding.layout.is_parameter(place)
             least, most = full_span(type_) if type_ else (0, p.MAX_CHANNELS**2)
-            for source in [value] if computed_too else [] if is_identity or not cell.is_read else _copied(value):
+            for source in [value] if computed_too else [] if is_identity else _copied(value):
                 guess.admit(place, int(max(source.lo, least)), int(min(source.hi, most)))

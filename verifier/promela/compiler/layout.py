@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
+from math import prod
 
 from verifier.core.terms import Term, Terms
 from verifier.promela import program as p
-from verifier.promela.compiler.guess import SMALL_CHANNEL, Guess, Place, Seat, Span, channel_types, full_span
+from verifier.promela.compiler.guess import SMALL_CHANNEL, Guess, Place, Seat, Span, full_span, new_channels
+from verifier.promela.compiler.relevance import Relevance
 
 
 @dataclass(eq=False, slots=True)
@@ -19,7 +21,7 @@ class Cell:
     value: Term
     rest: Term  # its value while it is not in use
     place: Place | None = None  # where its range is a guess
-    is_read: bool = False
+    is_stored: bool = True  # false for data that cannot affect a verdict
 
 
 Store = dict[Cell, Term]  # the cells that a step has changed so far
@@ -54,9 +56,11 @@ class Process:
 
 
 class Layout:
-    def __init__(self, terms: Terms, program: p.Program, guess: Guess, whole_types: bool) -> None:
+    def __init__(
+        self, terms: Terms, program: p.Program, guess: Guess, relevance: Relevance | None, whole_types: bool
+    ) -> None:
         """With `whole_types`, only channels and parameters keep their guessed ranges."""
-        self.terms, self.guess = terms, guess
+        self.terms, self.guess, self._relevance = terms, guess, relevance
         self._spans, self._whole_types = guess.generalised(), whole_types
         self.cells: list[Cell] = []
         self.limited: list[tuple[str, int, int]] = []  # the cells with guessed ranges
@@ -65,7 +69,7 @@ class Layout:
         self.last = self._cell("_last", (0, max([2, *(seat.pid for seat in seats)])))
         self.globals = {variable: self._array(variable, None, "") for variable in program.globals}
         self.channels = [
-            self._channel(number, kind, None) for number, kind in enumerate(channel_types(program.setup), 1)
+            self._channel(number, kind, None) for number, kind in enumerate(new_channels(program.setup), 1)
         ]
         self.global_channels = len(self.channels)
         self.processes = {seat: self._process(seat) for seat in seats}
@@ -84,6 +88,9 @@ class Layout:
         self.cells.append(cell)
         return cell
 
+    def _unstored(self) -> Cell:
+        return replace(self.scratch_cell(), is_stored=False)
+
     def is_parameter(self, place: Place) -> bool:
         return isinstance(place.owner, Seat) and place.family in place.owner.proctype.parameters
 
@@ -95,13 +102,16 @@ class Layout:
         return self._cell(name, (lo, hi if is_used else lo), place)
 
     def _array(self, variable: p.Variable, seat: Seat | None, prefix: str) -> list[Cell]:
+        if self._relevance and not self._relevance.has_variable(variable):
+            return [self._unstored()] * prod(variable.dimensions)
         cells = []
         for element, indices in enumerate(product(*map(range, variable.dimensions))):
             name = prefix + variable.name.replace("[]", "[{}]").format(*indices)
             cells.append(self._guessed(name, Place(variable, seat, element), variable.type))
         return cells
 
-    def _channel(self, number: int, kind: p.ChannelType, owner: Process | None) -> Channel:
+    def _channel(self, number: int, declaration: p.NewChannel, owner: Process | None) -> Channel:
+        kind, relevance = declaration.type, self._relevance
         name, place = f"channel {number}", Place((kind, "length"), number)
         longest = self._spans.get(place, (0, 0))[1]
         if kind.capacity <= SMALL_CHANNEL or self._whole_types:
@@ -110,6 +120,8 @@ class Layout:
         messages = [
             [
                 self._guessed(f"{name}[{position}].{index}", Place((kind, index), number), type_, position < longest)
+                if relevance is None or relevance.has_field(declaration.place.variable, index)
+                else self._unstored()
                 for index, type_ in enumerate(kind.fields)
             ]
             for position in range(kind.capacity)
@@ -122,7 +134,7 @@ class Layout:
         process = Process(
             seat, pc, {variable: self._array(variable, seat, prefix) for variable in seat.proctype.locals}
         )
-        for number, kind in enumerate(channel_types(seat.proctype.setup), seat.channels_before + 1):
+        for number, kind in enumerate(new_channels(seat.proctype.setup), seat.channels_before + 1):
             process.channels.append(self._channel(number, kind, process))
         self.channels += process.channels
         return process
@@ -161,7 +173,6 @@ class Layout:
 
 
 def load(store: Store, cell: Cell) -> Term:
-    cell.is_read = True
     return store.get(cell, cell.value)
 
 

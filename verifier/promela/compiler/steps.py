@@ -60,7 +60,10 @@ class Step:
     def _move(self, at: At, node: p.Node, option: Option) -> None:
         terms, layout = self._terms, self._layout
         at = at._replace(store=dict(at.store))
+        known = len(self._statements.errors)
         option.perform(at)
+        if at.path in self._statements.errors[known:]:  # nothing follows what is never defined
+            return
         self.trail.append((at.path, option.key))
         for process, transition in option.movers:
             self.moved.setdefault(process, []).append(at.path)

@@ -21,7 +21,14 @@ def parts(root: object) -> Iterator[object]:
             stack += [getattr(part, field.name) for field in fields(part)]
 
 
-def _written(statement: object) -> list[p.Ref]:
+def statements_of(program: p.Program) -> Iterator[p.Statement | p.NewChannel]:
+    yield from program.setup
+    for proctype in program.proctypes:
+        yield from proctype.setup
+        yield from (transition.statement for node in proctype.nodes for transition in node.transitions)
+
+
+def written_by(statement: object) -> list[p.Ref]:
     if isinstance(statement, p.Assign):
         return [place for place, _ in statement.parts]
     if isinstance(statement, p.Receive):
@@ -30,7 +37,7 @@ def _written(statement: object) -> list[p.Ref]:
 
 
 def _reads(statement: object) -> set[p.Variable]:
-    written = _written(statement)
+    written = written_by(statement)
     refs = [part for part in parts(statement) if isinstance(part, p.Ref)]
     for place in written:  # one occurrence each, since `x++` may share its node between both sides
         refs.remove(place)
@@ -39,7 +46,7 @@ def _reads(statement: object) -> set[p.Variable]:
 
 def _overwrites(statement: object) -> set[p.Variable]:
     elements: dict[p.Variable, set[tuple[int, ...]]] = {}
-    for place in _written(statement):
+    for place in written_by(statement):
         indices = tuple(index.value for index in place.indices if isinstance(index, p.Constant))
         if len(indices) == len(place.indices):
             elements.setdefault(place.variable, set()).add(indices)
@@ -88,10 +95,7 @@ class Survey:
     """Of a program together with the atoms of the properties in hand."""
 
     def __init__(self, program: p.Program, atoms: Iterable[p.Expr]) -> None:
-        roots: list[object] = [program.setup, *atoms]
-        for proctype in program.proctypes:
-            roots += [proctype.setup, proctype.provided]
-            roots += [transition.statement for node in proctype.nodes for transition in node.transitions]
+        roots = [*atoms, *statements_of(program), *(proctype.provided for proctype in program.proctypes)]
         found = [part for root in roots for part in parts(root)]
         kinds = {type(part) for part in found}
         self.predefined = {part.name for part in found if isinstance(part, p.Predefined)}

@@ -1,0 +1,158 @@
+"""The compiled system must have the interpreter's visible states, and its verdicts once reduced."""
+
+from itertools import product
+
+import pytest
+
+from verifier.core.errors import EvaluationError
+from verifier.core.model import Purpose
+from verifier.core.system import Run, Step
+from verifier.core.walk import Evaluation
+from verifier.promela.model import load_promela
+
+
+def initial_state(system):
+    literals = system.initial.args if len(system.variables) > 1 else [system.initial]
+    state = {}
+    for literal in literals:
+        if literal.is_bool and literal in system.primed:
+            state[literal] = 1
+        elif literal.args:
+            state[literal.args[0]] = literal.args[1].value if len(literal.args) == 2 else 0
+    return state
+
+
+def by_compiler(compiled):
+    """The visible states as the interpreter has them after replay, and what goes wrong anywhere."""
+    system = compiled.system
+    may_end = compiled.claim("deadlock").goals[0].test
+    todo, seen, states, faults = [Run([initial_state(system)], [])], set(), set(), set()
+    for run in todo:
+        state, is_stuck = run.states[-1], True
+        if frozenset(state.items()) in seen:
+            continue
+        seen.add(frozenset(state.items()))
+        here = Evaluation(state)
+        if here(system.visible):
+            states.add(compiled.follow(run).states[-1])
+        for command in (command for command in system.commands if here(command.guard) or here(command.error)):
+            is_stuck = False
+            for values in product((0, 1), repeat=len(command.inputs)):
+                step = Step(command, dict(zip(command.inputs, values, strict=True)))
+                value = Evaluation(state | step.inputs)
+                if value(command.error):
+                    faults.add("error")
+                elif value(command.overflow):
+                    return by_compiler(compiled.widened(run))
+                else:
+                    faults |= {"assert" for event in command.events.values() if value(event)}
+                    todo.append(Run([*run.states, system.successor(state, step)], [*run.steps, step]))
+        if is_stuck and not here(may_end):
+            faults.add("deadlock")
+    return states, faults
+
+
+def by_interpreter(machine):
+    todo, faults = list(machine.initial_states()), set()
+    seen, asserts = set(todo), machine.claim("assertions").goals
+    for state in todo:
+        try:
+            moves = list(machine.moves(state))
+        except EvaluationError:
+            faults.add("error")
+            continue
+        if not moves and not machine.claim("deadlock").goals[0].test(state, None):
+            faults.add("deadlock")
+        for move in moves:
+            faults |= {"assert" for goal in asserts if not goal.test(state, move)}
+            if move.state not in seen:
+                seen.add(move.state)
+                todo.append(move.state)
+    return set(filter(machine.is_visible, seen)), faults
+
+
+def compare(model):
+    states, faults = by_interpreter(model.machine())
+    names = ["assertions", "deadlock"]
+    exact_states, exact_faults = by_compiler(model.compile(Purpose(names, exact=True)))
+    some_states, reduced_faults = by_compiler(model.compile(Purpose(names)))
+    if "error" in faults:  # what lies behind an undefined step is not compared
+        assert "error" in exact_faults & reduced_faults
+        return {"error"}
+    assert exact_states == states
+    assert some_states <= states
+    assert exact_faults == reduced_faults == faults
+    return faults
+
+
+MODELS = {
+    "operators on signed values": (
+        """short a = -3; byte b; int c;
+        active proctype P() {
+          do
+          :: a < 3 -> a++
+          :: b < 3 -> b++
+          :: d_step { c = (a / (b + 1)) * 7 + a % (b + 2) + (a & b) - (a | 5) + (a ^ -b) + (a << b) + (a >> b) + ~a };
+             assert(c < 20); c = 0
+          od
+        }""",
+        {"assert"},
+    ),
+    "a counter that wraps far from the sample": (
+        "byte n; bit once; active proctype P() { do :: n++ :: n == 255 && !once -> once = 1; break od }",
+        set(),
+    ),
+    "an atomic loop of varying length, which can block": (
+        """chan c = [2] of { byte }; byte total; bit go;
+        active proctype Fill() { c!1; c!2; go = 1 }
+        active proctype Drain() {
+          byte v;
+          atomic { do :: nempty(c) -> c?v; total = total + v :: empty(c) -> break od; go; assert(total == 3) }
+        }""",
+        {"assert"},
+    ),
+    "processes started in a loop, with their own channels": (
+        """chan home = [1] of { chan };
+        proctype Child(byte n) { chan own = [1] of { byte }; home!own; own?eval(n) }
+        init { byte i; chan c; do :: i < 2 -> run Child(i); i++ :: else -> break od; home?c; c!0; home?c; c!1 }""",
+        {"deadlock"},
+    ),
+    "sorted send and random receive": (
+        """chan c = [3] of { byte, bit }; byte v;
+        active proctype P() { end: do :: c!!2,0 :: c!!1,1 :: c!3,1 :: c??v,1 :: c?[2,_] -> c?<v,_>; c?_,_ od }""",
+        set(),
+    ),
+    "handshakes inside atomic sequences": (
+        """chan c = [0] of { byte }; byte x;
+        active proctype S() { atomic { x = 1; c!4; x = 2 }; if :: c!5 :: timeout -> x = 9 fi }
+        active [2] proctype R() { byte v; end: atomic { c?v; x = v; x = 0 } }""",
+        set(),
+    ),
+    "an index out of range in an array that nothing reads": (
+        "byte a[2]; active proctype P() { byte i; atomic { skip; do :: a[i] = 1; i++ od } }",
+        {"error"},
+    ),
+    "private choices before a shared step": (
+        """byte g;
+        active [2] proctype P() { byte t; g++; if :: t = 1 :: t = 2 fi; t++; t == 2; g = t }""",
+        {"deadlock"},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_agrees_with_the_interpreter(write_pml, name):
+    text, faults = MODELS[name]
+    assert compare(load_promela(write_pml(text))) == faults
+
+
+def test_data_that_nothing_reads_is_left_out(write_pml):
+    model = load_promela(write_pml("byte log, x; active proctype P() { do :: x = 1 - x; log++ od }"))
+    names = {variable.name for variable in model.compile(Purpose(["[] (x < 9)"])).system.variables}
+    assert "x" in names and "log" not in names
+
+
+def test_a_guessed_range_is_checked_even_where_it_makes_a_property_plainly_true(write_pml):
+    model = load_promela(write_pml("short x; active proctype P() { do :: x++ od }"))
+    system = model.compile(Purpose(["[] (x < 30000)"])).system
+    assert any(command.overflow is not system.terms.false for command in system.commands)
