@@ -56,7 +56,8 @@ def test_a_deadlock_on_a_terminal(machine_of):
     assert {
         "1 init(0) model.pml:7 run Server() starts Server(1)",
         "2 init(0) model.pml:7 link[1]!ping,true sends ping,true on link[1]",
-        "4 init(0) model.pml:7 wake!link[1] sends link[1] on wake to Server(1) at model.pml:4; Server(1):from = link[1]",
+        "4 init(0) model.pml:7 wake!link[1] sends link[1] on wake to Server(1) at model.pml:4; "
+        "Server(1):from = link[1]",
         "5 Server(1) model.pml:4 from?kind,_ receives ping,true from link[1]; kind = ping",
         "6 Server(1) model.pml:4 seen[1]++ seen[1] = 1",
         "seen = [0, 1], link[0] = [], link[1] = [(ping, false)]",
