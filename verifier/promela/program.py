@@ -143,7 +143,7 @@ class Condition:
 
 @dataclass(eq=False)
 class Assign:
-    """The parts happen in order, in one step. A declaration in mid-body has one for each element."""
+    """The parts happen in order, in one step. There are several for a structure, or in a `setup`."""
 
     parts: tuple[tuple[Ref, Expr], ...]
 

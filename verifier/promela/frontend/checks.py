@@ -9,7 +9,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.spelling import suggestion
 from verifier.promela.frontend.elements import Body, Jump
 from verifier.promela.frontend.scopes import Model
-from verifier.promela.program import MAX_CHANNELS, NewChannel, Proctype, RemoteLabel
+from verifier.promela.program import MAX_CHANNELS, NewChannel, Proctype, RemoteLabel, Variable
 
 
 def check_runs(model: Model) -> None:
@@ -20,7 +20,7 @@ def check_runs(model: Model) -> None:
 
 
 def check_channels(model: Model) -> None:
-    widths = {}
+    widths: dict[Variable, int] = {}
     for frame in (model.globals, *model.frames.values()):
         channels = [step for step in frame.setup if isinstance(step, NewChannel)]
         if len(channels) > MAX_CHANNELS:

@@ -12,6 +12,7 @@ We depart from SPIN in leaving out the empty step that it takes to leave an atom
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -59,6 +60,8 @@ class GraphBuilder:
         self._body = body
         self._has_rendezvous = has_rendezvous
         self._gotos: list[Goto] = []
+        self._choices: list[Choice] = []
+        self._passed: defaultdict[Element, set[str]] = defaultdict(set)  # the marks that guards hand on
         self._nodes: dict[Element, Node] = {}
         self._unfinished: list[Element] = []
         self._priority_pairs = 0
@@ -72,6 +75,10 @@ class GraphBuilder:
         self._link(body.elements, body.end, _Surroundings())
         for goto in self._gotos:
             goto.following = self._destination(goto)
+        for choice in self._choices:
+            for guard in self._guards(choice):
+                if guard.marks:
+                    self._pass_marks(guard)
         start = self._node(self._way(body.elements[0] if body.elements else body.end)[-1])
         while self._unfinished:
             self._add_transitions(self._unfinished.pop())
@@ -91,6 +98,7 @@ class GraphBuilder:
                         raise InputError("`break` is not inside a loop", element.location)
                     element.following = around.loop_exit
                 case Choice():
+                    self._choices.append(element)
                     elses = [option for option in element.options if _is_else(option)]
                     if len(elses) > 1:
                         raise InputError("this is the second `else` of one choice", elses[1][0].location)
@@ -144,7 +152,8 @@ class GraphBuilder:
 
     def _node(self, element: Element) -> Node:
         if element not in self._nodes:
-            self._nodes[element] = Node(0, element.location, labels=frozenset(element.labels))
+            labels = frozenset((*element.labels, *self._passed.get(element, ())))
+            self._nodes[element] = Node(0, element.location, labels=labels)
             self._unfinished.append(element)
         return self._nodes[element]
 
@@ -168,6 +177,13 @@ class GraphBuilder:
 
     def _add_transitions(self, element: Element) -> None:
         guards = self._guards(element)
+        for guard in guards:
+            if len(guard.escapes) > max(len(element.escapes), 1):
+                raise Unsupported(
+                    "within another `unless`, SPIN does not keep the order of escapes for an `unless` that starts "
+                    "an option or a block; put a `skip` before it",
+                    guard.element.location,
+                )
         groups = [guards]
         for escape in dict.fromkeys(escape for guard in guards for escape in guard.escapes):
             groups.insert(0, self._guards(self._way(escape)[-1]) or self._guards(escape))
@@ -176,7 +192,7 @@ class GraphBuilder:
             stronger = tuple(transitions)
             in_d_step: dict[Element | None, list[Transition]] = {}
             for guard in group:
-                transition = self._transition(guard)
+                transition = self._transition(guard.element)
                 earlier = in_d_step.setdefault(guard.element.d_step, []) if guard.element.d_step else []
                 transition.yields_to = tuple(transitions) if guard.is_else else (*stronger, *earlier)
                 earlier.append(transition)
@@ -186,25 +202,34 @@ class GraphBuilder:
                     message = f"the options and escapes here are past the limit of {MAX_PRIORITY_PAIRS:,} pairs"
                     raise Unsupported(message, element.location)
 
-    def _transition(self, guard: _Guard) -> Transition:
-        source = guard.element
+    def _pass_marks(self, guard: _Guard) -> None:
+        assert guard.element.following
+        way = self._way(guard.element.following)
+        inside = _atomic_part(guard.element, way)
+        for mark in guard.marks:
+            # An end label goes on past the step that leaves an atomic block; the others stay on that step.
+            target = way[-1] if mark.startswith("end") or not inside else inside[-1]
+            # The suffix keeps a remote reference from finding the label there.
+            self._passed[target].add(f"{mark} (passed)")
+
+    def _transition(self, source: Step | Jump) -> Transition:
         assert source.following
         statement = source.statement if isinstance(source, Step) else always(source.location)
         way = self._way(source.following)
-        inside = list(takewhile(lambda element: element.is_atomic, way)) if source.is_atomic else []
-        if inside and len(inside) < len(way):
-            # The process can be stopped, diverted or marked just before it leaves the atomic block.
-            may_pause = self._process.provided or (self._has_rendezvous and isinstance(statement, Send))
-            if may_pause or inside[-1].escapes or guard.marks:
-                way = inside
+        inside = _atomic_part(source, way)
+        # The process can be stopped, diverted or marked just before it leaves the atomic block.
+        may_pause = self._process.provided or (self._has_rendezvous and isinstance(statement, Send))
+        if inside and (may_pause or inside[-1].escapes or inside[-1] in self._passed):
+            way = inside
         if source.d_step and all(element.d_step is source.d_step for element in way):
             hold = Hold.D_STEP
         else:
             hold = Hold.ATOMIC if len(inside) == len(way) else Hold.NOTHING
-        target = self._node(way[-1])
-        # The suffix keeps a remote reference from finding the label there.
-        target.labels |= {f"{mark} (passed)" for mark in guard.marks}
-        return Transition(statement, target, source.location, source.text, hold)
+        return Transition(statement, self._node(way[-1]), source.location, source.text, hold)
+
+
+def _atomic_part(source: Element, way: list[Element]) -> list[Element]:
+    return list(takewhile(lambda element: element.is_atomic, way)) if source.is_atomic else []
 
 
 def _situate(element: Element, following: Element, around: _Surroundings) -> None:

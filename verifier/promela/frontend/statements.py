@@ -65,17 +65,27 @@ class BodyParser(ActionParser):
             raise Unsupported("a never claim cannot declare variables", cursor.token.location)
         for declarator in self.declarators():
             place, initial = self.frame.declare(declarator), declarator.initial
-            if not self._has_started or isinstance(initial, p.ChannelType) or (initial and place.is_array):
+            if not self._has_started or isinstance(initial, p.ChannelType):
                 self.frame.setup += place.initialisation()
             elif place.structure:
                 # SPIN sets the fields once, when it creates the process.
                 self.frame.setup += place.initialisation()
                 elements.append(self._step(always(place.location), start))
             else:
-                # Of an array, SPIN resets only the first element.
+                if place.is_array:
+                    self._check_late_array(place, initial)
                 zero = p.Constant(place.location, 0)
                 target = (place.at(zero) if place.is_array else place).ref()
                 elements.append(self._step(p.Assign(((target, initial[0] if initial else zero),)), start))
+
+    def _check_late_array(self, array: Place, initial: tuple[p.Expr, ...]) -> None:
+        subject = f"the array `{array.declarator.name}` is declared after a statement"
+        if not all(isinstance(value, p.Constant) and value.value == 0 for value in initial):
+            raise Unsupported(
+                f"{subject}, where versions of SPIN disagree on its initial values; declare it before any statement",
+                array.location,
+            )
+        self.model.notes.append(f"{array.location}: {subject}, so, as in SPIN, that resets only its first element")
 
     def _step(self, statement: p.Statement, start: int) -> Step:
         location = self.cursor.location_since(start)

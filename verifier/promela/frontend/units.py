@@ -14,7 +14,7 @@ from verifier.promela.frontend.formulas import FormulaParser
 from verifier.promela.frontend.inlines import read_inline
 from verifier.promela.frontend.scopes import Frame, Model, take_name
 from verifier.promela.frontend.statements import BodyParser
-from verifier.promela.frontend.storage import BASIC_TYPES
+from verifier.promela.frontend.storage import BASIC_TYPES, Declarator
 from verifier.promela.frontend.tokens import Cursor, Token
 from verifier.promela.program import MAX_PROCESSES, Expr, Proctype
 
@@ -27,6 +27,12 @@ _REFUSED = {
     "pc_value": "SPIN's own numbering of control points is",
 }
 _UNITS = ("active", "proctype", "init", "never", "ltl", "inline", "typedef")
+_SETUP_RANKS = {"unsigned": 0, "bit": 1, "bool": 1, "byte": 2, "pid": 2, "chan": 3, "mtype": 4, "short": 5, "int": 6}
+
+
+def _setup_rank(declarator: Declarator) -> int:
+    """The order in which SPIN sets globals, and so numbers their channels. Structures come last."""
+    return _SETUP_RANKS.get(declarator.type.name, len(_SETUP_RANKS))
 
 
 def refuse_unsupported(tokens: Iterable[Token]) -> None:
@@ -57,6 +63,8 @@ class UnitParser(DeclarationParser):
                 self.model.proctypes[name.text] = Proctype(name.text, name.location)
         while cursor.token.text:
             self._unit()
+        for place in sorted(self.frame.declared.values(), key=lambda each: _setup_rank(each.declarator)):
+            self.frame.setup += place.initialisation()
         for label, text in self._formulas.items():
             text.expect("{")
             self.ltl[label] = FormulaParser(text, self.model, self.frame).formula()
@@ -73,8 +81,7 @@ class UnitParser(DeclarationParser):
         if self.starts_mtypes():
             self.mtypes()
         elif self.starts_declaration(token):
-            for declarator in self.declarators():
-                self.frame.setup += self.frame.declare(declarator).initialisation()
+            self._globals()
         elif cursor.accept("typedef"):
             self.typedef()
         elif cursor.accept("inline"):
@@ -98,6 +105,19 @@ class UnitParser(DeclarationParser):
         elif not cursor.accept(";"):
             hint = suggestion(token.text, [*_UNITS, *BASIC_TYPES, *self.model.structures])
             raise InputError(cursor.unexpected("a declaration, a proctype or a claim").message + hint, token.location)
+
+    def _globals(self) -> None:
+        start = self.cursor.position
+        for declarator in self.declarators():
+            for token in self.cursor.tokens[start : self.cursor.position]:
+                read = self.find(token.text)
+                if read and _setup_rank(read.declarator) > _setup_rank(declarator):
+                    self.model.notes.append(
+                        f"{token.location}: SPIN sets global variables type by type, "
+                        f"so an initial value of `{declarator.name}` reads `{token.text}` as 0"
+                    )
+            self.frame.declare(declarator)
+            start = self.cursor.position
 
     def _proctype(self) -> None:
         cursor = self.cursor

@@ -1,0 +1,107 @@
+"""Bad input gets a message with its place and cause."""
+
+import re
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.promela.frontend import load_program
+
+MACRO_BOMB = "#define D(x) x + x\nint v = " + "D(" * 40 + "1" + ")" * 40
+INLINE_BOMB = "inline f0(a) { a }" + "".join(f"inline f{n + 1}(a) {{ f{n}(a + a) }}" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        ("byte count;\ninit { cuont++ }", 2, "`cuont` is not declared; did you mean `count`?"),
+        ("#define BAD y++\ninit {\nBAD }", 3, "`y` is not declared"),
+        ("init { { byte t };\nt++ }", 2, "only inside the block"),
+        ("init { skip skip }", 1, "expected `;`"),
+        ("init { if :: skip\nod }", 2, "`fi` to close the `if` of line 1"),
+        ("init { again: skip; goto agian }", 1, "did you mean `again`?"),
+        ("init { A: goto A }", 1, "loop with no statement"),
+        ("init { break }", 1, "not inside a loop"),
+        ("init { goto A; d_step { skip; A: skip } }", 1, "jumps into a `d_step`"),
+        ("chan c = [1] of { byte, byte }\ninit { c!1 }", 2, "has 2 field(s), not 1"),
+        ("init { run P(1) }\nproctype P() { skip }", 1, "takes 0 value(s), not 1"),
+        ("byte a[2]; init { a = 1 }", 1, "needs an index"),
+        ("typedef T { byte size }; T t; init { t.sise++ }", 1, "did you mean `size`?"),
+        ("inline f() { f() }\ninit { f() }", 1, "calls itself"),
+        ("byte x; init { skip }\nltl { [] x == 1 }", 2, "write `[] (x == 1)`"),
+        ("active proctype P() { cs: skip }\nltl { [] P@sc }", 2, "no label `sc`"),
+        ("#if 1\n#error too few\n#endif", 2, "#error too few"),
+        ('#include "gone.h"', 1, "cannot find the included file gone.h"),
+        ("#ifdef A", 1, "no `#endif`"),
+        ("byte x;\n/* open", 2, "never closed"),
+        ("proctype P() { skip }", 1, "no process ever runs"),
+    ],
+)
+def test_errors(write_pml, text, line, message):
+    with pytest.raises(InputError, match=re.escape(message)) as caught:
+        load_program(write_pml(text))
+    assert caught.value.location.line == line
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("init { c_code { exit(1); } }", "`c_code`: embedded C"),
+        ("init priority 2 { skip }", "priorities"),
+        ("trace { skip }", "trace assertions"),
+        ("proctype P() { skip } init { (run P()) > 0 }", "`run` inside an expression"),
+        ("byte x; init { skip } never { x++ }", "changes the state"),
+        ("init { skip; byte a[2] = 7 }", "versions of SPIN disagree"),
+        ('#include "model.pml"', "include itself"),
+        ("bit a, b; init { { if :: skip unless a fi } unless b }", "order of escapes"),
+        ("byte a[1000000000]", "limit"),
+        pytest.param(MACRO_BOMB, "limit", id="macro bomb"),
+        pytest.param(INLINE_BOMB + "init { f40(1) }", "limit", id="inline bomb"),
+        pytest.param("int v = " + "(" * 5000, "nested", id="parentheses"),
+        pytest.param("init " + "{" * 5000, "nested", id="blocks"),
+        pytest.param("int v = 1" + "+1" * 6000, "limit", id="operators"),
+    ],
+)
+def test_refusals(write_pml, text, message):
+    with pytest.raises(Unsupported, match=re.escape(message)):
+        load_program(write_pml(text))
+
+
+def test_a_define_that_the_model_never_mentions(write_pml):
+    with pytest.raises(InputError, match="did you mean `NODES`"):
+        load_program(write_pml("#define NODES 2\ninit { skip }"), defines={"NODE": "3"})
+
+
+WORDS = re.findall(
+    r"\w+|\n|::|\.\.|->|<>|\+\+|\S",
+    """
+    #define N(a) a + 1
+    #if N(1) > 1
+    mtype = { m }; typedef T { byte f[2] = 1 }; T t; byte x; chan c = [1] of { T }
+    #endif
+    inline f(v) { v++; return v }
+    active [2] proctype P(byte b) provided (x < 9) {
+      A: do :: atomic { c!t; x = f(b) } unless { c?[t] -> goto A } :: else -> break od
+      for (t in c) { d_step { select (x : 1 .. 2) } }; printf("%d", N(x)); x = run P(m)
+    }
+    never { P[0]@A } ltl { [] (x -> <> P[1]:b) }
+    """,
+)
+positions = st.integers(0, len(WORDS) - 1)
+
+
+def test_the_model_to_mutate_is_valid(write_pml):
+    assert len(load_program(write_pml(" ".join(WORDS).replace("N (", "N("))).initial_processes) == 2
+
+
+@settings(
+    derandomize=True, max_examples=200, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
+@given(st.dictionaries(positions, st.sampled_from(["", *WORDS]), min_size=1, max_size=2))
+def test_a_mutated_model_loads_or_gets_a_message(write_pml, changes):
+    text = " ".join(changes.get(index, word) for index, word in enumerate(WORDS)).replace("N (", "N(")
+    with suppress(InputError):
+        assert load_program(write_pml(text)).initial_processes
