@@ -84,12 +84,11 @@ def test_a_loop_is_repeated_until_the_whole_state_recurs():
         restored_loop(10**9)
 
 
-@pytest.mark.parametrize("of_step", [False, True])
-def test_shortening_leaves_only_the_steps_that_matter(of_step):
+def test_shortening_leaves_only_the_steps_that_matter():
     system = counters(6, 500, 500)
     t, first = system.terms, system.variables[0]
     run = played(system, system.commands[::-1] * 103)
-    bad = t.eq(system.primed[first] if of_step else first, t.integer(5))
-    short = shorten(system, run, bad, keep_last_step=of_step)
+    bad = t.eq(first, t.integer(5))
+    short = shorten(system, run, bad)
     systems.assert_is_run(system, short)
     assert [step.command for step in short.steps] == [system.commands[0]] * 5

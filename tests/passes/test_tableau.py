@@ -153,3 +153,12 @@ def test_the_product_takes_no_step_that_the_system_cannot(fault):
     commands = tuple(replace(command, **{fault: t.true}) for command in system.commands)
     product = Product(replace(system, commands=commands), Assumptions(), atom(t.false)).fair.system
     assert {command.guard for command in product.commands[:-1]} == {t.false}
+
+
+def test_two_things_may_happen_at_different_times():
+    system = systems.random_system(Random(0))
+    system = replace(system, visible=system.terms.true, constraint=system.terms.true)
+    a, b = system.variables
+    word = confined(system, Path([systems.frozen({a: 1, b: 0}), systems.frozen({a: 0, b: 1})], [None, None], 1))
+    both = connect(Connective.AND, *(connect(Connective.EVENTUALLY, atom(variable)) for variable in (a, b)))
+    assert systems.fair_lasso(Product(word, Assumptions(), connect(Connective.NOT, both)).fair)

@@ -17,20 +17,15 @@ MAX_SIMULATED_STEPS = 10_000
 _Candidate = tuple[Sequence[Step], Sequence[Step]]  # the steps before the loop, and those in it
 
 
-def shorten(system: System, run: Run, bad: Term, keep_last_step: bool = False) -> Run:
-    """`bad` is true of the run's last state or, with `keep_last_step`, of its last step, which then stays last."""
+def shorten(system: System, run: Run, bad: Term) -> Run:
+    """A run from the same first state. `bad` is true of the last state of both."""
     simulator = _Simulator(system, run)
-    last = run.steps[-1] if keep_last_step else None
-    if last:
-        bad = system.terms.and_(system.fires(last.command), system.during(last.command)(bad)) if last.command else bad
-        run = Run(run.states[:-1], run.steps[:-1])
 
     def attempt(steps: Sequence[Step], _: Sequence[Step]) -> Run | None:
         states, taken = simulator.play(run.states[0], steps)
-        return Run(states, taken) if Evaluation(states[-1] | (last.inputs if last else {}))(bad) else None
+        return Run(states, taken) if Evaluation(states[-1])(bad) else None
 
-    short = simulator.minimised(run, attempt)
-    return Run([*short.states, system.successor(short.states[-1], last)], [*short.steps, last]) if last else short
+    return simulator.minimised(run, attempt)
 
 
 def shorten_lasso(fair: FairSystem, run: Run) -> Run:
