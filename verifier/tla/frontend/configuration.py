@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
+from verifier.core.spelling import suggestion
 from verifier.tla.frontend.expressions import MAX_NESTING, number, unquote
 from verifier.tla.frontend.parsing import comment_end
-from verifier.tla.frontend.scopes import suggestion
 from verifier.tla.values import FALSE, TRUE, ModelValue, Value
 
 UNUSED = ("VIEW", "SYMMETRY", "ALIAS", "POSTCONDITION", "TYPE", "TYPE_CONSTRAINT", "_PERIODIC", "_RL_REWARD")

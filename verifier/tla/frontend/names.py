@@ -10,9 +10,10 @@ from tree_sitter import Node
 
 from verifier.core.errors import InputError
 from verifier.core.source import Location
+from verifier.core.spelling import suggestion
 from verifier.tla.frontend.operators import SYMBOLS, Operation, name_of
 from verifier.tla.frontend.parsing import field, fields, spelling
-from verifier.tla.frontend.scopes import Instance, Operator, Scope, Symbol, suggestion
+from verifier.tla.frontend.scopes import Instance, Operator, Scope, Symbol
 from verifier.tla.frontend.subexpressions import Selection
 from verifier.tla.syntax import (
     Builtin,

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
+from verifier.core.spelling import suggestion
 from verifier.tla.frontend.configuration import Configuration, Setting, Word, parse_value
 from verifier.tla.frontend.levels import Levels, require
 from verifier.tla.frontend.modules import Modules
 from verifier.tla.frontend.parsing import parse_expression
 from verifier.tla.frontend.parts import reachable
-from verifier.tla.frontend.scopes import Operator, Scope, Substitution, suggestion
+from verifier.tla.frontend.scopes import Operator, Scope, Substitution
 from verifier.tla.syntax import Call, Definition, Expr, Level, Literal, Mapped, Op, OpenConstant, Parameter, VariableRef
 
 COMMAND_LINE = Path("<command line>")

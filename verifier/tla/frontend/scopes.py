@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from typing import TypeAlias
 
 from tree_sitter import Node
 
 from verifier.core.errors import InputError
 from verifier.core.source import Location
+from verifier.core.spelling import suggestion
 from verifier.tla.frontend.parsing import Text
 from verifier.tla.syntax import Definition, Expr, Op, Parameter, Variable
 
@@ -118,12 +118,6 @@ _STANDARD_NAMES = {
     "FiniteSets": "Cardinality IsFiniteSet",
     "TLC": ":> @@ Assert Print PrintT Permutations ToString",
 }
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    by_lower_case = {each.lower(): each for each in known}
-    close = get_close_matches(name.lower(), by_lower_case, n=1)
-    return f"; did you mean `{by_lower_case[close[0]]}`?" if close else ""
 
 
 def fresh(parameters: Iterable[Parameter]) -> tuple[Parameter, ...]:
