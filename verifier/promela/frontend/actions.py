@@ -71,13 +71,9 @@ class ActionParser(DeclarationParser):
             target = self.target(place)
             return self._run(target) if self._starts_run() else p.Assign(((target, self.expression()),))
         source = self.place()
-        place.require_index()
-        source.require_index()
         if source.structure is not place.structure:
             raise InputError(f"only another `{place.structure.name}` can be assigned here", source.location)
-        targets = place.refs()
-        self.model.written.update(ref.variable for ref in targets)
-        return p.Assign(tuple(zip(targets, source.refs(), strict=True)))
+        return p.Assign(tuple(zip(self.targets(place), self.values(source), strict=True)))
 
     def _starts_run(self) -> bool:
         offset = 0

@@ -183,8 +183,7 @@ class ExpressionParser(OperatorParser):
         if not self.find(self.cursor.token.text):
             return [self.expression()]
         start, place = self.cursor.position, self.place()
-        place.require_index()
-        return [*place.refs()] if place.structure else [self.extend(self.value_of(place), start, 1)]
+        return [*self.values(place)] if place.structure else [self.extend(self.value_of(place), start, 1)]
 
     def pattern(self) -> list[p.Pattern]:
         cursor = self.cursor
@@ -204,8 +203,16 @@ class ExpressionParser(OperatorParser):
         if cursor.token.text in PREDEFINED:
             text = cursor.token.text
             raise InputError(f"cannot receive into `{text}`; to match it, write `eval({text})`", cursor.token.location)
-        place = self.place()
+        return [*self.targets(self.place())]
+
+    def values(self, place: Place) -> list[p.Ref]:
+        """One for a basic variable, and all those of a structure."""
         place.require_index()
         refs = place.refs()
+        self.limits.spend(len(refs) - 1, place.location)
+        return refs
+
+    def targets(self, place: Place) -> list[p.Ref]:
+        refs = self.values(place)
         self.model.written.update(ref.variable for ref in refs)
-        return [*refs]
+        return refs

@@ -225,9 +225,8 @@ class BodyParser(ActionParser):
         fetch: list[p.Statement] = []
         if collection and place.structure:
             # Each message is received and sent again, so the channel ends as it began.
-            channel, fields = self.channel(collection), tuple(place.refs())
+            channel, fields = self.channel(collection), tuple(self.targets(place))
             self.model.messages.append(Message(channel, len(fields), may_be_short=False))
-            self.model.written.update(ref.variable for ref in fields)
             with self._new_scope():
                 counter = self.frame.declare(Declarator("for", location, BASIC_TYPES["short"])).ref()
             low: p.Expr = p.Constant(location, 0)

@@ -92,7 +92,7 @@ class Limits:
         self._tokens += tokens
         if self._tokens > MAX_EXPANDED_TOKENS:
             raise Unsupported(
-                f"macros, inlines and repeated includes expand past the limit of {MAX_EXPANDED_TOKENS:,} tokens",
+                f"macros, inlines, includes and structures expand past the limit of {MAX_EXPANDED_TOKENS:,} tokens",
                 location,
             )
 
