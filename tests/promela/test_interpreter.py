@@ -207,7 +207,7 @@ def test_an_undefined_move_does_not_hide_the_others(machine_of):
 
 
 def test_a_long_expression(machine_of):
-    assert not broken(machine_of(f"int x = 1; init {{ assert({' + '.join(['x'] * 120)} == 120) }}"))
+    assert not broken(machine_of(f"int x = 1; init {{ assert({' + '.join(['x'] * 900)} == 900) }}"))
 
 
 def test_invariants_do_not_see_inside_atomic_sequences(machine_of):

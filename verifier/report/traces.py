@@ -88,7 +88,8 @@ def _effects(step: StepDescription, changes: Sequence[Change]) -> str:
     stores = [f"{c.place.removeprefix(f'{step.actor}:')} = {c.after}" for c in changes if c.variable != channel]
     if len(stores) > MOST_CHANGES:
         stores[MOST_CHANGES:] = [f"and {counted(len(stores) - MOST_CHANGES, 'more change')}"]
-    return shortened("; ".join(filter(None, [*step.details, ", ".join(stores)])))
+    effects = "; ".join(filter(None, [*step.details, ", ".join(stores)]))
+    return "" if effects == step.action else shortened(effects)
 
 
 def _write_packed_state(page: Page, state: TraceState) -> None:

@@ -7,6 +7,7 @@ The source reads `s` (the state) and its parts `g, ps, qs, ks, last`; `pid` and 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
@@ -19,7 +20,8 @@ INT = p.Type("int", 32, signed=True)
 UNPACK = "g, ps, qs, ks, holder, last = s"
 _CONTEXT = "s, g, ps, qs, ks, last, pid, l, t"
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
-_DEEPEST = 16  # levels of an expression in one function, since Python's parser limits nesting
+# Python limits nesting and recursion, so what lies deeper is a function of its own, generated on its first call.
+_DEEPEST = 16
 
 
 class Code(NamedTuple):
@@ -121,19 +123,16 @@ class Expressions:
         return f"(({queue} := qs[{channel}]) and {found})"
 
     def _nested(self, expr: p.Expr, as_test: bool) -> Code:
-        outer = self._depth
-        self._depth = (outer + 1) % _DEEPEST
+        if self._depth == _DEEPEST:
+            rest = cache(lambda: self._names.define(_CONTEXT, [f"return {self.value(expr).text}"]))
+            return unknown(f"{self._names.name(rest)}()({_CONTEXT})")
+        self._depth += 1
         try:
             if (test := self._test(expr)) is not None:
-                code = Code(test if as_test else f"(1 if {test} else 0)", 0, 1)
-            else:
-                code = stored(self._number(expr), INT)
+                return Code(test if as_test else f"(1 if {test} else 0)", 0, 1)
+            return stored(self._number(expr), INT)
         finally:
-            self._depth = outer
-        if outer < _DEEPEST - 1:
-            return code
-        function = self._names.define(_CONTEXT, [f"return {code.text}"])
-        return code._replace(text=f"{self._names.name(function)}({_CONTEXT})")
+            self._depth -= 1
 
     def _test(self, expr: p.Expr) -> str | None:
         """None unless the expression is a truth value by its form."""
