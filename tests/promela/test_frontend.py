@@ -101,6 +101,7 @@ def test_jumps_are_steps_only_as_guards_or_when_observed(process):
         ("atomic { do :: x++ :: y++; break od }", "ANAN"),
         ("atomic { x++; d_step { y++; y-- }; atomic { x-- }; skip }", "ADAAN"),
         ("atomic { x++; goto B }; atomic { skip; B: y++ }", "AN"),
+        ("A: atomic { x++ } unless { y; y-- }", "NNN"),
         ("goto B; atomic { skip; B: x++; y++ }", "AN"),
     ],
 )

@@ -101,17 +101,16 @@ class BodyParser(ActionParser):
             main = elements.pop()
             escape: list[Element] = []
             self._statement(escape)
-            if isinstance(escape[0], Block) and escape[0].hold is p.Hold.NOTHING and not escape[0].labels:
-                escape = escape[0].body
+            escape = _unwrapped(escape)
             if isinstance(main, Block) and main.labels:
-                # SPIN moves the escape inside a labelled block, even an atomic one.
-                main.body = [Unless(main.location, main.body, escape)]
+                if main.hold is p.Hold.D_STEP:
+                    raise Unsupported("`unless` after a labelled `d_step` is not supported", main.location)
+                # The labels stay on a plain block around the whole statement.
+                main.body = [Unless(main.location, _unwrapped([Block(main.location, main.body, main.hold)]), escape)]
+                main.hold = p.Hold.NOTHING
                 elements.append(main)
             else:
-                is_plain = isinstance(main, Block) and main.hold is p.Hold.NOTHING
-                elements.append(
-                    Unless(main.location, main.body if isinstance(main, Block) and is_plain else [main], escape)
-                )
+                elements.append(Unless(main.location, _unwrapped([main]), escape))
 
     def _statement(self, elements: list[Element]) -> None:
         """Appends the statement. The start of a `for` or a `select` comes before it, and before its labels."""
@@ -250,6 +249,12 @@ class BodyParser(ActionParser):
         words = [token.text for token in cursor.tokens[start : cursor.position]]
         is_literal = len(words) == 8 and name.isalnum() and (words[4] + words[6]).isdigit() and not self._calls
         return selection(counter, low, high, is_literal, cursor.location_since(start), cursor.text_since(start))
+
+
+def _unwrapped(part: list[Element]) -> list[Element]:
+    """The braces around either part of an `unless` are no block of their own."""
+    first = part[0]
+    return first.body if isinstance(first, Block) and first.hold is p.Hold.NOTHING and not first.labels else part
 
 
 def _index_range(array: Place) -> tuple[p.Expr, p.Expr]:
