@@ -54,12 +54,11 @@ def test_a_deadlock_on_a_terminal(machine_of):
     machine = machine_of(EXCHANGE)
     shown = lines(report(machine, Path(*run_until_stuck(machine)), "deadlock", GoalKind.DEADLOCK))
     assert {
-        "1 init(0) model.pml:7 run Server() starts Server(1)",
-        "2 init(0) model.pml:7 link[1]!ping,true sends ping,true on link[1]",
-        "4 init(0) model.pml:7 wake!link[1] sends link[1] on wake to Server(1) at model.pml:4; "
-        "Server(1):from = link[1]",
-        "5 Server(1) model.pml:4 from?kind,_ receives ping,true from link[1]; kind = ping",
-        "6 Server(1) model.pml:4 seen[1]++ seen[1] = 1",
+        "1 init(0) line 7 run Server() starts Server(1)",
+        "2 init(0) line 7 link[1]!ping,true sends ping,true on link[1]",
+        "4 init(0) line 7 wake!link[1] sends link[1] on wake to Server(1) at model.pml:4; Server(1):from = link[1]",
+        "5 Server(1) line 4 from?kind,_ receives ping,true from link[1]; kind = ping",
+        "6 Server(1) line 4 seen[1]++ seen[1] = 1",
         "seen = [0, 1], link[0] = [], link[1] = [(ping, false)]",
         "Server(1) at model.pml:6, from = link[1], kind = ping",
         "Server(1) is stuck at model.pml:6: from?pong,_ (first in link[1] is ping,false)",
@@ -83,7 +82,7 @@ def test_a_lasso_that_repeats_a_stuck_state(machine_of):
     machine = machine_of(EXCHANGE)
     states, keys = run_until_stuck(machine)
     shown = lines(report(machine, Path(states, [*keys, None], len(keys)), "twice", GoalKind.TEMPORAL))
-    assert "No process can move, so the last state repeats for ever" in shown
+    assert "From step 8 no process can move, so the last state repeats for ever" in shown
 
 
 def test_a_lasso_shows_every_step_of_its_loop(machine_of):
@@ -112,3 +111,10 @@ def test_a_channel_variable_is_shown_once_it_holds_another_channel(machine_of):
     shown = {name: value.text for name, value in machine.show(states[-1]).items()}
     assert shown == {"a (variable)": "b", "a": "[]", "b": "[1]", "init(0)": "at model.pml:1"}
     assert "a (variable)" not in machine.show(states[0])
+
+
+def test_a_long_run_leaves_out_steps_with_no_effect(machine_of):
+    machine = machine_of("byte x; init { do :: x < 20 -> x++ :: else -> break od; skip; false }")
+    shown = lines(report(machine, Path(*run_until_stuck(machine)), "deadlock", GoalKind.DEADLOCK))
+    assert "Steps in model.pml (without 21 that change no variable; --json has them all)" in shown
+    assert [line.split()[0] for line in shown if line[:1].isdigit()] == [str(n) for n in range(2, 43, 2)]

@@ -12,6 +12,7 @@ from verifier.report.plain import abridged, counted, shortened
 
 MOST_CHANGES = 20  # listed for one step
 LONGEST_FORMULA = 240
+LONG_RUN = 30  # steps
 STATEMENT_COLUMN = 40  # a longer statement pushes its own effects to the right
 _MARGINS = 6
 _PROCESS = re.compile(r".+\(\d+\)")  # as an Actor is written; its locals are `Name(pid):local`
@@ -51,21 +52,41 @@ def write_counterexample_to_induction(page: Page, trace: Trace) -> None:
 
 def _write_run_of_processes(page: Page, trace: Trace) -> None:
     """Such runs are long and their steps are small, so each step is one row of a table."""
-    rows = [(state.step, state.changes) for state in trace.states if state.step]
+    steps = [(state.step, state.changes) for state in trace.states if state.step]
     if trace.loop_step and trace.loop_step.actor:
-        rows.append((trace.loop_step, ()))
-    cells = [
-        (str(number), str(step.actor or ""), str(step.location or ""), shortened(step.action, LONGEST_FORMULA))
-        for number, (step, _) in enumerate(rows, 1)
-    ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        steps.append((trace.loop_step, ()))
     page.line(("Initial state", STRONG))
     _write_packed_state(page, trace.states[0])
-    page.line(("Steps", STRONG))
-    for index, ((number, actor, place, statement), (step, changes)) in enumerate(zip(cells, rows, strict=True)):
-        if index == trace.loop:
+    _write_table(page, steps, trace.loop)
+    is_stuck = len(steps) < len(trace.states)
+    if trace.loop is not None:
+        stuck = f"From step {trace.loop + 1} no process can move, so the last state repeats for ever"
+        page.line((stuck if is_stuck else f"Back to step {trace.loop + 1}, for ever", CHANGED))
+    page.line(("Last state" if is_stuck else f"State before step {len(steps)}", STRONG))
+    _write_packed_state(page, trace.states[-1])
+    _write_ending(page, trace)
+
+
+def _write_table(page: Page, steps: Sequence[tuple[StepDescription, Sequence[Change]]], loop: int | None) -> None:
+    """A long run leaves out the steps that only lead up to their process's next one. A loop is shown whole."""
+    foldable = 0 if len(steps) <= LONG_RUN else min(len(steps) - 1, len(steps) if loop is None else loop)
+    files = {step.location.source.path.name for step, _ in steps if step.location}
+    rows = {}
+    for index, (step, changes) in enumerate(steps):
+        if index >= foldable or changes or step.details or steps[index + 1][0].actor != step.actor:
+            place = f"line {step.location.line}" if step.location and len(files) == 1 else str(step.location or "")
+            rows[index] = (str(index + 1), str(step.actor or ""), place, shortened(step.action, LONGEST_FORMULA))
+    widths = [max(map(len, column)) for column in zip(*rows.values(), strict=True)]
+    left_out = len(steps) - len(rows)
+    page.line(
+        ("Steps", STRONG),
+        f" in {min(files)}" if len(files) == 1 else "",
+        (f" (without {left_out} that change no variable; --json has them all)" if left_out else "", QUIET),
+    )
+    for index, (number, actor, place, statement) in rows.items():
+        if index == loop:
             page.line(("The loop starts here", CHANGED))
-        effects = _effects(step, changes)
+        effects = _effects(*steps[index])
         page.line(
             (f"  {number:>{widths[0]}}  ", QUIET),
             (f"{actor:<{widths[1]}}  ", STRONG),
@@ -73,13 +94,6 @@ def _write_run_of_processes(page: Page, trace: Trace) -> None:
             f"{statement:<{min(widths[3], STATEMENT_COLUMN)}}  " if effects else statement,
             (effects, CHANGED),
         )
-    is_stuck = len(rows) < len(trace.states)
-    if trace.loop is not None:
-        again = f"Back to step {trace.loop + 1}, for ever"
-        page.line(("No process can move, so the last state repeats for ever" if is_stuck else again, CHANGED))
-    page.line(("Last state" if is_stuck else f"State before step {len(rows)}", STRONG))
-    _write_packed_state(page, trace.states[-1])
-    _write_ending(page, trace)
 
 
 def _effects(step: StepDescription, changes: Sequence[Change]) -> str:

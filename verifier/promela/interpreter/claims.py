@@ -81,7 +81,7 @@ class Claims:
             value = self._stepper.evaluator(expr)
             invariant: Formula[Test] = atom(lambda state, _: bool(state[HOLDER] or value(state, NO_PROCESS, 0)))
             return Goal(GoalKind.INVARIANT, name, invariant, expr.location)
-        return Goal(GoalKind.TEMPORAL, name, self._tests(formula))
+        return Goal(GoalKind.TEMPORAL, name, self._tests(formula), next((a.location for a in formula.atoms()), None))
 
     def _tests(self, formula: Formula[p.Expr]) -> Formula[Test]:
         if formula.atom is None:
