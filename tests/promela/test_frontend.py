@@ -115,7 +115,7 @@ def test_holds(process, body, holds):
         ("if :: else :: x :: y fi", {"x": [], "y": [], "else": ["x", "y"]}),
         ("if :: if :: x :: else fi :: y fi", {"x": [], "else": ["x"], "y": []}),
         ("if :: skip :: d_step { if :: x :: y fi } fi", {"skip": [], "x": [], "y": ["x"]}),
-        ("{ skip unless x } unless y", {"y": [], "x": ["y"], "skip": ["y", "x"]}),
+        ("{ { skip } unless x } unless y", {"y": [], "x": ["y"], "skip": ["y", "x"]}),
     ],
 )
 def test_priorities(process, body, expected):
@@ -134,6 +134,11 @@ def test_a_marked_exit_from_an_atomic_block_is_a_node_for_every_option(process):
     start, leaving, after, _ = process("atomic { if :: progress: x :: end: y fi }; x++").nodes
     assert [each.target for each in start.transitions] == [leaving, leaving]
     assert (leaving.has_label("progress"), after.has_label("progress"), after.has_label("end")) == (True, False, True)
+
+
+def test_an_escape_is_tried_on_leaving_a_loop_that_ends_an_atomic_block(process):
+    leaving = process("atomic { do :: break od } unless { y }").nodes[0].transitions[1].target
+    assert [each.text for each in leaving.transitions] == ["y", "(end of the loop)"]
 
 
 def test_each_call_of_an_inline_has_its_own_names(process):

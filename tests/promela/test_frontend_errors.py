@@ -57,6 +57,7 @@ def test_errors(write_pml, text, line, message):
         ("init { skip; byte a[2] = 7 }", "versions of SPIN disagree"),
         ('#include "model.pml"', "include itself"),
         ("bit a, b; init { { if :: skip unless a fi } unless b }", "order of escapes"),
+        ("bit a, b; init { { skip; skip unless a } unless b }", "order of escapes"),
         ("byte a[1000000000]", "limit"),
         pytest.param(MACRO_BOMB, "limit", id="macro bomb"),
         pytest.param(INLINE_BOMB + "init { f40(1) }", "limit", id="inline bomb"),

@@ -20,6 +20,7 @@ class Element:
     following: Element | None = field(default=None, init=False, repr=False)  # for a jump, where it leads
     is_observed: bool = field(default=False, init=False)  # by one of its labels
     is_atomic: bool = field(default=False, init=False)
+    ends_atomic: bool = field(default=False, init=False)
     d_step: Element | None = field(default=None, init=False, repr=False)
     escapes: tuple[Element, ...] = field(default=(), init=False, repr=False)  # the innermost first
 
@@ -60,6 +61,7 @@ class Block(Element):
 class Unless(Element):
     body: list[Element]
     escape: list[Element]
+    is_braced: bool = True  # the body is a plain block
 
 
 @dataclass

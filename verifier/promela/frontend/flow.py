@@ -24,7 +24,9 @@ from verifier.promela.frontend.elements import Block, Body, Choice, Element, Got
 from verifier.promela.program import Hold, Node, Proctype, Send, Transition
 
 MAX_PRIORITY_PAIRS = 5_000_000
-_JOIN = "(end of the choice)"
+_UNORDERED_ESCAPES = (
+    "SPIN does not keep the order of escapes for this nested `unless`; write it as `skip; { ... } unless { ... }`"
+)
 _MARKS = ("end", "accept", "progress")
 
 
@@ -34,6 +36,7 @@ class _Surroundings:
     d_step: Element | None = None
     escapes: tuple[Element, ...] = ()
     loop_exit: Element | None = None
+    atomic_exit: Element | None = None  # what follows the outermost atomic block
 
 
 @dataclass(frozen=True)
@@ -111,10 +114,13 @@ class GraphBuilder:
                     self._link(element.body, following, replace(around, d_step=element, escapes=()))
                 case Block():
                     is_atomic = around.is_atomic or (element.hold is Hold.ATOMIC and not around.d_step)
-                    self._link(element.body, following, replace(around, is_atomic=is_atomic))
+                    leaves_to = around.atomic_exit or (following if is_atomic else None)
+                    self._link(element.body, following, replace(around, is_atomic=is_atomic, atomic_exit=leaves_to))
                 case Unless():
                     if around.d_step:
                         raise Unsupported("`unless` inside a `d_step` is not supported", element.location)
+                    if around.escapes and not element.is_braced:
+                        raise Unsupported(_UNORDERED_ESCAPES, element.location)
                     join = _join(element, following, around)
                     self._link(element.body, join, replace(around, escapes=(element.escape[0], *around.escapes)))
                     self._link(element.escape, join, around)
@@ -160,8 +166,7 @@ class GraphBuilder:
     def _guards(self, element: Element, marks: tuple[str, ...] = ()) -> list[_Guard]:
         match element:
             case Step() | Jump():
-                is_join = isinstance(element, Jump) and element.text == _JOIN
-                return [_Guard(element, marks, () if is_join else element.escapes, _is_else([element]))]
+                return [_Guard(element, marks, element.escapes, _is_else([element]))]
             case Choice():
                 firsts = [option[0] for option in element.options]
             case Block() | Unless():
@@ -179,11 +184,7 @@ class GraphBuilder:
         guards = self._guards(element)
         for guard in guards:
             if len(guard.escapes) > max(len(element.escapes), 1):
-                raise Unsupported(
-                    "within another `unless`, SPIN does not keep the order of escapes for an `unless` that starts "
-                    "an option or a block; put a `skip` before it",
-                    guard.element.location,
-                )
+                raise Unsupported(_UNORDERED_ESCAPES, guard.element.location)
         groups = [guards]
         for escape in dict.fromkeys(escape for guard in guards for escape in guard.escapes):
             groups.insert(0, self._guards(self._way(escape)[-1]) or self._guards(escape))
@@ -219,27 +220,35 @@ class GraphBuilder:
         inside = _atomic_part(source, way)
         # The process can be stopped, diverted or marked just before it leaves the atomic block.
         may_pause = self._process.provided or (self._has_rendezvous and isinstance(statement, Send))
-        if inside and (may_pause or inside[-1].escapes or inside[-1] in self._passed):
+        may_escape = any(isinstance(each, Jump) and each.escapes for each in way[len(inside) - 1 :] if each.is_atomic)
+        if inside and (may_pause or may_escape or inside[-1] in self._passed):
             way = inside
         if source.d_step and all(element.d_step is source.d_step for element in way):
             hold = Hold.D_STEP
         else:
-            hold = Hold.ATOMIC if len(inside) == len(way) else Hold.NOTHING
+            hold = Hold.ATOMIC if all(element.is_atomic for element in (source, *way)) else Hold.NOTHING
         return Transition(statement, self._node(way[-1]), source.location, source.text, hold)
 
 
 def _atomic_part(source: Element, way: list[Element]) -> list[Element]:
-    return list(takewhile(lambda element: element.is_atomic, way)) if source.is_atomic else []
+    """As much of the way as SPIN goes in one step from inside an atomic block: it stops short of the last element."""
+    if not source.is_atomic or not way[0].is_atomic:
+        return []
+    part = [way[0], *takewhile(lambda element: element.is_atomic and not element.ends_atomic, way[1:])]
+    return way[: len(part) + isinstance(part[-1], Unless)]
 
 
 def _situate(element: Element, following: Element, around: _Surroundings) -> None:
     element.following = following
+    element.ends_atomic = following is around.atomic_exit and isinstance(element, Step | Jump)
     element.is_atomic, element.d_step, element.escapes = around.is_atomic, around.d_step, around.escapes
 
 
 def _join(element: Element, following: Element, around: _Surroundings) -> Jump:
-    join = Jump(element.location, _JOIN)
-    _situate(join, following, around)
+    """Of these, only a loop's exit is open to escapes."""
+    is_loop = isinstance(element, Choice) and element.repeats
+    join = Jump(element.location, "(end of the loop)" if is_loop else "(end of the choice)")
+    _situate(join, following, around if is_loop else replace(around, escapes=()))
     return join
 
 

@@ -110,7 +110,8 @@ class BodyParser(ActionParser):
                 main.hold = p.Hold.NOTHING
                 elements.append(main)
             else:
-                elements.append(Unless(main.location, _unwrapped([main]), escape))
+                body = _unwrapped([main])
+                elements.append(Unless(main.location, body, escape, is_braced=body[0] is not main))
 
     def _statement(self, elements: list[Element]) -> None:
         """Appends the statement. The start of a `for` or a `select` comes before it, and before its labels."""
