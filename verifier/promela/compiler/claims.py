@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from verifier.core.errors import Unsupported
 from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, atom
 from verifier.core.terms import Term
 from verifier.promela import program as p
 from verifier.promela.compiler.encoding import Encoding
 
-BUILT_IN = ("assertions", "deadlock")
+BUILT_IN = ("assertions", "deadlock", "never", "acceptance", "progress")
 
 
 def formula_of(program: p.Program, name: str) -> Formula[p.Expr]:
@@ -43,6 +44,8 @@ class Claims:
             return Property(name, (goal,), errors_violate=True)
         if name == "deadlock":
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._all_may_end())),))
+        if name in BUILT_IN:
+            raise Unsupported(f"checking `{name}` is not supported")
         undefined: dict[GoalKind, list[Term]] = {}
 
         def translated(formula: Formula[p.Expr], kind: GoalKind) -> Formula[Term]:

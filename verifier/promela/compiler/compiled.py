@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
-from verifier.core.errors import EvaluationError, InternalFault, Unsupported
+from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.model import Path, Purpose, State
 from verifier.core.properties import Property
 from verifier.core.system import Assumptions, Run
@@ -18,11 +18,11 @@ from verifier.promela.compiler.guess import Guess
 from verifier.promela.compiler.layout import Cell
 from verifier.promela.compiler.relevance import Relevance
 from verifier.promela.compiler.survey import Survey, live_variables
+from verifier.promela.compiler.walk import Walk
 from verifier.promela.interpreter import ChannelView, ProcessView, PromelaMachine, Snapshot
 
 SAMPLE_STEPS = 1500
 CLOSING_ROUNDS = 3
-MAX_LAPS = 70_000  # of a lasso's loop, until the data that was left out repeats too
 
 
 class Compiler:
@@ -88,28 +88,8 @@ class CompiledPromela:
         for state, step in zip(run.states, run.steps, strict=False):
             value = Evaluation(state | step.inputs)
             moves.append([key for held, key in trail_of(step.command) if value(held)] if step.command else [None])
-        states = [self._first_state(run.states[0])]
-        keys: list[Hashable] = []
-
-        def play(steps: Sequence[Sequence[Hashable]]) -> None:
-            for key in (key for step in steps for key in step):
-                move = None if key is None else self._machine.take(states[-1], key)
-                if key is not None and move is None:
-                    raise InternalFault(f"a counterexample does not replay: move {len(states)} is not executable")
-                keys.append(key)
-                states.append(move.state if move else states[-1])
-
-        try:
-            play(moves[: run.loop])
-            starts: dict[State, int] = {}
-            while run.loop is not None and states[-1] not in starts:
-                if len(starts) > MAX_LAPS:
-                    raise Unsupported("a counterexample was found, but its loop is too long to replay")
-                starts[states[-1]] = len(keys)
-                play(moves[run.loop :])
-        except EvaluationError as error:
-            raise InternalFault(f"a counterexample does not replay: {error}") from error
-        return Path(states, keys) if run.loop is None else Path(states[:-1], keys, starts[states[-1]])
+        walk = Walk(self._machine, self._first_state(run.states[0]), self._encoding.detail.removes_processes)
+        return walk.path(moves, run.loop)
 
     def _first_state(self, assignment: Assignment) -> State:
         if not self._compiler.is_induction:

@@ -29,6 +29,10 @@ class Detail:
     relevance: Relevance | None  # None keeps all data
     whole_types: bool
 
+    @property
+    def removes_processes(self) -> bool:
+        return self.every_step or self.survey.notices_removal
+
 
 @dataclass
 class Draft:
@@ -98,7 +102,7 @@ class Encoding:
         terms, layout, statements = self.terms, self.layout, self.statements
         there = layout.is_at({}, process, node)
         if node is process.seat.proctype.end:
-            if self.detail.every_step or self.detail.survey.notices_removal:
+            if self.detail.removes_processes:
                 yield self._removal(process, node, there)
             return
         statements.errors = []
