@@ -1,5 +1,7 @@
 """The checks on real source text, through both the compiler and the interpreter."""
 
+from itertools import groupby
+
 import pytest
 
 from verifier import api
@@ -17,7 +19,10 @@ def model(write_tla):
 
 
 def outcome(result):
-    return result.verdict, result.trace and [state.values["x"].json for state in result.trace.states]
+    """Without stuttering."""
+    return result.verdict, result.trace and [
+        x for x, _ in groupby(state.values["x"].json for state in result.trace.states)
+    ]
 
 
 @pytest.mark.parametrize(

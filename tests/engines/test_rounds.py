@@ -62,9 +62,9 @@ def test_frames_are_exact(descriptions, method):
     for frame in range(DEPTH + 1):
         for number, flag in product(range(x.lo, x.hi + 1), range(2)):
             here = terms.and_(terms.eq(x, terms.integer(number)), terms.eq(p, terms.boolean(flag)))
-            assert paths.frames.check(frame, here, inf) == ((number, flag) in states)
+            assert paths.is_possible(frame, here, inf) == ((number, flag) in states)
             if (number, flag) in states:
-                run = paths.found(frame)
+                run, _ = paths.found()
                 assert run.states[-1] == {x: number, p: flag}
                 for state, step in zip(run.states, run.steps, strict=False):
                     assert Evaluation(state | step.inputs)(system.fires(step.command))

@@ -76,7 +76,7 @@ def bmc(
             model.machine(),
             names,
             depth,
-            Method(shortest, SolverName(solver)),
+            Method(shortest, SolverName(solver), any_depth=depth is None),
             budget,
         ),
     )

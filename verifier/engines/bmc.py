@@ -31,6 +31,7 @@ MAX_WIDENINGS = 200
 # Tuning: a turn is this long, or this share of the time that its task has had, whichever is more.
 TURN_SECONDS = 0.02
 TURN_SHARE = 0.5
+SHARED_TASK_COST = 4  # tuning: errors and overflows are rare, so their tasks get less time than a property's
 
 
 def search(
@@ -38,6 +39,11 @@ def search(
 ) -> list[Result]:
     """A result for each property. With no `depth`, the budget ends the search."""
     return Search(compiled, machine, names, method, budget).results(depth)
+
+
+def _cost(task: Task) -> float:
+    """The deep pay more, since an easy task would otherwise fill the solver with frames."""
+    return task.seconds * (task.depth + 1) * (SHARED_TASK_COST if task.name is None else 1)
 
 
 class Search:
@@ -160,8 +166,7 @@ class Search:
         if self._method.shortest:
             first = {task.name: task.position for task in sorted(ready, key=lambda task: task.position, reverse=True)}
             ready = [task for task in ready if task.position == first[task.name] <= first.get(None, task.position)]
-        # Tuning: the deep pay more, since an easy task would otherwise fill the solver with frames.
-        return min(ready, key=lambda task: (task.seconds * (task.depth + 1), task.position), default=None)
+        return min(ready, key=lambda task: (_cost(task), task.position), default=None)
 
     def _take_turn(self, task: Task) -> None:
         started = monotonic()

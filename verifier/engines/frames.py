@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import cached_property
 from typing import Protocol
 
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
+from verifier.engines.circuit import Circuit
 from verifier.engines.rounds import Round
-from verifier.passes.aig import Aig
-from verifier.passes.bitblast import Blaster, decode, width
 from verifier.solvers.cadical import Cadical
 from verifier.solvers.cnf import Template
 from verifier.solvers.solver import Budget
@@ -35,42 +35,33 @@ class Frames(Protocol):
         """From the solution that the last check found."""
 
 
-def open_frames(round: Round, questions: Sequence[Term], solver: SolverName, budget: Budget) -> Frames:
-    """Raises Unsupported if the solver cannot express the system."""
-    if solver is SolverName.CADICAL or (solver is SolverName.AUTO and round.is_finite(questions)):
-        return _BitFrames(round, budget)
-    return _WordFrames(round, budget)
-
-
-class _BitFrames:
-    def __init__(self, round: Round, budget: Budget) -> None:
-        self._round = round
+class BitFrames:
+    def __init__(self, circuit: Circuit, budget: Budget) -> None:
+        self._circuit = circuit
         self._budget = budget
-        self._aig = Aig()
         self._solver = Cadical(budget)
-        self._blaster = Blaster(self._aig, lambda variable: [self._aig.new_input() for _ in range(width(variable))])
-        self._state = [bit >> 1 for variable in round.system.variables for bit in self._bits(variable)]
-        self._step: Template | None = None
-        self._outputs: list[int] = []
         self._templates: dict[Term, Template] = {}
         self._asked: dict[tuple[int, Term], int] = {}
         self._moved: list[int] = []
-        first = dict(zip(self._state, self._solver.new_variables(len(self._state)), strict=True))
+        first = dict(zip(circuit.state, self._solver.new_variables(len(circuit.state)), strict=True))
         self._frames = [first]  # the solver's literal for each node that was given one
-        system = round.system
-        initial = [self._blaster.bit(system.initial), self._in_range([*system.variables, *support([system.initial])])]
+        system = circuit.round.system
+        initial = [circuit.bit(system.initial), circuit.in_range([*system.variables, *support([system.initial])])]
         # A copy of the frame, since the initial condition's inputs are its own.
-        self._solver.add([[literal] for literal in Template(self._aig, initial).copy(self._solver, dict(first))])
+        self._solver.add([[literal] for literal in Template(circuit.aig, initial).copy(self._solver, dict(first))])
 
     def check(self, frame: int, term: Term, until: float) -> bool | None:
+        circuit = self._circuit
         while len(self._frames) <= frame:
             self._budget.seconds_left()
             self._extend()
         if term not in self._templates:
-            self._templates[term] = Template(self._aig, [self._blaster.bit(term), self._in_range(self._inputs([term]))])
+            roots = [circuit.bit(term), circuit.in_range(circuit.inputs_of([term]))]
+            self._templates[term] = Template(circuit.aig, roots)
         if (frame, term) not in self._asked:
-            self._asked[frame, term], in_range = self._templates[term].copy(self._solver, self._frames[frame])
+            asked, in_range = self._templates[term].copy(self._solver, self._frames[frame])
             self._solver.add([[in_range]])
+            self._asked[frame, term] = asked
         assumptions = [self._asked[frame, term], *self._moved[frame - 1 : frame]]
         answer = self._solver.solve(assumptions, until)
         if answer is False:
@@ -79,45 +70,25 @@ class _BitFrames:
 
     def read(self, frame: int, variables: Sequence[Term]) -> Assignment:
         literals, solver = self._frames[frame], self._solver
+        return self._circuit.decode(variables, lambda node: node in literals and solver.value(literals[node]))
 
-        def value(bit: int) -> bool:
-            return solver.value(literals.get(bit >> 1, -solver.true)) != bit & 1
-
-        return {variable: decode(variable, [value(bit) for bit in self._bits(variable)]) for variable in variables}
-
-    def _bits(self, variable: Term) -> Sequence[int]:
-        return self._blaster.stored(variable, variable)
-
-    def _inputs(self, roots: Sequence[Term]) -> list[Term]:
-        state = set(self._round.system.variables)
-        return [each for each in support(roots) if each not in state and each not in self._round.definitions]
-
-    def _in_range(self, variables: Sequence[Term]) -> int:
-        result = self._aig.true
-        for variable in variables:
-            result = self._aig.and_(result, self._blaster.in_range(variable))
-        return result
-
-    def _encode_round(self) -> Template:
-        round = self._round
-        for variable, term in round.definitions.items():
-            self._blaster.define(variable, term)
-        end = [bit for variable in round.system.variables for bit in self._bits(round.end.get(variable, variable))]
-        self._outputs = [self._blaster.bit(variable) >> 1 for variable in support([round.moves])]
-        in_range = self._in_range(self._inputs(list(round.definitions.values())))
-        return Template(self._aig, [in_range, self._blaster.bit(round.moves), *end, *[2 * n for n in self._outputs]])
+    @cached_property
+    def _step(self) -> Template:
+        circuit = self._circuit
+        conditions = [circuit.in_range(circuit.inputs), circuit.bit(circuit.round.moves)]
+        return Template(circuit.aig, [*conditions, *circuit.end, *(2 * node for node in circuit.taken)])
 
     def _extend(self) -> None:
-        self._step = self._step or self._encode_round()
+        circuit = self._circuit
         in_range, moves, *rest = self._step.copy(self._solver, self._frames[-1])
         [moved] = self._solver.new_variables(1)  # in this round and in every earlier one
         self._solver.add([[in_range], [-moved, moves], *[[-moved, earlier] for earlier in self._moved[-1:]]])
         self._moved.append(moved)
-        self._frames[-1].update(zip(self._outputs, rest[len(self._state) :], strict=True))
-        self._frames.append(dict(zip(self._state, rest, strict=False)))
+        self._frames[-1].update(zip(circuit.taken, rest[len(circuit.state) :], strict=True))
+        self._frames.append(dict(zip(circuit.state, rest, strict=False)))
 
 
-class _WordFrames:
+class WordFrames:
     def __init__(self, round: Round, budget: Budget) -> None:
         self._round = round
         self._budget = budget

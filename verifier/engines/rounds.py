@@ -1,6 +1,6 @@
 """One step of a bounded search: a round of stages, each of which may take one command or do nothing.
 
-Chained, there is a stage for each command, in the system's order, so one round covers many steps. Otherwise one
+Chained, there is a stage for each command of the schedule, so one round covers many steps. Otherwise one
 stage chooses among all commands. Since a round may stop anywhere, every state inside it is also a state at its
 end, and questions need only be asked there. A round constrains nothing: its end is a function of its start and
 its inputs.
@@ -16,6 +16,7 @@ from verifier.core.system import Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.choice import Choice
+from verifier.engines.schedule import schedule
 
 
 class _Stage(NamedTuple):
@@ -30,14 +31,18 @@ class Round:
         # In order, variables that stand for terms. Each is in its range, since a command that overflows never fires.
         self.definitions: dict[Term, Term] = {}
         self.end: dict[Term, Term] = {}  # for the variables that can change
+        self.wanted: dict[Term, str] = {}  # the input that says to take a stage where possible, with its process
         self._stages: list[_Stage] = []
         if chained:
-            for command in system.commands:
-                self._add(system.fires(command), command.updates, command.inputs, partial(Step, command))
+            for command in schedule(system):
+                self._add(system.fires(command), command.updates, command.inputs, partial(Step, command), command.group)
         else:
             choice = Choice(system, system.commands)
             self._add(choice.fires, choice.updates, choice.inputs, choice.step)
         self.moves = system.terms.any(stage.taken for stage in self._stages)
+
+    def copies(self, inputs: Sequence[Term]) -> set[Term]:
+        return {stage.inputs[variable] for stage in self._stages for variable in inputs if variable in stage.inputs}
 
     def is_finite(self, questions: Sequence[Term]) -> bool:
         roots = [*self.system.variables, self.system.initial, *self.definitions.values(), *questions]
@@ -52,7 +57,12 @@ class Round:
                 yield stage.step({variable: values[copy] for variable, copy in stage.inputs.items()})
 
     def _add(
-        self, fires: Term, updates: Mapping[Term, Term], inputs: Sequence[Term], step: Callable[[Assignment], Step]
+        self,
+        fires: Term,
+        updates: Mapping[Term, Term],
+        inputs: Sequence[Term],
+        step: Callable[[Assignment], Step],
+        group: str = "",
     ) -> None:
         terms, number = self.system.terms, len(self._stages)
         if fires is terms.false:
@@ -60,7 +70,9 @@ class Round:
         copies = {variable: terms.var_like(variable, f"{variable.name}.{number}") for variable in inputs}
         here = Substitution(terms, self.end | copies)
         taken = terms.bool_var(f"taken.{number}")
-        self.definitions[taken] = terms.and_(terms.bool_var(f"wanted.{number}"), here(fires))
+        wanted = terms.bool_var(f"wanted.{number}")
+        self.wanted[wanted] = group or wanted.name
+        self.definitions[taken] = terms.and_(wanted, here(fires))
         for variable, value in updates.items():
             if value is not variable:
                 after = self.end[variable] = terms.var_like(variable, f"{variable.name}.{number}")

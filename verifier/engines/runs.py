@@ -5,43 +5,90 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from time import monotonic
 
 from verifier.core.properties import Formula
-from verifier.core.system import Assumptions, FairSystem, Run, System
+from verifier.core.system import Assumptions, FairSystem, Run, Step, System
 from verifier.core.terms import Term
-from verifier.core.walk import Substitution
+from verifier.core.walk import Assignment, Substitution
 from verifier.engines.choice import Choice
-from verifier.engines.frames import Frames, SolverName, open_frames
+from verifier.engines.circuit import Circuit
+from verifier.engines.frames import BitFrames, Frames, SolverName, WordFrames
 from verifier.engines.questions import Question
 from verifier.engines.rounds import Round
+from verifier.engines.swarm import Swarm
 from verifier.passes.looping import Looping
 from verifier.passes.shortening import shorten, shorten_lasso
 from verifier.passes.slicing import Slice
 from verifier.passes.tableau import Product
 from verifier.solvers.solver import Budget
 
+# Tuning: a swarm gets this share of the time that the solver took on its question, in turns of at least this long.
+SWARM_SHARE = 0.25
+SWARM_SECONDS = 0.01
+# Tuning: the search for a loop of one stuttering step, beside the search for any loop.
+REST_HEAD_START = 1.0
+REST_SHARE = 3
+MAX_REST_FRAME = 32
+
 
 @dataclass(frozen=True)
 class Method:
     shortest: bool = False  # one command a step, and the answers in order of their length
     solver: SolverName = SolverName.AUTO
+    any_depth: bool = False  # random runs may answer too, from beyond the depth that is being searched
 
 
 class Paths:
     """The finite runs of a system. `questions` are all that will be asked, and only choose the solver."""
 
-    def __init__(self, system: System, questions: Sequence[Term], method: Method, budget: Budget) -> None:
-        self._round = Round(system, chained=not method.shortest)
-        self.frames: Frames = open_frames(self._round, questions, method.solver, budget)
+    def __init__(
+        self, system: System, questions: Sequence[Term], method: Method, budget: Budget, guesses: Sequence[Term] = ()
+    ) -> None:
+        self._guesses = guesses
+        round = self._round = Round(system, chained=not method.shortest)
+        is_bits = method.solver is SolverName.CADICAL or (
+            method.solver is SolverName.AUTO and round.is_finite(questions)
+        )
+        circuit = Circuit(round) if is_bits else None
+        self._frames: Frames = BitFrames(circuit, budget) if circuit else WordFrames(round, budget)
+        self._swarms: dict[Term, Swarm] = {}
+        self._owed: dict[Term, float] = {}  # seconds, to each swarm
+        self._swarm_circuit = circuit if method.any_depth and not method.shortest else None
+        self._read, self._length = self._frames.read, 0  # of the run that was found last
 
-    def found(self, frame: int) -> Run:
-        """The run of the last check, which was of this frame."""
+    def is_possible(self, frame: int, term: Term, until: float) -> bool | None:
+        """As `Frames.check`."""
+        self._read, self._length = self._frames.read, frame
+        return self._frames.check(frame, term, until)
+
+    def search(self, frame: int, term: Term, until: float) -> bool | None:
+        """As `is_possible`, but if the method allows it, the run may come from a swarm and have any length."""
+        started, owed = monotonic(), self._owed.get(term, 0)
+        if self._swarm_circuit and owed > SWARM_SECONDS and (swarm := self._swarm(self._swarm_circuit, term, until)):
+            self._owed[term] = 0
+            if (length := swarm.search(monotonic() + min(owed, until - started))) is None:
+                return None
+            self._read, self._length = swarm.read, length
+            return True
+        answer = self.is_possible(frame, term, until)
+        self._owed[term] = owed + (monotonic() - started) * SWARM_SHARE
+        return answer
+
+    def found(self, inputs: Sequence[Term] = ()) -> tuple[Run, Assignment]:
+        """The run that was found last, and the values of the question's inputs."""
         system = self._round.system
-        steps = [step for number in range(frame) for step in self._round.steps(partial(self.frames.read, number))]
-        states = [self.frames.read(0, system.variables)]
+        steps = [step for number in range(self._length) for step in self._round.steps(partial(self._read, number))]
+        states = [self._read(0, system.variables)]
         for step in steps:
             states.append(system.successor(states[-1], step))
-        return Run(states, steps)
+        return Run(states, steps), self._read(self._length, inputs)
+
+    def _swarm(self, circuit: Circuit, term: Term, until: float) -> Swarm | None:
+        system = self._round.system
+        if term not in self._swarms and self._frames.check(0, system.terms.true, until):
+            self._swarms[term] = Swarm(circuit, self._frames.read(0, system.variables), term, self._guesses)
+        return self._swarms.get(term)
 
 
 class Safety:
@@ -56,15 +103,12 @@ class Safety:
         self._budget = budget
 
     @cached_property
-    def _paths(self) -> Paths:
+    def paths(self) -> Paths:
         return Paths(self.system, self._roots, self._method, self._budget)
 
-    def is_possible(self, frame: int, term: Term, until: float) -> bool | None:
-        return self._paths.frames.check(frame, term, until)
-
-    def found(self, frame: int, question: Question) -> Run:
-        terms, run = self.system.terms, self._paths.found(frame)
-        inputs = self._paths.frames.read(frame, self.steps.inputs)
+    def found(self, question: Question) -> Run:
+        terms = self.system.terms
+        run, inputs = self.paths.found(self.steps.inputs)
         if not self._method.shortest:
             chosen = Substitution(terms, {name: terms.constant_like(name, value) for name, value in inputs.items()})
             run = shorten(self.system, run, chosen(question.bad))
@@ -75,7 +119,11 @@ class Safety:
 
 
 class Lassos:
-    """Fair lassos that break a formula. The step that closes one does not count towards its depth."""
+    """Fair lassos that break a formula. The step that closes one does not count towards its depth.
+
+    Tuning: most loops only repeat the last state, and a search for those needs no copy of the state. If any depth
+    will do, that search comes first, and takes most of the time.
+    """
 
     def __init__(
         self, system: System, assumptions: Assumptions, formula: Formula[Term], method: Method, budget: Budget
@@ -86,14 +134,56 @@ class Lassos:
         # The shortest loop of a slice may have to be repeated before the whole state recurs.
         self._slice = Slice(fair.system, [*roots, *(fair.system.variables if method.shortest else ())])
         self._fair = FairSystem(self._slice.system, fair.justice, fair.compassion)
-        self._looping = Looping(self._fair)
-        self._paths = Paths(self._looping.system, [], method, budget)
-        self._shortest = method.shortest
-        self._extra = 2 if method.shortest else 1  # chained, opening the loop shares a round with its first step
+        self._method = method
+        self._paths_of = partial(
+            Paths, questions=[], method=method, budget=budget, guesses=self._product.automaton.inputs
+        )
+        self._stuttering = self._fair.system.commands[-1]
+        self._rests = self._rests_fairly()
+        self._rest_frame = 0
+        self._rest_credit = REST_HEAD_START  # in seconds
 
-    def is_possible(self, depth: int, until: float) -> bool | None:
-        return self._paths.frames.check(depth + self._extra, self._looping.closed, until)
+    def search(self, depth: int, until: float) -> Run | bool | None:
+        """A lasso, or False if there is none of this depth, or None if that is not known yet."""
+        started, method = monotonic(), self._method
+        if method.any_depth and not method.shortest and self._rest_credit > 0 and self._rest_frame <= MAX_REST_FRAME:
+            run = self._search_rest(until)
+            self._rest_credit -= monotonic() - started
+            return run and self._restored(run)
+        looping, paths = self._loops
+        # Chained, opening the loop shares a round with its first step.
+        answer = paths.search(depth + 1 + method.shortest, looping.closed, until)
+        self._rest_credit += (monotonic() - started) * REST_SHARE
+        return self._restored(looping.restore(paths.found()[0])) if answer else answer
 
-    def found(self, depth: int) -> Run:
-        run = self._looping.restore(self._paths.found(depth + self._extra))
-        return self._product.restore(self._slice.restore(run if self._shortest else shorten_lasso(self._fair, run)))
+    @cached_property
+    def _loops(self) -> tuple[Looping, Paths]:
+        looping = Looping(self._fair)
+        return looping, self._paths_of(looping.system)
+
+    @cached_property
+    def _rest_paths(self) -> Paths:
+        return self._paths_of(self._fair.system)
+
+    def _rests_fairly(self) -> Term:
+        """Where one stuttering step is a fair loop."""
+        system, command = self._fair.system, self._stuttering
+        terms, during = system.terms, system.during(command)
+        return terms.and_(
+            system.fires(command),
+            *(terms.eq(variable, value) for variable, value in command.updates.items()),
+            *map(during, self._fair.justice),
+            *(during(terms.implies(*pair)) for pair in self._fair.compassion),
+        )
+
+    def _search_rest(self, until: float) -> Run | None:
+        answer = self._rest_paths.search(self._rest_frame, self._rests, until)
+        self._rest_frame += answer is False
+        if not answer:
+            return None
+        run, inputs = self._rest_paths.found(self._stuttering.inputs)
+        return Run(run.states, [*run.steps, Step(self._stuttering, inputs)], len(run.steps))
+
+    def _restored(self, run: Run) -> Run:
+        short = run if self._method.shortest else shorten_lasso(self._fair, run)
+        return self._product.restore(self._slice.restore(short))

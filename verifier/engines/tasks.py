@@ -62,8 +62,8 @@ class InitialErrorTask(Task):
         self._budget = budget
 
     def advance(self, until: float) -> Run | None:
-        frames = Paths(self._system, [], self._method, self._budget).frames
-        answer = frames.check(0, self._system.terms.true, self._budget.deadline)  # all else waits for it
+        paths = Paths(self._system, [], self._method, self._budget)
+        answer = paths.is_possible(0, self._system.terms.true, self._budget.deadline)  # all else waits for it
         self.is_complete = answer is False
         return Run([], []) if answer else None
 
@@ -79,15 +79,17 @@ class SafetyTask(Task):
 
     def advance(self, until: float) -> Run | None:
         safety, frame = self._safety, self.depth - self._lead
-        answer = safety.is_possible(frame, self._question.bad, until)
+        # Tuning: a swarm would find overflows that no counterexample needs, and each costs a compilation.
+        ask = safety.paths.is_possible if self.phase in (Phase.INITIAL, Phase.OVERFLOW) else safety.paths.search
+        answer = ask(frame, self._question.bad, until)
         if answer:
-            return safety.found(frame, self._question)
+            return safety.found(self._question)
         if answer is False:
             self.depth += 1
             if self.phase is Phase.INITIAL:
                 self.is_complete = True
             elif frame >= FIRST_LENGTH_CHECK and frame.bit_count() == 1:
-                self.is_complete = safety.is_possible(frame, safety.system.terms.true, until) is False
+                self.is_complete = safety.paths.is_possible(frame, safety.system.terms.true, until) is False
         return None
 
 
@@ -101,7 +103,7 @@ class LassoTask(Task):
         return self._build()
 
     def advance(self, until: float) -> Run | None:
-        answer = self._lassos.is_possible(self.depth, until)
+        answer = self._lassos.search(self.depth, until)
         if answer is False:
             self.depth += 1
-        return self._lassos.found(self.depth) if answer else None
+        return answer if isinstance(answer, Run) else None

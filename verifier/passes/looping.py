@@ -1,7 +1,7 @@
 """Lassos as reachable states (Biere, Artho and Schuppan, Liveness Checking as Safety Checking, FMICS 2002).
 
-A copy of the state is guessed at the start and never changes. One extra command, the first, opens the loop where
-the state equals the copy. Every command notes the fairness events that it raises, so the notes are right however
+One extra command, the first, opens the loop by taking a copy of the state; if it is taken again, the loop starts
+anew. Every command notes the fairness events that it raises, so the notes are right however
 commands are chained. Soundness: a system with infinitely many states can have a fair run and no lasso.
 """
 
@@ -33,8 +33,8 @@ class Looping:
             *(terms.implies(seen[first], seen[second]) for first, second in fair.compassion),
         )
         reset = {is_open: terms.true} | dict.fromkeys(seen.values(), terms.false)
-        guard = terms.and_(terms.not_(is_open), at_copy)
-        self._opening = Command("open the loop", None, (), guard, reset, error=terms.false, overflow=terms.false)
+        opens = reset | {copy: variable for variable, copy in copies.items()}
+        self._opening = Command("open the loop", None, (), terms.true, opens, error=terms.false, overflow=terms.false)
         self._originals = {self._noting(command): command for command in whole.commands}
         added = (*copies.values(), *reset)
         self.system = replace(
@@ -47,8 +47,9 @@ class Looping:
 
     def restore(self, run: Run) -> Run:
         """The lasso, from a run to a state where `closed` is true."""
-        loop = [step.command for step in run.steps].index(self._opening)
-        kept = [index for index in range(len(run.steps)) if index != loop]
+        openings = [index for index, step in enumerate(run.steps) if step.command is self._opening]
+        kept = [index for index, step in enumerate(run.steps) if step.command is not self._opening]
+        loop = openings[-1] - len(openings) + 1
         states = [{variable: run.states[index][variable] for variable in self._whole.variables} for index in kept]
         steps = [run.steps[index] for index in kept]
         return Run(states, [Step(step.command and self._originals[step.command], step.inputs) for step in steps], loop)

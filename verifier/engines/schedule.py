@@ -1,0 +1,122 @@
+"""The order in which a round chains the commands. It is tuning: any order with every command in it is complete.
+
+Where a process has a program counter, its commands are put in a weak topological order (Bourdoncle, FMPA 1993): a
+loop's branches come one after another, and before its exits. An innermost loop that counts is repeated as often as
+its counter has values. So the rounds that a run needs grow with its exchanges between processes, not with its loops.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from verifier.core.system import Command, System
+from verifier.core.terms import ADD, AND, CONST, EQ, ITE, VAR, Term
+from verifier.core.walk import postorder
+
+MAX_REPEATS = 16
+
+_Vertex = Command | int  # a command, or a value of the program counter
+_Graph = Mapping[_Vertex, Sequence[_Vertex]]
+
+
+def schedule(system: System) -> list[Command]:
+    processes = [list(commands) for _, commands in groupby(system.commands, attrgetter("group"))]
+    writers = Counter(name for process in processes for name in {name for each in process for name in each.updates})
+    private = {variable for variable, count in writers.items() if count == 1}
+    order: list[Command] = []
+    for process in processes:
+        graph = _control_flow(process) if process[0].group else None
+        order += _ordered(graph, list(graph), list(graph)[::-1], private)[0] if graph else process
+    return order
+
+
+def _control_flow(process: Sequence[Command]) -> _Graph | None:
+    """None unless every guard fixes the value of one same variable."""
+    pins = [_pins(command.guard) for command in process]
+    shared = [variable for variable in pins[0] if all(variable in each for each in pins)]
+    if not shared:
+        return None
+    counter = max(shared, key=lambda variable: len({each[variable] for each in pins}))
+    graph: dict[_Vertex, list[_Vertex]] = {}
+    for command, pinned in zip(process, pins, strict=True):
+        graph.setdefault(pinned[counter], []).append(command)
+        graph[command] = list(_values(command.updates.get(counter, counter), pinned[counter]))
+    return graph
+
+
+def _pins(guard: Term) -> dict[Term, int]:
+    pins, stack = {}, [guard]
+    seen = {guard}
+    while stack:
+        term = stack.pop()
+        if term.op is AND:
+            stack += [arg for arg in term.args if arg not in seen]
+            seen.update(term.args)
+        elif term.op is EQ and term.args[0].op is VAR and term.args[1].op is CONST:
+            pins[term.args[0]] = term.args[1].value
+    return pins
+
+
+def _values(update: Term, unchanged: int) -> list[int]:
+    leaves = [update]
+    for term in leaves:
+        leaves += [arg for arg in term.args[1:] if arg not in leaves] if term.op is ITE else ()
+    return [term.value if term.op is CONST else unchanged for term in leaves if term.op is not ITE]
+
+
+def _ordered(
+    graph: _Graph, vertices: Sequence[_Vertex], entries: Sequence[_Vertex], private: Container[Term]
+) -> tuple[list[Command], bool]:
+    """The commands among these vertices, all reached from `entries`, and whether they have a loop."""
+    order: list[Command] = []
+    has_loop = False
+    for head, *rest in _components(graph, vertices, entries):
+        order += [head] if isinstance(head, Command) else ()
+        if rest:
+            body, is_outer = _ordered(graph, rest, graph[head], private)
+            order += body * (1 if is_outer else _repeats(body, private))
+            has_loop = True
+    return order, has_loop
+
+
+def _components(graph: _Graph, vertices: Sequence[_Vertex], entries: Sequence[_Vertex]) -> list[list[_Vertex]]:
+    """The strongly connected components, by Kosaraju's method: in topological order, each with its entry first."""
+    predecessors: dict[_Vertex, list[_Vertex]] = {vertex: [] for vertex in vertices}
+    finished: list[_Vertex] = []
+    unseen = set(vertices)
+    # Taken from the end, so that the first of two branches is finished last, and so comes first.
+    stack = [(vertex, False) for vertex in entries]
+    while stack:
+        vertex, is_finished = stack.pop()
+        if is_finished:
+            finished.append(vertex)
+        elif vertex in unseen:
+            unseen.remove(vertex)
+            stack.append((vertex, True))
+            for successor in graph[vertex]:
+                if successor in predecessors:
+                    predecessors[successor].append(vertex)
+                    stack.append((successor, False))
+    components = []
+    for entry in reversed(finished):
+        if entry in predecessors:
+            components.append(members := [entry])
+            waiting = predecessors.pop(entry)
+            while waiting:
+                if (member := waiting.pop()) in predecessors:
+                    members.append(member)
+                    waiting += predecessors.pop(member)
+    return components
+
+
+def _repeats(body: Sequence[Command], private: Container[Term]) -> int:
+    spans = [
+        variable.hi - variable.lo
+        for command in body
+        for variable, value in command.updates.items()
+        if variable in private and any(term.op is ADD and term.args[0] is variable for term in postorder([value]))
+    ]
+    return int(min(max([1, *spans]), MAX_REPEATS))
