@@ -15,6 +15,7 @@ class Run:
 
     @property
     def results(self):
+        assert self.out, self.err
         return json.loads(self.out)["results"]
 
     @property
