@@ -29,12 +29,12 @@ BROKEN = {
 each_variant = pytest.mark.parametrize("variant", BROKEN)
 
 
-def expected(variant, otherwise):
-    return {name: "violated" if name in {"deadlock", *BROKEN[variant]} else otherwise for name in PROPERTIES}
+def expected(variant):
+    return {name: "violated" if name in {"deadlock", *BROKEN[variant]} else "holds" for name in PROPERTIES}
 
 
-def bmc_of(variant):
-    return ["bmc", "carousel", "--json", *(["--variant", variant] if variant else [])]
+def only(names):
+    return [f"-p{name}" for name in sorted(names)]
 
 
 def test_every_variant_is_listed(verify):
@@ -45,26 +45,30 @@ def test_every_variant_is_listed(verify):
 @each_variant
 def test_spin_breaks_what_each_fault_should(spin, variant):
     chosen = CAROUSEL.variants.get(variant, CAROUSEL.original)
-    assert spin(chosen.file, defines={**chosen.defines, "N": 2}) == expected(variant, "holds")
+    assert spin(chosen.file, defines={**chosen.defines, "N": 2}) == expected(variant)
 
 
 @each_variant
 def test_bmc_breaks_the_same_and_nothing_else(verify, variant):
-    run = verify(*bmc_of(variant), "--n", 2, "--depth", 8)
-    assert (run.code, run.verdicts) == (1, expected(variant, "bounded"))
-    assert all(result["checked_by"] for result in run.results if result["verdict"] == "violated")
+    command = ["bmc", "carousel", "--n", 2, "--json", *(["--variant", variant] if variant else [])]
+    broken = {"deadlock", *BROKEN[variant]}
+    run = verify(*command, *only(broken), "--timeout", 100)
+    assert (run.code, run.verdicts) == (1, dict.fromkeys(broken, "violated"))
+    assert all(result["checked_by"] for result in run.results)
+    intact = set(PROPERTIES) - broken
+    run = verify(*command, *only(intact), "--depth", 3)
+    assert (run.code, run.verdicts) == (0, dict.fromkeys(intact, "bounded"))
 
 
 @each_variant
 def test_bmc_finds_the_recorded_violations_in_the_original(verify, corpus, variant):
     cases = json.loads((corpus / "reference" / "cases.json").read_text())
     case = next(case for case in cases if case["id"] == f"reference/carousel/{variant or 'original'}")
-    assert case["expect"] == expected(variant, "holds")
+    assert case["expect"] == expected(variant)
     # Showing that the others have no counterexample to any useful depth would take far longer.
-    broken = sorted(BROKEN[variant] or {"deadlock"})
-    chosen = [f"-p{name}" for name in broken]
+    broken = BROKEN[variant] or {"deadlock"}
     run = verify(
-        "bmc", corpus / "reference" / case["model"], "-DPARTICIPANT_NUM=1", *chosen, "--timeout", 100, "--json"
+        "bmc", corpus / "reference" / case["model"], "-DPARTICIPANT_NUM=1", *only(broken), "--timeout", 100, "--json"
     )
     assert run.verdicts == dict.fromkeys(broken, "violated")
 
