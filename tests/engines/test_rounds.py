@@ -1,7 +1,10 @@
 """On random systems with arithmetic and inputs, each frame holds exactly the states that enumeration finds."""
 
+from dataclasses import replace
+from functools import partial
 from itertools import product
 from math import inf
+from time import monotonic
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,8 +12,12 @@ from hypothesis import strategies as st
 from tests.core.expressions import Store, booleans, integers
 from verifier.core.system import Command, Step, Stuttering, System
 from verifier.core.walk import Evaluation
+from verifier.engines.circuit import Circuit
 from verifier.engines.frames import SolverName
+from verifier.engines.rounds import Round
 from verifier.engines.runs import Method, Paths
+from verifier.engines.schedule import schedule
+from verifier.engines.swarm import Swarm
 from verifier.solvers.solver import Budget
 
 DEPTH = 2
@@ -69,3 +76,40 @@ def test_frames_are_exact(descriptions, method):
                 for state, step in zip(run.states, run.steps, strict=False):
                     assert Evaluation(state | step.inputs)(system.fires(step.command))
         states = after_round(system, states, method.shortest)
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(booleans, integers, booleans), min_size=1, max_size=3))
+def test_a_swarm_finds_real_runs_to_the_states_of_the_first_round(descriptions):
+    system = build(descriptions)
+    terms, (x, p) = system.terms, system.variables
+    round = Round(system, chained=True)
+    for number, flag in after_round(system, {(1, 1)}, shortest=False):
+        goal = terms.and_(terms.eq(x, terms.integer(number)), terms.eq(p, terms.boolean(flag)))
+        swarm = Swarm(Circuit(round), {x: 1, p: 1}, goal, guesses=())
+        state = {x: 1, p: 1}
+        for frame in range(swarm.search(monotonic() + 60)):
+            for step in round.steps(partial(swarm.read, frame)):
+                assert Evaluation(state | step.inputs)(system.fires(step.command))
+                state = system.successor(state, step)
+        assert state == {x: number, p: flag}
+
+
+def test_a_counting_loop_is_repeated_before_its_exit():
+    system = build([])
+    terms = system.terms
+    pc, count = terms.int_var("pc", 0, 3), terms.int_var("count", 0, 2)
+
+    def command(name, source, target, updates):
+        guard, updates = terms.eq(pc, terms.integer(source)), updates | {pc: terms.integer(target)}
+        return Command(name, None, (), guard, updates, terms.false, terms.false, group="P")
+
+    counted = {count: terms.add(count, terms.integer(1))}
+    commands = (
+        command("exit", 0, 2, {}),
+        command("enter", 0, 1, {}),
+        command("end", 2, 3, {}),
+        command("count", 1, 0, counted),
+    )
+    order = [each.action for each in schedule(replace(system, commands=commands))]
+    assert order == ["enter", "count", "enter", "count", "exit", "end"]
