@@ -24,7 +24,7 @@ from verifier.passes.tableau import Product
 from verifier.solvers.solver import Budget
 
 # Tuning: a swarm gets this share of the time that the solver took on its question, in turns of at least this long.
-SWARM_SHARE = 0.25
+SWARM_SHARE = 0.5
 SWARM_SECONDS = 0.01
 # Tuning: the search for a loop of one stuttering step, beside the search for any loop.
 REST_HEAD_START = 1.0
@@ -66,8 +66,9 @@ class Paths:
         """As `is_possible`, but if the method allows it, the run may come from a swarm and have any length."""
         started, owed = monotonic(), self._owed.get(term, 0)
         if self._swarm_circuit and owed > SWARM_SECONDS and (swarm := self._swarm(self._swarm_circuit, term, until)):
-            self._owed[term] = 0
-            if (length := swarm.search(monotonic() + min(owed, until - started))) is None:
+            seconds = min(owed, max(until - started, SWARM_SECONDS))
+            self._owed[term] = owed - seconds
+            if (length := swarm.search(monotonic() + seconds)) is None:
                 return None
             self._read, self._length = swarm.read, length
             return True

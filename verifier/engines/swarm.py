@@ -17,7 +17,9 @@ from verifier.engines.circuit import Circuit
 
 RUNS = 4096
 ALL = (1 << RUNS) - 1
-ROUNDS = 40
+# Tuning: processes lag for one of these numbers of rounds, and then all hurry, so that runs reach their ends.
+LAGGING_ROUNDS = (12, 12, 12, 36)
+HURRIED_ROUNDS = 16
 
 
 class Swarm:
@@ -55,12 +57,14 @@ class Swarm:
             str, tuple[int, int]
         ] = {}  # the runs in which a process is fast, and those where it is not slow
         self._eager = 0  # the runs in which a process seldom stops while it could go on
+        self._lagging = 0
         self._run = 0
 
     def search(self, until: float) -> int | None:
         """The frame, or None at the time `until`; asking again goes on from there."""
         while monotonic() < until:
-            if len(self._frames) in (0, ROUNDS):
+            if len(self._frames) in (0, self._lagging + HURRIED_ROUNDS):
+                self._lagging = self._random.choice(LAGGING_ROUNDS)
                 self._frames, self._state = [], self._first
                 self._paces = {process: (self._half(), self._half()) for process in self._wanted.values()}
                 self._eager = self._half()
@@ -85,7 +89,10 @@ class Swarm:
         half, values = self._half, self._values
         for node, runs in zip(self._circuit.state, self._state, strict=True):
             self._set(node, runs)
-        awake = {name: fast | half() & (brisk | half() & half()) for name, (fast, brisk) in self._paces.items()}
+        hurried = ALL if len(self._frames) > self._lagging else 0
+        awake = {
+            name: hurried | fast | half() & half() & (brisk | half()) for name, (fast, brisk) in self._paces.items()
+        }
         for node, process in self._wanted.items():
             self._set(node, awake[process] & (half() | half() | self._eager & half()))
         for variable in self._choices:
