@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import os
 import platform
 import re
@@ -43,6 +44,7 @@ def measure(
     command: Sequence[str], runs: int = 1, folder: Path | None = None, expected_code: int = 0, timeout: float = 1800
 ) -> Measurement:
     """The median wall time and the highest peak of memory. A run that ends otherwise than expected stops everything."""
+    compileall.compile_dir(ROOT / "verifier", quiet=1)  # as installing a wheel does
     samples = [_measure_once(command, folder, expected_code, timeout) for _ in range(runs)]
     return Measurement(median(s.seconds for s in samples), max(s.peak_bytes for s in samples))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from verifier.cli.exits import exit_after
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a model's strings need not fit the terminal's encoding
+    gc.set_threshold(200_000, 50, 100)  # terms and states live long, so frequent collections find nothing
     exit_after(_dispatch)
 
 

@@ -91,11 +91,14 @@ class Evaluation:
         self._values = dict(assignment)
 
     def __call__(self, root: Term) -> int:
+        if root not in self._values:
+            self.compute_in_order(postorder([root], self._values))
+        return self._values[root]
+
+    def compute_in_order(self, order: Iterable[Term]) -> None:
         values = self._values
-        if root not in values:
-            for term in postorder([root], values):
-                if term.op is CONST or term.op is VAR:
-                    values[term] = default_value(term)
-                else:
-                    values[term] = int(_OPERATIONS[term.op](*[values[arg] for arg in term.args]))
-        return values[root]
+        for term in order:
+            if term.args:
+                values[term] = int(_OPERATIONS[term.op](*map(values.__getitem__, term.args)))
+            elif term not in values:
+                values[term] = term.value if term.op is CONST else default_value(term)

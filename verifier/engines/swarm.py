@@ -18,7 +18,7 @@ from verifier.engines.circuit import Circuit
 RUNS = 4096
 ALL = (1 << RUNS) - 1
 # Tuning: processes lag for one of these numbers of rounds, and then all hurry, so that runs reach their ends.
-LAGGING_ROUNDS = (12, 12, 12, 36)
+LAGGING_ROUNDS = (24, 40)
 HURRIED_ROUNDS = 16
 
 
@@ -56,6 +56,7 @@ class Swarm:
         self._paces: dict[
             str, tuple[int, int]
         ] = {}  # the runs in which a process is fast, and those where it is not slow
+        self._asleep: dict[str, int] = {}  # the runs in which a process has not started yet
         self._eager = 0  # the runs in which a process seldom stops while it could go on
         self._lagging = 0
         self._run = 0
@@ -67,6 +68,7 @@ class Swarm:
                 self._lagging = self._random.choice(LAGGING_ROUNDS)
                 self._frames, self._state = [], self._first
                 self._paces = {process: (self._half(), self._half()) for process in self._wanted.values()}
+                self._asleep = {process: self._half() & self._half() for process in self._paces}
                 self._eager = self._half()
             if found := self._take_round():
                 self._run = found.bit_length() - 1
@@ -90,8 +92,11 @@ class Swarm:
         for node, runs in zip(self._circuit.state, self._state, strict=True):
             self._set(node, runs)
         hurried = ALL if len(self._frames) > self._lagging else 0
+        waking = half() & half() & half()  # the same for all, so that late starters come close together
+        self._asleep = {name: runs & (waking & (half() | half()) ^ ALL) for name, runs in self._asleep.items()}
         awake = {
-            name: hurried | fast | half() & half() & (brisk | half()) for name, (fast, brisk) in self._paces.items()
+            name: hurried | (fast | half() & half() & (brisk | half())) & (self._asleep[name] ^ ALL)
+            for name, (fast, brisk) in self._paces.items()
         }
         for node, process in self._wanted.items():
             self._set(node, awake[process] & (half() | half() | self._eager & half()))

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from verifier.core.system import FairSystem, Run, Step, System
 from verifier.core.terms import Term
-from verifier.core.walk import Assignment, Evaluation
+from verifier.core.walk import Assignment, Evaluation, postorder
 
-MAX_SIMULATED_STEPS = 10_000
+MAX_SIMULATED_STEPS = 6_000
 
 _Candidate = tuple[Sequence[Step], Sequence[Step]]  # the steps before the loop, and those in it
 
@@ -82,6 +82,7 @@ def _shortcuts(run: Run) -> Iterator[_Candidate]:
 class _Simulator:
     def __init__(self, system: System, run: Run) -> None:
         self._fires = {step.command: system.fires(step.command) for step in run.steps if step.command}
+        self._orders = {c: (postorder([fires]), postorder(c.updates.values())) for c, fires in self._fires.items()}
         self._effort = 0
 
     def play(self, first: Assignment, steps: Sequence[Step]) -> tuple[list[Assignment], list[Step]]:
@@ -89,8 +90,12 @@ class _Simulator:
         states, taken = [first], []
         self._effort += len(steps) + 1
         for step in steps:
-            value = Evaluation(states[-1] | step.inputs)
-            if step.command and value(self._fires[step.command]):
+            if step.command is None:
+                continue
+            value, (guard, effect) = Evaluation(states[-1] | step.inputs), self._orders[step.command]
+            value.compute_in_order(guard)
+            if value(self._fires[step.command]):
+                value.compute_in_order(effect)
                 states.append(states[-1] | {variable: value(term) for variable, term in step.command.updates.items()})
                 taken.append(step)
         return states, taken

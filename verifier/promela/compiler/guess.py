@@ -12,7 +12,7 @@ Span = tuple[int, int]
 
 # Tuning: in a larger array or channel, the parts that were never seen to change stay constants.
 SMALL_ARRAY = 32
-SMALL_CHANNEL = 4
+SMALL_CHANNEL = 16
 
 
 class Seat(NamedTuple):

@@ -11,6 +11,7 @@ from tree_sitter import Node
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
 from verifier.core.source import Location, Source
+from verifier.core.spelling import suggestion
 from verifier.tla.frontend.expressions import Resolver
 from verifier.tla.frontend.operators import name_of
 from verifier.tla.frontend.parsing import Text, field, fields, find_module, parse_module, spelling
@@ -24,7 +25,6 @@ from verifier.tla.frontend.scopes import (
     Substitution,
     Symbol,
     fresh,
-    suggestion,
 )
 from verifier.tla.syntax import Definition, Expr, Level, Op, Parameter, Refused, Variable
 
