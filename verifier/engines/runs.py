@@ -25,12 +25,12 @@ from verifier.solvers.solver import Budget
 
 # Tuning: a swarm gets this share of the time that the solver took on its question, in turns of at least this long.
 # At first it gets more: what it can find, it mostly finds soon.
-SWARM_SHARE = 0.5
+SWARM_SHARE = 0.3
 EARLY_SWARM_SHARE = 5
-EARLY_SECONDS = 1.0  # of the solver
+EARLY_ROUNDS = 200
 SWARM_SECONDS = 0.01
 # Tuning: the search for a loop of one stuttering step, beside the search for any loop.
-REST_HEAD_START = 3.0
+REST_HEAD_START = 4.0
 REST_SHARE = 3
 MAX_REST_FRAME = 32
 
@@ -57,7 +57,6 @@ class Paths:
         self._frames: Frames = BitFrames(circuit, budget) if circuit else WordFrames(round, budget)
         self._swarms: dict[Term, Swarm] = {}
         self._owed: dict[Term, float] = {}  # seconds, to each swarm
-        self._solved = 0.0  # seconds
         self._swarm_circuit = circuit if method.any_depth and not method.shortest else None
         self._read, self._length = self._frames.read, 0  # of the run that was found last
 
@@ -77,9 +76,9 @@ class Paths:
             self._read, self._length = swarm.read, length
             return True
         answer = self.is_possible(frame, term, until)
-        seconds = monotonic() - started
-        self._owed[term] = owed + seconds * (EARLY_SWARM_SHARE if self._solved < EARLY_SECONDS else SWARM_SHARE)
-        self._solved += seconds
+        is_early = term not in self._swarms or self._swarms[term].rounds < EARLY_ROUNDS
+        owed = owed if is_early else min(owed, SWARM_SECONDS)
+        self._owed[term] = owed + (monotonic() - started) * (EARLY_SWARM_SHARE if is_early else SWARM_SHARE)
         return answer
 
     def found(self, inputs: Sequence[Term] = ()) -> tuple[Run, Assignment]:

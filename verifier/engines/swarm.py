@@ -60,6 +60,7 @@ class Swarm:
         self._eager = 0  # the runs in which a process seldom stops while it could go on
         self._lagging = 0
         self._run = 0
+        self.rounds = 0
 
     def search(self, until: float) -> int | None:
         """The frame, or None at the time `until`; asking again goes on from there."""
@@ -89,6 +90,7 @@ class Swarm:
     def _take_round(self) -> int:
         """The runs in which the term is true at the start of the round."""
         half, values = self._half, self._values
+        self.rounds += 1
         for node, runs in zip(self._circuit.state, self._state, strict=True):
             self._set(node, runs)
         hurried = ALL if len(self._frames) > self._lagging else 0
