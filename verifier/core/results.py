@@ -122,6 +122,7 @@ class Result:
     obligations: tuple[Obligation, ...] = ()
     inferred_types: tuple[str, ...] = ()
     restricted_by: tuple[str, ...] = ()
+    invariant: str = ""  # the inductive invariant that was found, in the model's own language
     checked_by: str = ""  # what confirmed the verdict by another route
 
 
@@ -131,6 +132,7 @@ class Report:
     parameters: dict[str, str]
     results: list[Result]
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # what makes a success vacuous
 
     @property
     def exit_code(self) -> int:

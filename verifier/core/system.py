@@ -74,6 +74,10 @@ class System:
         replacements |= {event: events.get(event, self.terms.false) for event in self.events}
         return Substitution(self.terms, replacements)
 
+    def with_inputs(self, term: Term, inputs: Assignment) -> Term:
+        values = {name: self.terms.constant_like(name, value) for name, value in inputs.items()}
+        return Substitution(self.terms, values)(term)
+
     def successor(self, state: Assignment, step: Step) -> Assignment:
         if step.command is None:
             return state
@@ -95,7 +99,9 @@ class FairSystem:
 
     system: System
     justice: tuple[Term, ...]  # each of these events happens infinitely often
-    compassion: tuple[tuple[Term, Term], ...]  # if the first does, so does the second
+    compassion: tuple[
+        tuple[Term, Term], ...
+    ]  # if the first (which depends on the state alone) does, so does the second
 
 
 @dataclass(frozen=True)

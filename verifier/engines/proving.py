@@ -1,0 +1,196 @@
+"""From a prover, which only decides reachability in one system, to verdicts.
+
+A property holds once each of its goals is proved, and so are the two conditions that every verdict rests on:
+that no reachable step is undefined, and that none leaves the guessed ranges.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from time import monotonic
+from typing import Protocol
+
+from verifier.core.errors import Unsupported
+from verifier.core.model import Compiled, Purpose
+from verifier.core.properties import Formula, Goal, GoalKind, Property
+from verifier.core.results import Result, Verdict
+from verifier.core.system import Assumptions, Command, Run, Step, System
+from verifier.core.terms import Term
+from verifier.core.walk import Assignment, Evaluation
+from verifier.engines.job import Job
+from verifier.engines.questions import goals_of
+from verifier.passes.shortening import shorten
+from verifier.proof.replay import CHECKED_BY, Confirmed, Replay, replay_initial_error
+from verifier.solvers.solver import Undecided
+
+MAX_WIDENINGS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """States that must be unreachable: where, for some inputs, one of `cases` is true."""
+
+    cases: Sequence[Term]
+    name: str | None = None  # of its property; None if every property rests on it
+    kind: GoalKind | None = None
+    commands: Sequence[Command] = ()  # for a bad step, the command of each case
+
+
+@dataclass(frozen=True)
+class Reached:
+    run: Run
+    inputs: Assignment  # that make one of the target's cases true in the last state
+
+
+@dataclass(frozen=True)
+class Proof:
+    checked_by: str
+    invariant: str = ""  # in the model's own language, if the prover can say it
+
+
+class Prover(Protocol):
+    def answers(
+        self, targets: Sequence[Target], is_wanted: Callable[[Target], bool]
+    ) -> Iterator[tuple[Target, Reached | Proof]]:
+        """Decides the targets, in any order. One of kind INITIAL is about initial states only."""
+
+    def fair_run(self, assumptions: Assumptions, formula: Formula[Term]) -> Run | Proof:
+        """A fair lasso that breaks the formula, or a proof that there is none. Asked after `answers` has ended."""
+
+
+class _Overflow(Exception):
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+
+def targets_of(system: System, claim: Property[Term]) -> Iterator[Target]:
+    terms = system.terms
+    for kind in (GoalKind.INITIAL, GoalKind.INVARIANT, GoalKind.STEP, GoalKind.DEADLOCK):
+        broken = [terms.not_(goal.test) for goal in goals_of(claim, kind)]
+        if broken and kind is GoalKind.STEP:
+            cases = [terms.and_(system.fires(c), system.during(c)(terms.any(broken))) for c in system.commands]
+            yield Target(cases, claim.name, kind, system.commands)
+        elif broken and kind is GoalKind.DEADLOCK:
+            yield Target([terms.and_(system.constraint, system.stuck(), *broken)], claim.name, kind)
+        elif broken:
+            yield Target(broken, claim.name, kind)
+
+
+class Proving:
+    """One engine's work on a job. `compiled` and `prover` are those of the last attempt."""
+
+    compiled: Compiled
+    prover: Prover
+
+    def __init__(self, job: Job, engine: str, open_prover: Callable[[Compiled], Prover]) -> None:
+        self._job, self._engine, self._open_prover = job, engine, open_prover
+        self._machine = job.model.machine()
+        self._started = monotonic()
+        self._open = dict.fromkeys(job.names)
+        self._claims: dict[str, Property[Term]] = {}
+
+    def run(self) -> bool:
+        """Reports what it decides. True if it also proved that every reachable step is defined and in range."""
+        job = self._job
+        self.compiled = job.model.compile(Purpose(job.names, exact=job.shortest or not job.names))
+        for _ in range(MAX_WIDENINGS):
+            try:
+                return self._attempt()
+            except _Overflow as overflow:
+                job.progress("widening the ranges")
+                self.compiled = self.compiled.widened(overflow.run)
+        raise Undecided(f"the variables' ranges were still too narrow after {MAX_WIDENINGS} widenings")
+
+    def _is_open(self, name: str) -> bool:
+        return name in self._open and self._job.is_open(name)
+
+    def _is_wanted(self, target: Target) -> bool:
+        return self._is_open(target.name) if target.name else not self._job.names or any(map(self._is_open, self._open))
+
+    def _attempt(self) -> bool:
+        system = self.compiled.system
+        terms, inside = system.terms, system.constraint
+        undefined = Target([terms.and_(inside, command.error) for command in system.commands])
+        overflow = Target([terms.and_(inside, c.overflow, terms.not_(c.error)) for c in system.commands])
+        targets = [undefined, overflow]
+        for name in filter(self._is_open, list(self._open)):
+            try:
+                self._claims[name] = self.compiled.claim(name)
+                targets += list(targets_of(system, self._claims[name]))
+            except Unsupported as problem:
+                self._report(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
+        if system.initial_error is not terms.false and self._is_satisfiable(system.initial_error):
+            self._fail_all(replay_initial_error(self._machine, self._job.budget.seconds_left))
+            return False
+        self.prover = self._open_prover(self.compiled)
+        proofs: dict[Target, Proof] = {}
+        for target, answer in self.prover.answers(targets, self._is_wanted):
+            if isinstance(answer, Proof):
+                proofs[target] = answer
+                self._conclude(targets, proofs, temporal=False)
+            elif target is overflow:
+                raise _Overflow(answer.run)
+            elif target is undefined:
+                self._fail_all(self._replay(target, answer).cannot_evaluate_step())
+                return False
+            elif target.name and target.kind:
+                self._refute(target.name, self._replay(target, answer).breaks(target.name, target.kind))
+        self._conclude(targets, proofs, temporal=True)
+        return undefined in proofs and overflow in proofs
+
+    def _is_satisfiable(self, term: Term) -> bool:
+        from verifier.solvers.z3_solver import Z3Solver
+
+        return Z3Solver(self._job.budget).check(term)
+
+    def _conclude(self, targets: Sequence[Target], proofs: dict[Target, Proof], temporal: bool) -> None:
+        for name in filter(self._is_open, list(self._open)):
+            needed = [target for target in targets if target.name in (None, name)]
+            goals = goals_of(self._claims[name], GoalKind.TEMPORAL)
+            if bool(goals) == temporal and all(target in proofs for target in needed):
+                try:
+                    self._settle(name, [proofs[target] for target in needed], goals)
+                except Unsupported as problem:
+                    self._report(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
+
+    def _settle(self, name: str, proofs: list[Proof], temporal: Sequence[Goal[Term]]) -> None:
+        for goal in temporal:
+            if not self._is_open(name):
+                return
+            answer = self.prover.fair_run(self.compiled.assumptions(), goal.formula)
+            if isinstance(answer, Run):
+                self._refute(name, Replay(self._machine, self.compiled.follow(answer)).breaks(name, GoalKind.TEMPORAL))
+                return
+            proofs.append(answer)
+        checked_by = "; ".join(dict.fromkeys(proof.checked_by for proof in proofs if proof.checked_by))
+        invariants = list(dict.fromkeys(proof.invariant for proof in proofs if proof.invariant))
+        invariant = self._job.model.conjunction(invariants) if invariants else ""
+        self._report(Result(name, Verdict.HOLDS, self._engine, checked_by=checked_by, invariant=invariant))
+
+    def _replay(self, target: Target, reached: Reached) -> Replay:
+        system, run = self.compiled.system, reached.run
+        value = Evaluation(run.states[-1] | reached.inputs)
+        index = next(index for index, case in enumerate(target.cases) if value(case))
+        if not self._job.shortest:
+            run = shorten(system, run, system.with_inputs(target.cases[index], reached.inputs))
+        if target.commands:
+            command = target.commands[index]
+            step = Step(command, {name: value(name) for name in command.inputs})
+            run = Run([*run.states, system.successor(run.states[-1], step)], [*run.steps, step])
+        return Replay(self._machine, self.compiled.follow(run))
+
+    def _fail_all(self, undefined: Confirmed) -> None:
+        if not self._job.names:
+            raise Undecided(f"a reachable step is undefined: {undefined.trace.broken}")
+        for name in filter(self._is_open, list(self._open)):
+            violates = self._claims[name].errors_violate
+            self._refute(name, undefined._replace(verdict=Verdict.VIOLATED) if violates else undefined)
+
+    def _refute(self, name: str, found: Confirmed) -> None:
+        reason = found.trace.broken if found.verdict is Verdict.ERROR else ""
+        self._report(Result(name, found.verdict, self._engine, reason=reason, trace=found.trace, checked_by=CHECKED_BY))
+
+    def _report(self, result: Result) -> None:
+        del self._open[result.name]
+        self._job.report(replace(result, seconds=monotonic() - self._started))

@@ -1,0 +1,85 @@
+"""OxiDD, as the gates of `passes.bitblast` and the few other operations that the BDD engine needs."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from oxidd.bcdd import BCDDFunction, BCDDManager, BCDDSubstitution
+from oxidd.util import BooleanOperator, DDDMPFile, DDMemoryError
+
+__all__ = ["AND", "Bdd", "DDMemoryError", "Manager", "Renaming"]
+
+Bdd = BCDDFunction
+Renaming = BCDDSubstitution
+AND = BooleanOperator.AND
+
+BYTES_PER_NODE = 32  # with its share of the unique table
+DEFAULT_NODES = 1 << 27  # reserved, and paid for only as they are used
+
+
+class Manager:
+    """Variables are numbered by level, from the top. Operations raise DDMemoryError when the nodes run out."""
+
+    def __init__(self, variables: int, cache_bits: int, memory_gb: float | None) -> None:
+        self.capacity = min(int(memory_gb * 1e9) // BYTES_PER_NODE, 1 << 31) if memory_gb else DEFAULT_NODES
+        self._manager = BCDDManager(self.capacity, 1 << cache_bits, 1)
+        self._manager.add_vars(variables)
+        self.true, self.false = self._manager.true(), self._manager.false()
+        self.var = self._manager.var
+        # A collection also empties the cache, so it waits until the garbage is worth more than that.
+        self._collect_at = self._least_collection = min(2 << cache_bits, self.capacity // 2)
+
+    not_ = staticmethod(Bdd.__invert__)
+    and_ = staticmethod(Bdd.__and__)
+    or_ = staticmethod(Bdd.__or__)
+    xor = staticmethod(Bdd.__xor__)
+    ite = staticmethod(Bdd.ite)
+
+    @property
+    def variables(self) -> int:
+        return self._manager.num_vars()
+
+    def add_variables(self, count: int) -> range:
+        return self._manager.add_vars(count)
+
+    def all(self, parts: Iterable[Bdd]) -> Bdd:
+        return ~self.any(~part for part in parts)
+
+    def any(self, parts: Iterable[Bdd]) -> Bdd:
+        """Pairwise, which keeps the intermediate results small."""
+        row = list(parts) or [self.false]
+        while len(row) > 1:
+            row = [a | b for a, b in zip(row[::2], row[1::2], strict=False)] + row[len(row) & ~1 :]
+        return row[0]
+
+    def cube(self, literals: Iterable[tuple[int, bool]]) -> Bdd:
+        result = self.true
+        for level, value in sorted(literals, reverse=True):
+            result &= self.var(level) if value else ~self.var(level)
+        return result
+
+    def set_of(self, levels: Iterable[int]) -> Bdd:
+        return self.cube((level, True) for level in levels)
+
+    def renaming(self, pairs: Iterable[tuple[int, Bdd]]) -> Renaming:
+        return Bdd.make_substitution(pairs)
+
+    def reorder(self, variables: Sequence[int]) -> int:
+        """Puts these variables in this order, and returns the number of nodes. Numbers are then no longer levels."""
+        self._manager.set_var_order(variables)
+        return self._manager.num_inner_nodes()
+
+    def tidy(self) -> None:
+        if self._manager.approx_num_inner_nodes() > self._collect_at:
+            self._manager.gc()
+            live = self._manager.num_inner_nodes()
+            self._collect_at = min(max(self._least_collection, 2 * live), (live + self.capacity) // 2)
+
+    def copy_from(self, other: Manager, functions: Sequence[Bdd]) -> list[Bdd]:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "functions.dddmp")
+            other._manager.export_dddmp(path, functions)
+            with DDDMPFile(path) as file:
+                return self._manager.import_dddmp(file)
