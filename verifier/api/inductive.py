@@ -1,0 +1,28 @@
+"""Proof by induction, from an invariant that the caller gives."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verifier.api.limits import NO_LIMITS, Limits
+from verifier.api.reports import distinct, report_of
+from verifier.core.errors import InputError
+from verifier.core.model import Model
+from verifier.core.results import Report
+from verifier.engines.induction import prove
+
+
+def induct(
+    model: Model, invariant: str | None = None, properties: Sequence[str] = (), k: int = 1, limits: Limits = NO_LIMITS
+) -> Report:
+    """Proves `invariant` by induction over the least number of steps up to `k`, and `properties` from it.
+
+    The first result is the invariant's, which by default is the conjunction of the model's own.
+    """
+    if k < 1:
+        raise InputError(f"k must be at least 1, not {k}")
+    if invariant is None:
+        if not model.invariant_names:
+            raise InputError(f"{model.name} lists no invariants: give the one to prove with --inv")
+        invariant = model.conjunction(model.invariant_names)
+    return report_of(model, prove(model, invariant, distinct(properties), k, limits.budget()))

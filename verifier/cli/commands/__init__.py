@@ -1,0 +1,22 @@
+"""The commands, one in each module. Each returns its exit code."""
+
+from typer import Typer
+
+from verifier.cli.commands.bmc import bmc
+from verifier.cli.commands.check import check
+from verifier.cli.commands.induct import induct
+from verifier.cli.commands.models import models
+from verifier.cli.commands.refine import refine
+from verifier.cli.options import as_job
+
+app = Typer(
+    help="Prove or refute properties of TLA+ and Promela models, as they are written.",
+    epilog="Exit codes: 0 holds or bounded, 1 violated or error, 2 bad input, 3 undecided, 4 a fault of verify's own.",
+    context_settings={"help_option_names": ["-h", "--help"]},
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (check, bmc, induct, refine, models):
+    app.command()(as_job(command))

@@ -1,0 +1,24 @@
+"""`verify bmc`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from verifier import api
+from verifier.cli.options import Properties, Shared
+from verifier.cli.output import print_report
+
+
+def bmc(
+    shared: Shared,
+    properties: Properties = None,
+    depth: Annotated[
+        int | None, Option(metavar="K", help="Search runs of up to K steps. Default: as deep as 20 seconds allow.")
+    ] = None,
+    shortest: Annotated[bool, Option("--shortest", help="Give counterexamples of the least length.")] = False,
+    solver: Annotated[
+        api.SolverName, Option(help="`auto` is CaDiCaL, or Z3 if some integer has no bound.")
+    ] = api.SolverName.AUTO,
+) -> int:
+    """Search for counterexamples, up to a depth."""
+    return print_report(api.bmc(shared.load(), properties or (), depth, shortest, shared.limits, solver), shared)

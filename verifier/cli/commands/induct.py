@@ -1,0 +1,25 @@
+"""`verify induct`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from verifier import api
+from verifier.api.bundled import defaults_for
+from verifier.cli.options import Properties, Shared
+from verifier.cli.output import print_report
+
+
+def induct(
+    shared: Shared,
+    inv: Annotated[
+        str | None, Option(metavar="EXPR", help="The state predicate to prove. Default: the model's invariants.")
+    ] = None,
+    k: Annotated[int, Option("--k", metavar="K", help="Try induction over 1 to K steps.")] = 1,
+    properties: Properties = None,
+) -> int:
+    """Prove an invariant by induction, and properties from it."""
+    if inv is None:
+        defaults = defaults_for(shared.model)
+        inv, properties = defaults.invariant, properties or list(defaults.goals)
+    return print_report(api.induct(shared.load(), inv, properties or (), k, shared.limits), shared)

@@ -1,0 +1,26 @@
+"""`verify refine`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from verifier import api
+from verifier.api.bundled import defaults_for
+from verifier.cli.options import Shared
+from verifier.cli.output import print_report
+from verifier.core.errors import InputError
+
+
+def refine(
+    shared: Shared,
+    to: Annotated[str | None, Option(metavar="FORMULA", help="The specification, such as 'TD!Spec'.")] = None,
+    using: Annotated[
+        str | None, Option(metavar="EXPR", help="An invariant to prove and then use. Default: the model's invariants.")
+    ] = None,
+) -> int:
+    """Prove that the model implements another specification."""
+    model = shared.load()
+    target = defaults_for(shared.model).target if to is None else to
+    if target is None:
+        raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
+    return print_report(api.refine(model, target, using, shared.limits), shared)
