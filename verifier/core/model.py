@@ -24,6 +24,9 @@ class Move(NamedTuple):
 # The move is None for a test of a state alone. Raises EvaluationError.
 Test = Callable[[State, Move | None], bool]
 
+# Whether one of the terms is true in some reachable state, for some inputs.
+CanReach = Callable[[Sequence[Term]], bool]
+
 
 @dataclass(frozen=True)
 class Path:
@@ -87,6 +90,9 @@ class Compiled(Protocol):
         """As `Machine.claim`. Raises Unsupported for this property alone."""
 
     def assumptions(self) -> Assumptions: ...
+
+    def idle_parts(self, can_reach: CanReach) -> Sequence[str]:
+        """A warning for each action or stretch of lines that no run takes."""
 
     def follow(self, run: Run) -> Path: ...
 

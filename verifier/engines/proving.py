@@ -7,6 +7,7 @@ that no reachable step is undefined, and that none leaves the guessed ranges.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Protocol
@@ -89,6 +90,8 @@ class Proving:
         self._started = monotonic()
         self._open = dict.fromkeys(job.names)
         self._claims: dict[str, Property[Term]] = {}
+        self._refuted: set[str] = set()
+        self.found_lasso = False  # and so a fair run
 
     def run(self) -> bool:
         """Reports what it decides. True if it also proved that every reachable step is defined and in range."""
@@ -101,6 +104,15 @@ class Proving:
                 job.progress("widening the ranges")
                 self.compiled = self.compiled.widened(overflow.run)
         raise Undecided(f"the variables' ranges were still too narrow after {MAX_WIDENINGS} widenings")
+
+    def unrefuted_claims(self) -> list[Property[Term]]:
+        """The job's properties, whoever decided them, less those that this engine refuted or cannot state."""
+        claims = []
+        for name in self._job.names:
+            if name not in self._refuted:
+                with suppress(Unsupported):
+                    claims.append(self.compiled.claim(name))
+        return claims
 
     def _is_open(self, name: str) -> bool:
         return name in self._open and self._job.is_open(name)
@@ -160,6 +172,7 @@ class Proving:
                 return
             answer = self.prover.fair_run(self.compiled.assumptions(), goal.formula)
             if isinstance(answer, Run):
+                self.found_lasso = True
                 self._refute(name, Replay(self._machine, self.compiled.follow(answer)).breaks(name, GoalKind.TEMPORAL))
                 return
             proofs.append(answer)
@@ -188,6 +201,7 @@ class Proving:
             self._refute(name, undefined._replace(verdict=Verdict.VIOLATED) if violates else undefined)
 
     def _refute(self, name: str, found: Confirmed) -> None:
+        self._refuted.add(name)
         reason = found.trace.broken if found.verdict is Verdict.ERROR else ""
         self._report(Result(name, found.verdict, self._engine, reason=reason, trace=found.trace, checked_by=CHECKED_BY))
 

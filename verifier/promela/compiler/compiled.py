@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from verifier.core.errors import InternalFault, Unsupported
-from verifier.core.model import Path, Purpose, State
+from verifier.core.model import CanReach, Path, Purpose, State
 from verifier.core.properties import Property
 from verifier.core.system import Assumptions, Run
 from verifier.core.terms import Term
+from verifier.core.vacuity import Line
 from verifier.core.walk import Assignment, Evaluation
 from verifier.promela import program as p
 from verifier.promela.compiler import inference
@@ -20,6 +22,7 @@ from verifier.promela.compiler.relevance import Relevance
 from verifier.promela.compiler.survey import Survey, live_variables
 from verifier.promela.compiler.walk import Walk
 from verifier.promela.interpreter import ChannelView, ProcessView, PromelaMachine, Snapshot
+from verifier.promela.lines import idle_lines, lines_of
 
 SAMPLE_STEPS = 1500
 CLOSING_ROUNDS = 3
@@ -82,6 +85,15 @@ class CompiledPromela:
 
     def assumptions(self) -> Assumptions:
         return Assumptions()
+
+    def idle_parts(self, can_reach: CanReach) -> Sequence[str]:
+        cases: dict[Line, list[Term]] = {}
+        for command in self.system.commands:
+            for held, move in trail_of(command):
+                for line in lines_of(move):
+                    cases.setdefault(line, []).append(self.system.terms.and_(command.guard, held))
+        reachable = cache(can_reach)  # the lines of a straight step share their cases
+        return idle_lines(self._compiler.program, lambda line: reachable(tuple(cases.get(line, ()))))
 
     def follow(self, run: Run) -> Path:
         moves = []

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from verifier.core.errors import EvaluationError, Unsupported
-from verifier.core.model import Path, State
+from verifier.core.model import CanReach, Path, State
 from verifier.core.properties import Property
 from verifier.core.system import Assumptions, Run, System
 from verifier.core.terms import Term
+from verifier.tla.actions import idle_actions
 from verifier.tla.compiler import inference
 from verifier.tla.compiler.actions import Expansion
 from verifier.tla.compiler.claims import Claims
@@ -44,6 +46,15 @@ class CompiledTla:
 
     def assumptions(self) -> Assumptions:
         return self._claims.assumptions()
+
+    def idle_parts(self, can_reach: CanReach) -> Sequence[str]:
+        system, relation = self.system, self._encoding.specification.next
+
+        @cache
+        def fires(action: str) -> bool:
+            return can_reach([system.fires(command) for command in system.commands if command.action == action])
+
+        return idle_actions(relation, fires) if relation else []
 
     def follow(self, run: Run) -> Path:
         return Path([self._encoding.decode(state) for state in run.states], [None] * len(run.steps), run.loop)
