@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from runner import ROOT, VERIFY, Measurement, machine, measure, peer, publish, table
+from runner import ROOT, VERIFY, Measurement, in_sequence, machine, measure, peer, publish, table
 
 PROPERTY = "client_Aborted_P0_involved"
 FEW, MANY = 3, 8
@@ -50,7 +50,7 @@ def find_with_spin(case: Case, runs: int) -> Measurement:
         ]
         if not (folder / "model.pml.trail").exists():
             sys.exit(f"SPIN found no counterexample in {case.file}")
-    return Measurement(sum(step.seconds for step in steps), max(step.peak_bytes for step in steps))
+    return in_sequence(steps)
 
 
 def main() -> int:

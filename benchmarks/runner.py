@@ -36,21 +36,48 @@ class Measurement:
         return f"{self.seconds:.2f} s", f"{self.peak_bytes / 1e6:.0f} MB"
 
 
+@dataclass(frozen=True)
+class Ending:
+    command: Sequence[str]
+    cost: Measurement
+    code: int
+    output: str
+    errors: str
+    timed_out: bool
+
+    def expecting(self, *codes: int) -> Ending:
+        if self.code not in codes:
+            tail = (self.output + self.errors)[-2000:]
+            sys.exit(f"{' '.join(self.command)} exited with {self.code} after {self.cost.seconds:.0f} s:\n{tail}")
+        return self
+
+
 def peer(name: str) -> str:
     return shutil.which(name) or sys.exit(f"this benchmark needs `{name}` on PATH")
 
 
-def measure(
-    command: Sequence[str], runs: int = 1, folder: Path | None = None, expected_code: int = 0, timeout: float = 1800
-) -> Measurement:
-    """The median wall time and the highest peak of memory. A run that ends otherwise than expected stops everything."""
-    compileall.compile_dir(ROOT / "verifier", quiet=1)  # as installing a wheel does
-    samples = [_measure_once(command, folder, expected_code, timeout) for _ in range(runs)]
+def measure(command: Sequence[str], runs: int = 1, folder: Path | None = None, expected_code: int = 0) -> Measurement:
+    """The typical cost of a command. A run that ends otherwise than expected stops everything."""
+    compile_bytecode()
+    return typical([execute(command, folder).expecting(expected_code).cost for _ in range(runs)])
+
+
+def compile_bytecode() -> None:
+    """As installing a wheel does."""
+    compileall.compile_dir(ROOT / "verifier", quiet=1)
+
+
+def typical(samples: Sequence[Measurement]) -> Measurement:
+    """The median wall time and the highest peak of memory."""
     return Measurement(median(s.seconds for s in samples), max(s.peak_bytes for s in samples))
 
 
-def _measure_once(command: Sequence[str], folder: Path | None, expected_code: int, timeout: float) -> Measurement:
-    finished = threading.Event()
+def in_sequence(steps: Sequence[Measurement]) -> Measurement:
+    return Measurement(sum(step.seconds for step in steps), max(step.peak_bytes for step in steps))
+
+
+def execute(command: Sequence[str], folder: Path | None = None, timeout: float = 1800) -> Ending:
+    finished, killed = threading.Event(), threading.Event()
     totals = [0]
 
     def watch(root: psutil.Process) -> None:
@@ -59,24 +86,25 @@ def _measure_once(command: Sequence[str], folder: Path | None, expected_code: in
                 tree = [root, *root.children(recursive=True)]
                 totals.append(sum(member.memory_info().rss for member in tree))
                 if time.perf_counter() - start > timeout:
+                    killed.set()
                     for member in tree:
                         member.kill()
 
-    with tempfile.TemporaryFile("w+") as log:
+    with tempfile.TemporaryFile("w+", errors="replace") as out, tempfile.TemporaryFile("w+", errors="replace") as err:
         start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        process = subprocess.Popen(command, cwd=folder, stdout=out, stderr=err)
         threading.Thread(target=watch, args=[psutil.Process(process.pid)], daemon=True).start()
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         finished.set()
         process.returncode = os.waitstatus_to_exitcode(status)
-        log.seek(0)
-        output = log.read()
-    if process.returncode != expected_code:
-        sys.exit(f"{' '.join(command)} exited with {process.returncode} after {seconds:.0f} s:\n{output[-2000:]}")
+        out.seek(0)
+        err.seek(0)
+        output, errors = out.read(), err.read()
     # Samples miss short peaks, and the kernel's figure is for the largest single process.
     largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Measurement(seconds, max(largest, *totals))
+    cost = Measurement(seconds, max(largest, *totals))
+    return Ending(command, cost, process.returncode, output, errors, killed.is_set())
 
 
 def table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -89,10 +117,16 @@ def machine() -> str:
     return f"{os.cpu_count()} cores, {memory:.0f} GiB, {system}, Python {platform.python_version()}"
 
 
+def published(section: str) -> str:
+    """What stands between this section's markers in the docs."""
+    return _split_page(section)[1]
+
+
 def publish(section: str, text: str) -> None:
-    """Replace what stands between this section's markers in the docs."""
-    begin, end = f"<!-- begin {section} -->", f"<!-- end {section} -->"
-    page, found = re.subn(f"{begin}.*{end}", lambda _: f"{begin}\n{text}\n{end}", PAGE.read_text(), flags=re.DOTALL)
-    if not found:
-        sys.exit(f"{PAGE} has no {begin}")
-    PAGE.write_text(page)
+    before, _, after = _split_page(section)
+    PAGE.write_text(f"{before}\n{text}\n{after}")
+
+
+def _split_page(section: str) -> tuple[str, ...]:
+    found = re.fullmatch(f"(.*<!-- begin {section} -->)(.*)(<!-- end {section} -->.*)", PAGE.read_text(), re.DOTALL)
+    return found.groups() if found else sys.exit(f"{PAGE} has no section {section}")

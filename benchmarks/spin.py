@@ -97,7 +97,7 @@ class _Verifier:
         for depth in DEPTHS:
             output = self._run(program, "-n", "-b", f"-m{depth}", "-w18", *options)
             if "depth limit reached" not in output:
-                return _read_error(output)
+                return read_error(output)
         raise SpinError(output)
 
     def _run(self, *command: str | Path) -> str:
@@ -109,7 +109,7 @@ class _Verifier:
         return done.stdout + done.stderr
 
 
-def _read_error(output: str) -> str | None:
+def read_error(output: str) -> str | None:
     """pan counts its own limits as errors too, and those are no verdict."""
     if "errors: 0" in output and "Search not completed" not in output:
         return None
