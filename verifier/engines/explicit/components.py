@@ -1,0 +1,42 @@
+"""Strongly connected components (Tarjan, SIAM J. Comput. 1972), without recursion."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+_UNSEEN = 0
+
+
+def components(nodes: Iterable[int], successors: Callable[[int], Sequence[int]]) -> Iterator[list[int]]:
+    """Those of the subgraph on `nodes`, single nodes with no loop included."""
+    order = dict.fromkeys(nodes, _UNSEEN)  # a node leaves it with its component
+    stack: list[int] = []
+    for root in list(order):
+        if root not in order:
+            continue
+        stack.append(root)
+        order[root] = 1  # its height on the stack
+        calls, lows = [(root, iter(successors(root)))], [1]
+        while calls:
+            node, rest = calls[-1]
+            for successor in rest:
+                height = order.get(successor)
+                if height == _UNSEEN:
+                    stack.append(successor)
+                    order[successor] = len(stack)
+                    calls.append((successor, iter(successors(successor))))
+                    lows.append(len(stack))
+                    break
+                if height is not None and height < lows[-1]:
+                    lows[-1] = height
+            else:
+                calls.pop()
+                low = lows.pop()
+                if low < order[node]:
+                    lows[-1] = min(lows[-1], low)
+                    continue
+                component = stack[low - 1 :]
+                del stack[low - 1 :]
+                for member in component:
+                    del order[member]
+                yield component
