@@ -41,6 +41,11 @@ class Manager:
     def variables(self) -> int:
         return self._manager.num_vars()
 
+    @property
+    def nodes(self) -> int:
+        """About how many there are, garbage included."""
+        return self._manager.approx_num_inner_nodes()
+
     def add_variables(self, count: int) -> range:
         return self._manager.add_vars(count)
 
@@ -72,7 +77,7 @@ class Manager:
         return self._manager.num_inner_nodes()
 
     def tidy(self) -> None:
-        if self._manager.approx_num_inner_nodes() > self._collect_at:
+        if self.nodes > self._collect_at:
             self._manager.gc()
             live = self._manager.num_inner_nodes()
             self._collect_at = min(max(self._least_collection, 2 * live), (live + self.capacity) // 2)
@@ -82,4 +87,5 @@ class Manager:
             path = Path(folder, "functions.dddmp")
             other._manager.export_dddmp(path, functions)
             with DDDMPFile(path) as file:
-                return self._manager.import_dddmp(file)
+                copies = self._manager.import_dddmp(file)
+        return copies

@@ -1,17 +1,18 @@
 """A variable order in which variables that are used together are near each other.
 
-FORCE (Aloul, Markov and Sakallah, GLSVLSI 2003) moves each variable to the centre of the edges that it is in. All of this
-is tuning.
+The first choice keeps each process's variables together, under those that many share. The others come from FORCE
+(Aloul, Markov and Sakallah, GLSVLSI 2003), which moves each variable to the centre of the edges that it is in.
+All of this is tuning.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import log2
 
 from verifier.core.system import System
-from verifier.core.terms import AND, Term
+from verifier.core.terms import AND, CONST, EQ, ITE, NOT, VAR, Term
 from verifier.core.walk import postorder
 
 Edges = dict[tuple[int, ...], float]
@@ -56,15 +57,6 @@ def _edges(system: System, supports: Supports) -> Edges:
     return {indices(mask): (1 + log2(count)) / mask.bit_count() for mask, count in weights.items() if mask & mask - 1}
 
 
-def _cost(edges: Edges, order: Sequence[int]) -> float:
-    position = _positions(order)
-    return sum(
-        weight * (max(places) - min(places))
-        for edge, weight in edges.items()
-        if (places := [position[v] for v in edge])
-    )
-
-
 def _positions(order: Sequence[int]) -> list[int]:
     position = [0] * len(order)
     for place, vertex in enumerate(order):
@@ -89,32 +81,75 @@ def _force(edges: Edges, order: list[int], rounds: int) -> list[int]:
     return order
 
 
+def _unsigned(term: Term) -> Term:
+    return term.args[0] if term.op is NOT else term
+
+
+def _selector(variable: Term, value: Term) -> Term | None:
+    """For an array element that is written at a computed index, the test of that index."""
+    value = _unsigned(value)
+    parts = [_unsigned(arg) for arg in value.args]
+    if variable not in parts:
+        return None
+    tests = parts[0].args if value.op is ITE and parts[0].op is AND else parts
+    return next((test for test in tests if test.op is EQ and test.args[0].op is VAR and test.args[1].op is CONST), None)
+
+
 def _by_process(system: System, supports: Supports) -> list[int]:
-    """Each variable with the process that uses it most; those that all use alike come first."""
+    """Each variable with the process that uses it most; those that several use alike come first."""
+    position = {variable: index for index, variable in enumerate(system.variables)}
+    selected: dict[Term, set[int]] = {}  # elements at the same index belong together
+    for command in system.commands:
+        tests = {v: test for v, value in command.updates.items() if (test := _selector(v, value))}
+        if len(set(tests.values())) > 1:
+            for variable, test in tests.items():
+                selected.setdefault(test, set()).add(position[variable])
+    index_of = {index: test.args[1] for test, elements in selected.items() for index in elements}
     uses: list[Counter[str]] = [Counter() for _ in system.variables]
     for command in system.commands:
-        mask = supports(command.guard, *command.updates, *command.updates.values())
-        for index in indices(mask):
-            written = system.variables[index] in command.updates
-            uses[index][command.group] += (3 if written else 1) * 1000 // mask.bit_count()
-    groups = {group: rank for rank, group in enumerate(dict.fromkeys(command.group for command in system.commands))}
+        involved = indices(supports(command.guard, *command.updates, *command.updates.values()))
+        is_indexed = len({index_of[index] for index in involved if index in index_of}) > 1
+        for index in involved:
+            weight = 3000 if system.variables[index] in command.updates else 1000
+            uses[index][command.group] += 1 if is_indexed and index in index_of else weight // len(involved)
+    for elements in selected.values():
+        together = sum((uses[index] for index in elements), Counter[str]())
+        for index in elements:
+            uses[index] = uses[index] + together
+    ranks = _ranks(list(dict.fromkeys(command.group for command in system.commands)), uses)
 
     def home(index: int) -> int:
-        top = uses[index].most_common(2)
-        return -1 if not top or (len(top) == 2 and top[0][1] == top[1][1]) else groups[top[0][0]]
+        top = uses[index].most_common(3)
+        return -1 if not top or (len(top) == 3 and top[2][1] > top[0][1] * 0.6) else ranks[top[0][0]]
 
     return sorted(range(len(uses)), key=home)
 
 
-def candidate_orders(system: System) -> list[list[Term]]:
+def _ranks(groups: list[str], uses: Sequence[Counter[str]]) -> dict[str, int]:
+    """In their own order, except that a process which shares mostly with one other follows it."""
+    shared: dict[str, Counter[str]] = {group: Counter() for group in groups}
+    for counts in uses:
+        if 1 < len(top := counts.most_common(4)) < 4:
+            shared[top[0][0]][top[1][0]] += 1
+            shared[top[1][0]][top[0][0]] += 1
+    order: list[str] = []
+    for group in groups:
+        partner, count = (shared[group].most_common(1) or [("", 0)])[0]
+        follows = partner in order and count > 0.7 * shared[group].total() and len(shared[partner]) < 4
+        order.insert(order.index(partner) + 1 if follows else len(order), group)
+    return {group: rank for rank, group in enumerate(order)}
+
+
+def candidate_orders(system: System) -> Iterator[list[Term]]:
     """Distinct orders of the state variables, the most promising first."""
     supports = Supports(system.variables)
-    edges = _edges(system, supports)
     declared, grouped = list(range(len(system.variables))), _by_process(system, supports)
+    yield [system.variables[index] for index in grouped]
+    edges = _edges(system, supports)
     rounds = max(2, min(FORCE_ROUNDS, 300_000 // (sum(map(len, edges)) + 1)))
-    orders = [grouped, _force(edges, grouped, rounds), _force(edges, declared, rounds), declared]
-    distinct = sorted(dict.fromkeys(map(tuple, orders)), key=lambda order: _cost(edges, order))
-    return [[system.variables[index] for index in order] for order in distinct]
+    others = [_force(edges, grouped, rounds), _force(edges, declared, rounds), declared]
+    for order in dict.fromkeys(tuple(order) for order in others if order != grouped):
+        yield [system.variables[index] for index in order]
 
 
 def with_inputs(system: System, order: Iterable[Term]) -> list[Term]:
