@@ -2,23 +2,69 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from verifier.api.checking import check
+from verifier.api.inductive import induct
 from verifier.api.limits import NO_LIMITS, Limits
+from verifier.api.questions import Clock, assembled, decide_parts
 from verifier.api.reports import report_of
+from verifier.core.errors import Unsupported
 from verifier.core.model import Model
-from verifier.core.results import Report, Verdict
-from verifier.engines.induction import prove
+from verifier.core.results import ObligationKind, Report, Result, Verdict
+
+# Tuning: how long to try the model's own invariants as an inductive one, and at most what share of a timeout.
+INDUCTION_SECONDS = 3.0
+INDUCTION_SHARE = 0.25
 
 
-def refine(model: Model, to: str, using: str | None = None, limits: Limits = NO_LIMITS) -> Report:
-    """Proves that every behaviour of the model satisfies the specification `to`, under the invariant `using`.
+def refine(
+    model: Model,
+    to: str,
+    using: str | None = None,
+    limits: Limits = NO_LIMITS,
+    engine: str = "auto",
+    shortest: bool = False,
+) -> Report:
+    """Proves that every behaviour of the model satisfies the specification `to`: initial states, steps and fairness.
 
-    The first result is the refinement's. The second is that of the invariant, by default the model's own.
+    The invariant `using` is proved by induction, and then used for all but fairness. The first result is the
+    refinement's, with its obligations. The second is that of the invariant, if one was used.
     """
-    if using is None:
-        using = model.conjunction(model.invariant_names)
-    invariant, refinement = prove(model, using, [to], 1, limits.budget())
-    if invariant.verdict is Verdict.NOT_INDUCTIVE:  # its failed obligations keep their counterexamples
-        invariant = replace(invariant, verdict=Verdict.UNKNOWN, trace=None)
-    return report_of(model, [refinement, invariant])
+    clock, parts = Clock(limits), model.parts(to)
+    names = [part.name for part in parts] or [to]
+    inductive = [part for part in parts if part.kind is not ObligationKind.FAIRNESS]
+    safety = [part.name for part in inductive] if parts else [to]
+    proofs: list[Result] = []
+    if using is not None:
+        proofs = induct(model, using, safety, limits=limits).results
+    elif safety and model.invariant_names and engine in ("auto", "symbolic") and not shortest:
+        seconds = min(INDUCTION_SECONDS, INDUCTION_SHARE * (limits.timeout or float("inf")))
+        proofs = _by_own_invariants(model, safety, clock.left(seconds))
+    report, found = report_of(model, []), {result.name: result for result in proofs[1:]}
+
+    def decide(properties: Sequence[str], left: Limits) -> Report:
+        return check(model, properties, engine, shortest, left)
+
+    if rest := [name for name in names if name not in found]:
+        report, decided = decide_parts({to: parts}, rest, clock, decide)
+        found |= decided
+    refinement = assembled(to, parts, found, inductive if proofs else ()) if parts else found[to]
+    return replace(report, results=[refinement, *map(_as_lemma, proofs[:1])])
+
+
+def _by_own_invariants(model: Model, properties: Sequence[str], limits: Limits) -> list[Result]:
+    """The results of an induction on the model's invariants if it proves everything, and otherwise none."""
+    with suppress(Unsupported):
+        results = induct(model, None, properties, limits=limits).results
+        if all(result.verdict is Verdict.HOLDS for result in results):
+            return results
+    return []
+
+
+def _as_lemma(invariant: Result) -> Result:
+    """`not-inductive` is a verdict of `induct` alone. The failed obligations keep their counterexamples."""
+    is_open = invariant.verdict is Verdict.NOT_INDUCTIVE
+    return replace(invariant, verdict=Verdict.UNKNOWN, trace=None) if is_open else invariant

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from verifier.core.properties import Fairness, Formula, Property
-from verifier.core.results import Change, Shown, StepDescription
+from verifier.core.results import Change, ObligationKind, Shown, StepDescription
 from verifier.core.source import Source
 from verifier.core.system import Assumptions, Run, Stuttering, System
 from verifier.core.terms import Term
@@ -113,6 +113,15 @@ class Purpose:
     candidate: str | None = None
 
 
+class Part(NamedTuple):
+    """Some conjuncts of a specification, which holds if all of its parts do."""
+
+    name: str  # as a property
+    kind: ObligationKind
+    conjunct: str  # what to call it
+    by_action: Mapping[str, str]  # for steps: the property that each action satisfies it
+
+
 class Model(Protocol):
     @property
     def name(self) -> str: ...
@@ -141,6 +150,12 @@ class Model(Protocol):
 
     def conjunction(self, formulas: Sequence[str]) -> str:
         """The text of a state predicate that is true where all of these are."""
+
+    def negation(self, predicate: str) -> str:
+        """The invariant that this state predicate is false. Raises InputError if the text is anything else."""
+
+    def parts(self, name: str) -> Sequence[Part]:
+        """A temporal property as the obligations of a refinement. None if it does not split so."""
 
     def machine(self) -> Machine: ...
 

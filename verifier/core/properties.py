@@ -6,11 +6,12 @@ events; an interpreter's are functions of a concrete state and move. The two are
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from verifier.core.results import Shown
 from verifier.core.source import Location
 
 A = TypeVar("A")
@@ -108,3 +109,5 @@ class Property(Generic[A]):
     name: str
     goals: tuple[Goal[A], ...]
     errors_violate: bool = False  # an undefined step is a violation of this property, not an `error`
+    # Interpreters only. For a property of another module's variables, their values in a state.
+    abstraction: Callable[[Any], dict[str, Shown]] | None = None

@@ -85,6 +85,7 @@ class TraceState:
     step: StepDescription | None  # how it was reached; None for the first
     values: dict[str, Shown]
     changes: tuple[Change, ...] = ()
+    abstract: dict[str, Shown] = field(default_factory=dict)  # what a refinement maps it to
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from verifier.core.model import Compiled, Purpose
+from verifier.core.errors import InputError
+from verifier.core.model import Compiled, Part, Purpose
 from verifier.core.properties import Connective
 from verifier.promela.frontend import load_program
 from verifier.promela.interpreter import PromelaMachine
@@ -46,6 +47,14 @@ class PromelaModel:
         return " && ".join(
             f"({ltl[text].operands[0].text if text in self.invariant_names else text})" for text in formulas
         )
+
+    def negation(self, predicate: str) -> str:
+        if predicate in self.property_names or self.program.formula(predicate).atom is None:
+            raise InputError(f"what is to be reached must be an expression about one state, and `{predicate}` is not")
+        return f"!({predicate}\n)" if "//" in predicate else f"!({predicate})"
+
+    def parts(self, name: str) -> Sequence[Part]:
+        return []
 
     def machine(self) -> PromelaMachine:
         return self._machine

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from verifier.core.errors import EvaluationError, InternalFault
 from verifier.core.model import Machine, Move, Path, State, Test
 from verifier.core.properties import Goal, GoalKind, atom
-from verifier.core.results import Trace, TraceState, Verdict
+from verifier.core.results import Shown, Trace, TraceState, Verdict
 from verifier.core.source import Location
 from verifier.core.system import Stuttering
 from verifier.proof.lasso import Lasso
@@ -103,6 +103,7 @@ class Replay:
         self._moves: list[Move] = []
         self._options: list[list[Move]] = []  # every move that each step can be
         self._cut_short: Failure | None = None
+        self._abstraction: Callable[[State], dict[str, Shown]] | None = None
         self._successors = list(path.states[1:])
         if path.loop is not None:
             if not 0 <= path.loop < len(path.states):
@@ -117,6 +118,7 @@ class Replay:
 
     def breaks(self, name: str, kind: GoalKind) -> Confirmed:
         """Confirms that a goal of this kind, of the property `name`, fails at the end of the path, or on its lasso."""
+        self._abstraction = self._machine.claim(name).abstraction
         if self._cut_short:
             return self._undefined_step(name, self._cut_short)
         goals = _goals(self._machine, name, kind)
@@ -129,7 +131,7 @@ class Replay:
             for index, moves in enumerate(self._options):
                 for move in moves:
                     if failure := _first_failure(goals, self._states[index], move):
-                        self._moves[index:] = [move]
+                        self._moves[index:], self._states[index + 1 :] = [move], [move.state]
                         return self._confirmed(self._placed(failure, self._states[index], move))
             raise _fault(f"every step of it satisfies {name}")
         self._require_candidate()
@@ -285,5 +287,7 @@ class Replay:
         for state, move in zip(self._states, self._moves, strict=False):
             changes = tuple(machine.changes(state, move.state))
             shown.append(TraceState(machine.describe(state, move), machine.show(move.state), changes))
+        if abstraction := self._abstraction:
+            shown = [replace(each, abstract=abstraction(at)) for each, at in zip(shown, self._states, strict=False)]
         trace = Trace(tuple(shown), broken=failure.what, broken_at=failure.location, remarks=tuple(remarks))
         return Confirmed(failure.verdict, trace)

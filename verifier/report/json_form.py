@@ -70,6 +70,7 @@ def _state(state: TraceState) -> Json:
     return {
         **(_step(state.step) if state.step else {"action": None}),
         "state": {name: shown.json for name, shown in state.values.items()},
+        **_present(abstract={name: shown.json for name, shown in state.abstract.items()} or None),
         **_present(changes=[{"place": c.place, "before": c.before, "after": c.after} for c in state.changes]),
     }
 

@@ -30,12 +30,14 @@ def write_run(page: Page, trace: Trace) -> None:
         page.line((f"{index:>{number_width}}  ", QUIET), *title, *loop)
         with page.indented(number_width + 2):
             (_write_changes if index else _write_state)(page, state)
+            _write_abstract(page, state, trace.states[index - 1] if index else None)
     if trace.loop is not None:
         step = [" by ", *_step(trace.loop_step)] if trace.loop_step else []
         page.line((f"Back to state {trace.loop}, for ever,", CHANGED), *step)
     if len(trace.states) > 1:
         page.line(("Last state", STRONG))
         _write_state(page, trace.states[-1])
+        _write_abstract(page, trace.states[-1], None)
     _write_ending(page, trace)
 
 
@@ -44,9 +46,11 @@ def write_counterexample_to_induction(page: Page, trace: Trace) -> None:
     for first in trace.states[:1]:
         page.line(("State before" if later else "State", STRONG), (" (it may be unreachable)", QUIET))
         _write_state(page, first)
-    for state in later:
+        _write_abstract(page, first, None)
+    for before, state in zip(trace.states, later, strict=False):
         page.line(("Step ", STRONG), *(_step(state.step) if state.step else []))
         _write_changes(page, state)
+        _write_abstract(page, state, before)
     _write_ending(page, trace)
 
 
@@ -142,6 +146,15 @@ def _write_changes(page: Page, state: TraceState) -> None:
         page.line((f"* and {counted(len(state.changes) - MOST_CHANGES, 'more change')}", CHANGED))
     if not state.changes:
         page.line(("  nothing changes", QUIET))
+
+
+def _write_abstract(page: Page, state: TraceState, before: TraceState | None) -> None:
+    """What a refinement maps the state to: all of it, or what differs from the state before."""
+    changed = {name: now for name, now in state.abstract.items() if not before or before.abstract.get(name) != now}
+    for name, shown in changed.items():
+        page.line(("  abstract ", QUIET), (f"{name} = {abridged(shown.text)}", CHANGED if before else ""))
+    if state.abstract and not changed:
+        page.line(("  abstract state unchanged", QUIET))
 
 
 def _write_ending(page: Page, trace: Trace) -> None:

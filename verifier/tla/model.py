@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from verifier.core.model import Compiled, Purpose
+from verifier.core.errors import InputError
+from verifier.core.model import Compiled, Part, Purpose
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
+from verifier.tla.obligations import parts_of, with_parts
 from verifier.tla.specification import Specification
+from verifier.tla.syntax import Level
 
 
 class TlaModel:
     def __init__(self, specification: Specification) -> None:
-        self.specification = specification
+        self.specification = specification = with_parts(specification)
         self.name = specification.name
         self.parameters = specification.parameters
         self.sources = specification.sources
@@ -35,6 +38,16 @@ class TlaModel:
         if len(formulas) < 2:
             return formulas[0] if formulas else "TRUE"
         return " /\\ ".join(text if text.replace("!", "").isidentifier() else f"({text})" for text in formulas)
+
+    def negation(self, predicate: str) -> str:
+        expr = self.specification.expression(predicate)
+        if expr.level > Level.STATE:
+            raise InputError("what is to be reached must be a state predicate", expr.location)
+        # Lines of its own keep a comment from hiding the bracket, and a list's bullets aligned.
+        return f"~(\n{predicate}\n)" if "\n" in predicate or "\\*" in predicate else f"~({predicate})"
+
+    def parts(self, name: str) -> Sequence[Part]:
+        return [] if name in ("deadlock", "assumptions") else parts_of(self.specification, name)
 
     def machine(self) -> TlaMachine:
         return self._machine

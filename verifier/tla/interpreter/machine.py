@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from contextlib import suppress
+from functools import cache, cached_property, partial
 from typing import Any, cast
 
-from verifier.core.errors import EvaluationError, InputError
+from verifier.core.errors import EvaluationError, InputError, Unsupported
 from verifier.core.model import Move, State, Test
 from verifier.core.properties import Fairness, Formula, Goal, GoalKind, Property, atom
 from verifier.core.results import Change, Shown, StepDescription
@@ -21,6 +22,7 @@ from verifier.tla.interpreter.sampling import Dice, Sampler
 from verifier.tla.interpreter.scope import Kind, Scope
 from verifier.tla.interpreter.search import Partial
 from verifier.tla.interpreter.steps import Key, Steps
+from verifier.tla.obligations import refinement_mapping
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level, Literal
 from verifier.tla.values import FALSE, Value
@@ -108,7 +110,20 @@ class TlaMachine:
         if name == "assumptions":
             return Property(name, ())
         expr = self.specification.expression(name)
-        return Property(name, tuple(self._claims.goals(expr, name, name in self.specification.properties)))
+        goals = tuple(self._claims.goals(expr, name, name in self.specification.properties))
+        return Property(name, goals, abstraction=partial(self._abstract, cache(lambda: self._mapping(name))))
+
+    def _mapping(self, name: str) -> dict[str, Expr]:
+        """A variable of an instance with parameters has no one value."""
+        facts, mapping = self._evaluator.translator.facts, refinement_mapping(self.specification, name)
+        return {variable: expr for variable, expr in mapping.items() if not facts.of(expr).free}
+
+    def _abstract(self, mapping: Callable[[], dict[str, Expr]], state: State) -> dict[str, Shown]:
+        values = {}
+        for variable, expr in mapping().items():
+            with suppress(EvaluationError, Unsupported):  # a mapping need not be defined where nothing reads it
+                values[variable] = shown(self.evaluate(expr, state))
+        return values
 
     def show(self, state: State) -> dict[str, Shown]:
         return {variable.name: shown(state[variable.index]) for variable in self.specification.variables}

@@ -1,0 +1,130 @@
+"""Questions that are not plain properties, put to the engines as properties: specifications and reachability."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from time import monotonic
+
+from verifier.api.limits import Limits
+from verifier.api.reports import distinct
+from verifier.core.errors import InputError
+from verifier.core.model import Model, Part
+from verifier.core.results import Obligation, ObligationKind, Report, Result, Status, Verdict
+
+INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
+REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
+_WORST_FIRST = (*REFUTED, Verdict.UNKNOWN, Verdict.BOUNDED, Verdict.HOLDS)
+
+# Tuning: once a refinement has failed, finding every action to blame gets this long, or as long again as that took.
+BLAMING_SECONDS = 5.0
+
+Decide = Callable[[Sequence[str], Limits], Report]  # with a result for each of these properties
+
+
+class Clock:
+    """Shares one timeout between several runs of the engines."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits, self._started = limits, monotonic()
+
+    @property
+    def seconds(self) -> float:
+        return monotonic() - self._started
+
+    def left(self, at_most: float | None = None) -> Limits:
+        timeout = self._limits.timeout
+        left = None if timeout is None else max(timeout - self.seconds, 1e-3)
+        return replace(self._limits, timeout=min(filter(None, [left, at_most]), default=None))
+
+
+def ask(model: Model, properties: Sequence[str], reach: Sequence[str], limits: Limits, decide: Decide) -> Report:
+    """A result for each property and then for each state predicate to reach. By default, the model's properties."""
+    names = distinct(properties or (() if reach else model.property_names))
+    if not names and not reach:
+        raise InputError(f"{model.name} lists no properties: give one with -p")
+    negations = {predicate: model.negation(predicate) for predicate in reach}
+    split = {name: parts for name in names if {INIT, STEP} <= {part.kind for part in (parts := model.parts(name))}}
+    asked = [each for name in names for each in ([part.name for part in split[name]] if name in split else [name])]
+    report, found = decide_parts(split, distinct([*asked, *negations.values()]), Clock(limits), decide)
+    results = [assembled(name, split[name], found) if name in split else found[name] for name in names]
+    results += [_reached(predicate, found[negation]) for predicate, negation in negations.items()]
+    return replace(report, results=results)
+
+
+def decide_parts(
+    split: Mapping[str, Sequence[Part]], names: Sequence[str], clock: Clock, decide: Decide
+) -> tuple[Report, dict[str, Result]]:
+    """Decides `names`, among which are parts of the specifications in `split`, and each action of steps that fail."""
+    report = decide(names, clock.left())
+    found = {result.name: result for result in report.results}
+    asked = [(whole, part) for whole, parts in split.items() for part in parts if part.name in found]
+    failed = [part for _, part in asked if found[part.name].verdict is Verdict.VIOLATED and len(part.by_action) > 1]
+    if actions := [name for part in failed for name in part.by_action.values()]:
+        found |= {each.name: each for each in decide(actions, clock.left(max(BLAMING_SECONDS, clock.seconds))).results}
+    warnings = report.warnings
+    for whole, part in asked:
+        warnings = [warning.replace(f"{part.name}:", f"{whole}:") for warning in warnings]
+    return replace(report, warnings=distinct(warnings)), found
+
+
+def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], inductive: Sequence[Part] = ()) -> Result:
+    """A specification's result is its worst part's. The `inductive` parts come with obligations of their own."""
+    results = [found[part.name] for part in parts]
+    worst = min(results, key=lambda result: _WORST_FIRST.index(result.verdict))
+    obligations: list[Obligation] = []
+    for part, result in zip(parts, results, strict=True):
+        if part in inductive and result.obligations:
+            obligations += [
+                replace(each, name=each.name.replace(part.name, name), conjunct=each.conjunct.replace(part.name, name))
+                for each in result.obligations
+            ]
+        else:
+            obligations += _obligations(part, found)
+        if result is worst:
+            reason = result.reason.replace(part.name, name)
+    deciding = results if worst.verdict is Verdict.HOLDS else [worst]
+    return replace(
+        worst,
+        name=name,
+        reason=reason,
+        engine=", ".join(distinct([result.engine for result in deciding])),
+        seconds=max(result.seconds for result in results),
+        k=worst.k if len({result.k for result in deciding}) == 1 else None,
+        depth=min((result.depth for result in results if result.depth is not None), default=None)
+        if worst.verdict is Verdict.BOUNDED
+        else worst.depth,
+        obligations=tuple(obligations),
+        inferred_types=tuple(distinct([each for result in results for each in result.inferred_types])),
+        invariant="",
+        checked_by="; ".join(distinct([result.checked_by for result in deciding if result.checked_by])),
+    )
+
+
+def _obligations(part: Part, found: Mapping[str, Result]) -> Iterator[Obligation]:
+    def obligation(title: str, result: Result, action: str = "") -> Obligation:
+        undecided = Status.FAILED if result.verdict in REFUTED else Status.UNKNOWN
+        status = Status.PROVED if result.verdict is Verdict.HOLDS else undecided
+        return Obligation(title, part.kind, status, action, part.conjunct, result.seconds, result.reason, result.trace)
+
+    result = found[part.name]
+    if part.kind is not STEP:
+        subject = {INIT: "Init satisfies", IMPLIES: "Every state satisfies", FAIRNESS: "Fairness implies"}[part.kind]
+        yield obligation(f"{subject} {part.conjunct}", result)
+    for action, name in part.by_action.items():
+        yield obligation(f"{action} satisfies {part.conjunct}", found.get(name, result), action)
+
+
+def _reached(predicate: str, never: Result) -> Result:
+    """From the result of the invariant that the predicate is false."""
+    result = replace(never, name=predicate, obligations=())
+    if never.verdict is Verdict.VIOLATED:
+        assert never.trace
+        run = replace(never.trace, broken="", broken_at=None)
+        return replace(result, verdict=Verdict.HOLDS, reason="this run reaches such a state", trace=run)
+    if never.verdict is Verdict.HOLDS:
+        return replace(result, verdict=Verdict.VIOLATED, reason="no run reaches such a state", trace=None)
+    if never.verdict is Verdict.BOUNDED:
+        reason = f"no run of up to {never.depth} steps reaches such a state, but a longer one may"
+        return replace(result, verdict=Verdict.UNKNOWN, reason=reason)
+    return result
