@@ -44,7 +44,8 @@ def ask(model: Model, properties: Sequence[str], reach: Sequence[str], limits: L
     if not names and not reach:
         raise InputError(f"{model.name} lists no properties: give one with -p")
     negations = {predicate: model.negation(predicate) for predicate in reach}
-    split = {name: parts for name in names if {INIT, STEP} <= {part.kind for part in (parts := model.parts(name))}}
+    parts = {name: model.parts(name) for name in names}
+    split = {name: parts[name] for name in names if {INIT, STEP} <= {part.kind for part in parts[name]}}
     asked = [each for name in names for each in ([part.name for part in split[name]] if name in split else [name])]
     report, found = decide_parts(split, distinct([*asked, *negations.values()]), Clock(limits), decide)
     results = [assembled(name, split[name], found) if name in split else found[name] for name in names]
@@ -81,13 +82,11 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], ind
             ]
         else:
             obligations += _obligations(part, found)
-        if result is worst:
-            reason = result.reason.replace(part.name, name)
     deciding = results if worst.verdict is Verdict.HOLDS else [worst]
     return replace(
         worst,
         name=name,
-        reason=reason,
+        reason=worst.reason.replace(parts[results.index(worst)].name, name),
         engine=", ".join(distinct([result.engine for result in deciding])),
         seconds=max(result.seconds for result in results),
         k=worst.k if len({result.k for result in deciding}) == 1 else None,
