@@ -7,7 +7,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from verifier.api.limits import NO_LIMITS, Limits
-from verifier.api.reports import distinct, report_of
+from verifier.api.questions import ask
+from verifier.api.reports import report_of
 from verifier.core.model import Model
 from verifier.core.results import Report, Result
 
@@ -19,10 +20,14 @@ def check(
     shortest: bool = False,
     limits: Limits = NO_LIMITS,
     on_event: Callable[[Any], None] | None = None,
+    reach: Sequence[str] = (),
 ) -> Report:
+    return ask(model, properties, reach, limits, lambda names, left: _decide(model, names, shortest, left))
+
+
+def _decide(model: Model, names: Sequence[str], shortest: bool, limits: Limits) -> Report:
     from verifier.engines.bdd.engine import run
 
-    names = distinct(properties or model.property_names)
     results: dict[str, Result] = {}
     job: Any = SimpleNamespace(model=model, names=names, shortest=shortest, budget=limits.budget())
     job.is_open = lambda name: name not in results

@@ -17,6 +17,10 @@ Properties = Annotated[
     list[str] | None,
     Option("-p", "--property", metavar="NAME", help="Only this property: a definition or a formula. Repeatable."),
 ]
+Reach = Annotated[
+    list[str] | None,
+    Option("--reach", metavar="EXPR", help="Ask for a run to a state where this is true. Repeatable."),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
 
 

@@ -5,13 +5,14 @@ from typing import Annotated
 from typer import Option
 
 from verifier import api
-from verifier.cli.options import Properties, Shared
+from verifier.cli.options import Properties, Reach, Shared
 from verifier.cli.output import print_report
 
 
 def bmc(
     shared: Shared,
     properties: Properties = None,
+    reach: Reach = None,
     depth: Annotated[
         int | None, Option(metavar="K", help="Search runs of up to K steps. Default: as deep as 20 seconds allow.")
     ] = None,
@@ -21,4 +22,6 @@ def bmc(
     ] = api.SolverName.AUTO,
 ) -> int:
     """Search for counterexamples, up to a depth."""
-    return print_report(api.bmc(shared.load(), properties or (), depth, shortest, shared.limits, solver), shared)
+    return print_report(
+        api.bmc(shared.load(), properties or (), depth, shortest, shared.limits, solver, reach or ()), shared
+    )

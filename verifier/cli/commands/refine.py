@@ -15,7 +15,7 @@ def refine(
     shared: Shared,
     to: Annotated[str | None, Option(metavar="FORMULA", help="The specification, such as 'TD!Spec'.")] = None,
     using: Annotated[
-        str | None, Option(metavar="EXPR", help="An invariant to prove and then use. Default: the model's invariants.")
+        str | None, Option(metavar="EXPR", help="An invariant to prove and then use. By default none is needed.")
     ] = None,
 ) -> int:
     """Prove that the model implements another specification."""
