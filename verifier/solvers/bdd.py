@@ -41,11 +41,6 @@ class Manager:
     def variables(self) -> int:
         return self._manager.num_vars()
 
-    @property
-    def nodes(self) -> int:
-        """About how many there are, garbage included."""
-        return self._manager.approx_num_inner_nodes()
-
     def add_variables(self, count: int) -> range:
         return self._manager.add_vars(count)
 
@@ -77,7 +72,7 @@ class Manager:
         return self._manager.num_inner_nodes()
 
     def tidy(self) -> None:
-        if self.nodes > self._collect_at:
+        if self._manager.approx_num_inner_nodes() > self._collect_at:
             self._manager.gc()
             live = self._manager.num_inner_nodes()
             self._collect_at = min(max(self._least_collection, 2 * live), (live + self.capacity) // 2)

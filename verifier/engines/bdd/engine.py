@@ -11,6 +11,7 @@ from verifier.core.quantify import exists
 from verifier.core.system import Assumptions, Run
 from verifier.core.terms import Term
 from verifier.core.walk import Substitution, support
+from verifier.engines import vacuity
 from verifier.engines.bdd.cycles import Cycles
 from verifier.engines.bdd.reach import Forward
 from verifier.engines.bdd.recheck import CHECKED_BY, recheck
@@ -33,6 +34,8 @@ def run(job: Job) -> None:
             assert isinstance(proving.prover, BddProver)
             if not job.names:
                 job.report_count(proving.prover.count())
+            else:
+                job.report_vacuity(vacuity.warnings(proving))
     except DDMemoryError:
         raise Exhausted(OUT_OF_MEMORY) from None
 

@@ -104,14 +104,15 @@ def _by_process(system: System, supports: Supports) -> list[int]:
         if len(set(tests.values())) > 1:
             for variable, test in tests.items():
                 selected.setdefault(test, set()).add(position[variable])
-    index_of = {index: test.args[1] for test, elements in selected.items() for index in elements}
+    index_of = {index: test for test, elements in selected.items() for index in elements}
     uses: list[Counter[str]] = [Counter() for _ in system.variables]
     for command in system.commands:
         involved = indices(supports(command.guard, *command.updates, *command.updates.values()))
-        is_indexed = len({index_of[index] for index in involved if index in index_of}) > 1
+        spread = Counter(test.args[0] for test in {index_of[index] for index in involved if index in index_of})
         for index in involved:
             weight = 3000 if system.variables[index] in command.updates else 1000
-            uses[index][command.group] += 1 if is_indexed and index in index_of else weight // len(involved)
+            is_one_of_many = index in index_of and spread[index_of[index].args[0]] > 1
+            uses[index][command.group] += 1 if is_one_of_many else weight // len(involved)
     for elements in selected.values():
         together = sum((uses[index] for index in elements), Counter[str]())
         for index in elements:

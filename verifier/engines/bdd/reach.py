@@ -62,6 +62,10 @@ class Forward:
             self._rings.append((reached, relations))
         return reached != before
 
+    def latest_within(self, nodes: int) -> Bdd:
+        """About the last of the growing sets that was no larger than this."""
+        return self._rings[max(bisect_left(self._rings, True, key=lambda ring: ring[0].node_count() > nodes), 1) - 1][0]
+
     def first_of(self, states: Bdd) -> Bdd:
         """Those of the states that were reached earliest. Some must be reached."""
         return self._rings[self._first_ring(states)][0] & states

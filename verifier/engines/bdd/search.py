@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from math import inf, log
-from time import monotonic
+from time import monotonic, process_time
 
 from verifier.core.system import System
 from verifier.core.terms import Term
@@ -22,12 +22,14 @@ from verifier.solvers.bdd import Bdd, DDMemoryError
 from verifier.solvers.solver import Budget, Exhausted
 
 # The size of the cache, as a power of two, from each number of nodes in the reached set.
-CACHE_BITS = ((0, 18), (10_000, 20), (50_000, 22), (400_000, 24))
+CACHE_BITS = ((0, 19), (30_000, 21), (100_000, 22), (400_000, 24))
 # Orders are compared by the states that they reach within this many nodes, in a manager that cannot grow large.
 TRIAL_NODES = 10_000
-TRIAL_SECONDS = 0.3
+TRIAL_SECONDS = 0.5
 TRIAL_GB = 0.1
-LAST_SIFTING = 400_000  # nodes
+UNTUNED_SECONDS = 1.0
+SIFTING_SHARE = 0.4  # of the time so far
+SIFTING_SPEED = 6e7  # nodes times variables squared, in a second
 WORTH_RESTARTING = 1.3
 
 
@@ -52,9 +54,8 @@ class Search:
 
     def __init__(self, system: System, budget: Budget, shortest: bool) -> None:
         self._system, self._budget, self._shortest = system, budget, shortest
-        self._started = monotonic()
+        self._started = process_time()
         self._orders = candidate_orders(system)
-        self._has_compared = False
         self._start(next(self._orders), CACHE_BITS[0][1])
 
     def _start(self, order: list[Term], cache_bits: int) -> None:
@@ -65,36 +66,32 @@ class Search:
         """The reached states now and then, and last of all in full. Looking takes a bounded share of the time."""
         tune_at, due = float(TRIAL_NODES), 0.0
         while (reached := next(self._growth, None)) is not None:
-            nodes = reached.node_count() if self.attempt.space.manager.nodes > tune_at else 0
-            if (started := monotonic()) >= due or self._shortest:
-                yield reached
-                due = monotonic() + 4 * (monotonic() - started)
-            if nodes > tune_at:
-                tune_at = self._tune(reached, nodes)
+            if (started := monotonic()) < due and not self._shortest:
+                continue
+            nodes = reached.node_count()
+            yield reached
+            due = monotonic() + 4 * (monotonic() - started)
+            if nodes > tune_at and process_time() - self._started > UNTUNED_SECONDS:
+                tune_at = self._tune(nodes)
         yield self.attempt.forward.reached
 
-    def _tune(self, reached: Bdd, nodes: int) -> float:
+    def _tune(self, nodes: int) -> float:
         """Returns the size at which to tune again."""
-        attempt, gain = self.attempt, 1.0
+        attempt, seconds = self.attempt, (process_time() - self._started) * SIFTING_SHARE
         cache_bits = max(attempt.cache_bits, *(bits for least, bits in CACHE_BITS if nodes >= least))
-        order = attempt.order
-        if not self._has_compared:
-            self._has_compared = True
-            order = max([order, *self._orders], key=self._trial)
-            if order is not attempt.order:
-                self._start(order, cache_bits)
-                return 3 * TRIAL_NODES
-        if nodes < LAST_SIFTING:
-            functions = [reached, *(relation.pairs for relation in attempt.transitions.all)]
-            order, gain = sifted(attempt.space, functions, order, (monotonic() - self._started) / 2)
-        if gain > WORTH_RESTARTING or cache_bits > attempt.cache_bits:
+        if (order := max([attempt.order, *self._orders], key=self._trial)) is not attempt.order:
+            self._start(order, cache_bits)
+            return nodes / 4
+        sample = attempt.forward.latest_within(int(seconds * SIFTING_SPEED / len(order) ** 2))
+        order, gain = sifted(attempt.space, [sample, *(each.pairs for each in attempt.transitions.all)], order, seconds)
+        if gain > WORTH_RESTARTING or cache_bits > attempt.cache_bits + 1:
             self._start(order, cache_bits)
             return max(3 * nodes / gain, nodes)
         return 3 * nodes
 
     def _trial(self, order: list[Term]) -> float:
         """Higher is better. The first order gets a little credit, since it is often the one that scales."""
-        budget = replace(self._budget.at_most(max(TRIAL_SECONDS, monotonic() - self._started)), memory_gb=TRIAL_GB)
+        budget = replace(self._budget.at_most(TRIAL_SECONDS), memory_gb=TRIAL_GB)
         if order is self.attempt.order:
             return _merit(self.attempt) + 1
         with suppress(DDMemoryError, Exhausted):
@@ -107,5 +104,4 @@ class Search:
 
 
 def _merit(attempt: Attempt) -> float:
-    reached = attempt.forward.reached
-    return log(attempt.count(reached) + 1) - 2 * log(max(reached.node_count(), TRIAL_NODES))
+    return log(attempt.count(attempt.forward.latest_within(TRIAL_NODES)) + 1)
