@@ -142,6 +142,9 @@ class CompiledGraph:
     def assumptions(self):
         raise Unsupported("a graph has no temporal formulas")
 
+    def excluding(self, regions):
+        return [f"x is not in {region.get(self.x)}" for region in regions]
+
     def follow(self, run):
         return Path([state[self.x] for state in run.states], [step.command.key for step in run.steps])
 

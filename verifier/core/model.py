@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from verifier.core.properties import Fairness, Formula, Property
+from verifier.core.regions import Region
 from verifier.core.results import Change, ObligationKind, Shown, StepDescription
 from verifier.core.source import Source
 from verifier.core.system import Assumptions, Run, Stuttering, System
@@ -93,6 +94,9 @@ class Compiled(Protocol):
 
     def idle_parts(self, can_reach: CanReach) -> Sequence[str]:
         """A warning for each action or stretch of lines that no run takes."""
+
+    def excluding(self, regions: Sequence[Region]) -> Sequence[str]:
+        """Conjuncts in the model's language, which say that a state is in none of the regions. Empty if it cannot."""
 
     def follow(self, run: Run) -> Path: ...
 

@@ -26,6 +26,7 @@ from verifier.proof.replay import CHECKED_BY, Confirmed, Replay, replay_initial_
 from verifier.solvers.solver import Undecided
 
 MAX_WIDENINGS = 200
+SAFETY_ONLY = "this engine decides safety properties only"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,8 @@ class Reached:
 @dataclass(frozen=True)
 class Proof:
     checked_by: str
-    invariant: str = ""  # in the model's own language, if the prover can say it
+    invariant: Sequence[str] = ()  # its conjuncts in the model's own language, if the prover can say them
+    inductive: Term | None = None  # true initially, kept by every step, and false in the target
 
 
 class Prover(Protocol):
@@ -84,7 +86,10 @@ class Proving:
     compiled: Compiled
     prover: Prover
 
-    def __init__(self, job: Job, engine: str, open_prover: Callable[[Compiled], Prover]) -> None:
+    def __init__(
+        self, job: Job, engine: str, open_prover: Callable[[Compiled], Prover], safety_only: bool = False
+    ) -> None:
+        self._safety_only = safety_only
         self._job, self._engine, self._open_prover = job, engine, open_prover
         self._machine = job.model.machine()
         self._started = monotonic()
@@ -129,6 +134,8 @@ class Proving:
         for name in filter(self._is_open, list(self._open)):
             try:
                 self._claims[name] = self.compiled.claim(name)
+                if self._safety_only and goals_of(self._claims[name], GoalKind.TEMPORAL):
+                    raise Unsupported(SAFETY_ONLY)
                 targets += list(targets_of(system, self._claims[name]))
             except Unsupported as problem:
                 self._report(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
@@ -177,7 +184,7 @@ class Proving:
                 return
             proofs.append(answer)
         checked_by = "; ".join(dict.fromkeys(proof.checked_by for proof in proofs if proof.checked_by))
-        invariants = list(dict.fromkeys(proof.invariant for proof in proofs if proof.invariant))
+        invariants = list(dict.fromkeys(conjunct for proof in proofs for conjunct in proof.invariant))
         invariant = self._job.model.conjunction(invariants) if invariants else ""
         self._report(Result(name, Verdict.HOLDS, self._engine, checked_by=checked_by, invariant=invariant))
 

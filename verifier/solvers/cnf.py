@@ -7,9 +7,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import itemgetter
+from typing import Protocol
 
 from verifier.passes.aig import Aig
-from verifier.solvers.cadical import Cadical
+
+
+class Clauses(Protocol):
+    """Where clauses go. Literals are signed variables, as in DIMACS."""
+
+    true: int
+
+    def new_variables(self, count: int) -> range: ...
+
+    def add(self, clauses: Sequence[Sequence[int]]) -> None: ...
 
 
 class Template:
@@ -27,7 +37,7 @@ class Template:
             clauses += self._define(self._waiting.pop())
         self._clauses = [itemgetter(*clause) for clause in clauses]
 
-    def copy(self, solver: Cadical, inputs: dict[int, int]) -> list[int]:
+    def copy(self, solver: Clauses, inputs: dict[int, int]) -> list[int]:
         """The solver's literals for the roots. `inputs` has those for input nodes, and gets the missing ones."""
         literals = [0, -solver.true, *solver.new_variables(len(self._numbers) - 1)]
         for node, number in self._inputs:

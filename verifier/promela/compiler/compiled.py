@@ -8,12 +8,13 @@ from functools import cache
 from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.model import CanReach, Path, Purpose, State
 from verifier.core.properties import Property
+from verifier.core.regions import Region
 from verifier.core.system import Assumptions, Run
 from verifier.core.terms import Term
 from verifier.core.vacuity import Line
 from verifier.core.walk import Assignment, Evaluation
 from verifier.promela import program as p
-from verifier.promela.compiler import inference
+from verifier.promela.compiler import inference, wording
 from verifier.promela.compiler.claims import BUILT_IN, Claims, counts_steps, formula_of
 from verifier.promela.compiler.encoding import Detail, Encoding, trail_of
 from verifier.promela.compiler.guess import Guess
@@ -94,6 +95,9 @@ class CompiledPromela:
                     cases.setdefault(line, []).append(self.system.terms.and_(command.guard, held))
         reachable = cache(can_reach)  # the lines of a straight step share their cases
         return idle_lines(self._compiler.program, lambda line: reachable(tuple(cases.get(line, ()))))
+
+    def excluding(self, regions: Sequence[Region]) -> Sequence[str]:
+        return wording.excluding(self._encoding.layout, regions)
 
     def follow(self, run: Run) -> Path:
         moves = []

@@ -8,6 +8,7 @@ from functools import cache
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import CanReach, Path, State
 from verifier.core.properties import Property
+from verifier.core.regions import Region
 from verifier.core.system import Assumptions, Run, System
 from verifier.core.terms import Term
 from verifier.tla.actions import idle_actions
@@ -15,6 +16,7 @@ from verifier.tla.compiler import inference
 from verifier.tla.compiler.actions import Expansion
 from verifier.tla.compiler.claims import Claims
 from verifier.tla.compiler.encoding import Encoding, Shapes
+from verifier.tla.compiler.wording import Wording
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.syntax import Variable
 
@@ -55,6 +57,9 @@ class CompiledTla:
             return can_reach([system.fires(command) for command in system.commands if command.action == action])
 
         return idle_actions(relation, fires) if relation else []
+
+    def excluding(self, regions: Sequence[Region]) -> Sequence[str]:
+        return Wording(self._encoding.layouts, self._encoding.shapes).excluding(regions)
 
     def follow(self, run: Run) -> Path:
         return Path([self._encoding.decode(state) for state in run.states], [None] * len(run.steps), run.loop)

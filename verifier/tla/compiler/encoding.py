@@ -37,10 +37,10 @@ class Encoding:
         self.terms = Terms()
         self.algebra = Algebra(self.terms)
         self.evaluator = ActionEvaluator(self.algebra, expansion)
-        self._layouts = self._lay_out(self._declare)
-        self._variables = [variable for layout in self._layouts.values() for variable in layout.variables]
+        self.layouts = self._lay_out(self._declare)
+        self._variables = [variable for layout in self.layouts.values() for variable in layout.variables]
         self._primed = {variable: self.terms.var_like(variable, f"{variable.name}'") for variable in self._variables}
-        self.state = World({variable: layout.value for variable, layout in self._layouts.items()}, {})
+        self.state = World({variable: layout.value for variable, layout in self.layouts.items()}, {})
         # Set by a step that breaks an ACTION_CONSTRAINT, whose successor is checked but not explored.
         self._outside = self.terms.bool_var("(outside)") if specification.action_constraints else None
 
@@ -80,7 +80,7 @@ class Encoding:
     @cached_property
     def system(self) -> System:
         terms = self.terms
-        wellformed = terms.all([layout.wellformed() for layout in self._layouts.values()])
+        wellformed = terms.all([layout.wellformed() for layout in self.layouts.values()])
         initial, initial_error = self._initial(wellformed)
         commands = [command for action in self.actions for command in self._commands(action)]
         inside, undefined = self._conjunction(self.state, self.specification.constraints)
@@ -112,7 +112,7 @@ class Encoding:
         writes: Writes = {}
 
         def store() -> Term:
-            return self.terms.any([layout.store(assigned[v], writes) for v, layout in self._layouts.items()])
+            return self.terms.any([layout.store(assigned[v], writes) for v, layout in self.layouts.items()])
 
         misfit, failure = self.predicate(self.state, store)
         return {variable: term for variable, term in writes.items() if term is not variable}, misfit, failure
@@ -146,4 +146,4 @@ class Encoding:
 
     def decode(self, assignment: Assignment) -> tuple[Value, ...]:
         evaluate = Evaluation(assignment)
-        return tuple([plain_value(layout.value, evaluate) for layout in self._layouts.values()])
+        return tuple([plain_value(layout.value, evaluate) for layout in self.layouts.values()])

@@ -34,20 +34,20 @@ class Layout:
         kinds += [kind for kind, wanted in zip(Kind, present, strict=True) if wanted]
         if not kinds:  # no value is ever stored here
             kinds = [Kind.BOOLEAN]
-        self._tag = self._new(name, (0, len(kinds) - 1) if len(kinds) != 2 else None)
-        self._codes = {kind: code for code, kind in enumerate(kinds)}
-        self._owned: dict[Hashable, list[Term]] = {}
-        self._bits: dict[Any, Term] = {}
-        self._fields: dict[Any, tuple[Term, Layout]] = {}
-        self._length: Term | None = None
+        self.tag = self._new(name, (0, len(kinds) - 1) if len(kinds) != 2 else None)
+        self.codes = {kind: code for code, kind in enumerate(kinds)}
+        self.owned: dict[Hashable, list[Term]] = {}
+        self.bits: dict[Any, Term] = {}
+        self.fields: dict[Any, tuple[Term, Layout]] = {}
+        self.length: Term | None = None
         self._options = {}
-        for kind, code in self._codes.items():
+        for kind, code in self.codes.items():
             start = len(self.variables)
             part = self._declare_part(
                 shape, kind, f"{name} as {kind.value}" if len(kinds) > 1 and isinstance(kind, Kind) else name
             )
-            self._options[kind] = (self._terms.eq(self._tag, self._terms.constant_like(self._tag, code)), part)
-            self._owned[kind] = self.variables[start:]
+            self._options[kind] = (self._terms.eq(self.tag, self._terms.constant_like(self.tag, code)), part)
+            self.owned[kind] = self.variables[start:]
         self.value: Sym = Mixed(self._options) if len(kinds) > 1 else part
 
     def _new(self, name: str, span: tuple[Bound, Bound] | None) -> Term:
@@ -61,39 +61,39 @@ class Layout:
         if kind is Kind.BOOLEAN or kind is Kind.INTEGER:
             return from_term(self._new(name, shape.integers if kind is Kind.INTEGER else None))
         if kind is Kind.SET:
-            self._bits = {m: self._new(f"{format_value(m)} \\in {name}", None) for m in ordered(shape.members or ())}
-            return algebra.make_set((bit, member) for member, bit in self._bits.items())
+            self.bits = {m: self._new(f"{format_value(m)} \\in {name}", None) for m in ordered(shape.members or ())}
+            return algebra.make_set((bit, member) for member, bit in self.bits.items())
         if kind is not Kind.FUNCTION:
             return kind
         fields = shape.fields or {}
         if shape.is_sequence:
-            self._length = self._new(f"Len({self._name})", (len(shape.required), len(fields)))
+            self.length = self._new(f"Len({self._name})", (len(shape.required), len(fields)))
         for key in ordered(fields):
             place = f"{self._name}[{format_value(key)}]"
-            if self._length is not None:
-                present = terms.le(terms.integer(key), self._length)  # type: ignore[arg-type]
+            if self.length is not None:
+                present = terms.le(terms.integer(key), self.length)  # type: ignore[arg-type]
             else:
                 present = terms.true if key in shape.required else self._new(f"{place} exists", None)
             inner = Layout(algebra, fields[key], place, self._declare)
-            self._fields[key] = (present, inner)
+            self.fields[key] = (present, inner)
             self.variables += inner.variables
-        if self._length is not None:
-            return algebra.make_sequence(self._length, [inner.value for _, inner in self._fields.values()])
-        return algebra.make_function({key: (present, inner.value) for key, (present, inner) in self._fields.items()})
+        if self.length is not None:
+            return algebra.make_sequence(self.length, [inner.value for _, inner in self.fields.values()])
+        return algebra.make_function({key: (present, inner.value) for key, (present, inner) in self.fields.items()})
 
     def _default(self, variable: Term) -> Term:
         return self._terms.constant_like(variable, default_value(variable))
 
     def wellformed(self) -> Term:
         terms = self._terms
-        guarded = [(self._options[kind][0], owned) for kind, owned in self._owned.items()]
-        guarded += [(present, inner.variables) for present, inner in self._fields.values()]
+        guarded = [(self._options[kind][0], owned) for kind, owned in self.owned.items()]
+        guarded += [(present, inner.variables) for present, inner in self.fields.values()]
         unused = [
             terms.or_(in_use, terms.all([terms.eq(variable, self._default(variable)) for variable in variables]))
             for in_use, variables in guarded
             if in_use is not terms.true
         ]
-        return terms.and_(*unused, *[inner.wellformed() for _, inner in self._fields.values()])
+        return terms.and_(*unused, *[inner.wellformed() for _, inner in self.fields.values()])
 
     def store(self, value: Sym, writes: Writes) -> Term:
         """Adds the variables that change to `writes`, and returns where the value does not fit."""
@@ -101,17 +101,17 @@ class Layout:
         if value is self.value:
             return terms.false
         options = self._algebra.options(value)
-        misfits = [held for kind, (held, _) in options.items() if kind not in self._codes]
-        codes = [(held, self._codes[kind]) for kind, (held, _) in options.items() if kind in self._codes]
-        if codes and self._tag.is_bool:
-            writes[self._tag] = terms.any(held for held, code in codes if code)
-        elif codes and len(self._codes) > 1:
-            writes[self._tag] = terms.select([(held, terms.integer(code)) for held, code in codes])
+        misfits = [held for kind, (held, _) in options.items() if kind not in self.codes]
+        codes = [(held, self.codes[kind]) for kind, (held, _) in options.items() if kind in self.codes]
+        if codes and self.tag.is_bool:
+            writes[self.tag] = terms.any(held for held, code in codes if code)
+        elif codes and len(self.codes) > 1:
+            writes[self.tag] = terms.select([(held, terms.integer(code)) for held, code in codes])
         for kind in Kind:
-            if kind in self._codes:
+            if kind in self.codes:
                 held, part = options.get(kind, (terms.false, None))
                 was_held = self._options[kind][0]
-                misfits.append(self._store_if(held, was_held, self._owned[kind], writes, self._store_part, kind, part))
+                misfits.append(self._store_if(held, was_held, self.owned[kind], writes, self._store_part, kind, part))
         return terms.any(misfits)
 
     def _store_if(
@@ -147,19 +147,19 @@ class Layout:
         value = algebra.settle(value)
         loose = value.loose if type(value) is SymSet else ()
         known = value.known if type(value) is SymSet else algebra.distinct(value)
-        misfits = [held for member, held in known.items() if member not in self._bits]
+        misfits = [held for member, held in known.items() if member not in self.bits]
         added: dict[Any, list[Term]] = {}
         for held, member in loose:
             try:
-                cases = algebra.cases(member, 2 * len(self._bits) + 8)
-                strays = terms.any(holds for case, holds in cases.items() if case not in self._bits)
+                cases = algebra.cases(member, 2 * len(self.bits) + 8)
+                strays = terms.any(holds for case, holds in cases.items() if case not in self.bits)
             except TooMany:
-                cases = {case: algebra.equal(member, case) for case in self._bits}
+                cases = {case: algebra.equal(member, case) for case in self.bits}
                 strays = terms.not_(terms.any(cases.values()))
             misfits.append(terms.and_(held, strays))
             for case, holds in cases.items():
                 added.setdefault(case, []).append(terms.and_(held, holds))
-        for member, bit in self._bits.items():
+        for member, bit in self.bits.items():
             stored = known.get(member, terms.false)
             if member in added:
                 stored = terms.or_(stored, *added[member])
@@ -170,17 +170,17 @@ class Layout:
     def _store_function(self, value: Sym, writes: Writes) -> Term:
         algebra, terms = self._algebra, self._terms
         table = algebra.table(value)
-        misfits = [present for key, (present, _) in table.items() if key not in self._fields]
-        if self._length is not None:
+        misfits = [present for key, (present, _) in table.items() if key not in self.fields]
+        if self.length is not None:
             is_sequence, sequence = algebra.sequence_view(value)
-            misfits += [terms.not_(is_sequence), self._store_number(self._length, sequence.length, writes)]
-        for key, (was_present, inner) in self._fields.items():
+            misfits += [terms.not_(is_sequence), self._store_number(self.length, sequence.length, writes)]
+        for key, (was_present, inner) in self.fields.items():
             present, item = table.get(key, (terms.false, None))
             if present is was_present and item is inner.value:
                 continue
             if was_present is terms.true:
                 misfits.append(terms.not_(present))
-            elif self._length is None:
+            elif self.length is None:
                 writes[was_present] = present
             misfits.append(self._store_if(present, was_present, inner.variables, writes, inner.store, item))
         return terms.any(misfits)

@@ -10,14 +10,16 @@ from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
 from verifier.tla.frontend.configuration import Configuration, Setting, Word, parse_value
 from verifier.tla.frontend.levels import Levels, require
-from verifier.tla.frontend.modules import Modules
+from verifier.tla.frontend.modules import LIBRARY, Modules
 from verifier.tla.frontend.parsing import parse_expression
 from verifier.tla.frontend.parts import reachable
-from verifier.tla.frontend.scopes import Operator, Scope, Substitution
+from verifier.tla.frontend.scopes import Operator, Scope, Substitution, Symbol
 from verifier.tla.syntax import Call, Definition, Expr, Level, Literal, Mapped, Op, OpenConstant, Parameter, VariableRef
+from verifier.tla.values import ModelValue
 
 COMMAND_LINE = Path("<command line>")
 _INFINITE = (Op.NAT, Op.INT, Op.SEQ)
+_STANDARD_SIGNS = {"Integers": ("..", "-"), "Sequences": ("Len(",), "TLC": (":>",)}
 
 
 class Root:
@@ -30,10 +32,12 @@ class Root:
         self.restrictions: list[str] = []
         self.notes: list[str] = []
         self._names = self.modules.resolver.names
+        self._atoms: set[object] = set()
         self._expressions: dict[str, Expr] = {}
         self._bodies: dict[Definition, Callable[[tuple[Parameter, ...]], Expr]] = {}
 
     def configure(self, configuration: Configuration, defines: Mapping[str, str], left_open: Sequence[str]) -> None:
+        self._atoms = configuration.atoms
         operators = {name: symbol for name, symbol in self.symbols.items() if isinstance(symbol, Operator)}
         constants = {name: symbol for name, symbol in operators.items() if symbol.is_declared}
         for name in (*defines, *left_open):
@@ -99,7 +103,19 @@ class Root:
 
     def _parsed(self, text: str) -> Expr:
         parsed, node = parse_expression(Source(COMMAND_LINE, text.encode(errors="backslashreplace").decode()))
-        scope = Scope(parsed, self.modules.root, names={name: (each, 0) for name, each in self.symbols.items()})
+        at = parsed.locate(node)
+        # Printed values and invariants can be given back: they name model values, and use standard operators.
+        symbols: dict[str, Symbol] = {
+            value.name: Operator(Definition(value.name, (), Literal(at, Level.CONSTANT, value), at), ())
+            for value in self._atoms
+            if isinstance(value, ModelValue)
+        }
+        for module, signs in _STANDARD_SIGNS.items():
+            if any(sign in text for sign in signs):
+                symbols |= self.modules.load(LIBRARY / f"{module}.tla", self.modules.root).exports
+        scope = Scope(
+            parsed, self.modules.root, names={name: (each, 0) for name, each in (symbols | self.symbols).items()}
+        )
         return self.modules.resolver.expr(node, scope)
 
     def _reference(self, word: Word, parameters: tuple[Parameter, ...]) -> Expr:

@@ -1,0 +1,1 @@
+"""IC3: proofs of safety that find their own inductive invariant."""

@@ -1,0 +1,113 @@
+"""The IC3 engine: one search for each target, taking turns, and sharing what they have proved.
+
+Each has frames of its own, since a hard target's lemmas would keep an easy one's frames from converging.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from time import monotonic
+
+from verifier.core.errors import Unsupported
+from verifier.core.model import Compiled
+from verifier.core.properties import Formula, GoalKind
+from verifier.core.regions import inside
+from verifier.core.system import Assumptions, Run
+from verifier.core.terms import Term
+from verifier.engines.ic3.encoding import Cube, Encoding
+from verifier.engines.ic3.invariant import CHECKED_BY, Recheck, minimised
+from verifier.engines.ic3.queries import InitialStates, Problem
+from verifier.engines.ic3.search import Search
+from verifier.engines.job import Job
+from verifier.engines.proving import SAFETY_ONLY, Proof, Proving, Reached, Target
+from verifier.passes.slicing import Slice
+
+ENGINE = "ic3"
+
+# Tuning: the length of a turn, and the least time spent on making an invariant smaller.
+TURN_SECONDS = 0.05
+MINIMISING_SECONDS = 0.5
+
+
+def run(job: Job) -> None:
+    if not job.names:
+        raise Unsupported("IC3 does not count states")
+    Proving(job, ENGINE, lambda compiled: Ic3Prover(compiled, job), safety_only=True).run()
+
+
+@dataclass
+class _Task:
+    search: Search
+    work: Generator[None, None, Reached | list[Cube]]
+    seconds: float = 0.0
+
+    def take_turn(self) -> Reached | list[Cube] | None:
+        started = monotonic()
+        try:
+            while monotonic() < started + TURN_SECONDS:
+                next(self.work)
+        except StopIteration as end:
+            return end.value  # type: ignore[no-any-return]
+        finally:
+            self.seconds += monotonic() - started
+        return None
+
+
+class Ic3Prover:
+    def __init__(self, compiled: Compiled, job: Job) -> None:
+        self._compiled, self._system, self._job = compiled, compiled.system, job
+
+    @cached_property
+    def _recheck(self) -> Recheck:
+        return Recheck(self._system, self._job.budget)
+
+    def answers(
+        self, targets: Sequence[Target], is_wanted: Callable[[Target], bool]
+    ) -> Iterator[tuple[Target, Reached | Proof]]:
+        job, terms = self._job, self._system.terms
+        waiting = {target: terms.any(target.cases) for target in targets}
+        if not any(map(is_wanted, targets)):
+            return
+        sliced = Slice(self._system, waiting.values())
+        encoding = Encoding(sliced.system)
+        initial = InitialStates(encoding, job.budget)
+        tasks: dict[Target, _Task] = {}
+        unreachable: list[Cube] = []
+        while waiting := {target: bad for target, bad in waiting.items() if is_wanted(target)}:
+            tasks = {target: task for target, task in tasks.items() if target in waiting}
+            target = min(waiting, key=lambda each: tasks[each].seconds if each in tasks else 0)
+            if waiting[target] is terms.false:
+                del waiting[target]
+                yield target, Proof("", inductive=terms.true)
+                continue
+            if target not in tasks:
+                search = Search(Problem(encoding, waiting[target], job.budget), initial, job.shortest)
+                tasks[target] = _Task(search, search.work(initial_only=target.kind is GoalKind.INITIAL))
+            task, frames = tasks[target], tasks[target].search.frames
+            frames.assume_unreachable(unreachable)
+            outcome = task.take_turn()
+            job.progress(f"frame {frames.top}, {sum(map(len, frames.levels)):,} lemmas")
+            if isinstance(outcome, Reached):
+                del waiting[target]
+                yield target, Reached(sliced.restore(outcome.run), outcome.inputs)
+            elif outcome is not None:
+                del waiting[target]
+                unreachable = outcome or unreachable
+                yield target, self._proof(target, task, outcome)
+
+    def _proof(self, target: Target, task: _Task, cubes: list[Cube]) -> Proof:
+        self._job.progress("rechecking")
+        if target.kind is GoalKind.INITIAL:
+            self._recheck.initially_excluded(target.cases)
+            return Proof(CHECKED_BY)
+        terms, problem = self._system.terms, task.search.problem
+        cubes = minimised(problem, cubes, max(MINIMISING_SECONDS, task.seconds / 4))
+        regions = [problem.encoding.region(cube) for cube in cubes]
+        lemmas = [self._system.wellformed, *(terms.not_(inside(terms, region)) for region in regions)]
+        self._recheck.invariant(lemmas, target.cases)
+        return Proof(CHECKED_BY, self._compiled.excluding(regions), terms.all(lemmas))
+
+    def fair_run(self, assumptions: Assumptions, formula: Formula[Term]) -> Run | Proof:
+        raise Unsupported(SAFETY_ONLY)

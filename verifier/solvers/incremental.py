@@ -1,0 +1,55 @@
+"""A SAT solver for very many easy queries under assumptions, through python-sat."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from verifier.solvers.solver import Budget
+
+CONFLICTS_PER_CALL = 5000  # between looks at the clock
+
+
+class Incremental:
+    """Literals are signed variables, as in DIMACS."""
+
+    true = 1
+
+    def __init__(self, budget: Budget) -> None:
+        from pysat import solvers  # type: ignore[import-untyped]
+
+        self._budget = budget
+        self._solver = getattr(solvers, os.environ.get("SAT", "Minisat22"))()
+        self._variables = 1
+        self.add_clause = self._solver.add_clause
+        self.add_clause([self.true])
+
+    def new_variables(self, count: int) -> range:
+        self._variables += count
+        self.add_clause([self._variables, -self._variables])  # so that every solution covers them
+        return range(self._variables - count + 1, self._variables + 1)
+
+    def new_switch(self) -> int:
+        """A variable that the caller is about to use in a clause."""
+        self._variables += 1
+        return self._variables
+
+    def add(self, clauses: Sequence[Sequence[int]]) -> None:
+        self._solver.append_formula(clauses)
+
+    def solve(self, assumptions: Sequence[int]) -> bool:
+        """Raises Exhausted."""
+        answer: bool | None = None
+        while answer is None:
+            self._budget.seconds_left()
+            self._solver.conf_budget(CONFLICTS_PER_CALL)
+            answer = self._solver.solve_limited(assumptions)
+        return answer
+
+    def solution(self) -> list[int]:
+        """The true literal of variable `v` is at `v - 1`."""
+        return self._solver.get_model()  # type: ignore[no-any-return]
+
+    def core(self) -> set[int]:
+        """Assumptions that suffice for the last query to have no solution."""
+        return set(self._solver.get_core() or ())
