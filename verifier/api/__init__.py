@@ -7,6 +7,18 @@ from verifier.api.inductive import induct
 from verifier.api.limits import Limits
 from verifier.api.loading import load
 from verifier.api.refinement import refine
+from verifier.api.simulate import simulate
 from verifier.engines.frames import SolverName
 
-__all__ = ["Limits", "SolverName", "bmc", "bundled_models", "check", "defaults_for", "induct", "load", "refine"]
+__all__ = [
+    "Limits",
+    "SolverName",
+    "bmc",
+    "bundled_models",
+    "check",
+    "defaults_for",
+    "induct",
+    "load",
+    "refine",
+    "simulate",
+]

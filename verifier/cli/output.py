@@ -17,7 +17,7 @@ def print_report(report: Report, shared: Shared) -> int:
     if shared.variant:
         report = replace(report, notes=[f"this is {shared.model} with the fault {shared.variant}", *report.notes])
     if shared.json:
-        _print_json(report_json(report))
+        print_json(report_json(report))
     else:
         from verifier.report.terminal import write_report
 
@@ -38,7 +38,7 @@ def print_models(models: Iterable[BundledModel], as_json: bool) -> None:
         for model in models
     ]
     if as_json:
-        _print_json({"schema": SCHEMA, "models": entries})
+        print_json({"schema": SCHEMA, "models": entries})
         return
     with standard_output() as file:
         for entry in entries:
@@ -48,6 +48,6 @@ def print_models(models: Iterable[BundledModel], as_json: bool) -> None:
                 print(f"  --variant {name:<{width}}  {description}", file=file)
 
 
-def _print_json(document: Json) -> None:
+def print_json(document: Json) -> None:
     with standard_output() as file:
         print(json.dumps(document), file=file)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from verifier.core.properties import Fairness, Formula, Property
@@ -56,6 +57,12 @@ class Machine(Protocol):
 
     def moves_between(self, state: State, successor: State) -> Iterator[Move]: ...
 
+    def random_initial_states(self, random: Random) -> Iterator[State]:
+        """Some of them, perhaps none, in random order, and quickly however many there are."""
+
+    def random_moves(self, state: State, random: Random) -> Iterator[Move]:
+        """Likewise. Their keys may be None."""
+
     def in_constraint(self, state: State) -> bool: ...
 
     def is_visible(self, state: State) -> bool: ...
@@ -75,6 +82,9 @@ class Machine(Protocol):
 
     def explain_stuck(self, state: State) -> list[str]:
         """For a deadlock: where each process waits, if the language has processes."""
+
+    def idle_parts(self, keys: Collection[Hashable]) -> Sequence[str]:
+        """A warning for each action or stretch of lines that none of the moves with these keys takes."""
 
 
 class Compiled(Protocol):

@@ -150,6 +150,10 @@ class Replay:
             return self._confirmed(failure, remarks)
         raise _fault(f"its last state satisfies {name}")
 
+    def as_run(self) -> Confirmed:
+        """The path as a trace that refutes nothing, unless a step on the way is undefined."""
+        return self._confirmed(self._cut_short or Failure(Verdict.UNKNOWN, "", None))
+
     def cannot_evaluate_step(self) -> Confirmed:
         """Confirms that a step from the last state, or from an invisible state just after it, is undefined."""
         if self._cut_short:

@@ -39,7 +39,7 @@ def _result(result: Result) -> Json:
         restricted_by=list(result.restricted_by),
         inferred_types=list(result.inferred_types),
         obligations=[_obligation(obligation) for obligation in result.obligations],
-    ) | _trace(result.trace)
+    ) | trace_json(result.trace)
 
 
 def _obligation(obligation: Obligation) -> Json:
@@ -51,10 +51,10 @@ def _obligation(obligation: Obligation) -> Json:
         conjunct=obligation.conjunct,
         seconds=round(obligation.seconds, 3),
         reason=obligation.reason,
-    ) | _trace(obligation.counterexample)
+    ) | trace_json(obligation.counterexample)
 
 
-def _trace(trace: Trace | None) -> Json:
+def trace_json(trace: Trace | None) -> Json:
     if trace is None:
         return {}
     return {"trace": [_state(state) for state in trace.states]} | _present(

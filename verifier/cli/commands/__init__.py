@@ -7,6 +7,7 @@ from verifier.cli.commands.check import check
 from verifier.cli.commands.induct import induct
 from verifier.cli.commands.models import models
 from verifier.cli.commands.refine import refine
+from verifier.cli.commands.simulate import simulate
 from verifier.cli.options import as_job
 
 app = Typer(
@@ -18,5 +19,5 @@ app = Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (check, bmc, induct, refine, models):
+for command in (check, bmc, induct, refine, simulate, models):
     app.command()(as_job(command))

@@ -6,10 +6,12 @@ neither counted nor explored. A violation is reported at once, and `holds` only 
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from time import monotonic
 
+from verifier.core import vacuity
 from verifier.core.errors import EvaluationError
 from verifier.core.model import Move, State
 from verifier.core.properties import GoalKind
@@ -48,6 +50,8 @@ class _Search:
         self._job, self._started = job, monotonic()
         self._next_pause = self._started
         self._machine, self._graph = job.model.machine(), Graph()
+        self._taken: set[Hashable] = set()  # the keys of all moves
+        self._has_initial_state = False
         self._watch = Watch(self._machine, job.names, ENGINE, self._report)
         self._liveness = Liveness(self._machine, self._graph, self._watch, self._pause)
 
@@ -56,6 +60,7 @@ class _Search:
             self._start()
             self._explore()
             self._liveness.refute()
+            self._job.report_vacuity(self._warnings())
         except _NothingOpen:
             return
         except _Undefined as undefined:
@@ -72,6 +77,7 @@ class _Search:
         try:
             for state in self._machine.initial_states():
                 self._pause()
+                self._has_initial_state = True
                 self._watch.check(GoalKind.INITIAL, state, None, partial(self._graph.path_to, NO_STATE, state))
                 if state not in self._graph.numbers:
                     self._meet(state, NO_STATE, allowed=True)
@@ -98,7 +104,8 @@ class _Search:
         if watch.tests[GoalKind.STEP]:
             for move in moves:
                 watch.check(GoalKind.STEP, state, move, partial(path_to, number, move.state))
-        for successor, _, allowed in moves:
+        for successor, key, allowed in moves:
+            self._taken.add(key)
             if successor not in known:
                 self._meet(successor, number, allowed)
         if self._liveness.open_names():
@@ -113,6 +120,12 @@ class _Search:
                 self._graph.add_state(state, parent, machine.is_visible(state))
         except EvaluationError:
             raise _Undefined(Replay(machine, path()).cannot_evaluate_step()) from None
+
+    def _warnings(self) -> list[str]:
+        if self._has_initial_state:
+            return [*self._machine.idle_parts(self._taken), *self._liveness.warnings()]
+        # A module of assumptions alone has no behaviour to miss.
+        return [vacuity.NO_INITIAL_STATE] if any(claim.goals for claim in self._watch.open.values()) else []
 
     def _pause(self) -> None:
         job = self._job

@@ -103,6 +103,9 @@ class Labels:
     def skip(self, moves: Sequence[Move]) -> None:
         self.of_edge += [0] * len(moves)
 
+    def is_ever_true(self, test: Test) -> bool:
+        return any(label & self.bits[test] for label in self._shared)
+
 
 class FairnessLabels:
     """Masks with a bit for each fairness condition. An action is enabled only in visible states."""

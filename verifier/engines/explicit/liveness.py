@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from verifier.core import vacuity
 from verifier.core.errors import Unsupported
 from verifier.core.model import Machine, Move, Path, Test
 from verifier.core.properties import Connective, Formula, GoalKind, connect
@@ -22,6 +23,7 @@ class Liveness:
             if (formulas := [goal.formula for goal in claim.goals if goal.kind is GoalKind.TEMPORAL])
         }
         self._labels: dict[str, Labels] = {}
+        self._has_fair_run = False
         if not self._goals:
             return
         try:
@@ -58,7 +60,19 @@ class Liveness:
         for name in self.open_names():
             lassos = (self._lasso(name, connect(Connective.NOT, formula)) for formula in self._goals[name])
             if lasso := next(filter(None, lassos), None):
+                self._has_fair_run = True
                 self._watch.refute(name, GoalKind.TEMPORAL, lasso)
+
+    def warnings(self) -> Iterator[str]:
+        """About the properties that the whole graph has not refuted."""
+        names = self.open_names()
+        for name in names:
+            labels = self._labels[name]
+            for text, tests in vacuity.premises(self._watch.open[name]).items():
+                if not any(map(labels.is_ever_true, tests)):
+                    yield vacuity.never_triggered(name, text)
+        if names and not self._has_fair_run and (self._fairness.width or self._assumed) and not self._lasso(names[0]):
+            yield vacuity.NO_FAIR_RUN
 
     def _lasso(self, name: str, *formulas: Formula[Test]) -> Path | None:
         labels = self._labels[name]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from random import Random
 
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Move, State, Test
@@ -17,6 +18,7 @@ from verifier.promela.interpreter.layout import HOLDER, Layout, Snapshot
 from verifier.promela.interpreter.narration import Narrator
 from verifier.promela.interpreter.sampling import sample_states
 from verifier.promela.interpreter.steps import Stepper
+from verifier.promela.lines import idle_lines, lines_of
 from verifier.promela.program import Program
 
 
@@ -54,6 +56,13 @@ class PromelaMachine:
             with suppress(EvaluationError):
                 if (move := self.take(state, key)) and move.state == successor:
                     yield move
+
+    def random_initial_states(self, random: Random) -> Iterator[State]:
+        return self.initial_states()
+
+    def random_moves(self, state: State, random: Random) -> Iterator[Move]:
+        moves = self._stepper.moves(state)
+        return iter(random.sample(moves, len(moves)))
 
     def in_constraint(self, state: State) -> bool:
         return True
@@ -99,3 +108,7 @@ class PromelaMachine:
 
     def explain_stuck(self, state: State) -> list[str]:
         return self._narrator.explain_stuck(state)
+
+    def idle_parts(self, keys: Collection[Hashable]) -> Sequence[str]:
+        executed = {line for key in keys for line in lines_of(key)}
+        return idle_lines(self._layout.program, executed.__contains__)

@@ -11,7 +11,7 @@ from verifier.core.model import Move, State, Test
 from verifier.tla.interpreter.scope import Kind, Scope
 from verifier.tla.interpreter.search import Partial, Unassigned
 from verifier.tla.interpreter.translator import Translator
-from verifier.tla.syntax import Expr, Variable
+from verifier.tla.syntax import Expr, Level, Variable
 from verifier.tla.values import Value
 
 FAILURES = (LocatedError, RecursionError)
@@ -56,15 +56,16 @@ class Evaluator:
             raise self.explained(error) from None
 
     def test(self, closed: Closed) -> Test:
-        """It is translated when it is first used. Without a move, the step stutters."""
+        """It is translated when it is first used. Without a move, the step stutters. Only an action reads it."""
         function, values = None, closed.values
+        is_action = self.translator.calls.level(closed.expr, closed.scope) > Level.STATE
 
         def test(state: State, move: Move | None) -> bool:
             nonlocal function
             try:
                 if function is None:
                     function = self._function(closed, Kind.BOOL)
-                truth: bool = function(state, state if move is None else move.state, *values)
+                truth: bool = function(state, move.state if is_action and move is not None else state, *values)
             except FAILURES as error:
                 raise self.explained(error) from None
             return truth

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
+from random import Random
 from typing import Any, cast
 
 from verifier.core.errors import EvaluationError, InputError, Unsupported
@@ -14,6 +15,7 @@ from verifier.core.properties import Fairness, Formula, Goal, GoalKind, Property
 from verifier.core.results import Change, Shown, StepDescription
 from verifier.core.source import Location
 from verifier.core.system import Stuttering
+from verifier.tla.actions import idle_actions
 from verifier.tla.display import differences, shown
 from verifier.tla.interpreter.actions import Actions
 from verifier.tla.interpreter.claims import Claims, text_of
@@ -92,6 +94,13 @@ class TlaMachine:
         except FAILURES as error:
             raise self._evaluator.explained(error) from None
 
+    def random_initial_states(self, random: Random) -> Iterator[State]:
+        return self._dice.rolled(self._solve(Level.STATE, dice=self._dice), random)
+
+    def random_moves(self, state: State, random: Random) -> Iterator[Move]:
+        successors = self._dice.rolled(self._solve(Level.ACTION, state, self._dice), random)
+        return (self._constrained(state, Move(successor)) for successor in successors)
+
     def in_constraint(self, state: State) -> bool:
         return all(test(state, None) for test in self._constraints)
 
@@ -140,6 +149,10 @@ class TlaMachine:
 
     def explain_stuck(self, state: State) -> list[str]:
         return []
+
+    def idle_parts(self, keys: Collection[Hashable]) -> Sequence[str]:
+        fired = {self._steps.action_of(cast("Key", key)) for key in keys}
+        return idle_actions(self._formula(Level.ACTION), fired.__contains__)
 
     def sample_states(self, budget: int, starts: Iterable[State] = ()) -> Iterator[State]:
         """Distinct states reached from the initial ones and from `starts`, for about `budget` steps' worth of work."""

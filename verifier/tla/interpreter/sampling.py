@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from random import Random
 from typing import TypeVar
@@ -37,6 +38,13 @@ class Dice:
     def __init__(self) -> None:
         self.random = Random(0)
         self.choices = 0
+
+    def rolled(self, search: Iterator[T], random: Random) -> Iterator[T]:
+        """What a search with these dice finds, seeded from `random`, until it has made too many choices."""
+        self.random.seed(random.random())
+        self.choices = 0
+        with suppress(_OutOfPatience):
+            yield from search
 
     def shuffled(self, items: Sequence[T]) -> Iterator[T]:
         remaining = list(items)

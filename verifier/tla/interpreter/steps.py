@@ -49,6 +49,9 @@ class Steps:
             out.write("yield from ()")
         self.solutions: Callable[[Any, Any], Iterator[Key]] = out.load(name)
 
+    def action_of(self, key: Key) -> str:
+        return self._leaves[int(key[0])].name
+
     def describe(self, key: Key) -> StepDescription:
         action = self._leaves[key[0]]
         count = len(action.arguments)

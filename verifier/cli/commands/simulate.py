@@ -1,0 +1,61 @@
+"""`verify simulate`."""
+
+from typing import Annotated, TextIO
+
+from typer import Option
+
+from verifier import api
+from verifier.api.reports import report_of
+from verifier.api.simulate import DEFAULT_STEPS
+from verifier.cli.exits import standard_output
+from verifier.cli.options import Properties, Shared
+from verifier.cli.output import print_json
+from verifier.core.results import Report
+from verifier.engines.simulation import Simulation
+from verifier.report.json_form import report_json, trace_json
+from verifier.report.plain import counted, shortened
+
+
+def simulate(
+    shared: Shared,
+    properties: Properties = None,
+    seed: Annotated[
+        int | None, Option(metavar="S", help="The same seed gives the same run. Default: a new one.")
+    ] = None,
+    steps: Annotated[int, Option(metavar="K", help="The most steps to take.")] = DEFAULT_STEPS,
+) -> int:
+    """Print a random run, checking invariants on the way."""
+    model = shared.load()
+    run = api.simulate(model, properties or (), seed, steps, shared.limits)
+    report = report_of(model, run.results)
+    if shared.json:
+        facts = {"seed": run.seed, "ending": run.ending, "checked": run.checked, "unchecked": run.unchecked}
+        print_json(report_json(report) | facts | trace_json(run.trace))
+    else:
+        with standard_output() as file:
+            _write(run, report, file)
+    return run.exit_code
+
+
+def _write(run: Simulation, report: Report, file: TextIO) -> None:
+    from verifier.report.page import BAD, OPEN, QUIET, STRONG, Page
+    from verifier.report.traces import write_run
+
+    page = Page(file)
+    page.line((report.model, STRONG), f": a random run with --seed {run.seed}")
+    for note in report.notes:
+        page.line(("note: ", OPEN), note)
+    page.line()
+    write_run(page, run.trace)
+    page.line()
+    length = counted(max(len(run.trace.states) - 1, 0), "step")
+    page.line((f"Ended after {length}: {shortened(run.ending)}", BAD if run.failed else STRONG))
+    for result in run.results:
+        page.line(
+            (result.verdict, BAD if result.trace else OPEN), f"  {shortened(result.name)}  ", (result.reason, QUIET)
+        )
+    if run.checked and not run.failed:
+        page.line("No failure on this run, which proves nothing: ", ", ".join(map(shortened, run.checked)))
+    if run.unchecked:
+        page.line(("Liveness is not checked by a finite run: " + ", ".join(map(shortened, run.unchecked)), QUIET))
+    page.flush()
