@@ -2,15 +2,17 @@
 
 from verifier.api.bounded import bmc
 from verifier.api.bundled import bundled_models, defaults_for
-from verifier.api.checking import check
+from verifier.api.checking import check, states
 from verifier.api.inductive import induct
 from verifier.api.limits import Limits
 from verifier.api.loading import load
 from verifier.api.refinement import refine
 from verifier.api.simulate import simulate
 from verifier.engines.frames import SolverName
+from verifier.portfolio.lineup import EngineName
 
 __all__ = [
+    "EngineName",
     "Limits",
     "SolverName",
     "bmc",
@@ -21,4 +23,5 @@ __all__ = [
     "load",
     "refine",
     "simulate",
+    "states",
 ]

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from verifier.api.limits import NO_LIMITS, Limits
 from verifier.api.questions import ask
 from verifier.api.reports import report_of
 from verifier.core.errors import InputError
 from verifier.core.model import Model, Purpose
-from verifier.core.results import Report
-from verifier.engines.bmc import search
+from verifier.core.results import Report, Result
+from verifier.engines.bmc import ENGINE, Search, cut_short
 from verifier.engines.frames import SolverName
 from verifier.engines.runs import Method
+from verifier.portfolio.solo import run_alone
+from verifier.solvers.solver import Budget
 
 BMC_SECONDS = 20.0  # for a search with neither a depth nor a timeout
 
@@ -40,7 +43,18 @@ def bmc(
 
     def decide(names: Sequence[str], left: Limits) -> Report:
         budget = left.budget()
-        compiled = model.compile(Purpose(names, exact=shortest))
-        return report_of(model, search(compiled, model.machine(), names, depth, method, budget))
+        solo = run_alone(partial(_search, model, names, depth, method, budget), budget)
+        latest = {result.name: result for result in solo.results}
+        results = [latest.get(name) or solo.unknown(name, ENGINE) for name in names]
+        if solo.stopped:
+            results = [cut_short(result, depth, solo.stopped) for result in results]
+        return report_of(model, results, solo.interrupted)
 
     return ask(model, properties, reach, limits, decide)
+
+
+def _search(model: Model, names: Sequence[str], depth: int | None, method: Method, budget: Budget) -> Iterator[Result]:
+    """Each result as it changes, and last of all each as it stands."""
+    search = Search(model.compile(Purpose(names, exact=method.shortest)), model.machine(), names, method, budget)
+    yield from search.deepen(depth)
+    yield from (search.result(name, depth) for name in names)

@@ -2,36 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from types import SimpleNamespace
-from typing import Any
+from collections.abc import Sequence
 
 from verifier.api.limits import NO_LIMITS, Limits
 from verifier.api.questions import ask
 from verifier.api.reports import report_of
 from verifier.core.model import Model
-from verifier.core.results import Report, Result
+from verifier.core.results import Count, Event, Progress, Report, Result, Verdict
+from verifier.portfolio.counting import Counting
+from verifier.portfolio.deciding import Deciding
+from verifier.portfolio.lineup import EngineName, lineup
+from verifier.portfolio.race import OnEvent
+
+ASSUMPTIONS = "assumptions"
 
 
 def check(
     model: Model,
     properties: Sequence[str] = (),
-    engine: str = "auto",
+    engine: str = EngineName.AUTO,
     shortest: bool = False,
     limits: Limits = NO_LIMITS,
-    on_event: Callable[[Any], None] | None = None,
+    on_event: OnEvent | None = None,
     reach: Sequence[str] = (),
 ) -> Report:
-    return ask(model, properties, reach, limits, lambda names, left: _decide(model, names, shortest, left))
+    """Decides `properties`, by default the model's own. `shortest` demands counterexamples of the least length.
+
+    Each state predicate in `reach` asks for a run to a state where it is true. `on_event` is given a Progress
+    several times a second, and a Result as soon as a property is decided, except for a specification.
+    """
+    entries, asked = lineup(engine), properties or model.property_names
+
+    def pass_on(event: Event) -> None:
+        if on_event and (isinstance(event, Progress) or event.name in asked):
+            on_event(event)
+
+    def decide(names: Sequence[str], left: Limits) -> Report:
+        if list(names) == [ASSUMPTIONS] and not model.machine().claim(ASSUMPTIONS).goals:  # loading checked them
+            return report_of(model, [Result(ASSUMPTIONS, Verdict.HOLDS, "evaluation")])
+        return Deciding(model, names, entries, shortest, left.budget(), pass_on).report(left.jobs)
+
+    return ask(model, properties, reach, limits, decide)
 
 
-def _decide(model: Model, names: Sequence[str], shortest: bool, limits: Limits) -> Report:
-    from verifier.engines.bdd.engine import run
-
-    results: dict[str, Result] = {}
-    job: Any = SimpleNamespace(model=model, names=names, shortest=shortest, budget=limits.budget())
-    job.is_open = lambda name: name not in results
-    job.report = lambda result: results.setdefault(result.name, result)
-    job.progress = job.report_vacuity = lambda _: None
-    run(job)
-    return report_of(model, [results[name] for name in names])
+def states(
+    model: Model, engine: str = EngineName.AUTO, limits: Limits = NO_LIMITS, on_event: OnEvent | None = None
+) -> Count:
+    """Counts the reachable states exactly."""
+    return Counting(model, lineup(engine, counting=True), limits.budget(), on_event).count(limits.jobs)

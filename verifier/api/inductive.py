@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from verifier.api.limits import NO_LIMITS, Limits
 from verifier.api.reports import distinct, report_of
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.results import Report
-from verifier.engines.induction import prove
+from verifier.engines.induction import ENGINE, prove
+from verifier.portfolio.solo import run_alone
 
 
 def induct(
@@ -25,4 +27,7 @@ def induct(
         if not model.invariant_names:
             raise InputError(f"{model.name} lists no invariants: give the one to prove with --inv")
         invariant = model.conjunction(model.invariant_names)
-    return report_of(model, prove(model, invariant, distinct(properties), k, limits.budget()))
+    names, budget = distinct(properties), limits.budget()
+    solo = run_alone(partial(prove, model, invariant, names, k, budget), budget)
+    unfinished = [invariant, *names][len(solo.results) :]
+    return report_of(model, [*solo.results, *(solo.unknown(name, ENGINE) for name in unfinished)], solo.interrupted)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn, TextIO
 
-from verifier.api.stack import on_deep_stack
 from verifier.core.errors import InternalFault, LocatedError
+from verifier.core.stack import TOO_DEEP, on_deep_stack
 from verifier.report.plain import error_text, shortened, visible
 
 BAD_INPUT = 2
@@ -55,20 +55,15 @@ def outcome(work: Callable[[], int]) -> tuple[int, str]:
     except LocatedError as problem:
         return BAD_INPUT, error_text(problem)
     except RecursionError:
-        return BAD_INPUT, "error: the model nests or recurses too deeply; is a recursive definition endless?"
+        return BAD_INPUT, f"error: {TOO_DEEP}"
     except MemoryError:
         return UNDECIDED, "error: out of memory"
     except Exception as problem:
-        return OUR_FAULT, _fault_text(problem)
+        return OUR_FAULT, _fault_text(InternalFault.of(problem))
 
 
-def _fault_text(problem: Exception) -> str:
-    import traceback
-
-    cause = str(problem) if isinstance(problem, InternalFault) else f"{type(problem).__name__}: {problem}"
+def _fault_text(fault: InternalFault) -> str:
     advice = "This is a fault in verify, not in the model, and there is no verdict."
     if os.environ.get("VERIFY_DEBUG"):
-        return "".join(traceback.format_exception(problem)) + advice
-    frame = traceback.extract_tb(problem.__traceback__)[-1]
-    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
-    return f"internal error: {visible(shortened(cause))} ({place})\n{advice} Set VERIFY_DEBUG=1 for details."
+        return fault.details + advice
+    return f"internal error: {visible(shortened(str(fault)))}\n{advice} Set VERIFY_DEBUG=1 for details."

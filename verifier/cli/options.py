@@ -1,17 +1,20 @@
 """The options that commands share, each defined once."""
 
-import inspect
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
-from functools import partial
-from typing import Annotated, Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+from time import monotonic, process_time
+from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from verifier.api import Limits
 from verifier.api.loading import load
 from verifier.core.errors import InputError
 from verifier.core.model import Model
+from verifier.core.stack import on_deep_stack
+from verifier.solvers.solver import OUT_OF_TIME, Exhausted
 
 Properties = Annotated[
     list[str] | None,
@@ -46,20 +49,37 @@ class Shared:
     timeout: Annotated[
         float | None, Option(metavar="SECONDS", help="What is undecided after this long is `unknown`.")
     ] = None
-    memory: Annotated[float | None, Option(metavar="GB", help="The most memory that the solver may take.")] = None
-    jobs: Annotated[int | None, Option(metavar="J", help="The most processes to use.")] = None
+    memory: Annotated[
+        float | None, Option(metavar="GB", help="The most memory to take, in all processes together.")
+    ] = None
+    jobs: Annotated[int | None, Option(metavar="J", help="The most engines to run at a time. Default: the cores.")] = (
+        None
+    )
     json: Json = False
 
     def __post_init__(self) -> None:
         for option, limit in [("--timeout", self.timeout), ("--memory", self.memory), ("--jobs", self.jobs)]:
-            if limit is not None and not 0 < limit < float("inf"):
+            if limit is not None and not 0 < limit < inf:
                 raise InputError(f"{option} takes a positive number, not {limit}")
+
+    @cached_property
+    def _deadline(self) -> float:
+        """The timeout counts from the start of the process, which has done nothing but compute since."""
+        return monotonic() - process_time() + (self.timeout or inf)
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.timeout, self.memory, self.jobs)
+        """What is left of them."""
+        return Limits(self.timeout and max(self._deadline - monotonic(), 1e-3), self.memory, self.jobs)
 
     def load(self) -> Model:
+        """Raises Exhausted at the timeout."""
+        try:
+            return on_deep_stack(self._read, self._deadline)
+        except TimeoutError:
+            raise Exhausted(f"{OUT_OF_TIME} while reading the model") from None
+
+    def _read(self) -> Model:
         return load(
             self.model,
             config=self.config,
@@ -80,25 +100,3 @@ def _definitions(words: Sequence[str]) -> dict[str, str]:
         if defines.setdefault(name, value) != value:
             raise InputError(f"{name} is given twice, as {defines[name]} and as {value}")
     return defines
-
-
-def as_job(command: Callable[..., int]) -> Callable[..., None]:
-    """For typer: take the command's options, with those of `Shared` in place of `shared`, and queue the call."""
-    own = dict(inspect.signature(command).parameters)
-    takes_shared = own.pop("shared", None) is not None
-    shared = list(inspect.signature(Shared).parameters.values()) if takes_shared else []
-
-    def run(options: dict[str, Any]) -> int:
-        if takes_shared:
-            options["shared"] = Shared(**{field.name: options.pop(field.name) for field in fields(Shared)})
-        return command(**options)
-
-    def queue(context: Context, **options: Any) -> None:
-        context.obj.append(partial(run, options))
-
-    parameters = [inspect.signature(queue).parameters["context"], *own.values(), *shared]
-    signature = inspect.Signature([parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters])
-    vars(queue)["__signature__"] = signature
-    queue.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    queue.__name__, queue.__doc__ = command.__name__, command.__doc__
-    return queue

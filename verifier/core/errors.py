@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+from typing import Self
+
 from verifier.core.source import Location
 
 
@@ -29,3 +32,18 @@ class EvaluationError(LocatedError):
 
 class InternalFault(Exception):
     """A fault of our own, such as a trace that does not replay. Never reported as a verdict."""
+
+    details = ""  # its traceback, once `of` has written that down
+
+    @classmethod
+    def of(cls, problem: BaseException) -> Self:
+        """Any exception as a fault that says where it arose, and that can pass between processes."""
+        import traceback
+
+        if isinstance(problem, cls) and problem.details:
+            return problem
+        cause = str(problem) if isinstance(problem, InternalFault) else f"{type(problem).__name__}: {problem}"
+        frame = traceback.extract_tb(problem.__traceback__)[-1]
+        fault = cls(f"{cause} ({os.path.basename(frame.filename)}:{frame.lineno})")
+        fault.details = "".join(traceback.format_exception(problem))
+        return fault

@@ -134,6 +134,7 @@ class Report:
     results: list[Result]
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # what makes a success vacuous
+    interrupted: bool = False  # by Ctrl-C, so a caller should not start anything more
 
     @property
     def exit_code(self) -> int:
@@ -141,3 +142,31 @@ class Report:
         if verdicts & {Verdict.VIOLATED, Verdict.ERROR}:
             return 1
         return 3 if verdicts & {Verdict.NOT_INDUCTIVE, Verdict.UNKNOWN} else 0
+
+
+@dataclass(frozen=True)
+class Count:
+    """Of a model's reachable states."""
+
+    model: str
+    parameters: dict[str, str]
+    states: int | None  # None if no engine finished
+    engine: str = ""
+    seconds: float = 0.0
+    reason: str = ""  # why none did
+    restricted_by: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
+    interrupted: bool = False
+
+    @property
+    def exit_code(self) -> int:
+        return 3 if self.states is None else 0
+
+
+@dataclass(frozen=True)
+class Progress:
+    seconds: float
+    waiting: dict[str, dict[str, str]]  # for each open property, how far each engine that is working on it has got
+
+
+Event = Result | Progress

@@ -8,18 +8,19 @@ before it and could change its property's verdict.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from math import inf
 from time import monotonic
 
 from verifier.core.errors import Unsupported
-from verifier.core.model import Compiled, Machine
+from verifier.core.model import Compiled, Machine, Purpose
 from verifier.core.properties import Connective, Formula, GoalKind, Property, connect
 from verifier.core.results import Result, Verdict
 from verifier.core.system import Run
 from verifier.core.terms import Term
+from verifier.engines.job import Job
 from verifier.engines.questions import Question, goals_of, lower
 from verifier.engines.runs import Lassos, Method, Safety
 from verifier.engines.tasks import InitialErrorTask, LassoTask, Phase, SafetyTask, Task
@@ -27,11 +28,38 @@ from verifier.proof.replay import CHECKED_BY, Confirmed, Replay, replay_initial_
 from verifier.solvers.solver import Budget, Exhausted, Undecided
 
 ENGINE = "bmc"
+NO_LONGER_RUN = "no longer run breaks it either"
+ONLY_REFUTES = "a bounded search found no counterexample, and gives no proof"
 MAX_WIDENINGS = 200
 # Tuning: a turn is this long, or this share of the time that its task has had, whichever is more.
 TURN_SECONDS = 0.02
 TURN_SHARE = 0.5
 SHARED_TASK_COST = 4  # tuning: errors and overflows are rare, so their tasks get less time than a property's
+
+
+def run(job: Job) -> None:
+    """As an engine of the portfolio: it can only refute, and reports each depth that it finishes as `bounded`."""
+    compiled = job.model.compile(Purpose(job.names, exact=job.shortest))
+    bounded = Search(compiled, job.model.machine(), job.names, Method(job.shortest, any_depth=True), job.budget)
+    for result in bounded.deepen(None, job.is_open):
+        job.report(result)
+    for name in filter(job.is_open, job.names):
+        result = bounded.result(name, None)
+        if result.verdict not in (Verdict.VIOLATED, Verdict.ERROR):
+            reason = result.reason if result.reason not in ("", NO_LONGER_RUN) else ONLY_REFUTES
+            job.report(replace(result, verdict=Verdict.UNKNOWN, reason=reason))
+
+
+def cut_short(result: Result, wanted: int | None, reason: str) -> Result:
+    """The latest result that a search gave, for a caller who wanted this depth and had to stop for this reason."""
+    if result.verdict is not Verdict.BOUNDED or result.depth is None:
+        return result
+    if wanted is None:
+        return replace(result, reason=result.reason or reason)
+    if result.depth >= wanted or result.reason == NO_LONGER_RUN:
+        return replace(result, depth=wanted, reason="")
+    reason = f"{reason}; there is no counterexample up to depth {result.depth}"
+    return replace(result, verdict=Verdict.UNKNOWN, reason=reason)
 
 
 def search(
@@ -68,12 +96,12 @@ class Search:
         """Searches up to this depth, as far as the budget allows. A later call goes on from there."""
         for _ in self.deepen(depth):
             pass
-        return [self._result(name, depth) for name in self._names]
+        return [self.result(name, depth) for name in self._names]
 
-    def deepen(self, depth: int | None) -> Iterator[Result]:
+    def deepen(self, depth: int | None, is_wanted: Callable[[str], bool] = lambda name: True) -> Iterator[Result]:
         """As `results`, but yields each property's result as it changes.
 
-        A `bounded` one is progress. The caller may `drop` properties, or pause, between two results.
+        A `bounded` one is progress. No more time is spent on a property once it is not wanted.
         """
         finished: dict[str, float] = {}
         try:
@@ -84,7 +112,9 @@ class Search:
                 for name in before:
                     if name in self._refuted or finished.get(name, -1) < self._finished(name):
                         finished[name] = self._finished(name)
-                        yield self._result(name, None)
+                        yield self.result(name, None)
+                    if not is_wanted(name):
+                        self._drop(name)
         except Exhausted as error:
             self._stopped = str(error)
         if self._undefined:
@@ -93,12 +123,11 @@ class Search:
                 self._refute(name, found._replace(verdict=Verdict.VIOLATED) if name in self._errors_violate else found)
                 yield self._refuted[name]
 
-    def drop(self, name: str) -> None:
-        """Spends no more time on this property."""
+    def _drop(self, name: str) -> None:
         self._open = [other for other in self._open if other != name]
         self._tasks = [task for task in self._tasks if task.name != name]
 
-    def _result(self, name: str, wanted: int | None) -> Result:
+    def result(self, name: str, wanted: int | None) -> Result:
         """What is known so far, for a caller who wanted this depth."""
         if name in self._refuted:
             return self._refuted[name]
@@ -111,11 +140,8 @@ class Search:
             return replace(unknown, verdict=Verdict.BOUNDED, depth=wanted)
         if finished == inf:
             depth = max(task.depth for task in self._tasks) - 1  # any would be true
-            return replace(unknown, verdict=Verdict.BOUNDED, depth=depth, reason="no longer run breaks it either")
-        if wanted is not None:
-            reason = f"{reason}; there is no counterexample up to depth {finished}"
-            return replace(unknown, depth=int(finished), reason=reason)
-        return replace(unknown, verdict=Verdict.BOUNDED, depth=int(finished), reason=reason)
+            return replace(unknown, verdict=Verdict.BOUNDED, depth=depth, reason=NO_LONGER_RUN)
+        return cut_short(replace(unknown, verdict=Verdict.BOUNDED, depth=int(finished)), wanted, reason)
 
     def _load(self, compiled: Compiled) -> None:
         self.compiled = compiled
@@ -206,7 +232,7 @@ class Search:
                 task.seconds = earlier.seconds
 
     def _refute(self, name: str, found: Confirmed) -> None:
-        self.drop(name)
+        self._drop(name)
         self._refuted[name] = Result(
             name,
             found.verdict,

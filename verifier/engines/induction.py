@@ -43,7 +43,7 @@ REFUTATION_DEPTH = 12
 REFUTATION_SECONDS = 5.0
 
 
-def prove(model: Model, candidate: str, properties: Sequence[str], most_k: int, budget: Budget) -> list[Result]:
+def prove(model: Model, candidate: str, properties: Sequence[str], most_k: int, budget: Budget) -> Iterator[Result]:
     """The candidate's result, and then each property's."""
     started = monotonic()
     machine = model.machine()
@@ -61,7 +61,8 @@ def prove(model: Model, candidate: str, properties: Sequence[str], most_k: int, 
             break
     assert result
     result = replace(result, seconds=monotonic() - started)
-    return [result, *(induction.consequence(name, result) for name in properties)]
+    yield result
+    yield from (induction.consequence(name, result) for name in properties)
 
 
 @dataclass(frozen=True)

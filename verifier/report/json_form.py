@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from verifier.core.results import Actor, Message, Obligation, Report, Result, StepDescription, Trace, TraceState
+from verifier.core.results import Actor, Count, Message, Obligation, Report, Result, StepDescription, Trace, TraceState
 
 SCHEMA = 1
 
@@ -17,7 +17,24 @@ def report_json(report: Report) -> Json:
         "model": report.model,
         "parameters": dict(report.parameters),
         "results": [_result(result) for result in report.results],
-        **_present(notes=list(report.notes)),
+        **_present(notes=list(report.notes), warnings=list(report.warnings), interrupted=report.interrupted or None),
+    }
+
+
+def count_json(count: Count) -> Json:
+    return {
+        "schema": SCHEMA,
+        "model": count.model,
+        "parameters": dict(count.parameters),
+        "states": count.states,
+        "engine": count.engine or None,
+        **_present(
+            seconds=round(count.seconds, 3),
+            reason=count.reason,
+            restricted_by=list(count.restricted_by),
+            notes=list(count.notes),
+            interrupted=count.interrupted or None,
+        ),
     }
 
 
@@ -35,6 +52,7 @@ def _result(result: Result) -> Json:
         k=result.k,
         depth=result.depth,
         reason=result.reason,
+        invariant=result.invariant,
         checked_by=result.checked_by,
         restricted_by=list(result.restricted_by),
         inferred_types=list(result.inferred_types),

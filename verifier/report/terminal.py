@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TextIO
 
-from verifier.core.results import ObligationKind, Report, Result, Status, Trace, Verdict
+from verifier.core.results import Count, ObligationKind, Report, Result, Status, Trace, Verdict
 from verifier.report.obligations import LONGEST_NAME, write_obligations
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
 from verifier.report.plain import counted, shortened
 from verifier.report.traces import write_counterexample_to_induction, write_run
+
+LONGEST_INVARIANT = 10_000  # up to here it is shown whole, so that it can be copied
 
 _STYLES = {
     Verdict.HOLDS: f"bold {GOOD}",
@@ -22,25 +24,80 @@ _STYLES = {
 
 
 def write_report(report: Report, file: TextIO) -> None:
+    ReportWriter(file).write_rest(report)
+
+
+class ReportWriter:
+    """Writes one report in parts, and nothing twice."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._page = Page(file)
+        self._notes: list[str] | None = None  # those in the heading, once that is written
+        self._results: list[Result] = []
+        self._traces: list[Trace] = []
+
+    def write_part(self, report: Report) -> None:
+        page = self._page
+        if self._notes is None:
+            self._notes = report.notes
+            _write_heading(page, report)
+        for result in [result for result in report.results if result not in self._results]:
+            self._results.append(result)
+            page.line()
+            _write_verdict(page, result)
+            with page.indented():
+                _write_evidence(page, result, self._traces)
+        page.flush()
+
+    def write_rest(self, report: Report) -> None:
+        page = self._page
+        self.write_part(report)
+        if (self._traces or any(result.invariant for result in report.results)) and len(report.results) > 1:
+            page.line()
+            page.line(("Summary", STRONG))
+            width = max(len(result.verdict) for result in report.results)
+            with page.indented():
+                for result in report.results:
+                    _write_verdict(page, result, width)
+        notes = [note for note in report.notes if note not in (self._notes or ())]
+        if notes or report.warnings:
+            page.line()
+        _write_notes(page, notes)
+        for warning in report.warnings:  # last, where they cannot scroll away
+            page.line((f"warning: {warning}", OPEN))
+        page.flush()
+
+
+def write_count(count: Count, file: TextIO) -> None:
     page = Page(file)
+    _write_heading(page, count)
+    page.line()
+    if count.states is None:
+        page.line((Verdict.UNKNOWN, OPEN), ("  the number of states", STRONG), (f"  ({count.seconds:.2f} s)", QUIET))
+    else:
+        number = f"{count.states:,} reachable state{'' if count.states == 1 else 's'}"
+        page.line((number, STRONG), (f"  ({count.engine}, {count.seconds:.2f} s)", QUIET))
+    with page.indented():
+        _write_caveats(page, count)
+    page.flush()
+
+
+def _write_heading(page: Page, report: Report | Count) -> None:
     parameters = ", ".join(f"{name} = {shortened(value, 60)}" for name, value in report.parameters.items())
     page.line((report.model, STRONG), f" with {parameters}" if parameters else "")
-    for note in report.notes:
+    _write_notes(page, report.notes)
+
+
+def _write_notes(page: Page, notes: list[str]) -> None:
+    for note in notes:
         page.line(("note: ", OPEN), note)
-    shown: list[Trace] = []
-    for result in report.results:
-        page.line()
-        _write_verdict(page, result)
-        with page.indented():
-            _write_evidence(page, result, shown)
-    if shown and len(report.results) > 1:
-        page.line()
-        page.line(("Summary", STRONG))
-        width = max(len(result.verdict) for result in report.results)
-        with page.indented():
-            for result in report.results:
-                _write_verdict(page, result, width)
-    page.flush()
+
+
+def _write_caveats(page: Page, result: Result | Count) -> None:
+    if result.reason:
+        page.line(result.reason)
+    for restriction in result.restricted_by:
+        page.line(("Restricted by: ", OPEN), shortened(restriction))
 
 
 def _write_verdict(page: Page, result: Result, width: int = 0) -> None:
@@ -65,10 +122,11 @@ def _extent(result: Result) -> str:
 
 
 def _write_evidence(page: Page, result: Result, shown: list[Trace]) -> None:
-    if result.reason:
-        page.line(result.reason)
-    for restriction in result.restricted_by:
-        page.line(("Restricted by: ", OPEN), shortened(restriction))
+    _write_caveats(page, result)
+    if len(result.invariant) > LONGEST_INVARIANT:
+        page.line(("Invariant (--json has all of it): ", QUIET), shortened(result.invariant))
+    elif result.invariant:
+        page.line(("Invariant: ", QUIET), result.invariant)
     for inferred in result.inferred_types:
         page.line(("Inferred type: ", QUIET), shortened(inferred))
     if result.obligations:

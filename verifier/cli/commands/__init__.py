@@ -8,7 +8,8 @@ from verifier.cli.commands.induct import induct
 from verifier.cli.commands.models import models
 from verifier.cli.commands.refine import refine
 from verifier.cli.commands.simulate import simulate
-from verifier.cli.options import as_job
+from verifier.cli.commands.states import states
+from verifier.cli.jobs import as_job
 
 app = Typer(
     help="Prove or refute properties of TLA+ and Promela models, as they are written.",
@@ -19,5 +20,5 @@ app = Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (check, bmc, induct, refine, simulate, models):
+for command in (check, bmc, induct, refine, states, simulate, models):
     app.command()(as_job(command))

@@ -1,0 +1,26 @@
+"""`verify states`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from verifier import api
+from verifier.cli.options import Shared
+from verifier.cli.output import print_count
+from verifier.cli.watching import watching
+from verifier.core.results import Count
+from verifier.solvers.solver import Exhausted
+
+
+def states(
+    shared: Shared,
+    engine: Annotated[str, Option(metavar="E", help="`bdd` or `explicit`. Default: both.")] = api.EngineName.AUTO.value,
+) -> int:
+    """Count the reachable states exactly."""
+    try:
+        model = shared.load()
+    except Exhausted as problem:
+        return print_count(Count(shared.model, {}, None, reason=str(problem)), shared)
+    with watching() as on_event:
+        count = api.states(model, engine, shared.limits, on_event)
+    return print_count(count, shared)

@@ -1,0 +1,76 @@
+"""k-induction without a hint, after Houdini (Flanagan and Leino, FME 2001).
+
+The candidate is the conjunction of the model's invariants and those that are asked about. The members that fail
+are dropped until the rest is inductive, and then each property is tried as a consequence of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.model import Machine
+from verifier.core.properties import GoalKind
+from verifier.core.results import Result, Status, Verdict
+from verifier.engines.induction import ENGINE, REFUTED, prove
+from verifier.engines.job import Job
+
+MOST_K = 3
+
+
+def run(job: Job) -> None:
+    model, machine = job.model, job.model.machine()
+    kinds = {name: {goal.kind for goal in machine.claim(name).goals} for name in job.names}
+    reasons = {name: "" for name in job.names if GoalKind.TEMPORAL not in kinds[name]}  # for those not yet decided
+    for name in kinds.keys() - reasons.keys():
+        job.report(Result(name, Verdict.UNKNOWN, ENGINE, reason="induction does not prove temporal formulas"))
+    asked = [name for name in reasons if kinds[name] == {GoalKind.INVARIANT} and _can_be_conjoined(job, name)]
+    members = list(dict.fromkeys([*model.invariant_names, *asked]))
+    while names := list(filter(job.is_open, reasons)):
+        job.progress(f"{len(members)} candidate invariants")
+        results = prove(model, model.conjunction(members), names, MOST_K, job.budget)
+        candidate = next(results)
+        if candidate.verdict in (Verdict.HOLDS, *REFUTED):
+            _report_decided(job, candidate, results, reasons)
+        if candidate.verdict is Verdict.HOLDS:
+            break
+        dropped = _to_blame(machine, members, candidate)
+        for name in reasons:
+            if name in dropped or (not members and not reasons[name]):
+                reasons[name] = candidate.reason or "it is not inductive"
+        if not members:
+            break
+        members = [name for name in members if name not in dropped]
+    for name, reason in reasons.items():
+        job.report(Result(name, Verdict.UNKNOWN, ENGINE, reason=reason))
+
+
+def _can_be_conjoined(job: Job, name: str) -> bool:
+    """A property such as `assertions` is an invariant, but not a formula of the model's language."""
+    try:
+        job.model.machine().claim(job.model.conjunction([name, job.model.conjunction([])]))
+    except Unsupported:
+        raise
+    except InputError:
+        return False
+    return True
+
+
+def _report_decided(job: Job, candidate: Result, consequences: Iterator[Result], reasons: dict[str, str]) -> None:
+    for result in consequences:
+        if result.verdict in (Verdict.HOLDS, *REFUTED):
+            invariant = candidate.name if result.verdict is Verdict.HOLDS else ""
+            job.report(replace(result, engine=ENGINE, obligations=(), invariant=invariant))
+            del reasons[result.name]
+        elif candidate.verdict is Verdict.HOLDS:
+            reasons[result.name] = reasons[result.name] or result.reason
+
+
+def _to_blame(machine: Machine, members: Sequence[str], candidate: Result) -> Sequence[str]:
+    """The members with a conjunct that fails, or else the last. Soundness does not rest on the choice."""
+    failed = {obligation.conjunct for obligation in candidate.obligations if obligation.status is not Status.PROVED}
+    if candidate.trace:
+        failed.add(candidate.trace.broken)
+    blamed = [name for name in members if failed & {name, *(goal.name for goal in machine.claim(name).goals)}]
+    return blamed or members[-1:]

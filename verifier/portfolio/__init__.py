@@ -1,0 +1,1 @@
+"""Engines in worker processes, under limits on time, memory and cores. The first verdict on a property wins."""

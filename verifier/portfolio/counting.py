@@ -1,0 +1,48 @@
+"""The race for the number of reachable states."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verifier.core.model import Model
+from verifier.core.results import Count, Progress
+from verifier.portfolio.lineup import EngineName, Entry
+from verifier.portfolio.link import Counted
+from verifier.portfolio.race import OnEvent, Race, Runner, joined
+from verifier.solvers.solver import Budget
+
+
+class Counting(Race):
+    def __init__(self, model: Model, entries: Sequence[Entry], budget: Budget, on_event: OnEvent | None = None) -> None:
+        super().__init__(model, (), entries, False, budget, on_event)
+        self._states: int | None = None
+        self._engine = ""
+
+    def count(self, jobs: int | None) -> Count:
+        interrupted, model = self._race(jobs), self._model
+        notes, reason = [*model.notes, *self._crash_notes()], ""
+        if self._states is None:
+            self._raise_if_none_could_try()
+            reason = joined({runner.name: runner.ending for runner in self._runners})
+        elif self._engine == EngineName.EXPLICIT:
+            notes.append(f"explicit search counted the states, since {self._why_explicit()}")
+        return Count(
+            model.name,
+            dict(model.parameters),
+            self._states,
+            self._engine,
+            self._seconds,
+            reason,
+            tuple(model.restricted_by),
+            notes,
+            interrupted,
+        )
+
+    def _take(self, runner: Runner, message: object) -> None:
+        if isinstance(message, Counted):
+            self._states, self._engine = message.states, runner.name
+            for other in self._runners:
+                other.kill()
+
+    def _after_turn(self) -> None:
+        self._on_event(Progress(self._seconds, {"states": self._statuses(self._runners)}))

@@ -1,0 +1,122 @@
+"""The race for verdicts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
+
+from verifier.core.errors import InternalFault
+from verifier.core.model import Model
+from verifier.core.results import Progress, Report, Result, Verdict
+from verifier.portfolio.lineup import EngineName, Entry
+from verifier.portfolio.link import Vacuity
+from verifier.portfolio.race import OnEvent, Race, Runner, joined
+from verifier.solvers.solver import Budget
+
+# Tuning: after the last verdict, the search for what is vacuous gets this long, and this share of the time so far.
+VACUITY_SECONDS = 0.3
+VACUITY_SHARE = 0.2
+NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
+VACUITY_UNCHECKED = "vacuity was not checked: no engine finished looking for actions that never fire and the like"
+
+
+class Deciding(Race):
+    def __init__(
+        self,
+        model: Model,
+        names: Sequence[str],
+        entries: Sequence[Entry],
+        shortest: bool,
+        budget: Budget,
+        on_event: OnEvent | None = None,
+    ) -> None:
+        super().__init__(model, names, entries, shortest, budget, on_event)
+        self._shortest = shortest
+        self._decided: dict[str, Result] = {}
+        self._given_up: dict[str, dict[str, str]] = {name: {} for name in names}  # by which engines, and why
+        self._depths: dict[str, int] = {}  # within which there is no counterexample
+        self._warnings: list[str] | None = None
+        self._vacuity_until = inf
+
+    def report(self, jobs: int | None) -> Report:
+        interrupted = self._race(jobs)
+        if not self._decided:
+            self._raise_if_none_could_try()
+        results = [self._decided.get(name) or self._unknown(name) for name in self._agenda.names]
+        notes = [*self._model.notes, *self._crash_notes(), *self._explicit_notes()]
+        if self._awaits_vacuity():
+            notes.append(VACUITY_UNCHECKED)
+        return Report(self._model.name, dict(self._model.parameters), results, notes, self._warnings or [], interrupted)
+
+    def _take(self, runner: Runner, message: object) -> None:
+        if isinstance(message, Vacuity) and self._warnings is None:
+            self._warnings = message.warnings
+        elif isinstance(message, Result):
+            self._take_result(runner, message)
+        self._dismiss()
+
+    def _take_result(self, runner: Runner, result: Result) -> None:
+        name, holds = result.name, result.verdict is Verdict.HOLDS
+        if not (holds or result.verdict in (Verdict.VIOLATED, Verdict.ERROR)):
+            if result.depth is not None:
+                self._depths[name] = max(result.depth, self._depths.get(name, 0))
+            if result.verdict is not Verdict.BOUNDED:
+                self._given_up[name][runner.name] = result.reason
+        elif first := self._decided.get(name):
+            if holds != (first.verdict is Verdict.HOLDS):
+                verdicts = f"{first.engine} says {first.verdict}, and {runner.name} says {result.verdict}"
+                raise InternalFault(f"the engines disagree about {name}: {verdicts}")
+        elif self._shortest and not holds and not runner.entry.finds_shortest:
+            self._given_up[name][runner.name] = NOT_SHORTEST
+        else:
+            self._decided[name] = self._stamped(result)
+            self._agenda.close(name)
+            self._on_event(self._decided[name])
+
+    def _after_turn(self) -> None:
+        self._dismiss()
+        waiting = {name: self._statuses_on(name) for name in self._open()}
+        self._on_event(Progress(self._seconds, waiting))
+
+    def _statuses_on(self, name: str) -> dict[str, str]:
+        statuses = self._statuses(runner for runner in self._runners if runner.name not in self._given_up[name])
+        if EngineName.BMC in statuses and name in self._depths:
+            statuses[EngineName.BMC] = f"depth {self._depths[name]}"
+        return statuses
+
+    def _open(self) -> list[str]:
+        return [name for name in self._agenda.names if name not in self._decided]
+
+    def _awaits_vacuity(self) -> bool:
+        return self._warnings is None and any(result.verdict is Verdict.HOLDS for result in self._decided.values())
+
+    def _dismiss(self) -> None:
+        """Ends the workers that have nothing more to give."""
+        live, names = [runner for runner in self._runners if not runner.is_over], self._open()
+        idle = [runner for runner in live if all(runner.name in self._given_up[name] for name in names)]
+        if len(idle) == len(live):
+            self._vacuity_until = min(self._vacuity_until, VACUITY_SECONDS + self._seconds * (1 + VACUITY_SHARE))
+        lingers = self._awaits_vacuity() and self._seconds < self._vacuity_until
+        for runner in idle:
+            if not (lingers and runner.pid and runner.entry.is_exhaustive):
+                runner.kill()
+
+    def _stamped(self, result: Result) -> Result:
+        return replace(result, seconds=self._seconds, restricted_by=tuple(self._model.restricted_by))
+
+    def _unknown(self, name: str) -> Result:
+        reasons = {runner.name: self._given_up[name].get(runner.name) or runner.ending for runner in self._runners}
+        engine = self._runners[0].name if len(self._runners) == 1 else "portfolio"
+        return self._stamped(
+            Result(name, Verdict.UNKNOWN, engine, depth=self._depths.get(name), reason=joined(reasons))
+        )
+
+    def _explicit_notes(self) -> list[str]:
+        decided = self._decided
+        names = [name for name in self._agenda.names if name in decided and decided[name].engine == EngineName.EXPLICIT]
+        if not names:
+            return []
+        reasons = (why for name in names for by, why in self._given_up[name].items() if by != EngineName.INDUCTION)
+        what = "every property" if len(names) == len(self._agenda.names) > 1 else ", ".join(names)
+        return [f"explicit search decided {what}, since {self._why_explicit(reasons)}"]

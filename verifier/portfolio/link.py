@@ -1,0 +1,77 @@
+"""A job as its worker sees it. Answers go down a pipe; what is asked or said often goes through shared memory."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from mmap import mmap
+
+from verifier.core.model import Model
+from verifier.core.results import Result
+from verifier.portfolio.worker import Send
+from verifier.solvers.solver import Budget
+
+_LINE = struct.Struct("120p")
+
+
+class Agenda:
+    """The properties, and which of them are still open. Shared with the processes that are forked later."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self._places = {name: place for place, name in enumerate(names)}
+        self._is_closed = mmap(-1, len(names) or 1)
+
+    def is_open(self, name: str) -> bool:
+        return not self._is_closed[self._places[name]]
+
+    def close(self, name: str) -> None:
+        self._is_closed[self._places[name]] = 1
+
+
+class StatusLine:
+    """Shared in the same way. There is no lock: a torn line is only ever shown."""
+
+    def __init__(self) -> None:
+        self._memory = mmap(-1, _LINE.size)
+
+    def write(self, text: str) -> None:
+        self._memory[:] = _LINE.pack(text.encode(errors="replace"))
+
+    def read(self) -> str:
+        text: bytes = _LINE.unpack(self._memory)[0]
+        return text.decode(errors="ignore")
+
+
+@dataclass(frozen=True)
+class Counted:
+    states: int
+
+
+@dataclass(frozen=True)
+class Vacuity:
+    warnings: list[str]
+
+
+class Link:
+    def __init__(
+        self, model: Model, agenda: Agenda, shortest: bool, budget: Budget, status: StatusLine, send: Send
+    ) -> None:
+        self.model, self.names, self.shortest, self.budget = model, agenda.names, shortest, budget
+        self._agenda, self._status, self._send = agenda, status, send
+
+    def is_open(self, name: str) -> bool:
+        return self._agenda.is_open(name)
+
+    def report(self, result: Result) -> None:
+        self._send(result)
+
+    def report_count(self, states: int) -> None:
+        self._send(Counted(states))
+
+    def report_vacuity(self, warnings: Sequence[str]) -> None:
+        self._send(Vacuity(list(warnings)))
+
+    def progress(self, text: str) -> None:
+        self._status.write(text)

@@ -1,0 +1,112 @@
+"""Several engines on one job: what each has said, and how each has ended."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from time import monotonic
+
+from verifier.core.errors import Unsupported
+from verifier.core.model import Model
+from verifier.core.results import Event
+from verifier.portfolio.lineup import EngineName, Entry
+from verifier.portfolio.link import Agenda, Link, StatusLine
+from verifier.portfolio.supervision import supervise
+from verifier.portfolio.worker import Crash, Ended, Worker
+from verifier.solvers.solver import Budget, Exhausted, Undecided
+
+OnEvent = Callable[[Event], None]
+
+
+class Runner(Worker):
+    def __init__(self, entry: Entry, model: Model, agenda: Agenda, shortest: bool, budget: Budget) -> None:
+        self.entry, self.name = entry, str(entry.name)
+        self.status = status = StatusLine()
+        self.problem: Exception | None = None
+        super().__init__(
+            lambda send: entry.engine(Link(model, agenda, shortest, budget, status, send)),
+            entry.weight,
+            entry.head_start,
+        )
+
+    @property
+    def ending(self) -> str:
+        """Why it gave no answer."""
+        reached = self.status.read() if isinstance(self.problem, Exhausted) else ""
+        return f"{self.problem or 'it found no answer'}{reached and f' ({reached})'}"
+
+
+class Race(ABC):
+    def __init__(
+        self,
+        model: Model,
+        names: Sequence[str],
+        entries: Sequence[Entry],
+        shortest: bool,
+        budget: Budget,
+        on_event: OnEvent | None,
+    ) -> None:
+        self._model, self._budget = model, budget
+        self._on_event = on_event or (lambda event: None)
+        self._agenda = Agenda(names)
+        self._runners = [Runner(entry, model, self._agenda, shortest, budget) for entry in entries]
+        self._started = monotonic()
+
+    @abstractmethod
+    def _take(self, runner: Runner, message: object) -> None: ...
+
+    @abstractmethod
+    def _after_turn(self) -> None: ...
+
+    @property
+    def _seconds(self) -> float:
+        return monotonic() - self._started
+
+    def _race(self, jobs: int | None) -> bool:
+        """Returns whether it was interrupted."""
+        return supervise(self._runners, self._budget, jobs, self._receive, self._after_turn)
+
+    def _receive(self, runner: Worker, message: object) -> None:
+        assert isinstance(runner, Runner)
+        if not isinstance(message, Ended):
+            self._take(runner, message)
+        elif message.problem is None or isinstance(message.problem, Unsupported | Undecided | Crash):
+            runner.problem = message.problem
+        else:
+            raise message.problem
+
+    def _raise_if_none_could_try(self) -> None:
+        problems = [runner.problem for runner in self._runners if isinstance(runner.problem, Unsupported | Crash)]
+        if len(problems) == len(self._runners):
+            raise min(problems, key=lambda problem: (isinstance(problem, Unsupported), not _has_place(problem)))
+
+    def _statuses(self, runners: Iterable[Runner]) -> dict[str, str]:
+        return {runner.name: runner.status.read() for runner in runners if runner.pid and not runner.is_over}
+
+    def _crash_notes(self) -> list[str]:
+        crashed = [runner for runner in self._runners if isinstance(runner.problem, Crash)]
+        return [f"a fault in verify stopped the {runner.name} engine: {runner.problem}" for runner in crashed]
+
+    def _why_explicit(self, reasons: Iterable[str] = ()) -> str:
+        """Why explicit search had the answer, given the reasons for which other engines gave up on a part."""
+        others = [runner for runner in self._runners if runner.name != EngineName.EXPLICIT]
+        if refusal := next((runner for runner in others if isinstance(runner.problem, Unsupported)), None):
+            return f"the model did not compile for {refusal.name}: {refusal.problem}"
+        if reason := next(iter(reasons), None):
+            return f"another engine gave up: {reason}"
+        return "it got there first" if others else "it was asked for"
+
+
+def _has_place(problem: Exception) -> bool:
+    return isinstance(problem, Unsupported) and problem.location is not None
+
+
+def joined(reasons: dict[str, str]) -> str:
+    """The engines' reasons in one line, each said once."""
+    engines: dict[str, list[str]] = defaultdict(list)
+    for engine, reason in reasons.items():
+        engines[reason].append(engine)
+    if len(engines) == 1:
+        return next(iter(engines))
+    return "; ".join(f"{', '.join(names)}: {reason}" for reason, names in engines.items())

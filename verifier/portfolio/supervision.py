@@ -1,0 +1,123 @@
+"""Shares the cores among workers, and holds them to the limits.
+
+Stride scheduling (Waldspurger and Weihl, 1995): in each turn, those run that have had the least time for their
+weight, so none starves. Departures: a worker's head start is free, and workers start one a turn, in their order,
+so that a small model is done before most of them exist.
+"""
+
+from __future__ import annotations
+
+import os
+import select
+import sys
+from collections.abc import Callable, Sequence
+from time import monotonic
+
+from verifier.portfolio.worker import Ended, Worker
+from verifier.solvers.solver import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhausted
+
+INTERRUPTED = "interrupted"
+TURN_SECONDS = 0.1
+FIRST_WORKERS = 2
+DEFAULT_MEMORY_SHARE = 0.75  # of the machine's
+
+
+def supervise(
+    workers: Sequence[Worker],
+    budget: Budget,
+    jobs: int | None,
+    on_message: Callable[[Worker, object], None],
+    on_turn: Callable[[], None] = lambda: None,
+) -> bool:
+    """Runs the workers until all are over, and leaves no process behind. Returns whether Ctrl-C ended them.
+
+    The callbacks may kill workers. Any other worker's last message is `Ended`, whatever ended it.
+    """
+    supervisor = _Supervisor(workers, budget, jobs or _usable_cores(), on_message)
+    try:
+        supervisor.run(on_turn)
+    except KeyboardInterrupt:
+        supervisor.end(supervisor.live, INTERRUPTED)
+        return True
+    finally:
+        for worker in workers:
+            worker.kill()
+        for worker in workers:
+            worker.reap()
+    return False
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class _Supervisor:
+    def __init__(
+        self, workers: Sequence[Worker], budget: Budget, jobs: int, on_message: Callable[[Worker, object], None]
+    ) -> None:
+        self._workers, self._jobs, self._on_message = workers, jobs, on_message
+        self._deadline = budget.deadline
+        machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        self._most_bytes = budget.memory_gb * 2**30 if budget.memory_gb else machine * DEFAULT_MEMORY_SHARE
+
+    @property
+    def live(self) -> list[Worker]:
+        return [worker for worker in self._workers if not worker.is_over]
+
+    def run(self, on_turn: Callable[[], None]) -> None:
+        admitted = FIRST_WORKERS
+        while self.live:
+            if (started := monotonic()) >= self._deadline:
+                self.end(self.live, OUT_OF_TIME)
+                return
+            running = self._schedule(self.live[:admitted])
+            admitted += 1
+            until = min(started + TURN_SECONDS, self._deadline)
+            while (left := until - monotonic()) > 0 and all(worker.is_running for worker in running):
+                self._listen(left)
+            for worker in running:
+                worker.seconds += monotonic() - started
+            if self.live:
+                self._keep_within_memory()
+                on_turn()
+
+    def end(self, workers: Sequence[Worker], reason: str) -> None:
+        for worker in workers:
+            worker.kill()
+        for worker in workers:
+            self._on_message(worker, Ended(Exhausted(reason)))
+
+    def _schedule(self, workers: Sequence[Worker]) -> list[Worker]:
+        queue = sorted(workers, key=lambda worker: worker.debt)
+        for worker in queue[self._jobs :]:
+            worker.pause()
+        for worker in queue[: self._jobs]:
+            worker.resume()
+        return queue[: self._jobs]
+
+    def _listen(self, seconds: float) -> None:
+        by_pipe = {worker.pipe: worker for worker in self.live if worker.pid}
+        pipes = select.poll()
+        for pipe in by_pipe:
+            pipes.register(pipe, select.POLLIN)
+        for pipe, _ in pipes.poll(seconds * 1000):
+            worker = by_pipe[pipe]
+            for message in () if worker.is_over else worker.receive():
+                if isinstance(message, Ended):
+                    worker.kill()
+                self._on_message(worker, message)
+
+    def _keep_within_memory(self) -> None:
+        import psutil
+
+        own = psutil.Process().memory_info().rss
+        try:
+            processes = {worker: psutil.Process(worker.pid) for worker in self.live if worker.pid}
+            if own + sum(process.memory_info().rss for process in processes.values()) <= self._most_bytes:
+                return
+            # Slower, but counts the pages that are shared with this process only once.
+            used = {worker: process.memory_full_info().uss for worker, process in processes.items()}
+        except psutil.Error:  # one has just died, as its pipe will tell
+            return
+        if used and own + sum(used.values()) > self._most_bytes:
+            self.end([max(used, key=used.__getitem__)], OUT_OF_MEMORY)
