@@ -130,6 +130,7 @@ FORMULAS = [
     r"Len(q \o q) = 2 * n",
     r"5 \div n = -5 \/ 5 % n = 1",
     r"2 ^ n = 2",
+    r"LET Step(m, f) == [k \in s |-> f[k] + f[m]] IN \E k \in s : FoldSet(Step, [j \in s |-> j], s)[k] = 9",
     r"SUBSET s = {{}, {n}}",
     r"UNION {1..m : m \in s} = s",
     r"FoldSet(LAMBDA m, t : 2 * t + m, n, s) > 4",

@@ -187,7 +187,7 @@ class Algebra(Partial):
         if type(value) is SymSet and value.loose:
             spread = [(condition, member) for member, condition in value.known.items()]
             for condition, member in value.loose:
-                cases = self.cases(member, limit).items()
+                cases = (self.under(condition, self.cases, member, limit) or {}).items()
                 spread += [(self.terms.and_(condition, holds), case) for case, holds in cases]
             value = self.make_set(spread)
         return {member: condition for condition, member in self.members(value)}
@@ -213,7 +213,9 @@ class Algebra(Partial):
                 found, others = container.known.get(element, terms.false), list(container.loose)
             else:
                 found, others = terms.false, self.members(container)
-            return terms.or_(found, *[terms.and_(held, self.equal(element, member)) for held, member in others])
+            return terms.or_(
+                found, *[terms.and_(held, self._equal_if(held, element, member)) for held, member in others]
+            )
         if isinstance(container, LazySet):
             return container.contains(self, element)
         return self.contains(self.expect(container, Kind.SET), element)
@@ -243,7 +245,7 @@ class Algebra(Partial):
         if type(a) is Mixed or type(b) is Mixed:
             few, many = sorted((self.options(a), self.options(b)), key=len)
             shared = ((few[kind], many[kind]) for kind in few if kind in many)
-            return terms.any(terms.and_(p, q, self.equal(x, y)) for (p, x), (q, y) in shared)
+            return terms.any(terms.and_(p, q, self._equal_if(terms.and_(p, q), x, y)) for (p, x), (q, y) in shared)
         kind = kind_of(a)
         if kind != kind_of(b):
             return terms.false
@@ -252,6 +254,10 @@ class Algebra(Partial):
         if kind is Kind.INTEGER:
             return terms.eq(self.number(a), self.number(b))
         return terms.all(self._same_members(a, b) if kind is Kind.SET else self._same_entries(a, b))
+
+    def _equal_if(self, condition: Term, a: Sym, b: Sym) -> Term:
+        """Comparing evaluates a lazy value, which must not fail where the comparison does not count."""
+        return self.under(condition, self.equal, a, b) or self.terms.false
 
     def _same_members(self, a: Sym, b: Sym) -> Iterable[Term]:
         a, b = self.settle(a), self.settle(b)
@@ -269,7 +275,9 @@ class Algebra(Partial):
             shorter = a.length if a.length.lo >= b.length.lo else b.length
             for index, (x, y) in enumerate(zip(a.items, b.items, strict=False)):
                 if x is not y:
-                    yield terms.implies(terms.lt(terms.integer(index), shorter), self.equal(x, y))
+                    yield terms.implies(
+                        present := terms.lt(terms.integer(index), shorter), self._equal_if(present, x, y)
+                    )
             return
         left, right = self.table(a), self.table(b)
         for key, entry in left.items():
@@ -278,7 +286,7 @@ class Algebra(Partial):
                 yield terms.not_(entry[0])
             elif entry is not other:
                 yield terms.eq(entry[0], other[0])
-                yield terms.implies(entry[0], self.equal(entry[1], other[1]))
+                yield terms.implies(entry[0], self._equal_if(entry[0], entry[1], other[1]))
         yield from (terms.not_(present) for key, (present, _) in right.items() if key not in left)
 
     # Possible values

@@ -152,7 +152,10 @@ class Joined(LazySet):
 
     def members(self, algebra: Algebra) -> Iterable[Guarded]:
         for condition, part in self.parts:
-            yield from ((algebra.terms.and_(condition, held), member) for held, member in algebra.members(part))
+            yield from (
+                (algebra.terms.and_(condition, held), member)
+                for held, member in algebra.under(condition, algebra.members, part) or ()
+            )
 
 
 @dataclass(eq=False)

@@ -8,7 +8,18 @@ from typing import Any
 from verifier.core.terms import Term, Terms
 from verifier.tla.compiler.algebra import Algebra
 from verifier.tla.compiler.lazy_sets import Joined
-from verifier.tla.compiler.symbolic import CONCRETE, Guarded, Kind, LazySet, Mixed, Sym, SymSequence, SymSet, from_term
+from verifier.tla.compiler.symbolic import (
+    CONCRETE,
+    Guarded,
+    Kind,
+    LazyFunction,
+    LazySet,
+    Mixed,
+    Sym,
+    SymSequence,
+    SymSet,
+    from_term,
+)
 
 
 def either(algebra: Algebra, condition: Term, a: Sym, b: Sym) -> Sym:
@@ -63,16 +74,24 @@ def _merge_kind(algebra: Algebra, kind: Hashable, cases: list[Guarded]) -> Sym:
         return _merge_sequences(algebra, [(held, algebra.sequence_view(value)[1]) for held, value in cases])
     by_key: dict[Any, list[tuple[Term, Term, Sym]]] = {}
     for condition, value in cases:
-        for key, (present, item) in algebra.table(value).items():
+        for key, (present, item) in (algebra.under(condition, algebra.table, value) or {}).items():
             by_key.setdefault(key, []).append((condition, present, item))
     return algebra.make_function(
         {
             key: (
                 _merge_flags(terms, [(condition, present) for condition, present, _ in rows], len(cases)),
-                merge(algebra, [(condition, item) for condition, _, item in rows]),
+                _merge_items(algebra, rows),
             )
             for key, rows in by_key.items()
         }
+    )
+
+
+def _merge_items(algebra: Algebra, rows: list[tuple[Term, Term, Sym]]) -> Sym:
+    """A lazy item is evaluated here, and must not fail where its key is absent."""
+    is_lazy = any(type(item) is LazyFunction for *_, item in rows)
+    return merge(
+        algebra, [(algebra.terms.and_(held, present) if is_lazy else held, item) for held, present, item in rows]
     )
 
 
