@@ -97,7 +97,7 @@ def test_with_no_time_nothing_is_decided():
     ("to", "using", "verdict"),
     [
         ("Swaps", "Low", Verdict.HOLDS),
-        ("Swaps", None, Verdict.UNKNOWN),
+        ("Swaps", None, Verdict.HOLDS),
         ("Swaps", "Zero", Verdict.UNKNOWN),
         ("StartsAtOne", "Low", Verdict.VIOLATED),
         ("UnfairAndWrong", "Low", Verdict.VIOLATED),

@@ -135,12 +135,12 @@ def test_states_of_the_variants(variant, states):
     assert reachable_states(load("ewd840", variant=variant)) == states
 
 
-def test_refinement_leaves_only_fairness_open(verify, ring):
+def test_refinement_is_proved_whole(verify, ring):
     options = [] if ring == "ewd840" else ["--to", "TD!Spec", "--using", INVARIANT]
     run = verify("refine", ring, "--n", 4, *options, "--json")
-    assert (run.code, run.results[0]["name"], run.results[0]["verdict"]) == (3, "TD!Spec", "unknown")
+    assert (run.code, run.results[0]["name"], run.results[0]["verdict"]) == (0, "TD!Spec", "holds")
     statuses = {(obligation["kind"], obligation["status"]) for obligation in run.results[0]["obligations"]}
-    assert statuses == {("init", "proved"), ("step", "proved"), ("fairness", "unknown")}
+    assert statuses == {("init", "proved"), ("step", "proved"), ("fairness", "proved")}
 
 
 def test_refinement_without_fairness(verify):

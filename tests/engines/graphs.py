@@ -37,6 +37,9 @@ class Graph:
     def conjunction(self, formulas):
         return " & ".join(formulas)
 
+    def parts(self, name):
+        return []
+
     def goals(self, text, test):
         names = [name for name in text.split(" & ") if name]
         parts = [(f"{name}.{i}", *part) for name in names for i, part in enumerate(self.claims[name])]

@@ -14,6 +14,8 @@ from verifier.api.reports import report_of
 from verifier.core.errors import Unsupported
 from verifier.core.model import Model
 from verifier.core.results import ObligationKind, Report, Result, Verdict
+from verifier.portfolio.lineup import EngineName
+from verifier.portfolio.race import OnEvent
 
 # Tuning: how long to try the model's own invariants as an inductive one, and at most what share of a timeout.
 INDUCTION_SECONDS = 3.0
@@ -25,8 +27,9 @@ def refine(
     to: str,
     using: str | None = None,
     limits: Limits = NO_LIMITS,
-    engine: str = "auto",
+    engine: str = EngineName.AUTO,
     shortest: bool = False,
+    on_event: OnEvent | None = None,
 ) -> Report:
     """Proves that every behaviour of the model satisfies the specification `to`: initial states, steps and fairness.
 
@@ -40,13 +43,13 @@ def refine(
     proofs: list[Result] = []
     if using is not None:
         proofs = induct(model, using, safety, limits=limits).results
-    elif safety and model.invariant_names and engine in ("auto", "symbolic") and not shortest:
+    elif safety and model.invariant_names and engine in (EngineName.AUTO, EngineName.SYMBOLIC) and not shortest:
         seconds = min(INDUCTION_SECONDS, INDUCTION_SHARE * (limits.timeout or float("inf")))
         proofs = _by_own_invariants(model, safety, clock.left(seconds))
     report, found = report_of(model, []), {result.name: result for result in proofs[1:]}
 
     def decide(properties: Sequence[str], left: Limits) -> Report:
-        return check(model, properties, engine, shortest, left)
+        return check(model, properties, engine, shortest, left, on_event)
 
     if rest := [name for name in names if name not in found]:
         report, decided = decide_parts({to: parts}, rest, clock, decide)

@@ -38,7 +38,7 @@ class _Conjunct(NamedTuple):
 def parts_of(specification: Specification, name: str) -> list[Part]:
     """The initial condition, the steps and the invariants each as one part, and then each other conjunct."""
     whole = specification.expression(name)
-    if whole.level < Level.TEMPORAL or specification.next is None:
+    if whole.level is Level.ACTION or specification.next is None:
         return []
     conjuncts: list[_Conjunct] = []
     _cut(whole, Op.AND, lambda expr, route: conjuncts.append(_conjunct(expr, route)))
@@ -53,6 +53,11 @@ def parts_of(specification: Specification, name: str) -> list[Part]:
         for number, conjunct in enumerate(conjuncts, 1)
         if conjunct.kind is FAIRNESS
     ]
+
+
+def is_property(specification: Specification, name: str) -> bool:
+    """Whether a state predicate of this name speaks of the initial state alone, as in a temporal formula."""
+    return name in specification.properties or _PART.fullmatch(name) is not None
 
 
 def with_parts(specification: Specification) -> Specification:

@@ -14,6 +14,7 @@ from verifier.tla.compiler import binders
 from verifier.tla.compiler.encoding import Encoding
 from verifier.tla.compiler.scope import Scope, World, level_of
 from verifier.tla.display import format_value
+from verifier.tla.obligations import is_property
 from verifier.tla.syntax import Binder, Level, Op
 
 _CONNECTIVES = {
@@ -59,7 +60,7 @@ class Claims:
         whole = Part(specification.expression(name), {})
         failures: Failures = {}
         if whole.level <= Level.STATE:
-            kind = GoalKind.INITIAL if name in specification.properties else GoalKind.INVARIANT
+            kind = GoalKind.INITIAL if is_property(specification, name) else GoalKind.INVARIANT
             goals = list(self._state_goals(kind, whole, name, failures))
         else:
             goals = [goal for part in self._conjuncts(whole, name) for goal in self._goals(*part, failures)]

@@ -24,7 +24,7 @@ from verifier.tla.interpreter.sampling import Dice, Sampler
 from verifier.tla.interpreter.scope import Kind, Scope
 from verifier.tla.interpreter.search import Partial
 from verifier.tla.interpreter.steps import Key, Steps
-from verifier.tla.obligations import refinement_mapping
+from verifier.tla.obligations import is_property, refinement_mapping
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level, Literal
 from verifier.tla.values import FALSE, Value
@@ -119,7 +119,7 @@ class TlaMachine:
         if name == "assumptions":
             return Property(name, ())
         expr = self.specification.expression(name)
-        goals = tuple(self._claims.goals(expr, name, name in self.specification.properties))
+        goals = tuple(self._claims.goals(expr, name, is_property(self.specification, name)))
         return Property(name, goals, abstraction=partial(self._abstract, cache(lambda: self._mapping(name))))
 
     def _mapping(self, name: str) -> dict[str, Expr]:
