@@ -1,7 +1,8 @@
 """Checks a set of reachable states again, in a fresh manager and by another method.
 
 It must hold the initial states, be closed under every command, and miss the targets. Closure is tested by putting
-each command's updates in place of its variables, which uses no relation, image or fixpoint.
+each command's updates in place of its variables, which uses no relation, image or fixpoint. For a large set that
+would take longer than the search, so it is tested by one step backwards from the states outside it.
 """
 
 from __future__ import annotations
@@ -12,10 +13,11 @@ from verifier.core.errors import InternalFault
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.core.walk import support
-from verifier.engines.bdd.space import Space
+from verifier.engines.bdd.space import Space, Transitions
 from verifier.solvers.bdd import Bdd
 
 CHECKED_BY = "an inductive check of the reachable states, in a fresh BDD manager"
+MAX_SUBSTITUTED_NODES = 10_000
 
 
 def recheck(system: System, found_in: Space, reached: Bdd, fresh: Space, bad: Iterable[Term]) -> None:
@@ -24,14 +26,25 @@ def recheck(system: System, found_in: Space, reached: Bdd, fresh: Space, bad: It
         raise InternalFault("the reachable states lack an initial one")
     if (invariant & ~fresh.in_range(system.variables)).satisfiable():
         raise InternalFault("a reachable state is out of range")
-    for command in system.commands:
-        taken = fresh.where(invariant, system.fires(command)) & fresh.in_range(command.inputs)
-        stored = (zip(fresh.levels(v), fresh.stored(value, v), strict=True) for v, value in command.updates.items())
-        updates = fresh.manager.renaming(pair for pairs in stored for pair in pairs)
-        if taken.satisfiable() and (taken & ~invariant.substitute(updates)).satisfiable():
-            raise InternalFault(f"the reachable states are not closed under {command.action}")
-        fresh.pause()
+    leaves = _leaves_by_substitution if invariant.node_count() <= MAX_SUBSTITUTED_NODES else _leaves_by_relations
+    if leaves(system, fresh, invariant):
+        raise InternalFault("the reachable states are not closed under the model's steps")
     for case in bad:
         inputs = (variable for variable in support([case]) if variable not in system.primed)
         if (fresh.where(invariant, case) & fresh.in_range(inputs)).satisfiable():
             raise InternalFault("the reachable states include a bad one")
+
+
+def _leaves_by_substitution(system: System, space: Space, invariant: Bdd) -> bool:
+    for command in system.commands:
+        taken = space.where(invariant, system.fires(command)) & space.in_range(command.inputs)
+        stored = (zip(space.levels(v), space.stored(value, v), strict=True) for v, value in command.updates.items())
+        updates = space.manager.renaming(pair for pairs in stored for pair in pairs)
+        if taken.satisfiable() and (taken & ~invariant.substitute(updates)).satisfiable():
+            return True
+        space.pause()
+    return False
+
+
+def _leaves_by_relations(system: System, space: Space, invariant: Bdd) -> bool:
+    return any((relation.before(~invariant) & invariant).satisfiable() for relation in Transitions(space, system).all)

@@ -1,0 +1,69 @@
+"""What is particular to the BDD engine. Its verdicts are compared with explicit search elsewhere."""
+
+import pytest
+
+from verifier.core.errors import InternalFault
+from verifier.core.model import Purpose
+from verifier.engines.bdd import recheck, search
+from verifier.engines.bdd.order import candidate_orders
+from verifier.engines.bdd.sifting import sifted
+from verifier.solvers.solver import Budget
+from verifier.tla.model import load_tla
+
+MIRRORS = r"""EXTENDS Naturals
+    VARIABLES left, right
+    Init == left = [i \in 1..8 |-> FALSE] /\ right = left
+    Next == \E i \in 1..8 : left' = [left EXCEPT ![i] = ~@] /\ right' = [right EXCEPT ![i] = ~@]"""
+
+
+@pytest.fixture
+def system(write_tla):
+    return load_tla(write_tla(MIRRORS)).compile(Purpose()).system
+
+
+def finished(system, order):
+    attempt = search.Attempt(system, list(order), 12, Budget(), shortest=False)
+    attempt.forward.complete()
+    return attempt
+
+
+def test_the_first_order_keeps_a_process_together(system):
+    grouped, declared = finished(system, next(candidate_orders(system))), finished(system, system.variables)
+    assert grouped.count(grouped.forward.reached) == declared.count(declared.forward.reached) == 256
+    assert grouped.forward.reached.node_count() < 30 < 500 < declared.forward.reached.node_count()
+
+
+def test_sifting_repairs_a_bad_order(system):
+    bad = finished(system, system.variables)
+    order, gain = sifted(bad.space, [bad.forward.reached], bad.order, seconds=60)
+    assert gain > 10
+    assert finished(system, order).forward.reached.node_count() < 30
+
+
+def test_starting_again_loses_nothing(system, monkeypatch):
+    monkeypatch.setattr(search, "candidate_orders", lambda _: iter([list(system.variables), *candidate_orders(system)]))
+    monkeypatch.setattr(search, "TRIAL_NODES", 40)
+    monkeypatch.setattr(search, "UNTUNED_SECONDS", -1)
+    tuned = search.Search(system, Budget(), shortest=True)
+    first = tuned.attempt
+    *_, reached = tuned.growth()
+    assert tuned.attempt is not first
+    assert tuned.attempt.count(reached) == 256
+
+
+@pytest.mark.parametrize("limit", [0, 10_000], ids=["by relations", "by substitution"])
+def test_the_recheck_refuses_a_wrong_set(system, monkeypatch, limit):
+    monkeypatch.setattr(recheck, "MAX_SUBSTITUTED_NODES", limit)
+    attempt = finished(system, next(candidate_orders(system)))
+    reached, space, terms = attempt.forward.reached, attempt.space, system.terms
+
+    def check(states, *bad):
+        recheck.recheck(system, space, states, attempt.new_space(), bad)
+
+    check(reached, terms.ne(system.variables[0], system.variables[8]))
+    with pytest.raises(InternalFault, match="not closed"):
+        check(reached & ~space.of(terms.all(system.variables)))
+    with pytest.raises(InternalFault, match="initial"):
+        check(reached & ~attempt.initial)
+    with pytest.raises(InternalFault, match="bad one"):
+        check(reached, system.variables[0])
