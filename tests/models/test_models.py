@@ -1,0 +1,66 @@
+"""Every model in this folder, through every engine. A model's opening comments say what is expected of it:
+
+expect: NAME VERDICT, NAME VERDICT, ...     for each of its properties
+states: COUNT                               optional
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from verifier import api
+from verifier.core.properties import GoalKind
+
+MODELS = sorted(path for path in Path(__file__).parent.iterdir() if path.suffix in (".tla", ".pml"))
+LIMITS = api.Limits(timeout=60)
+DEPTH = 8  # every failure here is nearer than this
+
+
+def header(path, field):
+    found = re.search(rf"^(?:\\\*|//) {field}: (.*)$", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return found and found[1]
+
+
+def expected(path):
+    return dict(entry.split() for entry in header(path, "expect").split(","))
+
+
+def verdicts(report):
+    return {result.name: result.verdict.value for result in report.results}
+
+
+def is_temporal(model, name):
+    return any(goal.kind is GoalKind.TEMPORAL for goal in model.machine().claim(name).goals)
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.name)
+
+
+@each(MODELS)
+@pytest.mark.parametrize("engine", ["explicit", "bdd"])
+def test_complete_engines_decide_everything(path, engine):
+    assert verdicts(api.check(api.load(path), engine=engine, limits=LIMITS)) == expected(path)
+
+
+@each(MODELS)
+@pytest.mark.parametrize("engine", ["ic3", "induction"])
+def test_provers_of_safety_are_right(path, engine):
+    model, wanted = api.load(path), expected(path)
+    for name, verdict in verdicts(api.check(model, engine=engine, limits=LIMITS)).items():
+        may_give_up = engine == "induction" or is_temporal(model, name)
+        may_meet_error_first = wanted[name] == "violated" and wanted.get("deadlock") == "error"
+        assert verdict in (wanted[name], may_give_up and "unknown", may_meet_error_first and "error"), name
+
+
+@each(MODELS)
+def test_bounded_search_finds_every_failure(path):
+    wanted = {name: verdict.replace("holds", "bounded") for name, verdict in expected(path).items()}
+    assert verdicts(api.bmc(api.load(path), depth=DEPTH, limits=LIMITS)) == wanted
+
+
+@each([path for path in MODELS if header(path, "states")])
+@pytest.mark.parametrize("engine", ["explicit", "bdd"])
+def test_states_are_counted(path, engine):
+    assert api.states(api.load(path), engine=engine, limits=LIMITS).states == int(header(path, "states"))
