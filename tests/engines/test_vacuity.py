@@ -1,14 +1,12 @@
 """What makes a success vacuous is said, and nothing else is."""
 
-from types import SimpleNamespace
-
 import pytest
 
+from tests.engines.jobs import LocalJob
 from verifier import api
 from verifier.core.vacuity import NO_FAIR_RUN, NO_INITIAL_STATE
-from verifier.engines import vacuity
-from verifier.engines.bdd.engine import BddProver
-from verifier.engines.proving import Proving
+from verifier.engines.bdd import engine as bdd
+from verifier.engines.explicit import engine as explicit
 
 COUNTER = """
     EXTENDS Naturals
@@ -23,12 +21,12 @@ COUNTER = """
 
 
 def warnings(model, *properties, shortest=False):
-    job = SimpleNamespace(model=model, names=properties or model.property_names, shortest=shortest)
-    job.budget, job.is_open = api.Limits(timeout=60).budget(), lambda name: True
-    job.report = job.progress = lambda _: None
-    proving = Proving(job, "bdd", lambda compiled: BddProver(compiled, job))
-    assert proving.run()
-    return vacuity.warnings(proving)
+    """Those of the BDD engine, which explicit search must give too."""
+    jobs = [LocalJob(model, list(properties or model.property_names), shortest) for _ in range(2)]
+    bdd.run(jobs[0])
+    explicit.run(jobs[1])
+    assert jobs[0].warnings == jobs[1].warnings
+    return jobs[0].warnings
 
 
 @pytest.mark.parametrize(

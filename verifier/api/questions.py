@@ -61,8 +61,13 @@ def decide_parts(
     found = {result.name: result for result in report.results}
     asked = [(whole, part) for whole, parts in split.items() for part in parts if part.name in found]
     failed = [part for _, part in asked if found[part.name].verdict is Verdict.VIOLATED and len(part.by_action) > 1]
-    if actions := [name for part in failed for name in part.by_action.values()]:
-        found |= {each.name: each for each in decide(actions, clock.left(max(BLAMING_SECONDS, clock.seconds))).results}
+    actions = [name for part in failed for name in part.by_action.values()]
+    if report.interrupted:
+        found |= {name: Result(name, Verdict.UNKNOWN, "", reason="interrupted") for name in actions}
+    elif actions:
+        blamed = decide(actions, clock.left(max(BLAMING_SECONDS, clock.seconds)))
+        found |= {result.name: result for result in blamed.results}
+        report = replace(report, interrupted=blamed.interrupted)
     warnings = report.warnings
     for whole, part in asked:
         warnings = [warning.replace(f"{part.name}:", f"{whole}:") for warning in warnings]

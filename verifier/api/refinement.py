@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 
 from verifier.api.checking import check
 from verifier.api.inductive import induct
@@ -40,31 +41,29 @@ def refine(
     names = [part.name for part in parts] or [to]
     inductive = [part for part in parts if part.kind is not ObligationKind.FAIRNESS]
     safety = [part.name for part in inductive] if parts else [to]
-    proofs: list[Result] = []
+    report = report_of(model, [])
     if using is not None:
-        proofs = induct(model, using, safety, limits=limits).results
+        report = induct(model, using, safety, limits=limits)
     elif safety and model.invariant_names and engine in (EngineName.AUTO, EngineName.SYMBOLIC) and not shortest:
-        seconds = min(INDUCTION_SECONDS, INDUCTION_SHARE * (limits.timeout or float("inf")))
-        proofs = _by_own_invariants(model, safety, clock.left(seconds))
-    report, found = report_of(model, []), {result.name: result for result in proofs[1:]}
+        seconds = min(INDUCTION_SECONDS, INDUCTION_SHARE * (limits.timeout or inf))
+        with suppress(Unsupported):
+            attempt = induct(model, None, safety, limits=clock.left(seconds))
+            if attempt.interrupted or all(result.verdict is Verdict.HOLDS for result in attempt.results):
+                report = attempt
+    proofs = report.results
+    found = {result.name: result for result in proofs[1:]}
 
     def decide(properties: Sequence[str], left: Limits) -> Report:
         return check(model, properties, engine, shortest, left, on_event)
 
-    if rest := [name for name in names if name not in found]:
+    rest = [name for name in names if name not in found]
+    if report.interrupted:
+        found |= {name: Result(name, Verdict.UNKNOWN, "portfolio", reason="interrupted") for name in rest}
+    elif rest:
         report, decided = decide_parts({to: parts}, rest, clock, decide)
         found |= decided
     refinement = assembled(to, parts, found, inductive if proofs else ()) if parts else found[to]
     return replace(report, results=[refinement, *map(_as_lemma, proofs[:1])])
-
-
-def _by_own_invariants(model: Model, properties: Sequence[str], limits: Limits) -> list[Result]:
-    """The results of an induction on the model's invariants if it proves everything, and otherwise none."""
-    with suppress(Unsupported):
-        results = induct(model, None, properties, limits=limits).results
-        if all(result.verdict is Verdict.HOLDS for result in results):
-            return results
-    return []
 
 
 def _as_lemma(invariant: Result) -> Result:

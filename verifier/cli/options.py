@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from verifier.api import Limits
+from verifier.api import EngineName, Limits
 from verifier.api.loading import load
 from verifier.core.errors import InputError
 from verifier.core.model import Model
@@ -24,6 +24,8 @@ Reach = Annotated[
     list[str] | None,
     Option("--reach", metavar="EXPR", help="Ask for a run to a state where this is true. Repeatable."),
 ]
+Engine = Annotated[EngineName, Option(help="Only this engine; `symbolic` is all but `explicit`.")]
+Shortest = Annotated[bool, Option("--shortest", help="Give counterexamples of the least length.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from verifier import api
-from verifier.cli.options import Properties, Reach, Shared
+from verifier.cli.options import Properties, Reach, Shared, Shortest
 from verifier.cli.output import print_report
 
 
@@ -16,7 +16,7 @@ def bmc(
     depth: Annotated[
         int | None, Option(metavar="K", help="Search runs of up to K steps. Default: as deep as 20 seconds allow.")
     ] = None,
-    shortest: Annotated[bool, Option("--shortest", help="Give counterexamples of the least length.")] = False,
+    shortest: Shortest = False,
     solver: Annotated[
         api.SolverName, Option(help="`auto` is CaDiCaL, or Z3 if some integer has no bound.")
     ] = api.SolverName.AUTO,

@@ -1,13 +1,10 @@
 """`verify check`."""
 
 from functools import partial
-from typing import Annotated
-
-from typer import Option
 
 from verifier import api
 from verifier.api.reports import report_of
-from verifier.cli.options import Properties, Reach, Shared
+from verifier.cli.options import Engine, Properties, Reach, Shared, Shortest
 from verifier.cli.output import Printer
 from verifier.cli.watching import watching
 
@@ -16,10 +13,8 @@ def check(
     shared: Shared,
     properties: Properties = None,
     reach: Reach = None,
-    engine: Annotated[
-        api.EngineName, Option(help="Only this engine; `symbolic` is all but `explicit`.")
-    ] = api.EngineName.AUTO,
-    shortest: Annotated[bool, Option("--shortest", help="Give counterexamples of the least length.")] = False,
+    engine: Engine = api.EngineName.AUTO,
+    shortest: Shortest = False,
 ) -> int:
     """Prove or refute everything that the model asks for."""
     model, printer = shared.load(), Printer(shared)

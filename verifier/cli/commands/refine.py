@@ -6,8 +6,9 @@ from typer import Option
 
 from verifier import api
 from verifier.api.bundled import defaults_for
-from verifier.cli.options import Shared
+from verifier.cli.options import Engine, Shared, Shortest
 from verifier.cli.output import print_report
+from verifier.cli.watching import watching
 from verifier.core.errors import InputError
 
 
@@ -17,10 +18,14 @@ def refine(
     using: Annotated[
         str | None, Option(metavar="EXPR", help="An invariant to prove and then use. By default none is needed.")
     ] = None,
+    engine: Engine = api.EngineName.AUTO,
+    shortest: Shortest = False,
 ) -> int:
     """Prove that the model implements another specification."""
     model = shared.load()
     target = defaults_for(shared.model).target if to is None else to
     if target is None:
         raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
-    return print_report(api.refine(model, target, using, shared.limits), shared)
+    with watching() as on_event:
+        report = api.refine(model, target, using, shared.limits, engine, shortest, on_event)
+    return print_report(report, shared)
