@@ -1,0 +1,136 @@
+"""`verify check` and `verify states`, and the limits of every command."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+
+COUNTER = """
+EXTENDS Integers
+VARIABLE x
+Init == x = 0
+Next == x' = x + 1
+Spec == Init /\\ [][Next]_x /\\ WF_x(Next)
+TypeOK == x \\in 0..300
+Natural == x \\in Nat
+Small == x < 2
+Few == x < 10
+Negative == <>(x < 0)
+Endless == []<>(x % 2 = 0)
+"""
+
+
+@pytest.fixture
+def counter(write_tla):
+    return write_tla(COUNTER, "SPECIFICATION Spec INVARIANT TypeOK Natural")
+
+
+def test_a_type_that_breaks_after_hundreds_of_steps(verify, counter):
+    run = verify("check", counter, "--json")
+    assert run.verdicts == {"TypeOK": "violated", "Natural": "holds", "deadlock": "holds"}
+    assert (run.code, len(run.results[0]["trace"])) == (1, 302)
+
+
+def test_a_counter_that_grows_for_ever_is_not_said_to_turn_negative(verify, counter):
+    run = verify("check", counter, "-p", "Negative", "--timeout", 3, "--json")
+    assert (run.code, run.verdicts) == (3, {"Negative": "unknown"})
+
+
+def test_induction_drops_the_invariants_that_fail(verify, counter):
+    run = verify("check", counter, "--engine", "induction", "--json")
+    assert run.verdicts == {"TypeOK": "unknown", "Natural": "holds", "deadlock": "holds"}
+    assert run.results[1]["invariant"] == "Natural"
+
+
+def test_a_bounded_search_proves_nothing(verify, write_tla):
+    model = write_tla(COUNTER.replace("x' =", "x < 5 /\\ x' ="), "INIT Init NEXT Next INVARIANT Few Small")
+    run = verify("check", model, "--engine", "bmc", "--json")
+    assert run.verdicts == {"Few": "unknown", "Small": "violated", "deadlock": "violated"}
+    assert run.results[0]["depth"] >= 0
+
+
+def test_a_module_of_assumptions(verify, write_tla):
+    run = verify("check", write_tla("ASSUME TRUE", ""), "--json")
+    assert (run.code, run.verdicts) == (0, {"assumptions": "holds"})
+
+
+@pytest.mark.parametrize("engine", ["auto", "bdd", "explicit"])
+def test_states(verify, engine):
+    run = verify("states", "ewd840", "--engine", engine, "--json")
+    assert (run.code, json.loads(run.out)["states"]) == (0, 302)
+
+
+def test_states_under_a_constraint_and_without(verify, write_tla):
+    run = verify("states", write_tla(COUNTER, "SPECIFICATION Spec CONSTRAINT Few"))
+    assert "10 reachable states" in run.out
+    assert "Restricted by" in run.out
+    run = verify("states", write_tla(COUNTER, "SPECIFICATION Spec"), "--timeout", 1, "--json")
+    assert (run.code, json.loads(run.out)["states"]) == (3, None)
+    assert verify("states", "ewd840", "--engine", "bmc").code == 2
+
+
+@pytest.mark.parametrize("stuck", ["verifier.tla.model.load_tla", "verifier.tla.model.TlaModel.compile"])
+@pytest.mark.parametrize("words", ["check --engine symbolic", "states --engine bdd", "bmc", "induct", "refine"])
+def test_the_timeout_holds_while_loading_and_compiling(stuck, words):
+    program = f"import time, verifier.cli, verifier.tla.model\n{stuck} = lambda *_, **__: time.sleep(1000)"
+    command = [sys.executable, "-c", f"{program}\nverifier.cli.main()", *words.split(), "ewd840", "--timeout", "0.6"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (3, "")
+    assert "the time limit was reached" in done.stdout
+
+
+@contextmanager
+def endless_check(counter, **streams):
+    """A check that has printed its one counterexample, and will never decide the other property."""
+    command = [sys.executable, "-m", "verifier", "check", counter, "-p", "Small", "-p", "Endless", "--jobs", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **streams) as process:
+        try:
+            assert any(line.startswith("violated  Small") for line in process.stdout)
+            yield process, psutil.Process(process.pid).children()
+        finally:
+            process.kill()
+
+
+def are_gone(workers):
+    def is_alive(worker):
+        with suppress(psutil.NoSuchProcess):
+            return worker.status() != psutil.STATUS_ZOMBIE
+
+    deadline = time.monotonic() + 20
+    while any(map(is_alive, workers)) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return bool(workers) and not any(map(is_alive, workers))
+
+
+def test_ctrl_c_still_reports(counter):
+    with endless_check(counter, start_new_session=True) as (process, workers):
+        os.killpg(process.pid, signal.SIGINT)
+        rest = process.stdout.read()
+        assert process.wait() == 130
+    assert "unknown  Endless" in rest
+    assert "interrupted" in rest
+    assert are_gone(workers)
+
+
+def test_no_worker_outlives_a_killed_parent(counter):
+    with endless_check(counter) as (process, workers):
+        process.kill()
+    assert are_gone(workers)
+
+
+def test_a_terminal_shows_progress(counter):
+    screen, terminal = pty.openpty()
+    with endless_check(counter, stderr=terminal, env=os.environ | {"TERM": "xterm"}):
+        os.close(terminal)
+        shown = b""
+        while b"Endless" not in shown:
+            shown += os.read(screen, 4096)
+    os.close(screen)
+    assert b"1 open" in shown

@@ -1,0 +1,213 @@
+"""The portfolio with stub engines: who wins, who runs, and what a mishap costs."""
+
+import os
+import signal
+import time
+from mmap import mmap
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from verifier.core.errors import InputError, InternalFault, Unsupported
+from verifier.core.results import Progress, Result, Verdict
+from verifier.portfolio import supervision
+from verifier.portfolio.counting import Counting
+from verifier.portfolio.deciding import NOT_SHORTEST, VACUITY_UNCHECKED, Deciding
+from verifier.portfolio.lineup import Entry
+from verifier.solvers.solver import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Undecided
+
+HOLDS, VIOLATED, UNKNOWN = Verdict.HOLDS, Verdict.VIOLATED, Verdict.UNKNOWN
+MODEL = SimpleNamespace(name="M", parameters={}, notes=[], restricted_by=["CONSTRAINT C"])
+
+
+@pytest.fixture(autouse=True)
+def short_turns_and_no_process_left(monkeypatch):
+    monkeypatch.setattr(supervision, "TURN_SECONDS", 0.01)
+    before = psutil.Process().children()
+    yield
+    assert psutil.Process().children() == before
+
+
+def race(*engines, names=("A",), jobs=2, timeout=30, memory=None, shortest=False, on_event=None):
+    entries = [each if isinstance(each, Entry) else Entry(f"e{n}", each) for n, each in enumerate(engines)]
+    return Deciding(MODEL, names, entries, shortest, Budget.starting_now(timeout, memory), on_event).report(jobs)
+
+
+def verdicts(report):
+    return [result.verdict for result in report.results]
+
+
+def says(verdict, name="A", engine="stub", **fields):
+    return lambda job: job.report(Result(name, verdict, engine, **fields))
+
+
+def raises(problem):
+    def engine(job):
+        raise problem
+
+    return engine
+
+
+def in_turn(*engines):
+    return lambda job: [engine(job) for engine in engines]
+
+
+def hangs(job):
+    time.sleep(1000)
+
+
+def waits(job):
+    time.sleep(0.2)
+
+
+def test_the_first_verdict_wins_and_the_others_learn_of_it():
+    def follower(job):
+        while job.is_open("A"):
+            time.sleep(0.001)
+        in_turn(says(VIOLATED, "A", "late"), says(VIOLATED, "B", "late"), hangs)(job)
+
+    events = []
+    report = race(in_turn(says(VIOLATED, "A", "early"), hangs), follower, names=["B", "A"], on_event=events.append)
+    assert [(result.name, result.engine) for result in report.results] == [("B", "late"), ("A", "early")]
+    assert [event for event in events if isinstance(event, Result)] == report.results[::-1]
+    assert report.results[0].restricted_by == ("CONSTRAINT C",)
+
+
+def test_none_starves_on_one_core():
+    assert verdicts(race(Entry("heavy", hangs, weight=10), hangs, hangs, says(HOLDS), jobs=1)) == [HOLDS]
+
+
+def test_turns_follow_the_weights_and_the_number_of_jobs():
+    turns = []
+
+    def note_who_runs(event):
+        turns.append([runner.name for runner in deciding._runners if runner.is_running])
+        if len(turns) == 60:
+            raise KeyboardInterrupt
+
+    entries = [Entry("heavy", hangs, weight=10, head_start=0.1), *(Entry(name, hangs) for name in "abc")]
+    deciding = Deciding(MODEL, ["A"], entries, False, Budget(), note_who_runs)
+    assert deciding.report(2).interrupted
+    assert all(len(turn) == 2 for turn in turns)
+    assert sum("heavy" in turn for turn in turns) > 50
+    assert {name for turn in turns[3:] for name in turn} == {"heavy", *"abc"}
+
+
+def test_a_worker_without_a_turn_is_paused_or_never_started():
+    def check_the_other_is_paused(job):
+        own = psutil.Process()
+        while not any(p.status() == psutil.STATUS_STOPPED for p in own.parent().children() if p != own):
+            time.sleep(0.001)
+        says(VIOLATED)(job)
+
+    unneeded = mmap(-1, 1)
+    entries = hangs, Entry("long", check_the_other_is_paused, head_start=100), lambda job: unneeded.write(b"x")
+    assert verdicts(race(*entries, jobs=1)) == [VIOLATED]
+    assert not unneeded[0]
+
+
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        lambda job: os.kill(os.getpid(), signal.SIGKILL),
+        lambda job: os._exit(7),
+        raises(KeyError(1)),
+        raises(MemoryError()),
+        raises(RecursionError()),
+        raises(Unsupported("no")),
+        raises(Undecided("no")),
+    ],
+)
+def test_a_mishap_costs_only_its_own_attempt(mishap):
+    report = race(mishap, Entry("slow", in_turn(waits, says(HOLDS))))
+    assert verdicts(report) == [HOLDS]
+
+
+def test_unknown_carries_each_engines_reason():
+    killed = lambda job: os.kill(os.getpid(), signal.SIGKILL)  # noqa: E731
+    report = race(in_turn(says(UNKNOWN, reason="too hard"), hangs), raises(KeyError("k")), killed, timeout=None)
+    assert all(part in report.results[0].reason for part in ["e0: too hard", "e1: KeyError", "e2: its process was"])
+    assert "stopped the e1 engine" in report.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("engines", "expected"),
+    [
+        ([raises(Unsupported("a")), raises(Unsupported("b"))], Unsupported),
+        ([hangs, raises(InputError("a"))], InputError),
+        ([hangs, raises(InternalFault("a"))], InternalFault),
+        ([raises(KeyError(1)), raises(Unsupported("b"))], InternalFault),
+        ([in_turn(says(HOLDS), hangs), in_turn(says(VIOLATED), hangs)], InternalFault),
+    ],
+)
+def test_what_ends_the_whole_check(engines, expected):
+    with pytest.raises(expected):
+        race(*engines, names=["A", "B"])
+
+
+def test_the_timeout_keeps_what_was_decided():
+    deepens = in_turn(says(Verdict.BOUNDED, "B", depth=7), lambda job: job.progress("far"), says(VIOLATED), hangs)
+    decided, left = race(deepens, names=["A", "B"], timeout=1).results
+    assert (decided.verdict, left.verdict, left.depth, left.reason) == (VIOLATED, UNKNOWN, 7, f"{OUT_OF_TIME} (far)")
+
+
+def test_the_memory_limit_kills_the_hungriest():
+    def hungry(job):
+        job.hoard = b"x" * 2**28
+        hangs(job)
+
+    def outlives_it(job):
+        while len(psutil.Process().parent().children()) > others + 1 and job.is_open("A"):
+            siblings = psutil.Process().parent().children()
+            if any(each.status() == psutil.STATUS_ZOMBIE for each in siblings):
+                break
+            time.sleep(0.01)
+        says(HOLDS)(job)
+
+    others = len(psutil.Process().children())
+    limit = psutil.Process().memory_info().rss / 2**30 + 0.15
+    report = race(hungry, outlives_it, names=["A", "B"], memory=limit)
+    assert verdicts(report) == [HOLDS, UNKNOWN]
+    assert f"e0: {OUT_OF_MEMORY}" in report.results[1].reason
+
+
+def test_a_long_result_survives_pauses():
+    [result] = race(hangs, says(VIOLATED, reason="x" * 5_000_000), jobs=1).results
+    assert len(result.reason) == 5_000_000
+
+
+def test_only_some_engines_may_give_shortest_counterexamples():
+    entry = Entry("any", in_turn(says(VIOLATED), says(HOLDS, "B")), finds_shortest=False)
+    report = race(entry, names=["A", "B"], shortest=True)
+    assert (verdicts(report), report.results[0].reason) == ([UNKNOWN, HOLDS], NOT_SHORTEST)
+
+
+def test_vacuity_is_awaited_briefly_and_only_for_a_success():
+    def after(verdict, then):
+        report = race(Entry("all", in_turn(says(verdict), then), is_exhaustive=True), timeout=None)
+        return report.warnings, report.notes
+
+    assert after(HOLDS, lambda job: job.report_vacuity(["idle"])) == (["idle"], [])
+    assert after(HOLDS, hangs) == ([], [VACUITY_UNCHECKED])
+    assert after(VIOLATED, hangs) == ([], [])
+
+
+@pytest.mark.parametrize(("other", "why"), [(hangs, "got there first"), (raises(Unsupported("odd")), "compile")])
+def test_the_report_says_why_explicit_search_decided(other, why):
+    [note] = race(other, Entry("explicit", in_turn(waits, says(VIOLATED, engine="explicit")))).notes
+    assert why in note
+
+
+def test_progress_names_the_property_and_the_engine():
+    def stop_at_it(event):
+        if isinstance(event, Progress) and event.waiting == {"A": {"e0": "depth 3"}}:
+            raise KeyboardInterrupt
+
+    assert race(in_turn(lambda job: job.progress("depth 3"), hangs), on_event=stop_at_it).interrupted
+
+
+def test_the_first_count_wins():
+    entries = [Entry("slow", hangs), Entry("quick", lambda job: job.report_count(0))]
+    count = Counting(MODEL, entries, Budget()).count(2)
+    assert (count.states, count.engine, count.exit_code) == (0, "quick", 0)
