@@ -1,8 +1,10 @@
-"""A SAT solver for very many easy queries under assumptions, through python-sat."""
+"""A SAT solver for very many easy queries under assumptions: MiniSat, through python-sat.
+
+Tuning: on IC3's queries CaDiCaL is no faster, and Glucose is slower.
+"""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 
 from verifier.solvers.solver import Budget
@@ -16,10 +18,10 @@ class Incremental:
     true = 1
 
     def __init__(self, budget: Budget) -> None:
-        from pysat import solvers  # type: ignore[import-untyped]
+        from pysat.solvers import Minisat22  # type: ignore[import-untyped]
 
         self._budget = budget
-        self._solver = getattr(solvers, os.environ.get("SAT", "Minisat22"))()
+        self._solver = Minisat22()
         self._variables = 1
         self.add_clause = self._solver.add_clause
         self.add_clause([self.true])

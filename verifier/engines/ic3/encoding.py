@@ -6,7 +6,6 @@ with few values, and `x <= c` or `x >= c` for any other. So a cube is a `Region`
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
@@ -20,7 +19,8 @@ from verifier.passes.bitblast import Blaster, decode, width
 
 Cube = frozenset[int]
 
-FEW_VALUES = int(os.environ.get("FEW", 40))
+# Tuning: sets of values make far better lemmas than intervals do for control and other enumerations.
+FEW_VALUES = 40
 
 
 class Encoding:

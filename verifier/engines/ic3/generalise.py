@@ -1,59 +1,45 @@
-"""Grows a blocked cube while it stays blocked (Hassan, Bradley and Somenzi, Better Generalization in IC3, FMCAD 2013).
+"""Grows a blocked cube while it stays blocked (Bradley and Manna, FMCAD 2007), least active literals first.
 
 We try to free whole variables first, then to admit single values, and last to move bounds, by bisection.
+Tuning: blocking counterexamples to generalisation costs more than it gains on interleaved systems.
 """
 
 from __future__ import annotations
 
-import os
-
 from verifier.engines.ic3.encoding import Cube, Encoding
 from verifier.engines.ic3.frames import Frames
-
-# Tuning: how many counterexamples to generalisation are blocked for the sake of one attempt.
-MOST_OBSTACLES = int(os.environ.get("CTG", 0))
-VALUES = int(os.environ.get("VALUES", 1))
 
 
 class Generaliser:
     def __init__(self, encoding: Encoding, frames: Frames) -> None:
         self._encoding, self._frames = encoding, frames
 
-    def learn(self, cube: Cube, level: int, obstacles: int = MOST_OBSTACLES) -> int:
+    def learn(self, cube: Cube, level: int) -> int:
         """Adds a lemma that excludes a cube which is blocked at this level. Returns the lemma's own level."""
         frames = self._frames
-        cube = self._grown(cube, level, obstacles)
+        cube = self._grown(cube, level)
         while level < frames.top and (smaller := frames.blocked(cube, level + 1)) is not None:
             cube, level = smaller, level + 1
         frames.add(cube, level)
         frames.reward(cube)
         return level
 
-    def _grown(self, cube: Cube, level: int, obstacles: int) -> Cube:
+    def _grown(self, cube: Cube, level: int) -> Cube:
         encoding, activity = self._encoding, self._frames.activity.__getitem__
         for group in sorted(encoding.by_variable(cube).values(), key=lambda group: max(map(activity, group))):
             if not cube.isdisjoint(group):
-                cube = self._attempt(cube.difference(group), level, obstacles) or cube
-        for group in encoding.by_variable(cube).values() if VALUES else ():
+                cube = self._attempt(cube.difference(group), level) or cube
+        for group in encoding.by_variable(cube).values():
             for literal in sorted(group, key=activity):
                 if literal in cube and len(cube.intersection(group)) > 1:
-                    cube = self._attempt(cube - {literal}, level, 0) or cube
+                    cube = self._attempt(cube - {literal}, level) or cube
         for literal in sorted(cube):
             if literal in encoding.bounds and literal in cube:
                 cube = self._moved(cube, literal, level)
         return cube
 
-    def _attempt(self, cube: Cube, level: int, obstacles: int) -> Cube | None:
-        frames = self._frames
-        if frames.initial.meet(cube):
-            return None
-        while (smaller := frames.blocked(cube, level)) is None and obstacles and level > 1:
-            obstacles -= 1
-            obstacle, _ = frames.found(cube)
-            if frames.initial.meet(obstacle) or (blocked := frames.blocked(obstacle, level - 1)) is None:
-                return None
-            self.learn(blocked, level - 1, 0)
-        return smaller
+    def _attempt(self, cube: Cube, level: int) -> Cube | None:
+        return None if self._frames.initial.meet(cube) else self._frames.blocked(cube, level)
 
     def _moved(self, cube: Cube, literal: int, level: int) -> Cube:
         encoding = self._encoding
@@ -63,7 +49,7 @@ class Generaliser:
         while good + 1 < bad:
             shift = (good + bad) // 2 if good else 1  # most bounds cannot move at all
             wider = encoding.within(variable, *((lo - shift, hi) if is_lower else (lo, hi + shift)))
-            if self._attempt(rest.union(wider), level, 0) is None:
+            if self._attempt(rest.union(wider), level) is None:
                 bad = shift
             else:
                 good, cube = shift, rest.union(wider)

@@ -67,6 +67,17 @@ def _kinds(place: str, shape: Shape, kinds: Sequence[Hashable], values: Values) 
     def cost(some: list[Hashable]) -> tuple[bool, int]:
         return any(isinstance(kind, Kind) for kind in some), len(some)
 
+    if len(kinds) == len(shape.atoms) == 2:
+        return [
+            _Fact(
+                *(
+                    f"{place} = {format_value(atom)}"
+                    for some in (allowed, others)
+                    for atom in shape.atoms
+                    if atom in some
+                )
+            )
+        ]
     named = min(allowed, others, key=cost)
     part = Shape(atoms={atom for atom in shape.atoms if atom in named}, booleans=Kind.BOOLEAN in named)
     if Kind.INTEGER in named:
