@@ -15,8 +15,6 @@ from verifier.api.reports import report_of
 from verifier.core.errors import Unsupported
 from verifier.core.model import Model
 from verifier.core.results import ObligationKind, Report, Result, Verdict
-from verifier.portfolio.race import OnEvent
-from verifier.portfolio.supervision import INTERRUPTED
 from verifier.portfolio.lineup import EngineName
 from verifier.portfolio.race import OnEvent
 
@@ -32,7 +30,6 @@ def refine(
     limits: Limits = NO_LIMITS,
     engine: str = EngineName.AUTO,
     shortest: bool = False,
-    on_event: OnEvent | None = None,
     on_event: OnEvent | None = None,
 ) -> Report:
     """Proves that every behaviour of the model satisfies the specification `to`: initial states, steps and fairness.

@@ -9,7 +9,6 @@ from verifier.api.bundled import defaults_for
 from verifier.cli.options import Engine, Shared, Shortest
 from verifier.cli.output import print_report
 from verifier.cli.watching import watching
-from verifier.cli.watching import watching
 from verifier.core.errors import InputError
 
 
