@@ -60,6 +60,7 @@ class Claims:
         goals = []
         is_whole_text = name not in self._encoding.program.ltl and self._formulas[name].atom is not None
         for part in _conjuncts(self._formulas[name]):
+            title = part.text or name  # as the interpreter has it, which replays a goal by its name
             if part.connective is Connective.ALWAYS and part.operands[0].atom is not None:
                 kind, part = GoalKind.INVARIANT, part.operands[0]
             elif part.atom is not None:
@@ -69,7 +70,7 @@ class Claims:
             formula = translated(part, GoalKind.INVARIANT if kind is GoalKind.TEMPORAL else kind)
             if kind is GoalKind.INVARIANT and formula.atom:
                 formula = replace(formula, atom=terms.implies(visible, formula.atom))
-            goals.append(Goal(kind, name, formula, next(part.atoms()).location))
+            goals.append(Goal(kind, title, formula, next(part.atoms()).location))
         for kind, failures in undefined.items():
             defined = terms.not_(terms.and_(visible, terms.any(failures)))
             if defined is not terms.true:
