@@ -80,6 +80,11 @@ def test_an_undefined_predicate_is_an_error(models, language, predicate):
     assert (result.verdict, result.trace.states[-1].values["x"].json) == ("error", 2)
 
 
+def test_notes_use_the_words_that_were_asked(models):
+    [note] = api.check(models["tla"], engine="explicit", reach=["x = 3"]).notes
+    assert "decided x = 3" in note
+
+
 def test_reach_under_a_constraint(write_tla):
     model = api.load(write_tla(COUNTER, "SPECIFICATION Spec CONSTRAINT Small"))
     small, edge, beyond = api.check(model, ["x < 3"], reach=["x = 2", "x = 3"]).results

@@ -50,7 +50,8 @@ def ask(model: Model, properties: Sequence[str], reach: Sequence[str], limits: L
     report, found = decide_parts(split, distinct([*asked, *negations.values()]), Clock(limits), decide)
     results = [assembled(name, split[name], found) if name in split else found[name] for name in names]
     results += [_reached(predicate, found[negation]) for predicate, negation in negations.items()]
-    return replace(report, results=results)
+    notes = _renamed(report.notes, {negation: predicate for predicate, negation in negations.items()})
+    return replace(report, results=results, notes=notes)
 
 
 def decide_parts(
@@ -68,10 +69,16 @@ def decide_parts(
         blamed = decide(actions, clock.left(max(BLAMING_SECONDS, clock.seconds)))
         found |= {result.name: result for result in blamed.results}
         report = replace(report, interrupted=blamed.interrupted)
-    warnings = report.warnings
-    for whole, part in asked:
-        warnings = [warning.replace(f"{part.name}:", f"{whole}:") for warning in warnings]
-    return replace(report, warnings=distinct(warnings)), found
+    warnings = _renamed(report.warnings, {part.name: whole for whole, part in asked})
+    notes = _renamed(report.notes, {part.name: f"{whole} ({part.kind})" for whole, part in asked})
+    return replace(report, warnings=warnings, notes=notes), found
+
+
+def _renamed(texts: Sequence[str], names: Mapping[str, str]) -> list[str]:
+    """With the user's words for the properties that the engines were given."""
+    for name in sorted(names, key=len, reverse=True):
+        texts = [text.replace(name, names[name]) for text in texts]
+    return distinct(texts)
 
 
 def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], inductive: Sequence[Part] = ()) -> Result:
