@@ -149,7 +149,12 @@ def test_what_ends_the_whole_check(engines, expected):
 def test_the_timeout_keeps_what_was_decided():
     deepens = in_turn(says(Verdict.BOUNDED, "B", depth=7), lambda job: job.progress("far"), says(VIOLATED), hangs)
     decided, left = race(deepens, names=["A", "B"], timeout=1).results
-    assert (decided.verdict, left.verdict, left.depth, left.reason) == (VIOLATED, UNKNOWN, 7, f"{OUT_OF_TIME} (far)")
+    assert (decided.verdict, left.verdict, left.depth, left.reason) == (
+        VIOLATED,
+        UNKNOWN,
+        7,
+        f"{OUT_OF_TIME} (e0 at far)",
+    )
 
 
 def test_the_memory_limit_kills_the_hungriest():
@@ -169,7 +174,7 @@ def test_the_memory_limit_kills_the_hungriest():
     limit = psutil.Process().memory_info().rss / 2**30 + 0.15
     report = race(hungry, outlives_it, names=["A", "B"], memory=limit)
     assert verdicts(report) == [HOLDS, UNKNOWN]
-    assert f"e0: {OUT_OF_MEMORY}" in report.results[1].reason
+    assert f"{OUT_OF_MEMORY} (e0)" in report.results[1].reason
 
 
 def test_a_long_result_survives_pauses():

@@ -8,7 +8,7 @@ from verifier.core.model import Model
 from verifier.core.results import Count, Progress
 from verifier.portfolio.lineup import EngineName, Entry
 from verifier.portfolio.link import Counted
-from verifier.portfolio.race import OnEvent, Race, Runner, joined
+from verifier.portfolio.race import OnEvent, Race, Runner
 from verifier.solvers.solver import Budget
 
 
@@ -23,7 +23,7 @@ class Counting(Race):
         notes, reason = [*model.notes, *self._crash_notes()], ""
         if self._states is None:
             self._raise_if_none_could_try()
-            reason = joined({runner.name: runner.ending for runner in self._runners})
+            reason = self._why_unanswered({})
         elif self._engine == EngineName.EXPLICIT:
             notes.append(f"explicit search counted the states, since {self._why_explicit()}")
         return Count(

@@ -11,7 +11,7 @@ from verifier.core.model import Model
 from verifier.core.results import Progress, Report, Result, Verdict
 from verifier.portfolio.lineup import EngineName, Entry
 from verifier.portfolio.link import Vacuity
-from verifier.portfolio.race import OnEvent, Race, Runner, joined
+from verifier.portfolio.race import OnEvent, Race, Runner
 from verifier.solvers.solver import Budget
 
 # Tuning: after the last verdict, the search for what is vacuous gets this long, and this share of the time so far.
@@ -106,11 +106,9 @@ class Deciding(Race):
         return replace(result, seconds=self._seconds, restricted_by=tuple(self._model.restricted_by))
 
     def _unknown(self, name: str) -> Result:
-        reasons = {runner.name: self._given_up[name].get(runner.name) or runner.ending for runner in self._runners}
+        reason = self._why_unanswered(self._given_up[name])
         engine = self._runners[0].name if len(self._runners) == 1 else "portfolio"
-        return self._stamped(
-            Result(name, Verdict.UNKNOWN, engine, depth=self._depths.get(name), reason=joined(reasons))
-        )
+        return self._stamped(Result(name, Verdict.UNKNOWN, engine, depth=self._depths.get(name), reason=reason))
 
     def _explicit_notes(self) -> list[str]:
         decided = self._decided

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from time import monotonic
 
 from verifier.core.errors import Unsupported
@@ -29,12 +29,6 @@ class Runner(Worker):
             entry.weight,
             entry.head_start,
         )
-
-    @property
-    def ending(self) -> str:
-        """Why it gave no answer."""
-        reached = self.status.read() if isinstance(self.problem, Exhausted) else ""
-        return f"{self.problem or 'it found no answer'}{reached and f' ({reached})'}"
 
 
 class Race(ABC):
@@ -84,6 +78,21 @@ class Race(ABC):
     def _statuses(self, runners: Iterable[Runner]) -> dict[str, str]:
         return {runner.name: runner.status.read() for runner in runners if runner.pid and not runner.is_over}
 
+    def _why_unanswered(self, given_up: Mapping[str, str]) -> str:
+        """Every engine's reason in one line, each said once. A limit comes first, with how far each engine got."""
+        stopped: dict[str, list[str]] = defaultdict(list)
+        others: dict[str, list[str]] = defaultdict(list)
+        for runner in self._runners:
+            if isinstance(runner.problem, Exhausted) and runner.name not in given_up:
+                status = runner.status.read()
+                stopped[str(runner.problem)].append(f"{runner.name} at {status}" if status else runner.name)
+            else:
+                others[given_up.get(runner.name) or str(runner.problem or "it found no answer")].append(runner.name)
+        if not stopped and len(others) == 1:
+            return next(iter(others))
+        limits = [f"{limit} ({', '.join(engines)})" for limit, engines in stopped.items()]
+        return "; ".join([*limits, *(f"{', '.join(engines)}: {reason}" for reason, engines in others.items())])
+
     def _crash_notes(self) -> list[str]:
         crashed = [runner for runner in self._runners if isinstance(runner.problem, Crash)]
         return [f"a fault in verify stopped the {runner.name} engine: {runner.problem}" for runner in crashed]
@@ -100,13 +109,3 @@ class Race(ABC):
 
 def _has_place(problem: Exception) -> bool:
     return isinstance(problem, Unsupported) and problem.location is not None
-
-
-def joined(reasons: dict[str, str]) -> str:
-    """The engines' reasons in one line, each said once."""
-    engines: dict[str, list[str]] = defaultdict(list)
-    for engine, reason in reasons.items():
-        engines[reason].append(engine)
-    if len(engines) == 1:
-        return next(iter(engines))
-    return "; ".join(f"{', '.join(names)}: {reason}" for reason, names in engines.items())

@@ -63,7 +63,7 @@ def _rows(progress: Progress) -> list[tuple[str, str]]:
     return [
         (
             shortened(visible(one_line(name)), LONGEST_NAME),
-            visible(" | ".join(f"{engine}: {status or 'starting'}" for engine, status in statuses.items())),
+            visible(" | ".join(f"{engine}: {status}" for engine, status in statuses.items() if status) or "compiling"),
         )
         for name, statuses in progress.waiting.items()
     ]
