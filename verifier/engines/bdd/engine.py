@@ -119,7 +119,7 @@ class BddProver:
         cycles = Cycles(transitions, product.fair)
         hull = cycles.hull(stem.complete())
         if not hull.satisfiable():
-            return Proof("")
+            return Proof("the search for fair cycles is not checked again")
         lasso = product.restore(shorten_lasso(product.fair, cycles.lasso(stem, hull)))
         assert lasso.loop is not None
         before = self._forward.run_to(lasso.states[0])
