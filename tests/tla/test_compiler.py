@@ -84,6 +84,20 @@ MODELS = {
     "a variable left out": r"""VARIABLES x, y
         Init == x = 0 /\ y = 0
         Next == x' = 1 - x /\ (x = 0 => y' = y)""",
+    "a subset or no set at first": r"""VARIABLE x
+        Init == x \subseteq {1, 2} \/ x = "none"
+        Next == x' = x""",
+    "a recursion that follows data": r"""VARIABLES up, depth
+        RECURSIVE Depth(_, _)
+        Depth(f, k) == IF f[k] = 0 THEN 0 ELSE 1 + Depth(f, f[k])
+        Init == up = <<0, 0, 0>> /\ depth = 0
+        Next == \E k \in 1..3 : \/ depth' = Depth(up, k) /\ up' = up
+                                \/ \E j \in 1..3 : /\ j # k /\ up[k] = 0 /\ \A i \in 1..3 : up[i] # k
+                                                   /\ up' = [up EXCEPT ![k] = j] /\ depth' = 0""",
+    "an undefined function that is not stored": r"""VARIABLES n, f
+        Inverse == [k \in {1} |-> 2 \div n]
+        Init == n = 1 /\ f = 0
+        Next == n' = 1 - n /\ f' = <<0, Inverse>>[n + 1]""",
     "arguments by name": r"""VARIABLES x, y
         Set(v, e) == v' = e
         Twice(A) == A /\ A
@@ -134,6 +148,9 @@ FORMULAS = [
     r"SUBSET s = {{}, {n}}",
     r"UNION {1..m : m \in s} = s",
     r"FoldSet(LAMBDA m, t : 2 * t + m, n, s) > 4",
+    r"(CHOOSE r \in {[a |-> 99 * n * n, b |-> q], [a |-> 99, b |-> <<2>>], [c |-> s, b |-> q]} : TRUE).b = q",
+    r"(CHOOSE r \in {<<q, 99 * n * n>>, <<<<2>>, 0>>, <<s, 1>>, <<n = 0, 2, 3>>} : r[2] # 99)[1] = q",
+    r"(CHOOSE r \in {<<s, 99 * n * n>>, <<{n, 2}, 99>>, <<{3}, 1>>} : 1 \div (r[2] - 1) = 0)[1] = s",
     r"CASE n = 0 -> TRUE [] n > 0 -> s = {}",
     r"(IF n > 0 THEN q ELSE n) = 0",
     r"n \in (IF s = {} THEN Nat ELSE Int \ s)",
@@ -177,3 +194,9 @@ def test_a_choose_that_needs_ever_new_values_is_refused(write_tla):
     text = "VARIABLE used\nInit == used = {}\nNext == used' = used \\cup {CHOOSE x : x \\notin used}"
     with pytest.raises(Unsupported, match="CHOOSE"):
         load_tla(write_tla(text)).compile(Purpose())
+
+
+def test_an_undefined_initial_function_is_an_error(write_tla):
+    text = "VARIABLE f\nInverse == [k \\in 0..1 |-> 1 \\div k]\nInit == f = Inverse\nNext == f' = f"
+    system = load_tla(write_tla(PRELUDE + text)).compile(Purpose()).system
+    assert system.initial_error is system.terms.true

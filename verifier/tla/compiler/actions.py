@@ -7,18 +7,18 @@ every branch, so an undefined branch fails even when another one is true.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
 from verifier.core.quantify import exists
-from verifier.core.terms import Term
+from verifier.core.terms import Term, Terms
 from verifier.core.walk import support
 from verifier.tla import syntax as s
 from verifier.tla.compiler import binders, set_operators
 from verifier.tla.compiler.algebra import Algebra
 from verifier.tla.compiler.choices import has_scalar_members, is_structured, pick
-from verifier.tla.compiler.evaluator import Evaluator
+from verifier.tla.compiler.evaluator import Constants, Evaluator
 from verifier.tla.compiler.merging import merge
 from verifier.tla.compiler.scope import READS_NEXT, READS_STATE, USES_PRIME, Deferred, Scope, Valuation, World, level_of
 from verifier.tla.compiler.symbolic import Guarded, Sym, from_term
@@ -35,6 +35,17 @@ class Expansion:
     outcomes: int = 256  # more outcomes than this inside a conjunction are merged behind an input
 
 
+@dataclass(frozen=True)
+class Evaluators:
+    """Makes the evaluators of one specification. Each has its own terms, and all share the constants."""
+
+    expansion: Expansion
+    constants: Constants = field(default_factory=dict)
+
+    def fresh(self) -> ActionEvaluator:
+        return ActionEvaluator(Algebra(Terms()), self.expansion, self.constants)
+
+
 class Outcome(NamedTuple):
     guard: Term
     assigned: Valuation
@@ -44,11 +55,12 @@ Part = Callable[[], list[Outcome]]
 
 
 class ActionEvaluator(Evaluator):
-    def __init__(self, algebra: Algebra, expansion: Expansion) -> None:
-        super().__init__(algebra)
+    def __init__(self, algebra: Algebra, expansion: Expansion, constants: Constants) -> None:
+        super().__init__(algebra, constants)
         self.expansion = expansion
         self.inputs: list[Term] = []
         self._asks_enabled = False  # guards short-circuit under ENABLED
+        self._tests_initial = False
         self.copies = 1  # how many times the enclosing quantifiers repeat the expression in hand
 
     def outcomes(self, expr: s.Expr, scope: Scope) -> list[Outcome]:
@@ -80,6 +92,21 @@ class ActionEvaluator(Evaluator):
                 [partial(self._implied, held, partial(self._bound, expr, scope, row)) for held, row in rows]
             )
         return self._guard(self.truth(expr, scope))
+
+    def is_initial(self, expr: s.Expr) -> Term:
+        """An initial condition as a test of the current state."""
+        self._tests_initial = True
+        try:
+            return self.within(World(dict(self.world.current), {}), self.truth, expr, {})
+        finally:
+            self._tests_initial = False
+
+    def _builtin(self, expr: s.Builtin, scope: Scope) -> Sym:
+        if self._tests_initial and expr.op is Op.SUBSET_EQ and self._unassigned(expr.arguments[0], scope, True):
+            # It may be an assignment, so it is false rather than undefined where another branch assigns no set.
+            small, large = (self.value(argument, scope) for argument in expr.arguments)
+            return from_term(self.algebra.contains(set_operators.powerset(self.algebra, large), small))
+        return super()._builtin(expr, scope)
 
     def _guard(self, condition: Term) -> list[Outcome]:
         return [] if condition is self.terms.false else [Outcome(condition, self.world.next)]
@@ -119,7 +146,7 @@ class ActionEvaluator(Evaluator):
         if op in (Op.EQ, Op.IN, Op.SUBSET_EQ) and (
             variable := self._unassigned(arguments[0], scope, self.world.primed)
         ):
-            held, value = self.terms.true, self.value(arguments[1], scope)
+            held, value = self.terms.true, self.whole(arguments[1], scope)
             if op is not Op.EQ:
                 value = (set_operators.as_set if op is Op.IN else set_operators.powerset)(self.algebra, value)
                 held, value = pick(self.algebra, value, variable.name, self.inputs)

@@ -187,7 +187,7 @@ class Algebra(Partial):
         if type(value) is SymSet and value.loose:
             spread = [(condition, member) for member, condition in value.known.items()]
             for condition, member in value.loose:
-                cases = (self.under(condition, self.cases, member, limit) or {}).items()
+                cases = self._cases_if(condition, member, limit).items()
                 spread += [(self.terms.and_(condition, holds), case) for case, holds in cases]
             value = self.make_set(spread)
         return {member: condition for condition, member in self.members(value)}
@@ -214,7 +214,7 @@ class Algebra(Partial):
             else:
                 found, others = terms.false, self.members(container)
             return terms.or_(
-                found, *[terms.and_(held, self._equal_if(held, element, member)) for held, member in others]
+                found, *[terms.and_(held, self.equal_if(held, element, member)) for held, member in others]
             )
         if isinstance(container, LazySet):
             return container.contains(self, element)
@@ -245,7 +245,7 @@ class Algebra(Partial):
         if type(a) is Mixed or type(b) is Mixed:
             few, many = sorted((self.options(a), self.options(b)), key=len)
             shared = ((few[kind], many[kind]) for kind in few if kind in many)
-            return terms.any(terms.and_(p, q, self._equal_if(terms.and_(p, q), x, y)) for (p, x), (q, y) in shared)
+            return terms.any(terms.and_(p, q, self.equal_if(terms.and_(p, q), x, y)) for (p, x), (q, y) in shared)
         kind = kind_of(a)
         if kind != kind_of(b):
             return terms.false
@@ -255,7 +255,7 @@ class Algebra(Partial):
             return terms.eq(self.number(a), self.number(b))
         return terms.all(self._same_members(a, b) if kind is Kind.SET else self._same_entries(a, b))
 
-    def _equal_if(self, condition: Term, a: Sym, b: Sym) -> Term:
+    def equal_if(self, condition: Term, a: Sym, b: Sym) -> Term:
         """Comparing evaluates a lazy value, which must not fail where the comparison does not count."""
         return self.under(condition, self.equal, a, b) or self.terms.false
 
@@ -276,7 +276,7 @@ class Algebra(Partial):
             for index, (x, y) in enumerate(zip(a.items, b.items, strict=False)):
                 if x is not y:
                     yield terms.implies(
-                        present := terms.lt(terms.integer(index), shorter), self._equal_if(present, x, y)
+                        present := terms.lt(terms.integer(index), shorter), self.equal_if(present, x, y)
                     )
             return
         left, right = self.table(a), self.table(b)
@@ -286,7 +286,7 @@ class Algebra(Partial):
                 yield terms.not_(entry[0])
             elif entry is not other:
                 yield terms.eq(entry[0], other[0])
-                yield terms.implies(entry[0], self._equal_if(entry[0], entry[1], other[1]))
+                yield terms.implies(entry[0], self.equal_if(entry[0], entry[1], other[1]))
         yield from (terms.not_(present) for key, (present, _) in right.items() if key not in left)
 
     # Possible values
@@ -302,7 +302,7 @@ class Algebra(Partial):
             return {
                 case: terms.and_(condition, holds)
                 for condition, part in value.options.values()
-                for case, holds in self.cases(part, limit).items()
+                for case, holds in self._cases_if(condition, part, limit).items()
             }
         if kind_of(value) is Kind.SET:
             members = self.distinct(value, limit)
@@ -311,7 +311,7 @@ class Algebra(Partial):
         table = self.table(value)
         choices = [
             [(terms.not_(present), None)]
-            + [(terms.and_(present, holds), case) for case, holds in self.cases(item, limit).items()]
+            + [(terms.and_(present, holds), case) for case, holds in self._cases_if(present, item, limit).items()]
             for present, item in table.values()
         ]
         return {
@@ -319,6 +319,9 @@ class Algebra(Partial):
             for holds, picked in self.product(choices, limit)
             if type(value) is not SymSequence or _is_prefix(picked)
         }
+
+    def _cases_if(self, condition: Term, value: Sym, limit: int) -> dict[Any, Term]:
+        return self.under(condition, self.cases, value, limit) or {}
 
     def _term_cases(self, term: Term, limit: int) -> dict[Any, Term]:
         terms = self.terms

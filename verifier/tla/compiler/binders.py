@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from verifier.core.terms import Term
-from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra
+from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra, TooMany
 from verifier.tla.compiler.function_operators import as_sequence
 from verifier.tla.compiler.lazy_sets import Interval
 from verifier.tla.compiler.merging import either, merge
+from verifier.tla.compiler.ordering import precedes
 from verifier.tla.compiler.scope import Scope
 from verifier.tla.compiler.symbolic import Guarded, Sym
 from verifier.tla.syntax import Binding
+
+LISTED_CHOICES = 64  # tuning: CHOOSE compares a member that has more possible values, rather than listing them
 
 Row = tuple[Term, tuple[Sym, ...]]  # a value for each binding, and the condition that all are in their domains
 
@@ -73,9 +76,31 @@ def choose(algebra: Algebra, domain: Sym, test: Callable[[Sym], Term]) -> Sym:
     def arm(member: Sym, held: Term) -> tuple[Callable[[], Term], Sym]:
         return lambda: algebra.terms.and_(held, algebra.under(held, test, member) or algebra.terms.false), member
 
-    taken, none = first_of(algebra, (arm(member, held) for member, held in algebra.distinct(domain).items()))
+    domain = algebra.settle(domain)
+    try:
+        listed = algebra.distinct(domain, LISTED_CHOICES)
+    except TooMany:
+        return _least(algebra, algebra.members(domain), test)
+    taken, none = first_of(algebra, (arm(member, held) for member, held in listed.items()))
     algebra.require(algebra.terms.not_(none))
     return merge(algebra, taken)
+
+
+def _least(algebra: Algebra, members: list[Guarded], test: Callable[[Sym], Term]) -> Sym:
+    """CHOOSE among symbolic members. The least one that passes or is undefined decides."""
+    terms = algebra.terms
+    least, found, fails = None, terms.false, terms.false
+    for held, member in members:
+        passes, failure = algebra.isolated(test, member)
+        decides = terms.and_(held, terms.or_(failure, passes or terms.false))
+        if decides is terms.false:
+            continue
+        is_less = algebra.under(terms.and_(found, decides), precedes, algebra, member, least) or terms.false
+        takes_over = terms.and_(decides, terms.implies(found, is_less))
+        least, fails = either(algebra, takes_over, member, least), terms.ite(takes_over, failure, fails)
+        found = terms.or_(found, decides)
+    algebra.require(terms.and_(found, terms.not_(fails)))
+    return least
 
 
 def image(algebra: Algebra, domains: Sequence[Sym], body: Callable[[Sequence[Sym]], Sym]) -> Sym:

@@ -13,7 +13,7 @@ from verifier.core.system import Assumptions, Run, System
 from verifier.core.terms import Term
 from verifier.tla.actions import idle_actions
 from verifier.tla.compiler import inference
-from verifier.tla.compiler.actions import Expansion
+from verifier.tla.compiler.actions import Evaluators, Expansion
 from verifier.tla.compiler.claims import Claims
 from verifier.tla.compiler.encoding import Encoding, Shapes
 from verifier.tla.compiler.wording import Wording
@@ -25,13 +25,17 @@ FOR_SEARCH = Expansion(scalars=256)
 FOR_INDUCTION = Expansion(scalars=4, described=4)
 
 SAMPLE_WORK = 2000
+MAX_SAMPLE_WORK = 32_000
 CLOSING_ROUNDS = 4
 
 
 class CompiledTla:
     """The interpreter serves only to guess shapes here. No verdict rests on its samples."""
 
-    def __init__(self, machine: TlaMachine, encoding: Encoding, inferred: Sequence[Variable] = ()) -> None:
+    def __init__(
+        self, machine: TlaMachine, encoding: Encoding, inferred: Sequence[Variable] = (), work: int = SAMPLE_WORK
+    ) -> None:
+        self._work = work
         self._machine, self._encoding, self._inferred = machine, encoding, inferred
         self.system: System = encoding.system
         self._claims = Claims(encoding)
@@ -68,7 +72,10 @@ class CompiledTla:
         old, last = self._encoding, self._encoding.decode(run.states[-1])
         shapes = inference.with_successors(old, everything=False)
         successors = self._successors(last)
-        inference.add_states(shapes, [*successors, *self._machine.sample_states(SAMPLE_WORK, successors[:64])])
+        inference.add_states(shapes, successors)
+        # Each widening loses more of a search, so more sampling is worth while.
+        work = min(4 * self._work, MAX_SAMPLE_WORK)
+        inference.add_samples(shapes, list(self._machine.sample_states(work, successors[:64])))
         for variable, shape in shapes.items():
             inference.overshoot(shape, old.shapes[variable])
             inference.share_between_keys(shape)
@@ -76,7 +83,7 @@ class CompiledTla:
             shapes = inference.with_successors(old, everything=True)
         if inference.same_shapes(shapes, old.shapes):
             raise Unsupported("cannot find room for the values that a step assigns")
-        return CompiledTla(self._machine, Encoding(old.specification, shapes, old.evaluator.expansion), self._inferred)
+        return CompiledTla(self._machine, Encoding(old.specification, shapes, old.evaluators), self._inferred, work)
 
     def _successors(self, state: State) -> list[State]:
         found = []
@@ -88,32 +95,32 @@ class CompiledTla:
         return found
 
 
-def _sampled(machine: TlaMachine, shapes: Shapes, expansion: Expansion) -> Shapes:
-    inference.add_states(shapes, list(machine.sample_states(SAMPLE_WORK)))
+def _sampled(machine: TlaMachine, shapes: Shapes, evaluators: Evaluators) -> Shapes:
+    inference.add_samples(shapes, list(machine.sample_states(SAMPLE_WORK)))
     for shape in shapes.values():
         inference.share_between_keys(shape)
-    inference.add_declared_types(machine.specification, shapes, expansion)
+    inference.add_declared_types(machine.specification, shapes, evaluators)
     return shapes
 
 
 def compile_for_search(machine: TlaMachine) -> CompiledTla:
-    specification = machine.specification
-    shapes = _sampled(machine, inference.initial_shapes(specification, FOR_SEARCH), FOR_SEARCH)
-    return CompiledTla(machine, Encoding(specification, shapes, FOR_SEARCH))
+    specification, evaluators = machine.specification, Evaluators(FOR_SEARCH)
+    shapes = _sampled(machine, inference.initial_shapes(specification, evaluators), evaluators)
+    return CompiledTla(machine, Encoding(specification, shapes, evaluators))
 
 
 def compile_for_induction(machine: TlaMachine, candidate: str) -> CompiledTla:
-    specification = machine.specification
-    limits = inference.declared_limits(specification.expression(candidate), FOR_INDUCTION)
+    specification, evaluators = machine.specification, Evaluators(FOR_INDUCTION)
+    limits = inference.declared_limits(specification.expression(candidate), evaluators)
     inferred = [v for v in specification.variables if v not in limits or not limits[v].is_complete]
-    shapes = inference.initial_shapes(specification, FOR_INDUCTION)
-    guessed = _sampled(machine, {v: shape.copy() for v, shape in shapes.items()}, FOR_INDUCTION) if inferred else {}
+    shapes = inference.initial_shapes(specification, evaluators)
+    guessed = _sampled(machine, {v: shape.copy() for v, shape in shapes.items()}, evaluators) if inferred else {}
     for variable, shape in shapes.items():
         if variable in inferred:
             inference.generalise(shape.include(guessed[variable]), specification.atoms)
         if variable in limits:
             shape.include(limits[variable].shape)
-    encoding = Encoding(specification, shapes, FOR_INDUCTION)
+    encoding = Encoding(specification, shapes, evaluators)
     # Successors get room too, so that a step which breaks a type conjunct fails that conjunct's obligation.
     for round_number in range(CLOSING_ROUNDS if inferred else 1):
         wider = inference.with_successors(encoding, everything=False)
@@ -122,5 +129,5 @@ def compile_for_induction(machine: TlaMachine, candidate: str) -> CompiledTla:
             wider |= {variable: stated[variable] for variable in stated if variable not in inferred}
         if inference.same_shapes(wider, encoding.shapes):
             break
-        encoding = Encoding(specification, wider, FOR_INDUCTION)
+        encoding = Encoding(specification, wider, evaluators)
     return CompiledTla(machine, encoding, inferred)

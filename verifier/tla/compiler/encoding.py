@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
 from verifier.core.system import Command, Stuttering, System
-from verifier.core.terms import Bound, Term, Terms
+from verifier.core.terms import Bound, Term
 from verifier.core.walk import Assignment, Evaluation
-from verifier.tla.compiler.actions import ActionEvaluator, Expansion, Outcome
-from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.actions import ActionEvaluator, Evaluators, Outcome
 from verifier.tla.compiler.layout import Declare, Layout, Writes, plain_value
 from verifier.tla.compiler.scope import Valuation, World
 from verifier.tla.compiler.shapes import Shape
@@ -32,11 +31,10 @@ def initial_actions(evaluator: ActionEvaluator, specification: Specification) ->
 class Encoding:
     """The shapes must have room for every initial state."""
 
-    def __init__(self, specification: Specification, shapes: Shapes, expansion: Expansion) -> None:
-        self.specification, self.shapes = specification, shapes
-        self.terms = Terms()
-        self.algebra = Algebra(self.terms)
-        self.evaluator = ActionEvaluator(self.algebra, expansion)
+    def __init__(self, specification: Specification, shapes: Shapes, evaluators: Evaluators) -> None:
+        self.specification, self.shapes, self.evaluators = specification, shapes, evaluators
+        self.evaluator = evaluators.fresh()
+        self.terms, self.algebra = self.evaluator.terms, self.evaluator.algebra
         self.layouts = self._lay_out(self._declare)
         self._variables = [variable for layout in self.layouts.values() for variable in layout.variables]
         self._primed = {variable: self.terms.var_like(variable, f"{variable.name}'") for variable in self._variables}
@@ -121,12 +119,16 @@ class Encoding:
         terms, evaluator = self.terms, self.evaluator
         actions = initial_actions(evaluator, self.specification)
         outcomes = [outcome for action in actions for outcome in action.outcomes]
-        error = terms.any(action.failure for action in actions)
-        stored = [(outcome.guard, self._store(outcome.assigned)[0]) for outcome in outcomes]
+        failures, stored = [action.failure for action in actions], []
+        for guard, assigned in outcomes:
+            writes, _, failure = self._store(assigned)
+            failures.append(terms.and_(guard, failure))
+            stored.append((terms.and_(guard, terms.not_(failure)), writes))
+        error = terms.any(failures)
         if evaluator.inputs_of(term for guard, writes in stored for term in (guard, *writes.values())):
             # Reading it as a predicate avoids eliminating the inputs.
             assert self.specification.initial is not None
-            holds, undefined = self.predicate(self.state, evaluator.truth, self.specification.initial, {})
+            holds, undefined = self.predicate(self.state, evaluator.is_initial, self.specification.initial)
             return terms.and_(wellformed, holds, terms.not_(undefined)), error
         states = (terms.and_(guard, *map(terms.eq, writes, writes.values())) for guard, writes in stored)
         return terms.any(states), error

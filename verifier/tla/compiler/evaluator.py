@@ -17,6 +17,7 @@ from verifier.tla.compiler.merging import merge
 from verifier.tla.compiler.operators import STRICT
 from verifier.tla.compiler.recursion import Recursion
 from verifier.tla.compiler.scope import (
+    CUT_SHORT,
     READS_NEXT,
     READS_STATE,
     USES_PRIME,
@@ -31,6 +32,7 @@ from verifier.tla.syntax import Binder, Level, Op
 from verifier.tla.values import TRUE, ModelValue
 
 T = TypeVar("T")
+Constants = dict[s.Definition, Sym]  # plain values, which hold in every encoding of a specification
 
 MAX_TERMS = 6_000_000
 MAX_TABULATED = 4096  # tuning: a larger named function is computed key by key
@@ -39,13 +41,15 @@ MAX_TABULATED = 4096  # tuning: a larger named function is computed key by key
 class Evaluator:
     """Subclasses add ENABLED, which needs actions."""
 
-    def __init__(self, algebra: Algebra) -> None:
+    def __init__(self, algebra: Algebra, constants: Constants) -> None:
         self.algebra = algebra
         self.terms = algebra.terms
         self.world = World({}, {})
         self.reads = 0
         self._operators: dict[s.Definition, Operator] = {}
+        self._constants = constants
         self._recursion = Recursion(algebra)
+        self._under_way: set[Hashable] = set()
         self._by_type: dict[type, Callable[[Any, Scope], Sym]] = {
             s.Literal: lambda expr, scope: expr.value,
             s.VariableRef: self._variable,
@@ -71,6 +75,13 @@ class Evaluator:
             if problem.location is None:
                 raise type(problem)(problem.message, expr.location) from None
             raise
+
+    def whole(self, expr: s.Expr, scope: Scope) -> Sym:
+        """The value for storing or comparing: a function is then undefined if it is at any key."""
+        value = self.value(expr, scope)
+        if type(value) is LazyFunction and self.algebra.size(value.domain) <= MAX_TABULATED:
+            return binders.tabulate(self.algebra, value.domain, value.at)
+        return value
 
     def truth(self, expr: s.Expr, scope: Scope) -> Term:
         return self.algebra.truth(self.value(expr, scope))
@@ -204,7 +215,30 @@ class Evaluator:
         operator = self.operator(expr, scope)
         if operator.is_recursive and expr.arguments:
             return self._recursive_call(operator, [self._argument(argument, scope) for argument in expr.arguments])
+        if type(expr) is s.Call and not expr.arguments and not expr.definition.is_let:
+            return self._named(expr, scope)
         return self.force(self.meaning(expr, scope))
+
+    def _named(self, expr: s.Call, scope: Scope) -> Sym:
+        if expr.definition in self._constants:
+            return self._constants[expr.definition]
+        known = self._computed(self.meaning(expr, scope))
+        if not known.reads and known.failure is self.terms.false and type(known.value) in CONCRETE:
+            self._constants[expr.definition] = known.value
+        return self.recall(known)
+
+    def _unless_circular(self, call: Hashable, compute: Callable[[], Remembered]) -> Remembered:
+        """A call that needs its own value never ends, so it is undefined on the paths that lead back to it."""
+        world = self.world
+        call = call, id(world.current), id(world.next), world.primed
+        if call in self._under_way:
+            return Remembered(None, self.terms.true, CUT_SHORT, world)
+        self._under_way.add(call)
+        try:
+            result = compute()
+        finally:
+            self._under_way.remove(call)
+        return result if self._under_way else result._replace(reads=result.reads & ~CUT_SHORT)
 
     def _recursive_call(self, operator: Operator, arguments: list[Any], reads: int = 0) -> Sym:
         """Arguments are evaluated first, so that they can be split into cases."""
@@ -225,7 +259,8 @@ class Evaluator:
                 )
 
         def body(case: list[Sym], key: Hashable) -> Sym:
-            result = self._computed(operator.applied(case, key))
+            call = operator.applied(case, key)
+            result = call.remembered[self.world.primed] = self._unless_circular(call, partial(self._computed, call))
             if reads and result.reads & USES_PRIME:
                 raise Unsupported("a recursive operator that uses primes cannot take a variable as an argument")
             return self.recall(result)
@@ -250,7 +285,8 @@ class Evaluator:
             return function_operators.apply(algebra, self._lazily(arguments[0], scope), self.value(arguments[1], scope))
         strict = STRICT.get(op)
         if strict is not None:
-            return strict(algebra, *[self.value(argument, scope) for argument in arguments])
+            operand = self.value if op is Op.DOMAIN else self.whole
+            return strict(algebra, *[operand(argument, scope) for argument in arguments])
         if op is Op.AND or op is Op.OR:
             operands = [(self.terms.true, argument) for argument in arguments]
             return from_term(binders.short_circuit(algebra, operands, lambda e: self.truth(e, scope), op is Op.AND))
@@ -291,7 +327,7 @@ class Evaluator:
         return merge(self.algebra, [(held, self.algebra.under(held, self.value, arm, scope)) for held, arm in arms])
 
     def _record(self, expr: s.Record, scope: Scope) -> Sym:
-        fields = [(name, self.value(field, scope)) for name, field in expr.fields]
+        fields = [(name, self.whole(field, scope)) for name, field in expr.fields]
         if expr.is_set:
             return set_operators.record_set(self.algebra, fields)
         return self.algebra.make_function({name: (self.terms.true, item) for name, item in fields})
@@ -302,7 +338,7 @@ class Evaluator:
 
         def replace(depth: int, old: Sym) -> Sym:
             if depth == len(keys):
-                return self.value(expr.value, {**scope, expr.old: old})
+                return self.whole(expr.value, {**scope, expr.old: old})
             return function_operators.update(self.algebra, old, keys[depth], partial(replace, depth + 1))
 
         return replace(0, function)
@@ -332,7 +368,7 @@ class Evaluator:
         domains = self.domains(expr.bindings, scope)
 
         def body(row: Sequence[Sym]) -> Sym:
-            return self.value(expr.body, binders.bind(algebra, scope, expr.bindings, row))
+            return self.whole(expr.body, binders.bind(algebra, scope, expr.bindings, row))
 
         def test(member: Sym) -> Term:
             return algebra.truth(body((member,)))
@@ -358,7 +394,7 @@ class Evaluator:
 
         def at(key: Sym) -> Sym:
             row = [key] if len(domains) == 1 else function_operators.as_sequence(algebra, key).items[: len(domains)]
-            return self.value(expr.body, binders.bind(algebra, body_scope, expr.bindings, row))
+            return self.whole(expr.body, binders.bind(algebra, body_scope, expr.bindings, row))
 
         return domains[0] if len(domains) == 1 else set_operators.product(algebra, *domains), at
 
@@ -368,8 +404,8 @@ class Evaluator:
         results: dict[Hashable, Remembered] = {}
 
         def body(case: list[Sym], key: Hashable) -> Sym:
-            if key not in results:
-                results[key] = self.remember(at, case[0])
+            if key not in results or results[key].reads & CUT_SHORT:
+                results[key] = self._unless_circular((at, key), partial(self.remember, at, case[0]))
             return self.recall(results[key])
 
         function = LazyFunction(domain, self._later(expr, scope, lambda key: self._recursion.call(expr, [key], body)))

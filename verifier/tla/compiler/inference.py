@@ -10,9 +10,8 @@ from collections.abc import Iterable
 from math import inf
 
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.terms import Bound, Terms
-from verifier.tla.compiler.actions import ActionEvaluator, Expansion
-from verifier.tla.compiler.algebra import Algebra
+from verifier.core.terms import Bound
+from verifier.tla.compiler.actions import Evaluators
 from verifier.tla.compiler.bounds import Limits, limits_from
 from verifier.tla.compiler.encoding import Encoding, Shapes, initial_actions
 from verifier.tla.compiler.shapes import Shape
@@ -23,6 +22,7 @@ from verifier.tla.values import ModelValue, Value
 States = Iterable[tuple[Value, ...]]
 
 MAX_DECLARED_MEMBERS = 20_000
+SAMPLED_LENGTH = 16
 UNBOUNDED_BEYOND = 2**32
 
 
@@ -30,8 +30,8 @@ def _affordable(larger: Shape, base: Shape) -> bool:
     return larger.bits() <= 3 * base.bits() + 64
 
 
-def initial_shapes(specification: Specification, expansion: Expansion) -> dict[Variable, Shape]:
-    evaluator = ActionEvaluator(Algebra(Terms()), expansion)
+def initial_shapes(specification: Specification, evaluators: Evaluators) -> dict[Variable, Shape]:
+    evaluator = evaluators.fresh()
     shapes = {variable: Shape() for variable in specification.variables}
     for action in initial_actions(evaluator, specification):
         for outcome in action.outcomes:
@@ -44,8 +44,8 @@ def initial_shapes(specification: Specification, expansion: Expansion) -> dict[V
     return shapes
 
 
-def declared_limits(predicate: Expr, expansion: Expansion) -> Limits:
-    return limits_from(ActionEvaluator(Algebra(Terms()), expansion), predicate, MAX_DECLARED_MEMBERS)
+def declared_limits(predicate: Expr, evaluators: Evaluators) -> Limits:
+    return limits_from(evaluators.fresh(), predicate, MAX_DECLARED_MEMBERS)
 
 
 def add_states(shapes: Shapes, states: States) -> None:
@@ -55,12 +55,31 @@ def add_states(shapes: Shapes, states: States) -> None:
             shape.add(value)
 
 
-def add_declared_types(specification: Specification, shapes: Shapes, expansion: Expansion) -> None:
+def add_samples(shapes: Shapes, states: States) -> None:
+    """A random walk can make a sequence far longer than a search gets to, and operators cost the square of that."""
+    for variable, column in zip(shapes, zip(*states, strict=True), strict=False):
+        sampled = Shape()
+        for value in set(column):
+            sampled.add(value)
+        _shorten(sampled, shapes[variable])
+        shapes[variable].include(sampled)
+
+
+def _shorten(shape: Shape, known: Shape) -> None:
+    fields = known.fields or {}
+    if shape.fields and shape.is_sequence:
+        longest = max(SAMPLED_LENGTH, 2 * len(fields), len(shape.required))
+        shape.fields = {key: item for key, item in shape.fields.items() if key <= longest}
+    for key, item in (shape.fields or {}).items():
+        _shorten(item, fields.get(key) or Shape())
+
+
+def add_declared_types(specification: Specification, shapes: Shapes, evaluators: Evaluators) -> None:
     """Takes what the invariants say of the variables, where that is finite and not far larger than the sample."""
     names = [name for name in specification.defined_names if "type" in name.lower()]
     for name in dict.fromkeys([*specification.invariants, *names]):
         try:
-            limits = declared_limits(specification.expression(name), expansion)
+            limits = declared_limits(specification.expression(name), evaluators)
         except InputError:
             continue
         for variable, limit in limits.items():

@@ -121,7 +121,7 @@ class Layout:
         if held is terms.true:
             return store(*what, writes)
         inner: Writes = {}
-        misfit = terms.false if held is terms.false else store(*what, inner)
+        misfit = self._algebra.under(held, store, *what, inner) or terms.false
         for variable in inner if held is was_held else owned:
             writes[variable] = terms.ite(held, inner.get(variable, variable), self._default(variable))
         return terms.and_(held, misfit)
@@ -151,10 +151,10 @@ class Layout:
         added: dict[Any, list[Term]] = {}
         for held, member in loose:
             try:
-                cases = algebra.cases(member, 2 * len(self.bits) + 8)
+                cases = algebra.under(held, algebra.cases, member, 2 * len(self.bits) + 8) or {}
                 strays = terms.any(holds for case, holds in cases.items() if case not in self.bits)
             except TooMany:
-                cases = {case: algebra.equal(member, case) for case in self.bits}
+                cases = {case: algebra.equal_if(held, member, case) for case in self.bits}
                 strays = terms.not_(terms.any(cases.values()))
             misfits.append(terms.and_(held, strays))
             for case, holds in cases.items():

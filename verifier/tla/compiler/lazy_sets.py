@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import inf, prod
 from typing import Any
 
 from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra
 from verifier.tla.compiler.symbolic import Guarded, Kind, LazySet, Sym
+from verifier.tla.values import function
 
 
 class _OfOneKind(LazySet):
@@ -125,6 +127,10 @@ class Functions(_OfOneKind):
         if self.size(algebra) == 0:
             return
         terms = algebra.terms
+        settled = [algebra.settle(values) for _, values in self.ranges.values()]
+        if all(present is terms.true for present, _ in self.ranges.values()) and {*map(type, settled)} == {frozenset}:
+            yield from ((terms.true, function(dict(zip(self.ranges, row, strict=True)))) for row in product(*settled))
+            return
         choices = [
             [
                 (terms.not_(present), None),

@@ -44,7 +44,7 @@ def merge(algebra: Algebra, given: Iterable[Guarded]) -> Sym:
     for kind, rows in by_kind.items():
         holds = _merge_flags(terms, [(condition, holds) for condition, holds, _ in rows], len(cases))
         if holds is not terms.false:
-            options[kind] = (holds, _merge_kind(algebra, kind, [(condition, part) for condition, _, part in rows]))
+            options[kind] = (holds, _merge_kind(algebra, kind, _selected(terms, rows)))
     if not options:
         algebra.undefined()
     return Mixed(options) if len(options) > 1 else next(iter(options.values()))[1]
@@ -80,19 +80,17 @@ def _merge_kind(algebra: Algebra, kind: Hashable, cases: list[Guarded]) -> Sym:
         {
             key: (
                 _merge_flags(terms, [(condition, present) for condition, present, _ in rows], len(cases)),
-                _merge_items(algebra, rows),
+                merge(algebra, _selected(terms, rows)),
             )
             for key, rows in by_key.items()
         }
     )
 
 
-def _merge_items(algebra: Algebra, rows: list[tuple[Term, Term, Sym]]) -> Sym:
-    """A lazy item is evaluated here, and must not fail where its key is absent."""
+def _selected(terms: Terms, rows: list[tuple[Term, Term, Sym]]) -> list[Guarded]:
+    """Merging evaluates a lazy value, which must not fail where its key is absent or its kind is another."""
     is_lazy = any(type(item) is LazyFunction for *_, item in rows)
-    return merge(
-        algebra, [(algebra.terms.and_(held, present) if is_lazy else held, item) for held, present, item in rows]
-    )
+    return [(terms.and_(held, present) if is_lazy else held, item) for held, present, item in rows]
 
 
 def _merge_sets(algebra: Algebra, cases: list[Guarded]) -> Sym:

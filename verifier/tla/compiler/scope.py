@@ -13,6 +13,7 @@ from verifier.tla.syntax import Call, Definition, Expr, Level, Parameter, Parame
 
 # What an evaluation has done so far, as bits.
 READS_STATE, READS_NEXT, USES_PRIME = 1, 2, 4
+CUT_SHORT = 8  # met a recursive call that was still under way, so the value is right only inside that call
 
 Scope: TypeAlias = Mapping[Parameter | Definition, Any]  # to a Sym, a Deferred or an Operator
 Valuation: TypeAlias = Mapping[Variable, Sym]  # never changed, so its identity stands for its contents
@@ -34,6 +35,8 @@ class Remembered(NamedTuple):
     def fits(self, world: World) -> bool:
         if not self.reads:
             return True
+        if self.reads & CUT_SHORT:
+            return False
         same_state = self.world.current is world.current and self.world.primed is world.primed
         return same_state and (not self.reads & READS_NEXT or self.world.next is world.next)
 

@@ -67,7 +67,7 @@ class Shape:
         """Makes room for everything that a symbolic value can be. Raises TooMany."""
         if type(value) is Mixed:
             for _, part in value.options.values():
-                self.add_symbolic(algebra, part)
+                algebra.isolated(self.add_symbolic, algebra, part)
         elif type(value) is Term and not value.is_bool:
             self.add_integers(value.lo, value.hi)
         elif type(value) is Term:
@@ -80,7 +80,7 @@ class Shape:
             is_sequence = type(value) is SymSequence or algebra.sequence_view(value)[0] is algebra.terms.true
             self.add_keys(certain, is_sequence)
             for key, (_, item) in table.items():
-                self.at(key).add_symbolic(algebra, item)
+                algebra.isolated(self.at(key).add_symbolic, algebra, item)
         else:
             self.add(value)
 

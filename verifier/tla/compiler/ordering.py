@@ -1,0 +1,69 @@
+"""The order in which CHOOSE tries values (`values.sort_key`), on values that are too many to list."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from verifier.core.terms import Term
+from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.set_operators import cardinality
+from verifier.tla.compiler.symbolic import CONCRETE, Guarded, Kind, Sym
+from verifier.tla.values import FALSE, ordered, sort_key
+
+_EXAMPLES: dict[Hashable, Sym] = {Kind.BOOLEAN: FALSE, Kind.INTEGER: 0, Kind.SET: frozenset(), Kind.FUNCTION: ()}
+
+
+def precedes(algebra: Algebra, a: Sym, b: Sym) -> Term:
+    terms = algebra.terms
+    if a is b:
+        return terms.false
+    if type(a) in CONCRETE and type(b) in CONCRETE:
+        return terms.boolean(sort_key(a) < sort_key(b))
+    ways = []
+    for kind, (held, x) in algebra.options(a).items():
+        for other, (other_held, y) in algebra.options(b).items():
+            both = terms.and_(held, other_held)
+            if kind is other and isinstance(kind, Kind):
+                ways.append(terms.and_(both, algebra.under(both, _within_kind, algebra, kind, x, y) or terms.false))
+            elif sort_key(_EXAMPLES.get(kind, x)) < sort_key(_EXAMPLES.get(other, y)):
+                ways.append(both)
+    return terms.any(ways)
+
+
+def _within_kind(algebra: Algebra, kind: Kind, a: Sym, b: Sym) -> Term:
+    terms = algebra.terms
+    if kind is Kind.BOOLEAN:
+        return terms.and_(terms.not_(algebra.truth(a)), algebra.truth(b))
+    if kind is Kind.INTEGER:
+        return terms.lt(algebra.number(a), algebra.number(b))
+    size, other_size, if_same_size = (_sets if kind is Kind.SET else _functions)(algebra, a, b)
+    return terms.ite(terms.eq(size, other_size), if_same_size, terms.lt(size, other_size))
+
+
+def _sets(algebra: Algebra, a: Sym, b: Sym) -> tuple[Term, Term, Term]:
+    """Of two sets of one size, the first has the least member that they do not share."""
+    terms = algebra.terms
+
+    def only_in(one: Sym, other: Sym) -> list[Guarded]:
+        return [(terms.and_(held, terms.not_(algebra.contains(other, m))), m) for held, m in algebra.members(one)]
+
+    rivals = only_in(b, a)
+    has_least = terms.any(
+        terms.and_(held, *[terms.implies(rival_held, precedes(algebra, member, rival)) for rival_held, rival in rivals])
+        for held, member in only_in(a, b)
+    )
+    return algebra.number(cardinality(algebra, a)), algebra.number(cardinality(algebra, b)), has_least
+
+
+def _functions(algebra: Algebra, a: Sym, b: Sym) -> tuple[Term, Term, Term]:
+    """Of two functions of one size, the least key at which they differ decides."""
+    terms, left, right = algebra.terms, algebra.table(a), algebra.table(b)
+    absent, is_first = (terms.false, None), terms.false
+    for key in reversed(ordered({*left, *right})):
+        (in_a, x), (in_b, y) = left.get(key, absent), right.get(key, absent)
+        both = terms.and_(in_a, in_b)
+        smaller = algebra.under(both, precedes, algebra, x, y) or terms.false
+        by_value = terms.ite(algebra.equal_if(both, x, y), is_first, smaller)
+        is_first = terms.ite(in_a, terms.implies(in_b, by_value), terms.and_(terms.not_(in_b), is_first))
+    size, other_size = (terms.count([present for present, _ in table.values()]) for table in (left, right))
+    return size, other_size, is_first
