@@ -10,6 +10,9 @@ HEAD = r"""
 EXTENDS Integers, Sequences, FiniteSets, TLC, Bags, BagsExt, Bitwise, Functions, Folds, FiniteSetsExt, SequencesExt
 R == INSTANCE Relation
 G == INSTANCE Graphs
+D == INSTANCE DyadicRationals
+C == INSTANCE Combinatorics
+X == INSTANCE TLCExt
 bag == (3 :> 2) @@ (5 :> 1)
 seq == <<4, 7, 4, 1>>
 next == [a, b \in 1..3 |-> b = a + 1]
@@ -51,6 +54,18 @@ R!TransitiveClosure(next, 1..3) = [a, b \in 1..3 |-> a < b] /\ ~R!IsConnected(ne
 R!ReflexiveTransitiveClosure(next, 1..3) = [a, b \in 1..3 |-> a <= b] /\ R!IsAsymmetric(next, 1..3)
 G!IsTreeWithRoot(tree, 1) /\ ~G!IsTreeWithRoot(tree, 3) /\ G!AreConnectedIn(3, 1, tree) /\ ~G!IsStronglyConnected(tree)
 Cardinality(G!SimplePath(tree)) = 6 /\ Cardinality(G!DirectedSubgraph(tree)) = 13
+Snoc(1, <<2>>) = <<2, 1>> /\ AllSubSeqs(<<1, 2, 1>>) = SubSeqs(<<1, 2, 1>>) \cup {<<1, 1>>}
+FoldLeftDomain(LAMBDA sofar, i : 10 * sofar + i, 0, seq) = 1234
+FoldRightDomain(LAMBDA i, sofar : 10 * sofar + i, seq, 0) = 4321
+Interleave(<<1, 2>>, <<3, 4>>) = <<<<1>>, <<3>>, <<2>>, <<4>>>> /\ Interleave(<<>>, <<>>) = <<<<>>, <<>>>>
+IndexFirstSubSeq(<<4, 1>>, seq) = 3 /\ IndexFirstSubSeq(<<>>, seq) = 1
+ReplaceFirstSubSeq(<<0, 0>>, <<4>>, seq) = <<0, 0, 7, 4, 1>> /\ ReplaceFirstSubSeq(<<0>>, <<5>>, seq) = seq
+ReplaceAllSubSeqs(<<0>>, <<1, 1>>, <<1, 1, 1>>) = <<0, 1>> /\ ReplaceAllSubSeqs(<<0>>, <<>>, <<1, 2>>) = <<0, 1, 0, 2>>
+R!IsStrictlyTotallyOrderedUnder(<, 1..3) /\ R!IsTotallyOrderedUnder(<=, 1..3) /\ ~R!IsPartiallyOrderedUnder(<, 1..3)
+R!IsPartiallyOrderedUnder(\subseteq, SUBSET {1, 2}) /\ ~R!IsTotallyOrderedUnder(\subseteq, SUBSET {1, 2})
+D!Add(D!Half(D!One), D!Half(D!One)) = D!One /\ D!PrettyPrint(D!Add(D!Half(D!Half(D!One)), D!Half(D!One))) = "3/4"
+D!IsDyadicRational([num |-> 3, den |-> 8]) /\ ~D!IsDyadicRational([num |-> 1, den |-> 6])
+C!factorial[5] = 120 /\ C!choose(5, 2) = 10 /\ X!AssertEq(X!TLCNoOp(1), 1)
 """.strip().split("\n")
 
 

@@ -8,6 +8,7 @@ BagRemoveAll(bag, item) == [kept \in DOMAIN bag \ {item} |-> bag[kept]]
 FoldBag(Combine(_, _), start, bag) ==
     LET Repeatedly(item, before) == OverSet(LAMBDA copy, sofar : Combine(item, sofar), before, 1..bag[item])
     IN  OverSet(Repeatedly, start, DOMAIN bag)
+MapThenFoldBag(Combine(_, _), start, Image(_), Pick(_), bag) == Refused
 SumBag(bag) == Total(LAMBDA item : item * bag[item], DOMAIN bag)
 ProductBag(bag) == FoldBag(LAMBDA factor, sofar : factor * sofar, 1, bag)
 ====

@@ -22,6 +22,7 @@ InsertAt(seq, i, item) == Append(SubSeq(seq, 1, i - 1), item) \o SubSeq(seq, i, 
 ReplaceAt(seq, i, item) == [seq EXCEPT ![i] = item]
 RemoveAt(seq, i) == SubSeq(seq, 1, i - 1) \o SubSeq(seq, i + 1, Len(seq))
 Cons(item, seq) == <<item>> \o seq
+Snoc(item, seq) == Append(seq, item)
 Front(seq) == SubSeq(seq, 1, Len(seq) - 1)
 Last(seq) == seq[Len(seq)]
 SelectInSubSeq(seq, first, last, Fits(_)) ==
@@ -44,7 +45,28 @@ LongestCommonPrefix(seqs) ==
 SeqMod(n, period) == IF n % period = 0 THEN period ELSE n % period
 FoldLeft(Combine(_, _), start, seq) == OverSeq(Combine, start, seq)
 FoldRight(Combine(_, _), seq, start) == OverSeq(LAMBDA sofar, item : Combine(item, sofar), start, Reverse(seq))
+FoldLeftDomain(Combine(_, _), start, seq) == OverSet(LAMBDA i, sofar : Combine(sofar, i), start, 1..Len(seq))
+FoldRightDomain(Combine(_, _), seq, start) ==
+    OverSet(LAMBDA back, sofar : Combine(Len(seq) + 1 - back, sofar), start, 1..Len(seq))
 FoldSeq(Combine(_, _), start, seq) == FoldFunction(Combine, start, seq)
 FlattenSeq(seqs) == OverSeq(LAMBDA sofar, seq : sofar \o seq, <<>>, seqs)
 Zip(one, other) == [i \in DOMAIN one \cap DOMAIN other |-> <<one[i], other[i]>>]
+Interleave(one, other) ==
+    CASE Len(one) = Len(other) ->
+        IF Len(one) = 0 THEN <<one, other>>
+        ELSE [i \in 1..2 * Len(one) |-> <<IF i % 2 = 1 THEN one[(i + 1) \div 2] ELSE other[i \div 2]>>]
+AllSubSeqs(seq) == OverSeq(LAMBDA sofar, item : sofar \cup {Append(part, item) : part \in sofar}, {<<>>}, seq)
+LOCAL Occurrences(part, seq) == {i \in 1..(Len(seq) + 1) - Len(part) : SubSeq(seq, i, (i + Len(part)) - 1) = part}
+IndexFirstSubSeq(part, seq) == Min(Occurrences(part, seq))
+ReplaceSubSeqAt(i, new, old, seq) == SubSeq(seq, 1, i - 1) \o new \o SubSeq(seq, i + Len(old), Len(seq))
+ReplaceFirstSubSeq(new, old, seq) ==
+    IF Occurrences(old, seq) = {} THEN seq ELSE ReplaceSubSeqAt(IndexFirstSubSeq(old, seq), new, old, seq)
+ReplaceAllSubSeqs(new, old, seq) ==
+    LET RECURSIVE From(_)
+        From(i) ==
+            CASE i > Len(seq) -> SubSeq(seq, 1, 0)
+              [] Len(old) = 0 -> new \o SubSeq(seq, i, i) \o From(i + 1)
+              [] i \in Occurrences(old, seq) -> new \o From(i + Len(old))
+              [] OTHER -> SubSeq(seq, i, i) \o From(i + 1)
+    IN  IF old = seq THEN new ELSE From(1)
 ====

@@ -1,0 +1,6 @@
+---- MODULE Combinatorics ----
+EXTENDS Naturals
+LOCAL INSTANCE Folding
+factorial[count \in Nat] == OverSet(LAMBDA factor, sofar : factor * sofar, 1, 1..count)
+choose(count, taken) == (factorial[count] \div factorial[taken]) \div factorial[count - taken]
+====
