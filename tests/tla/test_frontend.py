@@ -216,13 +216,13 @@ def test_configuration(load):
     """
     specification = load(body, config, defines={"N": "1 + 2"})
     expression = specification.expression
-    assert expression("S").definition.body.value == {ModelValue("m"), "s", -1, frozenset({TRUE})}
+    assert expression("S").definition.body.value == {ModelValue("m", 0), "s", -1, frozenset({TRUE})}
     assert shape(expression("Small")) == "IN(a RANGE(0 ADD(1 2)))"
     assert expression("Small") is expression("Small")
     assert specification.parameters == {"S": '{m, "s", -1, {TRUE}}', "N": "1 + 2", "F": "Double"}
     assert specification.restricted_by == ("CONSTRAINT Small", "Nat <- Few")
     assert specification.notes == ("VIEW vars is not used",)
-    assert specification.atoms == {ModelValue("m"), "s"}
+    assert specification.atoms == {ModelValue("m", 0), "s"}
     assert (specification.invariants, specification.check_deadlock) == (("Small", "Init"), False)
     assert [each.location.text for each in specification.assumptions] == ["N > 0"]
 

@@ -30,8 +30,8 @@ class TlaModel:
     def property_names(self) -> Sequence[str]:
         specification = self.specification
         if specification.next is None:
-            return ["assumptions"]
-        deadlock = ["deadlock"] if specification.check_deadlock else []
+            return [specification.assumptions_name]
+        deadlock = [specification.deadlock_name] if specification.check_deadlock else []
         return list(dict.fromkeys([*specification.invariants, *specification.properties, *deadlock]))
 
     def conjunction(self, formulas: Sequence[str]) -> str:
@@ -47,7 +47,15 @@ class TlaModel:
         return f"~(\n{predicate}\n)" if "\n" in predicate or "\\*" in predicate else f"~({predicate})"
 
     def parts(self, name: str) -> Sequence[Part]:
-        return [] if name in ("deadlock", "assumptions") else parts_of(self.specification, name)
+        specification = self.specification
+        if name == specification.assumptions_name:
+            return []
+        self._require_behaviour(name)
+        return [] if name == specification.deadlock_name else parts_of(specification, name)
+
+    def _require_behaviour(self, name: str) -> None:
+        if self.specification.next is None:
+            raise InputError(f"the model has no behaviour, so there is no run to check `{name}` on; ASSUME it")
 
     def machine(self) -> TlaMachine:
         return self._machine
@@ -57,6 +65,7 @@ class TlaModel:
 
         if purpose.candidate is None:
             return compile_for_search(self._machine)
+        self._require_behaviour(purpose.candidate)
         return compile_for_induction(self._machine, purpose.candidate)
 
 

@@ -57,7 +57,8 @@ def parts_of(specification: Specification, name: str) -> list[Part]:
 
 def is_property(specification: Specification, name: str) -> bool:
     """Whether a state predicate of this name speaks of the initial state alone, as in a temporal formula."""
-    return name in specification.properties or _PART.fullmatch(name) is not None
+    is_only_property = name in specification.properties and name not in specification.invariants
+    return is_only_property or _PART.fullmatch(name) is not None
 
 
 def with_parts(specification: Specification) -> Specification:

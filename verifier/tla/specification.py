@@ -24,6 +24,9 @@ class Specification:
     invariants: tuple[str, ...]
     properties: tuple[str, ...]
     check_deadlock: bool
+    # The names of the built-in properties, which give way to the module's own names.
+    deadlock_name: str
+    assumptions_name: str
     constraints: tuple[Expr, ...]
     action_constraints: tuple[Expr, ...]
     restricted_by: tuple[str, ...]

@@ -28,20 +28,22 @@ FALSE, TRUE = Boolean
 
 
 class ModelValue:
-    __slots__ = ("_hash", "name")
+    """`rank` is its place among the configuration's model values, which is how TLC orders them."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    __slots__ = ("_hash", "name", "rank")
+
+    def __init__(self, name: str, rank: int = -1) -> None:
+        self.name, self.rank = name, rank
         self._hash = hash(("model value", name))
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is ModelValue and other.name == self.name
+        return type(other) is ModelValue and other.name == self.name and other.rank == self.rank
 
     def __hash__(self) -> int:
         return self._hash
 
-    def __reduce__(self) -> tuple[type[ModelValue], tuple[str]]:
-        return ModelValue, (self.name,)
+    def __reduce__(self) -> tuple[type[ModelValue], tuple[str, int]]:
+        return ModelValue, (self.name, self.rank)
 
     def __repr__(self) -> str:
         return self.name
@@ -95,11 +97,11 @@ def sort_key(value: Value) -> tuple[Any, ...]:
     if isinstance(value, str):
         return (3, value)
     if isinstance(value, ModelValue):
-        return (0, value.name)
+        return (0, value.rank, value.name)
     if isinstance(value, frozenset):
         return (5, len(value), sorted(map(sort_key, value)))
     pairs = sorted((sort_key(key), sort_key(item)) for key, item in pairs_of(value).items())
-    return (4, len(pairs), pairs)
+    return (4, len(pairs), *zip(*pairs, strict=True))  # the keys, then the values
 
 
 def ordered(values: Iterable[Value]) -> list[Value]:

@@ -53,9 +53,9 @@ class Claims:
 
     def claim(self, name: str) -> Property[Term]:
         specification = self._encoding.specification
-        if name == "deadlock":
+        if name == specification.deadlock_name:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._terms.false)),))
-        if name == "assumptions":
+        if name == specification.assumptions_name:
             return Property(name, ())
         whole = Part(specification.expression(name), {})
         failures: Failures = {}

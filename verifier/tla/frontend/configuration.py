@@ -14,7 +14,8 @@ from verifier.tla.frontend.expressions import MAX_NESTING, number, unquote
 from verifier.tla.frontend.parsing import comment_end
 from verifier.tla.values import FALSE, TRUE, ModelValue, Value
 
-UNUSED = ("VIEW", "SYMMETRY", "ALIAS", "POSTCONDITION", "TYPE", "TYPE_CONSTRAINT", "_PERIODIC", "_RL_REWARD")
+_EXPERIMENTAL = ("_PERIODIC", "_RL_REWARD", "_POSSIBLE")
+UNUSED = ("VIEW", "SYMMETRY", "ALIAS", "POSTCONDITION", "TYPE", "TYPE_CONSTRAINT", *_EXPERIMENTAL)
 _SINGLE = ("SPECIFICATION", "INIT", "NEXT", "CHECK_DEADLOCK")
 _LISTS = ("CONSTANT", "INVARIANT", "PROPERTY", "CONSTRAINT", "ACTION_CONSTRAINT", *UNUSED)
 _KEYWORDS = {
@@ -33,9 +34,10 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Setting:
-    """`name = value`, or `name <- replacement`."""
+    """`name = value`, `name(arguments) = value`, or `name <- replacement`."""
 
     name: Word
+    arguments: tuple[Value, ...]
     module: Word | None
     value: Value | None
     replacement: Word | None
@@ -76,7 +78,7 @@ def parse_configuration(source: Source) -> Configuration:
 
 def parse_value(source: Source, atoms: set[object]) -> Value | None:
     """None unless the whole text is a value as a configuration would write it."""
-    found: set[object] = set()
+    found = set(atoms)
     try:
         reader = _Reader(source, found)
         value = reader.value()
@@ -91,6 +93,7 @@ def parse_value(source: Source, atoms: set[object]) -> Value | None:
 class _Reader:
     def __init__(self, source: Source, atoms: set[object]) -> None:
         self._atoms = atoms
+        self._model_values = {atom.name: atom for atom in atoms if isinstance(atom, ModelValue)}
         self._words = _words(source)[::-1]
         self._taken: list[str] = []
 
@@ -116,9 +119,10 @@ class _Reader:
 
     def setting(self) -> Setting:
         name = self.take() if self.next.text.startswith("\\") else self.name()
-        if self.next.text == "(":
-            raise Unsupported("values for single arguments are not supported; use `Name <- Definition`", name.location)
+        arguments = self._values(")", 0) if self.accept("(") else []
         is_value = self.accept("=")
+        if arguments and not is_value:
+            raise self._expected("`=`")
         if not is_value and not self.accept("<-"):
             hint = suggestion(name.text, _KEYWORDS)
             raise InputError(f"expected `=` or `<-` after `{name.text}`{hint}", name.location)
@@ -129,28 +133,35 @@ class _Reader:
                 raise self._expected("`]`")
         self._taken.clear()
         value, replacement = (self.value(), None) if is_value else (None, self.name("a definition's name"))
-        return Setting(name, module, value, replacement, "".join(", " if each == "," else each for each in self._taken))
+        text = "".join(", " if each == "," else each for each in self._taken)
+        return Setting(name, tuple(arguments), module, value, replacement, text)
+
+    def _values(self, closing: str, depth: int) -> list[Value]:
+        values: list[Value] = []
+        while not self.accept(closing):
+            if values and not self.accept(","):
+                raise self._expected(f"`,` or `{closing}`")
+            values.append(self.value(depth))
+        return values
 
     def value(self, depth: int = 0) -> Value:
         text, at = self.next
         if depth > MAX_NESTING:
             raise Unsupported(f"this value is nested deeper than the limit of {MAX_NESTING}", at)
         if self.accept("{"):
-            members: list[Value] = []
-            while not self.accept("}"):
-                if members and not self.accept(","):
-                    raise self._expected("`,` or `}`")
-                members.append(self.value(depth + 1))
-            return frozenset(members)
+            return frozenset(self._values("}", depth + 1))
         if re.fullmatch("-?[0-9]+", text):
             return number(self.take().text, 10, at)
         if self.accept("TRUE") or self.accept("FALSE"):
             return TRUE if text == "TRUE" else FALSE
         is_string = len(text) > 1 and text[0] == '"'
         wanted = "a number, a string, a model value or a set (for anything else, use `Name <- Definition`)"
-        atom = unquote(self.take().text) if is_string else ModelValue(self.name(wanted).text)
+        atom = unquote(self.take().text) if is_string else self._model_value(self.name(wanted).text)
         self._atoms.add(atom)
         return atom
+
+    def _model_value(self, name: str) -> ModelValue:
+        return self._model_values.setdefault(name, ModelValue(name, len(self._model_values)))
 
 
 def _words(source: Source) -> list[Word]:

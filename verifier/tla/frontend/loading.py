@@ -25,6 +25,7 @@ from verifier.tla.syntax import Expr, Level
 
 _FRAMES_PER_NESTING = 20
 _ALGORITHM = re.compile(r"--(fair\s+)?algorithm\s+\w+")
+_TRANSLATION = re.compile(r"(Init|Next|Spec)\w*\s*(==|\N{DELTA EQUAL TO})")
 
 
 def load_specification(
@@ -57,6 +58,9 @@ def load_specification(
         def listed(*keywords: str) -> list[str]:
             return [f"{keyword} {word.text}" for keyword in keywords for word in sections[keyword]]
 
+        def built_in(name: str) -> str:
+            return f"built-in {name}" if name in root.symbols else name
+
         unused = listed(*UNUSED)
         if not use_constraints:
             unused += listed("CONSTRAINT", "ACTION_CONSTRAINT")
@@ -76,6 +80,8 @@ def load_specification(
             invariants=tuple(dict.fromkeys(word.text for word in sections["INVARIANT"])),
             properties=tuple(dict.fromkeys(word.text for word in sections["PROPERTY"])),
             check_deadlock=all(word.text == "TRUE" for word in sections["CHECK_DEADLOCK"]),
+            deadlock_name=built_in("deadlock"),
+            assumptions_name=built_in("assumptions"),
             constraints=checked("CONSTRAINT", Level.STATE),
             action_constraints=checked("ACTION_CONSTRAINT", Level.ACTION),
             restricted_by=(*listed("CONSTRAINT", "ACTION_CONSTRAINT"), *root.restrictions),
@@ -108,9 +114,10 @@ def _checked(root: Root, word: Word, keyword: str, highest: Level) -> Expr:
 
 
 def _check_translated(root: Root) -> None:
+    has_no_state = not root.modules.root.variables and not root.modules.substitutions
     for source in root.modules.sources:
         algorithm = _ALGORITHM.search(source.text)
-        if algorithm and not root.modules.root.variables and not root.modules.substitutions:
+        if algorithm and (has_no_state or not ("Next" in root.symbols or _TRANSLATION.search(source.text))):
             message = "this PlusCal algorithm has not been translated; run the PlusCal translator on the file first"
             raise InputError(message, locate_offset(source, algorithm.start(), len(algorithm[0].split("\n")[0])))
 
@@ -126,6 +133,9 @@ def _behaviour(root: Root, sections: Mapping[str, list[Word]], spec: str | None)
         raise InputError("INIT and NEXT must be given together", (initial or step)[0].location)
     if not formula and not initial:
         if not variables:
+            for word in (*sections["INVARIANT"], *sections["PROPERTY"]):
+                message = f"the module has no variables, so there is no run to check `{word.text}` on; ASSUME it"
+                raise InputError(message, word.location)
             return Behaviour()
         if "Spec" in root.symbols:
             formula = [Word("Spec", start)]

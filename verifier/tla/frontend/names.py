@@ -88,11 +88,20 @@ class Names:
             return self.use(name, symbol, leading, [*given, *extra], scope, at)
         if not isinstance(symbol, Operator) or not symbol.resolve or symbol.is_declared or symbol.primitive:
             raise InputError(f"`{name}` is neither an instance nor a definition, so `!` cannot follow it", at)
-        arguments = leading[: symbol.leading] + self._arguments(name, symbol.arities, given, scope, at)
+        # As an operator argument, the name is written without arguments, and `extra` has them all.
+        unused = list(extra)
+
+        def arguments_of(name: str, arities: tuple[int, ...], given: Sequence[Argument]) -> list[Expr]:
+            if not given:
+                given, unused[:] = unused[: len(arities)], unused[len(arities) :]
+            return self._arguments(name, arities, given, scope, at)
+
+        arguments = leading[: symbol.leading] + arguments_of(name, symbol.arities, given)
         selection = Selection(*symbol.resolve(), self.infix_chains, at)
         for step, given in steps:
-            selection.step(step, len(given))
-            arguments += [self._expr(each, scope) for each in given]
+            arguments += arguments_of(f"!{spelling(step)}", (0,) * selection.step(step), given)
+        if unused:
+            raise InputError(f"an operator of {_count(len(extra))} is needed here", at)
         part = Definition(spelling(node), selection.parameters, selection.result(), at, symbol.definition.is_let)
         self.resolved.append(part)
         call = Call(at, UNKNOWN, part, tuple(arguments))
@@ -118,7 +127,7 @@ class Names:
             return self._expr(node, scope)
         while node.type == "parentheses":
             node = node.named_children[0]
-        if node.type in NAMES or node.type == "prefixed_op":
+        if node.type in NAMES or node.type in ("prefixed_op", "subexpression"):
             return self.reference(node, scope, [passed(each, at) for each in parameters])
         if node.type != "lambda" or node.named_child_count != len(parameters) + 1:
             raise InputError(f"an operator of {_count(len(parameters))} is needed here: a name or a LAMBDA", at)

@@ -14,6 +14,7 @@ from verifier.tla.frontend.modules import LIBRARY, Modules
 from verifier.tla.frontend.parsing import parse_expression
 from verifier.tla.frontend.parts import reachable
 from verifier.tla.frontend.scopes import Operator, Scope, Substitution, Symbol
+from verifier.tla.frontend.tables import Table
 from verifier.tla.syntax import Call, Definition, Expr, Level, Literal, Mapped, Op, OpenConstant, Parameter, VariableRef
 from verifier.tla.values import ModelValue
 
@@ -34,6 +35,7 @@ class Root:
         self._names = self.modules.resolver.names
         self._atoms: set[object] = set()
         self._expressions: dict[str, Expr] = {}
+        self._tables: dict[Operator, Table] = {}
         self._bodies: dict[Definition, Callable[[tuple[Parameter, ...]], Expr]] = {}
 
     def configure(self, configuration: Configuration, defines: Mapping[str, str], left_open: Sequence[str]) -> None:
@@ -148,6 +150,10 @@ class Root:
         if replacement:
             target = self._target(name, symbol, setting.text, bool(module))
             self._bodies[target] = lambda parameters: self._reference(replacement, parameters)
+        elif setting.arguments:
+            table = self._tables.setdefault(symbol, Table(setting.name, symbol.arities))
+            table.add(setting)
+            self._bodies[self._target(name, symbol, table.text, bool(module))] = table.body
         else:
             assert setting.value is not None
             self._give(name, symbol, Literal(at, Level.CONSTANT, setting.value), setting.text, bool(module))

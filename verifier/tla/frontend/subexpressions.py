@@ -20,32 +20,37 @@ class Selection:
         self._chains = chains
         self._at = at
         self._lets: list[s.Let] = []
+        self._is_at_arm = False  # of a CASE, held as the pair of its condition and its value
 
     def result(self) -> s.Expr:
+        if self._is_at_arm:
+            raise InputError("a part of a CASE is named by two numbers: the arm, then 1 or 2", self._at)
         expr = self._expr
         for let in reversed(self._lets):
             expr = s.Let(expr.location, expr.level, let.definitions, expr)
         return expr
 
-    def step(self, selector: Node, argument_count: int) -> None:
+    def step(self, selector: Node) -> int:
+        """Returns how many names are bound on the way."""
         before, name = len(self.parameters), spelling(selector)
+        was_at_arm, self._is_at_arm = self._is_at_arm, False
         if selector.type == "identifier_ref":
             self._named(name)
-        elif selector.type == "operator_args":
+        elif selector.type in ("operator_args", "address"):
             binder = self._unlabelled()
             if not isinstance(binder, s.Quantified):
                 raise InputError(f"`!{name}` follows an expression that binds no names", self._at)
             self._descend(binder, binder.body)
-        elif selector.type == "address":
-            raise Unsupported("`!@` in a subexpression name is not supported", self._at)
         elif selector.type != "colon":
             operands = self._operands(self._unlabelled())
             place = int(name) if name.isdigit() else 1 if selector.type == "langle_bracket" else len(operands)
             if not 1 <= place <= len(operands):
                 raise InputError(f"`!{name}` selects from an expression with {len(operands)} operands", self._at)
+            self._is_at_arm = isinstance(self._expr, s.Case)
             self._descend(self._expr, operands[place - 1])
-        if len(self.parameters) - before != argument_count:
-            raise InputError(f"`!{name}` needs {len(self.parameters) - before} arguments", self._at)
+        else:
+            self._is_at_arm = was_at_arm
+        return len(self.parameters) - before
 
     def _unlabelled(self) -> s.Expr:
         while isinstance(self._expr, s.Labelled):
@@ -63,9 +68,19 @@ class Selection:
                 return list(dict.fromkeys(found[:-1]))
             case s.Fair():
                 return [expr.taken.subscript, expr.taken.action]
+            case s.Case():
+                other = [(s.Refused(self._at, expr.level, "naming OTHER"), expr.other)] if expr.other else []
+                return [s.Builtin(expr.location, expr.level, s.Op.TUPLE, arm) for arm in [*expr.arms, *other]]
+            case s.Except():
+                changed: s.Expr = expr
+                clauses: list[s.Expr] = []  # each has a node of its own, and all have the same place
+                while isinstance(changed, s.Except) and changed.location == expr.location:
+                    clauses.append(s.Refused(self._at, expr.level, "naming an EXCEPT clause"))
+                    changed = changed.function
+                return [changed, *clauses]
             case s.Call() if "!" not in expr.definition.name:
                 return found
-            case s.Builtin() | s.ParameterRef() | s.Let() | s.Subscripted() | s.Enabled():
+            case s.Builtin() | s.Record() | s.ParameterRef() | s.Let() | s.Subscripted() | s.Enabled():
                 return found
         raise Unsupported("selecting a part of this kind of expression by position is not supported", self._at)
 
@@ -76,7 +91,7 @@ class Selection:
             self.parameters += tuple(name for binding in outer.bindings for name in binding.names)
         elif isinstance(outer, s.Lambda):
             self.parameters += outer.parameters
-        elif isinstance(outer, s.Except | s.RecursiveFunction):
+        elif isinstance(outer, s.RecursiveFunction) or (isinstance(outer, s.Except) and inner is outer.value):
             raise Unsupported("naming a label inside EXCEPT or a recursive function is not supported", self._at)
         self._expr = inner
 

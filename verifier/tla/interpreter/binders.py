@@ -107,10 +107,10 @@ def _is_outsider(expr: ast.Quantified) -> bool:
 
 
 def _outsider(translator: Translator, expr: ast.Quantified, scope: Scope) -> Code:
-    """A model value of its own, which no constant set holds. A set that varies may have been given it."""
+    """A model value of its own, unless the set was given it: by a step, or as an instance's constant."""
     code = translator.literal(ModelValue(f"CHOOSE@{expr.location.source.path.stem}:{expr.location.line}"))
     facts = translator.facts.of(expr)
-    if facts.free or facts.level > Level.CONSTANT:
+    if facts.free or facts.level > Level.CONSTANT or not facts.is_open:
         is_outside = translator.expect(expr.body, bind(translator, expr.bindings, code.text, scope), Kind.BOOL)
         with translator.out.block(f"if not {is_outside}:"):
             translator.refuse(_UNBOUNDED)

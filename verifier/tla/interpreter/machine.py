@@ -114,9 +114,9 @@ class TlaMachine:
         return self._assumed[1]
 
     def claim(self, name: str) -> Property[Test]:
-        if name == "deadlock":
+        if name == self.specification.deadlock_name:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(lambda state, move: False)),))
-        if name == "assumptions":
+        if name == self.specification.assumptions_name:
             return Property(name, ())
         expr = self.specification.expression(name)
         goals = tuple(self._claims.goals(expr, name, is_property(self.specification, name)))
