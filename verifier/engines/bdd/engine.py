@@ -95,7 +95,7 @@ class BddProver:
         return found & self._space.in_range(inputs), inputs
 
     def _find(self, states: Bdd, cases: Sequence[Term]) -> Reached | None:
-        for case in cases:
+        for case in self._space.may_meet(states, cases):
             found, inputs = self._meets(states, case)
             if found.satisfiable():
                 values = self._space.pick(self._forward.first_of(found), [*self._system.variables, *inputs])

@@ -27,6 +27,7 @@ class Forward:
         self._transitions, self._within, self._shortest = transitions, within, shortest
         # Growing sets, each with the relations that led to it from the one before.
         self._rings: list[tuple[Bdd, Sequence[Relation]]] = [(start, ())]
+        self._expanded: dict[Relation, Bdd] = {}  # what each turn, known by its first relation, has been applied to
 
     @property
     def reached(self) -> Bdd:
@@ -36,7 +37,7 @@ class Forward:
         """Yields what is reached whenever that has grown. The last is everything."""
         yield self.reached
         relations = self._transitions.all
-        turns = [relations] if self._shortest else [[relation] for relation in relations]
+        turns = [relations] if self._shortest and relations else [[relation] for relation in relations]
         unchanged = 0  # how many turns in a row have ended at a fixpoint with nothing new after the first
         for turn in cycle(turns):
             for _ in range(ROUNDS):
@@ -55,7 +56,9 @@ class Forward:
 
     def _extend(self, relations: Sequence[Relation]) -> bool:
         space, before = self._transitions.space, self.reached
-        found = space.manager.any([relation.after(before) for relation in relations])
+        fresh = before & ~self._expanded.get(relations[0], space.manager.false)
+        self._expanded[relations[0]] = before
+        found = space.manager.any([relation.after(fresh) for relation in relations])
         reached = before | (found if self._within is None else found & self._within)
         space.pause()
         if reached != before:

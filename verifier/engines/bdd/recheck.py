@@ -29,7 +29,7 @@ def recheck(system: System, found_in: Space, reached: Bdd, fresh: Space, bad: It
     leaves = _leaves_by_substitution if invariant.node_count() <= MAX_SUBSTITUTED_NODES else _leaves_by_relations
     if leaves(system, fresh, invariant):
         raise InternalFault("the reachable states are not closed under the model's steps")
-    for case in bad:
+    for case in fresh.may_meet(invariant, list(bad)):
         inputs = (variable for variable in support([case]) if variable not in system.primed)
         if (fresh.where(invariant, case) & fresh.in_range(inputs)).satisfiable():
             raise InternalFault("the reachable states include a bad one")

@@ -18,16 +18,18 @@ from verifier.engines.bdd.order import candidate_orders, with_inputs
 from verifier.engines.bdd.reach import Forward
 from verifier.engines.bdd.sifting import sifted
 from verifier.engines.bdd.space import Space, Transitions
+from verifier.passes.bitblast import width
 from verifier.solvers.bdd import Bdd, DDMemoryError
 from verifier.solvers.solver import Budget, Exhausted
 
 # The size of the cache, as a power of two, from each number of nodes in the reached set.
 CACHE_BITS = ((0, 19), (30_000, 21), (100_000, 22), (400_000, 24))
+LARGE_STATE_BITS = 96  # such a system starts with the second size
 # Orders are compared by the states that they reach within this many nodes, in a manager that cannot grow large.
 TRIAL_NODES = 10_000
 TRIAL_SECONDS = 0.5
 TRIAL_GB = 0.1
-UNTUNED_SECONDS = 1.0
+UNTUNED_SECONDS = 2.5
 SIFTING_SHARE = 0.4  # of the time so far
 SIFTING_SPEED = 6e7  # nodes times variables squared, in a second
 WORTH_RESTARTING = 1.3
@@ -56,7 +58,8 @@ class Search:
         self._system, self._budget, self._shortest = system, budget, shortest
         self._started = process_time()
         self._orders = candidate_orders(system)
-        self._start(next(self._orders), CACHE_BITS[0][1])
+        is_large = sum(map(width, system.variables)) > LARGE_STATE_BITS
+        self._start(next(self._orders), CACHE_BITS[is_large][1])
 
     def _start(self, order: list[Term], cache_bits: int) -> None:
         self.attempt = Attempt(self._system, order, cache_bits, self._budget, self._shortest)

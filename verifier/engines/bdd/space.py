@@ -8,7 +8,7 @@ from functools import cached_property
 from verifier.core.errors import InternalFault
 from verifier.core.system import Command, Step, System
 from verifier.core.terms import AND as CONJUNCTION
-from verifier.core.terms import OR, Term
+from verifier.core.terms import OR, VAR, Term
 from verifier.core.walk import Assignment
 from verifier.passes.bitblast import Blaster, decode, width
 from verifier.solvers.bdd import AND, Bdd, Manager, Renaming
@@ -18,6 +18,18 @@ from verifier.solvers.solver import Budget
 SPARE_LEVELS = 128
 # Tuning: commands share a relation while it stays below this many nodes.
 CLUSTER_NODES = 3000
+SMALL_BITS = 24
+
+
+def _is_small(term: Term) -> bool:
+    """Whether it has so few bits that its diagram cannot be large."""
+    seen, stack, bits = {term}, [term], 0
+    while stack and bits <= SMALL_BITS and len(seen) < 500:
+        part = stack.pop()
+        bits += width(part) if part.op is VAR else 0
+        stack += [arg for arg in part.args if arg not in seen]
+        seen.update(part.args)
+    return not stack and bits <= SMALL_BITS
 
 
 class Space:
@@ -30,6 +42,7 @@ class Space:
             level = self._place(variable, level, variable in system.primed)
         self.manager = Manager(level, cache_bits, budget.memory_gb)
         self._blaster = Blaster(self.manager, lambda variable: [self.manager.var(n) for n in self.levels(variable)])
+        self._unions: dict[tuple[Term, ...], tuple[Bdd, list[Term]]] = {}
         self.of = self._blaster.bit
         self.stored = self._blaster.stored
 
@@ -60,6 +73,8 @@ class Space:
 
     def where(self, states: Bdd, term: Term) -> Bdd:
         """The part of `states` where the term is true. Tuning: a large formula is often trivial on them."""
+        if _is_small(term):
+            return states & self.of(term)
         if term.op is CONJUNCTION:
             for part in term.args:
                 states = self.where(states, part)
@@ -69,6 +84,21 @@ class Space:
         if term.op is OR and len(term.args) > 4:
             return self.manager.any([states & self.of(part) for part in term.args])
         return states & self.of(term)
+
+    def may_meet(self, states: Bdd, cases: Sequence[Term]) -> Sequence[Term]:
+        """The terms, without some that are false on all of these states. Tuning: small ones are tried together."""
+        key = tuple(cases)
+        if key not in self._unions:
+            union, others = self.manager.false, []
+            for case in cases:
+                wider = union | self.of(case) if _is_small(case) else None
+                if wider is None or wider.node_count() > CLUSTER_NODES:
+                    others.append(case)
+                else:
+                    union = wider
+            self._unions[key] = union, others
+        union, others = self._unions[key]
+        return cases if (states & union).satisfiable() else others
 
     def pause(self) -> None:
         """Between operations, which cannot be interrupted. Raises Exhausted."""
