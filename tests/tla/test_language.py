@@ -93,3 +93,8 @@ def test_a_new_value_is_never_one_of_the_set(write_tla, engine):
 def test_a_bad_table_is_refused(write_tla, settings, message):
     with pytest.raises(InputError, match=message):
         api.load(write_tla("CONSTANT F(_)", "CONSTANT " + settings))
+
+
+def test_a_no_break_space_is_a_space_except_in_a_string(write_tla):
+    text = (STEP + 'Kept == "a b" # "a_b"').replace(" ", "\N{NO-BREAK SPACE}").replace("_", " ")
+    assert verdicts(check(write_tla(text), "Kept", "x < 2")) == {"Kept": "holds", "x < 2": "violated"}

@@ -104,14 +104,19 @@ def _code_of(source: Source, header: int | None) -> str:
     while found := _LANDMARK.search(text, position):
         end = comment_end(source, found.start()) if found[0] == "(*" else found.end()
         piece = text[found.start() : end]
-        pieces += text[position : found.start()], _blank(piece) if piece[0] in "(\\" else piece
+        pieces += _spaced(text[position : found.start()]), _blank(piece) if piece[0] in "(\\" else piece
         position = end
         open_modules += (piece[0] == "-") - (piece[0] == "=")
         if header is not None and not open_modules:
             return "".join(pieces)
     if header is not None:
         raise InputError("this module is never closed with a line of `====`", locate_offset(source, header, 4))
-    return "".join(pieces) + text[position:]
+    return "".join(pieces) + _spaced(text[position:])
+
+
+def _spaced(code: str) -> str:
+    """Text pasted from a web page often has no-break spaces."""
+    return code.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _blank(text: str) -> str:
