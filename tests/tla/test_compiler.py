@@ -98,6 +98,10 @@ MODELS = {
         Inverse == [k \in {1} |-> 2 \div n]
         Init == n = 1 /\ f = 0
         Next == n' = 1 - n /\ f' = <<0, Inverse>>[n + 1]""",
+    "integers that are far apart": r"""VARIABLES port, n
+        Init == port \in {22, 8000} /\ n = 0
+        Next == /\ n < 2500 /\ n' = n + 1
+                /\ port' = IF n = 2400 THEN port + 443 ELSE IF port > 8000 THEN 80 ELSE port""",
     "arguments by name": r"""VARIABLES x, y
         Set(v, e) == v' = e
         Twice(A) == A /\ A

@@ -329,7 +329,7 @@ class Algebra(Partial):
             return {FALSE: terms.not_(term), TRUE: term}
         values: Iterable[int]
         if term.table:
-            values = sorted(_leaves(term))
+            values = sorted(leaves(term))
         elif term.hi - term.lo < limit:
             values = range(int(term.lo), int(term.hi) + 1)
         else:
@@ -354,7 +354,7 @@ def _is_prefix(picked: tuple[Sym, ...]) -> bool:
     return None not in picked[: len(picked) - picked.count(None)]
 
 
-def _leaves(table: Term) -> set[int]:
+def leaves(table: Term) -> set[int]:
     seen, stack = {table}, [table]
     while stack:
         fresh = set(stack.pop().args[1:]) - seen

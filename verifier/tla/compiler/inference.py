@@ -86,7 +86,7 @@ def add_declared_types(specification: Specification, shapes: Shapes, evaluators:
             declared = limit.shape.copy()
             for part in declared.parts():
                 if part.integers and inf in (-part.integers[0], part.integers[1]):
-                    part.integers = None
+                    part.set_range(None)
             if limit.is_complete and _affordable(declared.include(shapes[variable]), shapes[variable]):
                 shapes[variable].include(declared)
 
@@ -139,9 +139,9 @@ def with_successors(encoding: Encoding, everything: bool) -> dict[Variable, Shap
 
 def _keep_ranges(shape: Shape, old: Shape) -> None:
     if shape.integers and old.integers:
-        shape.integers = old.integers
-    elif shape.integers and shape.integers[1] - shape.integers[0] > 64:
-        shape.integers = None
+        shape.integers, shape.points = old.integers, old.points
+    elif shape.integers and not shape.scattered and shape.integers[1] - shape.integers[0] > 64:
+        shape.set_range(None)
     if shape.fields is None or old.fields is None:
         return
     if old.is_sequence:
@@ -154,11 +154,10 @@ def _keep_ranges(shape: Shape, old: Shape) -> None:
 
 def overshoot(shape: Shape, old: Shape) -> None:
     """Doubles each range that has grown, so that a counter needs few rounds."""
-    if shape.integers and old.integers and shape.integers != old.integers:
+    if shape.integers and old.integers and shape.integers != old.integers and not shape.scattered:
         (lo, hi), width = shape.integers, shape.integers[1] - shape.integers[0] + 1
-        shape.integers = (
-            _open(lo - width) if lo < old.integers[0] else lo,
-            _open(hi + width) if hi > old.integers[1] else hi,
+        shape.add_integers(
+            _open(lo - width) if lo < old.integers[0] else lo, _open(hi + width) if hi > old.integers[1] else hi
         )
     for key, item in (old.fields or {}).items():
         overshoot(shape.at(key), item)
@@ -172,7 +171,7 @@ def generalise(shape: Shape, atoms: frozenset[object]) -> None:
     """For an induction, which also starts from states that no run reaches: any integer, string or model value."""
     for part in shape.parts():
         if part.integers:
-            part.integers = (-inf, inf)
+            part.set_range((-inf, inf))
         kinds = {type(value) for value in part.atoms}
         part.atoms |= {value for value in atoms if isinstance(value, str | ModelValue) and type(value) in kinds}
 

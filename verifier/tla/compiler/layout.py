@@ -40,6 +40,7 @@ class Layout:
         self.bits: dict[Any, Term] = {}
         self.fields: dict[Any, tuple[Term, Layout]] = {}
         self.length: Term | None = None
+        self.scattered = shape.scattered
         self._options = {}
         for kind, code in self.codes.items():
             start = len(self.variables)
@@ -58,6 +59,11 @@ class Layout:
 
     def _declare_part(self, shape: Shape, kind: Hashable, name: str) -> Sym:
         algebra, terms = self._algebra, self._terms
+        if kind is Kind.INTEGER and self.scattered:
+            index = self._new(f"number of {name}", (0, len(self.scattered) - 1))
+            return terms.select(
+                [(terms.eq(index, terms.integer(at)), terms.integer(n)) for at, n in enumerate(self.scattered)]
+            )
         if kind is Kind.BOOLEAN or kind is Kind.INTEGER:
             return from_term(self._new(name, shape.integers if kind is Kind.INTEGER else None))
         if kind is Kind.SET:
@@ -133,6 +139,10 @@ class Layout:
         if kind is Kind.BOOLEAN:
             writes[own] = algebra.truth(value)
             return terms.false
+        if kind is Kind.INTEGER and self.scattered:
+            tests = [algebra.equal(value, number) for number in self.scattered]
+            writes[self.owned[kind][0]] = terms.select([(test, terms.integer(at)) for at, test in enumerate(tests)])
+            return terms.not_(algebra.contains(frozenset(self.scattered), value))
         if kind is Kind.INTEGER:
             return self._store_number(algebra.number(own), algebra.number(value), writes)
         return self._store_set(value, writes) if kind is Kind.SET else self._store_function(value, writes)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from math import inf, log2
 from typing import Any
 
 from verifier.core.terms import Bound, Term
-from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.algebra import Algebra, leaves
 from verifier.tla.compiler.symbolic import Kind, Mixed, Sym, SymSequence, kind_of
 from verifier.tla.display import format_value
 from verifier.tla.values import Boolean, Function, ModelValue, ordered, pairs_of
+
+# Tuning: this few integers, this far apart on average, are stored by their number in a list.
+MAX_SCATTERED, MIN_GAP = 16, 16
 
 
 @dataclass(eq=False, slots=True)
@@ -20,6 +23,7 @@ class Shape:
 
     booleans: bool = False
     integers: tuple[Bound, Bound] | None = None
+    points: frozenset[int] | None = frozenset()  # the integers that were added, while they are few
     atoms: set[str | ModelValue] = field(default_factory=set)
     members: set[Any] | None = None  # every set of these
     fields: dict[Any, Shape] | None = None  # every function with some of these keys...
@@ -30,7 +34,7 @@ class Shape:
         """Makes room for a plain value."""
         kind = type(value)
         if kind is int:
-            self.add_integers(value, value)
+            self.add_points([value])
         elif kind is Boolean:
             self.booleans = True
         elif kind is frozenset:
@@ -44,7 +48,22 @@ class Shape:
             self.atoms.add(value)
 
     def add_integers(self, lo: Bound, hi: Bound) -> None:
-        self.integers = (min(lo, self.integers[0]), max(hi, self.integers[1])) if self.integers else (lo, hi)
+        self.set_range((min(lo, self.integers[0]), max(hi, self.integers[1])) if self.integers else (lo, hi))
+
+    def set_range(self, integers: tuple[Bound, Bound] | None) -> None:
+        self.integers, self.points = integers, None if integers else frozenset()
+
+    def add_points(self, points: Collection[int]) -> None:
+        known = None if self.points is None else self.points.union(points)
+        self.add_integers(min(points), max(points))
+        if known and len(known) <= MAX_SCATTERED:
+            self.points = known
+
+    @property
+    def scattered(self) -> list[int]:
+        """Its only integers, if they are few and far apart, such as ports. Otherwise it has the whole range."""
+        points = sorted(self.points or ())
+        return points if points and points[-1] - points[0] >= MIN_GAP * len(points) else []
 
     def add_members(self, members: Any) -> None:
         if self.members is None:
@@ -68,6 +87,8 @@ class Shape:
         if type(value) is Mixed:
             for _, part in value.options.values():
                 algebra.isolated(self.add_symbolic, algebra, part)
+        elif type(value) is Term and not value.is_bool and value.table:
+            self.add_points(leaves(value))
         elif type(value) is Term and not value.is_bool:
             self.add_integers(value.lo, value.hi)
         elif type(value) is Term:
@@ -87,7 +108,9 @@ class Shape:
     def include(self, other: Shape) -> Shape:
         self.booleans |= other.booleans
         self.atoms |= other.atoms
-        if other.integers:
+        if other.points:
+            self.add_points(other.points)
+        elif other.integers:
             self.add_integers(*other.integers)
         if other.members is not None:
             self.add_members(other.members)
@@ -109,7 +132,9 @@ class Shape:
     def bits(self) -> float:
         """About how many bits a value takes. An unbounded integer counts as a machine word."""
         size = log2(len(self.atoms) + 1) + self.booleans + len(self.members or ())
-        if self.integers:
+        if self.scattered:
+            size += log2(len(self.scattered))
+        elif self.integers:
             size += min(log2(self.integers[1] - self.integers[0] + 1), 64)
         if self.fields:
             size += len(self.fields) - len(self.required) + sum(item.bits() for item in self.fields.values())
@@ -119,12 +144,15 @@ class Shape:
         """Differs between a shape and any larger one."""
         inner = None if self.fields is None else {key: item.extent() for key, item in self.fields.items()}
         members = None if self.members is None else len(self.members)
-        return self.booleans, self.integers, len(self.atoms), members, inner, len(self.required), self.is_sequence
+        integers = self.scattered or self.integers
+        return self.booleans, integers, len(self.atoms), members, inner, len(self.required), self.is_sequence
 
     def as_tla(self) -> str:
         """The set of its values, as a TLA+ expression."""
         parts = ["BOOLEAN"] if self.booleans else []
-        if self.integers:
+        if self.scattered:
+            parts.append(format_value(frozenset(self.scattered)))
+        elif self.integers:
             lo, hi = self.integers
             if lo == -inf:
                 parts.append("Int" if hi == inf else f"{{n \\in Int : n <= {hi}}}")

@@ -60,6 +60,11 @@ def _number(place: str, variable: Term, values: Values) -> list[_Fact]:
     return [_relation(place, relation, number) for relation, number in values.comparisons(variable)]
 
 
+def _among(place: str, numbers: Sequence[int], values: Values) -> list[_Fact]:
+    allowed = frozenset(number for code, number in enumerate(numbers) if values.has(code))
+    return [_relation(place, "\\in", format_value(allowed))]
+
+
 def _kinds(place: str, shape: Shape, kinds: Sequence[Hashable], values: Values) -> list[_Fact]:
     allowed = [kind for code, kind in enumerate(kinds) if values.has(code)]
     others = [kind for kind in kinds if kind not in allowed]
@@ -81,7 +86,7 @@ def _kinds(place: str, shape: Shape, kinds: Sequence[Hashable], values: Values) 
     named = min(allowed, others, key=cost)
     part = Shape(atoms={atom for atom in shape.atoms if atom in named}, booleans=Kind.BOOLEAN in named)
     if Kind.INTEGER in named:
-        part.integers = shape.integers
+        part.integers, part.points = shape.integers, shape.points
     if Kind.SET in named:
         part.members = shape.members
     if Kind.FUNCTION in named:
@@ -114,6 +119,8 @@ class Wording:
             own = (*guards, *kinds(Values(code, code))) if len(layout.codes) > 1 else guards
             if kind is Kind.BOOLEAN:
                 meanings[layout.owned[kind][0]] = _Meaning(own, partial(_flag, _Fact(place, f"~{place}")))
+            elif kind is Kind.INTEGER and layout.scattered:
+                meanings[layout.owned[kind][0]] = _Meaning(own, partial(_among, place, layout.scattered))
             elif kind is Kind.INTEGER:
                 meanings |= {each: _Meaning(own, partial(_number, place, each)) for each in layout.owned[kind]}
             elif kind is Kind.SET:
