@@ -8,7 +8,7 @@ from decimal import Decimal
 from verifier.core.model import Compiled
 from verifier.core.properties import Formula, GoalKind
 from verifier.core.quantify import exists
-from verifier.core.system import Assumptions, Run
+from verifier.core.system import Assumptions, Command, Run
 from verifier.core.terms import Term
 from verifier.core.walk import Substitution, support
 from verifier.engines import vacuity
@@ -115,7 +115,13 @@ class BddProver:
         stays = terms.all(terms.eq(bit, value) for bit, value in automaton.updates.items())
         waits = exists(terms, automaton.inputs, first(terms.and_(automaton.guard, stays))) is terms.true
         start = (self._forward.reached if waits else self._search.attempt.initial) & space.point(automaton.initial)
-        stem = Forward(transitions, start, shortest=self._job.shortest)
+
+        def leaves_first_state(command: Command) -> Term:
+            bits = ((command.updates.get(bit, bit), terms.boolean(bool(on))) for bit, on in automaton.initial.items())
+            return terms.any(terms.ne(*pair) for pair in bits)
+
+        onward = transitions.those(leaves_first_state) if waits else None
+        stem = Forward(transitions, start, shortest=self._job.shortest, relations=onward)
         cycles = Cycles(transitions, product.fair)
         hull = cycles.hull(stem.complete())
         if not hull.satisfiable():

@@ -23,8 +23,16 @@ ROUNDS = 64
 class Forward:
     """The states reachable from `start` without leaving `within`, and how each was first reached."""
 
-    def __init__(self, transitions: Transitions, start: Bdd, within: Bdd | None = None, shortest: bool = False) -> None:
-        self._transitions, self._within, self._shortest = transitions, within, shortest
+    def __init__(
+        self,
+        transitions: Transitions,
+        start: Bdd,
+        within: Bdd | None = None,
+        shortest: bool = False,
+        relations: Sequence[Relation] | None = None,
+    ) -> None:
+        """`relations` are the steps that it may take, if not all."""
+        self._transitions, self._within, self._shortest, self._relations = transitions, within, shortest, relations
         # Growing sets, each with the relations that led to it from the one before.
         self._rings: list[tuple[Bdd, Sequence[Relation]]] = [(start, ())]
         self._expanded: dict[Relation, Bdd] = {}  # what each turn, known by its first relation, has been applied to
@@ -36,7 +44,7 @@ class Forward:
     def growth(self) -> Iterator[Bdd]:
         """Yields what is reached whenever that has grown. The last is everything."""
         yield self.reached
-        relations = self._transitions.all
+        relations = self._transitions.all if self._relations is None else self._relations
         turns = [relations] if self._shortest and relations else [[relation] for relation in relations]
         unchanged = 0  # how many turns in a row have ended at a fixpoint with nothing new after the first
         for turn in cycle(turns):

@@ -2,7 +2,7 @@
 
 It must hold the initial states, be closed under every command, and miss the targets. Closure is tested by putting
 each command's updates in place of its variables, which uses no relation, image or fixpoint. For a large set that
-would take longer than the search, so it is tested by one step backwards from the states outside it.
+would take longer than the search, so it is tested by one step of relations that are built afresh.
 """
 
 from __future__ import annotations
@@ -47,4 +47,4 @@ def _leaves_by_substitution(system: System, space: Space, invariant: Bdd) -> boo
 
 
 def _leaves_by_relations(system: System, space: Space, invariant: Bdd) -> bool:
-    return any((relation.before(~invariant) & invariant).satisfiable() for relation in Transitions(space, system).all)
+    return any((relation.after(invariant) & ~invariant).satisfiable() for relation in Transitions(space, system).all)
