@@ -18,8 +18,9 @@ from verifier.tla import syntax as s
 from verifier.tla.compiler import binders, set_operators
 from verifier.tla.compiler.algebra import Algebra
 from verifier.tla.compiler.choices import has_scalar_members, is_structured, pick
-from verifier.tla.compiler.evaluator import Constants, Evaluator
+from verifier.tla.compiler.evaluator import Evaluator
 from verifier.tla.compiler.merging import merge
+from verifier.tla.compiler.references import Constants
 from verifier.tla.compiler.scope import READS_NEXT, READS_STATE, USES_PRIME, Deferred, Scope, Valuation, World, level_of
 from verifier.tla.compiler.symbolic import Guarded, Sym, from_term
 from verifier.tla.syntax import Binder, Level, Op
