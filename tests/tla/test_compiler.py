@@ -155,6 +155,7 @@ FORMULAS = [
     r"(CHOOSE r \in {[a |-> 99 * n * n, b |-> q], [a |-> 99, b |-> <<2>>], [c |-> s, b |-> q]} : TRUE).b = q",
     r"(CHOOSE r \in {<<q, 99 * n * n>>, <<<<2>>, 0>>, <<s, 1>>, <<n = 0, 2, 3>>} : r[2] # 99)[1] = q",
     r"(CHOOSE r \in {<<s, 99 * n * n>>, <<{n, 2}, 99>>, <<{3}, 1>>} : 1 \div (r[2] - 1) = 0)[1] = s",
+    r"(CHOOSE r \in [b : 0..2, a : 0..2] : r.a + r.b > n).b = 2",
     r"CASE n = 0 -> TRUE [] n > 0 -> s = {}",
     r"(IF n > 0 THEN q ELSE n) = 0",
     r"n \in (IF s = {} THEN Nat ELSE Int \ s)",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra, TooMany
 from verifier.tla.compiler.function_operators import as_sequence
-from verifier.tla.compiler.lazy_sets import Interval
+from verifier.tla.compiler.lazy_sets import Functions, Interval
 from verifier.tla.compiler.merging import either, merge
 from verifier.tla.compiler.ordering import precedes
 from verifier.tla.compiler.scope import Scope
@@ -76,12 +76,14 @@ def choose(algebra: Algebra, domain: Sym, test: Callable[[Sym], Term]) -> Sym:
     def arm(member: Sym, held: Term) -> tuple[Callable[[], Term], Sym]:
         return lambda: algebra.terms.and_(held, algebra.under(held, test, member) or algebra.terms.false), member
 
-    domain = algebra.settle(domain)
-    try:
-        listed = algebra.distinct(domain, LISTED_CHOICES)
-    except TooMany:
-        return _least(algebra, algebra.members(domain), test)
-    taken, none = first_of(algebra, (arm(member, held) for member, held in listed.items()))
+    listed = domain.in_order(algebra) if type(domain) is Functions else None
+    if listed is None:
+        domain = algebra.settle(domain)
+        try:
+            listed = [(held, member) for member, held in algebra.distinct(domain, LISTED_CHOICES).items()]
+        except TooMany:
+            return _least(algebra, algebra.members(domain), test)
+    taken, none = first_of(algebra, (arm(member, held) for held, member in listed))
     algebra.require(algebra.terms.not_(none))
     return merge(algebra, taken)
 

@@ -11,7 +11,7 @@ from typing import Any
 from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra
 from verifier.tla.compiler.symbolic import Guarded, Kind, LazySet, Sym
-from verifier.tla.values import function
+from verifier.tla.values import function, ordered
 
 
 class _OfOneKind(LazySet):
@@ -123,13 +123,22 @@ class Functions(_OfOneKind):
             return 0 if 0 in sizes else inf
         return min(prod(int(size) for size in sizes), 2**64)
 
+    def in_order(self, algebra: Algebra) -> Iterable[Guarded] | None:
+        """The members one at a time, in CHOOSE's order, if all are known and they are not too many."""
+        true, keys = algebra.terms.true, ordered(self.ranges)
+        if not 0 < self.size(algebra) <= MAX_MEMBERS or any(held is not true for held, _ in self.ranges.values()):
+            return None
+        ranges = [algebra.settle(self.ranges[key][1]) for key in keys]
+        if any(type(values) is not frozenset for values in ranges):
+            return None
+        return ((true, function(dict(zip(keys, row, strict=True)))) for row in product(*map(ordered, ranges)))
+
     def members(self, algebra: Algebra) -> Iterable[Guarded]:
         if self.size(algebra) == 0:
             return
         terms = algebra.terms
-        settled = [algebra.settle(values) for _, values in self.ranges.values()]
-        if all(present is terms.true for present, _ in self.ranges.values()) and {*map(type, settled)} == {frozenset}:
-            yield from ((terms.true, function(dict(zip(self.ranges, row, strict=True)))) for row in product(*settled))
+        if (known := self.in_order(algebra)) is not None:
+            yield from known
             return
         choices = [
             [
