@@ -2,6 +2,7 @@
 
 expect: NAME VERDICT, NAME VERDICT, ...     for each of its properties
 states: COUNT                               optional
+fair: yes                                   optional, for --fair
 """
 
 import re
@@ -22,8 +23,12 @@ def header(path, field):
     return found and found[1]
 
 
+def load(path):
+    return api.load(path, fair=bool(header(path, "fair")))
+
+
 def expected(path):
-    return dict(entry.split() for entry in header(path, "expect").split(","))
+    return dict(entry.strip().rsplit(" ", 1) for entry in header(path, "expect").split(","))
 
 
 def verdicts(report):
@@ -41,13 +46,13 @@ def each(paths):
 @each(MODELS)
 @pytest.mark.parametrize("engine", ["explicit", "bdd"])
 def test_complete_engines_decide_everything(path, engine):
-    assert verdicts(api.check(api.load(path), engine=engine, limits=LIMITS)) == expected(path)
+    assert verdicts(api.check(load(path), engine=engine, limits=LIMITS)) == expected(path)
 
 
 @each(MODELS)
 @pytest.mark.parametrize("engine", ["ic3", "induction"])
 def test_provers_of_safety_are_right(path, engine):
-    model, wanted = api.load(path), expected(path)
+    model, wanted = load(path), expected(path)
     for name, verdict in verdicts(api.check(model, engine=engine, limits=LIMITS)).items():
         may_give_up = engine == "induction" or is_temporal(model, name)
         may_meet_error_first = wanted[name] == "violated" and wanted.get("deadlock") == "error"
@@ -57,10 +62,10 @@ def test_provers_of_safety_are_right(path, engine):
 @each(MODELS)
 def test_bounded_search_finds_every_failure(path):
     wanted = {name: verdict.replace("holds", "bounded") for name, verdict in expected(path).items()}
-    assert verdicts(api.bmc(api.load(path), depth=DEPTH, limits=LIMITS)) == wanted
+    assert verdicts(api.bmc(load(path), depth=DEPTH, limits=LIMITS)) == wanted
 
 
 @each([path for path in MODELS if header(path, "states")])
 @pytest.mark.parametrize("engine", ["explicit", "bdd"])
 def test_states_are_counted(path, engine):
-    assert api.states(api.load(path), engine=engine, limits=LIMITS).states == int(header(path, "states"))
+    assert api.states(load(path), engine=engine, limits=LIMITS).states == int(header(path, "states"))

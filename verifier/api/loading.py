@@ -24,8 +24,13 @@ def load(
     variant: str | None = None,
     include: Sequence[str | Path] = (),
     spec: str | None = None,
+    never: str | Path | None = None,
+    fair: bool = False,
 ) -> Model:
-    """Read a model. `defines` gives constants or macros, in its syntax; `n` is a bundled model's size, or else `N`."""
+    """Read a model. `defines` gives constants or macros, in its syntax; `n` is a bundled model's size, or else `N`.
+
+    For Promela, `never` is a file with a never claim, and `fair` asks for weak fairness for processes.
+    """
     constants = {name: str(value) for name, value in (defines or {}).items()}
     config_path = None if config is None else Path(config)
     if bundled := find_bundled(model):
@@ -52,10 +57,13 @@ def load(
                 raise InputError(f"{option} is for TLA+, and {model} is a Promela model")
         from verifier.promela.model import load_promela
 
-        return load_promela(path, defines=constants, include=folders)
+        claim = None if never is None else Path(never)
+        return load_promela(path, defines=constants, include=folders, never=claim, fair=fair)
     if suffix != ".tla":
         hint = "; name the module, and give this as its configuration" if suffix == ".cfg" else ""
         raise InputError(f"{path} is not a model: its name does not end in one of {', '.join(SUFFIXES)}{hint}")
+    if fair or never is not None:
+        raise InputError(f"{'--fair' if fair else '--never'} is for Promela, and {model} is a TLA+ module")
     from verifier.tla.model import load_tla
 
     return load_tla(path, config=config_path, defines=constants, include=folders, spec=spec)

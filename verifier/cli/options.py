@@ -43,6 +43,10 @@ class Shared:
     ] = None
     n: Annotated[str | None, Option("--n", metavar="N", help="A bundled model's size; for a file, -D N=N.")] = None
     spec: Annotated[str | None, Option(metavar="NAME", help="Another TLA+ specification formula.")] = None
+    never: Annotated[
+        str | None, Option("-N", "--never", metavar="FILE", help="A file with a Promela never claim, as for spin -N.")
+    ] = None
+    fair: Annotated[bool, Option("--fair", help="Promela: weak fairness for processes, as pan -f.")] = False
     variant: Annotated[str | None, Option(metavar="NAME", help="A bundled model with a named fault.")] = None
     include: Annotated[
         list[str] | None,
@@ -90,6 +94,8 @@ class Shared:
             variant=self.variant,
             include=self.include or (),
             spec=self.spec,
+            never=self.never,
+            fair=self.fair,
         )
 
 

@@ -6,15 +6,16 @@ events; an interpreter's are functions of a concrete state and move. The two are
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from verifier.core.results import Shown
 from verifier.core.source import Location
 
 A = TypeVar("A")
+B = TypeVar("B")
 
 
 class Connective(Enum):
@@ -28,6 +29,25 @@ class Connective(Enum):
     UNTIL = "U"
     WEAK_UNTIL = "W"
     RELEASE = "V"
+    # No run of the automaton in `edges` accepts. Its operands are atoms about a state, and it is a whole goal.
+    NEVER = "never"
+
+
+class Edge(NamedTuple):
+    """A step of an automaton, which starts at 0 and takes one at each position, from the first.
+
+    It accepts by taking infinitely many that accept or, whatever follows, one with no target.
+    """
+
+    source: int
+    target: int | None
+    condition: tuple[tuple[int, bool], ...] = ()  # the truth that it needs of some operands, by their index
+    accepts: bool = False
+    text: str = ""  # what has gone wrong, if there is no target
+    location: Location | None = None
+
+    def is_open(self, truths: Sequence[bool]) -> bool:
+        return all(truths[index] == truth for index, truth in self.condition)
 
 
 @dataclass(frozen=True)
@@ -38,6 +58,12 @@ class Formula(Generic[A]):
     operands: tuple[Formula[A], ...] = ()
     atom: A | None = None
     text: str = ""  # how the model writes it, where that helps a message
+    edges: tuple[Edge, ...] = ()
+
+    def translated(self, translate: Callable[[A], B]) -> Formula[B]:
+        operands = tuple(operand.translated(translate) for operand in self.operands)
+        test = None if self.atom is None else translate(self.atom)
+        return Formula(self.connective, operands, test, self.text, self.edges)
 
     def atoms(self) -> Iterator[A]:
         if self.atom is not None:

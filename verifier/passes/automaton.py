@@ -9,7 +9,9 @@ is true is accepted by always choosing an operand that is true, and ending each 
 
 from __future__ import annotations
 
-from verifier.core.properties import Formula
+from collections.abc import Sequence
+
+from verifier.core.properties import Edge, Formula
 from verifier.core.terms import Term, Terms
 from verifier.passes.normal_form import Kind, Node, NormalForm
 
@@ -22,6 +24,7 @@ class Automaton:
         self.inputs: list[Term] = []
         self.updates: dict[Term, Term] = {}
         self.justice: list[Term] = []  # each is true at infinitely many positions
+        self.done = terms.false  # where it accepts, whatever follows
         self._terms = terms
         self._forms = NormalForm(terms)
         self._conditions: list[Term] = []
@@ -120,3 +123,27 @@ class Automaton:
     def _input(self) -> Term:
         self.inputs.append(self._terms.bool_var("ltl.choice"))
         return self.inputs[-1]
+
+
+class GivenAutomaton:
+    """The automaton of a NEVER formula, in the same form. Its state is a binary number, and its inputs are the next."""
+
+    def __init__(self, terms: Terms, formula: Formula[Term]) -> None:
+        atoms, edges = list(formula.atoms()), formula.edges
+        width = max((edge.target or 0 for edge in edges), default=0).bit_length()
+        self.variables = tuple(terms.bool_var("never.state") for _ in range(width))
+        self.inputs = [terms.bool_var("never.choice") for _ in range(width)]
+        self.initial = dict.fromkeys(self.variables, 0)
+        self.updates = dict(zip(self.variables, self.inputs, strict=True))
+
+        def has_value(bits: Sequence[Term], number: int) -> Term:
+            return terms.all(bit if number >> place & 1 else terms.not_(bit) for place, bit in enumerate(bits))
+
+        def is_taken(edge: Edge) -> Term:
+            tests = (atoms[index] if truth else terms.not_(atoms[index]) for index, truth in edge.condition)
+            arrives = terms.true if edge.target is None else has_value(self.inputs, edge.target)
+            return terms.and_(has_value(self.variables, edge.source), arrives, *tests)
+
+        self.guard = terms.any(is_taken(edge) for edge in edges if edge.target is not None)
+        self.justice = [terms.any(is_taken(edge) for edge in edges if edge.accepts)]
+        self.done = terms.any(is_taken(edge) for edge in edges if edge.target is None)

@@ -2,6 +2,9 @@
 
 Formulas see only the visible states: `X` means the next visible one, and an atom about a step means the one step
 that leaves a visible state. A fair action counts as enabled only in visible states, and as taken in any step.
+
+Where the automaton accepts whatever follows, the product only stutters, and that meets every condition. So engines
+look for lassos alone, and `restore` cuts such a one short.
 """
 
 from __future__ import annotations
@@ -11,7 +14,15 @@ from dataclasses import replace
 from verifier.core.properties import Connective, Formula, connect
 from verifier.core.system import Assumptions, Command, FairSystem, Run, Step, Stuttering, System
 from verifier.core.terms import Term
-from verifier.passes.automaton import Automaton
+from verifier.core.walk import Evaluation
+from verifier.passes.automaton import Automaton, GivenAutomaton
+
+
+def _refuting(system: System, assumptions: Assumptions, formula: Formula[Term]) -> Automaton | GivenAutomaton:
+    if formula.connective is Connective.NEVER:
+        assert not assumptions.formulas
+        return GivenAutomaton(system.terms, formula)
+    return Automaton(system.terms, connect(Connective.AND, connect(Connective.NOT, formula), *assumptions.formulas))
 
 
 class Product:
@@ -24,10 +35,11 @@ class Product:
     def __init__(self, system: System, assumptions: Assumptions, formula: Formula[Term]) -> None:
         self._system = system
         terms, visible = system.terms, system.visible
-        wanted = connect(Connective.AND, connect(Connective.NOT, formula), *assumptions.formulas)
-        self.automaton = automaton = Automaton(terms, wanted)
+        self.automaton = automaton = _refuting(system, assumptions, formula)
+        self._done = terms.and_(visible, automaton.done)
         self._guard = terms.implies(visible, automaton.guard)
-        self._updates = {bit: terms.ite(visible, value, bit) for bit, value in automaton.updates.items()}
+        reads = terms.and_(visible, terms.not_(self._done))
+        self._updates = {bit: terms.ite(reads, value, bit) for bit, value in automaton.updates.items()}
         self._events: dict[Term, Term] = {}  # by the condition that each reports
 
         justice = [terms.and_(visible, condition) for condition in automaton.justice] or [visible]
@@ -54,6 +66,9 @@ class Product:
     def restore(self, run: Run) -> Run:
         states = [{variable: state[variable] for variable in self._system.variables} for state in run.states]
         steps, loop = [self._original(step) for step in run.steps], run.loop
+        for index, state in enumerate(run.states):
+            if Evaluation(state)(self._done):
+                return Run(states[: index + 1], steps[:index])
         # The system may have entered its loop before the automaton did.
         while loop and (states[loop - 1], steps[loop - 1]) == (states[-1], steps[-1]):
             del states[-1], steps[-1]
@@ -75,13 +90,13 @@ class Product:
         terms, during = self._system.terms, self._system.during(original)
         command = original or self._stuttering()
         updates = {bit: during(value) for bit, value in self._updates.items()}
-        events = {event: during(condition) for condition, event in self._events.items()}
+        goes_on = terms.and_(terms.not_(self._done), command.guard, during(self._guard))
+        rests = terms.false if original else self._done
+        events = {event: terms.or_(rests, during(condition)) for condition, event in self._events.items()}
         return replace(
             command,
             inputs=(*command.inputs, *self.automaton.inputs),
-            guard=terms.and_(
-                command.guard, terms.not_(command.error), terms.not_(command.overflow), during(self._guard)
-            ),
+            guard=terms.or_(rests, terms.and_(goes_on, terms.not_(command.error), terms.not_(command.overflow))),
             updates={**command.updates, **{bit: value for bit, value in updates.items() if value is not bit}},
             error=terms.false,
             overflow=terms.false,

@@ -10,30 +10,41 @@ from verifier.core.model import Compiled, Part, Purpose
 from verifier.core.properties import Connective
 from verifier.promela.frontend import load_program
 from verifier.promela.interpreter import PromelaMachine
+from verifier.promela.interpreter.reads import everything_evaluated, system_values
 from verifier.promela.program import Program
+from verifier.promela.properties import ACCEPT, PROGRESS, BuiltIn, built_ins, labelled
+
+COUNTS_THE_CLAIM = (
+    "`_nr_pr` counts only processes here. SPIN also counts the claim when it checks an ltl block, a never claim or "
+    "progress, so its verdicts on those may differ"
+)
 
 
 class PromelaModel:
     restricted_by: Sequence[str] = ()
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, fair: bool = False) -> None:
         self.program = program
         self.name = program.name
         self.parameters = program.parameters
         self.sources = program.sources
         self.notes = program.notes
-        self._machine = PromelaMachine(program)
+        has_claim = program.ltl or program.never or labelled(program, PROGRESS)
+        if has_claim and (use := system_values(everything_evaluated(program)).get("_nr_pr")):
+            self.notes += (f"{use.location}: {COUNTS_THE_CLAIM}",)
+        self._machine = PromelaMachine(program, fair)
 
     @property
     def property_names(self) -> Sequence[str]:
         program = self.program
-        nodes = [node for proctype in program.proctypes for node in proctype.nodes]
+        names = {kind: name for name, kind in built_ins(program).items()}
         asked = {
-            "never": program.never is not None,
-            "acceptance": any(node.has_label("accept") for node in nodes),
-            "progress": any(node.has_label("progress") for node in nodes),
+            BuiltIn.NEVER: program.never,
+            BuiltIn.ACCEPTANCE: labelled(program, ACCEPT),
+            BuiltIn.PROGRESS: labelled(program, PROGRESS),
         }
-        return ["assertions", "deadlock", *program.ltl, *(name for name, wanted in asked.items() if wanted)]
+        always = (names[BuiltIn.ASSERTIONS], names[BuiltIn.DEADLOCK])
+        return [*always, *program.ltl, *(names[kind] for kind, wanted in asked.items() if wanted)]
 
     @property
     def invariant_names(self) -> Sequence[str]:
@@ -65,5 +76,11 @@ class PromelaModel:
         return Compiler(self.program, self._machine, purpose).first()
 
 
-def load_promela(path: Path, defines: Mapping[str, str] | None = None, include: Sequence[Path] = ()) -> PromelaModel:
-    return PromelaModel(load_program(path, defines=defines or {}, include=include))
+def load_promela(
+    path: Path,
+    defines: Mapping[str, str] | None = None,
+    include: Sequence[Path] = (),
+    never: Path | None = None,
+    fair: bool = False,
+) -> PromelaModel:
+    return PromelaModel(load_program(path, defines=defines or {}, include=include, claim=never), fair)

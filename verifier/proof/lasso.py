@@ -8,7 +8,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.core.model import Move, State, Test
-from verifier.core.properties import Connective, Fairness, Formula
+from verifier.core.properties import Connective, Edge, Fairness, Formula
+
+
+def _open_edges(formula: Formula[Test], state: State) -> list[Edge]:
+    truths = [bool(test(state, None)) for test in formula.atoms()]
+    return [edge for edge in formula.edges if edge.is_open(truths)]
+
+
+def first_end(formula: Formula[Test], states: Sequence[State]) -> tuple[int, Edge] | None:
+    """The first of these positions at which a NEVER formula's automaton takes an edge with no target."""
+    places: set[int | None] = {0}
+    for position, state in enumerate(states):
+        taken = [edge for edge in _open_edges(formula, state) if edge.source in places]
+        if last := next((edge for edge in taken if edge.target is None), None):
+            return position, last
+        places = {edge.target for edge in taken}
+    return None
 
 
 class Lasso:
@@ -21,7 +37,26 @@ class Lasso:
         self._loop = sum(visible[:loop])
 
     def satisfies(self, formula: Formula[Test]) -> bool:
+        if formula.connective is Connective.NEVER:
+            return not self._is_accepted(formula)
         return self._truth(formula)[0]
+
+    def _is_accepted(self, formula: Formula[Test]) -> bool:
+        """By a cycle. A way is where the automaton was, where it has got to, and whether it accepted in between."""
+        edges = [_open_edges(formula, state) for state, _ in self._positions]
+
+        def through(stretch: Sequence[list[Edge]]) -> set[tuple[int, int | None, bool]]:
+            ways: set[tuple[int, int | None, bool]] = {(edge.source, edge.source, False) for edge in formula.edges}
+            for each in stretch:
+                ways = {(a, e.target, seen or e.accepts) for a, b, seen in ways for e in each if e.source == b}
+            return ways
+
+        lap = through(edges[self._loop :])
+        laps = set(lap)
+        while longer := {(a, d, x or y) for a, b, x in laps for c, d, y in lap if b == c} - laps:
+            laps |= longer
+        entries = {b for a, b, _ in through(edges[: self._loop]) if a == 0}
+        return any((b, b, True) in laps for a, b, _ in laps if a in entries)
 
     def is_fair(self, fairness: Fairness[Test]) -> bool:
         enabled = [fairness.enabled(state, move) for state, move in self._positions[self._loop :]]

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, InternalFault
 from verifier.core.model import Machine, Move, Path, State, Test
-from verifier.core.properties import Goal, GoalKind, atom
+from verifier.core.properties import Connective, Goal, GoalKind, atom
 from verifier.core.results import Shown, Trace, TraceState, Verdict
 from verifier.core.source import Location
 from verifier.core.system import Stuttering
-from verifier.proof.lasso import Lasso
+from verifier.proof.lasso import Lasso, first_end
 
 CHECKED_BY = "replay in the interpreter"
 MAX_STATES_AHEAD = 100_000
@@ -202,6 +202,8 @@ class Replay:
 
     def _breaks_temporal(self, name: str, goals: Sequence[Goal[Test]]) -> Confirmed:
         machine, loop, states = self._machine, self._path.loop, self._path.states
+        if ended := self._ends_an_automaton(goals):
+            return ended
         if loop is None:
             raise _fault("it has no loop")
         with _expected_defined():
@@ -229,6 +231,17 @@ class Replay:
         verdict, trace = self._confirmed(Failure(Verdict.VIOLATED, broken.name, broken.location), remarks)
         return Confirmed(verdict, replace(trace, states=trace.states[:-1], loop=loop, loop_step=trace.states[-1].step))
 
+    def _ends_an_automaton(self, goals: Sequence[Goal[Test]]) -> Confirmed | None:
+        """Such a violation needs no loop, and the path is cut where it happens."""
+        visible = [index for index, state in enumerate(self._states) if self._machine.is_visible(state)]
+        seen = [self._states[index] for index in visible]
+        for goal in goals:
+            if goal.formula.connective is Connective.NEVER and (found := first_end(goal.formula, seen)):
+                position, edge = found
+                del self._moves[visible[position] :], self._states[visible[position] + 1 :]
+                return self._confirmed(Failure(Verdict.VIOLATED, edge.text, edge.location))
+        return None
+
     def _walk(self) -> None:
         for number, (key, successor) in enumerate(zip(self._path.keys, self._successors, strict=True), 1):
             self._require_candidate()
@@ -251,9 +264,9 @@ class Replay:
             self._take(max(self._options[-1], key=lambda move: move.allowed))
 
     def _may_stutter(self, state: State) -> bool:
-        if self._path.loop is None:
-            return False
-        return self._machine.stuttering is Stuttering.ALWAYS or next(self._machine.moves(state), None) is None
+        if self._machine.stuttering is Stuttering.ALWAYS:
+            return self._path.loop is not None
+        return next(self._machine.moves(state), None) is None
 
     def _undefined_ahead(self) -> Failure | None:
         """Goes on to a state whose step is undefined, through the moves that may make up one command."""

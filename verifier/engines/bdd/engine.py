@@ -127,6 +127,6 @@ class BddProver:
         if not hull.satisfiable():
             return Proof("the search for fair cycles is not checked again")
         lasso = product.restore(shorten_lasso(product.fair, cycles.lasso(stem, hull)))
-        assert lasso.loop is not None
         before = self._forward.run_to(lasso.states[0])
-        return Run([*before.states[:-1], *lasso.states], [*before.steps, *lasso.steps], len(before.steps) + lasso.loop)
+        loop = None if lasso.loop is None else len(before.steps) + lasso.loop
+        return Run([*before.states[:-1], *lasso.states], [*before.steps, *lasso.steps], loop)

@@ -17,6 +17,7 @@ from verifier.core.model import Test
 from verifier.core.properties import Connective, Formula
 
 Choice = tuple[int, int]  # what must be true at the next position, and the `until`s that are put off
+DONE = -1  # as the next state: the run is accepted, whatever follows
 
 _DUALS = {
     Connective.AND: Connective.OR,
@@ -48,6 +49,21 @@ def _least(choices: Iterable[Choice]) -> list[Choice]:
 
 def _both(left: list[Choice], right: list[Choice]) -> list[Choice]:
     return _least((a | c, b | d) for a, b in left for c, d in right)
+
+
+class GivenAutomaton:
+    """The automaton of a NEVER formula. An edge that does not accept puts off the one thing that it owes."""
+
+    initial = 0
+
+    def __init__(self, formula: Formula[Test], bits: Mapping[Test, int]) -> None:
+        self._bits, self._edges = [bits[test] for test in formula.atoms()], formula.edges
+        self.choices = cache(self._choices)
+
+    def _choices(self, state: int, label: int) -> list[Choice]:
+        truths = [bool(label & bit) for bit in self._bits]
+        taken = (edge for edge in self._edges if edge.source == state and edge.is_open(truths))
+        return sorted({(DONE if edge.target is None else edge.target, int(not edge.accepts)) for edge in taken})
 
 
 class Automaton:

@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from verifier.core.model import Path
-from verifier.engines.explicit.automaton import Automaton
+from verifier.engines.explicit.automaton import DONE, Automaton, GivenAutomaton
 from verifier.engines.explicit.components import components
 from verifier.engines.explicit.graph import FairnessLabels, Graph
 
@@ -29,7 +29,7 @@ class Product:
         self,
         graph: Graph,
         fairness: FairnessLabels,
-        automaton: Automaton,
+        automaton: Automaton | GivenAutomaton,
         labels: Sequence[int],
         pause: Callable[[], object],
     ) -> None:
@@ -38,12 +38,16 @@ class Product:
         self._reached_by = [(0, _NO_EDGE)] * len(nodes)  # a node, and an edge from it
         self._first_edges, self._targets, self._originals = array("q", [0]), array("i"), array("q")
         self._put_off: list[int] = []
+        self._done_at: int | None = None
         numbers = {node: number for number, node in enumerate(nodes)}
         for source, (state, owed) in enumerate(nodes):
             pause()
             for edge in graph.edges(state):
                 choices = automaton.choices(owed, labels[edge]) if graph.visible[state] else [(owed, _EVERYTHING)]
                 for owed_next, put_off in choices:
+                    if owed_next == DONE:
+                        self._done_at = source
+                        return
                     node = (graph.targets[edge], owed_next)
                     target = numbers.setdefault(node, len(nodes))
                     if target == len(nodes):
@@ -54,23 +58,31 @@ class Product:
                     self._put_off.append(put_off)
             self._first_edges.append(len(self._targets))
 
-    def fair_lasso(self) -> Path | None:
-        """Its stem is a shortest one to any fair component."""
+    def accepted_run(self) -> Path | None:
+        """A shortest run after which the automaton is done, or a lasso with a shortest stem to any fair component."""
+        if self._done_at is not None:
+            return self._path(*self._stem(self._done_at), None)
         component = min(self._fair_components(), key=min, default=None)
         if component is None:
             return None
-        node = min(component)
-        cycle = [self._originals[edge] for edge in self._cycle(node, component)]
-        stem = []
-        while self._reached_by[node][1] != _NO_EDGE:
-            node, edge = self._reached_by[node]
-            stem.append(self._originals[edge])
-        stem.reverse()
+        cycle = [self._originals[edge] for edge in self._cycle(min(component), component)]
+        first, stem = self._stem(min(component))
         while stem and stem[-1] == cycle[-1]:  # the model may have entered its loop before the automaton did
             cycle = [stem.pop(), *cycle[:-1]]
-        graph, edges = self._graph, stem + cycle
-        numbers = [self._nodes[node][0], *(graph.targets[edge] for edge in edges[:-1])]
-        return Path([graph.states[number] for number in numbers], [graph.keys[edge] for edge in edges], len(stem))
+        return self._path(first, stem + cycle, len(stem))
+
+    def _stem(self, node: int) -> tuple[int, list[int]]:
+        """An initial state of the graph, and its edges from there."""
+        edges = []
+        while self._reached_by[node][1] != _NO_EDGE:
+            node, edge = self._reached_by[node]
+            edges.append(self._originals[edge])
+        return self._nodes[node][0], edges[::-1]
+
+    def _path(self, first: int, edges: list[int], loop: int | None) -> Path:
+        graph = self._graph
+        numbers = [first, *(graph.targets[edge] for edge in (edges if loop is None else edges[:-1]))]
+        return Path([graph.states[number] for number in numbers], [graph.keys[edge] for edge in edges], loop)
 
     def _edges(self, node: int) -> range:
         return range(self._first_edges[node], self._first_edges[node + 1])

@@ -8,7 +8,7 @@ from verifier.core import vacuity
 from verifier.core.errors import Unsupported
 from verifier.core.model import Machine, Move, Path, Test
 from verifier.core.properties import Connective, Formula, GoalKind, connect
-from verifier.engines.explicit.automaton import Automaton
+from verifier.engines.explicit.automaton import Automaton, GivenAutomaton
 from verifier.engines.explicit.cycles import Product
 from verifier.engines.explicit.graph import FailedAtom, FairnessLabels, Graph, Labels
 from verifier.engines.watch import Watch
@@ -58,7 +58,7 @@ class Liveness:
     def refute(self) -> None:
         """Refutes each property that has a counterexample among the edges so far."""
         for name in self.open_names():
-            lassos = (self._lasso(name, connect(Connective.NOT, formula)) for formula in self._goals[name])
+            lassos = (self._breaking(name, formula) for formula in self._goals[name])
             if lasso := next(filter(None, lassos), None):
                 self._has_fair_run = True
                 self._watch.refute(name, GoalKind.TEMPORAL, lasso)
@@ -71,13 +71,20 @@ class Liveness:
             for text, tests in vacuity.premises(self._watch.open[name]).items():
                 if not any(map(labels.is_ever_true, tests)):
                     yield vacuity.never_triggered(name, text)
-        if names and not self._has_fair_run and (self._fairness.width or self._assumed) and not self._lasso(names[0]):
+        is_in_doubt = names and not self._has_fair_run and (self._fairness.width or self._assumed)
+        if is_in_doubt and not self._breaking(names[0], connect(Connective.OR)):
             yield vacuity.NO_FAIR_RUN
 
-    def _lasso(self, name: str, *formulas: Formula[Test]) -> Path | None:
+    def _breaking(self, name: str, formula: Formula[Test]) -> Path | None:
         labels = self._labels[name]
-        automaton = Automaton(connect(Connective.AND, *formulas, *self._assumed), labels.bits)
-        return Product(self._graph, self._fairness, automaton, labels.of_edge, self._pause).fair_lasso()
+        automaton: Automaton | GivenAutomaton
+        if formula.connective is Connective.NEVER:
+            assert not self._assumed
+            automaton = GivenAutomaton(formula, labels.bits)
+        else:
+            wanted = connect(Connective.AND, connect(Connective.NOT, formula), *self._assumed)
+            automaton = Automaton(wanted, labels.bits)
+        return Product(self._graph, self._fairness, automaton, labels.of_edge, self._pause).accepted_run()
 
     def _fail(self, names: Iterable[str], number: int, failure: FailedAtom) -> None:
         for name in names:

@@ -2,50 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from verifier.core.errors import Unsupported
 from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, atom
+from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.promela import program as p
 from verifier.promela.compiler.encoding import Encoding
-
-BUILT_IN = ("assertions", "deadlock", "never", "acceptance", "progress")
+from verifier.promela.properties import AtLabel, BuiltIn, Evaluates, Reading, built_ins, conjuncts
 
 
 def formula_of(program: p.Program, name: str) -> Formula[p.Expr]:
     return program.ltl[name] if name in program.ltl else program.formula(name)
 
 
-def counts_steps(formula: Formula[p.Expr]) -> bool:
-    return formula.connective is Connective.NEXT or any(map(counts_steps, formula.operands))
+def counts_steps(formula: Formula[p.Expr] | Formula[Reading]) -> bool:
+    return formula.connective in (Connective.NEXT, Connective.NEVER) or any(map(counts_steps, formula.operands))
 
 
-def _conjuncts(formula: Formula[p.Expr]) -> Iterator[Formula[p.Expr]]:
-    if formula.connective is Connective.AND:
-        for operand in formula.operands:
-            yield from _conjuncts(operand)
-    else:
-        yield formula
+def expressions_of(formulas: Mapping[str, Formula[p.Expr]], runs: Mapping[str, Formula[Reading]]) -> list[p.Expr]:
+    read = [each.expr for formula in runs.values() for each in formula.atoms() if isinstance(each, Evaluates)]
+    return list(dict.fromkeys([*read, *(expr for formula in formulas.values() for expr in formula.atoms())]))
 
 
 class Claims:
     """Made before the steps, since an atom can make a node a resting place. `claim` is for afterwards."""
 
-    def __init__(self, encoding: Encoding, formulas: dict[str, Formula[p.Expr]]) -> None:
-        self._encoding, self._formulas = encoding, formulas
-        self._atoms = {expr: encoding.evaluate(expr) for formula in formulas.values() for expr in formula.atoms()}
+    def __init__(
+        self, encoding: Encoding, formulas: Mapping[str, Formula[p.Expr]], runs: Mapping[str, Formula[Reading]]
+    ) -> None:
+        self._encoding, self._formulas, self._runs = encoding, formulas, runs
+        self._atoms = {expr: encoding.evaluate(expr) for expr in expressions_of(formulas, runs)}
 
-    def claim(self, name: str, visible: Term, finish: Callable[[Term], Term]) -> Property[Term]:
-        terms = self._encoding.terms
-        if name == "assertions":
+    def claim(self, name: str, system: System, finish: Callable[[Term], Term]) -> Property[Term]:
+        terms, visible = system.terms, system.visible
+        built_in = built_ins(self._encoding.program).get(name)
+        if built_in is BuiltIn.ASSERTIONS:
             goal = Goal(GoalKind.STEP, name, atom(terms.not_(self._encoding.assert_fails)))
             return Property(name, (goal,), errors_violate=True)
-        if name == "deadlock":
+        if built_in is BuiltIn.DEADLOCK:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._all_may_end())),))
-        if name in BUILT_IN:
-            raise Unsupported(f"checking `{name}` is not supported")
+        if built_in:
+            runs = self._runs[name].translated(lambda reading: finish(self._reading(reading, system)))
+            return Property(name, (Goal(GoalKind.TEMPORAL, name, runs),))
         undefined: dict[GoalKind, list[Term]] = {}
 
         def translated(formula: Formula[p.Expr], kind: GoalKind) -> Formula[Term]:
@@ -59,7 +59,7 @@ class Claims:
 
         goals = []
         is_whole_text = name not in self._encoding.program.ltl and self._formulas[name].atom is not None
-        for part in _conjuncts(self._formulas[name]):
+        for part in conjuncts(self._formulas[name]):
             title = part.text or name  # as the interpreter has it, which replays a goal by its name
             if part.connective is Connective.ALWAYS and part.operands[0].atom is not None:
                 kind, part = GoalKind.INVARIANT, part.operands[0]
@@ -76,6 +76,16 @@ class Claims:
             if defined is not terms.true:
                 goals.append(Goal(kind, f"{name} is defined", atom(defined), is_definedness=True))
         return Property(name, tuple(goals))
+
+    def _reading(self, reading: Reading, system: System) -> Term:
+        terms, layout = system.terms, self._encoding.layout
+        if isinstance(reading, Evaluates):
+            holds, failure = self._atoms[reading.expr]
+            return failure if reading.to_error else terms.and_(holds, terms.not_(failure))
+        if isinstance(reading, AtLabel):
+            places = ((process, node) for process in layout.processes.values() for node in process.codes)
+            return terms.any(layout.is_at({}, each, node) for each, node in places if node.has_label(reading.prefix))
+        return system.stuck()
 
     def _all_may_end(self) -> Term:
         terms, layout = self._encoding.terms, self._encoding.layout

@@ -7,7 +7,7 @@ from functools import cache
 
 from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.model import CanReach, Path, Purpose, State
-from verifier.core.properties import Property
+from verifier.core.properties import GoalKind, Property
 from verifier.core.regions import Region
 from verifier.core.system import Assumptions, Run
 from verifier.core.terms import Term
@@ -15,8 +15,9 @@ from verifier.core.vacuity import Line
 from verifier.core.walk import Assignment, Evaluation
 from verifier.promela import program as p
 from verifier.promela.compiler import inference, wording
-from verifier.promela.compiler.claims import BUILT_IN, Claims, counts_steps, formula_of
+from verifier.promela.compiler.claims import Claims, counts_steps, expressions_of, formula_of
 from verifier.promela.compiler.encoding import Detail, Encoding, trail_of
+from verifier.promela.compiler.fairness import with_fairness
 from verifier.promela.compiler.guess import Guess
 from verifier.promela.compiler.layout import Cell
 from verifier.promela.compiler.relevance import Relevance
@@ -24,6 +25,7 @@ from verifier.promela.compiler.survey import Survey, live_variables
 from verifier.promela.compiler.walk import Walk
 from verifier.promela.interpreter import ChannelView, ProcessView, PromelaMachine, Snapshot
 from verifier.promela.lines import idle_lines, lines_of
+from verifier.promela.properties import AtLabel, BuiltIn, about_runs, built_ins, labelled
 
 SAMPLE_STEPS = 1500
 CLOSING_ROUNDS = 3
@@ -34,13 +36,32 @@ class Compiler:
         self.program, self.machine = program, machine
         self.is_induction = purpose.candidate is not None
         self.names = {*purpose.properties, *([purpose.candidate] if purpose.candidate else [])}
-        self.formulas = {name: formula_of(program, name) for name in sorted(self.names) if name not in BUILT_IN}
-        atoms = [expr for formula in self.formulas.values() for expr in formula.atoms()]
+        kinds = {name: kind for name, kind in built_ins(program).items() if name in self.names}
+        self.checks_asserts = BuiltIn.ASSERTIONS in kinds.values()
+        self.formulas = {name: formula_of(program, name) for name in sorted(self.names) if name not in kinds}
+        self.runs = {name: formula for name, kind in kinds.items() if (formula := about_runs(program, kind))}
+        self.is_fair = bool(machine.fairness()) and any(
+            goal.kind is GoalKind.TEMPORAL for name in self.names for goal in machine.claim(name).goals
+        )
+        self.detail = self._detail(purpose.exact or self.is_induction)
+
+    def _detail(self, exact: bool) -> Detail:
+        program, atoms = self.program, expressions_of(self.formulas, self.runs)
         survey = Survey(program, atoms)
-        exact = purpose.exact or self.is_induction
-        every_step = exact or survey.watches_control or any(map(counts_steps, self.formulas.values()))
-        relevance = None if exact else Relevance(program, atoms, "assertions" in self.names)
-        self.detail = Detail(survey, every_step, relevance, whole_types=self.is_induction)
+        labels = {each for formula in self.runs.values() for each in formula.atoms() if isinstance(each, AtLabel)}
+        watched = frozenset(node for label in labels for node in labelled(program, label))
+        every_step = (
+            exact
+            or survey.watches_control
+            or any(map(counts_steps, self.formulas.values()))
+            or any(map(counts_steps, self.runs.values()))
+            # A private statement makes `timeout` false for a moment, which excuses those who wait for it.
+            or (self.is_fair and "timeout" in survey.predefined)
+        )
+        relevance = None if exact else Relevance(program, atoms, self.checks_asserts)
+        # Fairness owes a finished process its removal.
+        sees_removal = self.is_fair or any(proctype.end in watched for proctype in program.proctypes)
+        return Detail(survey, every_step, relevance, self.is_induction, watched=watched, sees_removal=sees_removal)
 
     def first(self) -> CompiledPromela:
         live: dict[p.Node, frozenset[p.Variable]] = {}
@@ -53,7 +74,7 @@ class Compiler:
         inference.observe(guess, self.machine, samples, resting)
         for _ in range(CLOSING_ROUNDS):
             encoding = Encoding(self.program, guess, self.detail)
-            claims = Claims(encoding, self.formulas)
+            claims = Claims(encoding, self.formulas, self.runs)
             encoding.compile_steps()
             wider = guess.copy()
             if not encoding.interrupted_at <= resting:
@@ -69,7 +90,11 @@ class Compiler:
 class CompiledPromela:
     def __init__(self, compiler: Compiler, encoding: Encoding, claims: Claims) -> None:
         self._compiler, self._machine, self._encoding, self._claims = compiler, compiler.machine, encoding, claims
-        self.system, self._finish = encoding.assemble("assertions" in compiler.names)
+        self.system, self._finish = encoding.assemble(compiler.checks_asserts)
+        self._assumptions = Assumptions()
+        if compiler.is_fair:
+            self.system, fairness = with_fairness(self.system)
+            self._assumptions = Assumptions(fairness)
 
     @property
     def inferred_types(self) -> Sequence[str]:
@@ -82,10 +107,10 @@ class CompiledPromela:
     def claim(self, name: str) -> Property[Term]:
         if name not in self._compiler.names:
             raise InternalFault(f"the model was not compiled for {name}")
-        return self._claims.claim(name, self.system.visible, self._finish)
+        return self._claims.claim(name, self.system, self._finish)
 
     def assumptions(self) -> Assumptions:
-        return Assumptions()
+        return self._assumptions
 
     def idle_parts(self, can_reach: CanReach) -> Sequence[str]:
         cases: dict[Line, list[Term]] = {}

@@ -28,10 +28,12 @@ class Detail:
     every_step: bool  # no statements are merged, and finished processes are always removed
     relevance: Relevance | None  # None keeps all data
     whole_types: bool
+    watched: frozenset[p.Node]  # a property can tell whether a process is at one of these
+    sees_removal: bool
 
     @property
     def removes_processes(self) -> bool:
-        return self.every_step or self.survey.notices_removal
+        return self.every_step or self.sees_removal or self.survey.notices_removal
 
 
 @dataclass
@@ -91,6 +93,8 @@ class Encoding:
     def _is_private(self, node: p.Node) -> bool:
         """Whether taking the next move at once, rather than later, makes no difference that anything can see."""
         if self.detail.every_step or not node.transitions:
+            return False
+        if not self.detail.watched.isdisjoint([node, *(each.target for each in node.transitions)]):
             return False
         if self.detail.survey.has_rendezvous:  # a sender can tell whether a receiver has arrived
             arrivals = (later.statement for each in node.transitions for later in each.target.transitions)

@@ -36,7 +36,6 @@ class Step:
         self._is_private, self._tracks_control = is_private, tracks_control
         self.inputs: list[Term] = []
         self.trail: list[tuple[Term, Hashable]] = []
-        self.moved: dict[Process, list[Term]] = {}
         self.interrupted_at: set[p.Node] = set()
         # Branches wait in order of lap and then of node, so that all of a lap meet before the next begins.
         self._pending: dict[tuple[int, Process, p.Node, Reason], list[tuple[Term, Store]]] = {}
@@ -66,7 +65,6 @@ class Step:
             return
         self.trail.append((at.path, option.key))
         for process, transition in option.movers:
-            self.moved.setdefault(process, []).append(at.path)
             if self._tracks_control or process is not option.movers[-1][0]:
                 layout.rest_at(at.store, process, transition.target)
         process, transition = option.movers[-1]

@@ -2,49 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from verifier.core.errors import Unsupported
+from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Move, Test
 from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, atom
 from verifier.promela import program as p
 from verifier.promela.interpreter.layout import HOLDER, PROCESSES, Layout, State
 from verifier.promela.interpreter.reads import system_values
 from verifier.promela.interpreter.steps import NO_PROCESS, Stepper
-
-
-def _conjuncts(formula: Formula[p.Expr]) -> Iterator[Formula[p.Expr]]:
-    if formula.connective is Connective.AND:
-        for operand in formula.operands:
-            yield from _conjuncts(operand)
-    else:
-        yield formula
+from verifier.promela.properties import AtLabel, BuiltIn, Evaluates, Reading, about_runs, built_ins, conjuncts
 
 
 class Claims:
     def __init__(self, layout: Layout, stepper: Stepper) -> None:
-        self._program = layout.program
+        self._layout, self._program = layout, layout.program
         self._stepper = stepper
         ends = {layout.point_of[proctype.end] for proctype in layout.program.proctypes if proctype.end}
         self.valid_ends = layout.points_labelled("end") | ends
 
     def claim(self, name: str) -> Property[Test]:
-        if name == "assertions":
+        kind = built_ins(self._program).get(name)
+        if kind is BuiltIn.ASSERTIONS:
             return Property(name, tuple(self._assertions()), errors_violate=True)
-        if name == "deadlock":
+        if kind is BuiltIn.DEADLOCK:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._is_valid_end)),))
+        if kind and (runs := about_runs(self._program, kind)):
+            self._refuse_unknown_values(each.expr for each in runs.atoms() if isinstance(each, Evaluates))
+            return Property(name, (Goal(GoalKind.TEMPORAL, name, runs.translated(self._reading)),))
         if name in self._program.ltl:
             formula = self._program.ltl[name]
-        elif name in ("never", "acceptance", "progress"):
-            raise Unsupported(f"the property `{name}` is not supported")
         else:
             formula = self._program.formula(name)
             if formula.atom is not None:
                 formula = Formula(Connective.ALWAYS, (formula,), text=formula.text)
-        self._refuse_unknown_values(formula)
-        return Property(name, tuple(self._goal(part, part.text or name) for part in _conjuncts(formula)))
+        self._refuse_unknown_values(formula.atoms())
+        return Property(name, tuple(self._goal(part, part.text or name) for part in conjuncts(formula)))
 
     def passes(self, transition: p.Transition, state: State, move: Move | None) -> bool:
         """False only if the move is this assert, and it fails."""
@@ -66,13 +61,29 @@ class Claims:
     def _is_valid_end(self, state: State, _: Move | None) -> bool:
         return all(frame[0] in self.valid_ends for frame in state[PROCESSES])
 
-    def _refuse_unknown_values(self, formula: Formula[p.Expr]) -> None:
-        read = system_values(formula.atoms())
+    def _refuse_unknown_values(self, atoms: Iterable[p.Expr]) -> None:
+        read = system_values(atoms)
         for name in ("timeout", "_pid"):
             if use := read.get(name):
-                raise Unsupported(f"`{name}` in a formula is not supported", use.location)
+                raise Unsupported(f"`{name}` in a formula or a never claim is not supported", use.location)
         if (use := read.get("_last")) and not self._stepper.keeps_last:
             raise Unsupported("a formula that reads `_last` must be an ltl block of the model", use.location)
+
+    def _reading(self, reading: Reading) -> Test:
+        if isinstance(reading, AtLabel):
+            points = self._layout.points_labelled(reading.prefix)
+            return lambda state, _: any(frame[0] in points for frame in state[PROCESSES])
+        if not isinstance(reading, Evaluates):
+            return lambda _, move: move is not None and move.key is None
+        value = self._stepper.evaluator(reading.expr)
+
+        def test(state: State, _: Move | None) -> bool:
+            try:
+                return bool(value(state, NO_PROCESS, 0)) and not reading.to_error
+            except EvaluationError:
+                return reading.to_error
+
+        return test
 
     def _goal(self, formula: Formula[p.Expr], name: str) -> Goal[Test]:
         if formula.atom is not None:

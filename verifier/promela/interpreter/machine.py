@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from random import Random
+from typing import Any
 
-from verifier.core.errors import EvaluationError, Unsupported
+from verifier.core.errors import EvaluationError
 from verifier.core.model import Move, State, Test
 from verifier.core.properties import Fairness, Formula, Property
 from verifier.core.results import Change, Shown, StepDescription
 from verifier.core.system import Stuttering
 from verifier.promela.interpreter.claims import Claims
 from verifier.promela.interpreter.display import View
-from verifier.promela.interpreter.layout import HOLDER, Layout, Snapshot
+from verifier.promela.interpreter.layout import HOLDER, PROCESSES, Layout, Snapshot
 from verifier.promela.interpreter.narration import Narrator
 from verifier.promela.interpreter.sampling import sample_states
 from verifier.promela.interpreter.steps import Stepper
 from verifier.promela.lines import idle_lines, lines_of
-from verifier.promela.program import Program
+from verifier.promela.program import MAX_PROCESSES, Program, Run
 
 
 class PromelaMachine:
@@ -71,9 +72,31 @@ class PromelaMachine:
         return not state[HOLDER]
 
     def fairness(self) -> Sequence[Fairness[Test]]:
-        if self._fair:
-            raise Unsupported("weak fairness is not supported for Promela")
-        return ()
+        return self._weak_fairness if self._fair else ()
+
+    @cached_property
+    def _weak_fairness(self) -> list[Fairness[Test]]:
+        """For each pid, as `pan -f` has it: a handshake is owed to nobody, and is a turn of its sender alone."""
+        program = self._layout.program
+        statements = (each.statement for _, node in self._layout.points for each in node.transitions)
+        grows = any(isinstance(statement, Run) for statement in statements)
+
+        @lru_cache(1)
+        def ready(state: State) -> set[int]:
+            keys: Iterator[Any] = self._stepper.keys(state)
+            return {pid for pid, _, *receiver in keys if not receiver}
+
+        def of(pid: int) -> Fairness[Test]:
+            def is_enabled(state: State, _: Move | None) -> bool:
+                return pid < len(state[PROCESSES]) and pid in ready(state)
+
+            def is_taken(_: State, move: Move | None) -> bool:
+                key: Any = move and move.key
+                return bool(key and key[0] == pid)
+
+            return Fairness(f"weak fairness for process {pid}", False, is_enabled, is_taken)
+
+        return [of(pid) for pid in range(MAX_PROCESSES if grows else len(program.initial_processes))]
 
     def assumed_formulas(self) -> Sequence[Formula[Test]]:
         return ()
