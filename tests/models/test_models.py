@@ -50,7 +50,7 @@ def test_complete_engines_decide_everything(path, engine):
 
 
 @each(MODELS)
-@pytest.mark.parametrize("engine", ["ic3", "induction"])
+@pytest.mark.parametrize("engine", ["ic3", "induction", "enumeration"])
 def test_provers_of_safety_are_right(path, engine):
     model, wanted = load(path), expected(path)
     for name, verdict in verdicts(api.check(model, engine=engine, limits=LIMITS)).items():
@@ -66,6 +66,6 @@ def test_bounded_search_finds_every_failure(path):
 
 
 @each([path for path in MODELS if header(path, "states")])
-@pytest.mark.parametrize("engine", ["explicit", "bdd"])
+@pytest.mark.parametrize("engine", ["explicit", "bdd", "enumeration"])
 def test_states_are_counted(path, engine):
     assert api.states(load(path), engine=engine, limits=LIMITS).states == int(header(path, "states"))

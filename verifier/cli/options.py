@@ -24,7 +24,7 @@ Reach = Annotated[
     list[str] | None,
     Option("--reach", metavar="EXPR", help="Ask for a run to a state where this is true. Repeatable."),
 ]
-Engine = Annotated[EngineName, Option(help="Only this engine; `symbolic` is all but `explicit`.")]
+Engine = Annotated[EngineName, Option(help="Only this engine; `symbolic` is all but `explicit` and `enumeration`.")]
 Shortest = Annotated[bool, Option("--shortest", help="Give counterexamples of the least length.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
 

@@ -12,12 +12,13 @@ from verifier.engines.job import Engine
 
 class EngineName(StrEnum):
     AUTO = "auto"
-    SYMBOLIC = "symbolic"  # all but explicit
+    SYMBOLIC = "symbolic"  # all but explicit and enumeration
     BMC = "bmc"
     INDUCTION = "induction"
     IC3 = "ic3"
     BDD = "bdd"
     EXPLICIT = "explicit"
+    ENUMERATION = "enumeration"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Entry:
     head_start: float = 0  # seconds, which it gets before those after it get any
     finds_shortest: bool = True  # when the job asks for that
     is_exhaustive: bool = False  # it visits every state, so it can count them and tell what is vacuous
+    counts: bool = False  # it can count them, though it does not tell what is vacuous
 
 
 def _imported(module: str) -> Engine:
@@ -41,16 +43,19 @@ ENTRIES = (
     Entry(EngineName.BDD, _imported("bdd.engine"), weight=10, head_start=2.5, is_exhaustive=True),
     Entry(EngineName.EXPLICIT, _imported("explicit.engine"), weight=2, head_start=0.15, is_exhaustive=True),
     Entry(EngineName.BMC, _imported("bmc"), weight=3, head_start=1.0),
+    Entry(EngineName.ENUMERATION, _imported("enumeration.engine"), weight=6, head_start=2.0, counts=True),
     Entry(EngineName.IC3, _imported("ic3.engine"), weight=3, head_start=0.5, finds_shortest=False),
     Entry(EngineName.INDUCTION, _imported("houdini"), weight=1, head_start=0.5),
 )
 
 
 def lineup(engine: str, counting: bool = False) -> list[Entry]:
-    able = [entry for entry in ENTRIES if entry.is_exhaustive or not counting]
+    able = [entry for entry in ENTRIES if entry.counts or entry.is_exhaustive or not counting]
     choices = {
         EngineName.AUTO.value: able,
-        EngineName.SYMBOLIC.value: [entry for entry in able if entry.name != EngineName.EXPLICIT],
+        EngineName.SYMBOLIC.value: [
+            entry for entry in able if entry.name not in (EngineName.EXPLICIT, EngineName.ENUMERATION)
+        ],
         **{entry.name: [entry] for entry in able},
     }
     if engine not in choices:
