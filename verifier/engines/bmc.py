@@ -167,7 +167,8 @@ class Search:
                 except Unsupported as error:
                     self._gaps[name] = str(error)
             if goals := goals_of(claim, GoalKind.TEMPORAL):
-                formula = connect(Connective.AND, *(goal.formula for goal in goals))
+                formulas = [goal.formula for goal in goals]
+                formula = connect(Connective.AND, *formulas) if formulas[1:] else formulas[0]
                 self._tasks.append(LassoTask(name, partial(self._lassos, formula)))
 
     def _lassos(self, formula: Formula[Term]) -> Lassos:

@@ -49,6 +49,7 @@ class NormalForm:
 
     def _convert(self, formula: Formula[Term], positive: bool) -> Node:
         connective = formula.connective
+        assert connective is not Connective.NEVER
         if formula.atom is not None:
             return self._test(formula.atom if positive else self._terms.not_(formula.atom))
         if connective is Connective.NOT:

@@ -119,6 +119,7 @@ class Automaton:
 
     def _normal(self, formula: Formula[Test], positive: bool) -> int:
         connective, operands = formula.connective, formula.operands
+        assert connective is not Connective.NEVER
         if formula.atom is not None:
             return self._number(_Node(Connective.ATOM if positive else Connective.NOT, bit=self._bits[formula.atom]))
         if connective is Connective.NOT:
