@@ -137,6 +137,50 @@ MODELS = {
         active [2] proctype P() { byte t; g++; if :: t = 1 :: t = 2 fi; t++; t == 2; g = t }""",
         {"deadlock"},
     ),
+    "a d_step keeps the timeout that it began with": (
+        """byte x;
+        active proctype P() {
+          atomic { d_step { timeout; x = timeout; timeout; x++ }; d_step { skip; assert(!timeout && x == 2) } }
+        }""",
+        set(),
+    ),
+    "enabled ignores provided": (
+        """bit go;
+        active proctype P() provided (go) { skip }
+        active proctype Q() { enabled(0); go = 1 }""",
+        set(),
+    ),
+    "the youngest process is enabled to exit": (
+        """active proctype W() { end: pc_value(1) == 2 && enabled(1); assert(false) }
+        active proctype P() { skip }""",
+        {"assert"},
+    ),
+    "enabled sees timeout": (
+        """active proctype P() { timeout && enabled(1); assert(false) }
+        active proctype Q() { timeout; end: false }""",
+        {"assert", "deadlock"},
+    ),
+    "processes that ask whether each other is enabled": (
+        "active [2] proctype P() { enabled(1 - _pid) }",
+        {"error"},
+    ),
+    "a match stops at the first field that differs": (
+        """chan c = [1] of { byte, byte }; chan r = [0] of { byte, byte }; byte a[2], i = 2;
+        active proctype P() { c!1,0; assert(!c?[2,eval(a[i])]); end: if :: c?2,eval(a[i]) :: r?2,eval(a[i]) fi }
+        active proctype S() { end: r!1,0 }""",
+        set(),
+    ),
+    "provided polls a channel under another name": (
+        """chan c = [1] of { byte }; chan other;
+        proctype P() provided (other?[7]) { assert(false) }
+        init { other = c; c!7; run P() }""",
+        {"assert"},
+    ),
+    "pc_value of twins, of itself and of nobody": (
+        """active [2] proctype P() { atomic { skip; assert(pc_value(_pid) == 2) }; end: false }
+        active proctype W() { pc_value(0) == 4 && pc_value(0) == pc_value(1); assert(pc_value(7) == 0) }""",
+        set(),
+    ),
 }
 
 

@@ -127,6 +127,10 @@ MODELS = {
         active proctype R() { c?1; end: false }""",
         "",
     ),
+    "an inline's call needs no separator": (
+        "byte x; inline bump() { x++ } init { bump() bump() assert(x == 2) }",
+        "",
+    ),
     "remote references": (
         """active proctype P() { byte k; k = 4; end: false }
         active proctype Q() { P@end; assert(P[0]:k == 4) }""",
@@ -197,6 +201,11 @@ def test_undefined_steps(machine_of, declarations, statement, message):
     assert raised.value.location.line == (1 if "channels" in message else 2)
 
 
+def test_an_undefined_step_names_its_process(machine_of):
+    with pytest.raises(EvaluationError, match=r"index 2 .* in a step of P\(2\)"):
+        graph(machine_of("byte a[2]; active [3] proctype P() { a[_pid] = 1 }"))
+
+
 def test_an_undefined_move_does_not_hide_the_others(machine_of):
     machine = machine_of("byte x; active proctype P() { 1 / x }\nactive proctype Q() { x = 1 }")
     (start,) = machine.initial_states()
@@ -221,10 +230,9 @@ def test_kinds_of_goals(machine_of):
     assert kinds == {"first": ["initial"], "both": ["invariant", "temporal"], "x == 0": ["invariant"]}
 
 
-@pytest.mark.parametrize("name", ["never", "acceptance", "progress", "_last == 0"])
-def test_claims_that_are_refused(machine_of, name):
+def test_a_formula_cannot_read_a_last_mover_that_is_not_kept(machine_of):
     with pytest.raises(Unsupported):
-        machine_of("init { skip }").claim(name)
+        machine_of("init { skip }").claim("_last == 0")
 
 
 def test_a_snapshot_gives_its_state_back(machine_of):

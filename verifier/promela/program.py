@@ -219,6 +219,7 @@ class Node:
     location: Location
     transitions: list[Transition] = field(default_factory=list)
     labels: frozenset[str] = frozenset()  # those that SPIN takes the process to be at, here
+    number: int = 0  # SPIN's, which `pc_value` reads
 
     def has_label(self, prefix: str) -> bool:
         return any(label.startswith(prefix) for label in self.labels)

@@ -10,7 +10,7 @@ from verifier.core.terms import Term
 from verifier.promela import program as p
 from verifier.promela.compiler.arithmetic import ARITHMETIC, COMPARISONS, INT, truncated
 from verifier.promela.compiler.layout import Cell, Channel, Layout, Process, Store, load
-from verifier.promela.compiler.queues import Queue, Wanted
+from verifier.promela.compiler.queues import Queue, Wanted, matches
 
 
 class At(NamedTuple):
@@ -20,6 +20,7 @@ class At(NamedTuple):
     process: Process | None  # None in a property
     path: Term  # the condition under which it is evaluated at all
     timeout: Term
+    asked: tuple[Process, ...] = ()  # those whose `enabled` is being decided
 
 
 class Expressions:
@@ -156,12 +157,19 @@ class Expressions:
         test = is_full if query.endswith("full") else terms.eq(queue.length, terms.integer(0))
         return terms.count([terms.not_(test) if query.startswith("n") else test])
 
-    def wanted(self, patterns: Sequence[p.Pattern], at: At) -> Wanted:
-        return [self.value(pattern.value, at) if isinstance(pattern, p.Match) else None for pattern in patterns]
+    def wanted(self, patterns: Sequence[p.Pattern], at: At, message: Sequence[Term]) -> Wanted:
+        """The values after the first that differs from its field of `message` are not evaluated."""
+        values: list[Term | None] = []
+        for pattern in patterns:
+            is_constant = not isinstance(pattern, p.Match) or isinstance(pattern.value, p.Constant)
+            reached = at if is_constant else self.where(at, matches(self.terms, values, message))
+            values.append(self.value(pattern.value, reached) if isinstance(pattern, p.Match) else None)
+        return values
 
     def find(self, receive: p.Poll | p.Receive, at: At, channel: Channel) -> list[Term]:
         queue = Queue(self.terms, at.store, channel)
-        wanted = self.wanted(receive.patterns, self.where(at, self.terms.ne(queue.length, self.terms.integer(0))))
+        with_message = self.where(at, self.terms.ne(queue.length, self.terms.integer(0)))
+        wanted = self.wanted(receive.patterns, with_message, [] if receive.anywhere else queue.head())
         found = queue.find(wanted, receive.anywhere)
         if not channel.type.capacity and (isinstance(receive, p.Poll) or receive.keeps):
             self.require(at, self.terms.false)
@@ -219,11 +227,19 @@ class Expressions:
         return self.terms.select([*cases, (self.terms.true, self.terms.integer(0))])
 
     def _process_query(self, expr: p.ProcessQuery, at: At) -> Term:
-        if expr.query != "enabled":
-            raise Unsupported(f"{expr.query} is not supported", expr.location)
         terms, found = self.terms, self._with_pid(expr.pid, at)
-        self.require(at, terms.not_(terms.any(held for held, each in found if each is at.process)))
-        others = [(held, each) for held, each in found if each is not at.process]
+        if expr.query == "pc_value":
+            places = ((held, each, node) for held, each in found for node in each.seat.proctype.nodes)
+            return self._first_or_zero(
+                [
+                    (terms.and_(held, self.layout.is_at(at.store, each, node)), terms.integer(node.number))
+                    for held, each, node in places
+                ]
+            )
+        circular = (*at.asked, at.process)
+        self.require(at, terms.not_(terms.any(held for held, each in found if each in circular)))
+        at = at if at.process else at._replace(timeout=terms.false)
+        others = [(held, each) for held, each in found if each not in circular]
         return self._first_or_zero(
             [(held, terms.count([self.can_move(self.where(at, held), each)])) for held, each in others]
         )

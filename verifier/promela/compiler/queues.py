@@ -24,6 +24,9 @@ class Queue:
     def _message(self, position: int) -> list[Term]:
         return [load(self._store, cell) for cell in self._channel.messages[position]]
 
+    def head(self) -> list[Term]:
+        return self._message(0) if self._size else []
+
     def _holds(self, position: int) -> Term:
         return self._terms.lt(self._terms.integer(position), self.length)
 

@@ -29,11 +29,11 @@ class Relevance:
     def __init__(self, program: p.Program, atoms: Iterable[p.Expr], checks_asserts: bool) -> None:
         statements = list(statements_of(program))
         self._declared = {each.place.variable for each in statements if isinstance(each, p.NewChannel)}
-        self._is_aliased = any(self._copies_a_channel(each) for each in statements)
+        watchers = (*atoms, *(proctype.provided for proctype in program.proctypes))
+        self._is_aliased = any(self._copies_a_channel(each) for each in (*statements, *watchers))
         self._needed: set[Hashable] = set()
         self._sources: dict[Hashable, set[Hashable]] = {}
-        for root in (*atoms, *(proctype.provided for proctype in program.proctypes)):
-            self._need(root)
+        self._need(watchers)
         for statement in statements:
             self._read(statement, checks_asserts)
         todo = list(self._needed)

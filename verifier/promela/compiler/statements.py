@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
+from verifier.core.errors import Unsupported
 from verifier.core.terms import Term
 from verifier.promela import program as p
 from verifier.promela.compiler.arithmetic import truncated
 from verifier.promela.compiler.expressions import At, Expressions
-from verifier.promela.compiler.layout import Channel, Layout, Process, Store
+from verifier.promela.compiler.layout import Channel, Layout, Process, Store, load
 from verifier.promela.compiler.queues import Queue, matches
+from verifier.promela.compiler.survey import parts
 
 
 class Option(NamedTuple):
@@ -25,6 +27,13 @@ class Option(NamedTuple):
         return tuple(part for process, transition in self.movers for part in (process.seat.pid, transition))
 
 
+def _keeping_timeout(proctype: p.Proctype) -> set[p.Node]:
+    """The nodes inside its d_steps, if `timeout` is read at any of them."""
+    inside = {each.target for node in proctype.nodes for each in node.transitions if each.hold is p.Hold.D_STEP}
+    read = parts(tuple(each.statement for node in inside for each in node.transitions))
+    return inside if any(isinstance(part, p.Predefined) and part.name == "timeout" for part in read) else set()
+
+
 class Statements(Expressions):
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
@@ -33,11 +42,18 @@ class Statements(Expressions):
         # Tuning: the number of processes that the step in hand was always seen to start with.
         self.expected_processes: int | None = None
         self._started = layout.scratch_cell()
+        self._timed_out = layout.scratch_cell()  # whether the d_step in hand began with `timeout` true
+        self._keeping_timeout = cache(_keeping_timeout)
 
     def options(self, at: At, node: p.Node, in_d_step: bool = False) -> list[Option]:
         terms, process = self.terms, at.process
         assert process is not None
-        allowed = terms.true if in_d_step else self.provided(at)
+        keeping = self._keeping_timeout(process.seat.proctype)
+        if in_d_step and keeping:
+            at = at._replace(timeout=terms.ne(load(at.store, self._timed_out), terms.integer(0)))
+        elif node in keeping and not at.asked:
+            raise Unsupported("`timeout` in a d_step with a loop of varying length", node.location)
+        allowed = terms.true if in_d_step or at.asked else self.provided(at)  # SPIN's `enabled` ignores the clause
         at = self.where(at, allowed)
         found: dict[p.Transition, list[Option]] = {}
 
@@ -57,18 +73,31 @@ class Statements(Expressions):
             for each in node.transitions
             for option in of(each)
         ]
+        if keeping:
+            options = [each._replace(perform=partial(self._perform_timed, each, at.timeout)) for each in options]
         return [option for option in options if option.enabled is not terms.false]
+
+    def _perform_timed(self, option: Option, timeout: Term, at: At) -> None:
+        option.perform(at._replace(timeout=timeout))
+        goes_on = len(option.movers) == 1 and option.movers[0][1].hold is p.Hold.D_STEP
+        at.store[self._timed_out] = self.terms.count([timeout] if goes_on else [])
 
     def provided(self, at: At) -> Term:
         provided = at.process.seat.proctype.provided if at.process else None
         return self.truth(provided, at) if provided else self.terms.true
 
     def can_move(self, at: At, process: Process) -> Term:
-        terms, tests = self.terms, []
+        terms, layout, tests = self.terms, self.layout, []
+        at = at._replace(process=process, asked=(*at.asked, process))
         for node in process.seat.proctype.nodes:
-            there = self.layout.is_at(at.store, process, node)
-            options = self.options(self.where(at, there)._replace(process=process, timeout=terms.false), node)
-            tests.append(terms.and_(there, terms.any(option.enabled for option in options)))
+            there = layout.is_at(at.store, process, node)
+            if node is process.seat.proctype.end:
+                moves = terms.not_(
+                    terms.any(layout.exists(at.store, each) for each in layout.with_pid(process.seat.pid + 1))
+                )
+            else:
+                moves = terms.any(option.enabled for option in self.options(self.where(at, there), node))
+            tests.append(terms.and_(there, moves))
         return terms.any(tests)
 
     def _options_of(self, at: At, process: Process, transition: p.Transition, in_d_step: bool) -> Iterator[Option]:
@@ -166,8 +195,9 @@ class Statements(Expressions):
         for receiver in layout.processes.values():
             if receiver.seat.pid == sender.seat.pid:
                 continue
+            receiving = at._replace(process=receiver, timeout=terms.false)
             for node in receiver.seat.proctype.nodes:
-                for transition, takes in self._takers(at._replace(process=receiver), node, channel, message):
+                for transition, takes in self._takers(receiving, node, channel, message):
                     enabled = terms.and_(held, layout.is_at(at.store, receiver, node), takes)
                     deliver = partial(self._hand_over, transition.statement, message, receiver)
                     yield Option(enabled, deliver, ((sender, sending), (receiver, transition)))
@@ -183,7 +213,7 @@ class Statements(Expressions):
             if isinstance(receive, p.Receive):
                 for held, other in self.channels(receive.channel, at):
                     if other is channel:
-                        wanted = self.wanted(receive.patterns, self.where(at, held))
+                        wanted = self.wanted(receive.patterns, self.where(at, held), message)
                         takes[transition] = terms.and_(held, matches(terms, wanted, message), self.provided(at))
         if len(self.errors) > mark and at.process:
             self.errors[mark:] = [

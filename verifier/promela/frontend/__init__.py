@@ -12,10 +12,11 @@ from types import MappingProxyType
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.properties import Formula
 from verifier.core.source import Location, Source
-from verifier.promela.frontend.checks import check_channels, check_remote_labels, check_runs
+from verifier.promela.frontend.checks import check_channels, check_pc_values, check_remote_labels, check_runs
 from verifier.promela.frontend.flow import GraphBuilder
 from verifier.promela.frontend.formulas import FormulaParser
 from verifier.promela.frontend.macros import Expander, Macro
+from verifier.promela.frontend.numbering import Numbering
 from verifier.promela.frontend.preprocessor import Preprocessor
 from verifier.promela.frontend.scopes import Model
 from verifier.promela.frontend.tokens import Cursor, Limits, tokenize
@@ -49,8 +50,11 @@ def load_program(
         units.read()
         for process, body in units.bodies.items():
             observed = {reference.label for reference in model.remote_labels if reference.process is process}
+            if process is not units.never:
+                model.numbering_doubts += Numbering(body).doubts
             GraphBuilder(process, body, model.has_rendezvous).build(observed)
     check_runs(model)
+    check_pc_values(model)
     check_channels(model)
     check_remote_labels(model.remote_labels, units.bodies)
     if not units.initial_processes:
@@ -73,12 +77,13 @@ def load_program(
 
 def _read_formula(units: UnitParser, macros: Mapping[str, Macro], text: str) -> Formula[Expr]:
     source = Source(Path("formula"), text)
-    model = replace(units.model, limits=Limits(), remote_labels=[], messages=[])
+    model = replace(units.model, limits=Limits(), remote_labels=[], pc_values=[], messages=[])
     with _refusing_deep_recursion(source.path):
         cursor = Cursor(Expander(macros, model.limits).expand(tokenize(source)), Location(source, 1))
         refuse_unsupported(cursor.tokens)
         formula = FormulaParser(cursor, model, model.globals).formula()
     cursor.expect("")
+    check_pc_values(model)
     check_channels(model)
     check_remote_labels(model.remote_labels, units.bodies)
     return formula

@@ -35,6 +35,12 @@ def check_channels(model: Model) -> None:
                 raise InputError(problem, message.channel.location)
 
 
+def check_pc_values(model: Model) -> None:
+    if model.pc_values and model.numbering_doubts:
+        location, what = model.numbering_doubts[0]
+        raise Unsupported(f"`pc_value` is not supported in a model with {what}, as at {location}", model.pc_values[0])
+
+
 def check_remote_labels(references: Iterable[RemoteLabel], bodies: Mapping[Proctype, Body]) -> None:
     for reference in references:
         name, label, labels = reference.process.name, reference.label, bodies[reference.process].labels

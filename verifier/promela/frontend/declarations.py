@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verifier.core.errors import InputError, Unsupported
+from verifier.core.errors import InputError
 from verifier.core.spelling import suggestion
 from verifier.promela.frontend.expressions import ExpressionParser
 from verifier.promela.frontend.operators import constant_value
@@ -65,7 +65,7 @@ class DeclarationParser(ExpressionParser):
             cursor.expect(":")
             bits = self.constant()
             if not 0 < bits < 32:
-                raise Unsupported(f"an `unsigned` must have 1 to 31 bits, not {bits}", name.location)
+                raise InputError(f"an `unsigned` must have 1 to 31 bits, not {bits}", name.location)
             declared = Type("unsigned", bits)
         elif cursor.token.text == "[":
             with self.enclosed("[", "]"):

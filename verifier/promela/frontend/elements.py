@@ -8,6 +8,7 @@ from verifier.core.source import Location
 from verifier.promela.program import Hold, Statement
 
 Scope = tuple[int, ...]  # the enclosing blocks, each by a number of its own
+MARKS = ("end", "accept", "progress")
 
 
 @dataclass(eq=False)
@@ -17,12 +18,17 @@ class Element:
     location: Location
     labels: list[str] = field(default_factory=list, init=False)
     # Set once the whole body is read.
+    number: int = field(default=0, init=False)
     following: Element | None = field(default=None, init=False, repr=False)  # for a jump, where it leads
     is_observed: bool = field(default=False, init=False)  # by one of its labels
     is_atomic: bool = field(default=False, init=False)
     ends_atomic: bool = field(default=False, init=False)
     d_step: Element | None = field(default=None, init=False, repr=False)
     escapes: tuple[Element, ...] = field(default=(), init=False, repr=False)  # the innermost first
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        return tuple(label for label in self.labels if label.startswith(MARKS))
 
 
 @dataclass(eq=False)
@@ -49,12 +55,14 @@ class Goto(Jump):
 class Choice(Element):
     options: list[list[Element]]
     repeats: bool
+    counts: bool = False  # it stands for a `for` or a `select`
 
 
 @dataclass(eq=False)
 class Block(Element):
     body: list[Element]
     hold: Hold = Hold.NOTHING
+    is_written: bool = True  # if not, it only keeps the steps of a `select` behind its labels
 
 
 @dataclass(eq=False)

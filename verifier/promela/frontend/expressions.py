@@ -56,7 +56,9 @@ class ExpressionParser(OperatorParser):
         if cursor.accept(*_CHANNEL_QUERIES):
             with self.enclosed():
                 return p.ChannelQuery(location, text, self.channel(self.place()))
-        if cursor.accept("enabled"):
+        if cursor.accept("enabled", "pc_value"):
+            if text == "pc_value":
+                self.model.pc_values.append(location)
             with self.enclosed():
                 return p.ProcessQuery(location, text, self.inner())
         if text == "run":

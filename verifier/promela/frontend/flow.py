@@ -20,14 +20,13 @@ from itertools import takewhile
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.spelling import suggestion
 from verifier.promela.frontend.actions import always
-from verifier.promela.frontend.elements import Block, Body, Choice, Element, Goto, Jump, Step, Unless
+from verifier.promela.frontend.elements import MARKS, Block, Body, Choice, Element, Goto, Jump, Step, Unless
 from verifier.promela.program import Hold, Node, Proctype, Send, Transition
 
 MAX_PRIORITY_PAIRS = 5_000_000
 _UNORDERED_ESCAPES = (
     "SPIN does not keep the order of escapes for this nested `unless`; write it as `skip; { ... } unless { ... }`"
 )
-_MARKS = ("end", "accept", "progress")
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,6 @@ class _Guard:
     marks: tuple[str, ...]  # the labels passed on the way to it
     escapes: tuple[Element, ...]
     is_else: bool
-
-
-def _marks(element: Element) -> tuple[str, ...]:
-    return tuple(label for label in element.labels if label.startswith(_MARKS))
 
 
 def _is_else(option: Sequence[Element]) -> bool:
@@ -74,7 +69,7 @@ class GraphBuilder:
         body = self._body
         for label, elements in body.labels.items():
             for element in elements.values():
-                element.is_observed |= label in observed or label.startswith(_MARKS)
+                element.is_observed |= label in observed or label.startswith(MARKS)
         self._link(body.elements, body.end, _Surroundings())
         for goto in self._gotos:
             goto.following = self._destination(goto)
@@ -159,7 +154,7 @@ class GraphBuilder:
     def _node(self, element: Element) -> Node:
         if element not in self._nodes:
             labels = frozenset((*element.labels, *self._passed.get(element, ())))
-            self._nodes[element] = Node(0, element.location, labels=labels)
+            self._nodes[element] = Node(0, element.location, labels=labels, number=element.number)
             self._unfinished.append(element)
         return self._nodes[element]
 
@@ -173,7 +168,7 @@ class GraphBuilder:
                 firsts = element.body[:1]
             case _:
                 return []
-        guards = [guard for first in firsts for guard in self._guards(first, marks + _marks(first))]
+        guards = [guard for first in firsts for guard in self._guards(first, marks + first.marks)]
         if isinstance(element, Choice) and element.d_step:
             return [replace(guard, is_else=False) for guard in guards]  # the order of the options decides
         if isinstance(element, Block) and element.hold is Hold.D_STEP:
@@ -248,6 +243,7 @@ def _join(element: Element, following: Element, around: _Surroundings) -> Jump:
     """Of these, only a loop's exit is open to escapes."""
     is_loop = isinstance(element, Choice) and element.repeats
     join = Jump(element.location, "(end of the loop)" if is_loop else "(end of the choice)")
+    join.number = element.number + 1 + is_loop
     _situate(join, following, around if is_loop else replace(around, escapes=()))
     return join
 

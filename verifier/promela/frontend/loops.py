@@ -20,7 +20,10 @@ def counting_loop(
     stop: list[Element] = [Jump(location, "break")]
     if body is not None:
         stop.insert(0, Step(location, always(location), f"end of {text}", is_else=True))
-    return [Step(location, Assign(((counter, low),)), text), Choice(location, [stop, advance], repeats=True)]
+    return [
+        Step(location, Assign(((counter, low),)), text),
+        Choice(location, [stop, advance], repeats=True, counts=True),
+    ]
 
 
 def selection(counter: Ref, low: Expr, high: Expr, is_literal: bool, location: Location, text: str) -> list[Element]:
@@ -31,6 +34,6 @@ def selection(counter: Ref, low: Expr, high: Expr, is_literal: bool, location: L
     if first > last:
         raise InputError("the range of this `select` is empty", location)
     if last - first > _WIDEST_DIRECT_SELECT:
-        return [Block(location, loop)]
+        return [Block(location, loop, is_written=False)]
     assignments = (Assign(((counter, Constant(location, value)),)) for value in range(first, last + 1))
     return [Choice(location, [[Step(location, each, text)] for each in assignments], repeats=False)]

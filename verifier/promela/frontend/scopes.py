@@ -21,8 +21,8 @@ KEYWORDS = frozenset(
         *PREDEFINED,
         *("active", "assert", "atomic", "break", "d_step", "do", "else", "empty", "enabled", "eval", "false", "fi"),
         *("for", "full", "goto", "hidden", "if", "init", "inline", "len", "local", "ltl", "nempty", "never", "nfull"),
-        *("od", "of", "printf", "printm", "proctype", "provided", "return", "run", "select", "show", "skip", "true"),
-        *("typedef", "unless", "xr", "xs", "_"),
+        *("od", "of", "pc_value", "printf", "printm", "proctype", "provided", "return", "run", "select", "show"),
+        *("skip", "true", "typedef", "unless", "xr", "xs", "_"),
     }
 )
 
@@ -100,6 +100,8 @@ class Model:
     # What can be checked only at the end.
     runs: list[tuple[Run, Location]] = field(default_factory=list)
     remote_labels: list[RemoteLabel] = field(default_factory=list)
+    pc_values: list[Location] = field(default_factory=list)
+    numbering_doubts: list[tuple[Location, str]] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
     written: set[Variable] = field(default_factory=set)
 

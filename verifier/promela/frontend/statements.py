@@ -51,6 +51,7 @@ class BodyParser(ActionParser):
             else:
                 self._guarded_statement(elements)
             is_separated = cursor.token.starts_line or cursor.peek(-1).text in ("}", "else", "fi", "od", ",")
+            is_separated |= bool(elements) and isinstance(elements[-1], Block)  # an inline's call ends in its brace
             if not is_separated and cursor.token.text not in (";", "->", *_CLOSERS):
                 raise cursor.unexpected("`;` or a new line after the statement")
         if not elements and not may_be_empty:
@@ -148,7 +149,7 @@ class BodyParser(ActionParser):
         if cursor.accept("if", "do"):
             return [self._choice(word, location)]
         if cursor.accept(*_HOLDS) or word == "{":
-            return [Block(location, self._block(), _HOLDS.get(word, p.Hold.NOTHING))]
+            return [self._held_block(location, _HOLDS.get(word, p.Hold.NOTHING))]
         if cursor.accept("for", "select"):
             if self._is_claim:
                 raise Unsupported(f"`{word}` in a never claim is not supported", location)
@@ -197,6 +198,13 @@ class BodyParser(ActionParser):
             elements = self._sequence()
         self.cursor.expect("}")
         return elements
+
+    def _held_block(self, location: Location, hold: p.Hold) -> Block:
+        uses = self.model.pc_values
+        before, block = len(uses), Block(location, self._block(), hold)
+        if hold is p.Hold.D_STEP and uses[before:]:  # SPIN has no control points in there
+            raise Unsupported("`pc_value` inside a `d_step` is not supported", uses[before])
+        return block
 
     def _call(self, result: Place | None) -> Block:
         caller, name = self.cursor, self.cursor.token

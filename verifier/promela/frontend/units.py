@@ -24,7 +24,6 @@ _REFUSED = {
     **dict.fromkeys(("trace", "notrace"), "trace assertions are"),
     "D_proctype": "checking that a process is deterministic is",
     "STDIN": "reading the standard input is",
-    "pc_value": "SPIN's own numbering of control points is",
 }
 _UNITS = ("active", "proctype", "init", "never", "ltl", "inline", "typedef")
 _SETUP_RANKS = {"unsigned": 0, "bit": 1, "bool": 1, "byte": 2, "pid": 2, "chan": 3, "mtype": 4, "short": 5, "int": 6}

@@ -7,7 +7,7 @@ from functools import cache
 
 from verifier.promela import program as p
 from verifier.promela.interpreter.expressions import UNPACK, Code, Expressions, stored, unknown
-from verifier.promela.interpreter.layout import Layout, State, new_channels, size
+from verifier.promela.interpreter.layout import TIMED_OUT, Layout, State, new_channels, size
 from verifier.promela.interpreter.runtime import Function, Namespace
 
 ENTER = (UNPACK, "l = ps[pid]")
@@ -80,7 +80,9 @@ class Effects:
         writes_globals = any(place.variable.is_global for place in _written(transition.statement))
         lines = [UNPACK, "l = list(ps[pid])", *["g = list(g)"] * writes_globals, *body]
         lines += [f"l[0] = {self._layout.point_of[transition.target]}", "ps = list(ps)", "ps[pid] = tuple(l)"]
-        holder = {p.Hold.NOTHING: "0", p.Hold.ATOMIC: "pid + 1", p.Hold.D_STEP: "-pid - 1"}[transition.hold]
+        holder = {p.Hold.NOTHING: "0", p.Hold.ATOMIC: "pid + 1", p.Hold.D_STEP: f"-pid - 1 - {TIMED_OUT} * t"}[
+            transition.hold
+        ]
         last = "pid" if self._keeps_last and transition.hold is not p.Hold.D_STEP else "last"
         state = f"({'tuple(g)' if writes_globals else 'g'}, tuple(ps), qs, ks, {holder}, {last})"
         if transition.hold is p.Hold.ATOMIC and (proctype.provided or not _always_goes_on(transition.target)):

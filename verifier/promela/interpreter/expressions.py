@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from verifier.core.errors import Unsupported
 from verifier.core.source import Location
 from verifier.promela import program as p
 from verifier.promela.interpreter.layout import Layout
@@ -153,7 +152,7 @@ class Expressions:
             case p.Predefined(name="np_"):
                 return f"{self._names.name(self._layout.points_labelled('progress'))}.isdisjoint(f[0] for f in ps)"
             case p.ProcessQuery(query="enabled"):
-                return f"is_enabled(s, {self.value(expr.pid).text}, pid, {self._names.name(expr.location)})"
+                return f"is_enabled(s, {self.value(expr.pid).text}, pid, t, {self._names.name(expr.location)})"
             case p.RemoteLabel():
                 points = {self._layout.point_of[node] for node in expr.process.nodes if expr.label in node.labels}
                 return self._is_among(expr, frozenset(points))[0]
@@ -185,7 +184,11 @@ class Expressions:
                 return Code(
                     f"({self.place(expr.place, frame)} if {is_live} else 0)", *_bounds(expr.place.variable.type)
                 )
-        raise Unsupported("pc_value is not supported: it depends on how SPIN numbers its states", expr.location)
+            case p.ProcessQuery():
+                numbers, i = [node.number for _, node in self._layout.points], self._names.fresh()
+                is_live = f"0 <= ({i} := {self.value(expr.pid).text}) < len(ps)"
+                return Code(f"({self._names.name(numbers)}[ps[{i}][0]] if {is_live} else 0)", 0, max(numbers))
+        raise AssertionError(expr)
 
     def _is_among(self, remote: p.RemoteLabel | p.RemoteVariable, points: frozenset[int]) -> tuple[str, str]:
         """Source for whether the process is live and at one of these points, and then for its frame."""

@@ -69,7 +69,7 @@ class Guards:
     def _opening(self, provided: p.Expr | None) -> Iterator[str]:
         yield from (*ENTER, "steps = []")
         if provided:  # a d_step is one step, so the clause is not tested inside it
-            yield f"if holder != -pid - 1 and not {self._expressions.test(provided)}: return steps"
+            yield f"if holder >= 0 and not {self._expressions.test(provided)}: return steps"
 
     def _guard(self, transition: p.Transition) -> str:
         """For a rendezvous send, the value is the list of its handshakes."""

@@ -6,7 +6,8 @@ A state is a plain tuple, since millions are built and hashed:
     PROCESSES  by pid: the process's point (its node, numbered across the program), then the elements of its locals
     QUEUES     by channel number - 1: the messages, oldest first
     KINDS      by channel number - 1: an index into `Layout.channel_types`
-    HOLDER     0, or pid + 1 of the only process that may move: positive in an atomic sequence, negative in a d_step
+    HOLDER     0, or pid + 1 of the only process that may move: positive in an atomic sequence, negative in a d_step,
+               and there less TIMED_OUT if it began with `timeout` true
     LAST       `_last`, or 0 if nothing reads it
 """
 
@@ -26,6 +27,7 @@ PROCESSES: Final = 1
 QUEUES: Final = 2
 KINDS: Final = 3
 HOLDER: Final = 4
+TIMED_OUT: Final = 256
 
 
 class ProcessView(NamedTuple):

@@ -18,9 +18,9 @@ from verifier.promela import program as p
 from verifier.promela.interpreter.effects import Effects
 from verifier.promela.interpreter.expressions import UNPACK, Expressions
 from verifier.promela.interpreter.guards import Guards, Step
-from verifier.promela.interpreter.layout import HOLDER, PROCESSES, Layout, State, Values
+from verifier.promela.interpreter.layout import HOLDER, PROCESSES, TIMED_OUT, Layout, State, Values
 from verifier.promela.interpreter.reads import everything_evaluated, system_values
-from verifier.promela.interpreter.runtime import Function, Namespace
+from verifier.promela.interpreter.runtime import Function, Namespace, fail
 
 NO_PROCESS = -1  # the pid that evaluates a formula
 
@@ -28,6 +28,11 @@ NO_PROCESS = -1  # the pid that evaluates a formula
 def _with_holder(state: State, holder: int) -> State:
     values, frames, queues, kinds, _, last = state
     return values, frames, queues, kinds, holder, last
+
+
+def _holder(state: State) -> int:
+    """The pid + 1 of the only process that may move, or 0."""
+    return abs(state[HOLDER]) % TIMED_OUT
 
 
 class Stepper:
@@ -49,24 +54,26 @@ class Stepper:
 
     def moves(self, state: State) -> list[Move]:
         new = tuple.__new__  # several times faster than Move(...)
-        for timeout in (0, 1) if self._reads_timeout and not state[HOLDER] else (0,):
-            moves = [
-                new(Move, (effect(state, pid, timeout), (pid, *key), True))
-                for pid, frame in self._candidates(state)
-                for effect, key in self._steps_at(frame[0])(state, pid, timeout)
-            ]
+        moves: list[Move] = []
+        for timeout in (0, 1) if self._reads_timeout and not state[HOLDER] else (int(state[HOLDER] < -TIMED_OUT),):
+            for pid, frame in self._candidates(state):
+                try:
+                    for effect, key in self._steps_at(frame[0])(state, pid, timeout):
+                        moves.append(new(Move, (effect(state, pid, timeout), (pid, *key), True)))
+                    if not moves and state[HOLDER] < 0:
+                        fail("a d_step blocks after its first statement", self._layout.points[frame[0]][1].location)
+                except EvaluationError as error:
+                    name = self._layout.points[frame[0]][0].name
+                    raise EvaluationError(f"{error.message}, in a step of {name}({pid})", error.location) from None
             if moves:
-                return moves
-        if state[HOLDER] < 0:
-            _, node = self._layout.points[state[PROCESSES][-state[HOLDER] - 1][0]]
-            raise EvaluationError("a d_step blocks after its first statement", node.location)
-        return []
+                break
+        return moves
 
     def take(self, state: State, key: Any) -> Move | None:
         """Evaluates no more than this move depends on, so that an error in another does not hide it."""
         pid, transition, *_ = key
         frames = state[PROCESSES]
-        if not 0 <= pid < len(frames) or abs(state[HOLDER]) not in (0, pid + 1):
+        if not 0 <= pid < len(frames) or _holder(state) not in (0, pid + 1):
             return None
         proctype, node = self._layout.points[frames[pid][0]]
         if not (transition in node.transitions if transition else node is proctype.end):
@@ -90,8 +97,9 @@ class Stepper:
                 yield from ((pid, *rest) for _, rest in steps)
 
     def timeout(self, state: State) -> int:
+        """A d_step is one step, so it keeps the value that it began with."""
         if not self._reads_timeout or state[HOLDER]:
-            return 0
+            return int(state[HOLDER] < -TIMED_OUT)
         return int(not any(self._goes_on(state, pid) for pid in range(len(state[PROCESSES]))))
 
     def settled(self, state: State, pid: int) -> State:
@@ -106,7 +114,7 @@ class Stepper:
         return self.settled(_with_holder(state, pid + 1), pid)
 
     def handshakes(self, state: State, sender: int, send: p.Transition, channel: int, message: Values) -> list[Step]:
-        if send.hold is p.Hold.D_STEP or state[HOLDER] == -sender - 1:
+        if send.hold is p.Hold.D_STEP or state[HOLDER] < 0:
             raise EvaluationError("a d_step cannot send on a rendezvous channel", send.location)
         return [
             (partial(self._shake, send, receiver, deliver, message), (send, receiver, receive))
@@ -115,7 +123,7 @@ class Stepper:
             for deliver, receive in receipts(state, receiver, 0, channel, message)
         ]
 
-    def is_enabled(self, state: State, pid: int, asker: int, location: Location) -> bool:
+    def is_enabled(self, state: State, pid: int, asker: int, timeout: int, location: Location) -> bool:
         if not 0 <= pid < len(state[PROCESSES]):
             return False
         if pid == asker or pid in self._asking:
@@ -123,12 +131,12 @@ class Stepper:
         self._asking.add(pid)
         try:
             # SPIN's `enabled` does not look at a `provided` clause.
-            return bool(self._steps_at(state[PROCESSES][pid][0], obeys_provided=False)(state, pid, 0))
+            return bool(self._steps_at(state[PROCESSES][pid][0], obeys_provided=False)(state, pid, timeout))
         finally:
             self._asking.remove(pid)
 
     def _candidates(self, state: State) -> Iterable[tuple[int, Values]]:
-        if holder := abs(state[HOLDER]):
+        if holder := _holder(state):
             return ((holder - 1, state[PROCESSES][holder - 1]),)
         return enumerate(state[PROCESSES])
 
