@@ -8,16 +8,11 @@ from pathlib import Path
 from verifier.core.errors import InputError
 from verifier.core.model import Compiled, Part, Purpose
 from verifier.core.properties import Connective
+from verifier.promela.differences import differences_from_spin
 from verifier.promela.frontend import load_program
 from verifier.promela.interpreter import PromelaMachine
-from verifier.promela.interpreter.reads import everything_evaluated, system_values
 from verifier.promela.program import Program
 from verifier.promela.properties import ACCEPT, PROGRESS, BuiltIn, built_ins, labelled
-
-COUNTS_THE_CLAIM = (
-    "`_nr_pr` counts only processes here. SPIN also counts the claim when it checks an ltl block, a never claim or "
-    "progress, so its verdicts on those may differ"
-)
 
 
 class PromelaModel:
@@ -28,10 +23,7 @@ class PromelaModel:
         self.name = program.name
         self.parameters = program.parameters
         self.sources = program.sources
-        self.notes = program.notes
-        has_claim = program.ltl or program.never or labelled(program, PROGRESS)
-        if has_claim and (use := system_values(everything_evaluated(program)).get("_nr_pr")):
-            self.notes += (f"{use.location}: {COUNTS_THE_CLAIM}",)
+        self.notes = (*program.notes, *differences_from_spin(program))
         self._machine = PromelaMachine(program, fair)
 
     @property

@@ -20,11 +20,11 @@ def with_fairness(system: System) -> tuple[System, list[Fairness[Term]]]:
     for command in system.commands:
         trail: tuple[tuple[Term, Any], ...] = trail_of(command)
         moved: dict[int, list[Term]] = {}
-        for held, (pid, *_) in trail:
-            moved.setdefault(pid, []).append(held)
-        for _, (pid, _, *receiver) in trail[:1]:
-            if not receiver:
-                guards.setdefault(pid, []).append(command.guard)
+        for held, key in trail:
+            for pid in key[::2]:
+                moved.setdefault(pid, []).append(held)
+        for _, key in trail[:1]:
+            guards.setdefault(key[0], []).append(command.guard)
         events |= {pid: terms.bool_var(f"(process {pid} moves)") for pid in moved if pid not in events}
         raised = {events[pid]: terms.any(cases) for pid, cases in moved.items()}
         commands.append(replace(command, events={**command.events, **raised}))

@@ -76,7 +76,7 @@ class PromelaMachine:
 
     @cached_property
     def _weak_fairness(self) -> list[Fairness[Test]]:
-        """For each pid, as `pan -f` has it: a handshake is owed to nobody, and is a turn of its sender alone."""
+        """For each pid, as `pan -f` has it: a handshake is owed to its sender alone, but is a turn of both."""
         program = self._layout.program
         statements = (each.statement for _, node in self._layout.points for each in node.transitions)
         grows = any(isinstance(statement, Run) for statement in statements)
@@ -84,7 +84,7 @@ class PromelaMachine:
         @lru_cache(1)
         def ready(state: State) -> set[int]:
             keys: Iterator[Any] = self._stepper.keys(state)
-            return {pid for pid, _, *receiver in keys if not receiver}
+            return {key[0] for key in keys}
 
         def of(pid: int) -> Fairness[Test]:
             def is_enabled(state: State, _: Move | None) -> bool:
@@ -92,7 +92,7 @@ class PromelaMachine:
 
             def is_taken(_: State, move: Move | None) -> bool:
                 key: Any = move and move.key
-                return bool(key and key[0] == pid)
+                return bool(key and pid in key[::2])
 
             return Fairness(f"weak fairness for process {pid}", False, is_enabled, is_taken)
 
