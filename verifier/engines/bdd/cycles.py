@@ -15,7 +15,7 @@ from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
 from verifier.engines.bdd.pruning import returning_steps
 from verifier.engines.bdd.reach import Forward, closure
-from verifier.engines.bdd.space import Transitions
+from verifier.engines.bdd.relations import Transitions
 from verifier.solvers.bdd import Bdd
 
 
@@ -51,6 +51,9 @@ class Cycles:
 
     def hull(self, states: Bdd) -> Bdd:
         """Only the backward closures are needed for the invariant above. The rest makes them cheaper."""
+        for relations in self._steps.values():
+            for relation in relations:
+                relation.cover(states)
         for rounds in count():
             before = states
             for event in self._justice:

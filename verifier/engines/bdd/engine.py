@@ -15,8 +15,9 @@ from verifier.engines import vacuity
 from verifier.engines.bdd.cycles import Cycles
 from verifier.engines.bdd.reach import Forward
 from verifier.engines.bdd.recheck import CHECKED_BY, recheck
+from verifier.engines.bdd.relations import LearnedRelation, Transitions
 from verifier.engines.bdd.search import Search
-from verifier.engines.bdd.space import Space, Transitions
+from verifier.engines.bdd.space import Space
 from verifier.engines.job import Job
 from verifier.engines.proving import Proof, Proving, Reached, Target
 from verifier.passes.shortening import shorten_lasso
@@ -81,8 +82,9 @@ class BddProver:
         if waiting:
             self._job.progress("rechecking")
             fresh = self._search.attempt.new_space()
+            is_learned = any(isinstance(each, LearnedRelation) for each in self._search.attempt.transitions.all)
             bad = (case for target, cases in waiting.items() if target.kind is not GoalKind.INITIAL for case in cases)
-            recheck(self._system, self._space, self._forward.reached, fresh, bad)
+            recheck(self._system, self._space, self._forward.reached, fresh, bad, is_learned)
             yield from ((target, Proof(CHECKED_BY)) for target in waiting)
 
     def _meets(self, states: Bdd, case: Term) -> tuple[Bdd, list[Term]]:

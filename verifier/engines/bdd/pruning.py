@@ -10,7 +10,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.core.terms import Term
-from verifier.engines.bdd.space import Relation, Space
+from verifier.engines.bdd.relations import Relation
+from verifier.engines.bdd.space import Space
 from verifier.solvers.bdd import AND, Bdd
 
 MAX_BITS = 8

@@ -13,7 +13,7 @@ from itertools import cycle
 
 from verifier.core.system import Run, Step
 from verifier.core.walk import Assignment
-from verifier.engines.bdd.space import Relation, Transitions
+from verifier.engines.bdd.relations import Relation, Transitions
 from verifier.solvers.bdd import Bdd
 
 # Tuning: a relation gives way to the next after this many rounds, so that a long count starves no other.

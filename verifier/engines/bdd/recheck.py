@@ -13,20 +13,24 @@ from verifier.core.errors import InternalFault
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.core.walk import support
-from verifier.engines.bdd.space import Space, Transitions
+from verifier.engines.bdd.relations import Transitions
+from verifier.engines.bdd.space import Space
 from verifier.solvers.bdd import Bdd
 
 CHECKED_BY = "an inductive check of the reachable states, in a fresh BDD manager"
 MAX_SUBSTITUTED_NODES = 10_000
 
 
-def recheck(system: System, found_in: Space, reached: Bdd, fresh: Space, bad: Iterable[Term]) -> None:
+def recheck(
+    system: System, found_in: Space, reached: Bdd, fresh: Space, bad: Iterable[Term], has_large_commands: bool = False
+) -> None:
     (invariant,) = fresh.manager.copy_from(found_in.manager, [reached])
     if (fresh.where(fresh.in_range(system.variables), system.initial) & ~invariant).satisfiable():
         raise InternalFault("the reachable states lack an initial one")
     if (invariant & ~fresh.in_range(system.variables)).satisfiable():
         raise InternalFault("a reachable state is out of range")
-    leaves = _leaves_by_substitution if invariant.node_count() <= MAX_SUBSTITUTED_NODES else _leaves_by_relations
+    is_small = invariant.node_count() <= MAX_SUBSTITUTED_NODES and not has_large_commands
+    leaves = _leaves_by_substitution if is_small else _leaves_by_relations
     if leaves(system, fresh, invariant):
         raise InternalFault("the reachable states are not closed under the model's steps")
     for case in fresh.may_meet(invariant, list(bad)):

@@ -16,8 +16,9 @@ from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.engines.bdd.order import candidate_orders, with_inputs
 from verifier.engines.bdd.reach import Forward
+from verifier.engines.bdd.relations import Transitions
 from verifier.engines.bdd.sifting import sifted
-from verifier.engines.bdd.space import Space, Transitions
+from verifier.engines.bdd.space import Space
 from verifier.passes.bitblast import width
 from verifier.solvers.bdd import Bdd, DDMemoryError
 from verifier.solvers.solver import Budget, Exhausted

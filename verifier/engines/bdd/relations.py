@@ -1,0 +1,176 @@
+"""Commands as relations between a state and the next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, reduce
+from operator import and_
+
+from verifier.core.errors import InternalFault
+from verifier.core.system import Command, Step, System
+from verifier.core.terms import Term
+from verifier.core.walk import Assignment, support
+from verifier.engines.bdd.space import CLUSTER_NODES, Space
+from verifier.solvers.bdd import AND, Bdd, Renaming
+
+MAX_PART_NODES = 4000  # tuning: a command with a larger relation is learned from the states that it meets
+
+
+class Relation:
+    """Steps that change only the variables in `written`. It holds for each of them, and says nothing of the rest."""
+
+    def __init__(self, space: Space, written: frozenset[Term], pairs: Bdd, commands: Sequence[Command]) -> None:
+        self.space, self.written, self.pairs, self.commands = space, written, pairs, commands
+
+    @cached_property
+    def _forward(self) -> tuple[Bdd, Renaming]:
+        manager, levels = self.space.manager, self.space.levels_of(self.written)
+        return manager.set_of(levels), manager.renaming((level + 1, manager.var(level)) for level in levels)
+
+    @cached_property
+    def _reversed(self) -> Bdd:
+        manager, levels = self.space.manager, self.space.levels_of(self.written)
+        swap = [(level + side, manager.var(level + 1 - side)) for level in levels for side in (0, 1)]
+        return self.pairs.substitute(manager.renaming(swap))
+
+    def cover(self, states: Bdd) -> None:
+        """Makes sure that it has every step from these states."""
+
+    def after(self, states: Bdd) -> Bdd:
+        current, rename = self._forward
+        return states.apply_exists(AND, self.pairs, current).substitute(rename)
+
+    def before(self, states: Bdd) -> Bdd:
+        current, rename = self._forward
+        return states.apply_exists(AND, self._reversed, current).substitute(rename)
+
+    def loops(self) -> Bdd:
+        """The states that step to themselves."""
+        return self.pairs.substitute(self._forward[1])
+
+    def restricted(self, changes: Mapping[Term, Bdd]) -> Relation:
+        pairs = self.pairs & self.space.manager.all(changes[each] for each in self.written if each in changes)
+        return (
+            self
+            if pairs == self.pairs and type(self) is Relation
+            else Relation(self.space, self.written, pairs, self.commands)
+        )
+
+    def joined(self, other: Relation) -> Relation:
+        written = self.written | other.written
+        pairs = self._keeping(written) | other._keeping(written)
+        return Relation(self.space, written, pairs, [*self.commands, *other.commands])
+
+    def _keeping(self, written: frozenset[Term]) -> Bdd:
+        manager, levels = self.space.manager, self.space.levels_of(written - self.written)
+        same = manager.true
+        for level in sorted(levels, reverse=True):
+            same &= manager.var(level).equiv(manager.var(level + 1))
+        return self.pairs & same
+
+
+class LearnedRelation(Relation):
+    """A command whose whole relation would be huge, such as one that shifts a queue of bytes.
+
+    As in LTSmin (Blom, van de Pol and Weber, CAV 2010), `pairs` has only the steps from the states that it has
+    been asked to cover. `after` covers its argument; everything else is right only from covered states.
+    """
+
+    def __init__(self, space: Space, command: Command, parts: Sequence[Bdd], read: Iterable[Term]) -> None:
+        super().__init__(space, frozenset(command.updates), space.manager.false, [command])
+        self._parts, self._covered = parts, space.manager.false
+        self._unread = space.manager.set_of(set(range(space.manager.variables)) - set(space.levels_of(read)))
+        self._inputs = space.manager.set_of(space.levels_of(command.inputs))
+
+    def cover(self, states: Bdd) -> None:
+        steps = states.apply_exists(AND, self._parts[0], self._unread) & ~self._covered
+        if steps.satisfiable():
+            self._covered |= steps
+            for part in self._parts[1:]:
+                steps &= part
+            self.pairs |= steps.exists(self._inputs)
+            self.__dict__.pop("_reversed", None)
+
+    def after(self, states: Bdd) -> Bdd:
+        self.cover(states)
+        return super().after(states)
+
+
+class Transitions:
+    """A system's commands as relations, one for each process where that stays small."""
+
+    def __init__(self, space: Space, system: System) -> None:
+        self.space, self.system = space, system
+        self._effects: dict[Command, list[Bdd]] = {}
+
+    @cached_property
+    def all(self) -> list[Relation]:
+        return self.those(lambda command: self.system.terms.true)
+
+    def those(self, condition: Callable[[Command], Term]) -> list[Relation]:
+        """The steps of each command where its condition, on the state and the inputs, is true."""
+        groups: dict[str, list[Relation]] = {}
+        for relation in self._singly(condition):
+            cluster = groups.setdefault(relation.commands[0].group, [])
+            joined = (
+                cluster[-1].joined(relation) if cluster and type(cluster[-1]) is type(relation) is Relation else None
+            )
+            if joined and joined.pairs.node_count() <= CLUSTER_NODES:
+                cluster[-1] = joined
+            else:
+                cluster.append(relation)
+        return [relation for cluster in groups.values() for relation in cluster]
+
+    def _singly(self, condition: Callable[[Command], Term]) -> Iterator[Relation]:
+        space = self.space
+        for command in self.system.commands:
+            if (wanted := condition(command)) is not self.system.terms.false:
+                fires, *stores = self._effect(command)
+                space.pause()
+                if len(stores) > 1:
+                    read = support([self.system.fires(command), wanted, *command.updates.values(), *command.inputs])
+                    yield LearnedRelation(space, command, [fires & space.of(wanted), *stores], read)
+                    continue
+                inputs = space.manager.set_of(space.levels_of(command.inputs))
+                pairs = stores[0].apply_exists(AND, space.of(wanted), inputs)
+                if pairs.satisfiable():
+                    yield Relation(space, frozenset(command.updates), pairs, [command])
+
+    def _effect(self, command: Command) -> list[Bdd]:
+        """Where it fires, and then what it stores. If that is one part, it includes the first."""
+        if command not in self._effects:
+            space, manager = self.space, self.space.manager
+            parts = [space.where(space.in_range(command.inputs), self.system.fires(command))] * 2
+            stored = (zip(space.levels(v), space.stored(value, v), strict=True) for v, value in command.updates.items())
+            for level, value in sorted((pair for pairs in stored for pair in pairs), key=lambda pair: -pair[0]):
+                bit = manager.var(level + 1).equiv(value)
+                if parts[-1].node_count() > MAX_PART_NODES:
+                    parts.append(bit)
+                else:
+                    parts[-1] &= bit
+            self._effects[command] = parts
+        return self._effects[command]
+
+    def step(
+        self,
+        commands: Iterable[Command],
+        state: Assignment,
+        successor: Assignment,
+        condition: Callable[[Command], Term] | None = None,
+    ) -> Step:
+        """A step of one of the commands between two states."""
+        space = self.space
+        changed = {variable for variable, value in state.items() if successor[variable] != value}
+        here = space.point(state)
+        for command in commands:
+            if changed <= command.updates.keys():
+                target = space.manager.cube(
+                    (level + 1, bool(successor[v] - int(v.lo) >> place & 1))
+                    for v in command.updates
+                    for place, level in enumerate(space.levels(v))
+                )
+                found = reduce(and_, self._effect(command), here & target)
+                found = space.where(found, condition(command)) if condition else found
+                if found.satisfiable():
+                    return Step(command, space.pick(found, command.inputs))
+        raise InternalFault("a relation has a step that none of its commands takes")
