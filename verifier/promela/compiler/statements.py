@@ -52,7 +52,7 @@ class Statements(Expressions):
         if in_d_step and keeping:
             at = at._replace(timeout=terms.ne(load(at.store, self._timed_out), terms.integer(0)))
         elif node in keeping and not at.asked:
-            raise Unsupported("`timeout` in a d_step with a loop of varying length", node.location)
+            raise Unsupported("cannot compile `timeout` in a d_step with a loop of varying length", node.location)
         allowed = terms.true if in_d_step or at.asked else self.provided(at)  # SPIN's `enabled` ignores the clause
         at = self.where(at, allowed)
         found: dict[p.Transition, list[Option]] = {}
