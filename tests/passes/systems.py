@@ -12,7 +12,8 @@ from verifier.core.walk import Evaluation
 
 UNARY = {"!": Connective.NOT, "X": Connective.NEXT, "G": Connective.ALWAYS, "F": Connective.EVENTUALLY}
 BINARY = [Connective.UNTIL, Connective.WEAK_UNTIL, Connective.RELEASE]
-CONNECTIVES = [*list(Connective)[1:], Connective.ALWAYS, Connective.EVENTUALLY]
+CONNECTIVES = [each for each in Connective if each not in (Connective.ATOM, Connective.NEVER)]
+CONNECTIVES += [Connective.ALWAYS, Connective.EVENTUALLY]
 
 
 def random_test(rng, terms, variables):

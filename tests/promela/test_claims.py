@@ -51,3 +51,17 @@ def test_what_does_not_apply_is_refused(write_pml, write_tla):
         api.check(api.load(write_pml(COUNTER)), properties=["never"])
     with pytest.raises(InputError, match="--fair is for Promela"):
         api.load(write_tla("VARIABLE x"), fair=True)
+
+
+@pytest.mark.parametrize(("bad", "verdict"), [("x == 1", "holds"), ("x == 2", "violated")])
+@pytest.mark.parametrize("engine", ["ic3", "explicit"])
+def test_a_claim_that_waits_for_a_bad_state_is_an_invariant(write_pml, engine, bad, verdict):
+    claim = f"never {{ do :: atomic {{ {bad} -> assert(!({bad})) }} :: true od; accept_all: skip }}"
+    model = api.load(write_pml(f"byte x; active proctype P() {{ atomic {{ x++; x++ }} }}\n{claim}"))
+    assert api.check(model, properties=["never"], engine=engine).results[0].verdict.value == verdict
+
+
+def test_a_refused_claim_leaves_the_other_properties_to_be_decided(write_pml):
+    model = api.load(write_pml("active proctype P() { skip } never { timeout }"), fair=True)
+    found = {result.name: result.verdict.value for result in api.check(model, engine="bdd").results}
+    assert found == {"assertions": "holds", "deadlock": "holds", "never": "unknown"}

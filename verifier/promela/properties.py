@@ -10,7 +10,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.properties import Connective, Edge, Formula, atom, connect, infinitely_often
+from verifier.core.properties import A, Connective, Edge, Formula, atom, connect, infinitely_often
 from verifier.promela import program as p
 
 MAX_CLAIM_PATHS = 100_000
@@ -73,6 +73,14 @@ def about_runs(program: p.Program, kind: BuiltIn) -> Formula[Reading] | None:
     if program.never is None:
         raise InputError(f"{program.name} has no never claim")
     return _Claim(program.never, bool(labelled(program, ACCEPT))).formula()
+
+
+def bad_states(formula: Formula[A]) -> list[Edge] | None:
+    """If a claim only waits for a bad state, the edges that find one. Then it is an invariant."""
+    waiting = {edge for edge in formula.edges if edge.target is not None}
+    if Edge(0, 0) in waiting and not any(edge.target or edge.accepts for edge in waiting):
+        return [edge for edge in formula.edges if edge.target is None]
+    return None
 
 
 class _Claim:

@@ -5,25 +5,39 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, atom
+from verifier.core.properties import A, Connective, Edge, Formula, Goal, GoalKind, Property, atom
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.promela import program as p
 from verifier.promela.compiler.encoding import Encoding
-from verifier.promela.properties import AtLabel, BuiltIn, Evaluates, Reading, built_ins, conjuncts
+from verifier.promela.properties import AtLabel, BuiltIn, Evaluates, Reading, bad_states, built_ins, conjuncts
 
 
 def formula_of(program: p.Program, name: str) -> Formula[p.Expr]:
     return program.ltl[name] if name in program.ltl else program.formula(name)
 
 
-def counts_steps(formula: Formula[p.Expr] | Formula[Reading]) -> bool:
-    return formula.connective in (Connective.NEXT, Connective.NEVER) or any(map(counts_steps, formula.operands))
+def counts_steps(formula: Formula[A]) -> bool:
+    if formula.connective is Connective.NEVER:
+        return not bad_states(formula)
+    return formula.connective is Connective.NEXT or any(map(counts_steps, formula.operands))
 
 
 def expressions_of(formulas: Mapping[str, Formula[p.Expr]], runs: Mapping[str, Formula[Reading]]) -> list[p.Expr]:
     read = [each.expr for formula in runs.values() for each in formula.atoms() if isinstance(each, Evaluates)]
     return list(dict.fromkeys([*read, *(expr for formula in formulas.values() for expr in formula.atoms())]))
+
+
+def _goals_about_runs(name: str, formula: Formula[Term], system: System) -> list[Goal[Term]]:
+    terms, tests = system.terms, list(formula.atoms())
+
+    def avoids(edge: Edge) -> Term:
+        needed = (tests[index] if truth else terms.not_(tests[index]) for index, truth in edge.condition)
+        return terms.not_(terms.and_(system.visible, *needed))
+
+    if edges := bad_states(formula):
+        return [Goal(GoalKind.INVARIANT, edge.text, atom(avoids(edge)), edge.location) for edge in edges]
+    return [Goal(GoalKind.TEMPORAL, name, formula)]
 
 
 class Claims:
@@ -45,7 +59,7 @@ class Claims:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._all_may_end())),))
         if built_in:
             runs = self._runs[name].translated(lambda reading: finish(self._reading(reading, system)))
-            return Property(name, (Goal(GoalKind.TEMPORAL, name, runs),))
+            return Property(name, tuple(_goals_about_runs(name, runs, system)))
         undefined: dict[GoalKind, list[Term]] = {}
 
         def translated(formula: Formula[p.Expr], kind: GoalKind) -> Formula[Term]:

@@ -36,6 +36,13 @@ class Compiler:
         self.program, self.machine = program, machine
         self.is_induction = purpose.candidate is not None
         self.names = {*purpose.properties, *([purpose.candidate] if purpose.candidate else [])}
+        self.refused: dict[str, Unsupported] = {}
+        for name in sorted(self.names):
+            try:
+                machine.claim(name)
+            except Unsupported as problem:  # the other properties do without it
+                self.refused[name] = problem
+                self.names.remove(name)
         kinds = {name: kind for name, kind in built_ins(program).items() if name in self.names}
         self.checks_asserts = BuiltIn.ASSERTIONS in kinds.values()
         self.formulas = {name: formula_of(program, name) for name in sorted(self.names) if name not in kinds}
@@ -105,6 +112,8 @@ class CompiledPromela:
         return [f"the processes are among {', '.join(each.name for each in layout.processes.values())}", *limited]
 
     def claim(self, name: str) -> Property[Term]:
+        if name in self._compiler.refused:
+            raise self._compiler.refused[name]
         if name not in self._compiler.names:
             raise InternalFault(f"the model was not compiled for {name}")
         return self._claims.claim(name, self.system, self._finish)

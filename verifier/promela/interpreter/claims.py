@@ -8,12 +8,32 @@ from typing import Any
 
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Move, Test
-from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, atom
+from verifier.core.properties import Connective, Edge, Formula, Goal, GoalKind, Property, atom
 from verifier.promela import program as p
 from verifier.promela.interpreter.layout import HOLDER, PROCESSES, Layout, State
 from verifier.promela.interpreter.reads import system_values
 from verifier.promela.interpreter.steps import NO_PROCESS, Stepper
-from verifier.promela.properties import AtLabel, BuiltIn, Evaluates, Reading, about_runs, built_ins, conjuncts
+from verifier.promela.properties import (
+    AtLabel,
+    BuiltIn,
+    Evaluates,
+    Reading,
+    about_runs,
+    bad_states,
+    built_ins,
+    conjuncts,
+)
+
+
+def _goals_about_runs(name: str, formula: Formula[Test]) -> list[Goal[Test]]:
+    tests = list(formula.atoms())
+
+    def avoids(edge: Edge, state: State, _: Move | None) -> bool:
+        return bool(state[HOLDER]) or any(tests[index](state, None) != truth for index, truth in edge.condition)
+
+    if edges := bad_states(formula):
+        return [Goal(GoalKind.INVARIANT, edge.text, atom(partial(avoids, edge)), edge.location) for edge in edges]
+    return [Goal(GoalKind.TEMPORAL, name, formula)]
 
 
 class Claims:
@@ -31,7 +51,7 @@ class Claims:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._is_valid_end)),))
         if kind and (runs := about_runs(self._program, kind)):
             self._refuse_unknown_values(each.expr for each in runs.atoms() if isinstance(each, Evaluates))
-            return Property(name, (Goal(GoalKind.TEMPORAL, name, runs.translated(self._reading)),))
+            return Property(name, tuple(_goals_about_runs(name, runs.translated(self._reading))))
         if name in self._program.ltl:
             formula = self._program.ltl[name]
         else:
