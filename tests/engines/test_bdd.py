@@ -2,9 +2,10 @@
 
 import pytest
 
+from verifier import api
 from verifier.core.errors import InternalFault
 from verifier.core.model import Purpose
-from verifier.engines.bdd import recheck, search
+from verifier.engines.bdd import gates, recheck, relations, search
 from verifier.engines.bdd.order import candidate_orders
 from verifier.engines.bdd.sifting import sifted
 from verifier.solvers.solver import Budget
@@ -67,3 +68,18 @@ def test_the_recheck_refuses_a_wrong_set(system, monkeypatch, limit):
         check(reached & ~attempt.initial)
     with pytest.raises(InternalFault, match="bad one"):
         check(reached, system.variables[0])
+
+
+def test_learning_from_the_states_met_changes_no_answer(monkeypatch):
+    def refuse_all_but_the_smallest(self, result):
+        if result.node_count() > 4:
+            raise gates.TooLarge
+        return result
+
+    monkeypatch.setattr(relations, "MAX_EFFECT_NODES", 0)
+    monkeypatch.setattr(gates.Everywhere, "_checked", refuse_all_but_the_smallest)
+    model = api.load("ewd840", n=3)
+    names = ["TerminationDetection", "Liveness", "FalseLiveness", "NeverChangeColor"]
+    verdicts = [result.verdict.value for result in api.check(model, names, engine="bdd").results]
+    assert verdicts == ["holds", "holds", "violated", "violated"]
+    assert api.states(model, engine="bdd").states == 302

@@ -1,4 +1,4 @@
-"""OxiDD, as the gates of `passes.bitblast` and the few other operations that the BDD engine needs."""
+"""OxiDD, and the few operations that the BDD engine needs."""
 
 from __future__ import annotations
 
@@ -28,14 +28,9 @@ class Manager:
         self._manager.add_vars(variables)
         self.true, self.false = self._manager.true(), self._manager.false()
         self.var = self._manager.var
+        self.nodes = self._manager.approx_num_inner_nodes  # garbage included; it moves in large steps
         # A collection also empties the cache, so it waits until the garbage is worth more than that.
         self._collect_at = self._least_collection = min(2 << cache_bits, self.capacity // 2)
-
-    not_ = staticmethod(Bdd.__invert__)
-    and_ = staticmethod(Bdd.__and__)
-    or_ = staticmethod(Bdd.__or__)
-    xor = staticmethod(Bdd.__xor__)
-    ite = staticmethod(Bdd.ite)
 
     @property
     def variables(self) -> int:
@@ -72,7 +67,7 @@ class Manager:
         return self._manager.num_inner_nodes()
 
     def tidy(self) -> None:
-        if self._manager.approx_num_inner_nodes() > self._collect_at:
+        if self.nodes() > self._collect_at:
             self._manager.gc()
             live = self._manager.num_inner_nodes()
             self._collect_at = min(max(self._least_collection, 2 * live), (live + self.capacity) // 2)

@@ -13,6 +13,7 @@ from verifier.core.errors import InternalFault
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.core.walk import support
+from verifier.engines.bdd.gates import TooLarge
 from verifier.engines.bdd.relations import Transitions
 from verifier.engines.bdd.space import Space
 from verifier.solvers.bdd import Bdd
@@ -30,8 +31,11 @@ def recheck(
     if (invariant & ~fresh.in_range(system.variables)).satisfiable():
         raise InternalFault("a reachable state is out of range")
     is_small = invariant.node_count() <= MAX_SUBSTITUTED_NODES and not has_large_commands
-    leaves = _leaves_by_substitution if is_small else _leaves_by_relations
-    if leaves(system, fresh, invariant):
+    try:
+        leaves = (_leaves_by_substitution if is_small else _leaves_by_relations)(system, fresh, invariant)
+    except TooLarge:
+        leaves = _leaves_by_relations(system, fresh, invariant)
+    if leaves:
         raise InternalFault("the reachable states are not closed under the model's steps")
     for case in fresh.may_meet(invariant, list(bad)):
         inputs = (variable for variable in support([case]) if variable not in system.primed)

@@ -3,17 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, reduce
+from contextlib import suppress
+from functools import cached_property, partial, reduce
 from operator import and_
 
 from verifier.core.errors import InternalFault
 from verifier.core.system import Command, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, support
+from verifier.engines.bdd.gates import TooLarge
 from verifier.engines.bdd.space import CLUSTER_NODES, Space
 from verifier.solvers.bdd import AND, Bdd, Renaming
 
-MAX_PART_NODES = 4000  # tuning: a command with a larger relation is learned from the states that it meets
+MAX_EFFECT_NODES = 4000  # tuning: a command with a larger relation is learned from the states that it meets
+
+
+def _stores(space: Space, command: Command, stored: Callable[[Term, Term], Sequence[Bdd]]) -> Iterator[Bdd]:
+    """For each bit that the command writes, from the bottom: that its next value is the one computed."""
+    bits = (zip(space.levels(each), stored(value, each), strict=True) for each, value in command.updates.items())
+    for level, value in sorted((pair for pairs in bits for pair in pairs), key=lambda pair: -pair[0]):
+        yield space.manager.var(level + 1).equiv(value)
+
+
+def _steps_from(space: Space, states: Bdd, command: Command, taken: Term) -> Bdd:
+    """The command's steps from these states where `taken` is true, with their inputs."""
+    sources = space.where(states & space.in_range(command.inputs), taken)
+    if not sources.satisfiable():
+        return sources
+    return reduce(and_, _stores(space, command, partial(space.stored_on, sources)), sources)
 
 
 class Relation:
@@ -76,19 +93,17 @@ class LearnedRelation(Relation):
     been asked to cover. `after` covers its argument; everything else is right only from covered states.
     """
 
-    def __init__(self, space: Space, command: Command, parts: Sequence[Bdd], read: Iterable[Term]) -> None:
+    def __init__(self, space: Space, command: Command, taken: Term) -> None:
         super().__init__(space, frozenset(command.updates), space.manager.false, [command])
-        self._parts, self._covered = parts, space.manager.false
-        self._unread = space.manager.set_of(set(range(space.manager.variables)) - set(space.levels_of(read)))
+        self._taken, self._covered = taken, space.manager.false
+        self._read = support([taken, *command.updates.values()])
         self._inputs = space.manager.set_of(space.levels_of(command.inputs))
 
     def cover(self, states: Bdd) -> None:
-        steps = states.apply_exists(AND, self._parts[0], self._unread) & ~self._covered
-        if steps.satisfiable():
-            self._covered |= steps
-            for part in self._parts[1:]:
-                steps &= part
-            self.pairs |= steps.exists(self._inputs)
+        new = self.space.projected(states, self._read) & ~self._covered
+        if new.satisfiable():
+            self._covered |= new
+            self.pairs |= _steps_from(self.space, new, self.commands[0], self._taken).exists(self._inputs)
             self.__dict__.pop("_reversed", None)
 
     def after(self, states: Bdd) -> Bdd:
@@ -101,7 +116,7 @@ class Transitions:
 
     def __init__(self, space: Space, system: System) -> None:
         self.space, self.system = space, system
-        self._effects: dict[Command, list[Bdd]] = {}
+        self._effects: dict[Command, Bdd | None] = {}
 
     @cached_property
     def all(self) -> list[Relation]:
@@ -122,33 +137,28 @@ class Transitions:
         return [relation for cluster in groups.values() for relation in cluster]
 
     def _singly(self, condition: Callable[[Command], Term]) -> Iterator[Relation]:
-        space = self.space
+        space, terms = self.space, self.system.terms
         for command in self.system.commands:
-            if (wanted := condition(command)) is not self.system.terms.false:
-                fires, *stores = self._effect(command)
-                space.pause()
-                if len(stores) > 1:
-                    read = support([self.system.fires(command), wanted, *command.updates.values(), *command.inputs])
-                    yield LearnedRelation(space, command, [fires & space.of(wanted), *stores], read)
+            if (wanted := condition(command)) is terms.false:
+                continue
+            space.pause()
+            with suppress(TooLarge):
+                if (effect := self._effect(command)) is not None:
+                    inputs = space.manager.set_of(space.levels_of(command.inputs))
+                    if (pairs := effect.apply_exists(AND, space.of(wanted), inputs)).satisfiable():
+                        yield Relation(space, frozenset(command.updates), pairs, [command])
                     continue
-                inputs = space.manager.set_of(space.levels_of(command.inputs))
-                pairs = stores[0].apply_exists(AND, space.of(wanted), inputs)
-                if pairs.satisfiable():
-                    yield Relation(space, frozenset(command.updates), pairs, [command])
+            yield LearnedRelation(space, command, terms.and_(self.system.fires(command), wanted))
 
-    def _effect(self, command: Command) -> list[Bdd]:
-        """Where it fires, and then what it stores. If that is one part, it includes the first."""
+    def _effect(self, command: Command) -> Bdd | None:
+        """All its steps, with their inputs, unless that is too large."""
         if command not in self._effects:
-            space, manager = self.space, self.space.manager
-            parts = [space.where(space.in_range(command.inputs), self.system.fires(command))] * 2
-            stored = (zip(space.levels(v), space.stored(value, v), strict=True) for v, value in command.updates.items())
-            for level, value in sorted((pair for pairs in stored for pair in pairs), key=lambda pair: -pair[0]):
-                bit = manager.var(level + 1).equiv(value)
-                if parts[-1].node_count() > MAX_PART_NODES:
-                    parts.append(bit)
-                else:
-                    parts[-1] &= bit
-            self._effects[command] = parts
+            self._effects[command], space = None, self.space
+            effect = space.in_range(command.inputs) & space.of(self.system.fires(command))
+            for store in _stores(space, command, space.stored):
+                if (effect := effect & store).node_count() > MAX_EFFECT_NODES:
+                    return None
+            self._effects[command] = effect
         return self._effects[command]
 
     def step(
@@ -159,7 +169,7 @@ class Transitions:
         condition: Callable[[Command], Term] | None = None,
     ) -> Step:
         """A step of one of the commands between two states."""
-        space = self.space
+        space, terms = self.space, self.system.terms
         changed = {variable for variable, value in state.items() if successor[variable] != value}
         here = space.point(state)
         for command in commands:
@@ -169,8 +179,8 @@ class Transitions:
                     for v in command.updates
                     for place, level in enumerate(space.levels(v))
                 )
-                found = reduce(and_, self._effect(command), here & target)
-                found = space.where(found, condition(command)) if condition else found
+                wanted = condition(command) if condition else terms.true
+                found = _steps_from(space, here, command, terms.and_(self.system.fires(command), wanted)) & target
                 if found.satisfiable():
                     return Step(command, space.pick(found, command.inputs))
         raise InternalFault("a relation has a step that none of its commands takes")

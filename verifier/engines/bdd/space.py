@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from verifier.core.system import System
 from verifier.core.terms import AND as CONJUNCTION
 from verifier.core.terms import OR, VAR, Term
-from verifier.core.walk import Assignment
+from verifier.core.walk import Assignment, support
+from verifier.engines.bdd.gates import Everywhere, TooLarge, Within
 from verifier.passes.bitblast import Blaster, decode, width
 from verifier.solvers.bdd import Bdd, Manager
 from verifier.solvers.solver import Budget
@@ -39,9 +40,10 @@ class Space:
         for variable in order:
             level = self._place(variable, level, variable in system.primed)
         self.manager = Manager(level, cache_bits, budget.memory_gb)
-        self._blaster = Blaster(self.manager, lambda variable: [self.manager.var(n) for n in self.levels(variable)])
+        self._blaster = Blaster(Everywhere(self.manager), self._bits)
+        self._too_large: set[Term] = set()
         self._unions: dict[tuple[Term, ...], tuple[Bdd, list[Term]]] = {}
-        self.of = self._blaster.bit
+        self.of = self._blaster.bit  # this and `stored` raise TooLarge
         self.stored = self._blaster.stored
 
     def _place(self, variable: Term, level: int, has_next: bool) -> int:
@@ -63,6 +65,13 @@ class Space:
             self.manager.add_variables(2 * width(variable))
         return self._levels[variable]
 
+    def _bits(self, variable: Term) -> list[Bdd]:
+        return [self.manager.var(level) for level in self.levels(variable)]
+
+    def projected(self, states: Bdd, variables: Iterable[Term]) -> Bdd:
+        others = set(range(self.manager.variables)).difference(self.levels_of(variables))
+        return states.exists(self.manager.set_of(others))
+
     def levels_of(self, variables: Iterable[Term]) -> list[int]:
         return [level for variable in variables for level in self.levels(variable)]
 
@@ -71,17 +80,30 @@ class Space:
 
     def where(self, states: Bdd, term: Term) -> Bdd:
         """The part of `states` where the term is true. Tuning: a large formula is often trivial on them."""
-        if _is_small(term):
-            return states & self.of(term)
-        if term.op is CONJUNCTION:
+        if term.op is CONJUNCTION and not _is_small(term):
             for part in term.args:
                 states = self.where(states, part)
                 if not states.satisfiable():
                     break
             return states
-        if term.op is OR and len(term.args) > 4:
-            return self.manager.any([states & self.of(part) for part in term.args])
-        return states & self.of(term)
+        if term.op is OR and len(term.args) > 4 and not _is_small(term):
+            return self.manager.any([states & self._on(states, part) for part in term.args])
+        return states & self._on(states, term)
+
+    def _on(self, states: Bdd, term: Term) -> Bdd:
+        return self.stored_on(states, term, term)[0] if term.args or term.op is VAR else self.of(term)
+
+    def stored_on(self, states: Bdd, term: Term, variable: Term) -> Sequence[Bdd]:
+        """As `stored`, but right only on these states, and never too large."""
+        if term not in self._too_large:
+            try:
+                return self.stored(term, variable)
+            except TooLarge:
+                self._too_large.add(term)
+        care = self.projected(states, support([term]))
+        return Blaster(Within(self.manager, care), lambda each: [bit & care for bit in self._bits(each)]).stored(
+            term, variable
+        )
 
     def may_meet(self, states: Bdd, cases: Sequence[Term]) -> Sequence[Term]:
         """The terms, without some that are false on all of these states. Tuning: small ones are tried together."""
@@ -89,7 +111,7 @@ class Space:
         if key not in self._unions:
             union, others = self.manager.false, []
             for case in cases:
-                wider = union | self.of(case) if _is_small(case) else None
+                wider = union | self._on(self.manager.true, case) if _is_small(case) else None
                 if wider is None or wider.node_count() > CLUSTER_NODES:
                     others.append(case)
                 else:
