@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from verifier.core.source import Location
+from verifier.core.source import Location, Source
 
 
 class Verdict(StrEnum):
@@ -108,6 +108,13 @@ class Obligation:
     seconds: float = 0.0
     reason: str = ""
     counterexample: Trace | None = None
+    formula: str = ""  # what it states, for a reader, such as `Inv /\ PassToken => Inv'`
+    action_at: Location | None = None
+    conjunct_at: Location | None = None
+    solver: str = ""  # what decided it
+    # Only where certificates were asked for.
+    script: str = field(default="", repr=False)  # standalone SMT-LIB, which is unsatisfiable if it is true
+    file: str = ""  # where the script is saved, relative to the report's folder, if it is part of a certificate
 
 
 @dataclass(frozen=True)
@@ -125,6 +132,9 @@ class Result:
     restricted_by: tuple[str, ...] = ()
     invariant: str = ""  # the inductive invariant that was found, in the model's own language
     checked_by: str = ""  # what confirmed the verdict by another route
+    # Only for `holds`, where certificates were asked for. A verdict with both is certified in part.
+    certificate: tuple[Obligation, ...] = ()  # all that it rests on, those of a lemma included
+    uncertified: str = ""  # why it has no certificate, or what its certificate leaves out
 
 
 @dataclass(frozen=True)
@@ -135,6 +145,7 @@ class Report:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # what makes a success vacuous
     interrupted: bool = False  # by Ctrl-C, so a caller should not start anything more
+    sources: tuple[Source, ...] = ()  # the files that were read, where certificates were asked for
 
     @property
     def exit_code(self) -> int:
