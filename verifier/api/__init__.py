@@ -3,22 +3,26 @@
 from verifier.api.bounded import bmc
 from verifier.api.bundled import bundled_models, defaults_for
 from verifier.api.checking import check, states
+from verifier.api.exporting import Format, export, formulas
 from verifier.api.inductive import induct
 from verifier.api.limits import Limits
 from verifier.api.loading import load
 from verifier.api.refinement import refine
 from verifier.api.simulate import simulate
-from verifier.engines.frames import SolverName
 from verifier.portfolio.lineup import EngineName
+from verifier.solvers.choosing import SolverName
 
 __all__ = [
     "EngineName",
+    "Format",
     "Limits",
     "SolverName",
     "bmc",
     "bundled_models",
     "check",
     "defaults_for",
+    "export",
+    "formulas",
     "induct",
     "load",
     "refine",

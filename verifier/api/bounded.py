@@ -13,9 +13,9 @@ from verifier.core.errors import InputError
 from verifier.core.model import Model, Purpose
 from verifier.core.results import Report, Result
 from verifier.engines.bmc import ENGINE, Search, cut_short
-from verifier.engines.frames import SolverName
 from verifier.engines.runs import Method
 from verifier.portfolio.solo import run_alone
+from verifier.solvers.choosing import SolverName, require_solver, solver_notes
 from verifier.solvers.solver import Budget
 
 BMC_SECONDS = 20.0  # for a search with neither a depth nor a timeout
@@ -27,7 +27,7 @@ def bmc(
     depth: int | None = None,
     shortest: bool = False,
     limits: Limits = NO_LIMITS,
-    solver: SolverName = SolverName.AUTO,
+    solver: str = SolverName.AUTO,
     reach: Sequence[str] = (),
 ) -> Report:
     """Searches for counterexamples to `properties`, by default the model's own, up to `depth` steps or the timeout.
@@ -39,7 +39,8 @@ def bmc(
         raise InputError(f"the depth must be at least 0, not {depth}")
     if depth is None and limits.timeout is None:
         limits = replace(limits, timeout=BMC_SECONDS)
-    method = Method(shortest, SolverName(solver), any_depth=depth is None)
+    require_solver(solver)
+    method = Method(shortest, solver, any_depth=depth is None)
 
     def decide(names: Sequence[str], left: Limits) -> Report:
         budget = left.budget()
@@ -48,7 +49,7 @@ def bmc(
         results = [latest.get(name) or solo.unknown(name, ENGINE) for name in names]
         if solo.stopped:
             results = [cut_short(result, depth, solo.stopped) for result in results]
-        return report_of(model, results, solo.interrupted)
+        return report_of(model, results, solo.interrupted, solver_notes(solver))
 
     return ask(model, properties, reach, limits, decide)
 

@@ -12,10 +12,16 @@ from verifier.core.model import Model
 from verifier.core.results import Report
 from verifier.engines.induction import ENGINE, prove
 from verifier.portfolio.solo import run_alone
+from verifier.solvers.choosing import FOR_INDUCTION, SolverName, require_solver, solver_notes
 
 
 def induct(
-    model: Model, invariant: str | None = None, properties: Sequence[str] = (), k: int = 1, limits: Limits = NO_LIMITS
+    model: Model,
+    invariant: str | None = None,
+    properties: Sequence[str] = (),
+    k: int = 1,
+    limits: Limits = NO_LIMITS,
+    solver: str = SolverName.AUTO,
 ) -> Report:
     """Proves `invariant` by induction over the least number of steps up to `k`, and `properties` from it.
 
@@ -23,11 +29,18 @@ def induct(
     """
     if k < 1:
         raise InputError(f"k must be at least 1, not {k}")
+    require_solver(solver, FOR_INDUCTION)
     if invariant is None:
         if not model.invariant_names:
             raise InputError(f"{model.name} lists no invariants: give the one to prove with --inv")
         invariant = model.conjunction(model.invariant_names)
     names, budget = distinct(properties), limits.budget()
-    solo = run_alone(partial(prove, model, invariant, names, k, budget), budget)
+    chosen = SolverName.Z3 if solver == SolverName.AUTO else solver
+    solo = run_alone(partial(prove, model, invariant, names, k, budget, chosen), budget)
     unfinished = [invariant, *names][len(solo.results) :]
-    return report_of(model, [*solo.results, *(solo.unknown(name, ENGINE) for name in unfinished)], solo.interrupted)
+    return report_of(
+        model,
+        [*solo.results, *(solo.unknown(name, ENGINE) for name in unfinished)],
+        solo.interrupted,
+        solver_notes(solver),
+    )

@@ -17,6 +17,7 @@ from verifier.core.model import Model
 from verifier.core.results import ObligationKind, Report, Result, Verdict
 from verifier.portfolio.lineup import EngineName
 from verifier.portfolio.race import OnEvent
+from verifier.solvers.choosing import FOR_INDUCTION, SolverName, require_solver, solver_notes
 
 # Tuning: how long to try the model's own invariants as an inductive one, and at most what share of a timeout.
 INDUCTION_SECONDS = 3.0
@@ -31,23 +32,28 @@ def refine(
     engine: str = EngineName.AUTO,
     shortest: bool = False,
     on_event: OnEvent | None = None,
+    solver: str = SolverName.AUTO,
 ) -> Report:
     """Proves that every behaviour of the model satisfies the specification `to`: initial states, steps and fairness.
 
     The invariant `using` is proved by induction, and then used for all but fairness. The first result is the
-    refinement's, with its obligations. The second is that of the invariant, if one was used.
+    refinement's, with its obligations. The second is that of the invariant, if one was used. `solver` is the
+    induction's.
     """
+    require_solver(solver, FOR_INDUCTION)
     clock, parts = Clock(limits), model.parts(to)
     names = [part.name for part in parts] or [to]
     inductive = [part for part in parts if part.kind is not ObligationKind.FAIRNESS]
     safety = [part.name for part in inductive] if parts else [to]
     report = report_of(model, [])
     if using is not None:
-        report = induct(model, using, safety, limits=limits)
+        report = induct(model, using, safety, limits=limits, solver=solver)
     elif safety and model.invariant_names and engine in (EngineName.AUTO, EngineName.SYMBOLIC) and not shortest:
         seconds = min(INDUCTION_SECONDS, INDUCTION_SHARE * (limits.timeout or inf))
         with suppress(Unsupported):
-            attempt = induct(model, None, safety, limits=clock.left(seconds))
+            attempt = induct(
+                model, None, safety, limits=clock.left(seconds if solver == SolverName.AUTO else None), solver=solver
+            )
             if attempt.interrupted or all(result.verdict is Verdict.HOLDS for result in attempt.results):
                 report = attempt
     proofs = report.results
@@ -62,6 +68,8 @@ def refine(
     elif rest:
         report, decided = decide_parts({to: parts}, rest, clock, decide)
         found |= decided
+        share = "only for the induction; the engines decided the rest" if proofs else "but no induction was used"
+        report = replace(report, notes=[*report.notes, *(f"{note}, {share}" for note in solver_notes(solver))])
     refinement = assembled(to, parts, found, inductive if proofs else ()) if parts else found[to]
     return replace(report, results=[refinement, *map(_as_lemma, proofs[:1])])
 

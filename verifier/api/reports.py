@@ -13,6 +13,6 @@ def distinct(names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def report_of(model: Model, results: Sequence[Result], interrupted: bool = False) -> Report:
+def report_of(model: Model, results: Sequence[Result], interrupted: bool = False, notes: Sequence[str] = ()) -> Report:
     restricted = [replace(result, restricted_by=tuple(model.restricted_by)) for result in results]
-    return Report(model.name, dict(model.parameters), restricted, list(model.notes), interrupted=interrupted)
+    return Report(model.name, dict(model.parameters), restricted, [*model.notes, *notes], interrupted=interrupted)

@@ -25,6 +25,9 @@ Reach = Annotated[
     Option("--reach", metavar="EXPR", help="Ask for a run to a state where this is true. Repeatable."),
 ]
 Engine = Annotated[EngineName, Option(help="Only this engine; `symbolic` is all but `explicit` and `enumeration`.")]
+Solver = Annotated[
+    str, Option(metavar="NAME", help="`auto`, `z3`, for bmc `cadical`, or one that pySMT finds, such as `cvc5`.")
+]
 Shortest = Annotated[bool, Option("--shortest", help="Give counterexamples of the least length.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
 

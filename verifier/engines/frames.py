@@ -7,7 +7,6 @@ a step in every round before its frame: the others were covered at an earlier fr
 from __future__ import annotations
 
 from collections.abc import Sequence
-from enum import StrEnum
 from functools import cached_property
 from typing import Protocol
 
@@ -16,15 +15,9 @@ from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.circuit import Circuit
 from verifier.engines.rounds import Round
 from verifier.solvers.cadical import Cadical
+from verifier.solvers.choosing import open_solver
 from verifier.solvers.cnf import Template
 from verifier.solvers.solver import Budget
-from verifier.solvers.z3_solver import Z3Solver
-
-
-class SolverName(StrEnum):
-    AUTO = "auto"  # CaDiCaL, unless some integer has no bound
-    CADICAL = "cadical"
-    Z3 = "z3"
 
 
 class Frames(Protocol):
@@ -89,11 +82,11 @@ class BitFrames:
 
 
 class WordFrames:
-    def __init__(self, round: Round, budget: Budget) -> None:
+    def __init__(self, round: Round, budget: Budget, solver: str) -> None:
         self._round = round
         self._budget = budget
         self._terms = round.system.terms
-        self._solver = Z3Solver(budget)
+        self._solver = open_solver(solver, budget)
         self._step = self._terms.all(self._terms.eq(*definition) for definition in round.definitions.items())
         self._moved = [self._terms.true]
         first = {variable: variable for variable in round.system.variables}

@@ -25,37 +25,38 @@ from verifier.core.system import Command
 from verifier.core.terms import Term
 from verifier.engines.bmc import Search, search
 from verifier.engines.choice import Choice
-from verifier.engines.frames import SolverName
 from verifier.engines.questions import Question, goals_of, lower
 from verifier.engines.runs import Method
 from verifier.engines.unrolling import Unrolling
 from verifier.proof.obligations import Sequent
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
+from verifier.solvers.choosing import SolverName
 from verifier.solvers.solver import Budget, Undecided
 
 ENGINE = "induction"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
-BASE_METHOD = Method(shortest=True, solver=SolverName.Z3)
 
 # Tuning: how hard to look for a real run that breaks a property which does not follow from the invariant.
 REFUTATION_DEPTH = 12
 REFUTATION_SECONDS = 5.0
 
 
-def prove(model: Model, candidate: str, properties: Sequence[str], most_k: int, budget: Budget) -> Iterator[Result]:
+def prove(
+    model: Model, candidate: str, properties: Sequence[str], most_k: int, budget: Budget, solver: str = SolverName.Z3
+) -> Iterator[Result]:
     """The candidate's result, and then each property's."""
     started = monotonic()
     machine = model.machine()
     purpose = Purpose([candidate, *properties], exact=True, candidate=candidate)
-    base = Search(model.compile(purpose), machine, [candidate], BASE_METHOD, budget)
-    induction = _Induction(base.compiled, machine, candidate, budget)
+    base = Search(model.compile(purpose), machine, [candidate], Method(shortest=True, solver=solver), budget)
+    induction = _Induction(base.compiled, machine, candidate, budget, solver)
     for name in properties:  # bad input is reported before any time is spent
         machine.claim(name)
     for k in range(1, most_k + 1):
         [reached] = base.results(k - 1)
         if base.compiled is not induction.compiled:
-            induction = _Induction(base.compiled, machine, candidate, budget)
+            induction = _Induction(base.compiled, machine, candidate, budget, solver)
         result = induction.attempt(k, reached, is_last=k == most_k)
         if result:
             break
@@ -78,11 +79,12 @@ class _Task:
 
 
 class _Induction:
-    def __init__(self, compiled: Compiled, machine: Machine, candidate: str, budget: Budget) -> None:
+    def __init__(self, compiled: Compiled, machine: Machine, candidate: str, budget: Budget, solver: str) -> None:
         self.compiled = compiled
         self._machine = machine
         self._candidate = candidate
         self._budget = budget
+        self._solver = solver
         system = self._system = compiled.system
         self._conjuncts = compiled.claim(candidate).goals
         for goal in self._conjuncts:
@@ -142,14 +144,16 @@ class _Induction:
             depth = max(REFUTATION_DEPTH, len(invariant.trace.states) if invariant.trace else 0)
             # A failed initial obligation is certain to be found again, however long that takes.
             budget = self._budget if failed and failed.kind is INIT else self._budget.at_most(REFUTATION_SECONDS)
-            [found] = search(self.compiled, self._machine, [name], depth, BASE_METHOD, budget)
+            [found] = search(
+                self.compiled, self._machine, [name], depth, Method(shortest=True, solver=self._solver), budget
+            )
             if found.verdict in REFUTED:
                 result = replace(found, obligations=result.obligations)
         return replace(result, seconds=monotonic() - started)
 
     def _any_state(self) -> Unrolling:
         first = self._system.terms.and_(self._system.wellformed, self._invariant)
-        return Unrolling(self._system, self._steps, first, self._budget)
+        return Unrolling(self._system, self._steps, first, self._budget, self._solver)
 
     def _result(self, name: str, verdict: Verdict, obligations: Sequence[Obligation], k: int | None) -> Result:
         types = tuple(self.compiled.inferred_types)
@@ -192,7 +196,7 @@ class _Induction:
             return _Task(title, kind, question, methodcaller("breaks", name, of), action, name)
 
         if goals_of(claim, GoalKind.INITIAL):
-            initial = Unrolling(self._system, self._steps, self._system.initial, self._budget)
+            initial = Unrolling(self._system, self._steps, self._system.initial, self._budget, self._solver)
             yield self._discharge(task(f"Init satisfies {name}", INIT, GoalKind.INITIAL), initial, reachable=True)
         state = self._any_state() if self._window.depth else self._window
         if goals_of(claim, GoalKind.INVARIANT):

@@ -13,7 +13,7 @@ from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution
 from verifier.engines.choice import Choice
 from verifier.engines.circuit import Circuit
-from verifier.engines.frames import BitFrames, Frames, SolverName, WordFrames
+from verifier.engines.frames import BitFrames, Frames, WordFrames
 from verifier.engines.questions import Question
 from verifier.engines.rounds import Round
 from verifier.engines.swarm import Swarm
@@ -21,6 +21,7 @@ from verifier.passes.looping import Looping
 from verifier.passes.shortening import shorten, shorten_lasso
 from verifier.passes.slicing import Slice
 from verifier.passes.tableau import Product
+from verifier.solvers.choosing import SolverName
 from verifier.solvers.solver import Budget
 
 # Tuning: a swarm gets this share of the time that the solver took on its question, in turns of at least this long.
@@ -38,7 +39,7 @@ MAX_REST_FRAME = 32
 @dataclass(frozen=True)
 class Method:
     shortest: bool = False  # one command a step, and the answers in order of their length
-    solver: SolverName = SolverName.AUTO
+    solver: str = SolverName.AUTO
     any_depth: bool = False  # random runs may answer too, from beyond the depth that is being searched
 
 
@@ -50,11 +51,11 @@ class Paths:
     ) -> None:
         self._guesses = guesses
         round = self._round = Round(system, chained=not method.shortest)
-        is_bits = method.solver is SolverName.CADICAL or (
-            method.solver is SolverName.AUTO and round.is_finite(questions)
+        is_bits = method.solver == SolverName.CADICAL or (
+            method.solver == SolverName.AUTO and round.is_finite(questions)
         )
         circuit = Circuit(round) if is_bits else None
-        self._frames: Frames = BitFrames(circuit, budget) if circuit else WordFrames(round, budget)
+        self._frames: Frames = BitFrames(circuit, budget) if circuit else WordFrames(round, budget, method.solver)
         self._swarms: dict[Term, Swarm] = {}
         self._owed: dict[Term, float] = {}  # seconds, to each swarm
         self._swarm_circuit = circuit if method.any_depth and not method.shortest else None

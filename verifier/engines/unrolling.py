@@ -13,16 +13,18 @@ from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.choice import Choice
 from verifier.engines.questions import Question
-from verifier.solvers.solver import Budget, Solver
-from verifier.solvers.z3_solver import Z3Solver
+from verifier.solvers.choosing import SolverName, open_solver
+from verifier.solvers.solver import Budget
 
 
 class Unrolling:
-    def __init__(self, system: System, steps: Choice, first: Term, budget: Budget) -> None:
+    def __init__(
+        self, system: System, steps: Choice, first: Term, budget: Budget, solver: str = SolverName.AUTO
+    ) -> None:
         """`first` is true of the first state, whose variables are the system's own."""
         self._system = system
         self._steps = steps
-        self._solver: Solver = Z3Solver(budget)
+        self._solver = open_solver(solver, budget)
         self._frames: list[dict[Term, Term]] = [{}]  # each state's copies of the variables and the inputs
         self._rename: Substitution | None = None
         self.hypotheses: list[Term] = []

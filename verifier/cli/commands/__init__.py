@@ -4,6 +4,7 @@ from typer import Typer
 
 from verifier.cli.commands.bmc import bmc
 from verifier.cli.commands.check import check
+from verifier.cli.commands.export import export
 from verifier.cli.commands.induct import induct
 from verifier.cli.commands.models import models
 from verifier.cli.commands.refine import refine
@@ -20,5 +21,5 @@ app = Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (check, bmc, induct, refine, states, simulate, models):
+for command in (check, bmc, induct, refine, states, simulate, export, models):
     app.command()(as_job(command))

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from verifier import api
-from verifier.cli.options import Properties, Reach, Shared, Shortest
+from verifier.cli.options import Properties, Reach, Shared, Shortest, Solver
 from verifier.cli.output import print_report
 
 
@@ -17,9 +17,7 @@ def bmc(
         int | None, Option(metavar="K", help="Search runs of up to K steps. Default: as deep as 20 seconds allow.")
     ] = None,
     shortest: Shortest = False,
-    solver: Annotated[
-        api.SolverName, Option(help="`auto` is CaDiCaL, or Z3 if some integer has no bound.")
-    ] = api.SolverName.AUTO,
+    solver: Solver = api.SolverName.AUTO.value,
 ) -> int:
     """Search for counterexamples, up to a depth."""
     return print_report(

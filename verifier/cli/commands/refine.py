@@ -6,7 +6,7 @@ from typer import Option
 
 from verifier import api
 from verifier.api.bundled import defaults_for
-from verifier.cli.options import Engine, Shared, Shortest
+from verifier.cli.options import Engine, Shared, Shortest, Solver
 from verifier.cli.output import print_report
 from verifier.cli.watching import watching
 from verifier.core.errors import InputError
@@ -20,6 +20,7 @@ def refine(
     ] = None,
     engine: Engine = api.EngineName.AUTO,
     shortest: Shortest = False,
+    solver: Solver = api.SolverName.AUTO.value,
 ) -> int:
     """Prove that the model implements another specification."""
     model = shared.load()
@@ -27,5 +28,5 @@ def refine(
     if target is None:
         raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
     with watching() as on_event:
-        report = api.refine(model, target, using, shared.limits, engine, shortest, on_event)
+        report = api.refine(model, target, using, shared.limits, engine, shortest, on_event, solver)
     return print_report(report, shared)

@@ -1,0 +1,1 @@
+"""A model's encoding, in the formats of other tools."""
