@@ -65,11 +65,22 @@ class Shared:
         None
     )
     json: Json = False
+    out: Annotated[
+        str | None, Option(metavar="DIR", help="Save the report (HTML, Markdown, JSON), traces and certificates there.")
+    ] = None
 
     def __post_init__(self) -> None:
         for option, limit in [("--timeout", self.timeout), ("--memory", self.memory), ("--jobs", self.jobs)]:
             if limit is not None and not 0 < limit < inf:
                 raise InputError(f"{option} takes a positive number, not {limit}")
+        if self.out is not None:
+            from verifier.report.saving import require_room
+
+            require_room(self.out)
+
+    @property
+    def certify(self) -> bool:
+        return self.out is not None
 
     @cached_property
     def _deadline(self) -> float:

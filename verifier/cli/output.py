@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from verifier.api.bundled import BundledModel
@@ -14,8 +16,10 @@ from verifier.cli.exits import INTERRUPTED, standard_output
 from verifier.cli.options import Shared
 from verifier.core.results import Count, Report, Result
 from verifier.report.json_form import SCHEMA, Json, count_json, report_json
+from verifier.report.plain import counted, visible
 
 if TYPE_CHECKING:
+    from verifier.engines.simulation import Simulation
     from verifier.report.terminal import ReportWriter
 
 _Noted = TypeVar("_Noted", Report, Count)
@@ -39,12 +43,12 @@ class Printer:
                 self._writer.write_part(replace(_with_variant(heading, self._shared), results=list(results)))
 
     def finish(self, report: Report) -> int:
-        report = _with_variant(report, self._shared)
-        if self._shared.json:
-            print_json(report_json(report))
-        else:
-            with standard_output():
-                self._writer.write_rest(report)
+        with saving(report, self._shared) as report:
+            if self._shared.json:
+                print_json(report_json(report))
+            else:
+                with standard_output():
+                    self._writer.write_rest(report)
         return INTERRUPTED if report.interrupted else report.exit_code
 
 
@@ -53,15 +57,32 @@ def print_report(report: Report, shared: Shared) -> int:
 
 
 def print_count(count: Count, shared: Shared) -> int:
-    count = _with_variant(count, shared)
-    if shared.json:
-        print_json(count_json(count))
-    else:
-        from verifier.report.terminal import write_count
+    with saving(count, shared) as count:
+        if shared.json:
+            print_json(count_json(count))
+        else:
+            from verifier.report.terminal import write_count
 
-        with standard_output() as file:
-            write_count(count, file)
+            with standard_output() as file:
+                write_count(count, file)
     return INTERRUPTED if count.interrupted else count.exit_code
+
+
+@contextmanager
+def saving(report: _Noted, shared: Shared, run: Simulation | None = None) -> Iterator[_Noted]:
+    """Gives the report to print, and then saves it if asked. If either fails, the other still happens."""
+    report = _with_variant(report, shared)
+    if shared.out is None:
+        yield report
+        return
+    from verifier.report.saving import HTML, save_report
+    from verifier.report.wording import with_uncertified_marked
+
+    try:
+        yield with_uncertified_marked(report) if isinstance(report, Report) else report
+    finally:
+        names = save_report(report, shared.out, run=run)
+        print(visible(f"Saved {counted(len(names), 'file')}: open {Path(shared.out, HTML)}"), file=sys.stderr)
 
 
 def _with_variant(report: _Noted, shared: Shared) -> _Noted:

@@ -1,1 +1,1 @@
-"""Results as text and as JSON. Nothing here decides anything."""
+"""Results for a terminal, as JSON and as saved files. Nothing here decides anything."""

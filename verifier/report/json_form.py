@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verifier.core.results import Actor, Count, Message, Obligation, Report, Result, StepDescription, Trace, TraceState
+
+if TYPE_CHECKING:
+    from verifier.engines.simulation import Simulation
 
 SCHEMA = 1
 
@@ -17,8 +20,13 @@ def report_json(report: Report) -> Json:
         "model": report.model,
         "parameters": dict(report.parameters),
         "results": [_result(result) for result in report.results],
-        **_present(notes=list(report.notes), warnings=list(report.warnings), interrupted=report.interrupted or None),
+        **present(notes=list(report.notes), warnings=list(report.warnings), interrupted=report.interrupted or None),
     }
+
+
+def simulation_json(report: Report, run: Simulation) -> Json:
+    facts = {"seed": run.seed, "ending": run.ending, "checked": run.checked, "unchecked": run.unchecked}
+    return report_json(report) | facts | trace_json(run.trace)
 
 
 def count_json(count: Count) -> Json:
@@ -28,7 +36,7 @@ def count_json(count: Count) -> Json:
         "parameters": dict(count.parameters),
         "states": count.states,
         "engine": count.engine or None,
-        **_present(
+        **present(
             seconds=round(count.seconds, 3),
             reason=count.reason,
             restricted_by=list(count.restricted_by),
@@ -38,13 +46,13 @@ def count_json(count: Count) -> Json:
     }
 
 
-def _present(**fields: Any) -> Json:
+def present(**fields: Any) -> Json:
     """The fields that say something. Zero does."""
     return {name: value for name, value in fields.items() if value not in (None, "", [])}
 
 
 def _result(result: Result) -> Json:
-    return _present(
+    return present(
         name=result.name,
         verdict=result.verdict.value,
         engine=result.engine,
@@ -54,6 +62,8 @@ def _result(result: Result) -> Json:
         reason=result.reason,
         invariant=result.invariant,
         checked_by=result.checked_by,
+        certificate=[obligation.file for obligation in result.certificate],
+        uncertified=result.uncertified,
         restricted_by=list(result.restricted_by),
         inferred_types=list(result.inferred_types),
         obligations=[_obligation(obligation) for obligation in result.obligations],
@@ -61,7 +71,7 @@ def _result(result: Result) -> Json:
 
 
 def _obligation(obligation: Obligation) -> Json:
-    return _present(
+    return present(
         name=obligation.name,
         kind=obligation.kind.value,
         status=obligation.status.value,
@@ -69,15 +79,20 @@ def _obligation(obligation: Obligation) -> Json:
         conjunct=obligation.conjunct,
         seconds=round(obligation.seconds, 3),
         reason=obligation.reason,
+        formula=obligation.formula,
+        action_at=obligation.action_at and str(obligation.action_at),
+        conjunct_at=obligation.conjunct_at and str(obligation.conjunct_at),
+        solver=obligation.solver,
+        file=obligation.file,
     ) | trace_json(obligation.counterexample)
 
 
 def trace_json(trace: Trace | None) -> Json:
     if trace is None:
         return {}
-    return {"trace": [_state(state) for state in trace.states]} | _present(
+    return {"trace": [_state(state) for state in trace.states]} | present(
         loop=trace.loop,
-        loop_step=trace.loop_step and _step(trace.loop_step),
+        loop_step=trace.loop_step and step_json(trace.loop_step),
         broken=trace.broken,
         broken_at=trace.broken_at and str(trace.broken_at),
         remarks=list(trace.remarks),
@@ -86,15 +101,15 @@ def trace_json(trace: Trace | None) -> Json:
 
 def _state(state: TraceState) -> Json:
     return {
-        **(_step(state.step) if state.step else {"action": None}),
+        **(step_json(state.step) if state.step else {"action": None}),
         "state": {name: shown.json for name, shown in state.values.items()},
-        **_present(abstract={name: shown.json for name, shown in state.abstract.items()} or None),
-        **_present(changes=[{"place": c.place, "before": c.before, "after": c.after} for c in state.changes]),
+        **present(abstract={name: shown.json for name, shown in state.abstract.items()} or None),
+        **present(changes=[{"place": c.place, "before": c.before, "after": c.after} for c in state.changes]),
     }
 
 
-def _step(step: StepDescription) -> Json:
-    return _present(
+def step_json(step: StepDescription) -> Json:
+    return present(
         action=step.action,
         location=step.location and str(step.location),
         details=list(step.details),
@@ -109,7 +124,7 @@ def _actor(actor: Actor | None) -> Json | None:
 
 
 def _message(message: Message) -> Json:
-    return _present(
+    return present(
         channel=message.channel,
         fields=list(message.fields),
         sender=_actor(message.sender),

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from verifier.core.results import Obligation, ObligationKind, Status
+from verifier.core.results import Obligation, Status
+from verifier.report.matrix import Matrix
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page, Piece
 from verifier.report.plain import counted, one_line, shortened, visible
+from verifier.report.wording import obligation_tally
 
 MOST_ROWS = MOST_COLUMNS = 40  # past these, only what is not proved is shown
 LONGEST_HEADING = 24
@@ -23,25 +24,12 @@ Cells = dict[tuple[str, str], Status]
 
 
 def write_obligations(page: Page, obligations: Sequence[Obligation]) -> None:
-    cells: Cells = {}
-    listed = []
-    for obligation in obligations:
-        cell = (obligation.action or "Init", obligation.conjunct)
-        has_row = obligation.kind is ObligationKind.INIT or (
-            obligation.kind is ObligationKind.STEP and obligation.action
-        )
-        if has_row and obligation.conjunct and cell not in cells:
-            cells[cell] = obligation.status
-        else:
-            listed.append(obligation)
-    if cells:
-        _write_table(page, cells)
-    for obligation in listed:
+    matrix = Matrix(obligations)
+    if matrix.cells:
+        _write_table(page, {cell: obligation.status for cell, obligation in matrix.cells.items()})
+    for obligation in matrix.others:
         page.line(_mark(obligation.status, _MARK_WIDTH + 2), shortened(obligation.name, LONGEST_NAME))
-
-    tally = Counter(obligation.status for obligation in obligations)
-    parts = ", ".join(f"{tally[status]} {status}" for status in Status if tally[status])
-    page.line((f"{counted(len(obligations), 'obligation')}: {parts}", QUIET))
+    page.line((obligation_tally(obligations), QUIET))
 
 
 def _write_table(page: Page, cells: Cells) -> None:

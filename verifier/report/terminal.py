@@ -8,8 +8,9 @@ from typing import TextIO
 from verifier.core.results import Count, ObligationKind, Report, Result, Status, Trace, Verdict
 from verifier.report.obligations import LONGEST_NAME, write_obligations
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
-from verifier.report.plain import counted, shortened
+from verifier.report.plain import shortened
 from verifier.report.traces import write_counterexample_to_induction, write_run
+from verifier.report.wording import certificate_text, extent, state_count
 
 LONGEST_INVARIANT = 10_000  # up to here it is shown whole, so that it can be copied
 
@@ -33,7 +34,7 @@ class ReportWriter:
     def __init__(self, file: TextIO) -> None:
         self._page = Page(file)
         self._notes: list[str] | None = None  # those in the heading, once that is written
-        self._results: list[Result] = []
+        self._written: set[tuple[str, Verdict, float]] = set()  # a result may gain its certificate later
         self._traces: list[Trace] = []
 
     def write_part(self, report: Report) -> None:
@@ -41,8 +42,8 @@ class ReportWriter:
         if self._notes is None:
             self._notes = report.notes
             _write_heading(page, report)
-        for result in [result for result in report.results if result not in self._results]:
-            self._results.append(result)
+        for result in [result for result in report.results if _identity(result) not in self._written]:
+            self._written.add(_identity(result))
             page.line()
             _write_verdict(page, result)
             with page.indented():
@@ -59,6 +60,7 @@ class ReportWriter:
             with page.indented():
                 for result in report.results:
                     _write_verdict(page, result, width)
+        _write_certificates(page, report)
         notes = [note for note in report.notes if note not in (self._notes or ())]
         if notes or report.warnings:
             page.line()
@@ -75,11 +77,23 @@ def write_count(count: Count, file: TextIO) -> None:
     if count.states is None:
         page.line((Verdict.UNKNOWN, OPEN), ("  the number of states", STRONG), (f"  ({count.seconds:.2f} s)", QUIET))
     else:
-        number = f"{count.states:,} reachable state{'' if count.states == 1 else 's'}"
-        page.line((number, STRONG), (f"  ({count.engine}, {count.seconds:.2f} s)", QUIET))
+        page.line((state_count(count), STRONG), (f"  ({count.engine}, {count.seconds:.2f} s)", QUIET))
     with page.indented():
         _write_caveats(page, count)
     page.flush()
+
+
+def _identity(result: Result) -> tuple[str, Verdict, float]:
+    return result.name, result.verdict, result.seconds
+
+
+def _write_certificates(page: Page, report: Report) -> None:
+    if any(result.certificate or result.uncertified for result in report.results):
+        page.line()
+        page.line(("Certificates", STRONG))
+        for result in report.results:
+            style = OPEN if result.verdict is Verdict.HOLDS and result.uncertified else QUIET
+            page.line(f"  {shortened(result.name, LONGEST_NAME)}  ", (certificate_text(result), style))
 
 
 def _write_heading(page: Page, report: Report | Count) -> None:
@@ -101,24 +115,13 @@ def _write_caveats(page: Page, result: Result | Count) -> None:
 
 
 def _write_verdict(page: Page, result: Result, width: int = 0) -> None:
-    facts = filter(None, [_extent(result), result.engine, f"{result.seconds:.2f} s"])
+    facts = filter(None, [extent(result), result.engine, f"{result.seconds:.2f} s"])
     page.line(
         (result.verdict.ljust(width), _STYLES[result.verdict]),
         (f"  {shortened(result.name, LONGEST_NAME)}", STRONG),
         (f"  ({', '.join(facts)})", QUIET),
         ("  restricted" if result.restricted_by else "", OPEN),
     )
-
-
-def _extent(result: Result) -> str:
-    if result.trace and result.verdict in (Verdict.VIOLATED, Verdict.ERROR):
-        steps = len(result.trace.states) - 1
-        if result.trace.loop is not None:
-            return f"a lasso of {counted(steps + 1, 'step')}"
-        return f"after {counted(steps, 'step')}" if steps > 0 else "in an initial state"
-    if result.k is not None:
-        return f"k = {result.k}"
-    return "" if result.depth is None else f"no counterexample within {counted(result.depth, 'step')}"
 
 
 def _write_evidence(page: Page, result: Result, shown: list[Trace]) -> None:

@@ -9,10 +9,10 @@ from verifier.api.reports import report_of
 from verifier.api.simulate import DEFAULT_STEPS
 from verifier.cli.exits import standard_output
 from verifier.cli.options import Properties, Shared
-from verifier.cli.output import print_json
+from verifier.cli.output import print_json, saving
 from verifier.core.results import Report
 from verifier.engines.simulation import Simulation
-from verifier.report.json_form import report_json, trace_json
+from verifier.report.json_form import simulation_json
 from verifier.report.plain import counted, shortened
 
 
@@ -27,13 +27,12 @@ def simulate(
     """Print a random run, checking invariants on the way."""
     model = shared.load()
     run = api.simulate(model, properties or (), seed, steps, shared.limits)
-    report = report_of(model, run.results)
-    if shared.json:
-        facts = {"seed": run.seed, "ending": run.ending, "checked": run.checked, "unchecked": run.unchecked}
-        print_json(report_json(report) | facts | trace_json(run.trace))
-    else:
-        with standard_output() as file:
-            _write(run, report, file)
+    with saving(report_of(model, run.results), shared, run) as report:
+        if shared.json:
+            print_json(simulation_json(report, run))
+        else:
+            with standard_output() as file:
+                _write(run, report, file)
     return run.exit_code
 
 

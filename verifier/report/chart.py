@@ -1,0 +1,75 @@
+"""Which receive takes which send's message, for a message sequence chart."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import StrEnum
+
+from verifier.core.results import Actor, Message, StepDescription, Trace
+
+_STORES_NOTHING = re.compile(r".*\?\s*_(\s*[,(]\s*_)*\s*\)?", re.DOTALL)
+
+
+class Fate(StrEnum):
+    RECEIVED = "received"
+    READ = "read, and left in the channel"
+    DISCARDED = "discarded"
+    WAITING = "still in the channel"
+    NEVER = "never received"
+
+
+@dataclass
+class Arrow:
+    """Its ends are numbers of steps. It has no start if the message was there in the first state."""
+
+    message: Message
+    fate: Fate
+    sent: int | None = None
+    sender: Actor | None = None
+    taken: int | None = None
+    receiver: Actor | None = None
+
+
+def steps_of(trace: Trace) -> list[StepDescription | None]:
+    """Step n leads to state n, and a lasso has one more."""
+    return [*(state.step for state in trace.states), *([trace.loop_step] if trace.loop is not None else [])]
+
+
+def arrows_of(trace: Trace) -> list[Arrow]:
+    """A receive takes the oldest message with its fields, which is right for sorted sends and random receives too."""
+    arrows: list[Arrow] = []
+    buffers: dict[str, list[Arrow]] = defaultdict(list)
+    drained_in_loop = set()
+    for number, step in enumerate(steps_of(trace)):
+        if 0 < number <= len(trace.states):
+            for channel in buffers.keys() - trace.states[number - 1].values.keys():  # gone with its process
+                for arrow in buffers.pop(channel):
+                    arrow.fate = Fate.NEVER
+        if step is None or (message := step.message) is None:
+            continue
+        buffer = buffers[message.channel]
+        if message.sender and message.receiver:
+            arrows.append(Arrow(message, Fate.RECEIVED, number, message.sender, number, message.receiver))
+        elif message.sender:
+            arrows.append(Arrow(message, Fate.WAITING, number, message.sender))
+            buffer.append(arrows[-1])
+        else:
+            sent = next((arrow for arrow in buffer if arrow.message.fields == message.fields), None)
+            if sent and not message.stays:
+                buffer.remove(sent)
+                arrow = sent
+            else:
+                arrow = Arrow(message, Fate.READ, sent.sent, sent.sender) if sent else Arrow(message, Fate.READ)
+                arrows.append(arrow)
+            arrow.taken, arrow.receiver = number, message.receiver
+            if not message.stays:
+                arrow.fate = Fate.DISCARDED if _STORES_NOTHING.fullmatch(step.action) else Fate.RECEIVED
+                if trace.loop is not None and number > trace.loop:
+                    drained_in_loop.add((message.channel, message.fields))
+    for buffer in buffers.values() if trace.loop is not None else ():
+        for arrow in buffer:
+            if (arrow.message.channel, arrow.message.fields) not in drained_in_loop:
+                arrow.fate = Fate.NEVER
+    return arrows

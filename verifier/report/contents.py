@@ -1,0 +1,51 @@
+"""What a saved report is about, whichever command made it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from verifier.core.results import Count, Report
+from verifier.report.json_form import Json, count_json, report_json, simulation_json
+from verifier.report.plain import counted
+from verifier.report.wording import Witness, state_count, verdict_tally, with_uncertified_marked, witness
+
+if TYPE_CHECKING:
+    from verifier.engines.simulation import Simulation
+
+
+@dataclass(frozen=True)
+class Contents:
+    report: Report
+    json: Json
+    headline: str
+    run: Witness | None = None  # a trace that belongs to no result
+
+    @classmethod
+    def of(cls, report: Report | Count, run: Simulation | None = None) -> Contents:
+        if isinstance(report, Count):
+            notes = [*report.notes, *(f"restricted by {each}" for each in report.restricted_by)]
+            notes += filter(None, [report.reason, "a count has no certificate"])
+            heading = Report(report.model, report.parameters, [], notes, interrupted=report.interrupted)
+            return cls(heading, count_json(report), state_count(report))
+        report = with_uncertified_marked(report)
+        if run is None:
+            return cls(report, report_json(report), verdict_tally(report))
+        length = counted(max(len(run.trace.states) - 1, 0), "step")
+        outcome = "" if run.failed else ". A run without a failure proves nothing"
+        headline = f"A random run with --seed {run.seed} ended after {length}: {run.ending}{outcome}"
+        return cls(report, simulation_json(report, run), headline, Witness("run", "The run", run.trace))
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.report.notes, *(["the run was interrupted"] if self.report.interrupted else [])]
+
+    def witnesses(self) -> Iterator[Witness]:
+        if self.run:
+            yield self.run
+        for result in self.report.results:
+            if own := witness(result):
+                yield own
+                others = (witness(result, obligation) for obligation in result.obligations)
+                yield from (other for other in others if other and other.trace != own.trace)

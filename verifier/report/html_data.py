@@ -1,0 +1,135 @@
+"""What the HTML report's script draws. Values and source lines repeat often, so each is stored once."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from verifier.core.results import Actor, Obligation, Result, Shown, StepDescription, Trace
+from verifier.core.source import Location
+from verifier.report.chart import Arrow, arrows_of, steps_of
+from verifier.report.json_form import Json
+from verifier.report.matrix import Matrix
+from verifier.report.plain import one_line, shortened, visible
+from verifier.report.wording import Witness, obligation_tally, witness
+
+MOST_SOURCE_LINES = 40
+
+
+class PageData:
+    """The methods return indices into the lists of `json`, or None for nothing."""
+
+    def __init__(self) -> None:
+        self.json: Json = {"texts": [], "places": [], "traces": [], "proofs": []}
+        self._texts: dict[str, int] = {}
+        self._places: dict[Location, int] = {}
+
+    def proof(self, result: Result, obligations: Sequence[Obligation]) -> int | None:
+        if not obligations:
+            return None
+        matrix = Matrix(obligations)
+        rows = [[_plain(row), [cell and self._cell(result, cell) for cell in matrix.row(row)]] for row in matrix.rows]
+        proof = {
+            "tally": obligation_tally(obligations),
+            "columns": list(map(_plain, matrix.columns)),
+            "rows": rows,
+            "others": [self._cell(result, each) for each in matrix.others],
+        }
+        return self._add("proofs", proof)
+
+    def trace(self, found: Witness | None) -> int | None:
+        if found is None:
+            return None
+        trace, steps = found.trace, steps_of(found.trace)
+        arrows = arrows_of(trace)
+        actors = {actor for step in steps if step for actor in (step.actor, step.started) if actor}
+        actors |= {arrow.receiver for arrow in arrows if arrow.receiver}
+        drawing = {
+            "title": found.title,
+            "startsAnywhere": found.starts_anywhere,
+            "steps": [self._step(trace, number, step) for number, step in enumerate(steps)],
+            "loop": trace.loop,
+            "broken": _plain(trace.broken),
+            "brokenAt": self._place(trace.broken_at),
+            "remarks": list(map(_plain, trace.remarks)),
+            "actors": [_name(actor) for actor in sorted(actors, key=lambda actor: (actor.pid, actor.name))],
+            "arrows": list(map(_arrow, arrows)),
+        }
+        return self._add("traces", drawing)
+
+    def _cell(self, result: Result, obligation: Obligation) -> Json:
+        facts = [
+            ("Solver", obligation.solver),
+            ("Time", f"{obligation.seconds:.3f} s"),
+            ("Reason", obligation.reason),
+            ("Certificate", obligation.file or "none"),
+        ]
+        return {
+            "name": _plain(obligation.name),
+            "status": obligation.status.value,
+            "formula": _plain(obligation.formula or obligation.name),
+            "actionAt": self._place(obligation.action_at),
+            "conjunctAt": self._place(obligation.conjunct_at),
+            "facts": [(label, _plain(text)) for label, text in facts],
+            "trace": self.trace(witness(result, obligation)),
+        }
+
+    def _step(self, trace: Trace, number: int, step: StepDescription | None) -> Json:
+        is_back = number == len(trace.states)
+        state = trace.states[trace.loop or 0] if is_back else trace.states[number]
+        step = step or StepDescription("(stutters)" if number else "First state")
+        changes = () if is_back else state.changes
+        channel = step.message and step.message.channel
+        stores = [c for c in changes if c.variable != channel and not c.place.startswith(f"{step.actor}:")]
+        return {
+            "action": _plain(step.action),
+            "details": list(map(_plain, step.details)),
+            "place": self._place(step.location),
+            "actor": _name(step.actor),
+            "started": _name(step.started),
+            "summary": _plain(shortened(", ".join([*step.details, *(change.place for change in changes)]), 200)),
+            "stores": [_plain(shortened(f"{c.place} = {c.after}", 80)) for c in stores[:8] if step.actor],
+            "values": self._values(state.values),
+            "abstract": self._values(state.abstract),
+        }
+
+    def _values(self, values: Mapping[str, Shown]) -> list[int]:
+        return [self._text(text) for name, shown in values.items() for text in (name, shown.text)]
+
+    def _text(self, text: str) -> int:
+        if text not in self._texts:
+            self._texts[text] = self._add("texts", visible(text))
+        return self._texts[text]
+
+    def _place(self, place: Location | None) -> int | None:
+        if place is None:
+            return None
+        if place not in self._places:
+            lines = place.source.text.split("\n")[place.line - 1 : max(place.line, place.end_line)]
+            lines = [visible(shortened(line.expandtabs(4))) for line in lines]
+            if len(lines) > MOST_SOURCE_LINES:
+                lines[MOST_SOURCE_LINES:] = ["..."]
+            self._places[place] = self._add("places", {"name": _plain(str(place)), "first": place.line, "lines": lines})
+        return self._places[place]
+
+    def _add(self, table: str, entry: object) -> int:
+        self.json[table].append(entry)
+        return len(self.json[table]) - 1
+
+
+def _arrow(arrow: Arrow) -> Json:
+    return {
+        "label": _plain(f"{arrow.message.channel} ! {', '.join(arrow.message.fields)}"),
+        "fate": arrow.fate.value,
+        "sent": arrow.sent,
+        "sender": _name(arrow.sender),
+        "taken": arrow.taken,
+        "receiver": _name(arrow.receiver),
+    }
+
+
+def _name(actor: Actor | None) -> str | None:
+    return _plain(str(actor)) if actor else None
+
+
+def _plain(text: str) -> str:
+    return visible(one_line(text))
