@@ -105,6 +105,7 @@ class CompiledGraph:
     def __init__(self, graph, top):
         self.graph, self.top = graph, top
         self.inferred_types = [f"x <= {top}"]
+        self.reductions = []
         t = self.terms = Terms()
         self.x, self.next = t.int_var("x", 0, top), t.int_var("x'", 0, top)
         self.system = System(

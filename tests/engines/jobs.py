@@ -11,6 +11,7 @@ class LocalJob:
     names: list
     shortest: bool = False
     budget: Budget = field(default_factory=lambda: Budget.starting_now(60))
+    certify: bool = False
     results: dict = field(default_factory=dict)
     states: int | None = None
     warnings: list | None = None

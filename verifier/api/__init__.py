@@ -7,12 +7,15 @@ from verifier.api.exporting import Format, export, formulas
 from verifier.api.inductive import induct
 from verifier.api.limits import Limits
 from verifier.api.loading import load
+from verifier.api.rechecking import recheck
 from verifier.api.refinement import refine
 from verifier.api.simulate import simulate
 from verifier.portfolio.lineup import EngineName
 from verifier.solvers.choosing import SolverName
+from verifier.solvers.scripts import Checker
 
 __all__ = [
+    "Checker",
     "EngineName",
     "Format",
     "Limits",
@@ -25,6 +28,7 @@ __all__ = [
     "formulas",
     "induct",
     "load",
+    "recheck",
     "refine",
     "simulate",
     "states",

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from verifier.api.certifying import sealed
 from verifier.api.limits import NO_LIMITS, Limits
 from verifier.api.questions import ask
 from verifier.api.reports import report_of
@@ -29,6 +30,7 @@ def bmc(
     limits: Limits = NO_LIMITS,
     solver: str = SolverName.AUTO,
     reach: Sequence[str] = (),
+    certify: bool = False,
 ) -> Report:
     """Searches for counterexamples to `properties`, by default the model's own, up to `depth` steps or the timeout.
 
@@ -51,7 +53,7 @@ def bmc(
             results = [cut_short(result, depth, solo.stopped) for result in results]
         return report_of(model, results, solo.interrupted, solver_notes(solver))
 
-    return ask(model, properties, reach, limits, decide)
+    return sealed(model, ask(model, properties, reach, limits, decide), certify)
 
 
 def _search(model: Model, names: Sequence[str], depth: int | None, method: Method, budget: Budget) -> Iterator[Result]:

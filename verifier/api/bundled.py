@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel has the folder inside the package, and a checkout has it beside.
-_FOLDER = (_PACKAGE if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent) / "encodings"
+from verifier.core.files import BUNDLED
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class BundledModel:
 
 
 def bundled_models() -> dict[str, BundledModel]:
-    return {path.parent.name: _read_manifest(path) for path in sorted(_FOLDER.glob("*/manifest.toml"))}
+    return {path.parent.name: _read_manifest(path) for path in sorted(BUNDLED.glob("*/manifest.toml"))}
 
 
 def defaults_for(model: str | Path) -> Defaults:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verifier.api.certifying import proved_again, sealed
 from verifier.api.limits import NO_LIMITS, Limits
-from verifier.api.questions import ask
+from verifier.api.questions import Clock, ask
 from verifier.api.reports import report_of
 from verifier.core.model import Model
 from verifier.core.results import Count, Event, Progress, Report, Result, Verdict
@@ -25,11 +26,13 @@ def check(
     limits: Limits = NO_LIMITS,
     on_event: OnEvent | None = None,
     reach: Sequence[str] = (),
+    certify: bool = False,
 ) -> Report:
     """Decides `properties`, by default the model's own. `shortest` demands counterexamples of the least length.
 
     Each state predicate in `reach` asks for a run to a state where it is true. `on_event` is given a Progress
     several times a second, and a Result as soon as a property is decided, except for a specification.
+    With `certify`, each `holds` has a certificate or the reason why not.
     """
     entries, asked = lineup(engine), properties or model.property_names
 
@@ -40,9 +43,11 @@ def check(
     def decide(names: Sequence[str], left: Limits) -> Report:
         if list(names) == [ASSUMPTIONS] and not model.machine().claim(ASSUMPTIONS).goals:  # loading checked them
             return report_of(model, [Result(ASSUMPTIONS, Verdict.HOLDS, "evaluation")])
-        return Deciding(model, names, entries, shortest, left.budget(), pass_on).report(left.jobs)
+        clock = Clock(left)
+        report = Deciding(model, names, entries, shortest, left.budget(), pass_on, certify).report(left.jobs)
+        return proved_again(model, report, entries, shortest, clock) if certify else report
 
-    return ask(model, properties, reach, limits, decide)
+    return sealed(model, ask(model, properties, reach, limits, decide), certify)
 
 
 def states(

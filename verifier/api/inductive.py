@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from verifier.api.certifying import sealed
 from verifier.api.limits import NO_LIMITS, Limits
 from verifier.api.reports import distinct, report_of
 from verifier.core.errors import InputError
@@ -22,6 +23,7 @@ def induct(
     k: int = 1,
     limits: Limits = NO_LIMITS,
     solver: str = SolverName.AUTO,
+    certify: bool = False,
 ) -> Report:
     """Proves `invariant` by induction over the least number of steps up to `k`, and `properties` from it.
 
@@ -36,11 +38,7 @@ def induct(
         invariant = model.conjunction(model.invariant_names)
     names, budget = distinct(properties), limits.budget()
     chosen = SolverName.Z3 if solver == SolverName.AUTO else solver
-    solo = run_alone(partial(prove, model, invariant, names, k, budget, chosen), budget)
+    solo = run_alone(partial(prove, model, invariant, names, k, budget, chosen, certify), budget)
     unfinished = [invariant, *names][len(solo.results) :]
-    return report_of(
-        model,
-        [*solo.results, *(solo.unknown(name, ENGINE) for name in unfinished)],
-        solo.interrupted,
-        solver_notes(solver),
-    )
+    results = [*solo.results, *(solo.unknown(name, ENGINE) for name in unfinished)]
+    return sealed(model, report_of(model, results, solo.interrupted, solver_notes(solver)), certify)

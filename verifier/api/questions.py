@@ -88,13 +88,11 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], ind
     obligations: list[Obligation] = []
     for part, result in zip(parts, results, strict=True):
         if part in inductive and result.obligations:
-            obligations += [
-                replace(each, name=each.name.replace(part.name, name), conjunct=each.conjunct.replace(part.name, name))
-                for each in result.obligations
-            ]
+            obligations += [_of_whole(each, part, name) for each in result.obligations]
         else:
             obligations += _obligations(part, found)
     deciding = results if worst.verdict is Verdict.HOLDS else [worst]
+    proofs = list(zip(parts, results, strict=True)) if worst.verdict is Verdict.HOLDS else []
     return replace(
         worst,
         name=name,
@@ -107,16 +105,26 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], ind
         else worst.depth,
         obligations=tuple(obligations),
         inferred_types=tuple(distinct([each for result in results for each in result.inferred_types])),
+        certificate=tuple(_of_whole(each, part, name) for part, result in proofs for each in result.certificate),
+        uncertified="; ".join(distinct([result.uncertified for _, result in proofs if result.uncertified])),
+        assumptions=tuple(distinct([each for _, result in proofs for each in result.assumptions])),
         invariant="",
         checked_by="; ".join(distinct([result.checked_by for result in deciding if result.checked_by])),
     )
+
+
+def _of_whole(obligation: Obligation, part: Part, whole: str) -> Obligation:
+    texts = (obligation.name, obligation.conjunct, obligation.formula)
+    name, conjunct, formula = (text.replace(part.name, whole) for text in texts)
+    return replace(obligation, name=name, conjunct=conjunct, formula=formula)
 
 
 def _obligations(part: Part, found: Mapping[str, Result]) -> Iterator[Obligation]:
     def obligation(title: str, result: Result, action: str = "") -> Obligation:
         undecided = Status.FAILED if result.verdict in REFUTED else Status.UNKNOWN
         status = Status.PROVED if result.verdict is Verdict.HOLDS else undecided
-        return Obligation(title, part.kind, status, action, part.conjunct, result.seconds, result.reason, result.trace)
+        plain = Obligation(title, part.kind, status, action, part.conjunct, result.seconds, result.reason, result.trace)
+        return replace(plain, solver=result.engine)
 
     result = found[part.name]
     if part.kind is not STEP:
@@ -134,7 +142,9 @@ def _reached(predicate: str, never: Result) -> Result:
         run = replace(never.trace, broken="", broken_at=None)
         return replace(result, verdict=Verdict.HOLDS, reason="this run reaches such a state", trace=run)
     if never.verdict is Verdict.HOLDS:
-        return replace(result, verdict=Verdict.VIOLATED, reason="no run reaches such a state", trace=None)
+        return replace(
+            result, verdict=Verdict.VIOLATED, reason="no run reaches such a state", trace=None, uncertified=""
+        )
     if never.verdict is Verdict.BOUNDED:
         reason = f"no run of up to {never.depth} steps reaches such a state, but a longer one may"
         return replace(result, verdict=Verdict.UNKNOWN, reason=reason)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
+from verifier.api.certifying import sealed
 from verifier.api.checking import check
 from verifier.api.inductive import induct
 from verifier.api.limits import NO_LIMITS, Limits
@@ -33,6 +34,7 @@ def refine(
     shortest: bool = False,
     on_event: OnEvent | None = None,
     solver: str = SolverName.AUTO,
+    certify: bool = False,
 ) -> Report:
     """Proves that every behaviour of the model satisfies the specification `to`: initial states, steps and fairness.
 
@@ -47,20 +49,19 @@ def refine(
     safety = [part.name for part in inductive] if parts else [to]
     report = report_of(model, [])
     if using is not None:
-        report = induct(model, using, safety, limits=limits, solver=solver)
+        report = induct(model, using, safety, limits=limits, solver=solver, certify=certify)
     elif safety and model.invariant_names and engine in (EngineName.AUTO, EngineName.SYMBOLIC) and not shortest:
         seconds = min(INDUCTION_SECONDS, INDUCTION_SHARE * (limits.timeout or inf))
         with suppress(Unsupported):
-            attempt = induct(
-                model, None, safety, limits=clock.left(seconds if solver == SolverName.AUTO else None), solver=solver
-            )
+            left = clock.left(seconds if solver == SolverName.AUTO else None)
+            attempt = induct(model, None, safety, limits=left, solver=solver, certify=certify)
             if attempt.interrupted or all(result.verdict is Verdict.HOLDS for result in attempt.results):
                 report = attempt
     proofs = report.results
     found = {result.name: result for result in proofs[1:]}
 
     def decide(properties: Sequence[str], left: Limits) -> Report:
-        return check(model, properties, engine, shortest, left, on_event)
+        return check(model, properties, engine, shortest, left, on_event, certify=certify)
 
     rest = [name for name in names if name not in found]
     if report.interrupted:
@@ -71,7 +72,7 @@ def refine(
         share = "only for the induction; the engines decided the rest" if proofs else "but no induction was used"
         report = replace(report, notes=[*report.notes, *(f"{note}, {share}" for note in solver_notes(solver))])
     refinement = assembled(to, parts, found, inductive if proofs else ()) if parts else found[to]
-    return replace(report, results=[refinement, *map(_as_lemma, proofs[:1])])
+    return sealed(model, replace(report, results=[refinement, *map(_as_lemma, proofs[:1])]), certify)
 
 
 def _as_lemma(invariant: Result) -> Result:

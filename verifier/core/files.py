@@ -9,6 +9,10 @@ from verifier.core.source import Location, Source
 
 MAX_FILE_BYTES = 8 * 2**20
 
+_PACKAGE = Path(__file__).resolve().parents[1]
+# The bundled models. A wheel has the folder inside the package, and a checkout has it beside.
+BUNDLED = (_PACKAGE if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent) / "encodings"
+
 
 def read_source(path: Path, wanted_at: Location | None = None) -> Source:
     try:

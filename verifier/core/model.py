@@ -97,6 +97,10 @@ class Compiled(Protocol):
     def inferred_types(self) -> Sequence[str]:
         """For an induction: what the system's ranges assume beyond the candidate, in the model's language."""
 
+    @property
+    def reductions(self) -> Sequence[str]:
+        """For a certificate: how the system is smaller than the model, in ways that no property in hand can tell."""
+
     def claim(self, name: str) -> Property[Term]:
         """As `Machine.claim`. Raises Unsupported for this property alone."""
 

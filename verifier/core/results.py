@@ -135,6 +135,7 @@ class Result:
     # Only for `holds`, where certificates were asked for. A verdict with both is certified in part.
     certificate: tuple[Obligation, ...] = ()  # all that it rests on, those of a lemma included
     uncertified: str = ""  # why it has no certificate, or what its certificate leaves out
+    assumptions: tuple[str, ...] = ()  # what its certificate takes for granted, beyond the translation of the model
 
 
 @dataclass(frozen=True)
@@ -172,6 +173,27 @@ class Count:
     @property
     def exit_code(self) -> int:
         return 3 if self.states is None else 0
+
+
+@dataclass(frozen=True)
+class Recheck:
+    """What another look at saved certificates found."""
+
+    model: str
+    parameters: dict[str, str]
+    solver: str
+    obligations: list[Obligation]
+    verdicts: list[Result]  # as they were saved, each with those of `obligations` that are its certificate
+    problems: list[str]  # with the index, or with the set of files
+    warnings: list[str]  # such as that a source has changed
+    interrupted: bool = False
+
+    @property
+    def exit_code(self) -> int:
+        statuses = {obligation.status for obligation in self.obligations}
+        if self.problems or Status.FAILED in statuses:
+            return 1
+        return 0 if statuses == {Status.PROVED} else 3
 
 
 @dataclass(frozen=True)

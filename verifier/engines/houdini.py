@@ -29,7 +29,7 @@ def run(job: Job) -> None:
     members = list(dict.fromkeys([*model.invariant_names, *asked]))
     while names := list(filter(job.is_open, reasons)):
         job.progress(f"{len(members)} candidate invariants")
-        results = prove(model, model.conjunction(members), names, MOST_K, job.budget)
+        results = prove(model, model.conjunction(members), names, MOST_K, job.budget, certify=job.certify)
         candidate = next(results)
         if candidate.verdict in (Verdict.HOLDS, *REFUTED):
             _report_decided(job, candidate, results, reasons)

@@ -13,14 +13,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property
 from operator import methodcaller
 from time import monotonic
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.model import Compiled, Machine, Model, Purpose
-from verifier.core.properties import GoalKind, Property
+from verifier.core.properties import Goal, GoalKind, Property
 from verifier.core.results import Obligation, ObligationKind, Result, Status, Verdict
+from verifier.core.source import Location
 from verifier.core.system import Command
 from verifier.core.terms import Term
 from verifier.engines.bmc import Search, search
@@ -28,7 +29,9 @@ from verifier.engines.choice import Choice
 from verifier.engines.questions import Question, goals_of, lower
 from verifier.engines.runs import Method
 from verifier.engines.unrolling import Unrolling
-from verifier.proof.obligations import Sequent
+from verifier.proof import obligations as titles
+from verifier.proof.argument import Argument, Conjunct
+from verifier.proof.obligations import Sequent, Title
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.solver import Budget, Undecided
@@ -43,7 +46,13 @@ REFUTATION_SECONDS = 5.0
 
 
 def prove(
-    model: Model, candidate: str, properties: Sequence[str], most_k: int, budget: Budget, solver: str = SolverName.Z3
+    model: Model,
+    candidate: str,
+    properties: Sequence[str],
+    most_k: int,
+    budget: Budget,
+    solver: str = SolverName.Z3,
+    certify: bool = False,
 ) -> Iterator[Result]:
     """The candidate's result, and then each property's."""
     started = monotonic()
@@ -62,20 +71,19 @@ def prove(
             break
     assert result
     result = replace(result, seconds=monotonic() - started)
-    yield result
-    yield from (induction.consequence(name, result) for name in properties)
+    yield induction.certified(result, is_candidate=True) if certify else result
+    consequences = (induction.consequence(name, result) for name in properties)
+    yield from map(induction.certified, consequences) if certify else consequences
 
 
 @dataclass(frozen=True)
 class _Task:
     """An obligation about the end of an unrolling, and how the interpreter confirms that it fails."""
 
-    name: str
-    kind: ObligationKind
+    title: Title
     question: Question
     confirm: Callable[[Replay], Confirmed | None]
-    action: str = ""
-    conjunct: str = ""
+    conjunct_at: Location | None = None
 
 
 class _Induction:
@@ -91,19 +99,19 @@ class _Induction:
             if goal.kind is not GoalKind.INVARIANT:
                 raise InputError(f"an invariant must be a state predicate, and {goal.name} is not", goal.location)
         self._invariant = system.terms.all(goal.test for goal in self._conjuncts)
-        by_action: dict[str, list[Command]] = {}
+        self._commands: dict[str, list[Command]] = {}
         for command in system.commands:
-            by_action.setdefault(command.action, []).append(command)
-        self._actions = {action: Choice(system, commands) for action, commands in by_action.items()}
+            self._commands.setdefault(command.action, []).append(command)
+        self._actions = {action: Choice(system, commands) for action, commands in self._commands.items()}
         self._steps = Choice(system, system.commands)
         self._window = self._any_state()
 
     def attempt(self, k: int, base: Result, is_last: bool) -> Result | None:
         """The candidate's result, given its base case's, or None if a greater k is worth trying."""
-        name = "Init establishes the invariant" if k == 1 else f"The first {k} states satisfy the invariant"
         status = {Verdict.BOUNDED: Status.PROVED, Verdict.UNKNOWN: Status.UNKNOWN}.get(base.verdict, Status.FAILED)
         reason = "" if status is Status.PROVED else base.reason
-        obligations = [Obligation(name, INIT, status, seconds=base.seconds, reason=reason, counterexample=base.trace)]
+        first = replace(titles.base_case(k).outcome(status), seconds=base.seconds, solver=str(self._solver))
+        obligations = [replace(first, reason=reason, counterexample=base.trace)]
         if status is not Status.PROVED:
             return replace(base, engine=ENGINE, depth=None, obligations=tuple(obligations))
         while self._window.depth < k - 1:
@@ -151,6 +159,23 @@ class _Induction:
                 result = replace(found, obligations=result.obligations)
         return replace(result, seconds=monotonic() - started)
 
+    def certified(self, result: Result, is_candidate: bool = False) -> Result:
+        """The result of the candidate or of a consequence, with its certificate if it holds."""
+        if result.verdict is not Verdict.HOLDS:
+            return result
+        return self._argument.certified(result, None if is_candidate else self.compiled.claim(result.name))
+
+    @cached_property
+    def _argument(self) -> Argument:
+        by_name: dict[str, list[Goal[Term]]] = {}
+        for goal in self._conjuncts:
+            by_name.setdefault(_name_of(goal), []).append(goal)
+        conjuncts = [
+            Conjunct(name, self._system.terms.all(goal.test for goal in goals), goals[0].location)
+            for name, goals in by_name.items()
+        ]
+        return Argument(self.compiled, conjuncts, self._commands, str(self._solver), self._window.depth + 1)
+
     def _any_state(self) -> Unrolling:
         first = self._system.terms.and_(self._system.wellformed, self._invariant)
         return Unrolling(self._system, self._steps, first, self._budget, self._solver)
@@ -162,50 +187,37 @@ class _Induction:
     def _step_tasks(self) -> Iterator[_Task]:
         terms = self._system.terms
         for action, steps in self._actions.items():
-            task = partial(_Task, kind=STEP, action=action)
             for goal in self._conjuncts:
                 after = steps.after(goal.test)
                 if goal.is_definedness and after is terms.true:
                     continue
                 bad = terms.false if after is goal.test else terms.and_(steps.fires, terms.not_(after))
-                conjunct = "definedness" if goal.is_definedness else goal.name
-                yield task(
-                    f"{action} preserves {conjunct}",
-                    question=Question(bad, steps),
-                    confirm=methodcaller("breaks_conjunct", None if goal.is_definedness else goal.name),
-                    conjunct=conjunct,
-                )
+                confirm = methodcaller("breaks_conjunct", None if goal.is_definedness else goal.name)
+                yield _Task(titles.preserves(action, _name_of(goal)), Question(bad, steps), confirm, goal.location)
             if steps.error is not terms.false:
-                yield task(
-                    f"{action} is defined",
-                    question=Question(steps.error),
-                    confirm=Replay.cannot_evaluate_step,
-                    conjunct="step defined",
-                )
+                yield _Task(titles.defined(action), Question(steps.error), Replay.cannot_evaluate_step)
             if steps.overflow is not terms.false:
-                yield task(
-                    f"{action} stays within the variables' types",
-                    question=Question(steps.overflow),
-                    confirm=Replay.step_out_of_candidate,
-                    conjunct="in range",
-                )
+                yield _Task(titles.in_range(action), Question(steps.overflow), Replay.step_out_of_candidate)
 
     def _discharge_property(self, name: str, claim: Property[Term]) -> Iterator[Obligation]:
-        def task(title: str, kind: ObligationKind, of: GoalKind, action: str = "") -> _Task:
-            question = lower(self._system, goals_of(claim, of), self._actions.get(action, self._steps))
-            return _Task(title, kind, question, methodcaller("breaks", name, of), action, name)
+        def task(of: GoalKind, action: str = "") -> _Task:
+            goals = goals_of(claim, of)
+            question = lower(self._system, goals, self._actions.get(action, self._steps))
+            return _Task(
+                titles.follows(of, name, action), question, methodcaller("breaks", name, of), goals[0].location
+            )
 
         if goals_of(claim, GoalKind.INITIAL):
             initial = Unrolling(self._system, self._steps, self._system.initial, self._budget, self._solver)
-            yield self._discharge(task(f"Init satisfies {name}", INIT, GoalKind.INITIAL), initial, reachable=True)
+            yield self._discharge(task(GoalKind.INITIAL), initial, reachable=True)
         state = self._any_state() if self._window.depth else self._window
         if goals_of(claim, GoalKind.INVARIANT):
-            yield self._discharge(task(f"The invariant implies {name}", IMPLIES, GoalKind.INVARIANT), state)
+            yield self._discharge(task(GoalKind.INVARIANT), state)
         if goals_of(claim, GoalKind.DEADLOCK):
-            yield self._discharge(task(f"The invariant excludes {name}", IMPLIES, GoalKind.DEADLOCK), state)
+            yield self._discharge(task(GoalKind.DEADLOCK), state)
         if goals_of(claim, GoalKind.STEP):
             for action in self._actions:
-                yield self._discharge(task(f"{action} satisfies {name}", STEP, GoalKind.STEP, action), state)
+                yield self._discharge(task(GoalKind.STEP, action), state)
         for goal in goals_of(claim, GoalKind.TEMPORAL):
             reason = "fairness and other temporal formulas are not proved by induction"
             yield Obligation(f"Fairness implies {goal.name}", FAIRNESS, Status.UNKNOWN, "", goal.name, reason=reason)
@@ -213,7 +225,10 @@ class _Induction:
     def _discharge(self, task: _Task, runs: Unrolling, reachable: bool = False) -> Obligation:
         started = monotonic()
         conclusion = self._system.terms.not_(runs.at_end(task.question.bad))
-        sequent = Sequent(task.name, task.kind, tuple(runs.hypotheses), conclusion, task.action, task.conjunct)
+        action = task.title.action
+        action_at = self._commands[action][0].location if action else None
+        obligation = replace(task.title.outcome(Status.UNKNOWN, action_at, task.conjunct_at), solver=str(self._solver))
+        sequent = Sequent(obligation, tuple(runs.hypotheses), conclusion)
         try:
             run = runs.find(task.question)
         except Undecided as error:
@@ -224,8 +239,12 @@ class _Induction:
         if confirmed := task.confirm(replay):
             return sequent.outcome(Status.FAILED, monotonic() - started, trace=confirmed.trace)
         types = "; ".join(self.compiled.inferred_types) or "the ranges guessed for the variables"
-        reason = f"{task.action} can leave the inferred types ({types}): state the variables' types in the invariant"
+        reason = f"{action} can leave the inferred types ({types}): state the variables' types in the invariant"
         return sequent.outcome(Status.UNKNOWN, monotonic() - started, reason)
+
+
+def _name_of(conjunct: Goal[Term]) -> str:
+    return "definedness" if conjunct.is_definedness else conjunct.name
 
 
 def _first(obligations: Sequence[Obligation], status: Status) -> Obligation | None:

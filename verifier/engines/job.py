@@ -22,6 +22,10 @@ class Job(Protocol):
     def shortest(self) -> bool: ...
 
     @property
+    def certify(self) -> bool:
+        """Whether a `holds` should come with its certificate, if the engine has one to give."""
+
+    @property
     def budget(self) -> Budget: ...
 
     def is_open(self, name: str) -> bool:

@@ -22,6 +22,7 @@ from verifier.core.walk import Assignment, Evaluation
 from verifier.engines.job import Job
 from verifier.engines.questions import goals_of
 from verifier.passes.shortening import shorten
+from verifier.proof.argument import Argument, Conjunct, by_action_or_process
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay, replay_initial_error
 from verifier.solvers.solver import Undecided
 
@@ -50,6 +51,7 @@ class Proof:
     checked_by: str
     invariant: Sequence[str] = ()  # its conjuncts in the model's own language, if the prover can say them
     inductive: Term | None = None  # true initially, kept by every step, and false in the target
+    uncertified: str = ""  # why there is no such term, if the prover usually has one
 
 
 class Prover(Protocol):
@@ -95,6 +97,7 @@ class Proving:
         self._started = monotonic()
         self._open = dict.fromkeys(job.names)
         self._claims: dict[str, Property[Term]] = {}
+        self._arguments: dict[Term, Argument] = {}  # properties that rest on one invariant share its obligations
         self._refuted: set[str] = set()
         self.found_lasso = False  # and so a fair run
 
@@ -186,7 +189,18 @@ class Proving:
         checked_by = "; ".join(dict.fromkeys(proof.checked_by for proof in proofs if proof.checked_by))
         invariants = list(dict.fromkeys(conjunct for proof in proofs for conjunct in proof.invariant))
         invariant = self._job.model.conjunction(invariants) if invariants else ""
-        self._report(Result(name, Verdict.HOLDS, self._engine, checked_by=checked_by, invariant=invariant))
+        result = Result(name, Verdict.HOLDS, self._engine, checked_by=checked_by, invariant=invariant)
+        self._report(self._certified(result, proofs) if self._job.certify and not temporal else result)
+
+    def _certified(self, result: Result, proofs: Sequence[Proof]) -> Result:
+        system, parts = self.compiled.system, [proof.inductive for proof in proofs if proof.inductive]
+        if len(parts) < len(proofs):
+            return replace(result, uncertified=proofs[0].uncertified)
+        self._job.progress("writing a certificate")
+        if (invariant := system.terms.all(parts)) not in self._arguments:
+            conjuncts = [Conjunct("Invariant", invariant)]
+            self._arguments[invariant] = Argument(self.compiled, conjuncts, by_action_or_process(system), self._engine)
+        return self._arguments[invariant].certified(result, self._claims[result.name])
 
     def _replay(self, target: Target, reached: Reached) -> Replay:
         system, run = self.compiled.system, reached.run

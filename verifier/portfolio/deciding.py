@@ -30,8 +30,9 @@ class Deciding(Race):
         shortest: bool,
         budget: Budget,
         on_event: OnEvent | None = None,
+        certify: bool = False,
     ) -> None:
-        super().__init__(model, names, entries, shortest, budget, on_event)
+        super().__init__(model, names, entries, shortest, budget, on_event, certify)
         self._shortest = shortest
         self._decided: dict[str, Result] = {}
         self._given_up: dict[str, dict[str, str]] = {name: {} for name in names}  # by which engines, and why

@@ -30,6 +30,7 @@ class Entry:
     finds_shortest: bool = True  # when the job asks for that
     is_exhaustive: bool = False  # it visits every state, so it can count them and tell what is vacuous
     counts: bool = False  # it can count them, though it does not tell what is vacuous
+    certifies: bool = False  # its proofs of safety have certificates
 
 
 def _imported(module: str) -> Engine:
@@ -40,12 +41,12 @@ def _imported(module: str) -> Engine:
 # Tuning: BDDs decide most models, so they outweigh the rest together and keep one core of two. Explicit search
 # needs no compilation, so a tiny model is done within its head start.
 ENTRIES = (
-    Entry(EngineName.BDD, _imported("bdd.engine"), weight=10, head_start=2.5, is_exhaustive=True),
+    Entry(EngineName.BDD, _imported("bdd.engine"), weight=10, head_start=2.5, is_exhaustive=True, certifies=True),
     Entry(EngineName.EXPLICIT, _imported("explicit.engine"), weight=2, head_start=0.15, is_exhaustive=True),
     Entry(EngineName.BMC, _imported("bmc"), weight=3, head_start=1.0),
     Entry(EngineName.ENUMERATION, _imported("enumeration.engine"), weight=6, head_start=2.0, counts=True),
-    Entry(EngineName.IC3, _imported("ic3.engine"), weight=3, head_start=0.5, finds_shortest=False),
-    Entry(EngineName.INDUCTION, _imported("houdini"), weight=1, head_start=0.5),
+    Entry(EngineName.IC3, _imported("ic3.engine"), weight=3, head_start=0.5, finds_shortest=False, certifies=True),
+    Entry(EngineName.INDUCTION, _imported("houdini"), weight=1, head_start=0.5, certifies=True),
 )
 
 

@@ -18,8 +18,8 @@ _LINE = struct.Struct("120p")
 class Agenda:
     """The properties, and which of them are still open. Shared with the processes that are forked later."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = names
+    def __init__(self, names: Sequence[str], certify: bool = False) -> None:
+        self.names, self.certify = names, certify
         self._places = {name: place for place, name in enumerate(names)}
         self._is_closed = mmap(-1, len(names) or 1)
 
@@ -59,6 +59,7 @@ class Link:
         self, model: Model, agenda: Agenda, shortest: bool, budget: Budget, status: StatusLine, send: Send
     ) -> None:
         self.model, self.names, self.shortest, self.budget = model, agenda.names, shortest, budget
+        self.certify = agenda.certify
         self._agenda, self._status, self._send = agenda, status, send
 
     def is_open(self, name: str) -> bool:

@@ -40,10 +40,11 @@ class Race(ABC):
         shortest: bool,
         budget: Budget,
         on_event: OnEvent | None,
+        certify: bool = False,
     ) -> None:
         self._model, self._budget = model, budget
         self._on_event = on_event or (lambda event: None)
-        self._agenda = Agenda(names)
+        self._agenda = Agenda(names, certify)
         self._runners = [Runner(entry, model, self._agenda, shortest, budget) for entry in entries]
         self._started = monotonic()
 

@@ -33,7 +33,7 @@ def supervise(
 
     The callbacks may kill workers. Any other worker's last message is `Ended`, whatever ended it.
     """
-    supervisor = _Supervisor(workers, budget, jobs or _usable_cores(), on_message)
+    supervisor = _Supervisor(workers, budget, jobs or usable_cores(), on_message)
     try:
         supervisor.run(on_turn)
     except KeyboardInterrupt:
@@ -47,7 +47,7 @@ def supervise(
     return False
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 

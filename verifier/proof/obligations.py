@@ -1,23 +1,77 @@
-"""Proof obligations as formulas, each of which can be checked without the others."""
+"""Proof obligations: what each is called, and each as a formula that can be checked without the others."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from verifier.core.properties import GoalKind
 from verifier.core.results import Obligation, ObligationKind, Status, Trace
+from verifier.core.source import Location
 from verifier.core.terms import Term
+
+INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
+
+
+class Title(NamedTuple):
+    name: str
+    kind: ObligationKind
+    formula: str
+    action: str = ""
+    conjunct: str = ""
+
+    def outcome(
+        self, status: Status, action_at: Location | None = None, conjunct_at: Location | None = None
+    ) -> Obligation:
+        obligation = Obligation(self.name, self.kind, status, self.action, self.conjunct)
+        return replace(obligation, formula=self.formula, action_at=action_at, conjunct_at=conjunct_at)
+
+
+def initial_defined() -> Title:
+    return Title("Init is defined", INIT, "Init evaluates nothing undefined")
+
+
+def base_case(states: int) -> Title:
+    if states == 1:
+        return Title("Init establishes the invariant", INIT, "Init => Invariant")
+    formula = f"Init /\\ (up to {states - 1} steps of Next) => Invariant"
+    return Title(f"The first {states} states satisfy the invariant", INIT, formula)
+
+
+def preserves(action: str, conjunct: str) -> Title:
+    return Title(f"{action} preserves {conjunct}", STEP, f"Invariant /\\ {action} => ({conjunct})'", action, conjunct)
+
+
+def defined(action: str) -> Title:
+    formula = f"Invariant => {action} evaluates nothing undefined"
+    return Title(f"{action} is defined", STEP, formula, action, "step defined")
+
+
+def in_range(action: str) -> Title:
+    formula = f"Invariant /\\ {action} => (every variable is within its type)'"
+    return Title(f"{action} stays within the variables' types", STEP, formula, action, "in range")
+
+
+def follows(kind: GoalKind, name: str, action: str = "") -> Title:
+    """That the safety goals of this kind of a property follow from the invariant."""
+    match kind:
+        case GoalKind.INITIAL:
+            return Title(f"Init satisfies {name}", INIT, f"Init => {name}", "", name)
+        case GoalKind.STEP:
+            return Title(f"{action} satisfies {name}", STEP, f"Invariant /\\ {action} => {name}", action, name)
+        case GoalKind.DEADLOCK:
+            return Title(f"The invariant excludes {name}", IMPLIES, f"Invariant => no {name}", "", name)
+        case _:
+            return Title(f"The invariant implies {name}", IMPLIES, f"Invariant => {name}", "", name)
 
 
 @dataclass(frozen=True)
 class Sequent:
     """The hypotheses imply the conclusion, for all values of the variables within their ranges."""
 
-    name: str
-    kind: ObligationKind
+    obligation: Obligation  # as yet undecided
     hypotheses: tuple[Term, ...]
     conclusion: Term
-    action: str = ""
-    conjunct: str = ""
 
     def outcome(self, status: Status, seconds: float, reason: str = "", trace: Trace | None = None) -> Obligation:
-        return Obligation(self.name, self.kind, status, self.action, self.conjunct, seconds, reason, trace)
+        return replace(self.obligation, status=status, seconds=seconds, reason=reason, counterexample=trace)

@@ -21,11 +21,11 @@ REPEAT_LIMIT = 40
 _UNSAFE = re.compile(r"[^A-Za-z0-9_\[\]@.,'#-]|^[@.]")
 
 
-def _numeral(value: int) -> str:
+def numeral(value: int) -> str:
     return str(value) if value >= 0 else f"(- {-value})"
 
 
-def _sort(term: Term) -> str:
+def sort_of(term: Term) -> str:
     return "Bool" if term.is_bool else "Int"
 
 
@@ -66,7 +66,7 @@ class Script:
             if term.op is VAR:
                 self._declare(term)
             elif term.op is CONST:
-                texts[term] = ("true" if term.lo else "false") if term.is_bool else _numeral(term.value)
+                texts[term] = ("true" if term.lo else "false") if term.is_bool else numeral(term.value)
             else:
                 text = texts[term] = f"({term.op.value} {' '.join([texts[arg] for arg in term.args])})"
                 if len(text) > (REPEAT_LIMIT if uses[term] > 1 else INLINE_LIMIT):
@@ -79,16 +79,16 @@ class Script:
         return symbol
 
     def _define(self, term: Term, text: str) -> None:
-        self.write(f"(define-fun {self._name(term, f't~{term.id}')} () {_sort(term)} {text})")
+        self.write(f"(define-fun {self._name(term, f't~{term.id}')} () {sort_of(term)} {text})")
 
     def _declare(self, variable: Term) -> None:
         symbol = self._name(variable, f"|{_UNSAFE.sub('_', variable.name)}~{variable.id}|")
-        self.write(f"(declare-const {symbol} {_sort(variable)})")
+        self.write(f"(declare-const {symbol} {sort_of(variable)})")
         if not variable.is_bool:
             if variable.lo != -inf:
-                self.write(f"(assert (<= {_numeral(int(variable.lo))} {symbol}))")
+                self.write(f"(assert (<= {numeral(int(variable.lo))} {symbol}))")
             if variable.hi != inf:
-                self.write(f"(assert (<= {symbol} {_numeral(int(variable.hi))}))")
+                self.write(f"(assert (<= {symbol} {numeral(int(variable.hi))}))")
 
 
 _VALUE = re.compile(r"~(\d+)\|?\s+(?:(true|false)|(\d+)|\(-\s+(\d+)\))")

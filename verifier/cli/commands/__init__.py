@@ -7,6 +7,7 @@ from verifier.cli.commands.check import check
 from verifier.cli.commands.export import export
 from verifier.cli.commands.induct import induct
 from verifier.cli.commands.models import models
+from verifier.cli.commands.recheck import recheck
 from verifier.cli.commands.refine import refine
 from verifier.cli.commands.simulate import simulate
 from verifier.cli.commands.states import states
@@ -21,5 +22,5 @@ app = Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (check, bmc, induct, refine, states, simulate, export, models):
+for command in (check, bmc, induct, refine, states, simulate, recheck, export, models):
     app.command()(as_job(command))

@@ -21,5 +21,6 @@ def bmc(
 ) -> int:
     """Search for counterexamples, up to a depth."""
     return print_report(
-        api.bmc(shared.load(), properties or (), depth, shortest, shared.limits, solver, reach or ()), shared
+        api.bmc(shared.load(), properties or (), depth, shortest, shared.limits, solver, reach or (), shared.certify),
+        shared,
     )

@@ -19,5 +19,7 @@ def check(
     """Prove or refute everything that the model asks for."""
     model, printer = shared.load(), Printer(shared)
     with watching(partial(printer.print_early, report_of(model, []))) as on_event:
-        report = api.check(model, properties or (), engine, shortest, shared.limits, on_event, reach or ())
+        report = api.check(
+            model, properties or (), engine, shortest, shared.limits, on_event, reach or (), shared.certify
+        )
     return printer.finish(report)

@@ -23,4 +23,6 @@ def induct(
     if inv is None:
         defaults = defaults_for(shared.model)
         inv, properties = defaults.invariant, properties or list(defaults.goals)
-    return print_report(api.induct(shared.load(), inv, properties or (), k, shared.limits, solver), shared)
+    return print_report(
+        api.induct(shared.load(), inv, properties or (), k, shared.limits, solver, shared.certify), shared
+    )

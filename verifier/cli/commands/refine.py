@@ -28,5 +28,5 @@ def refine(
     if target is None:
         raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
     with watching() as on_event:
-        report = api.refine(model, target, using, shared.limits, engine, shortest, on_event, solver)
+        report = api.refine(model, target, using, shared.limits, engine, shortest, on_event, solver, shared.certify)
     return print_report(report, shared)

@@ -13,6 +13,7 @@ from verifier.core.terms import Term
 from verifier.core.walk import Substitution, support
 from verifier.engines import vacuity
 from verifier.engines.bdd.cycles import Cycles
+from verifier.engines.bdd.formula import TOO_LARGE, as_term
 from verifier.engines.bdd.reach import Forward
 from verifier.engines.bdd.recheck import CHECKED_BY, recheck
 from verifier.engines.bdd.relations import LearnedRelation, Transitions
@@ -85,7 +86,9 @@ class BddProver:
             is_learned = any(isinstance(each, LearnedRelation) for each in self._search.attempt.transitions.all)
             bad = (case for target, cases in waiting.items() if target.kind is not GoalKind.INITIAL for case in cases)
             recheck(self._system, self._space, self._forward.reached, fresh, bad, is_learned)
-            yield from ((target, Proof(CHECKED_BY)) for target in waiting)
+            inductive = as_term(self._system, self._space, self._forward.reached) if self._job.certify else None
+            proof = Proof(CHECKED_BY, inductive=inductive, uncertified="" if inductive else TOO_LARGE)
+            yield from ((target, proof) for target in waiting)
 
     def _meets(self, states: Bdd, case: Term) -> tuple[Bdd, list[Term]]:
         """Where among the states the term is true, for inputs in range, and those inputs."""

@@ -101,7 +101,7 @@ class Ic3Prover:
         self._job.progress("rechecking")
         if target.kind is GoalKind.INITIAL:
             self._recheck.initially_excluded(target.cases)
-            return Proof(CHECKED_BY)
+            return Proof(CHECKED_BY, inductive=self._system.terms.true)
         terms, problem = self._system.terms, task.search.problem
         cubes = minimised(problem, cubes, max(MINIMISING_SECONDS, task.seconds / 4))
         regions = [problem.encoding.region(cube) for cube in cubes]

@@ -111,6 +111,16 @@ class CompiledPromela:
         limited = [f"{name} in {lo}..{hi}" if lo < hi else f"{name} == {lo}" for name, lo, hi in layout.limited]
         return [f"the processes are among {', '.join(each.name for each in layout.processes.values())}", *limited]
 
+    @property
+    def reductions(self) -> Sequence[str]:
+        detail = self._encoding.detail
+        made = {
+            "data that cannot affect the properties is left out": detail.relevance is not None,
+            "statements that the properties cannot tell apart are merged": not detail.every_step,
+            "finished processes are not removed": not detail.removes_processes,
+        }
+        return [text for text, is_made in made.items() if is_made]
+
     def claim(self, name: str) -> Property[Term]:
         if name in self._compiler.refused:
             raise self._compiler.refused[name]

@@ -32,6 +32,8 @@ CLOSING_ROUNDS = 4
 class CompiledTla:
     """The interpreter serves only to guess shapes here. No verdict rests on its samples."""
 
+    reductions: Sequence[str] = ()
+
     def __init__(
         self, machine: TlaMachine, encoding: Encoding, inferred: Sequence[Variable] = (), work: int = SAMPLE_WORK
     ) -> None:

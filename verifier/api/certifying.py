@@ -1,0 +1,74 @@
+"""Seeing to it that every `holds` has a certificate, or the reason why it has none."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from verifier.api.questions import REFUTED, Clock
+from verifier.core.errors import InternalFault, Unsupported
+from verifier.core.model import Model
+from verifier.core.properties import GoalKind
+from verifier.core.results import Report, Result, Verdict
+from verifier.portfolio.deciding import Deciding
+from verifier.portfolio.lineup import EngineName, Entry
+
+# Tuning: engines that give certificates get this long to prove again what others proved, or as long as that took.
+CERTIFYING_SECONDS = 10.0
+LIVENESS = "liveness and fairness have no certificates"
+
+
+def sealed(model: Model, report: Report, certify: bool) -> Report:
+    """A finished report, with its sources and the names of its certificates' files if those were asked for."""
+    if not certify:
+        return report
+    from verifier.proof.certificates import with_files
+
+    return replace(report, results=with_files(list(map(_explained, report.results))), sources=tuple(model.sources))
+
+
+def proved_again(model: Model, report: Report, entries: Sequence[Entry], shortest: bool, clock: Clock) -> Report:
+    """With certificates for the verdicts of a race that was won by an engine which gives none."""
+    results = {result.name: _explained(result, _is_temporal(model, result)) for result in report.results}
+    clock = Clock(clock.left(max(CERTIFYING_SECONDS, clock.seconds)))
+    provers, interrupted = [entry for entry in entries if entry.certifies], report.interrupted
+    latest = list(results.values())
+    while not interrupted:
+        lacking = [result for result in latest if _could_have_certificate(result)]
+        provers = [entry for entry in provers if entry.name not in {result.engine for result in lacking}]
+        if not (lacking and provers):
+            break
+        names, left, latest = [result.name for result in lacking], clock.left(), []
+        with suppress(Unsupported):
+            again = Deciding(model, names, provers, shortest, left.budget(), certify=True).report(left.jobs)
+            latest, interrupted = again.results, again.interrupted
+        results |= {result.name: _merged(results[result.name], result) for result in latest}
+    return replace(report, results=list(results.values()), interrupted=interrupted)
+
+
+def _could_have_certificate(result: Result) -> bool:
+    return result.verdict is Verdict.HOLDS and not result.certificate and result.uncertified != LIVENESS
+
+
+def _is_temporal(model: Model, result: Result) -> bool:
+    goals = model.machine().claim(result.name).goals if result.verdict is Verdict.HOLDS else ()
+    return any(goal.kind is GoalKind.TEMPORAL for goal in goals)
+
+
+def _explained(result: Result, is_temporal: bool = False) -> Result:
+    if result.verdict is not Verdict.HOLDS or result.certificate or result.uncertified:
+        return result
+    if is_temporal or result.trace:
+        return replace(result, uncertified=LIVENESS if is_temporal else "its evidence is the run, which was replayed")
+    search = "explicit search" if result.engine == EngineName.EXPLICIT else result.engine
+    return replace(result, uncertified=f"{search} decided it, and gives no certificate")
+
+
+def _merged(first: Result, second: Result) -> Result:
+    if second.verdict in REFUTED:
+        verdicts = f"{first.engine} says {first.verdict}, and {second.engine} says {second.verdict}"
+        raise InternalFault(f"the engines disagree about {first.name}: {verdicts}")
+    if second.certificate:
+        return replace(second, engine=first.engine, seconds=first.seconds, checked_by=first.checked_by)
+    return replace(first, uncertified="; ".join(filter(None, [first.uncertified, second.uncertified])))

@@ -1,0 +1,71 @@
+"""A second opinion on saved certificates, from a solver that reads them itself."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from verifier.api.limits import NO_LIMITS, Limits
+from verifier.core.errors import InputError
+from verifier.core.results import Obligation, Recheck, Status
+from verifier.portfolio.supervision import supervise, usable_cores
+from verifier.portfolio.worker import Ended, Send, Worker
+from verifier.solvers.scripts import Checker, Refused, is_satisfiable
+from verifier.solvers.solver import Undecided
+
+if TYPE_CHECKING:
+    from verifier.proof.saved import Saved
+
+
+def recheck(folder: str | Path, solver: str = Checker.CVC5, limits: Limits = NO_LIMITS) -> Recheck:
+    """Has `solver`, cvc5 or z3, parse and decide every obligation that was saved in `folder`."""
+    from verifier.proof.saved import Saved
+
+    if solver not in tuple(Checker):
+        raise InputError(f"certificates are rechecked by {' or '.join(Checker)}, not by {solver}")
+    saved, checker, jobs = Saved(Path(folder)), Checker(solver), limits.jobs or usable_cores()
+    shares = [saved.obligations[first::jobs] for first in range(jobs)]
+    workers = {Worker(partial(_decide, saved, share, checker)): share for share in shares if share}
+    found: dict[str, Obligation] = {}
+
+    def receive(worker: Worker, message: object) -> None:
+        match message:
+            case Obligation():
+                found[message.file] = message
+            case Ended(Undecided() as problem):
+                for each in workers[worker]:
+                    found.setdefault(each.file, replace(each, reason=str(problem)))
+            case Ended(Exception() as problem):
+                raise problem
+
+    interrupted = supervise(list(workers), limits.budget(), jobs, receive)
+    verdicts = [
+        replace(result, certificate=tuple(found[file] for file in files if file in found))
+        for result, files in saved.verdicts
+    ]
+    obligations = [found[each.file] for each in saved.obligations]
+    problems, warnings = list(saved.problems()), list(saved.changed_sources())
+    if not obligations:
+        warnings.append("no verdict here has a certificate, so nothing was rechecked")
+    return Recheck(saved.model, saved.parameters, checker.value, obligations, verdicts, problems, warnings, interrupted)
+
+
+def _decide(saved: Saved, obligations: Sequence[Obligation], checker: Checker, send: Send) -> None:
+    from verifier.proof.saved import Damaged
+
+    for obligation in obligations:
+        started = monotonic()
+        try:
+            is_false = is_satisfiable(saved.script(obligation), checker)
+            status, reason = (
+                (Status.FAILED, "it is false: the script is satisfiable") if is_false else (Status.PROVED, "")
+            )
+        except (Damaged, Refused) as problem:
+            status, reason = Status.FAILED, str(problem)
+        except Undecided as problem:
+            status, reason = Status.UNKNOWN, str(problem)
+        send(replace(obligation, status=status, reason=reason, solver=checker.value, seconds=monotonic() - started))

@@ -1,0 +1,238 @@
+"""An inductive argument about a system, written out as obligations that any SMT solver can decide.
+
+It is k-induction with simple paths, as in `engines/induction.py`; an invariant that an engine found has k = 1.
+It shares no encoding with the engines: a step is a relation, and nothing is substituted into the invariant.
+That successors are well formed and within their ranges, which engines take on the compiler's word, is proved too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from verifier.core.model import Compiled
+from verifier.core.properties import Goal, GoalKind, Property
+from verifier.core.results import Obligation, ObligationKind, Result, Status
+from verifier.core.source import Location
+from verifier.core.system import Command, System
+from verifier.core.terms import Term
+from verifier.core.walk import support
+from verifier.proof import obligations as titles
+from verifier.proof.obligations import Title
+from verifier.solvers.standalone import Library, Refutation, joined, within
+
+MANY_ACTIONS = 20
+MAX_CERTIFICATE_MB = 32  # of one verdict
+TOO_LARGE = f"its certificate would be larger than the limit of {MAX_CERTIFICATE_MB} MB"
+
+State = dict[Term, str]  # the constant that stands for each variable
+
+
+class Conjunct(NamedTuple):
+    name: str
+    test: Term
+    location: Location | None = None
+
+
+def by_action_or_process(system: System) -> dict[str, list[Command]]:
+    """Every obligation repeats the invariant, so where actions are many, those of a process share theirs."""
+    are_many = len({command.action for command in system.commands}) > MANY_ACTIONS
+    groups: dict[str, list[Command]] = {}
+    for command in system.commands:
+        groups.setdefault((are_many and command.group) or command.action, []).append(command)
+    return groups
+
+
+class Argument:
+    def __init__(
+        self,
+        compiled: Compiled,
+        invariant: Sequence[Conjunct],
+        actions: Mapping[str, Sequence[Command]],
+        solver: str,
+        k: int = 1,
+    ) -> None:
+        """`actions` has every command. `solver` is what established all this."""
+        system = self._system = compiled.system
+        self._assumptions = tuple(compiled.reductions)
+        self._invariant, self._actions, self._solver, self._k = invariant, actions, solver, k
+        # Unlike the system's primed variables these have no range, so no simplification assumes one.
+        new = {True: system.terms.bool_var, False: system.terms.int_var}
+        self._next = {each: new[each.is_bool](f"{each.name.partition('#')[0]}'") for each in system.variables}
+        inputs = (each for command in system.commands for each in command.inputs)
+        self._library = Library([*system.variables, *self._next.values(), *inputs])
+        self._relations: dict[tuple[object, ...], tuple[Term, list[Term]]] = {}
+
+    def certified(self, result: Result, claim: Property[Term] | None = None) -> Result:
+        """With the certificate that the invariant holds, and that the safety goals of `claim` follow from it."""
+        certificate = self._inductive and _unless_too_large([*self._inductive], self._consequences(claim))
+        if not certificate:
+            return replace(result, uncertified=TOO_LARGE)
+        return replace(result, certificate=tuple(certificate), assumptions=self._assumptions)
+
+    @cached_property
+    def _inductive(self) -> list[Obligation]:
+        return _unless_too_large([], self._induction())
+
+    def _induction(self) -> Iterator[Obligation]:
+        system = self._system
+        if system.initial_error is not system.terms.false:
+            script = Refutation(self._library)
+            undefined = script.call("Init is undefined", system.initial_error, {})
+            yield self._obligation(titles.initial_defined(), script, f"(not {undefined})")
+        yield from map(self._base_case, range(self._k))
+        for action, commands in self._actions.items():
+            for conjunct in self._invariant:
+                script, states = self._window(self._k)
+                after = self._take(script, action, commands, states)
+                kept = script.call(conjunct.name, conjunct.test, after)
+                yield self._obligation(titles.preserves(action, conjunct.name), script, kept, conjunct.location)
+            if any(command.error is not system.terms.false for command in commands):
+                script, states = self._window(self._k)
+                defined = self._is_defined(script, action, commands, states)
+                yield self._obligation(titles.defined(action), script, defined)
+            script, states = self._window(self._k)
+            yield self._obligation(titles.in_range(action), script, self._fits(script, action, commands, states))
+
+    def _base_case(self, steps: int) -> Obligation:
+        system, commands = self._system, self._system.commands
+        script, first = self._initial_state()
+        states = [first]
+        for _ in range(steps):
+            states.append(self._take(script, "Next", commands, states))
+        goals = self._holds(script, states[-1])
+        if steps < self._k - 1:  # from later states, the inductive step shows this
+            goals += [check(script, "Next", system.commands, states) for check in (self._is_defined, self._fits)]
+        return self._obligation(titles.base_case(steps + 1), script, joined("and", goals))
+
+    def _consequences(self, claim: Property[Term] | None) -> Iterator[Obligation]:
+        for kind in (GoalKind.INITIAL, GoalKind.INVARIANT, GoalKind.DEADLOCK, GoalKind.STEP):
+            if claim and (goals := [goal for goal in claim.goals if goal.kind is kind]):
+                yield from self._consequence(claim.name, kind, goals)
+
+    def _consequence(self, name: str, kind: GoalKind, goals: Sequence[Goal[Term]]) -> Iterator[Obligation]:
+        system, terms, location = self._system, self._system.terms, goals[0].location
+        test = terms.all(goal.test for goal in goals)
+        if kind is GoalKind.STEP:
+            read = set(support([test]))
+            events = tuple(event for event in system.events if event in read)
+            for action, commands in self._actions.items():
+                script, states = self._window(1)
+                after = self._take(script, action, commands, states, events)
+                values = states[0] | {system.primed[variable]: after[variable] for variable in system.variables}
+                values |= {event: script.constant(event, "step1") for event in events}
+                title = titles.follows(kind, name, action)
+                yield self._obligation(title, script, script.call(name, test, values), location)
+            return
+        if kind is GoalKind.INITIAL:
+            script, state = self._initial_state()
+        else:
+            script, [state] = self._window(1)
+        if kind is GoalKind.DEADLOCK:
+            script.assume(script.call("no step is enabled", terms.and_(system.constraint, system.stuck()), state))
+        yield self._obligation(titles.follows(kind, name), script, script.call(name, test, state), location)
+
+    def _obligation(self, title: Title, script: Refutation, goal: str, location: Location | None = None) -> Obligation:
+        commands = self._actions.get(title.action, ()) if title.kind is ObligationKind.STEP else ()
+        obligation = title.outcome(Status.PROVED, commands[0].location if commands else None, location)
+        return replace(obligation, solver=self._solver, script=script.concluding(goal))
+
+    def _any_state(self) -> tuple[Refutation, State]:
+        script = Refutation(self._library)
+        return script, {variable: script.constant(variable, 0) for variable in self._system.variables}
+
+    def _initial_state(self) -> tuple[Refutation, State]:
+        script, state = self._any_state()
+        script.assume(script.call("Init", self._system.initial, state, "init"))
+        return script, state
+
+    def _window(self, length: int) -> tuple[Refutation, list[State]]:
+        """Distinct states in a row, which satisfy the invariant."""
+        script, first = self._any_state()
+        states = [first]
+        while len(states) < length:
+            states.append(self._take(script, "Next", self._system.commands, states))
+        for state in states:
+            for formula in self._holds(script, state):
+                script.assume(formula)
+        for one, other in combinations(states, 2):
+            script.assume(joined("or", (f"(distinct {one[v]} {other[v]})" for v in one if one[v] != other[v])))
+        return script, states
+
+    def _holds(self, script: Refutation, state: State) -> list[str]:
+        return self._is_wellformed(script, state) + [script.call(c.name, c.test, state) for c in self._invariant]
+
+    def _is_wellformed(self, script: Refutation, state: State) -> list[str]:
+        wellformed = self._system.wellformed
+        return [] if wellformed is self._system.terms.true else [script.call("well formed", wellformed, state)]
+
+    def _is_defined(self, script: Refutation, action: str, commands: Sequence[Command], states: list[State]) -> str:
+        return self._never(script, f"{action} is undefined", [command.error for command in commands], states)
+
+    def _fits(self, script: Refutation, action: str, commands: Sequence[Command], states: list[State]) -> str:
+        terms = self._system.terms
+        overflows = [terms.and_(command.overflow, terms.not_(command.error)) for command in commands]
+        taken, after = self._step(script, action, commands, states, in_range=False)
+        ranges = [each for v in after if after[v] != states[-1][v] for each in within(after[v], v)]
+        fits = joined("and", [*ranges, *self._is_wellformed(script, after)])
+        return f"(and {self._never(script, f'{action} overflows', overflows, states)}\n (=> {taken}\n {fits}))"
+
+    def _never(self, script: Refutation, title: str, cases: Sequence[Term], states: list[State]) -> str:
+        bad = self._system.terms.and_(self._system.constraint, self._system.terms.any(cases))
+        return f"(not {script.call(title, bad, states[-1], f'step{len(states)}')})"
+
+    def _take(
+        self,
+        script: Refutation,
+        action: str,
+        commands: Sequence[Command],
+        states: list[State],
+        events: tuple[Term, ...] = (),
+    ) -> State:
+        taken, after = self._step(script, action, commands, states, events)
+        script.assume(taken)
+        return after
+
+    def _step(
+        self,
+        script: Refutation,
+        action: str,
+        commands: Sequence[Command],
+        states: list[State],
+        events: tuple[Term, ...] = (),
+        in_range: bool = True,
+    ) -> tuple[str, State]:
+        """That one of the commands is taken from the last state, and the state that it leads to."""
+        relation, changed = self._relation(tuple(commands), events)
+        new = {variable: script.constant(variable, len(states), in_range) for variable in changed}
+        values = states[-1] | {self._next[variable]: symbol for variable, symbol in new.items()}
+        return script.call(action, relation, values, f"step{len(states)}"), states[-1] | new
+
+    def _relation(self, commands: tuple[Command, ...], events: tuple[Term, ...]) -> tuple[Term, list[Term]]:
+        """The commands as a relation, and the variables that they may change."""
+        if (key := (commands, events)) not in self._relations:
+            system, terms = self._system, self._system.terms
+            written = {v for command in commands for v, value in command.updates.items() if value is not v}
+            changed = [variable for variable in system.variables if variable in written]
+            cases = [
+                terms.and_(
+                    system.fires(command),
+                    *(terms.eq(self._next[each], command.updates.get(each, each)) for each in changed),
+                    *(terms.eq(event, command.events.get(event, terms.false)) for event in events),
+                )
+                for command in commands
+            ]
+            self._relations[key] = terms.any(cases), changed
+        return self._relations[key]
+
+
+def _unless_too_large(obligations: list[Obligation], more: Iterator[Obligation]) -> list[Obligation]:
+    size = sum(len(each.script) for each in obligations)
+    for obligation in more:
+        obligations.append(obligation)
+        if (size := size + len(obligation.script)) > MAX_CERTIFICATE_MB * 2**20:
+            return []
+    return obligations

@@ -1,0 +1,122 @@
+"""A report's certificates as files: one for each obligation, and an index. See docs/certificates.md."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from verifier.core.files import BUNDLED
+from verifier.core.results import Obligation, Report, Result, Verdict
+from verifier.core.source import Source
+
+FORMAT = 1  # an index of any format ever written must stay readable
+FOLDER = "certificates"
+INDEX = f"{FOLDER}/index.json"
+LONGEST_STEM = 60
+LIBRARIES = ("smt-verifier", "z3-solver", "oxidd", "python-sat")
+
+Json = dict[str, Any]
+
+
+def with_files(results: Sequence[Result]) -> list[Result]:
+    """Gives each obligation of a certificate its file. Verdicts that rest on the same obligation share it."""
+    files: dict[tuple[str, str], str] = {}
+
+    def filed(obligation: Obligation) -> Obligation:
+        stem = "-".join(re.findall(r"[A-Za-z0-9_]+", obligation.name))[:LONGEST_STEM]
+        file = files.setdefault((obligation.name, obligation.script), f"{FOLDER}/{len(files) + 1:03}-{stem}.smt2")
+        return replace(obligation, file=file)
+
+    def with_certificate(result: Result) -> Result:
+        certificate = {each.file: each for each in map(filed, result.certificate)}
+        by_name = {each.name: each for each in certificate.values()}
+        obligations = [
+            replace(each, script=same.script, file=same.file)
+            if (same := by_name.get(each.name))
+            else replace(each, script="", file="")
+            for each in result.obligations
+        ]
+        return replace(result, certificate=tuple(certificate.values()), obligations=tuple(obligations))
+
+    return [with_certificate(result) for result in results]
+
+
+def certificate_files(report: Report, folder: Path) -> dict[str, str]:
+    """The text of each file, by its path in `folder`. The index names the sources by their paths from there."""
+    from importlib.metadata import version
+
+    files: dict[str, str] = {}
+    entries: list[Json] = []
+    for result in report.results:
+        for each in result.certificate:
+            if each.file not in files:
+                files[each.file] = _header(report, result, each) + each.script
+                entries.append({"name": each.name, "kind": each.kind.value, "file": each.file})
+                entries[-1]["sha256"] = checksum(files[each.file])
+    index: Json = {
+        "format": FORMAT,
+        "model": report.model,
+        "parameters": dict(report.parameters),
+        "sources": [_source(source, folder) for source in report.sources],
+        "verdicts": [_verdict(result) for result in report.results],
+        "obligations": entries,
+    }
+    index |= {"digest": digest(index), "versions": {name: version(name) for name in LIBRARIES}}
+    return files | {INDEX: json.dumps(index, indent=1) + "\n"}
+
+
+def checksum(text: str) -> str:
+    return sha256(text.encode(errors="backslashreplace")).hexdigest()
+
+
+def digest(index: Mapping[str, Any]) -> str:
+    """Of all that the index claims. It shows an edit; anyone can compute it, so it is no signature."""
+    claims = {key: value for key, value in index.items() if key not in ("digest", "versions")}
+    return checksum(json.dumps(claims, sort_keys=True, separators=(",", ":")))
+
+
+def _source(source: Source, folder: Path) -> Json:
+    path, models = source.path.resolve(), BUNDLED.resolve()
+    if path.is_relative_to(models):
+        return {"bundled": path.relative_to(models).as_posix(), "sha256": checksum(source.text)}
+    return {"path": Path(os.path.relpath(path, folder.resolve())).as_posix(), "sha256": checksum(source.text)}
+
+
+def _verdict(result: Result) -> Json:
+    entry: Json = {"name": result.name, "verdict": result.verdict.value, "restricted_by": list(result.restricted_by)}
+    if result.verdict is Verdict.HOLDS or result.certificate:
+        entry |= {
+            "certified": "no" if not result.certificate else "in part" if result.uncertified else "yes",
+            "uncertified": result.uncertified,
+            "inferred_types": list(result.inferred_types),
+            "assumptions": list(result.assumptions),
+            "obligations": [each.file for each in result.certificate],
+        }
+    return entry
+
+
+def _header(report: Report, result: Result, obligation: Obligation) -> str:
+    places = [str(place) for place in (obligation.action_at, obligation.conjunct_at) if place]
+    fields: dict[str, Iterable[str]] = {
+        "Obligation": [obligation.name],
+        "States": [obligation.formula],
+        "Model": [report.model, *(f"{name} = {value}" for name, value in report.parameters.items())],
+        "Source": dict.fromkeys(places),
+        "Restricted by": result.restricted_by,
+        "Inferred types": result.inferred_types,
+        "Assumes": result.assumptions,
+    }
+    lines = [f"{title}: {text}" for title, texts in fields.items() if (text := "; ".join(texts))]
+    lines.append("The obligation is proved if this script is unsatisfiable.")
+    return "".join(f"; {_comment(line)}\n" for line in lines) + "\n"
+
+
+def _comment(text: str) -> str:
+    """One line of printable ASCII, so that no solver can find the end of the comment early."""
+    return re.sub(r"[^ -~]", lambda found: f"\\u{{{ord(found[0]):x}}}", " ".join(text.split()))
