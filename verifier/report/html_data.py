@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from textwrap import dedent
 
 from verifier.core.results import Actor, Obligation, Result, Shown, StepDescription, Trace
 from verifier.core.source import Location
@@ -104,8 +105,9 @@ class PageData:
         if place is None:
             return None
         if place not in self._places:
-            lines = place.source.text.split("\n")[place.line - 1 : max(place.line, place.end_line)]
-            lines = [visible(shortened(line.expandtabs(4))) for line in lines]
+            last = max(place.line, place.end_line - (place.end_column == 1))
+            text = "\n".join(place.source.text.split("\n")[place.line - 1 : last]).expandtabs(4)
+            lines = [visible(shortened(line)) for line in dedent(text).rstrip().split("\n")]
             if len(lines) > MOST_SOURCE_LINES:
                 lines[MOST_SOURCE_LINES:] = ["..."]
             self._places[place] = self._add("places", {"name": _plain(str(place)), "first": place.line, "lines": lines})

@@ -1,5 +1,5 @@
 // A message sequence chart: a lifeline for each process, and a row for each step that another process could notice.
-const [ROW, GUTTER, HEAD, LETTER, LEAST_LANE, MOST_LANE] = [24, 56, 38, 6.7, 140, 260];
+const [ROW, GUTTER, HEAD, LETTER, LEAST_LANE, MOST_LANE] = [27, 56, 38, 6.7, 140, 260];
 const isLost = (arrow) => arrow.fate === "discarded" || arrow.fate === "never received";
 
 function sequenceChart(trace, everyStep, room, go) {
@@ -39,23 +39,23 @@ function sequenceChart(trace, everyStep, room, go) {
     // It leaves and arrives level, so that each end is plainly in its own step's row.
     const bend = x1 === x2 ? 50 : (x2 - x1) * 0.6;
     const shaft = `M${x1} ${y1} C${x1 + bend} ${y1} ${x1 === x2 ? x2 + bend : x2 - bend} ${y2} ${x2} ${y2}`;
-    const kind = isLost(arrow) ? "dropped" : hasEnd ? "" : "waiting";
+    const kind = isLost(arrow) ? `dropped ${hasEnd ? "" : "unread"}` : hasEnd ? "" : "waiting";
     const side = way > 0 ? "start" : "end";
     const label = cut(arrow.label, 40);
     return svg("g", { class: `arrow ${kind}` },
       svg("path", { class: "shaft", d: shaft }),
       svg("circle", { cx: x1, cy: y1, r: 3 }),
       isLost(arrow) ? svg("path", { d: `M${x2 - 6} ${y2 - 6}l12 12m0 -12l-12 12` }) : tip(x2, y2, x1 !== x2 && way > 0 ? 0 : 180),
-      hasEnd ? text(x1 + way * 8, y1 - 9, label, side) : text(x2 + way * 10, y1, `${label}: ${arrow.fate}`, side),
+      hasEnd ? text(x1 + way * 8, y1 - 8, label, side) : text(x2 + way * 10, y1, `${label}: ${arrow.fate}`, side),
       hasEnd && arrow.fate !== "received" && text(x2 - way * 12, y2 + 11, `${label} ${arrow.fate}`, way > 0 ? "end" : "start"));
   }
 
   function drawStep(n) {
     const step = steps[n];
     if (!step.actor) return box(width / 2, y(n), "no process can move: this state repeats for ever", "failure", width);
-    const fails = n === last && trace.broken && loop == null;
+    const fails = step.details.includes("fails");
     if (ends.has(n) || step.started) {
-      return step.stores.length > 0 && box(x(step.actor), y(n) + 12, step.stores.join(", "), "store");
+      return step.stores.length > 0 && box(x(step.actor), y(n) + 14, step.stores.join(", "), "store");
     }
     return box(x(step.actor), y(n), step.stores.join(", ") || step.action, fails ? "failure" : step.stores.length ? "store" : "statement");
   }

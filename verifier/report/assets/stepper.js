@@ -25,10 +25,11 @@ function stateView(trace, n) {
   return [
     html("p", {}, html("b", {}, step.actor ? `${step.actor}: ` : "", code(step.action)), " ", quiet(step.details.join(", "))),
     isBack && html("p", { class: "back" }, `Back to state ${trace.loop}, for ever.`),
-    sourceLines(step.place),
+    trace.actors.length > 0 && sourceLines(step.place),
     step.abstract.length === 0 ? concrete : html("div", { class: "sides" },
       html("div", {}, html("h4", {}, "Concrete state"), concrete),
       html("div", {}, html("h4", {}, "Abstract state", stutters && " (unchanged)"), valueTable(step.abstract, before?.abstract))),
+    trace.actors.length === 0 && sourceLines(step.place),
   ];
 }
 
@@ -36,7 +37,7 @@ function ending(trace) {
   if (!trace.broken && trace.remarks.length === 0) return null;
   return html("div", { class: "ending" },
     trace.broken && html("p", {}, html("b", {}, "Fails: "), code(trace.broken)), sourceLines(trace.brokenAt),
-    trace.remarks.map((remark) => html("p", {}, remark)));
+    trace.remarks.map((remark) => html("p", { class: "quiet" }, remark)));
 }
 
 function showTrace(host, trace) {
@@ -75,13 +76,13 @@ function showTrace(host, trace) {
     moves[keys[event.key]]();
   }
 
-  const lost = trace.arrows.filter(isLost);
+  const lost = trace.arrows.filter(isLost).sort((a, b) => (a.taken == null) - (b.taken == null));
   host.append(html("div", { class: "stepper", onkeydown },
     html("div", { class: "controls" },
       Object.entries(moves).map(([name, onclick]) => html("button", { onclick }, name)), slider, position,
       isCharted && checkbox("Show local steps", (event) => draw(event.target.checked))),
     lost.length > 0 && html("div", { class: "controls" },
-      lost.slice(0, MOST_LOST).map((arrow) => html("button", { class: "lost", onclick: () => go(arrow.taken ?? arrow.sent) },
+      lost.slice(0, MOST_LOST).map((arrow) => html("button", { class: arrow.taken == null ? "lost unread" : "lost", onclick: () => go(arrow.taken ?? arrow.sent) },
         `✕ ${cut(arrow.label, 40)} ${arrow.fate}`, arrow.receiver ? ` by ${arrow.receiver}` : "", `, step ${arrow.taken ?? arrow.sent}`)),
       lost.length > MOST_LOST && quiet(`and ${lost.length - MOST_LOST} more`)),
     panes));
