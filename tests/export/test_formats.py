@@ -205,3 +205,18 @@ def test_a_models_text_stays_out_of_the_syntax(write_tla, abc):
     assert abc(model, [name]) == {name}
     for format in ("smt2", "vmt"):
         assert parsed_by_cvc5(api.export(model, format, [name]).data.decode("ascii")) == []
+
+
+def test_an_unbounded_integer_is_exported_as_one_but_not_as_bits(write_tla):
+    body = """
+        EXTENDS Integers
+        VARIABLES x, n
+        Init == x \\in Nat /\\ n = 0
+        Next == x' = x + 2 /\\ n' = IF x = 123456789 THEN 5000 ELSE n
+        Natural == x >= 0
+        Small == n < 5000
+    """
+    model = api.load(write_tla(body, f"{PLAIN} INVARIANTS Natural Small"))
+    assert failing_in_smt2(model, 1) == {"Small"}
+    with pytest.raises(Unsupported, match="no bound"):
+        api.export(model, "aiger")
