@@ -29,5 +29,7 @@ def test_the_python_examples_print_what_the_page_shows(tmp_path):
 def test_links_lead_to_a_file_and_a_heading(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
-        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / file if file else page).read_text())
+        target = page.parent / file if file else page
+        assert target.exists()
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text()) if anchor else []
         assert anchor in ["", *(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)]

@@ -78,8 +78,10 @@ def saving(report: _Noted, shared: Shared, run: Simulation | None = None) -> Ite
     from verifier.report.saving import HTML, save_report
     from verifier.report.wording import with_uncertified_marked
 
+    if isinstance(report, Report):
+        report = with_uncertified_marked(report)
     try:
-        yield with_uncertified_marked(report) if isinstance(report, Report) else report
+        yield report
     finally:
         names = save_report(report, shared.out, run=run)
         print(visible(f"Saved {counted(len(names), 'file')}: open {Path(shared.out, HTML)}"), file=sys.stderr)

@@ -111,7 +111,7 @@ class Folder:
             return file_digest(file, "sha256").hexdigest() in ours[name]
 
     def _link_on_the_way(self, name: str) -> Path | None:
-        paths = (self.path / part for part in [name, *PurePosixPath(name).parents[:-1]])
+        paths = (self.path / part for part in [PurePosixPath(name), *PurePosixPath(name).parents[:-1]])
         return next((path for path in paths if path.is_symlink()), None)
 
     def _require_free(self, name: str, ours: Hashes) -> None:

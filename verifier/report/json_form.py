@@ -63,6 +63,7 @@ def _result(result: Result) -> Json:
         invariant=result.invariant,
         checked_by=result.checked_by,
         certificate=[obligation.file for obligation in result.certificate],
+        assumptions=list(result.assumptions),
         uncertified=result.uncertified,
         restricted_by=list(result.restricted_by),
         inferred_types=list(result.inferred_types),

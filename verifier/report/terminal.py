@@ -94,6 +94,8 @@ def _write_certificates(page: Page, report: Report) -> None:
         for result in report.results:
             style = OPEN if result.verdict is Verdict.HOLDS and result.uncertified else QUIET
             page.line(f"  {shortened(result.name, LONGEST_NAME)}  ", (certificate_text(result), style))
+            for assumption in result.assumptions:
+                page.line((f"    It assumes: {shortened(assumption)}", QUIET))
 
 
 def _write_heading(page: Page, report: Report | Count) -> None:

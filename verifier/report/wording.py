@@ -87,6 +87,7 @@ def facts(result: Result) -> Iterator[Fact]:
     if result.checked_by:
         yield Fact("Checked by", result.checked_by)
     yield Fact("Certificate", certificate_text(result))
+    yield from (Fact("It assumes", each) for each in result.assumptions)
 
 
 class Witness(NamedTuple):

@@ -1,0 +1,109 @@
+"""The HTML report in headless Chromium."""
+
+import shutil
+
+import pytest
+
+from verifier import api
+from verifier.core.results import Report, Result, Shown, StepDescription, Trace, TraceState, Verdict
+from verifier.report.saving import save_report
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a report, which must then raise no error, break no policy and load nothing."""
+    page, problems = browser.new_page(offline=True), []
+    page.set_default_timeout(10_000)
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("request", lambda request: request.url.endswith("/report.html") or problems.append(request.url))
+
+    def open_report(report):
+        save_report(report, tmp_path / "out")
+        page.goto((tmp_path / "out/report.html").as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert problems == []
+
+
+def test_markup_stays_text_and_every_caveat_is_shown(show, marked_up, markup):
+    page = show(marked_up)
+    assert page.inner_text("h1") == markup
+    for caveat in ["restriction", "type", "no certificate: why", "note", "warning"]:
+        assert f"{caveat} {markup}" in page.inner_text("main")
+    page.click(".matrix button")
+    assert markup in page.inner_text("dialog .source")
+    assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+
+
+def test_it_follows_the_colour_scheme_until_told_otherwise(show, marked_up):
+    page = show(marked_up)
+
+    def brightness():
+        return page.evaluate("+getComputedStyle(document.body).backgroundColor.match(/\\d+/)")
+
+    assert brightness() > 200
+    page.emulate_media(color_scheme="dark")
+    assert brightness() < 50
+    page.click("#theme")
+    assert brightness() > 200
+
+
+def test_the_keyboard_opens_a_cell_with_its_counterexample(show, write_tla):
+    body = """
+        EXTENDS Naturals
+        VARIABLE x
+        Init == x = 0
+        Next == x' = x + 2
+        Typed == x \\in Nat
+        NotFive == x # 5
+    """
+    page = show(api.induct(api.load(write_tla(body)), "Typed /\\ NotFive"))
+    page.focus(".matrix button[tabindex='0']")
+    for key in ["ArrowDown", "ArrowRight", "Enter"]:
+        page.keyboard.press(key)
+    text = page.inner_text("dialog")
+    assert all(part in text for part in ["failed", "x # 5", "x' = x + 2", "Counterexample to induction", "was 3"])
+    assert page.inner_text("dialog mark") == "5"
+    page.keyboard.press("Escape")
+    assert page.evaluate("document.activeElement.className") == "failed"
+
+
+def test_a_refinement_shows_both_states_and_the_loop(show):
+    page = show(api.refine(api.load("ewd840", n=3, variant="no-fairness"), "TD!Spec"))
+    concrete, abstract = page.locator(".sides > div").all()
+    assert "tpos" in concrete.inner_text() and "terminationDetected" in abstract.inner_text()
+    assert concrete.bounding_box()["y"] == abstract.bounding_box()["y"]
+    page.press(".steps", "End")
+    assert page.get_attribute(".loop-end", "aria-selected") == "true"
+    assert "Back to state" in page.inner_text(".state")
+
+
+def test_the_chart_shows_the_crash_that_loses_the_decision(show):
+    model = api.load("carousel", n=2, variant="two-crashes")
+    page = show(api.bmc(model, ["client_Committed_P0_involved"], depth=12))
+    assert page.locator(".dropped", has_text="decision[0] ! true discarded").count() == 2
+    page.locator(".lost", has_text="discarded by Crash").last.click()
+    assert "decision[0] ? _" in page.inner_text(".state")
+
+
+def test_one_change_stands_out_in_a_long_run_of_large_states(show):
+    def state(n):
+        text = " @@ ".join(f"{node} :> {'TRUE' if node == n else 'FALSE'}" for node in range(1000))
+        return TraceState(StepDescription(f"Pass({n})") if n else None, {"token": Shown(text, text)})
+
+    trace = Trace(tuple(map(state, range(500))), broken="P")
+    page = show(Report("Ring.tla", {}, [Result("P", Verdict.VIOLATED, "bmc", trace=trace)]))
+    page.press(".steps", "End")
+    assert page.locator(".state mark").all_inner_texts() == ["FALSE", "TRUE"]
+    assert len(page.inner_text(".state")) < 1000
