@@ -34,5 +34,6 @@ def marked_up(markup, tmp_path):
     trace = Trace(states, broken=m, broken_at=place, remarks=(m,))
     obligation = Obligation(m, ObligationKind.STEP, Status.FAILED, m, m, 0, m, trace, m, place, place)
     caveats = {"restricted_by": (f"restriction {m}",), "inferred_types": (f"type {m}",), "uncertified": f"why {m}"}
+    caveats["assumptions"] = (f"assumption {m}",)
     result = Result(m, Verdict.NOT_INDUCTIVE, "induction", reason=m, trace=trace, obligations=(obligation,), **caveats)
     return Report(m, {m: m}, [result], [f"note {m}"], [f"warning {m}"])

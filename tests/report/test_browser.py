@@ -5,7 +5,18 @@ import shutil
 import pytest
 
 from verifier import api
-from verifier.core.results import Report, Result, Shown, StepDescription, Trace, TraceState, Verdict
+from verifier.core.results import (
+    Obligation,
+    ObligationKind,
+    Report,
+    Result,
+    Shown,
+    Status,
+    StepDescription,
+    Trace,
+    TraceState,
+    Verdict,
+)
 from verifier.report.saving import save_report
 
 
@@ -39,7 +50,7 @@ def show(browser, tmp_path):
 def test_markup_stays_text_and_every_caveat_is_shown(show, marked_up, markup):
     page = show(marked_up)
     assert page.inner_text("h1") == markup
-    for caveat in ["restriction", "type", "no certificate: why", "note", "warning"]:
+    for caveat in ["restriction", "type", "no certificate: why", "assumption", "note", "warning"]:
         assert f"{caveat} {markup}" in page.inner_text("main")
     page.click(".matrix button")
     assert markup in page.inner_text("dialog .source")
@@ -107,3 +118,19 @@ def test_one_change_stands_out_in_a_long_run_of_large_states(show):
     page.press(".steps", "End")
     assert page.locator(".state mark").all_inner_texts() == ["FALSE", "TRUE"]
     assert len(page.inner_text(".state")) < 1000
+    while page.locator(".state button").count():
+        page.locator(".state button").first.click()
+    assert page.inner_text(".state td") == trace.states[-1].values["token"].text
+
+
+def test_a_large_matrix_starts_with_what_is_not_proved(show):
+    def cell(row, column):
+        status = Status.UNKNOWN if (row, column) == (900, 2) else Status.PROVED
+        return Obligation(f"A{row} preserves C{column}", ObligationKind.STEP, status, f"A{row}", f"C{column}")
+
+    obligations = tuple(cell(row, column) for row in range(1000) for column in range(4))
+    page = show(Report("M.tla", {}, [Result("Inv", Verdict.UNKNOWN, "induction", obligations=obligations)]))
+    assert page.locator(".matrix tbody tr").count() == 11
+    assert page.get_attribute(".matrix .unknown", "aria-label") == "A900 preserves C2: unknown"
+    page.click("text=Show 989 more rows")
+    assert page.locator(".matrix button").count() == 4000

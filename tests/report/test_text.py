@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from verifier.report.markdown import report_markdown
 from verifier.report.terminal import write_report
 
-CAVEATS = ["restriction", "type", "why", "note", "warning"]
+CAVEATS = ["restriction", "type", "why", "assumption", "note", "warning"]
 
 
 def test_markdown_shows_markup_as_text(marked_up, markup):

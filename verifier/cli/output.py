@@ -78,7 +78,7 @@ def saving(report: _Noted, shared: Shared, run: Simulation | None = None) -> Ite
     from verifier.report.saving import HTML, save_report
     from verifier.report.wording import with_uncertified_marked
 
-    if isinstance(report, Report):
+    if not isinstance(report, Count):
         report = with_uncertified_marked(report)
     try:
         yield report

@@ -25,9 +25,12 @@ function stretches(now, before) {
 
 function folded(text, kept) {
   if (text.length <= 3 * kept) return text;
-  const label = `… ${(text.length - 2 * kept).toLocaleString("en")} more characters`;
-  const unfold = html("button", { onclick: () => unfold.replaceWith(text.slice(kept, -kept)) }, label);
-  return [text.slice(0, kept), unfold, text.slice(-kept)];
+  // Cut at spaces, since part of a number reads as another number.
+  const head = text.lastIndexOf(" ", kept) + 1 || kept;
+  const tail = Math.max(text.indexOf(" ", text.length - kept), text.length - kept);
+  const label = `… ${(tail - head).toLocaleString("en")} more characters`;
+  const unfold = html("button", { onclick: () => unfold.replaceWith(text.slice(head, tail)) }, label);
+  return [text.slice(0, head), unfold, text.slice(tail)];
 }
 
 function valueCell(now, before) {
