@@ -70,3 +70,8 @@ def test_the_verdicts_are_printed_though_they_cannot_be_saved(tmp_path):
     assert done.returncode == 2 and "holds" in done.stdout
     assert f"cannot save in {tmp_path}: File too large" in done.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_export_does_not_ignore_out(verify):
+    run = verify("export", "ewd840", "--format", "vmt", "--out", "d")
+    assert (run.code, run.out) == (2, "") and "--output" in run.err

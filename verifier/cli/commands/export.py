@@ -26,6 +26,8 @@ def export(
     """Write the model's encoding for other tools."""
     if shared.json:
         raise InputError("an export has no JSON form; leave out --json")
+    if shared.out is not None:
+        raise InputError("an export is one file; name it with --output, not --out")
     if output is not None and os.path.lexists(output):
         raise InputError(f"{output} exists already; remove it, or name another file")
     if output is None and format is api.Format.AIGER and sys.stdout.isatty():
