@@ -106,6 +106,8 @@ class CompiledGraph:
         self.graph, self.top = graph, top
         self.inferred_types = [f"x <= {top}"]
         self.reductions = []
+        self.idle_parts = lambda can_reach: []
+        self.excluding = lambda regions: []
         t = self.terms = Terms()
         self.x, self.next = t.int_var("x", 0, top), t.int_var("x'", 0, top)
         self.system = System(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from enum import StrEnum
 
 from verifier.solvers.solver import Undecided
@@ -58,6 +59,11 @@ def _vetted(script: str) -> str:
 
 
 def _by_cvc5(commands: str) -> bool:
+    # The standard counts `div` and `mod` by a constant as nonlinear. cvc5 does not, and may never finish on them
+    # with its nonlinear methods. It refuses what is really nonlinear in a linear logic.
+    if commands.startswith(nonlinear := "( set-logic QF_NIA )"):
+        with suppress(Refused):
+            return _by_cvc5(f"( set-logic QF_LIA ){commands.removeprefix(nonlinear)}")
     import cvc5  # type: ignore[import-untyped]
 
     solver = cvc5.Solver(cvc5.TermManager())

@@ -15,10 +15,12 @@ from zlib import crc32
 
 from verifier.core.terms import ADD, AND, CONST, DIV, EQ, MOD, MUL, OR, VAR, Term
 from verifier.core.walk import postorder
-from verifier.solvers.smtlib import REPEAT_LIMIT, numeral, sort_of
+from verifier.solvers.smtlib import numeral, sort_of
 
 LONGEST_NAME = 60
 LINE_LIMIT = 200  # a longer expression gets a name
+# A shared one gets a name if that saves this many characters. Nobody reads a large formula, so it is only kept short.
+SAVING_IF_SMALL, SAVING_IF_LARGE, LARGE_TERMS = 100, 12, 500
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9_\[\](),.'!=<>+ -]+|^[^A-Za-z_]")
 _SIMPLE = re.compile(r"[A-Za-z0-9_.!$?@~]+")
@@ -108,19 +110,20 @@ def _with_lets(order: list[Term], texts: dict[Term, str]) -> str:
     uses = Counter(arg for term in order for arg in term.args)
     lets: list[list[str]] = []
     needs: dict[Term, int] = {}  # how many of the lets must be open
-    count = 0
+    count, worth_naming = 0, SAVING_IF_LARGE if len(order) > LARGE_TERMS else SAVING_IF_SMALL
     for term, args in _canonical(order, texts).items():
         depth = needs[term] = max((needs[arg] for arg in args), default=0)
         if term.op is CONST:
             texts[term] = ("true" if term.lo else "false") if term.is_bool else numeral(term.value)
         elif args:
-            text = texts[term] = f"({term.op.value} {' '.join([texts[arg] for arg in args])})"
-            if uses[term] and len(text) > (REPEAT_LIMIT // 2 if uses[term] > 1 else LINE_LIMIT):
-                count += 1
-                if depth == len(lets):
-                    lets.append([])
-                lets[depth].append(f"(?{count} {text})")
-                texts[term], needs[term] = f"?{count}", depth + 1
+            texts[term] = f"({term.op.value} {' '.join([texts[arg] for arg in args])})"
+        text = texts[term]
+        if uses[term] and (len(text) > LINE_LIMIT or (uses[term] - 1) * (len(text) - 5) > worth_naming):
+            count += 1
+            if depth == len(lets):
+                lets.append([])
+            lets[depth].append(f"(?{count} {text})")
+            texts[term], needs[term] = f"?{count}", depth + 1
     opened = "".join(" (let (" + "\n  ".join(bindings) + ")\n" for bindings in lets)
     return f"{opened} {texts[order[-1]]}{')' * len(lets)}"
 

@@ -1,0 +1,67 @@
+; Obligation: SendMsg preserves TypeOK!1
+; States: Invariant /\ SendMsg => (TypeOK!1)'
+; Model: EWD840.tla; N = 6
+; Source: EWD840.tla:68; EWD840.tla:28
+; The obligation is proved if this script is unsatisfiable.
+
+(set-logic QF_LIA)
+
+(define-fun $TypeOK!1 () Bool
+ true)
+
+(define-fun $TypeOK!2 () Bool
+ true)
+
+(define-fun $TypeOK!3 () Bool
+ true)
+
+(define-fun $TypeOK!4 () Bool
+ true)
+
+(define-fun $Inv ((|?active[1]| Bool) (|?active[2]| Bool) (|?active[3]| Bool) (|?active[4]| Bool) (|?active[5]| Bool) (|?color[0]| Bool) (|?color[1]| Bool) (|?color[2]| Bool) (|?color[3]| Bool) (|?color[4]| Bool) (|?color[5]| Bool) (?tcolor Bool) (?tpos Int)) Bool
+ (let ((?1 (and (or (not (<= ?tpos 2)) (not |?active[3]|)) (or (not (<= ?tpos 1)) (not |?active[2]|)) (or (= ?tpos 5) (not |?active[5]|)) (or (not (<= ?tpos 3)) (not |?active[4]|)) (or (not (= ?tpos 0)) (not |?active[1]|)))))
+ (or (not ?tcolor) (and (= ?tpos 5) (not |?color[5]|)) ?1 (and (not (<= ?tpos 2)) (not |?color[3]|)) (and (not (<= ?tpos 1)) (not |?color[2]|)) (and (not (<= ?tpos 3)) (not |?color[4]|)) (and (not (= ?tpos 0)) (not |?color[1]|)) (not |?color[0]|))))
+
+(define-fun $SendMsg ((?_i~2 Int) (?_j Int) (|?active[0]| Bool) (|?active[0]'| Bool) (|?active[1]| Bool) (|?active[1]'| Bool) (|?active[2]| Bool) (|?active[2]'| Bool) (|?active[3]| Bool) (|?active[3]'| Bool) (|?active[4]| Bool) (|?active[4]'| Bool) (|?active[5]| Bool) (|?active[5]'| Bool) (|?color[0]| Bool) (|?color[0]'| Bool) (|?color[1]| Bool) (|?color[1]'| Bool) (|?color[2]| Bool) (|?color[2]'| Bool) (|?color[3]| Bool) (|?color[3]'| Bool) (|?color[4]| Bool) (|?color[4]'| Bool) (|?color[5]| Bool) (|?color[5]'| Bool)) Bool
+ (and (= (ite (<= ?_j ?_i~2) |?color[4]| (and (not (= ?_i~2 4)) |?color[4]|)) |?color[4]'|) (= (ite (<= ?_j ?_i~2) |?color[5]| (and (not (= ?_i~2 5)) |?color[5]|)) |?color[5]'|) (= (ite (<= ?_j ?_i~2) |?color[3]| (and (not (= ?_i~2 3)) |?color[3]|)) |?color[3]'|) (= (ite (<= ?_j ?_i~2) |?color[2]| (and (not (= ?_i~2 2)) |?color[2]|)) |?color[2]'|) (not (= ?_i~2 ?_j)) (= (ite (<= ?_j ?_i~2) |?color[1]| (and (not (= ?_i~2 1)) |?color[1]|)) |?color[1]'|) (= (ite (<= ?_j ?_i~2) |?color[0]| (and (not (= ?_i~2 0)) |?color[0]|)) |?color[0]'|) (or (and (= ?_i~2 0) |?active[0]|) (and (= ?_i~2 2) |?active[2]|) (and (= ?_i~2 3) |?active[3]|) (and (= ?_i~2 1) |?active[1]|) (and (= ?_i~2 4) |?active[4]|) (and (= ?_i~2 5) |?active[5]|)) (= (or (= ?_j 0) |?active[0]|) |?active[0]'|) (= (or (= ?_j 3) |?active[3]|) |?active[3]'|) (= (or (= ?_j 4) |?active[4]|) |?active[4]'|) (= (or (= ?_j 1) |?active[1]|) |?active[1]'|) (= (or (= ?_j 5) |?active[5]|) |?active[5]'|) (= (or (= ?_j 2) |?active[2]|) |?active[2]'|)))
+
+(declare-const |active[0]@0| Bool)
+(declare-const |active[1]@0| Bool)
+(declare-const |active[2]@0| Bool)
+(declare-const |active[3]@0| Bool)
+(declare-const |active[4]@0| Bool)
+(declare-const |active[5]@0| Bool)
+(declare-const |color[0]@0| Bool)
+(declare-const |color[1]@0| Bool)
+(declare-const |color[2]@0| Bool)
+(declare-const |color[3]@0| Bool)
+(declare-const |color[4]@0| Bool)
+(declare-const |color[5]@0| Bool)
+(declare-const tpos@0 Int) (assert (<= 0 tpos@0 5))
+(declare-const tcolor@0 Bool)
+(declare-const |active[0]@1| Bool)
+(declare-const |active[1]@1| Bool)
+(declare-const |active[2]@1| Bool)
+(declare-const |active[3]@1| Bool)
+(declare-const |active[4]@1| Bool)
+(declare-const |active[5]@1| Bool)
+(declare-const |color[0]@1| Bool)
+(declare-const |color[1]@1| Bool)
+(declare-const |color[2]@1| Bool)
+(declare-const |color[3]@1| Bool)
+(declare-const |color[4]@1| Bool)
+(declare-const |color[5]@1| Bool)
+(declare-const _i~2@step1 Int) (assert (<= 0 _i~2@step1 5))
+(declare-const _j@step1 Int) (assert (<= 0 _j@step1 5))
+
+; Assumed
+(assert $TypeOK!1)
+(assert $TypeOK!2)
+(assert $TypeOK!3)
+(assert $TypeOK!4)
+(assert ($Inv |active[1]@0| |active[2]@0| |active[3]@0| |active[4]@0| |active[5]@0| |color[0]@0| |color[1]@0| |color[2]@0| |color[3]@0| |color[4]@0| |color[5]@0| tcolor@0 tpos@0))
+(assert ($SendMsg _i~2@step1 _j@step1 |active[0]@0| |active[0]@1| |active[1]@0| |active[1]@1| |active[2]@0| |active[2]@1| |active[3]@0| |active[3]@1| |active[4]@0| |active[4]@1| |active[5]@0| |active[5]@1| |color[0]@0| |color[0]@1| |color[1]@0| |color[1]@1| |color[2]@0| |color[2]@1| |color[3]@0| |color[3]@1| |color[4]@0| |color[4]@1| |color[5]@0| |color[5]@1|))
+
+; The conclusion, denied
+(assert (not $TypeOK!1))
+(check-sat)

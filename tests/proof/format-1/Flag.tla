@@ -1,0 +1,6 @@
+---- MODULE Flag ----
+VARIABLE on
+Init == on = FALSE
+Next == on' = (on /\ TRUE)
+Inv == on = FALSE
+====
