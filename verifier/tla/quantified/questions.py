@@ -1,0 +1,74 @@
+"""What is asked of the encoding, and what it hands back. Every script is standalone SMT-LIB 2."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from verifier.core.source import Location
+from verifier.tla import syntax as s
+
+
+class Conjunct(NamedTuple):
+    name: str
+    location: Location
+    expr: s.Expr
+
+
+class Action(NamedTuple):
+    """A step, or the initial condition. It is evaluated as TLC does, so it must give every variable a value."""
+
+    name: str
+    location: Location
+    expr: s.Expr
+    is_initial: bool = False
+
+
+class Query(NamedTuple):
+    """The goal is proved only if both scripts are unsatisfiable."""
+
+    script: str  # what is given, and the goal denied
+    defined: str | None  # the action or the goal is undefined; None if that plainly cannot be
+
+
+class Batch(NamedTuple):
+    """Many questions for one incremental solver: load `script`, then check under some of the Boolean constants."""
+
+    script: str  # has no `check-sat`
+    assumed: tuple[str, ...]  # for each hypothesis, a constant that implies it
+    broken: tuple[str, ...]  # for each goal, a constant that implies that it is false or undefined
+
+
+class Reading(NamedTuple):
+    """Where a solver's model shows an open constant."""
+
+    symbol: str  # an integer constant, or a set's membership predicate
+    sort: str | None  # a set's size is the number of this sort's elements that satisfy the predicate
+
+
+def primed(expr: s.Expr) -> s.Expr:
+    return s.Builtin(expr.location, s.Level.ACTION, s.Op.PRIME, (expr,))
+
+
+def text_of(expr: s.Expr) -> str:
+    return " ".join(expr.location.text.split())
+
+
+def conjuncts(expr: s.Expr, name: str = "") -> list[Conjunct]:
+    """Each is named by its label or definition, or by its place in one, or else by its text."""
+    return list(_conjuncts(expr, name or text_of(expr), "", labelled=False))
+
+
+def _conjuncts(expr: s.Expr, name: str, parent: str, labelled: bool) -> Iterator[Conjunct]:
+    match expr:
+        case s.Labelled():
+            yield from _conjuncts(expr.body, expr.label, expr.label, labelled=True)
+        case s.Call(arguments=()) if not expr.definition.is_recursive:
+            if not labelled:
+                name = parent = expr.definition.name
+            yield from _conjuncts(expr.definition.body, name, parent, labelled=False)
+        case s.Builtin(op=s.Op.AND):
+            for number, part in enumerate(expr.arguments, 1):
+                yield from _conjuncts(part, f"{parent}!{number}" if parent else text_of(part), "", labelled=False)
+        case _:
+            yield Conjunct(name, expr.location, expr)
