@@ -26,10 +26,12 @@ def load(
     spec: str | None = None,
     never: str | Path | None = None,
     fair: bool = False,
+    constraints: bool = True,
 ) -> Model:
     """Read a model. `defines` gives constants or macros, in its syntax; `n` is a bundled model's size, or else `N`.
 
     For Promela, `never` is a file with a never claim, and `fair` asks for weak fairness for processes.
+    For TLA+, `constraints=False` sets the configuration's CONSTRAINT and ACTION_CONSTRAINT aside.
     """
     constants = {name: str(value) for name, value in (defines or {}).items()}
     config_path = None if config is None else Path(config)
@@ -52,8 +54,9 @@ def load(
 
     suffix = path.suffix.lower()
     if suffix in PROMELA_SUFFIXES:
-        for option, value in [("--config", config), ("--spec", spec)]:
-            if value is not None:
+        given = {"--config": config is not None, "--spec": spec is not None, "--no-constraint": not constraints}
+        for option, is_given in given.items():
+            if is_given:
                 raise InputError(f"{option} is for TLA+, and {model} is a Promela model")
         from verifier.promela.model import load_promela
 
@@ -66,7 +69,7 @@ def load(
         raise InputError(f"{'--fair' if fair else '--never'} is for Promela, and {model} is a TLA+ module")
     from verifier.tla.model import load_tla
 
-    return load_tla(path, config=config_path, defines=constants, include=folders, spec=spec)
+    return load_tla(path, config=config_path, defines=constants, include=folders, spec=spec, constraints=constraints)
 
 
 def _choose_variant(bundled: BundledModel, name: str | None) -> Variant:

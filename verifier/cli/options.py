@@ -46,6 +46,9 @@ class Shared:
     ] = None
     n: Annotated[str | None, Option("--n", metavar="N", help="A bundled model's size; for a file, -D N=N.")] = None
     spec: Annotated[str | None, Option(metavar="NAME", help="Another TLA+ specification formula.")] = None
+    no_constraint: Annotated[
+        bool, Option("--no-constraint", help="TLA+: set CONSTRAINT and ACTION_CONSTRAINT aside.")
+    ] = False
     never: Annotated[
         str | None, Option("-N", "--never", metavar="FILE", help="A file with a Promela never claim, as for spin -N.")
     ] = None
@@ -110,6 +113,7 @@ class Shared:
             spec=self.spec,
             never=self.never,
             fair=self.fair,
+            constraints=not self.no_constraint,
         )
 
 

@@ -75,5 +75,9 @@ def load_tla(
     defines: Mapping[str, str] | None = None,
     include: Sequence[Path] = (),
     spec: str | None = None,
+    constraints: bool = True,
 ) -> TlaModel:
-    return TlaModel(load_specification(path, config=config, defines=defines or {}, include=include, spec=spec))
+    specification = load_specification(
+        path, config=config, defines=defines or {}, include=include, spec=spec, use_constraints=constraints
+    )
+    return TlaModel(specification)
