@@ -51,7 +51,7 @@ class Root:
                 self._apply(setting, keep_infinite=bool(left_open))
         for name, text in defines.items():
             self._define(name, operators[name], text, configuration.atoms)
-        for name in left_open:
+        for name in (name for name in left_open if name not in defines):
             self._give(name, constants[name], OpenConstant(constants[name].location, Level.CONSTANT, name), "any")
         for name, constant in constants.items():
             if constant.definition not in self._bodies:

@@ -1,0 +1,1 @@
+"""Proofs about a TLA+ model for every value of some of its constants."""

@@ -1,0 +1,85 @@
+"""A TLA+ model with constants left open, and its finite instances."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import count
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.parametric.sizes import Sizes, kinds_by_use, smallest_first
+from verifier.tla.model import TlaModel
+from verifier.tla.quantified import OpenEncoding
+from verifier.tla.specification import Specification
+from verifier.tla.syntax import Expr, Level
+
+# Given the constants that the configuration has no say in, and values for some of them.
+Load = Callable[[Sequence[str], Mapping[str, str]], Specification]
+
+
+class OpenModel(TlaModel):
+    """No engine can run it: only its instances have states."""
+
+    def __init__(self, load: Load, open_constants: Sequence[str]) -> None:
+        super().__init__(load(open_constants, {}))
+        self.open_constants = tuple(open_constants)
+        self._load = load
+        if self.specification.next is None:
+            raise InputError(f"{self.name} has no behaviour, so there is nothing to prove for every value")
+
+    def encoding(self, invariant: str | None = None) -> OpenEncoding:
+        """Variables have the types that `invariant` states, or else the model does. Raises Unsupported."""
+        stated = [] if invariant is None else [self.specification.expression(invariant)]
+        return OpenEncoding(self.specification, [*stated, *self._typing])
+
+    @cached_property
+    def _typing(self) -> list[Expr]:
+        """A wrong guess costs a proof, never soundness: what is built into the sorts is proved with the invariant."""
+        specification = self.specification
+        names = [name for name in (*self.invariant_names, *specification.defined_names) if "type" in name.lower()]
+        formulas = [*map(specification.expression, [*names, *self.invariant_names]), specification.initial]
+        return [formula for formula in formulas if formula and formula.level is Level.STATE]
+
+    @cached_property
+    def is_set(self) -> dict[str, bool]:
+        """For each open constant that has a size: whether it is a set of model values, rather than an integer."""
+        try:
+            return {name: reading.sort is not None for name, reading in self.encoding().readings.items()}
+        except Unsupported:
+            return kinds_by_use(self.specification)
+
+    def instance(self, values: Mapping[str, int | str]) -> TlaModel:
+        """Each value is an integer, a set's size, or TLA+ text. Other open constants are as in the configuration.
+
+        Raises InputError if the ASSUMEs do not allow it.
+        """
+        with suppress(InputError):
+            return self._instance(values, disjoint=True)
+        return self._instance(values, disjoint=False)
+
+    def instances(self) -> Iterator[tuple[Sizes, TlaModel]]:
+        """Those that the ASSUMEs allow among a bounded number of sizes, smallest first."""
+        for sizes in smallest_first(self.specification, self.is_set):
+            with suppress(InputError):
+                yield sizes, self.instance(sizes)
+
+    def _instance(self, values: Mapping[str, int | str], disjoint: bool) -> TlaModel:
+        texts = {
+            name: self._members(name if disjoint else "v", value)
+            if isinstance(value, int) and self.is_set.get(name)
+            else str(value)
+            for name, value in values.items()
+        }
+        instance = TlaModel(self._load(list(values), texts))
+        if instance.restricted_by != self.restricted_by:
+            raise InputError("the configuration's own instance overrides an infinite set")
+        return instance
+
+    def _members(self, name: str, size: int) -> str:
+        words = " ".join([*(source.text for source in self.sources), *self.parameters.values()])
+        others = {other.lower() for other in self.open_constants if other != name}
+        stems = ((name if name.lower() in others else name.lower()) + "_" * extra for extra in count())
+        stem = next(stem for stem in stems if not re.search(rf"\b{re.escape(stem)}\d+\b", words))
+        return "{" + ", ".join(f"{stem}{number}" for number in range(1, size + 1)) + "}"
