@@ -28,7 +28,7 @@ class Graph:
     parameters: dict = field(default_factory=dict)
     name = "graph"
     notes = ()
-    restricted_by = ()
+    open_constants = restricted_by = ()
 
     @property
     def property_names(self):

@@ -9,7 +9,7 @@ from functools import partial
 from verifier.api.certifying import sealed
 from verifier.api.limits import NO_LIMITS, Limits
 from verifier.api.questions import ask
-from verifier.api.reports import report_of
+from verifier.api.reports import report_of, require_values
 from verifier.core.errors import InputError
 from verifier.core.model import Model, Purpose
 from verifier.core.results import Report, Result
@@ -37,6 +37,7 @@ def bmc(
     `shortest` demands counterexamples of the least length, at the cost of a slower search. Each state predicate in
     `reach` asks for a run to a state where it is true.
     """
+    require_values(model, "bmc")
     if depth is not None and depth < 0:
         raise InputError(f"the depth must be at least 0, not {depth}")
     if depth is None and limits.timeout is None:

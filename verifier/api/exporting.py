@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from verifier.api.limits import NO_LIMITS, Limits
+from verifier.api.reports import require_values
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.portfolio.supervision import supervise
@@ -58,6 +59,7 @@ def _encode(model: Model, properties: Sequence[str], limits: Limits) -> Encoding
     """The best that a worker finds within the limits."""
     from verifier.export.encoding import Encoding, encodings
 
+    require_values(model, "export")
     budget = limits.budget()
     best: Encoding | None = None
 

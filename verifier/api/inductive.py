@@ -7,7 +7,7 @@ from functools import partial
 
 from verifier.api.certifying import sealed
 from verifier.api.limits import NO_LIMITS, Limits
-from verifier.api.reports import distinct, report_of
+from verifier.api.reports import check_rank, distinct, report_of
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.results import Report
@@ -24,21 +24,38 @@ def induct(
     limits: Limits = NO_LIMITS,
     solver: str = SolverName.AUTO,
     certify: bool = False,
+    rank: str | None = None,
 ) -> Report:
     """Proves `invariant` by induction over the least number of steps up to `k`, and `properties` from it.
 
-    The first result is the invariant's, which by default is the conjunction of the model's own.
+    The first result is the invariant's, which by default is the conjunction of the model's own. `rank` is as
+    for `check`.
     """
     if k < 1:
         raise InputError(f"k must be at least 1, not {k}")
-    require_solver(solver, FOR_INDUCTION)
+    require_inductive_solver(model, solver)
+    check_rank(model, rank)
     if invariant is None:
         if not model.invariant_names:
             raise InputError(f"{model.name} lists no invariants: give the one to prove with --inv")
         invariant = model.conjunction(model.invariant_names)
     names, budget = distinct(properties), limits.budget()
+    if model.open_constants:
+        from verifier.api.every_size import induct_open
+
+        if k > 1:
+            raise InputError("with --n all or --any, induction is over one step: leave out --k")
+        return sealed(model, induct_open(model, invariant, names, limits, certify, rank), certify)
     chosen = SolverName.Z3 if solver == SolverName.AUTO else solver
     solo = run_alone(partial(prove, model, invariant, names, k, budget, chosen, certify), budget)
     unfinished = [invariant, *names][len(solo.results) :]
     results = [*solo.results, *(solo.unknown(name, ENGINE) for name in unfinished)]
     return sealed(model, report_of(model, results, solo.interrupted, solver_notes(solver)), certify)
+
+
+def require_inductive_solver(model: Model, solver: str) -> None:
+    if model.open_constants and solver not in (SolverName.AUTO, SolverName.Z3):
+        raise InputError(
+            f"with --n all or --any the solver is z3, not {solver}; `verify recheck` gives a second opinion"
+        )
+    require_solver(solver, FOR_INDUCTION)

@@ -11,6 +11,7 @@ from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.spelling import suggestion
 
+ALL = "all"
 PROMELA_SUFFIXES = (".pml", ".prom", ".spin", ".pr")
 SUFFIXES = (".tla", *PROMELA_SUFFIXES)
 
@@ -27,11 +28,13 @@ def load(
     never: str | Path | None = None,
     fair: bool = False,
     constraints: bool = True,
+    any: str | Sequence[str] = (),
 ) -> Model:
     """Read a model. `defines` gives constants or macros, in its syntax; `n` is a bundled model's size, or else `N`.
 
     For Promela, `never` is a file with a never claim, and `fair` asks for weak fairness for processes.
-    For TLA+, `constraints=False` sets the configuration's CONSTRAINT and ACTION_CONSTRAINT aside.
+    For TLA+, `constraints=False` sets the configuration's CONSTRAINT and ACTION_CONSTRAINT aside. `any` names
+    constants to leave open, as `n="all"` does the size: a verdict is then about every value that the ASSUMEs allow.
     """
     constants = {name: str(value) for name, value in (defines or {}).items()}
     config_path = None if config is None else Path(config)
@@ -45,8 +48,12 @@ def load(
         path, size = _find_file(Path(model)), "N"
         if variant is not None:
             raise InputError(f"only a bundled model has variants, and {model} is a file")
-    if n is not None and constants.setdefault(size, str(n)) != str(n):
+    left_open = list(dict.fromkeys([*([size] if n == ALL else []), *([any] if isinstance(any, str) else any)]))
+    if n not in (None, ALL) and constants.setdefault(size, str(n)) != str(n):
         raise InputError(f"{size} is given twice, as {n} and as {constants[size]}")
+    for name in left_open:
+        if name in constants:
+            raise InputError(f"{name} is left open, so it cannot also be {constants[name]}")
     folders = tuple(Path(folder) for folder in include)
     for folder in folders:
         if not os.path.isdir(folder):
@@ -55,6 +62,7 @@ def load(
     suffix = path.suffix.lower()
     if suffix in PROMELA_SUFFIXES:
         given = {"--config": config is not None, "--spec": spec is not None, "--no-constraint": not constraints}
+        given["--n all" if n == ALL else "--any"] = bool(left_open)
         for option, is_given in given.items():
             if is_given:
                 raise InputError(f"{option} is for TLA+, and {model} is a Promela model")
@@ -67,6 +75,10 @@ def load(
         raise InputError(f"{path} is not a model: its name does not end in one of {', '.join(SUFFIXES)}{hint}")
     if fair or never is not None:
         raise InputError(f"{'--fair' if fair else '--never'} is for Promela, and {model} is a TLA+ module")
+    if left_open:
+        from verifier.parametric.model import load_open
+
+        return load_open(path, left_open, config_path, constants, folders, spec, constraints)
     from verifier.tla.model import load_tla
 
     return load_tla(path, config=config_path, defines=constants, include=folders, spec=spec, constraints=constraints)

@@ -9,16 +9,16 @@ from math import inf
 
 from verifier.api.certifying import sealed
 from verifier.api.checking import check
-from verifier.api.inductive import induct
+from verifier.api.inductive import induct, require_inductive_solver
 from verifier.api.limits import NO_LIMITS, Limits
 from verifier.api.questions import Clock, assembled, decide_parts
-from verifier.api.reports import report_of
+from verifier.api.reports import check_rank, report_of
 from verifier.core.errors import Unsupported
 from verifier.core.model import Model
 from verifier.core.results import ObligationKind, Report, Result, Verdict
 from verifier.portfolio.lineup import EngineName
 from verifier.portfolio.race import OnEvent
-from verifier.solvers.choosing import FOR_INDUCTION, SolverName, require_solver, solver_notes
+from verifier.solvers.choosing import SolverName, solver_notes
 
 # Tuning: how long to try the model's own invariants as an inductive one, and at most what share of a timeout.
 INDUCTION_SECONDS = 3.0
@@ -35,21 +35,25 @@ def refine(
     on_event: OnEvent | None = None,
     solver: str = SolverName.AUTO,
     certify: bool = False,
+    rank: str | None = None,
 ) -> Report:
     """Proves that every behaviour of the model satisfies the specification `to`: initial states, steps and fairness.
 
     The invariant `using` is proved by induction, and then used for all but fairness. The first result is the
     refinement's, with its obligations. The second is that of the invariant, if one was used. `solver` is the
-    induction's.
+    induction's, and `rank` is as for `check`.
     """
-    require_solver(solver, FOR_INDUCTION)
+    require_inductive_solver(model, solver)
+    check_rank(model, rank)
     clock, parts = Clock(limits), model.parts(to)
     names = [part.name for part in parts] or [to]
-    inductive = [part for part in parts if part.kind is not ObligationKind.FAIRNESS]
+    inductive = [part for part in parts if part.kind is not ObligationKind.FAIRNESS or model.open_constants]
     safety = [part.name for part in inductive] if parts else [to]
     report = report_of(model, [])
     if using is not None:
-        report = induct(model, using, safety, limits=limits, solver=solver, certify=certify)
+        report = induct(model, using, safety, limits=limits, solver=solver, certify=certify, rank=rank)
+    elif model.open_constants:
+        pass  # `check` starts with the model's own invariants
     elif safety and model.invariant_names and engine in (EngineName.AUTO, EngineName.SYMBOLIC) and not shortest:
         seconds = min(INDUCTION_SECONDS, INDUCTION_SHARE * (limits.timeout or inf))
         with suppress(Unsupported):
@@ -61,7 +65,7 @@ def refine(
     found = {result.name: result for result in proofs[1:]}
 
     def decide(properties: Sequence[str], left: Limits) -> Report:
-        return check(model, properties, engine, shortest, left, on_event, certify=certify)
+        return check(model, properties, engine, shortest, left, on_event, certify=certify, rank=rank)
 
     rest = [name for name in names if name not in found]
     if report.interrupted:

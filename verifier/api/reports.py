@@ -5,12 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.results import Report, Result
 
 
 def distinct(names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(names))
+
+
+def require_values(model: Model, what: str) -> None:
+    if model.open_constants:
+        names = ", ".join(model.open_constants)
+        raise InputError(
+            f"{what} needs a value for {names}; only properties in check, induct and refine can do without"
+        )
+
+
+def check_rank(model: Model, rank: str | None) -> None:
+    if rank is not None and not model.open_constants:
+        raise InputError("--rank goes with --n all or --any; at one size, liveness is decided without a rank")
 
 
 def report_of(model: Model, results: Sequence[Result], interrupted: bool = False, notes: Sequence[str] = ()) -> Report:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from random import Random
 
 from verifier.api.limits import NO_LIMITS, Limits
-from verifier.api.reports import distinct
+from verifier.api.reports import distinct, require_values
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.engines.simulation import Simulation, Simulator
@@ -26,6 +26,7 @@ def simulate(
 
     The same seed gives the same run. Without one, a fresh seed is drawn.
     """
+    require_values(model, "simulate")
     if steps < 0:
         raise InputError(f"the number of steps must be at least 0, not {steps}")
     if seed is None:

@@ -29,6 +29,9 @@ Solver = Annotated[
     str, Option(metavar="NAME", help="`auto`, `z3`, for bmc `cadical`, or one that pySMT finds, such as `cvc5`.")
 ]
 Shortest = Annotated[bool, Option("--shortest", help="Give counterexamples of the least length.")]
+Rank = Annotated[
+    str | None, Option(metavar="EXPR", help="With --n all or --any: a measure that falls, by which to prove liveness.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
 
 
@@ -44,7 +47,17 @@ class Shared:
         list[str] | None,
         Option("-D", "--define", metavar="NAME=VALUE", help="A TLA+ constant or Promela macro. Repeatable."),
     ] = None
-    n: Annotated[str | None, Option("--n", metavar="N", help="A bundled model's size; for a file, -D N=N.")] = None
+    n: Annotated[
+        str | None, Option("--n", metavar="N", help="A bundled model's size; for a file, -D N=N. `all` leaves it open.")
+    ] = None
+    any: Annotated[
+        list[str] | None,
+        Option(
+            "--any",
+            metavar="NAME",
+            help="Leave a TLA+ constant open: prove for every value that the ASSUMEs allow. Repeatable.",
+        ),
+    ] = None
     spec: Annotated[str | None, Option(metavar="NAME", help="Another TLA+ specification formula.")] = None
     no_constraint: Annotated[
         bool, Option("--no-constraint", help="TLA+: set CONSTRAINT and ACTION_CONSTRAINT aside.")
@@ -108,6 +121,7 @@ class Shared:
             config=self.config,
             defines=_definitions(self.define or ()),
             n=self.n,
+            any=self.any or (),
             variant=self.variant,
             include=self.include or (),
             spec=self.spec,

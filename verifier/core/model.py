@@ -148,6 +148,10 @@ class Model(Protocol):
     def parameters(self) -> Mapping[str, str]: ...
 
     @property
+    def open_constants(self) -> Sequence[str]:
+        """Those with no value, so that a verdict is about all values. No engine runs a model that has any."""
+
+    @property
     def sources(self) -> Sequence[Source]: ...
 
     @property

@@ -112,7 +112,6 @@ class Obligation:
     action_at: Location | None = None
     conjunct_at: Location | None = None
     solver: str = ""  # what decided it
-    sizes: dict[str, int] = field(default_factory=dict, hash=False)  # of open constants, where a solver found it false
     # Only where certificates were asked for.
     script: str = field(default="", repr=False)  # standalone SMT-LIB, which is unsatisfiable if it is true
     file: str = ""  # where the script is saved, relative to the report's folder, if it is part of a certificate
@@ -133,6 +132,7 @@ class Result:
     restricted_by: tuple[str, ...] = ()
     # Only where constants are left open.
     built_in: tuple[str, ...] = ()  # conjuncts that the encoding's sorts stand for, proved with the invariant
+    suspects: tuple[dict[str, int], ...] = field(default=(), hash=False)  # sizes at which an obligation seems false
     instance: dict[str, str] = field(default_factory=dict, hash=False)  # the constants' values in the counterexample
     invariant: str = ""  # the inductive invariant that was found, in the model's own language
     checked_by: str = ""  # what confirmed the verdict by another route

@@ -41,7 +41,9 @@ def _split(expr: s.Expr) -> Iterator[tuple[GoalKind, s.Expr]]:
         case s.Expr(level=Level.CONSTANT | Level.STATE):
             yield GoalKind.INITIAL, expr
         case s.Expr(level=Level.ACTION):
-            raise InputError("an action is not a property: to say that every step is A, write [][A]_vars", expr.location)
+            raise InputError(
+                "an action is not a property: to say that every step is A, write [][A]_vars", expr.location
+            )
         case s.Builtin(op=Op.ALWAYS, arguments=(s.Subscripted(must_change=False) as step,)):
             yield GoalKind.STEP, step
         case s.Builtin(op=Op.ALWAYS, arguments=(s.Expr(level=Level.CONSTANT | Level.STATE) as predicate,)):

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
+from pathlib import Path
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.parametric.sizes import Sizes, kinds_by_use, smallest_first
+from verifier.tla.frontend import load_specification
 from verifier.tla.model import TlaModel
+from verifier.tla.obligations import is_property
 from verifier.tla.quantified import OpenEncoding
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
@@ -38,9 +41,15 @@ class OpenModel(TlaModel):
     def _typing(self) -> list[Expr]:
         """A wrong guess costs a proof, never soundness: what is built into the sorts is proved with the invariant."""
         specification = self.specification
-        names = [name for name in (*self.invariant_names, *specification.defined_names) if "type" in name.lower()]
-        formulas = [*map(specification.expression, [*names, *self.invariant_names]), specification.initial]
-        return [formula for formula in formulas if formula and formula.level is Level.STATE]
+        names = [*self.type_invariants, *self.invariant_names]
+        return list(filter(None, [*map(specification.expression, names), specification.initial]))
+
+    @cached_property
+    def type_invariants(self) -> list[str]:
+        """State predicates that are named like one, whether or not the configuration lists them."""
+        names = dict.fromkeys([*self.invariant_names, *self.specification.defined_names])
+        named = [name for name in names if "type" in name.lower() and not is_property(self.specification, name)]
+        return [name for name in named if self.specification.expression(name).level is Level.STATE]
 
     @cached_property
     def is_set(self) -> dict[str, bool]:
@@ -83,3 +92,16 @@ class OpenModel(TlaModel):
         stems = ((name if name.lower() in others else name.lower()) + "_" * extra for extra in count())
         stem = next(stem for stem in stems if not re.search(rf"\b{re.escape(stem)}\d+\b", words))
         return "{" + ", ".join(f"{stem}{number}" for number in range(1, size + 1)) + "}"
+
+
+def load_open(
+    path: Path,
+    open_constants: Sequence[str],
+    config: Path | None,
+    defines: Mapping[str, str],
+    include: Sequence[Path],
+    spec: str | None,
+    constraints: bool,
+) -> OpenModel:
+    read = partial(load_specification, path, config=config, include=include, spec=spec, use_constraints=constraints)
+    return OpenModel(lambda names, values: read(open_constants=names, defines={**defines, **values}), open_constants)

@@ -16,6 +16,7 @@ from verifier.core.results import Obligation, ObligationKind, Result, Status, Ve
 from verifier.core.source import Location
 from verifier.parametric.goals import all_of, goals_of
 from verifier.parametric.model import OpenModel
+from verifier.parametric.sizes import Sizes
 from verifier.parametric.solving import Decider
 from verifier.proof import obligations as titles
 from verifier.proof.obligations import Title
@@ -35,7 +36,12 @@ HOPELESS_SECONDS = 1.0
 
 
 def prove(
-    model: OpenModel, candidate: str, properties: Sequence[str], budget: Budget, certify: bool = False
+    model: OpenModel,
+    candidate: str,
+    properties: Sequence[str],
+    budget: Budget,
+    certify: bool = False,
+    rank: str | None = None,
 ) -> Iterator[Result]:
     """The candidate's result, and then each property's: `holds` or `unknown`."""
     for name in properties:  # bad input is reported before any time is spent
@@ -46,7 +52,7 @@ def prove(
         yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in [candidate, *properties])
         return
     yield proof.result
-    yield from map(proof.consequence, properties)
+    yield from (proof.consequence(name, rank) for name in properties)
 
 
 class Proof:
@@ -66,13 +72,19 @@ class Proof:
         self.invariant = all_of([*(each.expr for each in added), stated])
         self._explored = [self.invariant, *model.specification.constraints]
         self._is_lost = False
+        self._suspects: dict[str, Sizes] = {}  # by the name of the obligation that fails there
         doubt = self._doubt_about_assumptions()
         self.result = self._result(candidate, list(self._induction([*added, *own])), started, doubt)
 
-    def consequence(self, name: str) -> Result:
+    def consequence(self, name: str, rank: str | None = None) -> Result:
+        """`rank` is for a property that is temporal and nothing else."""
         started, self._is_lost = monotonic(), self.result.verdict is not Verdict.HOLDS
         try:
             goals = goals_of(self._model.specification, name)
+            if rank is not None and set(goals) == {GoalKind.TEMPORAL} and not self._is_lost:
+                from verifier.parametric.ranking import prove_by_rank
+
+                return prove_by_rank(self, self._model, name, rank)
             obligations = [each for kind, goal in goals.items() for each in self._follows(name, kind, goal)]
         except Unsupported as problem:
             return Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - started, reason=str(problem))
@@ -92,7 +104,8 @@ class Proof:
         try:
             sizes = self._decider.solve(script, HOPELESS_SECONDS if self._is_lost else self._seconds)
             if sizes is not None:
-                obligation = replace(obligation, status=Status.FAILED, sizes=self._decider.shrunk(script, sizes))
+                obligation = replace(obligation, status=Status.FAILED)
+                self._suspects[title.name] = self._decider.shrunk(script, sizes)
         except Undecided as problem:
             obligation = replace(obligation, status=Status.UNKNOWN, reason=str(problem))
         self._is_lost |= obligation.status is not Status.PROVED
@@ -162,6 +175,7 @@ class Proof:
             reason=reason,
             obligations=tuple(obligations),
             built_in=tuple(text_of(each.expr) for each in self.encoding.built_in),
+            suspects=tuple(self._suspects[each.name] for each in obligations if each.name in self._suspects),
             certificate=(*lemma, *obligations) if holds and self._certify else (),
             assumptions=tuple(self.encoding.assumptions),
         )

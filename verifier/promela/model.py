@@ -16,6 +16,7 @@ from verifier.promela.properties import ACCEPT, PROGRESS, BuiltIn, built_ins, la
 
 
 class PromelaModel:
+    open_constants: Sequence[str] = ()
     restricted_by: Sequence[str] = ()
 
     def __init__(self, program: Program, fair: bool = False) -> None:

@@ -67,6 +67,8 @@ def _result(result: Result) -> Json:
         uncertified=result.uncertified,
         restricted_by=list(result.restricted_by),
         inferred_types=list(result.inferred_types),
+        built_in=list(result.built_in),
+        instance=dict(result.instance) or None,
         obligations=[_obligation(obligation) for obligation in result.obligations],
     ) | trace_json(result.trace)
 

@@ -10,7 +10,7 @@ from verifier.report.obligations import LONGEST_NAME, write_obligations
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
 from verifier.report.plain import shortened
 from verifier.report.traces import write_counterexample_to_induction, write_run
-from verifier.report.wording import certificate_text, extent, state_count
+from verifier.report.wording import BUILT_IN, certificate_text, extent, state_count
 
 LONGEST_INVARIANT = 10_000  # up to here it is shown whole, so that it can be copied
 
@@ -134,6 +134,8 @@ def _write_evidence(page: Page, result: Result, shown: list[Trace]) -> None:
         page.line(("Invariant: ", QUIET), result.invariant)
     for inferred in result.inferred_types:
         page.line(("Inferred type: ", QUIET), shortened(inferred))
+    if result.built_in and result.obligations:
+        page.line((f"{BUILT_IN}: ", QUIET), "; ".join(map(shortened, result.built_in)))
     if result.obligations:
         write_obligations(page, result.obligations)
         _write_open_reasons(page, result)

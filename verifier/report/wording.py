@@ -10,6 +10,8 @@ from typing import NamedTuple
 from verifier.core.results import Count, Obligation, ObligationKind, Report, Result, Status, Trace, Verdict
 from verifier.report.plain import counted
 
+BUILT_IN = "Built into the sorts, and checked against Init and Next"
+
 
 class Fact(NamedTuple):
     label: str
@@ -82,6 +84,8 @@ def facts(result: Result) -> Iterator[Fact]:
         yield Fact("Reason", result.reason)
     yield from (Fact("Restricted by", each, True) for each in result.restricted_by)
     yield from (Fact("Inferred type", each, True) for each in result.inferred_types)
+    if result.built_in:
+        yield Fact(BUILT_IN, "; ".join(result.built_in), True)
     if result.invariant:
         yield Fact("Invariant", result.invariant, True)
     if result.checked_by:

@@ -15,6 +15,8 @@ from verifier.tla.syntax import Level
 
 
 class TlaModel:
+    open_constants: Sequence[str] = ()
+
     def __init__(self, specification: Specification) -> None:
         self.specification = specification = with_parts(specification)
         self.name = specification.name

@@ -6,7 +6,7 @@ from typer import Option
 
 from verifier import api
 from verifier.api.bundled import defaults_for
-from verifier.cli.options import Properties, Shared, Solver
+from verifier.cli.options import Properties, Rank, Shared, Solver
 from verifier.cli.output import print_report
 
 
@@ -18,11 +18,12 @@ def induct(
     k: Annotated[int, Option("--k", metavar="K", help="Try induction over 1 to K steps.")] = 1,
     properties: Properties = None,
     solver: Solver = api.SolverName.AUTO.value,
+    rank: Rank = None,
 ) -> int:
     """Prove an invariant by induction, and properties from it."""
     if inv is None:
         defaults = defaults_for(shared.model)
         inv, properties = defaults.invariant, properties or list(defaults.goals)
     return print_report(
-        api.induct(shared.load(), inv, properties or (), k, shared.limits, solver, shared.certify), shared
+        api.induct(shared.load(), inv, properties or (), k, shared.limits, solver, shared.certify, rank), shared
     )

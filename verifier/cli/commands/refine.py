@@ -6,7 +6,7 @@ from typer import Option
 
 from verifier import api
 from verifier.api.bundled import defaults_for
-from verifier.cli.options import Engine, Shared, Shortest, Solver
+from verifier.cli.options import Engine, Rank, Shared, Shortest, Solver
 from verifier.cli.output import print_report
 from verifier.cli.watching import watching
 from verifier.core.errors import InputError
@@ -21,6 +21,7 @@ def refine(
     engine: Engine = api.EngineName.AUTO,
     shortest: Shortest = False,
     solver: Solver = api.SolverName.AUTO.value,
+    rank: Rank = None,
 ) -> int:
     """Prove that the model implements another specification."""
     model = shared.load()
@@ -28,5 +29,7 @@ def refine(
     if target is None:
         raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
     with watching() as on_event:
-        report = api.refine(model, target, using, shared.limits, engine, shortest, on_event, solver, shared.certify)
+        report = api.refine(
+            model, target, using, shared.limits, engine, shortest, on_event, solver, shared.certify, rank
+        )
     return print_report(report, shared)

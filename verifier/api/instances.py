@@ -1,0 +1,185 @@
+"""The search of an open model's finite instances, for counterexamples to what was not proved. It never proves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+
+from verifier.api.checking import check
+from verifier.api.inductive import induct
+from verifier.api.limits import Limits
+from verifier.api.questions import FAIRNESS, REFUTED, Clock
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.model import Model
+from verifier.core.results import Obligation, Report, Result, Status, Trace, Verdict
+from verifier.parametric.model import OpenModel
+from verifier.parametric.sizes import LARGEST, Sizes, larger
+from verifier.portfolio.lineup import EngineName
+
+# Tuning
+SEARCH_SECONDS = 15.0  # for each of the searches below
+INSTANCE_SECONDS = 5.0
+FIRST_SIZES, SMALL_SIZES, MOST_SUSPECTS = 4, 8, 4
+
+_Instance = tuple[Sizes, Model]
+
+
+class InstanceSearch:
+    def __init__(
+        self,
+        model: OpenModel,
+        results: Iterable[Result],
+        clock: Clock,
+        engine: str = EngineName.AUTO,
+        shortest: bool = False,
+    ) -> None:
+        self.results = {result.name: result for result in results}
+        self.interrupted = False
+        self._model, self._clock, self._engine, self._shortest = model, clock, engine, shortest
+        self._tried: dict[str, list[Sizes]] = {name: [] for name in self.results}
+        self._passed: dict[str, list[Sizes]] = {name: [] for name in self.results}
+
+    @property
+    def open_names(self) -> list[str]:
+        return [name for name, result in self.results.items() if result.verdict is Verdict.UNKNOWN]
+
+    @property
+    def open_safety(self) -> list[str]:
+        """Those that lack more than a proof of their temporal part."""
+        return [name for name in self.open_names if not _lacks_only_fairness(self.results[name])]
+
+    def find_runs(self) -> None:
+        """At the smallest sizes, and at those of the solver's models."""
+        self._check(self._likeliest, lambda: self.open_names)
+
+    def find_runs_further(self) -> None:
+        self._check(self._further, lambda: self.open_safety)
+
+    def find_steps(self, invariant: str) -> None:
+        """Counterexamples to the obligations of an induction, which need not be reachable."""
+
+        def lacking() -> list[str]:
+            return [name for name, result in self.results.items() if _wants_steps(result)]
+
+        for _, instance, limits in self._within_time(self._likeliest, lacking):
+            with suppress(Unsupported):
+                report = induct(instance, invariant, [name for name in lacking() if name != invariant], limits=limits)
+                self._take(report, instance)
+
+    def finished(self, name: str) -> Result:
+        """Without a replayed counterexample, an obligation that a solver found false is only undecided."""
+        result, passed = self.results[name], sorted(self._passed[name], key=lambda sizes: list(sizes.values()))
+        checked = f"; it holds for {self._described(passed)}, which proves nothing of other sizes" if passed else ""
+
+        def settled(obligation: Obligation) -> Obligation:
+            if obligation.status is Status.FAILED and not obligation.counterexample:
+                reason = "the solver finds it false, but no counterexample was replayed"
+                return replace(obligation, status=Status.UNKNOWN, reason=reason)
+            if obligation.status is Status.UNKNOWN and obligation.kind is FAIRNESS:
+                if result.verdict in REFUTED and result.trace and result.trace.loop is not None:
+                    return replace(obligation, status=Status.FAILED, reason=result.reason, counterexample=result.trace)
+                return replace(obligation, reason=obligation.reason + checked)
+            return obligation
+
+        reason = (
+            result.reason + checked if result.verdict in (Verdict.UNKNOWN, Verdict.NOT_INDUCTIVE) else result.reason
+        )
+        return replace(result, reason=reason, obligations=tuple(map(settled, result.obligations)))
+
+    def _check(self, instances: Callable[[], Iterable[_Instance]], wanted: Callable[[], list[str]]) -> None:
+        for sizes, instance, limits in self._within_time(instances, wanted):
+            names = [name for name in wanted() if sizes not in self._tried[name]]
+            for name in names:
+                self._tried[name].append(sizes)
+            with suppress(Unsupported):
+                if names:
+                    report = check(instance, names, self._engine, self._shortest, limits)
+                    self._take(report, instance)
+                    for result in (result for result in report.results if result.verdict is Verdict.HOLDS):
+                        self._passed[result.name].append(sizes)
+
+    def _within_time(
+        self, instances: Callable[[], Iterable[_Instance]], wanted: Callable[[], list[str]]
+    ) -> Iterator[tuple[Sizes, Model, Limits]]:
+        limits = self._clock.left(SEARCH_SECONDS)
+        clock = Clock(limits)
+        for sizes, instance in instances() if wanted() and not self.interrupted else ():
+            yield sizes, instance, clock.left(INSTANCE_SECONDS)
+            if self.interrupted or not wanted() or clock.seconds >= (limits.timeout or 0):
+                return
+
+    def _take(self, report: Report, instance: Model) -> None:
+        self.interrupted |= report.interrupted
+        values = {name: instance.parameters[name] for name in self._model.open_constants}
+        where = "with " + ", ".join(f"{name} = {value}" for name, value in values.items())
+
+        def placed(trace: Trace | None) -> Trace | None:
+            return trace and replace(trace, remarks=(*trace.remarks, f"This is the instance {where}."))
+
+        for found in report.results:
+            result = self.results[found.name]
+            failed = {
+                each.name: replace(each, reason=where, counterexample=placed(each.counterexample))
+                for each in found.obligations
+                if each.counterexample
+            }
+            obligations = [
+                failed.get(each.name, each) if _wants_counterexample(each) else each for each in result.obligations
+            ]
+            if result.verdict is Verdict.UNKNOWN and found.verdict in (*REFUTED, Verdict.NOT_INDUCTIVE):
+                reason = f"{found.reason}, {where}" if found.reason else where
+                result = replace(result, verdict=found.verdict, engine=found.engine, reason=reason, instance=values)
+                result = replace(
+                    result, trace=placed(found.trace), checked_by=found.checked_by, seconds=self._clock.seconds
+                )
+            self.results[found.name] = replace(result, obligations=tuple(obligations))
+
+    def _suspects(self) -> list[Sizes]:
+        unproved = [result for result in self.results.values() if result.verdict is not Verdict.HOLDS]
+        found = {tuple(sizes.items()) for result in unproved for sizes in result.suspects}
+        ordered = sorted(map(dict, sorted(found)), key=lambda sizes: sum(map(abs, sizes.values())))
+        return ordered[: MOST_SUSPECTS - 1] + ordered[MOST_SUSPECTS - 1 :][-1:]
+
+    def _likeliest(self) -> list[_Instance]:
+        smallest = list(islice(self._model.instances(), FIRST_SIZES))
+        others = self._loaded(sizes for sizes in self._suspects() if sizes not in [each for each, _ in smallest])
+        # A solver's size does not wait for more than the smallest, in case instances are slow.
+        return sorted([*smallest[:2], *others], key=lambda instance: sum(instance[0].values())) + smallest[2:]
+
+    def _further(self) -> Iterator[_Instance]:
+        model, specification = self._model, self._model.specification
+        small = list(islice(model.instances(), SMALL_SIZES))
+        start = next(chain(self._suspects(), (sizes for sizes, _ in small[1:])), dict.fromkeys(model.is_set, 1))
+        nearby = [{name: size + more for name, size in each.items()} for more in (1, 2) for each in self._suspects()]
+        names = [name for name in self.open_safety if name != specification.deadlock_name]
+        return chain(self._loaded(nearby), small, self._loaded(larger(specification, names, start)))
+
+    def _loaded(self, wanted: Iterable[Sizes]) -> Iterator[_Instance]:
+        for sizes in wanted:
+            with suppress(InputError):
+                if all(abs(size) <= LARGEST for size in sizes.values()):
+                    yield sizes, self._model.instance(sizes)
+
+    def _described(self, passed: Sequence[Sizes]) -> str:
+        labels = [f"|{name}|" if is_set else name for name, is_set in self._model.is_set.items()]
+        rows = [", ".join(str(sizes[name]) for name in self._model.is_set) for sizes in passed]
+        if len(labels) == 1:
+            return f"{labels[0]} = {', '.join(rows)}"
+        return f"({', '.join(labels)}) = ({'), ('.join(rows)})" if labels else "the configuration's values"
+
+
+def _wants_counterexample(obligation: Obligation) -> bool:
+    return obligation.status is not Status.PROVED and obligation.kind is not FAIRNESS and not obligation.counterexample
+
+
+def _wants_steps(result: Result) -> bool:
+    if not result.obligations:  # the encoding refused it
+        return result.verdict is Verdict.UNKNOWN
+    return any(map(_wants_counterexample, result.obligations))
+
+
+def _lacks_only_fairness(result: Result) -> bool:
+    unproved = {obligation.kind for obligation in result.obligations if obligation.status is not Status.PROVED}
+    return unproved == {FAIRNESS}

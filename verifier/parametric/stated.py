@@ -1,0 +1,82 @@
+"""Proof from the invariants that the model states: Houdini (Flanagan and Leino, FME 2001) on whole invariants.
+
+The choice is not trusted: `Proof` proves what is left once more.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from verifier.core.errors import Unsupported
+from verifier.core.results import Result, Verdict
+from verifier.parametric.goals import goals_of
+from verifier.parametric.model import OpenModel
+from verifier.parametric.proving import ENGINE, Proof
+from verifier.parametric.sizes import Sizes
+from verifier.parametric.solving import Decider
+from verifier.solvers.solver import Budget, Undecided
+from verifier.tla.obligations import is_property
+from verifier.tla.syntax import Level
+
+CHOOSING_SECONDS = 3.0  # Tuning: for one query
+
+
+def prove_from_stated(
+    model: OpenModel, names: Sequence[str], budget: Budget, certify: bool, rank: str | None
+) -> Iterator[Result]:
+    """`holds` or `unknown` for each property, with the invariant's obligations before its own."""
+    for name in names:  # bad input is reported before any time is spent
+        goals_of(model.specification, name)
+    try:
+        kept, suspects = _inductive_part(model, _candidates(model, names), budget)
+        proof = Proof(model, model.conjunction(kept), budget, certify)
+    except Unsupported as problem:
+        yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in names)
+        return
+    lemma = proof.result
+    for name in names:
+        result = proof.consequence(name, rank)
+        yield replace(
+            result,
+            seconds=lemma.seconds + result.seconds,
+            obligations=(*lemma.obligations, *result.obligations),
+            invariant=lemma.name if kept and result.verdict is Verdict.HOLDS else "",
+            suspects=(*suspects.get(name, ()), *lemma.suspects, *result.suspects),
+        )
+
+
+def _candidates(model: OpenModel, names: Sequence[str]) -> list[str]:
+    """Type invariants come first, since the others may be undefined without them."""
+    specification = model.specification
+    built_in = (specification.deadlock_name, specification.assumptions_name)
+    asked = [name for name in names if name not in built_in and not is_property(specification, name)]
+    predicates = [name for name in asked if specification.expression(name).level <= Level.STATE]
+    return list(dict.fromkeys([*model.type_invariants, *model.invariant_names, *predicates]))
+
+
+def _inductive_part(model: OpenModel, names: list[str], budget: Budget) -> tuple[list[str], dict[str, list[Sizes]]]:
+    """Those that are inductive together, and for the others the sizes at which they are not."""
+    encoding, specification = model.encoding(), model.specification
+    decider = Decider(encoding.readings, budget)
+    suspects: dict[str, list[Sizes]] = {}
+
+    def is_kept(name: str, others: Sequence[str] | None) -> bool:
+        goal = specification.expression(name)
+        with suppress(Unsupported, Undecided):
+            if others is None:
+                queries = [encoding.query([encoding.initial], goal)]
+            else:
+                given = [*map(specification.expression, others), *specification.constraints]
+                queries = [encoding.query([*given, action], goal, True) for action in encoding.actions]
+            for script in (script for query in queries for script in query if script):
+                if (sizes := decider.solve(script, CHOOSING_SECONDS)) is not None:
+                    suspects.setdefault(name, []).append(decider.shrunk(script, sizes))
+            return name not in suspects
+        return False
+
+    names = [name for name in names if is_kept(name, None)]
+    while (kept := [name for name in names if is_kept(name, names)]) != names:
+        names = kept
+    return names, suspects
