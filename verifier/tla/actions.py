@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from verifier.core.source import Location
 from verifier.core.vacuity import never_fires
 from verifier.tla import syntax as s
 from verifier.tla.frontend.parts import reachable
@@ -23,8 +24,13 @@ def _leaves(expr: s.Expr, route: tuple[s.Definition, ...]) -> Iterator[tuple[tup
             yield route, expr
 
 
+def action_places(relation: s.Expr) -> dict[str, Location]:
+    routes = [route for route, _ in _leaves(relation, ())]
+    return dict((route[-1].name, route[-1].location) if route else ("Next", relation.location) for route in routes)
+
+
 def action_names(relation: s.Expr) -> list[str]:
-    return list(dict.fromkeys(route[-1].name if route else "Next" for route, _ in _leaves(relation, ())))
+    return list(action_places(relation))
 
 
 def idle_actions(relation: s.Expr, fires: Callable[[str], bool]) -> list[str]:

@@ -70,7 +70,7 @@ def with_parts(specification: Specification) -> Specification:
         if part is None or specification.next is None:
             return specification.expression(text)
         numbers, which = count(1), part["which"]
-        action = _only_action(specification.next, which) if which and part["kind"] == STEP else None
+        action = only_action(specification.next, which) if which and part["kind"] == STEP else None
 
         def choose(expr: s.Expr, route: tuple[s.Definition, ...]) -> s.Expr | None:
             number, (kind, name) = next(numbers), _conjunct(expr, route)
@@ -125,7 +125,7 @@ def _conjunct(expr: s.Expr, route: Sequence[s.Definition]) -> _Conjunct:
     return _Conjunct(FAIRNESS, name)
 
 
-def _only_action(relation: s.Expr, name: str) -> s.Expr | None:
+def only_action(relation: s.Expr, name: str) -> s.Expr | None:
     return _cut(relation, Op.OR, lambda expr, route: expr if (route[-1].name if route else "Next") == name else None)
 
 

@@ -1,0 +1,182 @@
+"""Evaluates actions and initial conditions as TLC does: from left to right, assigning as it goes.
+
+The next state is the values assigned, so it needs no symbols of its own. A disjunction or `\\E` evaluates every
+branch, so an undefined branch fails even when another one is true.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+from verifier.core.errors import Unsupported
+from verifier.tla import syntax as s
+from verifier.tla.quantified import sets
+from verifier.tla.quantified.algebra import Algebra
+from verifier.tla.quantified.evaluator import Closure, Evaluator, Valuation, World, located
+from verifier.tla.quantified.formulas import FALSE, TRUE, and_, not_, or_
+from verifier.tla.quantified.operators import refusal
+from verifier.tla.quantified.symbols import Bound, Supply
+from verifier.tla.quantified.values import Set, Sym, contains
+from verifier.tla.syntax import Binder, Op
+
+MOST_OUTCOMES = 1000
+
+
+class Outcome(NamedTuple):
+    guard: str
+    assigned: Valuation
+
+
+Part: TypeAlias = Callable[[World], list[Outcome]]
+
+
+class ActionEvaluator(Evaluator):
+    """What an action chooses comes from `choices`: declared in a step, and bound under ENABLED or `\\A`."""
+
+    def __init__(self, algebra: Algebra, open_constant: Callable[[str], Sym]) -> None:
+        super().__init__(algebra, open_constant)
+        self._numbers = count()
+
+    def outcomes(self, part: Closure, choices: Supply, world: World) -> list[Outcome]:
+        """The ways to satisfy an action, each extending `world.next`."""
+        with located(part.expr):
+            part = part.unfolded(world)
+            with located(part.expr):
+                return self._outcomes(part, choices, world)
+
+    def _outcomes(self, part: Closure, choices: Supply, world: World) -> list[Outcome]:
+        def acting(expr: s.Expr) -> Part:
+            return partial(self.outcomes, part.at(expr), choices)
+
+        match expr := part.expr:
+            case s.Builtin(op=Op.AND):
+                return self._all(map(acting, expr.arguments), world)
+            case s.Builtin(op=Op.OR):
+                return self._any([(TRUE, acting(argument)) for argument in expr.arguments], world)
+            case s.Builtin(op=Op.IMPLIES, arguments=(premise, conclusion)):
+                holds = self.truth(part.at(premise), world)
+                return self._any([(holds, acting(conclusion)), (not_(holds), partial(_guard, TRUE))], world)
+            case s.Builtin(op=Op.IF) | s.Case():
+                arms = self.arms(part, world)
+                return self._any([(guard, partial(self.outcomes, arm, choices)) for guard, arm in arms], world)
+            case s.Builtin(op=Op.UNCHANGED):
+                return self._keep(part.at(expr.arguments[0]), world)
+            case s.Builtin(op=Op.EQ | Op.IN | Op.SUBSET_EQ, arguments=(left, right)) if variable := _unassigned(
+                part.at(left), world
+            ):
+                held, value = TRUE, self.value(part.at(right), world)
+                if expr.op is not Op.EQ:
+                    whole = self.algebra.as_set(value)
+                    options = whole if expr.op is Op.IN else sets.subsets(self.algebra, whole)
+                    held, value = self._pick(options, choices.part(variable.name))
+                return [Outcome(held, {**world.next, variable: value})]
+            case s.Subscripted(must_change=True):
+                return self._all([acting(expr.action), partial(self._change, part.at(expr.subscript))], world)
+            case s.Subscripted():
+                stutter = partial(self._keep, part.at(expr.subscript))
+                return self._any([(TRUE, acting(expr.action)), (TRUE, stutter)], world)
+            case s.Quantified(binder=Binder.EXISTS):
+                name = "_".join(each.name for binding in expr.bindings for each in binding.names)
+                held, member = self._pick(self.domain(expr, part, world), choices.part(name))
+                return self._any([(held, lambda at: self.outcomes(self.body(expr, part, member), choices, at))], world)
+            case s.Quantified(binder=Binder.FORALL):
+                domain = self.domain(expr, part, world)
+                holds = self.algebra.every(domain, lambda member: self._test(self.body(expr, part, member), world))
+                return _guard(holds, world)
+        return _guard(self.truth(part, world), world)
+
+    def _pick(self, options: Set, choices: Supply) -> tuple[str, Sym]:
+        supply, cases = choices.part(next(self._numbers)), sets.compact(self.algebra, options)
+        if len(cases) == 1:
+            return cases[0](supply)
+        member = sets.arbitrary(self.algebra, options, supply)
+        return contains(options, member), member
+
+    def _all(self, parts: Iterable[Part], world: World) -> list[Outcome]:
+        outcomes = [Outcome(TRUE, world.next)]
+        for part in parts:
+            outcomes = [
+                Outcome(and_(guard, outcome.guard), outcome.assigned)
+                for guard, assigned in outcomes
+                for outcome in self.algebra.under(guard, partial(part, world._replace(next=assigned)))
+                if outcome.guard != FALSE
+            ]
+            if len(outcomes) > MOST_OUTCOMES:
+                raise Unsupported(f"this action has more than the limit of {MOST_OUTCOMES} branches")
+        return outcomes
+
+    def _any(self, branches: Iterable[tuple[str, Part]], world: World) -> list[Outcome]:
+        unassigning, outcomes = [], []
+        for held, part in branches:
+            for guard, assigned in self.algebra.under(held, partial(part, world)) if held != FALSE else ():
+                if assigned is world.next:
+                    unassigning.append(and_(held, guard))
+                else:
+                    outcomes.append(Outcome(and_(held, guard), assigned))
+        return _guard(or_(*unassigning), world) + outcomes
+
+    def _keep(self, subscript: Closure, world: World) -> list[Outcome]:
+        def keep(part: Closure, at: World) -> list[Outcome]:
+            if variable := _unassigned(part, at._replace(primed=True)):
+                return [Outcome(TRUE, {**at.next, variable: self.value(part, at)})]
+            return _guard(self.unchanged(part, at), at)
+
+        return self._all([partial(keep, part) for part in _components(subscript, world)], world)
+
+    def _change(self, subscript: Closure, world: World) -> list[Outcome]:
+        return _guard(not_(self.unchanged(subscript, world)), world)
+
+    def _may_change(self, subscript: Closure, world: World) -> list[Outcome]:
+        """A variable that is still unassigned can take another value."""
+        if any(_unassigned(part, world._replace(primed=True)) for part in _components(subscript, world)):
+            return _guard(TRUE, world)
+        return self._change(subscript, world)
+
+    def _possible(self, variables: Bound, action: Callable[[], list[Outcome]]) -> str:
+        outcomes, failure = self.algebra.isolated(action)
+        self.algebra.fail(variables.exists(failure))
+        return or_(*(variables.exists(outcome.guard) for outcome in outcomes))
+
+    def _test(self, action: Closure, world: World) -> str:
+        variables = Bound(self.algebra.symbols)
+
+        def unassigning() -> list[Outcome]:
+            outcomes = self.outcomes(action, variables, world)
+            if any(outcome.assigned is not world.next for outcome in outcomes):
+                raise refusal("an assignment under `\\A`")
+            return outcomes
+
+        return self._possible(variables, unassigning)
+
+    def enabled(self, action: Closure, world: World) -> str:
+        variables, step = Bound(self.algebra.symbols), action.unfolded(world)
+        parts: list[Part] = [partial(self.outcomes, step, variables)]
+        if isinstance(step.expr, s.Subscripted) and step.expr.must_change:
+            acts, changes = step.at(step.expr.action), step.at(step.expr.subscript)
+            parts = [partial(self.outcomes, acts, variables), partial(self._may_change, changes)]
+        return self._possible(variables, partial(self._all, parts, world))
+
+
+def _guard(condition: str, world: World) -> list[Outcome]:
+    return [] if condition == FALSE else [Outcome(condition, world.next)]
+
+
+def _unassigned(part: Closure, world: World) -> s.Variable | None:
+    match (part := part.unfolded(world)).expr:
+        case s.Builtin(op=Op.PRIME, arguments=(inner,)):
+            return _unassigned(part.at(inner), world._replace(primed=True))
+        case s.VariableRef(variable=variable) | s.Mapped(variable=variable):
+            return variable if world.primed and variable not in world.next else None
+    return None
+
+
+def _components(subscript: Closure, world: World) -> Iterator[Closure]:
+    inner = subscript.unfolded(world._replace(primed=True))
+    if isinstance(inner.expr, s.Builtin) and inner.expr.op is Op.TUPLE:
+        for argument in inner.expr.arguments:
+            yield from _components(inner.at(argument), world)
+    else:
+        yield subscript

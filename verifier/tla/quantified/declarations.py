@@ -1,0 +1,109 @@
+"""Finds, by syntax alone, the set that each variable and each open constant is taken from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+
+from verifier.core.errors import Unsupported
+from verifier.tla import syntax as s
+from verifier.tla.frontend.parts import reachable
+from verifier.tla.quantified.operators import ON_NUMBERS, ON_SETS
+from verifier.tla.quantified.questions import Conjunct, conjuncts
+from verifier.tla.syntax import Binder, Level, Op
+
+
+class Use(Enum):
+    """What an open constant is taken to be when no ASSUME says so."""
+
+    NUMBER = "is an integer"
+    SET = "is any set of model values, finite or not, that differ from all other values"
+
+
+def variable_types(
+    variables: Sequence[s.Variable], typing: Sequence[s.Expr]
+) -> dict[s.Variable, tuple[Conjunct, s.Expr]]:
+    """The first conjunct that puts each variable in a constant set, and that set."""
+    found: dict[s.Variable, tuple[Conjunct, s.Expr]] = {}
+    for conjunct in (each for predicate in typing for each in conjuncts(predicate)):
+        for subject, collection in _memberships(conjunct.expr):
+            if isinstance(subject, s.VariableRef) and collection.level is Level.CONSTANT:
+                found.setdefault(subject.variable, (conjunct, collection))
+    for variable in variables:
+        if variable not in found:
+            name = variable.name
+            message = f"with a constant left open, an invariant must give the type of `{name}`, as `{name} \\in S`"
+            raise Unsupported(message, variable.location)
+    return {variable: found[variable] for variable in variables}
+
+
+def constant_types(assumptions: Sequence[Conjunct], others: Sequence[s.Expr]) -> dict[str, s.Expr | Use]:
+    """For each open constant, the set that an assumption puts it in, or else the one way in which it is used."""
+    found: dict[str, s.Expr] = {}
+
+    def depends(collection: s.Expr, name: str) -> bool:
+        mentioned = {part.name for part in reachable(collection) if isinstance(part, s.OpenConstant)}
+        return name in mentioned or any(depends(found[each], name) for each in mentioned & found.keys())
+
+    for assumption in assumptions:
+        for subject, collection in (*_memberships(assumption.expr), *_equations(assumption.expr)):
+            if isinstance(subject, s.OpenConstant) and not depends(collection, subject.name):
+                found.setdefault(subject.name, collection)
+    uses: dict[str, set[Use]] = {}
+    for expr in set().union(*map(reachable, [*(each.expr for each in assumptions), *others])):
+        for operand, use in _uses(expr):
+            if isinstance(constant := _named(operand), s.OpenConstant):
+                uses.setdefault(constant.name, set()).add(use)
+    by_use = {name: kinds.pop() for name, kinds in uses.items() if len(kinds) == 1}
+    return dict(sorted({**by_use, **found}.items()))
+
+
+def _named(expr: s.Expr) -> s.Expr:
+    match expr:
+        case s.Mapped():
+            return _named(expr.value)
+        case s.Call(arguments=()) if not expr.definition.is_recursive:
+            return _named(expr.definition.body)
+    return expr
+
+
+def _applying(op: Op, operand: s.Expr) -> s.Expr:
+    return s.Builtin(operand.location, operand.level, op, (operand,))
+
+
+def _memberships(expr: s.Expr) -> Iterator[tuple[s.Expr, s.Expr]]:
+    """Pairs of which `expr` implies that the first is in the second."""
+    match expr:
+        case s.Builtin(op=Op.IN, arguments=(subject, collection)):
+            yield _named(subject), collection
+        case s.Builtin(op=Op.SUBSET_EQ, arguments=(subject, collection)):
+            yield _named(subject), _applying(Op.POWERSET, collection)
+        case s.Quantified(binder=Binder.FORALL, bindings=(s.Binding(names=(name,), is_tuple=False, domain=domain),)):
+
+            def is_bound(part: s.Expr) -> bool:
+                return isinstance(part, s.ParameterRef) and part.parameter is name
+
+            for member, collection in (pair for each in conjuncts(expr.body) for pair in _memberships(each.expr)):
+                if domain and is_bound(member) and not any(map(is_bound, reachable(collection))):
+                    yield _named(domain), _applying(Op.POWERSET, collection)
+
+
+def _equations(expr: s.Expr) -> Iterator[tuple[s.Expr, s.Expr]]:
+    if isinstance(expr, s.Builtin) and expr.op is Op.EQ:
+        for subject, value in expr.arguments, expr.arguments[::-1]:
+            yield _named(subject), _applying(Op.SET, value)
+
+
+def _uses(expr: s.Expr) -> list[tuple[s.Expr, Use]]:
+    match expr:
+        case s.Builtin() if expr.op in ON_NUMBERS:
+            return [(argument, Use.NUMBER) for argument in expr.arguments]
+        case s.Builtin() if expr.op in ON_SETS:
+            return [(argument, Use.SET) for argument in expr.arguments]
+        case s.Builtin(op=Op.IN | Op.NOT_IN):
+            return [(expr.arguments[1], Use.SET)]
+        case s.Quantified():
+            return [(binding.domain, Use.SET) for binding in expr.bindings if binding.domain]
+        case s.Record(is_set=True):
+            return [(collection, Use.SET) for _, collection in expr.fields]
+    return []

@@ -1,0 +1,138 @@
+"""Obligations for every value of the open constants, in first-order logic with integers.
+
+An open set is a predicate over a sort of its own, so it may be empty. A variable is an arbitrary member of the set
+that its type conjunct names: functions become uninterpreted functions, and sets become predicates. That loses no
+state that satisfies those conjuncts, and the caller proves that Init gives and each step keeps them.
+
+Every real state and step gives a model of a script, so `unsat` is a proof. The converse fails only for CHOOSE, which
+may pick any fitting value, for infinite open sets, for what was set aside, and for a quantifier's body, which must be
+defined on the whole set. A CONSTRAINT is ignored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.tla import syntax as s
+from verifier.tla.actions import action_places
+from verifier.tla.obligations import only_action
+from verifier.tla.quantified.declarations import Use, constant_types, variable_types
+from verifier.tla.quantified.formulas import FALSE, and_, implies, not_, or_
+from verifier.tla.quantified.questions import Action, Batch, Query, conjuncts, primed, text_of
+from verifier.tla.quantified.situation import Situation
+from verifier.tla.specification import Specification
+from verifier.tla.syntax import Level
+
+CHECK = "\n(check-sat)\n"
+
+
+class OpenEncoding:
+    """Raises a located `Unsupported`, here or in a question, for whatever it cannot encode."""
+
+    def __init__(self, specification: Specification, typing: Sequence[s.Expr]) -> None:
+        """`typing` are state predicates. For each variable, their first `x \\in S` or `x \\subseteq S` is built in."""
+        initial, relation = specification.initial, specification.next
+        if initial is None or relation is None:
+            raise InputError("the model has no behaviour, so there is nothing to prove for every value of a constant")
+        self.initial = Action("Init", initial.location, initial, is_initial=True)
+        self.next = Action("Next", relation.location, relation)
+        self.actions = tuple(
+            Action(name, location, action)
+            for name, location in action_places(relation).items()
+            if (action := only_action(relation, name))
+        )
+        typed = variable_types(specification.variables, typing)
+        self._types = {variable: collection for variable, (_, collection) in typed.items()}
+        # Assumed of every state but an initial one, so each must be proved of Init and after every action.
+        self.built_in = tuple(conjunct for conjunct, _ in typed.values())
+
+        assumed = [conjunct for assumption in specification.assumptions for conjunct in conjuncts(assumption)]
+        self._constants = constant_types(assumed, [initial, relation, *typing])
+        situation = Situation(self._constants)
+        self.readings = situation.readings
+        self._assumed = [each.expr for each in assumed if _can_encode(situation, each.expr)]
+        taken = [f"{name} {kind.value}" for name, kind in self._constants.items() if isinstance(kind, Use)]
+        self.assumptions = tuple(dict.fromkeys([*taken, *map(text_of, self._assumed)]))
+        self.set_aside = tuple(text_of(each.expr) for each in assumed if each.expr not in self._assumed)
+        situation.enter(self._types, has_next=False)
+
+    conjuncts = staticmethod(conjuncts)
+
+    def assumptions_script(self) -> str:
+        """Satisfiable if the assumptions in force are."""
+        situation = Situation(self._constants)
+        holds, failure = situation.all_of(self._assumed)
+        return situation.symbols.script([("ASSUME", [*holds, not_(failure)])]) + CHECK
+
+    def query(self, given: Sequence[s.Expr | Action], goal: s.Expr, goal_primed: bool = False) -> Query:
+        """Whether what is given implies the goal. At most one `Action` is given; without it, any next state will do.
+
+        `Query.defined` covers the assumptions, the action and the goal. It leaves out the given predicates, as each of
+        those has to be the goal of another query.
+        """
+        goal = primed(goal) if goal_primed else goal
+        premises = _Premises(self, given, [goal])
+        holds, failure = premises.situation.truth(goal)
+        script = premises.script([("The goal, denied", [not_(holds)])]) + CHECK
+        undefined = premises.undefined(failure)
+        if undefined == FALSE:
+            return Query(script, None)
+        return Query(script, premises.situation.symbols.script([("Something is undefined", [undefined])]) + CHECK)
+
+    def batch(
+        self,
+        given: Sequence[s.Expr | Action],
+        hypotheses: Sequence[s.Expr],
+        goals: Sequence[s.Expr],
+        goals_primed: bool = False,
+    ) -> Batch:
+        """For a search. It does not ask whether the action is defined, so prove what is found by `query`."""
+        goals = [primed(goal) if goals_primed else goal for goal in goals]
+        premises = _Premises(self, given, [*hypotheses, *goals])
+        situation = premises.situation
+        assumed = {situation.flag("assumed", n): situation.truth(each)[0] for n, each in enumerate(hypotheses)}
+        tested = {situation.flag("broken", n): situation.truth(each) for n, each in enumerate(goals)}
+        broken = [implies(flag, or_(not_(holds), failure)) for flag, (holds, failure) in tested.items()]
+        sections = [("Hypotheses", [implies(*each) for each in assumed.items()]), ("Goals, denied", broken)]
+        return Batch(premises.script(sections), tuple(assumed), tuple(tested))
+
+
+def _can_encode(situation: Situation, assumption: s.Expr) -> bool:
+    try:
+        situation.truth(assumption)
+    except Unsupported:
+        return False
+    return True
+
+
+class _Premises:
+    def __init__(self, encoding: OpenEncoding, given: Sequence[s.Expr | Action], asked: Sequence[s.Expr]) -> None:
+        self.situation = situation = Situation(encoding._constants)
+        actions = [each for each in given if isinstance(each, Action)]
+        predicates = [each for each in given if isinstance(each, s.Expr)]
+        if len(actions) > 1:
+            raise ValueError("one action defines the next state; give the others as predicates")
+        self._assumed, self._bad_assumption = situation.all_of(encoding._assumed)
+        is_initial = any(action.is_initial for action in actions)
+        if not is_initial:
+            has_next = not actions and any(each.level > Level.STATE for each in (*predicates, *asked))
+            situation.enter(encoding._types, has_next)
+        early = [each for each in predicates if each.level <= Level.STATE and not is_initial]
+        self._before = [situation.truth(each)[0] for each in early]
+        self._taken, self._bad_action = situation.take(actions[0], list(encoding._types)) if actions else ([], FALSE)
+        self._after = [situation.truth(each)[0] for each in predicates if each not in early]
+
+    def script(self, sections: Sequence[tuple[str, Sequence[str]]]) -> str:
+        own = [
+            ("ASSUME", self._assumed),
+            ("The types that are built in", self.situation.in_sorts),
+            ("Given", self._before),
+            ("The action", self._taken),
+            ("Given, after the action", self._after),
+        ]
+        return self.situation.symbols.script([*own, *sections])
+
+    def undefined(self, bad_goal: str) -> str:
+        later = or_(self._bad_action, and_(*self._taken, *self._after, bad_goal))
+        return or_(self._bad_assumption, and_(*self._assumed, *self.situation.in_sorts, *self._before, later))

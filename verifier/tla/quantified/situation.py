@@ -1,0 +1,117 @@
+"""The open constants, a state and a step, as the symbols and hypotheses of one script."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from verifier.core.errors import Unsupported
+from verifier.tla import syntax as s
+from verifier.tla.quantified import sets
+from verifier.tla.quantified.actions import ActionEvaluator
+from verifier.tla.quantified.algebra import Algebra
+from verifier.tla.quantified.declarations import Use
+from verifier.tla.quantified.evaluator import Closure, Valuation, World, located
+from verifier.tla.quantified.formulas import BOOL, INT, TRUE, and_, implies, or_
+from verifier.tla.quantified.questions import Action, Reading
+from verifier.tla.quantified.symbols import Declared
+from verifier.tla.quantified.values import Scalar, Sym, contains
+from verifier.tla.syntax import Level
+
+_NO_STATE = World({}, {})
+
+
+class Situation:
+    """Symbols are named in the order in which they are needed, so the same questions give the same text."""
+
+    def __init__(self, constants: Mapping[str, s.Expr | Use]) -> None:
+        self._algebra = Algebra()
+        self._evaluator = ActionEvaluator(self._algebra, self._constant)
+        self._types = constants
+        self._constants: dict[str, Sym] = {}
+        self.symbols = self._algebra.symbols
+        self.readings: dict[str, Reading] = {}
+        self.in_sorts: list[str] = []
+        self._worlds = [(TRUE, _NO_STATE)]  # one for each outcome of the action, with the flag that selects it
+        for name in constants:
+            self._constant(name)
+
+    def flag(self, name: str, number: int) -> str:
+        return Declared(self.symbols, (name, str(number), "flag")).scalar(BOOL).term
+
+    def _constant(self, name: str) -> Sym:
+        if name not in self._types:
+            raise Unsupported(f"the type of `{name}` is not clear; add `ASSUME {name} \\in S` for some set S")
+        if name not in self._constants:
+            self._constants[name] = value = self._of_type(name, self._types[name])
+            if isinstance(value, Scalar) and value.sort == INT and value.term.startswith("$"):
+                self.readings[name] = Reading(value.term, None)
+        return self._constants[name]
+
+    def _of_type(self, name: str, kind: s.Expr | Use) -> Sym:
+        unknowns = Declared(self.symbols, (name,))
+        if isinstance(kind, s.Expr):
+            return self._member(kind, unknowns)[1]  # the assumption that gave the type says that it is a member
+        if kind is Use.NUMBER:
+            return unknowns.scalar(INT)
+
+        def is_member(element: Scalar) -> str:
+            return unknowns.at(None, [element]).scalar(BOOL).term
+
+        sort = unknowns.sort()
+        self.readings[name] = Reading(is_member(Scalar(sort, "_"))[1:].split()[0], sort)
+        return sets.of_sort(sort, is_member)
+
+    def _member(self, collection: s.Expr, unknowns: Declared) -> tuple[str, Sym]:
+        """Whether the set is defined is asked where the conjunct that it comes from is evaluated."""
+        with located(collection):
+            members, _ = self._algebra.isolated(partial(self._evaluator.set_of, Closure(collection, {}), _NO_STATE))
+            value = sets.arbitrary(self._algebra, members, unknowns)
+            return contains(members, value), value
+
+    def _state(self, types: Mapping[s.Variable, s.Expr], *suffix: str) -> Valuation:
+        state = {}
+        for variable, collection in types.items():
+            is_member, state[variable] = self._member(collection, Declared(self.symbols, (variable.name, *suffix, 0)))
+            self.in_sorts.append(is_member)
+        return state
+
+    def enter(self, types: Mapping[s.Variable, s.Expr], has_next: bool) -> None:
+        """Any state of these types, and perhaps any other as the next."""
+        self._worlds = [(TRUE, World(self._state(types), self._state(types, "next") if has_next else {}))]
+
+    def take(self, action: Action, variables: Sequence[s.Variable]) -> tuple[list[str], str]:
+        """What holds if the action is taken, and the condition under which it is undefined."""
+        [(_, world)] = self._worlds
+        start = World(world.current, {}, primed=action.is_initial)
+        choices = Declared(self.symbols, ("some", None))
+        outcomes, failure = self._algebra.isolated(
+            partial(self._evaluator.outcomes, Closure(action.expr, {}), choices, start)
+        )
+        self._worlds, taken = [], []
+        for number, (guard, assigned) in enumerate(outcomes, 1):
+            for variable in variables:
+                if variable not in assigned:
+                    raise Unsupported(f"{action.name} may give `{variable.name}` no value", action.location)
+            flag = self.flag("branch", number) if len(outcomes) > 1 else TRUE
+            self._worlds.append((flag, World(assigned, {}) if action.is_initial else World(world.current, assigned)))
+            taken.append(implies(flag, guard))
+        return [*taken, or_(*(flag for flag, _ in self._worlds))], failure
+
+    def truth(self, predicate: s.Expr) -> tuple[str, str]:
+        """That it holds in every selected outcome, and that it is undefined in some."""
+        holds, failures = [], []
+        for flag, world in self._worlds if predicate.level > Level.CONSTANT else [(TRUE, _NO_STATE)]:
+            formula, failure = self._algebra.isolated(partial(self._evaluator.truth, Closure(predicate, {}), world))
+            holds.append(implies(flag, formula))
+            failures.append(and_(flag, failure))
+        return and_(*holds), or_(*failures)
+
+    def all_of(self, predicates: Iterable[s.Expr]) -> tuple[list[str], str]:
+        """Each is evaluated only if those before it hold."""
+        holds, failures = [], []
+        for predicate in predicates:
+            formula, failure = self.truth(predicate)
+            failures.append(and_(*holds, failure))
+            holds.append(formula)
+        return holds, or_(*failures)
