@@ -6,13 +6,14 @@ last state must be asked before the next step is added.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from verifier.core.system import Run, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.choice import Choice
 from verifier.engines.questions import Question
+from verifier.passes.sums import Sums
 from verifier.solvers.choosing import SolverName, open_solver
 from verifier.solvers.solver import Budget
 
@@ -25,6 +26,8 @@ class Unrolling:
         self._system = system
         self._steps = steps
         self._solver = open_solver(solver, budget)
+        is_finite = all(variable.is_bounded for variable in (*system.variables, *steps.inputs))
+        self._simplified: Callable[[Term], Term] = (lambda term: term) if is_finite else Sums(system.terms)
         self._frames: list[dict[Term, Term]] = [{}]  # each state's copies of the variables and the inputs
         self._rename: Substitution | None = None
         self.hypotheses: list[Term] = []
@@ -68,7 +71,7 @@ class Unrolling:
 
     def is_possible(self, term: Term) -> bool:
         """Raises Undecided."""
-        return self._solver.check(self.at_end(term))
+        return self._solver.check(self._simplified(self.at_end(term)))
 
     def find(self, question: Question) -> Run | None:
         """A run whose last state answers the question, with the bad step if there is one. Raises Undecided."""
@@ -83,7 +86,7 @@ class Unrolling:
 
     def _assume(self, term: Term) -> None:
         self.hypotheses.append(term)
-        self._solver.add(term)
+        self._solver.add(self._simplified(term))
 
     def _read(self, frame: dict[Term, Term], variables: Sequence[Term]) -> Assignment:
         values = self._solver.values([frame.get(variable, variable) for variable in variables])

@@ -8,7 +8,7 @@ from typing import Any
 from verifier.core.terms import CONST, Term
 from verifier.tla.compiler.algebra import Algebra
 from verifier.tla.compiler.lazy_sets import Interval
-from verifier.tla.compiler.merging import either, merge
+from verifier.tla.compiler.merging import either, increment, merge
 from verifier.tla.compiler.symbolic import (
     CONCRETE,
     Guarded,
@@ -18,6 +18,7 @@ from verifier.tla.compiler.symbolic import (
     Sym,
     SymSequence,
     from_term,
+    kind_of,
 )
 from verifier.tla.values import Function
 
@@ -58,12 +59,18 @@ def update(algebra: Algebra, function: Sym, key: Sym, replace: Callable[[Sym], S
     function = algebra.expect(function, Kind.FUNCTION)
     table = dict(algebra.table(function))
     inside, matches = _matches(algebra, table, key)
-    new = algebra.under(inside, lambda: replace(merge(algebra, [(test, table[k][1]) for test, k in matches])))
+    replaced = algebra.under(inside, merge, algebra, [(test, table[k][1]) for test, k in matches])
+    new = None if replaced is None else algebra.under(inside, replace, replaced)
     if new is None:
         return function
+    added = increment(new, replaced)
     for test, candidate in matches:
         present, old = table[candidate]
-        table[candidate] = (present, either(algebra, test, new, old))
+        # Tuning: a counter's new value then depends on its own old one, and on no other.
+        item = (
+            from_term(algebra.terms.add(algebra.number(old), added)) if added and kind_of(old) is Kind.INTEGER else new
+        )
+        table[candidate] = (present, either(algebra, test, item, old))
     if type(function) is SymSequence:
         return algebra.make_sequence(function.length, [item for _, item in table.values()])
     return algebra.make_function(table)

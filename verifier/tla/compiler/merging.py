@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
-from verifier.core.terms import Term, Terms
+from verifier.core.terms import ADD, Term, Terms
 from verifier.tla.compiler.algebra import Algebra
 from verifier.tla.compiler.lazy_sets import Joined
 from verifier.tla.compiler.symbolic import (
@@ -24,6 +24,13 @@ from verifier.tla.compiler.symbolic import (
 
 def either(algebra: Algebra, condition: Term, a: Sym, b: Sym) -> Sym:
     return a if a is b else merge(algebra, [(condition, a), (algebra.terms.not_(condition), b)])
+
+
+def increment(new: Sym, old: Sym) -> Term | None:
+    """What was added to an unbounded integer, if `new` is plainly such a sum."""
+    if type(new) is Term and new.op is ADD and type(old) is Term and not old.is_bounded and old in new.args:
+        return new.args[1] if new.args[0] is old else new.args[0]
+    return None
 
 
 def merge(algebra: Algebra, given: Iterable[Guarded]) -> Sym:
@@ -67,7 +74,7 @@ def _merge_kind(algebra: Algebra, kind: Hashable, cases: list[Guarded]) -> Sym:
     if kind is Kind.BOOLEAN:
         return from_term(_merge_flags(terms, [(held, algebra.truth(value)) for held, value in cases], len(cases)))
     if kind is Kind.INTEGER:
-        return from_term(terms.select([(held, algebra.number(value)) for held, value in cases]))
+        return from_term(_merge_integers(terms, [(held, algebra.number(value)) for held, value in cases]))
     if kind is Kind.SET:
         return _merge_sets(algebra, cases)
     if all(type(value) in (tuple, SymSequence) for _, value in cases):
@@ -85,6 +92,17 @@ def _merge_kind(algebra: Algebra, kind: Hashable, cases: list[Guarded]) -> Sym:
             for key, rows in by_key.items()
         }
     )
+
+
+def _merge_integers(terms: Terms, cases: list[tuple[Term, Term]]) -> Term:
+    """Tuning: what two cases share stays outside the choice, so a sum over an unknown set is one linear term."""
+    if len(cases) == 2:
+        (condition, first), (_, second), zero = cases[0], cases[1], terms.integer(0)
+        if added := increment(first, second):
+            return terms.add(second, terms.ite(condition, added, zero))
+        if added := increment(second, first):
+            return terms.add(first, terms.ite(condition, zero, added))
+    return terms.select(cases)
 
 
 def _selected(terms: Terms, rows: list[tuple[Term, Term, Sym]]) -> list[Guarded]:
