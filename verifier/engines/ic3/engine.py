@@ -13,7 +13,7 @@ from time import monotonic
 from verifier.core.errors import Unsupported
 from verifier.core.model import Compiled
 from verifier.core.properties import Formula, GoalKind
-from verifier.core.regions import inside
+from verifier.core.regions import Region, inside
 from verifier.core.system import Assumptions, Run
 from verifier.core.terms import Term
 from verifier.engines.ic3.encoding import Cube, Encoding
@@ -58,6 +58,7 @@ class _Task:
 class Ic3Prover:
     def __init__(self, compiled: Compiled, job: Job) -> None:
         self._compiled, self._system, self._job = compiled, compiled.system, job
+        self.unreachable: list[Region] = []  # what its proofs so far exclude
 
     @cached_property
     def _recheck(self) -> Recheck:
@@ -107,6 +108,7 @@ class Ic3Prover:
         regions = [problem.encoding.region(cube) for cube in cubes]
         lemmas = [self._system.wellformed, *(terms.not_(inside(terms, region)) for region in regions)]
         self._recheck.invariant(lemmas, target.cases)
+        self.unreachable += regions
         return Proof(CHECKED_BY, self._compiled.excluding(regions), terms.all(lemmas))
 
     def fair_run(self, assumptions: Assumptions, formula: Formula[Term]) -> Run | Proof:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import monotonic
 
 from verifier.core.errors import InternalFault
@@ -16,38 +16,53 @@ from verifier.solvers.z3_solver import Z3Solver
 CHECKED_BY = "Z3, which checked the invariant against the whole system"
 
 
-def minimised(problem: Problem, cubes: Sequence[Cube], seconds: float) -> list[Cube]:
-    """The cubes that the proof needs (Ivrii, Gurfinkel and Belov, Small Inductive Safe Invariants, FMCAD 2014).
+def needed_lemmas(count: int, core: Callable[[int, set[int]], set[int] | None], seconds: float) -> list[int] | None:
+    """The lemmas that a proof needs (Ivrii, Gurfinkel and Belov, Small Inductive Safe Invariants, FMCAD 2014).
 
-    It follows unsatisfiable cores from the bad states, and then tries for `seconds` to do without each cube.
+    They are numbered from 1, and the goal is 0. `core` gives those of some lemmas that suffice for one, if they do.
+    It follows the cores from the goal, and then tries for `seconds` to do without each lemma, from the last.
     """
-    steps = Steps(problem)
-    cube_of = dict(zip(steps.sat.new_variables(len(cubes) + 1), sorted(cubes, key=len), strict=False))
-    for switch, cube in cube_of.items():
-        steps.exclude(cube, switch)
-    goals = {0: [steps.bad]} | {s: [steps.fires, *(steps.next[each] for each in cube)] for s, cube in cube_of.items()}
     reasons: dict[int, set[int]] = {}
 
     def needed_among(allowed: set[int]) -> set[int] | None:
-        needed, waiting, assumed = set[int](), [0], sorted(allowed)
+        needed, waiting = set[int](), [0]
         while waiting:
             goal = waiting.pop()
             if goal not in reasons or not reasons[goal] <= allowed:
-                if steps.sat.solve([*assumed, *goals[goal]]):
+                if (reason := core(goal, allowed)) is None:
                     return None
-                reasons[goal] = steps.sat.core() & allowed
+                reasons[goal] = reason
             waiting += reasons[goal] - needed
             needed |= reasons[goal]
         return needed
 
-    kept = needed_among(set(cube_of))
+    kept = needed_among(set(range(1, count + 1)))
     if kept is None:
-        raise InternalFault("the lemmas that IC3 found are not a proof")
+        return None
     until = monotonic() + seconds
-    for switch in sorted(kept, reverse=True):
-        if switch in kept and monotonic() < until and (fewer := needed_among(kept - {switch})) is not None:
+    for lemma in sorted(kept, reverse=True):
+        if lemma in kept and monotonic() < until and (fewer := needed_among(kept - {lemma})) is not None:
             kept = fewer
-    return [cube_of[switch] for switch in sorted(kept)]
+    return sorted(kept)
+
+
+def minimised(problem: Problem, cubes: Sequence[Cube], seconds: float) -> list[Cube]:
+    steps, cubes = Steps(problem), sorted(cubes, key=len)
+    switches = dict(enumerate(steps.sat.new_variables(len(cubes) + 1), 1))
+    goals = [[steps.bad]]
+    for number, cube in enumerate(cubes, 1):
+        steps.exclude(cube, switches[number])
+        goals.append([steps.fires, *(steps.next[each] for each in cube)])
+    numbers = {switch: number for number, switch in switches.items()}
+
+    def core(goal: int, allowed: set[int]) -> set[int] | None:
+        if steps.sat.solve([*(switches[number] for number in sorted(allowed)), *goals[goal]]):
+            return None
+        return {numbers[switch] for switch in steps.sat.core() if switch in numbers}
+
+    if (kept := needed_lemmas(len(cubes), core, seconds)) is None:
+        raise InternalFault("the lemmas that IC3 found are not a proof")
+    return [cubes[number - 1] for number in kept]
 
 
 class Recheck:

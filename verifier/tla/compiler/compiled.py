@@ -64,8 +64,11 @@ class CompiledTla:
 
         return idle_actions(relation, fires) if relation else []
 
+    def wording(self) -> Wording:
+        return Wording(self._encoding.layouts, self._encoding.shapes)
+
     def excluding(self, regions: Sequence[Region]) -> Sequence[str]:
-        return Wording(self._encoding.layouts, self._encoding.shapes).excluding(regions)
+        return self.wording().excluding(regions)
 
     def follow(self, run: Run) -> Path:
         return Path([self._encoding.decode(state) for state in run.states], [None] * len(run.steps), run.loop)

@@ -26,21 +26,21 @@ _OPPOSITES = {"=": "#", "<=": ">", ">=": "<", "\\in": "\\notin"}
 _OPPOSITES |= {opposite: relation for relation, opposite in _OPPOSITES.items()}
 
 
-class _Fact(NamedTuple):
+class Fact(NamedTuple):
     text: str
     opposite: str
 
-    def negated(self) -> _Fact:
-        return _Fact(self.opposite, self.text)
+    def negated(self) -> Fact:
+        return Fact(self.opposite, self.text)
 
 
 class _Meaning(NamedTuple):
-    guards: tuple[_Fact, ...]
-    facts: Callable[[Values], list[_Fact]]
+    guards: tuple[Fact, ...]
+    facts: Callable[[Values], list[Fact]]
 
 
-def _relation(left: str, relation: str, right: object) -> _Fact:
-    return _Fact(f"{left} {relation} {right}", f"{left} {_OPPOSITES[relation]} {right}")
+def relation_of(left: str, relation: str, right: object) -> Fact:
+    return Fact(f"{left} {relation} {right}", f"{left} {_OPPOSITES[relation]} {right}")
 
 
 def _selector(key: Value) -> str:
@@ -48,24 +48,31 @@ def _selector(key: Value) -> str:
     return f".{key}" if isinstance(key, str) and _FIELD.fullmatch(key) else f"[{format_value(key)}]"
 
 
-def _conjunction(facts: Sequence[_Fact]) -> str:
+def _conjunction(facts: Sequence[Fact]) -> str:
     return " /\\ ".join(fact.text for fact in facts)
 
 
-def _flag(fact: _Fact, values: Values) -> list[_Fact]:
+def denial(facts: Sequence[Fact]) -> str:
+    """That they are not all true."""
+    if len(facts) < 2:
+        return facts[0].opposite if facts else "FALSE"
+    return f"{_conjunction(facts[:-1])} => {facts[-1].opposite}"
+
+
+def _flag(fact: Fact, values: Values) -> list[Fact]:
     return [fact if values.lo else fact.negated()]
 
 
-def _number(place: str, variable: Term, values: Values) -> list[_Fact]:
-    return [_relation(place, relation, number) for relation, number in values.comparisons(variable)]
+def _number(place: str, variable: Term, values: Values) -> list[Fact]:
+    return [relation_of(place, relation, number) for relation, number in values.comparisons(variable)]
 
 
-def _among(place: str, numbers: Sequence[int], values: Values) -> list[_Fact]:
+def _among(place: str, numbers: Sequence[int], values: Values) -> list[Fact]:
     allowed = frozenset(number for code, number in enumerate(numbers) if values.has(code))
-    return [_relation(place, "\\in", format_value(allowed))]
+    return [relation_of(place, "\\in", format_value(allowed))]
 
 
-def _kinds(place: str, shape: Shape, kinds: Sequence[Hashable], values: Values) -> list[_Fact]:
+def _kinds(place: str, shape: Shape, kinds: Sequence[Hashable], values: Values) -> list[Fact]:
     allowed = [kind for code, kind in enumerate(kinds) if values.has(code)]
     others = [kind for kind in kinds if kind not in allowed]
 
@@ -74,7 +81,7 @@ def _kinds(place: str, shape: Shape, kinds: Sequence[Hashable], values: Values) 
 
     if len(kinds) == len(shape.atoms) == 2:
         return [
-            _Fact(
+            Fact(
                 *(
                     f"{place} = {format_value(atom)}"
                     for some in (allowed, others)
@@ -92,9 +99,9 @@ def _kinds(place: str, shape: Shape, kinds: Sequence[Hashable], values: Values) 
     if Kind.FUNCTION in named:
         part.fields, part.required, part.is_sequence = shape.fields, shape.required, shape.is_sequence
     if len(named) == len(part.atoms) == 1:
-        fact = _relation(place, "=", format_value(*part.atoms))
+        fact = relation_of(place, "=", format_value(*part.atoms))
     else:
-        fact = _relation(place, "\\in", part.as_tla())
+        fact = relation_of(place, "\\in", part.as_tla())
     return [fact if named is allowed else fact.negated()]
 
 
@@ -107,51 +114,53 @@ class Wording:
 
     def excluding(self, regions: Sequence[Region]) -> list[str]:
         """Empty if a region depends on more than the model's variables."""
-        if any(variable not in self._meanings for region in regions for variable in region):
+        if not all(map(self.can_say, regions)):
             return []
-        return [*self._types, *map(self._lemma, regions)]
+        return [*self._types, *(denial(self.facts(region)) for region in regions)]
 
-    def _learn(self, layout: Layout, shape: Shape, place: str, guards: tuple[_Fact, ...]) -> None:
+    def can_say(self, region: Region) -> bool:
+        return all(variable in self._meanings for variable in region)
+
+    def _learn(self, layout: Layout, shape: Shape, place: str, guards: tuple[Fact, ...]) -> None:
         meanings, kinds = self._meanings, partial(_kinds, place, shape, list(layout.codes))
         if layout.tag.op is VAR:
             meanings[layout.tag] = _Meaning(guards, kinds)
         for kind, code in layout.codes.items():
             own = (*guards, *kinds(Values(code, code))) if len(layout.codes) > 1 else guards
             if kind is Kind.BOOLEAN:
-                meanings[layout.owned[kind][0]] = _Meaning(own, partial(_flag, _Fact(place, f"~{place}")))
+                meanings[layout.owned[kind][0]] = _Meaning(own, partial(_flag, Fact(place, f"~{place}")))
             elif kind is Kind.INTEGER and layout.scattered:
                 meanings[layout.owned[kind][0]] = _Meaning(own, partial(_among, place, layout.scattered))
             elif kind is Kind.INTEGER:
                 meanings |= {each: _Meaning(own, partial(_number, place, each)) for each in layout.owned[kind]}
             elif kind is Kind.SET:
                 for member, bit in layout.bits.items():
-                    meanings[bit] = _Meaning(own, partial(_flag, _relation(format_value(member), "\\in", place)))
+                    meanings[bit] = _Meaning(own, partial(_flag, relation_of(format_value(member), "\\in", place)))
             elif kind is Kind.FUNCTION:
                 self._learn_function(layout, shape, place, own)
 
-    def _learn_function(self, layout: Layout, shape: Shape, place: str, guards: tuple[_Fact, ...]) -> None:
+    def _learn_function(self, layout: Layout, shape: Shape, place: str, guards: tuple[Fact, ...]) -> None:
         if layout.length is not None and layout.length.op is VAR:
             self._meanings[layout.length] = _Meaning(guards, partial(_number, f"Len({place})", layout.length))
         for key, (present, inner) in layout.fields.items():
             if layout.length is None:
-                there = _relation(format_value(key), "\\in", f"DOMAIN {place}")
+                there = relation_of(format_value(key), "\\in", f"DOMAIN {place}")
                 self._meanings[present] = _Meaning(guards, partial(_flag, there))
             else:
-                there = _relation(f"Len({place})", ">=", key)
+                there = relation_of(f"Len({place})", ">=", key)
             self._learn(
                 inner, shape.at(key), place + _selector(key), guards if key in shape.required else (*guards, there)
             )
 
-    def _lemma(self, region: Region) -> str:
-        facts: list[_Fact] = []
+    def facts(self, region: Region) -> list[Fact]:
+        """What is true in the region. Each is defined where those before it are true."""
+        facts: list[Fact] = []
         for variable, values in region.items():
             guards, own = self._meanings[variable].guards, self._meanings[variable].facts(values)
             missing = [guard for guard in guards if guard not in facts]
             if missing and values.has(default_value(variable)):
                 implication = f"({_conjunction(missing)} => {_conjunction(own)})"
-                facts.append(_Fact(implication, f"~{implication}"))
+                facts.append(Fact(implication, f"~{implication}"))
             else:
                 facts += [*missing, *own]
-        if len(facts) < 2:
-            return facts[0].opposite if facts else "FALSE"
-        return f"{_conjunction(facts[:-1])} => {facts[-1].opposite}"
+        return facts

@@ -1,0 +1,71 @@
+"""The lemmas that are inductive together at every size, after Houdini (Flanagan and Leino, FME 2001)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import ceil
+
+import z3  # type: ignore[import-untyped]
+
+from verifier.engines.ic3.invariant import needed_lemmas
+from verifier.solvers.solver import Budget
+from verifier.tla.quantified import Batch, OpenEncoding
+from verifier.tla.syntax import Expr
+
+# Tuning: a lemma that Z3 cannot prove quickly is dropped, like one that it refutes.
+QUERY_SECONDS = 1.0
+MINIMISING_SECONDS = 3.0
+
+
+class _Questions:
+    def __init__(self, batch: Batch, budget: Budget) -> None:
+        context = z3.Context()
+        self._solver, self._budget = z3.Solver(ctx=context), budget
+        self._solver.set(ctrl_c=False)
+        self._solver.from_string(batch.script)
+        self._assumed = [z3.Bool(name, context) for name in batch.assumed]
+        self._broken = [z3.Bool(name, context) for name in batch.broken]
+        self._numbers = {each.get_id(): number for number, each in enumerate(self._assumed)}
+        self._cores: dict[int, set[int]] = {}
+
+    def core(self, goal: int, allowed: set[int]) -> set[int] | None:
+        """Those of the allowed hypotheses that prove the goal, if they do."""
+        if goal not in self._cores or not self._cores[goal] <= allowed:
+            self._solver.set(timeout=ceil(1000 * min(QUERY_SECONDS, self._budget.seconds_left())))
+            if self._solver.check(*(self._assumed[each] for each in sorted(allowed)), self._broken[goal]) != z3.unsat:
+                return None
+            used = (each.get_id() for each in self._solver.unsat_core())
+            self._cores[goal] = {self._numbers[each] for each in used if each in self._numbers}
+        return self._cores[goal]
+
+
+class Houdini:
+    """Lemmas are known by their place in the list. `inductive` is the largest set of them that is."""
+
+    def __init__(self, encoding: OpenEncoding, lemmas: Sequence[Expr], budget: Budget) -> None:
+        initial = _Questions(encoding.batch([encoding.initial], [], lemmas), budget)
+        self._steps = [_Questions(encoding.batch([each], lemmas, lemmas, True), budget) for each in encoding.actions]
+        self.inductive = {lemma for lemma in range(len(lemmas)) if initial.core(lemma, set()) is not None}
+        while failed := {lemma for lemma in self.inductive if self._core(lemma, self.inductive) is None}:
+            self.inductive -= failed
+
+    def _core(self, lemma: int, allowed: set[int]) -> set[int] | None:
+        used = set()
+        for step in self._steps:
+            if (core := step.core(lemma, allowed)) is None:
+                return None
+            used |= core
+        return used
+
+    def needed_for(self, goals: Iterable[int]) -> list[int]:
+        """An inductive part of `inductive` that has the goals. It does without late lemmas rather than early ones."""
+        lemmas, wanted = sorted(self.inductive), set(goals)
+        numbers = {lemma: number for number, lemma in enumerate(lemmas, 1)}
+
+        def core(goal: int, allowed: set[int]) -> set[int] | None:
+            among = {lemmas[number - 1] for number in allowed}
+            used = self._core(lemmas[goal - 1], among) if goal else wanted
+            return {numbers[lemma] for lemma in used} if used is not None and used <= among else None
+
+        kept = needed_lemmas(len(lemmas), core, MINIMISING_SECONDS)
+        return lemmas if kept is None else [lemmas[number - 1] for number in kept]
