@@ -117,4 +117,13 @@ FalseLiveness == (\A n \in Node : []<>Idle(n)) ~> terminationDetected
 \* A node may work for ever in silence. SpecWFNext rules that out.
 AllNodesTerminateIfNoMessages == <>[][\A n \in Node : ~SendMsg(n)]_vars => <>AllIdle
 SpecWFNext == Safety /\ WF_vars(Next)
+
+----
+\* Why Liveness is true. Once all are idle nobody turns black, so at most two more rounds must start:
+\* one to whiten the nodes behind the token, and a clean one. Within a round the token moves down.
+
+RoundsToStart == IF \E n \in Node : n > tpos /\ Black(n) THEN 2
+                 ELSE IF tcolor = "black" \/ (\E n \in Node : Black(n)) THEN 1
+                 ELSE 0
+Rank == <<RoundsToStart, tpos>>
 ====

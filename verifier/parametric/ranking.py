@@ -1,0 +1,200 @@
+"""`P ~> Q` for every size, from a rank (after Manna and Pnueli, Completing the Temporal Picture, TCS 1991).
+
+In a state of the invariant where P is true and Q is not, we show that:
+1. each part of the rank is a natural number;
+2. every step reaches Q, or keeps P and does not raise the rank;
+3. some helpful action is enabled. That is a fair one, each step of which reaches Q or lowers the rank, and which stays
+   enabled until that happens. If there is only one, it is always enabled, so it does stay so.
+On a run that never reached Q the rank would settle, and a helpful action would then be enabled for ever and not taken.
+Stuttering changes neither P nor the rank, and is no step of a fair action. Strong fairness is used as weak.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from time import monotonic
+from typing import NamedTuple
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.properties import GoalKind
+from verifier.core.results import Obligation, ObligationKind, Result, Status
+from verifier.parametric.goals import goals_of
+from verifier.parametric.model import OpenModel
+from verifier.parametric.proving import Proof
+from verifier.proof.obligations import Title
+from verifier.tla import syntax as s
+from verifier.tla.quantified import Action, primed
+from verifier.tla.quantified.questions import text_of
+from verifier.tla.syntax import Binder, Expr, Level, Op
+from verifier.tla.values import TRUE
+
+ENGINE = "ranking"
+
+_Scope = tuple[s.Quantified | s.Call, ...]  # what a fairness condition lies within, innermost first
+
+
+class _Promise(NamedTuple):
+    waiting: Expr  # P, and not Q
+    kept: Expr  # of a step from there: Q is reached
+    cause: Expr  # P
+    atoms: Expr  # evaluates P and Q
+
+
+class _Fair(NamedTuple):
+    condition: s.Fair
+    scope: _Scope
+
+    @property
+    def name(self) -> str:
+        return text_of(self.condition.taken.action)
+
+    def closed(self, binder: Binder, body: Expr) -> Expr:
+        """That `body` is true for all, or for some, of the actions that the condition is stated for."""
+        for outer in self.scope:
+            if isinstance(outer, s.Quantified):
+                body = replace(outer, level=body.level, binder=binder, body=body)
+            else:
+                body = replace(outer, level=body.level, definition=replace(outer.definition, body=body))
+        return body
+
+
+def prove_by_rank(proof: Proof, model: OpenModel, name: str, rank: str) -> Result:
+    """`holds` or `unknown`. Raises Unsupported for a property of another form."""
+    started, specification = monotonic(), model.specification
+    stated = _revealed(specification.expression(rank))
+    parts = stated.arguments if isinstance(stated, s.Builtin) and stated.op is Op.TUPLE else (stated,)
+    if stated.level > Level.STATE or not parts:
+        raise InputError(f"a rank must be an integer of the state, or a tuple of them, and {rank} is not")
+    goals = goals_of(specification, name)
+    assert list(goals) == [GoalKind.TEMPORAL]
+    fair = [each for formula in specification.temporal for each in _fairness(formula, ())]
+    if not fair:
+        raise Unsupported("a rank proves nothing without a fair action, and the specification has none")
+    obligations = _Rule(proof, name, _promise(goals[GoalKind.TEMPORAL]), parts).obligations(fair)
+    return replace(proof.conclusion(name, obligations, started), engine=ENGINE)
+
+
+class _Rule:
+    def __init__(self, proof: Proof, name: str, promise: _Promise, rank: Sequence[Expr]) -> None:
+        self._proof, self._name, self._promise, self._rank = proof, name, promise, rank
+        self._progress = _of(Op.OR, promise.kept, _falls(rank, Op.LT))
+
+    def obligations(self, fair: Sequence[_Fair]) -> list[Obligation]:
+        promise = self._promise
+        natural = _of(Op.AND, *(_of(Op.GE, part, s.Literal(part.location, Level.CONSTANT, 0)) for part in self._rank))
+        steady = _of(Op.OR, promise.kept, _of(Op.AND, primed(promise.cause), _falls(self._rank, Op.LE)))
+        found = [
+            *self._defined("The property", self._proof.encoding.query([self._proof.invariant], promise.atoms).defined),
+            *self._shown("The rank is well-founded", "each part of Rank >= 0", natural),
+            *self._each_step(
+                lambda action: f"{action} keeps P and does not raise the rank", "P' /\\ Rank' <= Rank", steady
+            ),
+        ]
+        helps = _successes({each: self._lowers(each) for each in fair})
+        if len(helps) > 1 or any(each.scope for each in helps):
+            helps = _successes({each: [*shown, *self._persists(each)] for each, shown in helps.items()})
+        enabled = _of(Op.OR, *(each.closed(Binder.EXISTS, each.condition.enabled) for each in helps))
+        names = " or ".join(each.name for each in helps)
+        found += [obligation for shown in helps.values() for obligation in shown]
+        return [*found, *self._shown(f"{names} is enabled", f"ENABLED {names}", enabled)]
+
+    def _lowers(self, fair: _Fair) -> list[Obligation]:
+        goal = fair.closed(Binder.FORALL, _of(Op.IMPLIES, fair.condition.taken, self._progress))
+        formula = f"({fair.name} => Rank' < Rank)"
+        return self._each_step(lambda action: f"{action} lowers the rank if it is a step of {fair.name}", formula, goal)
+
+    def _persists(self, fair: _Fair) -> list[Obligation]:
+        enabled = fair.condition.enabled
+        goal = fair.closed(Binder.FORALL, _of(Op.IMPLIES, enabled, _of(Op.OR, self._progress, primed(enabled))))
+        formula = f"Rank' < Rank \\/ (ENABLED {fair.name} => (ENABLED {fair.name})')"
+        return self._each_step(lambda action: f"{action} lowers the rank or leaves {fair.name} enabled", formula, goal)
+
+    def _each_step(self, name: Callable[[str], str], formula: str, goal: Expr) -> list[Obligation]:
+        actions = self._proof.encoding.actions
+        return [
+            each for action in actions for each in self._shown(name(action.name), f"Q' \\/ {formula}", goal, action)
+        ]
+
+    def _shown(self, name: str, formula: str, goal: Expr, action: Action | None = None) -> list[Obligation]:
+        given = [self._proof.invariant, self._promise.waiting, *([action] if action else [])]
+        step = f" /\\ {action.name}" if action else ""
+        script, undefined = self._proof.encoding.query(given, goal)
+        shown = self._discharge(name, f"Invariant /\\ P /\\ ~Q{step} => {formula}", script, action)
+        return [shown, *self._defined(f"'{name}'", undefined, action)]
+
+    def _defined(self, name: str, script: str | None, action: Action | None = None) -> list[Obligation]:
+        formula = f"{name} evaluates nothing undefined"
+        return [self._discharge(f"{name} is defined", formula, script, action)] if script else []
+
+    def _discharge(self, name: str, formula: str, script: str, action: Action | None) -> Obligation:
+        where = f"{formula}, for {self._name} as P ~> Q"
+        title = Title(
+            f"{name}, for {self._name}", ObligationKind.FAIRNESS, where, action.name if action else "", self._name
+        )
+        return self._proof.discharge(title, script, action.location if action else None)
+
+
+def _successes(tried: dict[_Fair, list[Obligation]]) -> dict[_Fair, list[Obligation]]:
+    """Those whose obligations are all proved. If there are none, all of them: their failures are the answer."""
+    proved = {fair: shown for fair, shown in tried.items() if all(each.status is Status.PROVED for each in shown)}
+    return proved or tried
+
+
+def _of(op: Op, *operands: Expr) -> Expr:
+    return s.Builtin(operands[0].location, max(each.level for each in operands), op, operands)
+
+
+def _falls(rank: Sequence[Expr], last: Op) -> Expr:
+    """In lexicographic order, strictly or not as `last` says."""
+    first, *rest = rank
+    if not rest:
+        return _of(last, primed(first), first)
+    tied = _of(Op.AND, _of(Op.EQ, primed(first), first), _falls(rest, last))
+    return _of(Op.OR, _of(Op.LT, primed(first), first), tied)
+
+
+def _revealed(expr: Expr) -> Expr:
+    match expr:
+        case s.Labelled():
+            return _revealed(expr.body)
+        case s.Call(arguments=(), definition=s.Definition(is_recursive=False, is_let=False)):
+            return _revealed(expr.definition.body)
+        case s.Builtin(op=Op.AND, arguments=(only,)):
+            return _revealed(only)
+    return expr
+
+
+def _promise(formula: Expr) -> _Promise:
+    cause: Expr = s.Literal(formula.location, Level.CONSTANT, TRUE)
+    match _revealed(formula):
+        case s.Fair(strong=False, enabled=enabled, taken=taken):
+            return _Promise(enabled, _of(Op.OR, taken, _of(Op.NOT, primed(enabled))), cause, enabled)
+        case s.Builtin(op=Op.LEADS_TO, arguments=(cause, effect)):
+            pass
+        case s.Builtin(op=Op.EVENTUALLY, arguments=(effect,)):
+            pass
+        case s.Builtin(op=Op.ALWAYS, arguments=(s.Builtin(op=Op.EVENTUALLY, arguments=(effect,)),)):
+            pass
+        case _:
+            effect = formula
+    if max(cause.level, effect.level) > Level.STATE:
+        message = "a rank proves only `P ~> Q`, `<>Q` and `[]<>Q` of state predicates, and `WF_v(A)`"
+        raise Unsupported(message, formula.location)
+    return _Promise(_of(Op.AND, cause, _of(Op.NOT, effect)), primed(effect), cause, _of(Op.IFF, cause, effect))
+
+
+def _fairness(expr: Expr, scope: _Scope) -> Iterator[_Fair]:
+    """Conditions of other forms are left out, which only assumes less."""
+    match expr := _revealed(expr):
+        case s.Fair():
+            yield _Fair(expr, scope)
+        case s.Builtin(op=Op.AND):
+            for conjunct in expr.arguments:
+                yield from _fairness(conjunct, scope)
+        case s.Quantified(binder=Binder.FORALL):
+            if all(binding.domain and binding.domain.level is Level.CONSTANT for binding in expr.bindings):
+                yield from _fairness(expr.body, (expr, *scope))
+        case s.Call(definition=s.Definition(is_recursive=False, is_let=False)):
+            if all(argument.level is Level.CONSTANT for argument in expr.arguments):
+                yield from _fairness(expr.definition.body, (expr, *scope))
