@@ -1,4 +1,4 @@
-"""Time the proof that EWD840's invariant is inductive: beside TLC, and as the ring grows."""
+"""Time the proof that EWD840's invariant is inductive: beside TLC, as the ring grows, and for every size."""
 
 from __future__ import annotations
 
@@ -13,10 +13,11 @@ from runner import ROOT, VERIFY, Measurement, machine, measure, peer, publish, t
 
 LEAST_SPEEDUP = 30
 MOST_GROWTH = 10
+MOST_FOR_ALL = 2
 MOST_BYTES = 2e9
 
 
-def prove(model: Path, size: int, runs: int) -> Measurement:
+def prove(model: Path, size: int | str, runs: int) -> Measurement:
     goal = ["--inv", r"TypeOK /\ Inv", "-p", "TerminationDetection"]
     return measure([*VERIFY, "induct", str(model), "--n", str(size), *goal], runs)
 
@@ -37,15 +38,16 @@ def main() -> int:
     parser.add_argument(
         "--sizes", type=int, nargs=4, default=[6, 8, 100, 1000], metavar=("SMALL", "PEER", "LARGE", "HUGE")
     )
-    parser.add_argument("--runs", type=int, default=5, help="of verify, at each size but the last")
+    parser.add_argument("--runs", type=int, default=5, help="of verify, at each size but the largest")
     parser.add_argument("--dry-run", action="store_true", help="print the tables, and leave the docs alone")
     options = parser.parse_args()
     small, beside, large, huge = options.sizes
 
     tlc = prove_with_tlc(options.model, beside)
-    ours = {size: prove(options.model, size, 1 if size == huge else options.runs) for size in options.sizes}
+    sizes = [*options.sizes, "all"]
+    ours = {size: prove(options.model, size, 1 if size == huge else options.runs) for size in sizes}
     speedup, growth = tlc.seconds / ours[beside].seconds, ours[large].seconds / ours[small].seconds
-    peak = ours[huge].peak_bytes
+    peak, for_all = ours[huge].peak_bytes, ours["all"].seconds / ours[small].seconds
     targets = [
         (
             f"Times faster than TLC at N={beside}",
@@ -54,6 +56,12 @@ def main() -> int:
             speedup >= LEAST_SPEEDUP,
         ),
         (f"Time at N={large} over time at N={small}", f"{growth:.1f}", f"at most {MOST_GROWTH}", growth <= MOST_GROWTH),
+        (
+            f"Time for every N over time at N={small}",
+            f"{for_all:.1f}",
+            f"at most {MOST_FOR_ALL}",
+            for_all <= MOST_FOR_ALL,
+        ),
         (f"Memory at N={huge}", ours[huge].cells[1], f"under {MOST_BYTES / 1e9:g} GB", peak < MOST_BYTES),
     ]
     runs = [("TLC, two workers", str(beside), *tlc.cells), *(("verify", str(n), *m.cells) for n, m in ours.items())]
@@ -62,7 +70,7 @@ def main() -> int:
             table(["tool", "N", "wall time", "peak memory"], runs),
             table(["figure", "measured", "target", "met"], [(*row, "yes" if met else "no") for *row, met in targets]),
             f"Measured with {machine()} and Z3 {version('z3-solver')}. "
-            f"Times of verify below N={huge} are medians of {options.runs} runs; the others are single runs.",
+            f"Times of TLC and at N={huge} are single runs; the others are medians of {options.runs}.",
         ]
     )
     print(text)

@@ -27,6 +27,7 @@ def reports() -> Iterator[tuple[str, Report]]:
     ring, defaults = api.load("ewd840", n=6), api.defaults_for("ewd840")
     assert defaults.target
     yield "ewd840-induction", api.induct(ring, defaults.invariant, defaults.goals, certify=True)
+    yield "ewd840-every-n", api.induct(api.load("ewd840", n="all"), defaults.invariant, defaults.goals, certify=True)
     yield "ewd840-refinement", api.refine(ring, defaults.target, defaults.invariant, engine="bdd", certify=True)
     yield "carousel", api.check(api.load("carousel", n=2), engine="bdd", certify=True)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,13 +10,14 @@ from verifier.api.instances import InstanceSearch
 from verifier.api.limits import Limits
 from verifier.api.questions import Clock
 from verifier.api.reports import distinct, report_of
+from verifier.core.errors import Unsupported
 from verifier.core.model import Model
 from verifier.core.results import Report, Result, Verdict
 from verifier.parametric.model import OpenModel
 from verifier.parametric.proving import ENGINE, prove
 from verifier.parametric.stated import prove_from_stated
 from verifier.portfolio.solo import run_alone
-from verifier.solvers.solver import Budget
+from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.quantified.questions import text_of
 
 PROOF_SHARE = 0.75  # Tuning: of what is left of a timeout. The rest is for the instances.
@@ -66,7 +67,14 @@ def _alone(work: Callable[[Budget], Iterable[Result]], names: Sequence[str], clo
     """The last result for each name, and whether the work was interrupted."""
     left = clock.left()
     budget = replace(left, timeout=left.timeout and left.timeout * PROOF_SHARE).budget()
-    solo = run_alone(partial(work, budget), budget)
+
+    def attempt() -> Iterator[Result]:
+        try:
+            yield from work(budget)
+        except Unsupported as problem:  # the instances may still have something to say
+            raise Undecided(str(problem)) from None
+
+    solo = run_alone(attempt, budget)
     latest = {result.name: result for result in solo.results}
     return [latest.get(name) or solo.unknown(name, ENGINE) for name in names], solo.interrupted
 

@@ -47,7 +47,7 @@ class Decider:
 
     def _solve(self, script: str, seconds: float, seed: int = 0) -> Sizes | None:
         z3 = self._z3
-        solver = z3.Solver(ctx=self._context)
+        solver = (z3.Solver if seed else z3.SimpleSolver)(ctx=self._context)  # the simple one starts in half the time
         solver.set(timeout=ceil(1000 * min(seconds, self._budget.seconds_left())), random_seed=seed)
         try:
             solver.from_string(script)

@@ -20,6 +20,11 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 
+# By default cvc5 gives up on quantifiers once no pattern matches. Each of these ways to go on gets a little effort,
+# and then the first gets all the time there is.
+_INSTANTIATIONS = ({"enum-inst": "true"}, {"mbqi": "true"}, {"finite-model-find": "true"})
+_EFFORT = 300_000  # in cvc5's resource units, which are the same on every machine
+
 
 class Checker(StrEnum):
     CVC5 = "cvc5"
@@ -64,10 +69,20 @@ def _by_cvc5(commands: str) -> bool:
     if commands.startswith(nonlinear := "( set-logic QF_NIA )"):
         with suppress(Refused):
             return _by_cvc5(f"( set-logic QF_LIA ){commands.removeprefix(nonlinear)}")
+    if not commands.startswith("( set-logic QF_"):
+        for options in _INSTANTIATIONS:
+            with suppress(Undecided):
+                return _by_cvc5_with(commands, options | {"rlimit-per": str(_EFFORT)})
+        return _by_cvc5_with(commands, _INSTANTIATIONS[0])
+    return _by_cvc5_with(commands, {})
+
+
+def _by_cvc5_with(commands: str, options: dict[str, str]) -> bool:
     import cvc5  # type: ignore[import-untyped]
 
     solver = cvc5.Solver(cvc5.TermManager())
-    solver.setOption("incremental", "false")
+    for option, value in {"incremental": "false", **options}.items():
+        solver.setOption(option, value)
     parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, commands, "script")
     try:
