@@ -1,6 +1,5 @@
 """IC3 agrees with a breadth-first search, and what it prints is an invariant that induction accepts."""
 
-from dataclasses import dataclass, field
 from unittest.mock import patch
 
 import pytest
@@ -8,36 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.engines.graphs import Graph, chain, invariant
+from tests.engines.jobs import LocalJob
 from tests.engines.test_against_enumeration import first_failure, graphs, quick
 from verifier import api
 from verifier.core.errors import InternalFault
-from verifier.core.model import Model, Purpose
+from verifier.core.model import Purpose
 from verifier.core.results import Verdict
 from verifier.engines.ic3 import encoding, engine
 from verifier.engines.ic3.invariant import CHECKED_BY, Recheck
 from verifier.solvers.solver import Budget
 
 
-@dataclass
-class Job:
-    model: Model
-    names: list
-    shortest: bool = False
-    budget: Budget = field(default_factory=lambda: Budget.starting_now(60))
-    results: dict = field(default_factory=dict)
-
-    def is_open(self, name):
-        return name not in self.results
-
-    def report(self, result):
-        self.results[result.name] = result
-
-    def progress(self, text):
-        pass
-
-
 def decide(model, *names, shortest=False):
-    job = Job(model, list(names or model.property_names), shortest)
+    job = LocalJob(model, list(names or model.property_names), shortest)
     engine.run(job)
     return job.results
 
