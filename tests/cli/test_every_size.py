@@ -58,11 +58,14 @@ def test_the_report_states_the_assumptions_and_the_sorts(verify):
 
 
 def test_refinement_is_proved_but_for_fairness(verify, ring):
-    run = verify("refine", ring, "--n", "all", "--to", "TD!Spec", "--using", INVARIANT, "--json")
+    run = verify("refine", ring, "--n", "all", "--to", "TD!Spec", "--using", INVARIANT, "--json", "--out", "d")
     assert (run.code, run.verdicts) == (3, {"TD!Spec": "unknown", INVARIANT: "holds"})
     assert statuses(run.results[0], "init", "step") == {"proved"}
     assert statuses(run.results[0], "fairness") == {"unknown"}
     assert "N = 1, 2, 3" in run.results[0]["reason"]
+    assert run.results[0]["certificate"]
+    again = verify("recheck", "d", "--timeout", 60, "--json")
+    assert (again.code, [each["confirmed"] for each in json.loads(again.out)["verdicts"]]) == (0, [False, True])
 
 
 @pytest.mark.parametrize("using", [[], ["--using", INVARIANT]])

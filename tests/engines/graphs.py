@@ -67,7 +67,7 @@ class GraphMachine:
                     raise EvaluationError("an undefined step")
                 yield Move(target, key)
 
-    def moves_between(self, state, successor):
+    def moves_between(self, state, successor, hints=None):
         return (move for move in self.moves(state) if move.state == successor)
 
     def is_visible(self, state):

@@ -59,6 +59,7 @@ def bmc(
 
 def _search(model: Model, names: Sequence[str], depth: int | None, method: Method, budget: Budget) -> Iterator[Result]:
     """Each result as it changes, and last of all each as it stands."""
-    search = Search(model.compile(Purpose(names, exact=method.shortest)), model.machine(), names, method, budget)
+    purpose = Purpose(names, exact=method.shortest, unbounded=method.solver != SolverName.CADICAL)
+    search = Search(model.compile(purpose), model.machine(), names, method, budget)
     yield from search.deepen(depth)
     yield from (search.result(name, depth) for name in names)

@@ -5,25 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, islice
 
 from verifier.api.checking import check
 from verifier.api.inductive import induct
 from verifier.api.limits import Limits
 from verifier.api.questions import FAIRNESS, REFUTED, Clock
-from verifier.core.errors import InputError, Unsupported
+from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.model import Model
 from verifier.core.results import Obligation, Report, Result, Status, Trace, Verdict
 from verifier.parametric.model import OpenModel
-from verifier.parametric.sizes import LARGEST, Sizes, larger
+from verifier.parametric.sizes import LARGEST, Sizes, larger, smallest_first
 from verifier.portfolio.lineup import EngineName
+from verifier.portfolio.supervision import supervise
+from verifier.portfolio.worker import Ended, Send, Worker
 
 # Tuning
 SEARCH_SECONDS = 15.0  # for each of the searches below
 INSTANCE_SECONDS = 5.0
+LOADING_SECONDS = 3.0
 FIRST_SIZES, SMALL_SIZES, MOST_SUSPECTS = 4, 8, 4
-
-_Instance = tuple[Sizes, Model]
 
 
 class InstanceSearch:
@@ -88,7 +90,7 @@ class InstanceSearch:
         )
         return replace(result, reason=reason, obligations=tuple(map(settled, result.obligations)))
 
-    def _check(self, instances: Callable[[], Iterable[_Instance]], wanted: Callable[[], list[str]]) -> None:
+    def _check(self, instances: Callable[[], Iterable[Sizes]], wanted: Callable[[], list[str]]) -> None:
         for sizes, instance, limits in self._within_time(instances, wanted):
             names = [name for name in wanted() if sizes not in self._tried[name]]
             for name in names:
@@ -101,14 +103,14 @@ class InstanceSearch:
                         self._passed[result.name].append(sizes)
 
     def _within_time(
-        self, instances: Callable[[], Iterable[_Instance]], wanted: Callable[[], list[str]]
+        self, instances: Callable[[], Iterable[Sizes]], wanted: Callable[[], list[str]]
     ) -> Iterator[tuple[Sizes, Model, Limits]]:
         limits = self._clock.left(SEARCH_SECONDS)
         clock = Clock(limits)
-        for sizes, instance in instances() if wanted() and not self.interrupted else ():
-            yield sizes, instance, clock.left(INSTANCE_SECONDS)
+        for sizes in instances() if wanted() and not self.interrupted else ():
             if self.interrupted or not wanted() or clock.seconds >= (limits.timeout or 0):
                 return
+            yield sizes, self._model.instance(sizes), clock.left(INSTANCE_SECONDS)
 
     def _take(self, report: Report, instance: Model) -> None:
         self.interrupted |= report.interrupted
@@ -142,25 +144,46 @@ class InstanceSearch:
         ordered = sorted(map(dict, sorted(found)), key=lambda sizes: sum(map(abs, sizes.values())))
         return ordered[: MOST_SUSPECTS - 1] + ordered[MOST_SUSPECTS - 1 :][-1:]
 
-    def _likeliest(self) -> list[_Instance]:
-        smallest = list(islice(self._model.instances(), FIRST_SIZES))
-        others = self._loaded(sizes for sizes in self._suspects() if sizes not in [each for each, _ in smallest])
+    def _likeliest(self) -> list[Sizes]:
+        smallest = self._smallest[:FIRST_SIZES]
+        others = self._allowed(sizes for sizes in self._suspects() if sizes not in smallest)
         # A solver's size does not wait for more than the smallest, in case instances are slow.
-        return sorted([*smallest[:2], *others], key=lambda instance: sum(instance[0].values())) + smallest[2:]
+        return sorted([*smallest[:2], *others], key=lambda sizes: sum(sizes.values())) + smallest[2:]
 
-    def _further(self) -> Iterator[_Instance]:
-        model, specification = self._model, self._model.specification
-        small = list(islice(model.instances(), SMALL_SIZES))
-        start = next(chain(self._suspects(), (sizes for sizes, _ in small[1:])), dict.fromkeys(model.is_set, 1))
-        nearby = [{name: size + more for name, size in each.items()} for more in (1, 2) for each in self._suspects()]
-        names = [name for name in self.open_safety if name != specification.deadlock_name]
-        return chain(self._loaded(nearby), small, self._loaded(larger(specification, names, start)))
+    def _further(self) -> list[Sizes]:
+        specification, suspects = self._model.specification, self._suspects()
+        start = next(chain(suspects, self._smallest[1:]), dict.fromkeys(self._model.is_set, 1))
+        nearby = [{name: size + more for name, size in each.items()} for more in (1, 2) for each in suspects]
+        built_in = (specification.deadlock_name, specification.assumptions_name)
+        names = [name for name in self.open_safety if name not in built_in]
+        return self._allowed([*nearby, *self._smallest, *larger(specification, names, start)])
 
-    def _loaded(self, wanted: Iterable[Sizes]) -> Iterator[_Instance]:
-        for sizes in wanted:
+    @cached_property
+    def _smallest(self) -> list[Sizes]:
+        return self._allowed(smallest_first(self._model.specification, self._model.is_set), SMALL_SIZES)
+
+    def _allowed(self, wanted: Iterable[Sizes], most: int | None = None) -> list[Sizes]:
+        """Those that satisfy the ASSUMEs. A worker finds that out, since evaluating them may take any time."""
+        allowed: list[Sizes] = []
+
+        def is_allowed(sizes: Sizes) -> bool:
             with suppress(InputError):
-                if all(abs(size) <= LARGEST for size in sizes.values()):
-                    yield sizes, self._model.instance(sizes)
+                return all(abs(size) <= LARGEST for size in sizes.values()) and bool(self._model.instance(sizes))
+            return False
+
+        def serve(send: Send) -> None:
+            for sizes in islice(filter(is_allowed, wanted), most):
+                send(sizes)
+
+        def receive(_: Worker, message: object) -> None:
+            match message:
+                case dict() if message not in allowed:
+                    allowed.append(message)
+                case Ended(InternalFault() as problem):
+                    raise problem
+
+        self.interrupted |= supervise([Worker(serve)], self._clock.left(LOADING_SECONDS).budget(), 1, receive)
+        return allowed
 
     def _described(self, passed: Sequence[Sizes]) -> str:
         labels = [f"|{name}|" if is_set else name for name, is_set in self._model.is_set.items()]

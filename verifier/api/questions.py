@@ -88,11 +88,15 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], ind
     obligations: list[Obligation] = []
     for part, result in zip(parts, results, strict=True):
         if part in inductive and result.obligations:
-            obligations += [_of_whole(each, part, name) for each in result.obligations]
+            obligations += [_of_whole(each, part) for each in result.obligations]
         else:
             obligations += _obligations(part, found)
     deciding = results if worst.verdict is Verdict.HOLDS else [worst]
-    proofs = list(zip(parts, results, strict=True)) if worst.verdict is Verdict.HOLDS else []
+    proofs = [(part, result) for part, result in zip(parts, results, strict=True) if result.verdict is Verdict.HOLDS]
+    unproved = {part.kind for part in parts if found[part.name].verdict is not Verdict.HOLDS}
+    if worst.verdict in REFUTED or unproved - {FAIRNESS}:
+        proofs = []
+    left_out = ["fairness is not proved"] if unproved and any(result.certificate for _, result in proofs) else []
     return replace(
         worst,
         name=name,
@@ -105,17 +109,19 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], ind
         else worst.depth,
         obligations=tuple(obligations),
         inferred_types=tuple(distinct([each for result in results for each in result.inferred_types])),
-        certificate=tuple(_of_whole(each, part, name) for part, result in proofs for each in result.certificate),
-        uncertified="; ".join(distinct([result.uncertified for _, result in proofs if result.uncertified])),
+        certificate=tuple(_of_whole(each, part) for part, result in proofs for each in result.certificate),
+        uncertified="; ".join(
+            distinct([*(result.uncertified for _, result in proofs if result.uncertified), *left_out])
+        ),
         assumptions=tuple(distinct([each for _, result in proofs for each in result.assumptions])),
         invariant="",
         checked_by="; ".join(distinct([result.checked_by for result in deciding if result.checked_by])),
     )
 
 
-def _of_whole(obligation: Obligation, part: Part, whole: str) -> Obligation:
+def _of_whole(obligation: Obligation, part: Part) -> Obligation:
     texts = (obligation.name, obligation.conjunct, obligation.formula)
-    name, conjunct, formula = (text.replace(part.name, whole) for text in texts)
+    name, conjunct, formula = (text.replace(part.name, part.conjunct) for text in texts)
     return replace(obligation, name=name, conjunct=conjunct, formula=formula)
 
 

@@ -40,6 +40,7 @@ class Path:
     states: Sequence[State]
     keys: Sequence[Hashable]
     loop: int | None = None
+    hints: Sequence[Collection[int]] = ()  # for `Machine.moves_between`: one for each step, or none at all
 
 
 class Machine(Protocol):
@@ -55,7 +56,8 @@ class Machine(Protocol):
     def moves(self, state: State) -> Iterator[Move]:
         """Every step of the model from `state`, without the stuttering that temporal goals add."""
 
-    def moves_between(self, state: State, successor: State) -> Iterator[Move]: ...
+    def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
+        """`hints` are integers to try where a step chooses from a set that is too large to run through."""
 
     def random_initial_states(self, random: Random) -> Iterator[State]:
         """Some of them, perhaps none, in random order, and quickly however many there are."""
@@ -129,6 +131,8 @@ class Purpose:
     # For an induction on this invariant, the well-formed states include every state that satisfies it and
     # `inferred_types`, reachable or not. An overflow from one means that the inferred types are not inductive.
     candidate: str | None = None
+    # The solver takes unbounded integers, so a range that looks endless need not be guessed again and again.
+    unbounded: bool = False
 
 
 class Part(NamedTuple):

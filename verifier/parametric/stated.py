@@ -38,10 +38,11 @@ def prove_from_stated(
     lemma = proof.result
     for name in names:
         result = proof.consequence(name, rank)
+        is_lemma_relevant = result.verdict is lemma.verdict  # to the proof, or to its failure
         yield replace(
             result,
             seconds=lemma.seconds + result.seconds,
-            obligations=(*lemma.obligations, *result.obligations),
+            obligations=(*(lemma.obligations if is_lemma_relevant else ()), *result.obligations),
             invariant=lemma.name if kept and result.verdict is Verdict.HOLDS else "",
             suspects=(*suspects.get(name, ()), *lemma.suspects, *result.suspects),
         )

@@ -66,7 +66,7 @@ class TlaModel:
         from verifier.tla.compiler.compiled import compile_for_induction, compile_for_search
 
         if purpose.candidate is None:
-            return compile_for_search(self._machine)
+            return compile_for_search(self._machine, purpose)
         self._require_behaviour(purpose.candidate)
         return compile_for_induction(self._machine, purpose.candidate)
 
