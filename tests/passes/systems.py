@@ -193,7 +193,7 @@ class SystemMachine:
     def moves(self, state):
         return (Move(successor, (step.command, events)) for step, events, successor in self.graph[state])
 
-    def moves_between(self, state, successor):
+    def moves_between(self, state, successor, hints=None):
         return (move for move in self.moves(state) if move.state == successor)
 
     def in_constraint(self, state):

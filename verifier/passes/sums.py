@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from heapq import heappop, heappush
 
-from verifier.core.terms import ADD, AND, CONST, EQ, ITE, LE, MUL, Term, Terms
+from verifier.core.terms import ADD, AND, CONST, EQ, ITE, LE, MUL, NOT, Term, Terms
 from verifier.core.walk import postorder
 
 MAX_DISTRIBUTED = 8  # tuning: a condition stays outside a longer sum, or nested sums would grow exponentially
@@ -44,11 +44,16 @@ class Sums:
         if summand is self._zero:
             condition, summand = terms.not_(condition), other
         linear = self._linear({summand: 1})
-        if len(linear) <= MAX_DISTRIBUTED:
-            guarded: _Linear = Counter()
-            for (inner, base), coefficient in linear.items():
-                guarded[terms.and_(condition, inner), base] += coefficient
-            self._guarded[term] = guarded
+        if len(linear) > MAX_DISTRIBUTED:
+            return
+        guarded = self._guarded[term] = Counter()
+        for (inner, base), coefficient in linear.items():
+            both = terms.and_(condition, inner)
+            if both.op is NOT and base is not self._one:
+                # The whole less the rest, so that the sums over a set and over its complement share their terms.
+                guarded[terms.true, base] += coefficient
+                both, coefficient = both.args[0], -coefficient
+            guarded[both, base] += coefficient
 
     def _linear(self, weights: dict[Term, int]) -> _Linear:
         """The weighted sum. A term comes after all of its users, so a shared one is visited once."""

@@ -251,7 +251,8 @@ class Replay:
                 if key is None and successor == state and self._may_stutter(state):
                     moves = [Move(state)]
                 else:
-                    moves = list(self._machine.moves_between(state, successor))
+                    hints = self._path.hints[number - 1] if self._path.hints else None
+                    moves = list(self._machine.moves_between(state, successor, hints))
             except EvaluationError as error:
                 # Another step from this state is undefined, which is a counterexample too.
                 self._cut_short = _undefined(error) if self._candidate is not None else self._undefined_ahead()

@@ -51,7 +51,7 @@ class PromelaMachine:
         """The move with this key, if it is one here. Raises EvaluationError only if that very move is undefined."""
         return None if key is None else self._stepper.take(state, key)
 
-    def moves_between(self, state: State, successor: State) -> Iterator[Move]:
+    def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
         """A run may go past a state in which some other move is undefined."""
         for key in self._stepper.keys(state):
             with suppress(EvaluationError):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 
 from verifier.core.errors import EvaluationError, Unsupported
-from verifier.core.model import CanReach, Path, State
-from verifier.core.properties import Property
+from verifier.core.model import CanReach, Path, Purpose, State
+from verifier.core.properties import GoalKind, Property
 from verifier.core.regions import Region
 from verifier.core.system import Assumptions, Run, System
 from verifier.core.terms import Term
@@ -16,6 +17,7 @@ from verifier.tla.compiler import inference
 from verifier.tla.compiler.actions import Evaluators, Expansion
 from verifier.tla.compiler.claims import Claims
 from verifier.tla.compiler.encoding import Encoding, Shapes
+from verifier.tla.compiler.opening import Opening
 from verifier.tla.compiler.wording import Wording
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.syntax import Variable
@@ -35,9 +37,14 @@ class CompiledTla:
     reductions: Sequence[str] = ()
 
     def __init__(
-        self, machine: TlaMachine, encoding: Encoding, inferred: Sequence[Variable] = (), work: int = SAMPLE_WORK
+        self,
+        machine: TlaMachine,
+        encoding: Encoding,
+        inferred: Sequence[Variable] = (),
+        work: int = SAMPLE_WORK,
+        opening: Opening | None = None,
     ) -> None:
-        self._work = work
+        self._work, self._opening = work, opening
         self._machine, self._encoding, self._inferred = machine, encoding, inferred
         self.system: System = encoding.system
         self._claims = Claims(encoding)
@@ -71,7 +78,9 @@ class CompiledTla:
         return self.wording().excluding(regions)
 
     def follow(self, run: Run) -> Path:
-        return Path([self._encoding.decode(state) for state in run.states], [None] * len(run.steps), run.loop)
+        states = [self._encoding.decode(state) for state in run.states]
+        hints = [{int(value) for value in step.inputs.values()} for step in run.steps]
+        return Path(states, [None] * len(run.steps), run.loop, hints)
 
     def widened(self, run: Run) -> CompiledTla:
         old, last = self._encoding, self._encoding.decode(run.states[-1])
@@ -88,7 +97,9 @@ class CompiledTla:
             shapes = inference.with_successors(old, everything=True)
         if inference.same_shapes(shapes, old.shapes):
             raise Unsupported("cannot find room for the values that a step assigns")
-        return CompiledTla(self._machine, Encoding(old.specification, shapes, old.evaluators), self._inferred, work)
+        encoding = Encoding(old.specification, shapes, old.evaluators)
+        opening = self._opening and self._opening.after(shapes, old.shapes)
+        return _compiled(self._machine, encoding, opening, self._inferred, work)
 
     def _successors(self, state: State) -> list[State]:
         found = []
@@ -100,6 +111,26 @@ class CompiledTla:
         return found
 
 
+def _compiled(
+    machine: TlaMachine,
+    encoding: Encoding,
+    opening: Opening | None,
+    inferred: Sequence[Variable] = (),
+    work: int = SAMPLE_WORK,
+) -> CompiledTla:
+    """With unbounded integers where `opening` has some, unless the model or a property has to list their values."""
+    if opening and not inference.same_shapes(shapes := opening.opened(encoding.shapes), encoding.shapes):
+        with suppress(Unsupported):
+            opened = Encoding(encoding.specification, shapes, encoding.evaluators)
+            compiled = CompiledTla(machine, opened, inferred, work, opening)
+            claims = [compiled.claim(name) for name in opening.properties]
+            if any(goal.kind is GoalKind.TEMPORAL for claim in claims for goal in claim.goals):
+                compiled.assumptions()
+            return compiled
+        opening = None
+    return CompiledTla(machine, encoding, inferred, work, opening)
+
+
 def _sampled(machine: TlaMachine, shapes: Shapes, evaluators: Evaluators) -> Shapes:
     inference.add_samples(shapes, list(machine.sample_states(SAMPLE_WORK)))
     for shape in shapes.values():
@@ -108,10 +139,11 @@ def _sampled(machine: TlaMachine, shapes: Shapes, evaluators: Evaluators) -> Sha
     return shapes
 
 
-def compile_for_search(machine: TlaMachine) -> CompiledTla:
+def compile_for_search(machine: TlaMachine, purpose: Purpose) -> CompiledTla:
     specification, evaluators = machine.specification, Evaluators(FOR_SEARCH)
     shapes = _sampled(machine, inference.initial_shapes(specification, evaluators), evaluators)
-    return CompiledTla(machine, Encoding(specification, shapes, evaluators))
+    opening = Opening(purpose.properties) if purpose.unbounded else None
+    return _compiled(machine, Encoding(specification, shapes, evaluators), opening)
 
 
 def compile_for_induction(machine: TlaMachine, candidate: str) -> CompiledTla:

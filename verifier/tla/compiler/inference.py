@@ -6,7 +6,7 @@ checked condition, so the rest decides how often the model has to be compiled ag
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from math import inf
 
 from verifier.core.errors import InputError, Unsupported
@@ -152,15 +152,20 @@ def _keep_ranges(shape: Shape, old: Shape) -> None:
         _keep_ranges(shape.fields[key], item)
 
 
+def grown_ranges(shape: Shape, old: Shape) -> Iterator[tuple[Shape, bool, bool]]:
+    """The parts whose range is larger than it was, and whether it grew downwards and upwards."""
+    if shape.integers and old.integers and shape.integers != old.integers:
+        yield shape, shape.integers[0] < old.integers[0], shape.integers[1] > old.integers[1]
+    for key, item in (old.fields or {}).items():
+        yield from grown_ranges(shape.at(key), item)
+
+
 def overshoot(shape: Shape, old: Shape) -> None:
     """Doubles each range that has grown, so that a counter needs few rounds."""
-    if shape.integers and old.integers and shape.integers != old.integers and not shape.scattered:
-        (lo, hi), width = shape.integers, shape.integers[1] - shape.integers[0] + 1
-        shape.add_integers(
-            _open(lo - width) if lo < old.integers[0] else lo, _open(hi + width) if hi > old.integers[1] else hi
-        )
-    for key, item in (old.fields or {}).items():
-        overshoot(shape.at(key), item)
+    for part, down, up in grown_ranges(shape, old):
+        if part.integers and not part.scattered:
+            (lo, hi), width = part.integers, part.integers[1] - part.integers[0] + 1
+            part.add_integers(_open(lo - width) if down else lo, _open(hi + width) if up else hi)
 
 
 def _open(bound: Bound) -> Bound:

@@ -6,7 +6,7 @@ each of its solutions. A disjunction or an existential quantifier evaluates ever
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,6 +20,8 @@ from verifier.tla.syntax import Binder, Expr, Level, Op, Parameter, Variable
 if TYPE_CHECKING:
     from verifier.tla.interpreter.sampling import Dice
     from verifier.tla.interpreter.translator import Translator
+    from verifier.tla.interpreter.witnesses import Witnesses
+    from verifier.tla.values import Value
 
 Choices = list[tuple[Parameter, str]]  # bound names, with the Python names that hold their values
 
@@ -65,6 +67,12 @@ class Actions:
     is_given: bool = False  # the state to assign is complete from the start, so that everything is a test
     frees: frozenset[Variable] | None = None  # under ENABLED
     dice: Dice | None = None  # to try some of the alternatives at random, rather than all in order
+    witnesses: Witnesses | None = None
+
+    @property
+    def members(self) -> Callable[[lazy.Collection], Iterable[Value]]:
+        """What an existential quantifier runs through."""
+        return self.witnesses.members if self.witnesses else lazy.members
 
     def solutions(self, expr: Expr, scope: Scope) -> None:
         """The body of a generator."""
@@ -161,7 +169,7 @@ class Actions:
 
     def _choose(self, expr: ast.Quantified, scope: Scope, may_assign: bool) -> Scope:
         undo = self._mark(scope, may_assign)
-        choose = self.dice.some_members if self.dice and may_assign else lazy.members
+        choose = self.dice.some_members if self.dice and may_assign else self.members
         _, inner = binders.loop(self.translator, expr.bindings, scope, choose)
         undo()
         return inner

@@ -24,6 +24,7 @@ from verifier.tla.interpreter.sampling import Dice, Sampler
 from verifier.tla.interpreter.scope import Kind, Scope
 from verifier.tla.interpreter.search import Partial
 from verifier.tla.interpreter.steps import Key, Steps
+from verifier.tla.interpreter.witnesses import Witnesses
 from verifier.tla.obligations import is_property, refinement_mapping
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level, Literal
@@ -44,6 +45,7 @@ class TlaMachine:
         self._action_constraints = [evaluator.test(Closed(expr)) for expr in specification.action_constraints]
         self._searches: dict[Actions, _Search] = {}
         self._dice = Dice()
+        self._witnesses = Witnesses()
 
     def evaluate(self, expr: Expr, state: State | None = None) -> Value:
         return cast("Value", self._evaluator.value(Closed(expr), state))
@@ -87,7 +89,8 @@ class TlaMachine:
         except FAILURES as error:
             raise self._evaluator.explained(error) from None
 
-    def moves_between(self, state: State, successor: State) -> Iterator[Move]:
+    def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
+        self._witnesses.integers = hints
         try:
             for key in self._given_steps.solutions(state, successor):
                 yield self._constrained(state, Move(successor, key))
@@ -173,7 +176,8 @@ class TlaMachine:
 
     @cached_property
     def _given_steps(self) -> Steps:
-        return Steps(Actions(self._evaluator.translator, Level.ACTION, is_given=True), self._formula(Level.ACTION))
+        actions = Actions(self._evaluator.translator, Level.ACTION, is_given=True, witnesses=self._witnesses)
+        return Steps(actions, self._formula(Level.ACTION))
 
     def _formula(self, level: Level) -> Expr:
         """The initial predicate or the next-state relation. A module without them has no behaviour."""

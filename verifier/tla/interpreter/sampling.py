@@ -26,6 +26,7 @@ _WALK_STEPS = 150
 _PATIENCE = 5000  # choices in one search
 _CHOICES_PER_UNIT = 16  # a unit of work is one state, this many choices, or this many items in a state
 _ITEMS_PER_UNIT = 64
+_LARGEST_INTEGER = 2**256  # a state with a larger one is not explored: repeated squaring would fill the memory
 
 
 class _OutOfPatience(Exception):
@@ -72,6 +73,14 @@ class Dice:
 def _items(state: State) -> int:
     sized = (value.pairs if isinstance(value, Function) else value for value in state)
     return sum(len(value) for value in sized if isinstance(value, dict | tuple | frozenset))
+
+
+def _is_huge(value: Value) -> bool:
+    if type(value) is int:
+        return abs(value) > _LARGEST_INTEGER
+    if isinstance(value, Function):
+        return any(map(_is_huge, value.pairs.values()))
+    return isinstance(value, tuple) and any(map(_is_huge, value))
 
 
 class Sampler:
@@ -125,7 +134,7 @@ class Sampler:
             was_inside = self._is_inside.get(state)
             if not was_inside:
                 try:
-                    self._is_inside[state] = allowed and self._in_constraint(state)
+                    self._is_inside[state] = allowed and not _is_huge(state) and self._in_constraint(state)
                 except LocatedError:
                     self._is_inside[state] = False
                 if self._is_inside[state]:

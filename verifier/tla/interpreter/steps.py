@@ -83,7 +83,7 @@ class Steps:
                 self._split(disjunct, scope, action)
         elif isinstance(expr, ast.Quantified) and expr.binder is Binder.EXISTS:
             with out.block():
-                _, inner = binders.loop(self._translator, expr.bindings, scope)
+                _, inner = binders.loop(self._translator, expr.bindings, scope, self._actions.members)
                 choices = [*action.choices, *choices_of(expr.bindings, inner)]
                 self._split(expr.body, inner, replace(action, choices=choices))
         else:
