@@ -128,6 +128,23 @@ def test_instances_never_prove_what_cannot_be_encoded(verify, write_tla):
     assert "N = 0, 1, 2, 3" in true["reason"]
 
 
+def test_constants_without_a_size_get_values_that_the_assumptions_allow(verify, write_tla):
+    body = r"""
+        CONSTANTS S, Groups, Boss
+        ASSUME Groups \subseteq SUBSET S /\ Boss \in S /\ \A g, h \in Groups : g \cap h # {}
+        VARIABLE told
+        TypeOK == told \subseteq S
+        Init == told = {}
+        Next == \E g \in Groups : told' = g
+        AllOrNone == told = {} \/ told = S
+    """
+    model = write_tla(body)
+    [result] = verify(
+        "check", model, "--any", "S", "--any", "Groups", "--any", "Boss", "-p", "AllOrNone", "--json"
+    ).results
+    assert (result["verdict"], result["instance"]["S"]) == ("violated", "{s1, s2}")
+
+
 def test_an_undefined_step_is_an_error(verify, write_tla):
     model = write_tla(COUNTER.format(assumption=r"N \in Nat").replace("x < N", r"x < N /\ 1 \div (30 - N) < 5"))
     [result] = verify("induct", model, "--n", "all", "--inv", "TypeOK", "--json").results

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.parametric.sizes import Sizes, kinds_by_use, smallest_first
+from verifier.parametric.witnesses import witness
 from verifier.tla.frontend import load_specification
 from verifier.tla.model import TlaModel
 from verifier.tla.obligations import is_property
-from verifier.tla.quantified import OpenEncoding
+from verifier.tla.quantified import OpenEncoding, conjuncts
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
 
@@ -60,9 +62,9 @@ class OpenModel(TlaModel):
             return kinds_by_use(self.specification)
 
     def instance(self, values: Mapping[str, int | str]) -> TlaModel:
-        """Each value is an integer, a set's size, or TLA+ text. Other open constants are as in the configuration.
+        """Each value is an integer, a set's size, or TLA+ text. Raises InputError if the ASSUMEs forbid it.
 
-        Raises InputError if the ASSUMEs do not allow it.
+        Other open constants are as in the configuration, or else have some value that the ASSUMEs allow.
         """
         with suppress(InputError):
             return self._instance(values, disjoint=True)
@@ -81,10 +83,25 @@ class OpenModel(TlaModel):
             else str(value)
             for name, value in values.items()
         }
-        instance = TlaModel(self._load(list(values), texts))
-        if instance.restricted_by != self.restricted_by:
-            raise InputError("the configuration's own instance overrides an infinite set")
-        return instance
+        if others := [name for name in self.open_constants if name not in texts]:
+            with suppress(InputError):
+                configured = TlaModel(self._load(list(texts), texts))
+                if configured.restricted_by == self.restricted_by:
+                    return configured
+        for name in others:
+            texts[name] = witness(self._with(texts), name, partial(self._allows, texts, name))
+        return self._with(texts)
+
+    def _with(self, texts: Mapping[str, str]) -> TlaModel:
+        return TlaModel(self._load(self.open_constants, texts))
+
+    def _allows(self, texts: Mapping[str, str], name: str, text: str) -> bool:
+        """Each conjunct of an ASSUME is checked by itself, unless it mentions a constant that is still open."""
+        with suppress(InputError):
+            specification = self._load(self.open_constants, {**texts, name: text})
+            assumed = tuple(each.expr for assumption in specification.assumptions for each in conjuncts(assumption))
+            return bool(TlaModel(replace(specification, assumptions=assumed)))
+        return False
 
     def _members(self, name: str, size: int) -> str:
         words = " ".join([*(source.text for source in self.sources), *self.parameters.values()])

@@ -49,13 +49,13 @@ def kinds_by_use(specification: Specification) -> dict[str, bool]:
     for expr in {part for formula in _formulas(specification) for part in reachable(formula)}:
         match expr:
             case s.Builtin(op=Op.IN | Op.NOT_IN, arguments=(member, within)):
-                kinds.setdefault(_open_name(within), True)
+                kinds.setdefault(open_name(within), True)
                 if isinstance(within := _revealed(within), s.Builtin) and within.op in (Op.NAT, Op.INT):
-                    kinds[_open_name(member)] = False
+                    kinds[open_name(member)] = False
             case s.Builtin() if expr.op in (*_ON_INTEGERS, *_ON_SETS):
-                kinds |= dict.fromkeys(map(_open_name, expr.arguments), expr.op in _ON_SETS)
+                kinds |= dict.fromkeys(map(open_name, expr.arguments), expr.op in _ON_SETS)
             case s.Quantified():
-                kinds |= {_open_name(each.domain): True for each in expr.bindings if each.domain}
+                kinds |= {open_name(each.domain): True for each in expr.bindings if each.domain}
     return {name: kinds[name] for name in specification.parameters if name in kinds}
 
 
@@ -75,6 +75,6 @@ def _revealed(expr: s.Expr) -> s.Expr:
     return expr
 
 
-def _open_name(expr: s.Expr) -> str | None:
+def open_name(expr: s.Expr) -> str | None:
     expr = _revealed(expr)
     return expr.name if isinstance(expr, s.OpenConstant) else None

@@ -1,0 +1,47 @@
+"""Values, in an instance, for open constants that have no size, such as a set of quorums."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from verifier.core.errors import EvaluationError, InputError
+from verifier.parametric.sizes import open_name
+from verifier.tla import syntax as s
+from verifier.tla.display import format_value
+from verifier.tla.model import TlaModel
+from verifier.tla.quantified import conjuncts
+
+MOST_TRIES = 32  # Tuning: each reads the model again
+
+
+def witness(partial: TlaModel, name: str, is_allowed: Callable[[str], bool]) -> str:
+    """A value from `ASSUME name \\in S`, or from `ASSUME name \\subseteq S` as many members as will go together.
+
+    In `partial`, the constants that S depends on have values. Raises InputError if there is no such ASSUME.
+    """
+    for conjunct in (each for assumption in partial.specification.assumptions for each in conjuncts(assumption)):
+        match conjunct.expr:
+            case s.Builtin(op=s.Op.IN, arguments=(member, within)) if open_name(member) == name:
+                if text := next(filter(is_allowed, _members(partial, within)), None):
+                    return text
+            case s.Builtin(op=s.Op.SUBSET_EQ, arguments=(subset, within)) if open_name(subset) == name:
+                members, kept = _members(partial, within), list[str]()
+                for text in members:
+                    if is_allowed(_set_of([*kept, text])):
+                        kept.append(text)
+                return _set_of(kept or (members if is_allowed(_set_of(members)) else []))
+    raise InputError(f"no value of {name} was found")
+
+
+def _members(partial: TlaModel, within: s.Expr) -> list[str]:
+    """The longest first, since large sets overlap."""
+    try:
+        members = partial.machine().evaluate(within)
+    except EvaluationError as error:
+        raise InputError(error.message, error.location) from None
+    texts = map(format_value, members) if isinstance(members, frozenset) else ()
+    return sorted(texts, key=lambda text: (-len(text), text))[:MOST_TRIES]
+
+
+def _set_of(members: list[str]) -> str:
+    return "{" + ", ".join(members) + "}"
