@@ -54,8 +54,9 @@ def constant_types(assumptions: Sequence[Conjunct], others: Sequence[s.Expr]) ->
         for operand, use in _uses(expr):
             if isinstance(constant := _named(operand), s.OpenConstant):
                 uses.setdefault(constant.name, set()).add(use)
-    by_use = {name: kinds.pop() for name, kinds in uses.items() if len(kinds) == 1}
-    return dict(sorted({**by_use, **found}.items()))
+    types: dict[str, s.Expr | Use] = {name: kinds.pop() for name, kinds in uses.items() if len(kinds) == 1}
+    types |= found
+    return {name: types[name] for name in sorted(types)}
 
 
 def _named(expr: s.Expr) -> s.Expr:
@@ -98,7 +99,7 @@ def _uses(expr: s.Expr) -> list[tuple[s.Expr, Use]]:
     match expr:
         case s.Builtin() if expr.op in ON_NUMBERS:
             return [(argument, Use.NUMBER) for argument in expr.arguments]
-        case s.Builtin() if expr.op in ON_SETS:
+        case s.Builtin() if expr.op in {*ON_SETS, Op.SEQ, Op.CARDINALITY, Op.IS_FINITE_SET}:
             return [(argument, Use.SET) for argument in expr.arguments]
         case s.Builtin(op=Op.IN | Op.NOT_IN):
             return [(expr.arguments[1], Use.SET)]

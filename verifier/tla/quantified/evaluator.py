@@ -12,7 +12,7 @@ from verifier.core.errors import Unsupported
 from verifier.tla import syntax as s
 from verifier.tla.quantified import sets
 from verifier.tla.quantified.algebra import Algebra
-from verifier.tla.quantified.formulas import FALSE, TRUE, and_, not_
+from verifier.tla.quantified.formulas import FALSE, TRUE, and_, not_, or_
 from verifier.tla.quantified.operators import refusal, strict
 from verifier.tla.quantified.symbols import Bound
 from verifier.tla.quantified.values import (
@@ -37,6 +37,9 @@ class World(NamedTuple):
     next: Valuation  # what has been assigned so far; an initial condition assigns here too, as if primed
     primed: bool = False
     freed: frozenset[s.Variable] = frozenset()  # instance variables that an enclosing ENABLED assigns directly
+
+
+NO_STATE = World({}, {})
 
 
 class Closure(NamedTuple):
@@ -107,7 +110,8 @@ class Evaluator(ABC):
             if isinstance(expr, s.Call) and not (expr.arguments or expr.definition.is_let or expr.level):
                 # One object for each constant set, so that a domain is plainly equal to itself.
                 if expr.definition not in self._constants:
-                    self._constants[expr.definition] = self.algebra.isolated(partial(self.value, inner, world))
+                    closed = partial(self.value, Closure(inner.expr, {}), NO_STATE)
+                    self._constants[expr.definition] = self.algebra.isolated(closed)
                 value, failure = self._constants[expr.definition]
                 self.algebra.fail(failure)
                 return value
@@ -146,7 +150,7 @@ class Evaluator(ABC):
                 acts = self.truth(part.at(expr.action), world)
                 reached = acts if expr.must_change else not_(acts)
                 changes = not_(algebra.under(reached, partial(self.unchanged, part.at(expr.subscript), world)))
-                return truth_value(and_(acts, changes) if expr.must_change else not_(and_(not_(acts), changes)))
+                return truth_value(and_(acts, changes) if expr.must_change else or_(acts, not_(changes)))
             case s.Enabled():
                 inner = World(world.next if world.primed else world.current, {}, False, expr.frees)
                 return truth_value(self.enabled(part.at(expr.action), inner))
@@ -158,11 +162,11 @@ class Evaluator(ABC):
         operands = [part.at(argument) for argument in expr.arguments]
         match expr.op:
             case Op.AND:
-                return truth_value(self._while([(operand, True) for operand in operands], world))
+                return truth_value(and_(*self._while([(operand, True) for operand in operands], world)))
             case Op.OR:
-                return truth_value(not_(self._while([(operand, False) for operand in operands], world)))
+                return truth_value(or_(*map(not_, self._while([(operand, False) for operand in operands], world))))
             case Op.IMPLIES:
-                return truth_value(not_(self._while([(operands[0], True), (operands[1], False)], world)))
+                return truth_value(or_(*map(not_, self._while([(operands[0], True), (operands[1], False)], world))))
             case Op.IF:
                 return self._by_arms(part, world)
             case Op.PRIME:
@@ -176,14 +180,14 @@ class Evaluator(ABC):
                 raise refusal(f"`{expr.op.value}`")
         return strict(self.algebra, expr.op, [self.value(operand, world) for operand in operands])
 
-    def _while(self, expected: Sequence[tuple[Closure, bool]], world: World) -> str:
-        """That each has its expected truth value. Evaluation stops at the first that does not."""
+    def _while(self, expected: Sequence[tuple[Closure, bool]], world: World) -> list[str]:
+        """For each, that it has its expected truth value. Evaluation stops at the first that does not."""
         met: list[str] = []
         for operand, wanted in expected:
             if FALSE not in met:
                 holds = self.algebra.under(and_(*met), partial(self.truth, operand, world))
                 met.append(holds if wanted else not_(holds))
-        return and_(*met)
+        return met
 
     def arms(self, part: Closure, world: World) -> list[tuple[str, Closure]]:
         """Those of an IF or a CASE, each with the condition under which it is taken."""

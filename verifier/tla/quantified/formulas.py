@@ -46,7 +46,7 @@ def not_(formula: str) -> str:
 
 def _joined(operator: str, neutral: str, formulas: Iterable[str]) -> str:
     parts = [formula for formula in dict.fromkeys(formulas) if formula != neutral]
-    if not_(neutral) in parts:
+    if not_(neutral) in parts or not set(parts).isdisjoint(part[5:-1] for part in parts if part.startswith("(not ")):
         return not_(neutral)
     return applied(operator, *parts) if len(parts) > 1 else parts[0] if parts else neutral
 
@@ -60,7 +60,9 @@ def or_(*formulas: str) -> str:
 
 
 def implies(premise: str, conclusion: str) -> str:
-    return TRUE if premise == conclusion else or_(not_(premise), conclusion)
+    if premise == conclusion or {premise, conclusion} & {TRUE, FALSE}:
+        return or_(not_(premise), conclusion)
+    return applied("=>", premise, conclusion)
 
 
 def equals(left: str, right: str) -> str:

@@ -21,7 +21,7 @@ from verifier.tla.quantified.formulas import (
     number_in,
     numeral,
 )
-from verifier.tla.quantified.values import Scalar, Sym, contains, truth_value
+from verifier.tla.quantified.values import Function, Plain, Scalar, Sym, contains, merge, truth_value
 from verifier.tla.syntax import Op
 
 _ARITHMETIC = {
@@ -69,7 +69,18 @@ def strict(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
             return algebra.with_function(operands[0], lambda function: function.domain)
         case Op.MAPS_TO:
             return algebra.lookup([(operands[0], operands[1])])
+        case Op.MERGE:
+            above, below = operands
+            return algebra.with_function(above, lambda top: algebra.with_function(below, partial(_overlay, top)))
     raise refusal(f"`{op.value}`")
+
+
+def _overlay(above: Function, below: Function) -> Function:
+    def at(key: Plain) -> Sym:
+        is_above = above.domain.contains(key)
+        return merge([(is_above, above.at(key)), (not_(is_above), below.at(key))])
+
+    return Function(sets.union(above.domain, below.domain), at)
 
 
 def _on_sets(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:

@@ -11,14 +11,12 @@ from verifier.tla.quantified import sets
 from verifier.tla.quantified.actions import ActionEvaluator
 from verifier.tla.quantified.algebra import Algebra
 from verifier.tla.quantified.declarations import Use
-from verifier.tla.quantified.evaluator import Closure, Valuation, World, located
+from verifier.tla.quantified.evaluator import NO_STATE, Closure, Valuation, World, located
 from verifier.tla.quantified.formulas import BOOL, INT, TRUE, and_, implies, or_
 from verifier.tla.quantified.questions import Action, Reading
 from verifier.tla.quantified.symbols import Declared
 from verifier.tla.quantified.values import Scalar, Sym, contains
 from verifier.tla.syntax import Level
-
-_NO_STATE = World({}, {})
 
 
 class Situation:
@@ -32,12 +30,15 @@ class Situation:
         self.symbols = self._algebra.symbols
         self.readings: dict[str, Reading] = {}
         self.in_sorts: list[str] = []
-        self._worlds = [(TRUE, _NO_STATE)]  # one for each outcome of the action, with the flag that selects it
+        self._worlds = [(TRUE, NO_STATE)]  # one for each outcome of the action, with the flag that selects it
         for name in constants:
             self._constant(name)
+        self.symbols.shown |= {reading.symbol for reading in self.readings.values()}
 
     def flag(self, name: str, number: int) -> str:
-        return Declared(self.symbols, (name, str(number), "flag")).scalar(BOOL).term
+        flag = Declared(self.symbols, (name, str(number), "flag")).scalar(BOOL).term
+        self.symbols.shown.add(flag)
+        return flag
 
     def _constant(self, name: str) -> Sym:
         if name not in self._types:
@@ -65,7 +66,7 @@ class Situation:
     def _member(self, collection: s.Expr, unknowns: Declared) -> tuple[str, Sym]:
         """Whether the set is defined is asked where the conjunct that it comes from is evaluated."""
         with located(collection):
-            members, _ = self._algebra.isolated(partial(self._evaluator.set_of, Closure(collection, {}), _NO_STATE))
+            members, _ = self._algebra.isolated(partial(self._evaluator.set_of, Closure(collection, {}), NO_STATE))
             value = sets.arbitrary(self._algebra, members, unknowns)
             return contains(members, value), value
 
@@ -101,7 +102,7 @@ class Situation:
     def truth(self, predicate: s.Expr) -> tuple[str, str]:
         """That it holds in every selected outcome, and that it is undefined in some."""
         holds, failures = [], []
-        for flag, world in self._worlds if predicate.level > Level.CONSTANT else [(TRUE, _NO_STATE)]:
+        for flag, world in self._worlds if predicate.level > Level.CONSTANT else [(TRUE, NO_STATE)]:
             formula, failure = self._algebra.isolated(partial(self._evaluator.truth, Closure(predicate, {}), world))
             holds.append(implies(flag, formula))
             failures.append(and_(flag, failure))
@@ -109,7 +110,8 @@ class Situation:
 
     def all_of(self, predicates: Iterable[s.Expr]) -> tuple[list[str], str]:
         """Each is evaluated only if those before it hold."""
-        holds, failures = [], []
+        holds: list[str] = []
+        failures = []
         for predicate in predicates:
             formula, failure = self.truth(predicate)
             failures.append(and_(*holds, failure))

@@ -15,6 +15,7 @@ from verifier.tla.values import ModelValue
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9_.]+")
 _NONLINEAR = re.compile(r"\((\*|div|mod) ")
+_SYMBOL = re.compile(r"[$%][^ ()]*")
 LONGEST_NAME = 60
 
 
@@ -22,7 +23,9 @@ class Symbols:
     def __init__(self) -> None:
         self._names: dict[Hashable, str] = {}
         self._taken: Counter[str] = Counter()
-        self._declarations = {NAME: f"(declare-sort {NAME} 0)"}
+        self._sorts = {NAME: f"(declare-sort {NAME} 0)"}
+        self._declarations: dict[str, str] = {}
+        self.shown: set[str] = set()  # declared even in a script that does not mention them
         self._axioms: dict[str, str] = {}
         self._bound: dict[str, str] = {}
 
@@ -35,7 +38,7 @@ class Symbols:
 
     def sort(self, key: Hashable, wanted: str) -> str:
         name = self._name("&", key, wanted)
-        self._declarations[name] = f"(declare-sort {name} 0)"
+        self._sorts[name] = f"(declare-sort {name} 0)"
         return name
 
     def function(self, key: Hashable, wanted: str, arguments: Sequence[Scalar], sort: str) -> Scalar:
@@ -69,14 +72,17 @@ class Symbols:
 
     def script(self, sections: Iterable[tuple[str, Iterable[str]]]) -> str:
         """Asserts each section's formulas under its heading."""
-        atoms = [name for name in self._declarations if name.startswith("%")]
-        distinct = [applied("distinct", *atoms)] if len(atoms) > 1 else []
         paragraphs = []
-        for heading, formulas in [("Names differ", distinct), ("CHOOSE", self._axioms.values()), *sections]:
+        for heading, formulas in [("CHOOSE", self._axioms.values()), *sections]:
             if commands := [f"(assert {formula})" for formula in formulas if formula != TRUE]:
                 paragraphs.append("\n".join([f"; {heading}", *commands]))
-        logic = "UFNIA" if any(map(_NONLINEAR.search, paragraphs)) else "UFLIA"
-        return "\n\n".join([f"(set-logic {logic})", "\n".join(self._declarations.values()), *paragraphs]) + "\n"
+        body = "\n\n".join(paragraphs)
+        used = set(_SYMBOL.findall(body)) | self.shown
+        declared = {name: command for name, command in self._declarations.items() if name in used}
+        atoms = [name for name in declared if name.startswith("%")]
+        distinct = [f"(assert {applied('distinct', *atoms)})"] if len(atoms) > 1 else []
+        logic = f"(set-logic {'UFNIA' if _NONLINEAR.search(body) else 'UFLIA'})"
+        return "\n".join([logic, "", *self._sorts.values(), *declared.values(), *distinct, "", body, ""])
 
 
 class Supply(Protocol):
