@@ -46,8 +46,12 @@ class Houdini:
         initial = _Questions(encoding.batch([encoding.initial], [], lemmas), budget)
         self._steps = [_Questions(encoding.batch([each], lemmas, lemmas, True), budget) for each in encoding.actions]
         self.inductive = {lemma for lemma in range(len(lemmas)) if initial.core(lemma, set()) is not None}
-        while failed := {lemma for lemma in self.inductive if self._core(lemma, self.inductive) is None}:
-            self.inductive -= failed
+        before = None
+        while before != self.inductive:
+            before = set(self.inductive)
+            for lemma in sorted(before, reverse=True):
+                if self._core(lemma, self.inductive) is None:
+                    self.inductive.remove(lemma)
 
     def _core(self, lemma: int, allowed: set[int]) -> set[int] | None:
         used = set()

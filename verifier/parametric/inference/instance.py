@@ -13,6 +13,7 @@ from verifier.core.model import State
 from verifier.core.results import Result
 from verifier.engines.ic3.engine import ENGINE, Ic3Prover
 from verifier.engines.proving import Proving
+from verifier.parametric.sizes import Sizes
 from verifier.solvers.solver import Budget
 from verifier.tla.compiler.compiled import CompiledTla
 from verifier.tla.compiler.wording import Fact
@@ -48,7 +49,8 @@ class _Job:
 
 
 class Instance:
-    def __init__(self, model: TlaModel) -> None:
+    def __init__(self, model: TlaModel, sizes: Sizes) -> None:
+        self.sizes = sizes
         self.model, self.specification, self._machine = model, model.specification, model.machine()
         self._truths: dict[str, bool] = {}
 

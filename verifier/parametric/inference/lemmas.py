@@ -4,7 +4,7 @@ After Ma et al., I4 (SOSP 2019), and Goel and Sakallah, On Symmetry and Quantifi
 a cube names become variables, related as they are in the instance: distinct, in a quorum, or in order along the line.
 Facts that repeat over a whole range become one quantified fact, which gives the lemma an existential quantifier.
 Where they generalise inside IC3, we do it afterwards, and drop the facts that sampled states show no need for.
-Every lemma is only a guess.
+We also guess that a fact of a cube implies the guard of an action. Every lemma is only a guess.
 """
 
 from __future__ import annotations
@@ -12,9 +12,10 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, islice, product
+from itertools import combinations, islice, permutations, product
 from typing import NamedTuple
 
+from verifier.parametric.inference.guards import guards_of
 from verifier.parametric.inference.vocabulary import Named, Vocabulary, unused_names
 from verifier.tla.compiler.wording import Fact, denial, relation_of
 from verifier.tla.display import format_value
@@ -29,6 +30,11 @@ _BOUND = "«»"
 _COMPARISON = re.compile(r"(\w+) (=|#|<=|>=) (-?\d+)")
 _ORDER = re.compile(r"\b(\w+) (#|>=) (\w+) /\\ \1 <= \3\b")  # two facts that read better as one
 _COMPARE = {"=": operator.eq, "#": operator.ne, "<=": operator.le, ">=": operator.ge}
+
+
+class Lemma(NamedTuple):
+    text: str
+    is_folded: bool = False  # these alternate quantifiers, which solvers are slow to refute
 
 
 class _Member(NamedTuple):
@@ -65,15 +71,49 @@ class Generaliser:
         # A number is an index only where it selects, or is a part of a value: one that is compared with is data.
         index = r"(?<![=#<>] )-?\d+|(?<=\|-> )-?\d+"
         self._token = re.compile(rf'"(?:\\.|[^"\\])*"|(?<![\w.])(?:{"|".join([*names, index])})(?!\w)')
-        self._names = list(islice(unused_names(specification, "ijk" if vocabulary.line else "xyz"), MAX_VARIABLES))
-        self._inner, self._quorum = (next(unused_names(specification, letter)) for letter in "mq")
+        self._guards = guards_of(specification.next) if specification.next else []
+        taken = {word for guard in self._guards for word in guard.words}
 
-    def lemmas(self, cube: Sequence[Fact]) -> Iterator[str]:
+        def names(letters: str) -> Iterator[str]:
+            return (name for name in unused_names(specification, letters) if name not in taken)
+
+        self._names = list(islice(names("ijk" if vocabulary.line else "xyz"), MAX_VARIABLES))
+        self._inner, self._quorum = next(names("m")), next(names("q"))
+        self._seen: set[tuple[str, ...]] = set()
+
+    def lemmas(self, cube: Sequence[Fact]) -> Iterator[Lemma]:
+        """Nothing for a cube that is symmetric to an earlier one."""
         for facts, positions in self._placed(cube):
             marked = [_rewritten(fact, self._marked) for fact in facts]
-            for folded in [marked, *filter(None, (self._folded(marked, each) for each in self._ranges(positions)))]:
-                if len(_marks(folded)) <= MAX_VARIABLES:
-                    yield from self._shortened(self._relations(folded, positions), folded)
+            folded = filter(None, (self._folded(marked, each) for each in self._ranges(positions)))
+            for variant in [marked, *folded]:
+                if len(_marks(variant)) <= MAX_VARIABLES:
+                    relations = self._relations(variant, positions)
+                    if self._is_new([*variant, *(each for each in relations if "» # «" not in each.text)]):
+                        yield from (Lemma(text, variant is not marked) for text in self._shortened(relations, variant))
+            for pair in ([fact, unmet] for fact in marked for unmet in self._unmet(fact)):
+                if len(_marks(pair)) <= MAX_VARIABLES and self._is_new(pair) and self._seems_true(self._text(pair)):
+                    yield Lemma(self._text(pair))
+
+    def _is_new(self, facts: Sequence[Fact]) -> bool:
+        def renamed(order: Sequence[int]) -> tuple[str, ...]:
+            names = {str(number): f"«{at} {self._members[number].of.text}»" for at, number in enumerate(order)}
+            return tuple(sorted(_MARK.sub(lambda mark: names[mark[1]], fact.text) for fact in facts))
+
+        known = len(self._seen)
+        self._seen.add(min(map(renamed, permutations(_marks(facts)))))
+        return len(self._seen) > known
+
+    def _unmet(self, fact: Fact) -> Iterator[Fact]:
+        """That a guard is false: with the fact's members as its arguments, or for all arguments."""
+        vocabulary = self._vocabulary
+        choices = [*(f"«{number}»" for number in _marks([fact])), *vocabulary.grounds, *vocabulary.families]
+        for guard in self._guards:
+            for chosen in product(choices, repeat=len(guard.parameters)):
+                pairs = list(zip(guard.parameters, chosen, strict=True))
+                some = "".join(f"\\E {name} \\in {each.text} : " for name, each in pairs if isinstance(each, Named))
+                met = f"({some}{guard.given({name: each for name, each in pairs if isinstance(each, str)})})"
+                yield Fact(f"~{met}", met)
 
     def _marked(self, text: str) -> str:
         return self._token.sub(lambda at: f"«{self._numbers[at[0]]}»" if at[0] in self._numbers else at[0], text)

@@ -15,7 +15,7 @@ from verifier.core.results import Result, Verdict
 from verifier.parametric.goals import goals_of
 from verifier.parametric.inference.houdini import Houdini
 from verifier.parametric.inference.instance import Instance
-from verifier.parametric.inference.lemmas import Generaliser
+from verifier.parametric.inference.lemmas import Generaliser, Lemma
 from verifier.parametric.inference.type_conjuncts import type_conjuncts
 from verifier.parametric.inference.vocabulary import Vocabulary
 from verifier.parametric.model import OpenModel
@@ -31,7 +31,7 @@ SIZES = range(2, 8)
 
 def infer(model: OpenModel, names: Sequence[str], budget: Budget, certify: bool) -> Iterator[Result]:
     """Proves safety properties, or says how far it got. The last result for each counts."""
-    started, waiting, lemmas = monotonic(), list(names), list[str]()
+    started, waiting, lemmas = monotonic(), list(names), list[Lemma]()
 
     def unknown(name: str, reason: str) -> Result:
         return Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - started, reason=reason)
@@ -43,37 +43,45 @@ def infer(model: OpenModel, names: Sequence[str], budget: Budget, certify: bool)
         for result in results:
             if result.verdict is not Verdict.HOLDS:
                 waiting.remove(result.name)
-                yield unknown(result.name, f"no invariant was inferred: with {at}, {result.reason or 'it is violated'}")
+                failure = unknown(result.name, f"with {at}, {result.reason or 'it is violated'}")
+                yield replace(failure, suspects=(small.sizes,))
         if not waiting:
             return
-        vocabulary, seems_true = (
-            Vocabulary(small, large, model.open_constants),
-            partial(_seems_true, small, large, budget),
-        )
-        generaliser = Generaliser(vocabulary, model.specification, seems_true)
-        found = (lemma for cube in cubes for lemma in generaliser.lemmas(cube))
-        lemmas = sorted({*filter(seems_true, lemmas), *found}, key=lambda text: (len(text), text))
-        reason = f"it holds with {at}, but the {len(lemmas)} lemmas inferred up to there do not prove it for every size"
+        reason = f"it holds with {at}, but no invariant for every size was inferred from that"
         yield from (unknown(name, reason) for name in waiting)
-        conjuncts, hopeful = _inductive(
-            model, type_conjuncts(small, large, vocabulary.grounds), waiting, lemmas, budget
-        )
-        if hopeful:
-            invariant = model.conjunction(conjuncts)
-            lemma, *consequences = prove(model, invariant, hopeful, budget, certify)
-            for result in consequences:
-                if result.verdict is Verdict.HOLDS:
-                    waiting.remove(result.name)
-                    obligations, seconds = (*lemma.obligations, *result.obligations), monotonic() - started
-                    yield replace(result, engine=ENGINE, seconds=seconds, invariant=invariant, obligations=obligations)
-        if not waiting:
-            return
+        vocabulary = Vocabulary(small, large, model.open_constants)
+        seems_true = partial(_seems_true, small, large, budget)
+        generaliser = Generaliser(vocabulary, model.specification, seems_true)
+        found = {lemma for cube in cubes for lemma in generaliser.lemmas(cube)}
+        found.update(lemma for lemma in lemmas if seems_true(lemma.text))
+        lemmas = sorted(found, key=lambda lemma: (len(lemma.text), lemma))
+        types = type_conjuncts(small, large, vocabulary.grounds)
+        plain = [lemma for lemma in lemmas if not lemma.is_folded]
+        for tried in (plain, lemmas) if plain != lemmas else (plain,):
+            for result in _proved(model, types, waiting, [lemma.text for lemma in tried], budget, certify):
+                waiting.remove(result.name)
+                yield replace(result, engine=ENGINE, seconds=monotonic() - started)
+            if not waiting:
+                return
 
 
 def _instances(model: OpenModel) -> Iterator[Instance]:
     for size in SIZES if model.is_set else ():
         with suppress(InputError):
-            yield Instance(model.instance(dict.fromkeys(model.is_set, size)))
+            sizes = dict.fromkeys(model.is_set, size)
+            yield Instance(model.instance(sizes), sizes)
+
+
+def _proved(
+    model: OpenModel, types: list[str], names: list[str], lemmas: list[str], budget: Budget, certify: bool
+) -> Iterator[Result]:
+    conjuncts, hopeful = _inductive(model, types, names, lemmas, budget)
+    if hopeful:
+        invariant = model.conjunction(conjuncts)
+        lemma, *consequences = prove(model, invariant, hopeful, budget, certify)
+        for result in consequences:
+            if result.verdict is Verdict.HOLDS:
+                yield replace(result, invariant=invariant, obligations=(*lemma.obligations, *result.obligations))
 
 
 def _seems_true(small: Instance, large: Instance, budget: Budget, text: str) -> bool:
