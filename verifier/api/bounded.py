@@ -15,7 +15,8 @@ from verifier.core.model import Model, Purpose
 from verifier.core.results import Report, Result
 from verifier.engines.bmc import ENGINE, Search, cut_short
 from verifier.engines.runs import Method
-from verifier.portfolio.solo import run_alone
+from verifier.portfolio.solo import run_side_by_side
+from verifier.portfolio.supervision import usable_cores
 from verifier.solvers.choosing import SolverName, require_solver, solver_notes
 from verifier.solvers.solver import Budget
 
@@ -47,7 +48,9 @@ def bmc(
 
     def decide(names: Sequence[str], left: Limits) -> Report:
         budget = left.budget()
-        solo = run_alone(partial(_search, model, names, depth, method, budget), budget)
+        count = min(left.jobs or usable_cores(), len(names))
+        shares = [partial(_search, model, names[first::count], depth, method, budget) for first in range(count)]
+        solo = run_side_by_side(shares, budget)
         latest = {result.name: result for result in solo.results}
         results = [latest.get(name) or solo.unknown(name, ENGINE) for name in names]
         if solo.stopped:

@@ -21,6 +21,8 @@ from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.quantified.questions import text_of
 
 PROOF_SHARE = 0.75  # Tuning: of what is left of a timeout. The rest is for the instances.
+# Tuning: the timeout of inference where the caller gives none, so that the larger instances get their turn.
+INFERENCE_SECONDS, DEADLOCK_SECONDS = 80.0, 8.0
 
 
 def induct_open(
@@ -33,7 +35,7 @@ def induct_open(
     search.interrupted = interrupted
     search.find_runs()
     search.find_steps(invariant)
-    if search.results[invariant].verdict is not Verdict.NOT_INDUCTIVE:
+    if search.results[invariant].verdict in (Verdict.HOLDS, Verdict.UNKNOWN):  # or its failure is the answer
         search.find_runs_further()
     return _report(model, search, asked)
 
@@ -50,7 +52,9 @@ def check_open(
     if (rest := search.open_safety) and not search.interrupted:
         from verifier.parametric.inference import infer
 
-        results, search.interrupted = _alone(partial(infer, model, rest, certify=certify), rest, clock)
+        seconds = DEADLOCK_SECONDS if rest == [model.specification.deadlock_name] else INFERENCE_SECONDS
+        inferring = clock if limits.timeout else Clock(clock.left(seconds))
+        results, search.interrupted = _alone(partial(infer, model, rest, certify=certify), rest, inferring)
         for result in results:
             first = search.results[result.name]
             if result.verdict is Verdict.UNKNOWN:
