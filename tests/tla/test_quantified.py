@@ -136,6 +136,8 @@ def test_consensus_needs_its_quorums_to_meet(write_tla):
         ("S T", r"T \subseteq S", "S = T", "fails"),
         ("S T", r"T \subseteq S", r"S \cap T = {}", "fails"),
         ("S T", r"T = S /\ Nil \notin S", "S = {}", "fails"),
+        ("S T U", r"T \cup U \subseteq S", r"T \cap U = {}", "fails"),
+        ("S T U", r"S = T \cup U", r"T \cap U = {}", "fails"),
         ("S F", r"F \in [S -> S]", r"\A s \in S : F[F[s]] \in S", "holds"),
         ("S F", r"F \in [S -> S]", r"\A s \in S : F[s] = s", "fails"),
         ("S F", r"F \in [S -> S]", "F[Nil] = F[Nil]", "undefined"),
@@ -156,6 +158,10 @@ def test_assumptions_are_listed_and_may_be_unsatisfiable(small):
     assert encoding.assumptions[1:] == (r"N \in Nat", r"Nil \in S")
     assert encoding.set_aside == ("IsFiniteSet(S)",)
     assert not is_satisfiable(encoding.assumptions_script(), Checker.Z3)
+
+
+def test_assumptions_that_leave_only_the_empty_set_do_not_count_as_satisfiable(small):
+    assert not is_satisfiable(small("S T", r"S \ T = {}").encoding.assumptions_script(), Checker.Z3)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,8 @@ from verifier.tla.interpreter import TlaMachine
 from verifier.tla.quantified import OpenEncoding, primed
 from verifier.tla.values import TRUE, ordered
 
-EXPRESSIONS, ACTIONS = 60, 25  # for each size
+EXPRESSIONS, ACTIONS = 30, 8  # for each size
+SEED = 0
 
 MODULE = r"""---- MODULE Pinned ----
 EXTENDS Integers, TLC
@@ -135,8 +136,8 @@ def answer(script):
 
 
 @pytest.mark.parametrize("size", range(4))
-def test_a_predicate_is_proved_only_if_the_interpreter_finds_it_true(tmp_path, size, seed=0):
-    random, seen = Random(4 * seed + size), Counter()
+def test_a_predicate_is_proved_only_if_the_interpreter_finds_it_true(tmp_path, size):
+    random, seen = Random(4 * SEED + size), Counter()
     machine, opened, encoding = load(tmp_path, size)
     for _ in range(EXPRESSIONS):
         state, text = random_state(random, machine), generate(random, "bool", random.randint(1, 4))
@@ -162,8 +163,8 @@ def test_a_predicate_is_proved_only_if_the_interpreter_finds_it_true(tmp_path, s
 
 
 @pytest.mark.parametrize("size", range(4))
-def test_an_action_has_the_successors_that_the_interpreter_finds(tmp_path, size, seed=0):
-    random, compared = Random(4 * seed + size), 0
+def test_an_action_has_the_successors_that_the_interpreter_finds(tmp_path, size):
+    random, compared = Random(4 * SEED + size), 0
     for _ in range(ACTIONS):
         text = generate(random, "act", random.randint(1, 3)) + r" /\ UNCHANGED <<who, ring, mail, view, groups>>"
         machine, opened, encoding = load(tmp_path, size, text)

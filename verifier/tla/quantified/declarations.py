@@ -50,7 +50,7 @@ def constant_types(assumptions: Sequence[Conjunct], others: Sequence[s.Expr]) ->
             if isinstance(subject, s.OpenConstant) and not depends(collection, subject.name):
                 found.setdefault(subject.name, collection)
     uses: dict[str, set[Use]] = {}
-    for expr in set().union(*map(reachable, [*(each.expr for each in assumptions), *others])):
+    for expr in set().union(*map(reachable, [*(each.expr for each in assumptions), *found.values(), *others])):
         for operand, use in _uses(expr):
             if isinstance(constant := _named(operand), s.OpenConstant):
                 uses.setdefault(constant.name, set()).add(use)
@@ -78,7 +78,11 @@ def _memberships(expr: s.Expr) -> Iterator[tuple[s.Expr, s.Expr]]:
         case s.Builtin(op=Op.IN, arguments=(subject, collection)):
             yield _named(subject), collection
         case s.Builtin(op=Op.SUBSET_EQ, arguments=(subject, collection)):
-            yield _named(subject), _applying(Op.POWERSET, collection)
+            yield from _within(subject, collection)
+        case s.Builtin(op=Op.EQ, arguments=sides):
+            for subject, collection in sides, sides[::-1]:
+                if isinstance(union := _named(subject), s.Builtin) and union.op is Op.CUP:
+                    yield from _within(union, collection)
         case s.Quantified(binder=Binder.FORALL, bindings=(s.Binding(names=(name,), is_tuple=False, domain=domain),)):
 
             def is_bound(part: s.Expr) -> bool:
@@ -86,7 +90,16 @@ def _memberships(expr: s.Expr) -> Iterator[tuple[s.Expr, s.Expr]]:
 
             for member, collection in (pair for each in conjuncts(expr.body) for pair in _memberships(each.expr)):
                 if domain and is_bound(member) and not any(map(is_bound, reachable(collection))):
-                    yield _named(domain), _applying(Op.POWERSET, collection)
+                    yield from _within(domain, collection)
+
+
+def _within(small: s.Expr, large: s.Expr) -> Iterator[tuple[s.Expr, s.Expr]]:
+    small = _named(small)
+    if isinstance(small, s.Builtin) and small.op is Op.CUP:
+        for operand in small.arguments:
+            yield from _within(operand, large)
+    else:
+        yield small, _applying(Op.POWERSET, large)
 
 
 def _equations(expr: s.Expr) -> Iterator[tuple[s.Expr, s.Expr]]:

@@ -57,13 +57,19 @@ class OpenEncoding:
         self.set_aside = tuple(text_of(each.expr) for each in assumed if each.expr not in self._assumed)
         situation.enter(self._types, has_next=False)
 
-    conjuncts = staticmethod(conjuncts)
-
     def assumptions_script(self) -> str:
-        """Satisfiable if the assumptions in force are."""
+        """Satisfiable if the assumptions in force are, with a member in each set of model values.
+
+        Such a set shares no member with another, so an ASSUME that relates the two could leave it only the empty
+        set, and a proof that says nothing.
+        """
         situation = Situation(self._constants)
         holds, failure = situation.all_of(self._assumed)
-        return situation.symbols.script([("ASSUME", [*holds, not_(failure)])]) + CHECK
+        inhabited = [f"(exists ((?0 {sort})) ({symbol} ?0))" for symbol, sort in self.readings.values() if sort]
+        return (
+            situation.symbols.script([("ASSUME", [*holds, not_(failure)]), ("No set has to be empty", inhabited)])
+            + CHECK
+        )
 
     def query(self, given: Sequence[s.Expr | Action], goal: s.Expr, goal_primed: bool = False) -> Query:
         """Whether what is given implies the goal. At most one `Action` is given; without it, any next state will do.
