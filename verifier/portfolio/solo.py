@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
@@ -25,13 +26,22 @@ class Solo(NamedTuple):
         return Result(name, Verdict.UNKNOWN, engine, self.seconds, reason=self.stopped)
 
 
-def run_alone(work: Callable[[], Iterable[Result]], budget: Budget) -> Solo:
+Work = Callable[[], Iterable[Result]]
+
+
+def run_alone(work: Work, budget: Budget) -> Solo:
+    return run_side_by_side([work], budget)
+
+
+def _serve(work: Work, send: Send) -> None:
+    for result in work():
+        send(result)
+
+
+def run_side_by_side(shares: Sequence[Work], budget: Budget) -> Solo:
+    """One engine's work in independent shares, all running at once."""
     results: list[Result] = []
     stopped, started = "", monotonic()
-
-    def serve(send: Send) -> None:
-        for result in work():
-            send(result)
 
     def receive(_: Worker, message: object) -> None:
         nonlocal stopped
@@ -43,5 +53,7 @@ def run_alone(work: Callable[[], Iterable[Result]], budget: Budget) -> Solo:
             case Ended(Exception() as problem):
                 raise problem
 
-    interrupted = supervise([Worker(serve)], replace(budget, deadline=budget.deadline + GRACE_SECONDS), 1, receive)
+    workers = [Worker(partial(_serve, share)) for share in shares]
+    with_grace = replace(budget, deadline=budget.deadline + GRACE_SECONDS)
+    interrupted = supervise(workers, with_grace, len(workers), receive)
     return Solo(results, stopped, interrupted, monotonic() - started)
