@@ -151,6 +151,17 @@ def test_an_undefined_step_is_an_error(verify, write_tla):
     assert (result["verdict"], result["instance"]) == ("error", {"N": "30"})
 
 
+def test_an_assumption_that_is_set_aside_is_named_and_must_be_satisfiable(verify, write_tla):
+    def run(condition):
+        body = FLAGS.format(assumption=f"ASSUME Cardinality(S) {condition}")
+        return verify("check", write_tla("EXTENDS FiniteSets, Naturals" + body), "--any", "S", "-p", "TypeOK", "--json")
+
+    possible = run("> 8")
+    assert possible.verdicts == {"TypeOK": "holds"}
+    assert "the proof does without ASSUME Cardinality(S) > 8" in json.loads(possible.out)["notes"]
+    assert run("< 0").verdicts == {"TypeOK": "unknown"}
+
+
 def test_assumptions_that_nothing_satisfies_are_bad_input(verify, counter):
     run = verify("check", counter(r"N \in Nat /\ N < 0"), "--n", "all")
     assert run.code == 2

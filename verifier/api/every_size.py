@@ -18,7 +18,7 @@ from verifier.parametric.proving import ENGINE, prove
 from verifier.parametric.stated import prove_from_stated
 from verifier.portfolio.solo import run_alone
 from verifier.solvers.solver import Budget, Undecided
-from verifier.tla.quantified.questions import text_of
+from verifier.tla.quantified.questions import conjuncts, text_of
 
 PROOF_SHARE = 0.75  # Tuning: of what is left of a timeout. The rest is for the instances.
 # Tuning: the timeout of inference where the caller gives none, so that the larger instances get their turn.
@@ -86,6 +86,9 @@ def _alone(work: Callable[[Budget], Iterable[Result]], names: Sequence[str], clo
 def _report(model: OpenModel, search: InstanceSearch, names: Sequence[str]) -> Report:
     results = list(map(search.finished, names))
     in_force = distinct([each for result in results for each in result.assumptions])
-    assumed = "; ".join(in_force or map(text_of, model.specification.assumptions)) or "nothing"
-    note = f"for every value of {', '.join(model.open_constants)}, assuming: {assumed}"
-    return report_of(model, results, search.interrupted, [note])
+    stated = [text_of(each.expr) for assumption in model.specification.assumptions for each in conjuncts(assumption)]
+    assumed = "; ".join(in_force or stated) or "nothing"
+    notes = [f"for every value of {', '.join(model.open_constants)}, assuming: {assumed}"]
+    if in_force:
+        notes += [f"the proof does without ASSUME {text}" for text in stated if text not in in_force]
+    return report_of(model, results, search.interrupted, notes)

@@ -29,6 +29,10 @@ from verifier.tla.syntax import Expr, Level
 ENGINE = "quantified induction"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 NOT_TEMPORAL = "fairness and other temporal formulas are not proved by induction"
+ONLY_OVERLAPPING = (
+    "the ASSUMEs hold only where an open set is empty or shares members with another, which the encoding leaves out; "
+    "relate sets by `ASSUME A \\subseteq B`"
+)
 
 # Tuning: for one obligation, and for each of the rest once a proof is lost.
 OBLIGATION_SECONDS = 15.0
@@ -116,9 +120,13 @@ class Proof:
         """Empty once they are known to be satisfiable. Anything follows from those that are not."""
         try:
             if self._decider.solve(self.encoding.assumptions_script(), HOPELESS_SECONDS) is None:
+                if any(self._model.instances()):
+                    return ONLY_OVERLAPPING
                 names, stated = ", ".join(self._model.open_constants), self._model.specification.assumptions
                 texts = "; ".join(map(text_of, stated))
-                raise InputError(f"no value of {names} satisfies the ASSUMEs: {texts}", stated[0].location)
+                has_sets = any(self._model.is_set.values())
+                given = ", given that an open set has members and they differ from all other values" * has_sets
+                raise InputError(f"no value of {names} satisfies the ASSUMEs{given}: {texts}", stated[0].location)
             if not self.encoding.set_aside:
                 return ""
         except Undecided:
