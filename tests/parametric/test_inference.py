@@ -64,6 +64,21 @@ def test_lemmas_are_ordered_along_a_ring():
     assert "Inv" not in result.invariant
 
 
+def test_a_variable_may_hold_a_member_or_none(write_tla):
+    body = r"""
+        CONSTANTS P, Boss, None
+        ASSUME Boss \in P
+        VARIABLES owner, busy, home
+        Init == owner = None /\ busy = {} /\ home = Boss
+        Take(p) == owner = None /\ owner' = p /\ busy' = busy \cup {p}
+        Drop(p) == p \in busy /\ owner' = None /\ busy' = busy \ {p}
+        Next == \E p \in P : (Take(p) \/ Drop(p)) /\ UNCHANGED home
+        Alone == \A p, q \in busy : p = q
+    """
+    model = api.load(write_tla(body, "CONSTANTS P = {a, b} Boss = a None = None"), any=["P", "Boss"])
+    assert_proved(model, inferred(model, "Alone"))
+
+
 def test_a_step_property_is_proved_from_inferred_lemmas():
     model = api.load(PROTOCOLS / "LockServer.tla", any=["Client"])
     assert_proved(model, inferred(model, "[][\\A c \\in Client : holds[c] /\\ ~holds'[c] => ~free']_vars"))

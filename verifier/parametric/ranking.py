@@ -117,7 +117,7 @@ class _Rule:
         ]
 
     def _shown(self, name: str, formula: str, goal: Expr, action: Action | None = None) -> list[Obligation]:
-        given = [self._proof.invariant, self._promise.waiting, *([action] if action else [])]
+        given: list[Expr | Action] = [self._proof.invariant, self._promise.waiting, *([action] if action else [])]
         step = f" /\\ {action.name}" if action else ""
         script, undefined = self._proof.encoding.query(given, goal)
         shown = self._discharge(name, f"Invariant /\\ P /\\ ~Q{step} => {formula}", script, action)

@@ -74,11 +74,11 @@ class Generaliser:
         self._guards = guards_of(specification.next) if specification.next else []
         taken = {word for guard in self._guards for word in guard.words}
 
-        def names(letters: str) -> Iterator[str]:
+        def fresh(letters: str) -> Iterator[str]:
             return (name for name in unused_names(specification, letters) if name not in taken)
 
-        self._names = list(islice(names("ijk" if vocabulary.line else "xyz"), MAX_VARIABLES))
-        self._inner, self._quorum = next(names("m")), next(names("q"))
+        self._names = list(islice(fresh("ijk" if vocabulary.line else "xyz"), MAX_VARIABLES))
+        self._inner, self._quorum = next(fresh("m")), next(fresh("q"))
         self._seen: set[tuple[str, ...]] = set()
 
     def lemmas(self, cube: Sequence[Fact]) -> Iterator[Lemma]:

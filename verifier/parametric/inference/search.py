@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from math import inf
 from time import monotonic
 
-from verifier.core.errors import InputError
+from verifier.core.errors import InputError, Unsupported
 from verifier.core.properties import GoalKind
 from verifier.core.results import Result, Verdict
 from verifier.parametric.goals import goals_of
@@ -27,14 +28,27 @@ ENGINE = "quantified inference"
 
 # Tuning: the last size only tests the lemmas of the one before it.
 SIZES = range(2, 8)
+DEFAULT_SECONDS = 120.0  # without a timeout; the search for a counterexample in larger instances comes after
 
 
 def infer(model: OpenModel, names: Sequence[str], budget: Budget, certify: bool) -> Iterator[Result]:
     """Proves safety properties, or says how far it got. The last result for each counts."""
-    started, waiting, lemmas = monotonic(), list(names), list[Lemma]()
+    started, waiting = monotonic(), dict.fromkeys(names)
+    budget = budget.at_most(DEFAULT_SECONDS) if budget.deadline == inf else budget
+    try:
+        for result in _rounds(model, names, budget, certify):
+            if result.verdict is Verdict.HOLDS:
+                del waiting[result.name]
+            yield replace(result, engine=ENGINE, seconds=monotonic() - started)
+    except Unsupported as problem:
+        yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in waiting)
+
+
+def _rounds(model: OpenModel, names: Sequence[str], budget: Budget, certify: bool) -> Iterator[Result]:
+    waiting, lemmas = list(names), list[Lemma]()
 
     def unknown(name: str, reason: str) -> Result:
-        return Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - started, reason=reason)
+        return Result(name, Verdict.UNKNOWN, ENGINE, reason=reason)
 
     yield from (unknown(name, "no invariant was inferred, as no small instance was proved") for name in names)
     for small, large in pairwise(_instances(model)):
@@ -60,7 +74,7 @@ def infer(model: OpenModel, names: Sequence[str], budget: Budget, certify: bool)
         for tried in (plain, lemmas) if plain != lemmas else (plain,):
             for result in _proved(model, types, waiting, [lemma.text for lemma in tried], budget, certify):
                 waiting.remove(result.name)
-                yield replace(result, engine=ENGINE, seconds=monotonic() - started)
+                yield result
             if not waiting:
                 return
 
@@ -89,6 +103,15 @@ def _seems_true(small: Instance, large: Instance, budget: Budget, text: str) -> 
     return small.seems_invariant(text) and large.seems_invariant(text)
 
 
+def _is_usable(use: Callable[[str], object], text: str) -> bool:
+    """A guess may name a member that only its instance has, or be beyond the encoding."""
+    try:
+        use(text)
+    except InputError:
+        return False
+    return True
+
+
 def _inductive(
     model: OpenModel, types: list[str], names: list[str], lemmas: list[str], budget: Budget
 ) -> tuple[list[str], list[str]]:
@@ -99,9 +122,15 @@ def _inductive(
         for name in names
         if GoalKind.INVARIANT in goals_of(specification, name) and specification.expression(name).level <= Level.STATE
     ]
-    texts = list(dict.fromkeys([*types, *predicates, *lemmas]))
+    types = [text for text in types if _is_usable(specification.expression, text)]
+    encoding = model.encoding(model.conjunction(types))
+
+    def encoded(text: str) -> object:
+        return encoding.query([], specification.expression(text))
+
+    texts = [text for text in dict.fromkeys([*types, *predicates, *lemmas]) if _is_usable(encoded, text)]
     exprs = [specification.expression(text) for text in texts]
-    houdini = Houdini(model.encoding(model.conjunction(types)), exprs, budget)
+    houdini = Houdini(encoding, exprs, budget)
     kept = [texts[number] for number in sorted(houdini.inductive)]
     hopeful = [name for name in names if name in kept or name not in predicates]
     if hopeful and set(hopeful) <= set(predicates):

@@ -41,7 +41,9 @@ class _Guess:
         self._grounds, self._tight = grounds, tight
 
     def of(self, values: Collection[Value]) -> str:
-        parts = [ground.text for ground in self._grounds if ground.members <= set(values)]
+        # One model value tells its set. A number may be data, so only all of the line tells that.
+        named = {value for value in values if isinstance(value, ModelValue)}
+        parts = [each.text for each in self._grounds if each.members & named or each.members <= set(values)]
         left = [value for value in values if not any(value in g.members for g in self._grounds if g.text in parts)]
         if any(isinstance(value, Boolean) for value in left):
             parts.append("BOOLEAN")
