@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from math import inf
 from time import monotonic
 
 from verifier.core.errors import InputError, Unsupported
@@ -28,13 +27,11 @@ ENGINE = "quantified inference"
 
 # Tuning: the last size only tests the lemmas of the one before it.
 SIZES = range(2, 8)
-DEFAULT_SECONDS = 120.0  # without a timeout; the search for a counterexample in larger instances comes after
 
 
 def infer(model: OpenModel, names: Sequence[str], budget: Budget, certify: bool) -> Iterator[Result]:
     """Proves safety properties, or says how far it got. The last result for each counts."""
     started, waiting = monotonic(), dict.fromkeys(names)
-    budget = budget.at_most(DEFAULT_SECONDS) if budget.deadline == inf else budget
     try:
         for result in _rounds(model, names, budget, certify):
             if result.verdict is Verdict.HOLDS:
