@@ -30,6 +30,7 @@ SWARM_SHARE = 0.3
 EARLY_SWARM_SHARE = 5
 EARLY_ROUNDS = 200
 SWARM_SECONDS = 0.01
+LONGEST_SWARM_SECONDS = 0.05
 # Tuning: the search for a loop of one stuttering step, beside the search for any loop.
 REST_HEAD_START = 4.0
 REST_SHARE = 3
@@ -70,15 +71,16 @@ class Paths:
         """As `is_possible`, but if the method allows it, the run may come from a swarm and have any length."""
         started, owed = monotonic(), self._owed.get(term, 0)
         if self._swarm_circuit and owed > SWARM_SECONDS and (swarm := self._swarm(self._swarm_circuit, term, until)):
-            seconds = min(owed, max(until - started, SWARM_SECONDS))
-            self._owed[term] = owed - seconds
-            if (length := swarm.search(monotonic() + seconds)) is None:
+            was_early, started = swarm.rounds < EARLY_ROUNDS, monotonic()
+            length = swarm.search(started + min(owed, LONGEST_SWARM_SECONDS))
+            is_over = was_early and swarm.rounds >= EARLY_ROUNDS  # what is left of the early share lapses
+            self._owed[term] = 0 if is_over else owed - (monotonic() - started)
+            if length is None:
                 return None
             self._read, self._length = swarm.read, length
             return True
         answer = self.is_possible(frame, term, until)
         is_early = term not in self._swarms or self._swarms[term].rounds < EARLY_ROUNDS
-        owed = owed if is_early else min(owed, SWARM_SECONDS)
         self._owed[term] = owed + (monotonic() - started) * (EARLY_SWARM_SHARE if is_early else SWARM_SHARE)
         return answer
 

@@ -25,7 +25,7 @@ HURRIED_ROUNDS = 16
 class Swarm:
     """Looks for a frame where `term` is true, in runs from the state `first`.
 
-    `guesses` are an automaton's inputs. Most are wrong and block their step, so they are seldom made.
+    `guesses` are an automaton's inputs. Half of the runs make each as soon as they can.
     """
 
     def __init__(self, circuit: Circuit, first: Assignment, term: Term, guesses: Sequence[Term]) -> None:
@@ -58,6 +58,7 @@ class Swarm:
         ] = {}  # the runs in which a process is fast, and those where it is not slow
         self._asleep: dict[str, int] = {}  # the runs in which a process has not started yet
         self._eager = 0  # the runs in which a process seldom stops while it could go on
+        self._prompt = 0
         self._lagging = 0
         self._run = 0
         self.rounds = 0
@@ -70,7 +71,7 @@ class Swarm:
                 self._frames, self._state = [], self._first
                 self._paces = {process: (self._half(), self._half()) for process in self._wanted.values()}
                 self._asleep = {process: self._half() & self._half() for process in self._paces}
-                self._eager = self._half()
+                self._eager, self._prompt = self._half(), self._half()
             if found := self._take_round():
                 self._run = found.bit_length() - 1
                 return len(self._frames) - 1
@@ -105,7 +106,7 @@ class Swarm:
         for variable in self._choices:
             self._choose(variable)
         for node in self._guesses:
-            self._set(node, values[2 * node] & half() & half() & (half() | self._eager ^ ALL))
+            self._set(node, values[2 * node] | self._prompt)
         for gate, a, b, is_negated in self._gates:
             runs = values[gate] = values[a] & values[b]
             if is_negated:

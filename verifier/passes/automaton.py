@@ -84,7 +84,7 @@ class Automaton:
         if right.kind is Kind.AND and right.operands[1:] == (left,) and right.operands[0].test:
             ends = right.operands[0].test  # a release: the rest is needed either way
         else:
-            ends = right.test or self._input()
+            ends = right.test or terms.and_(self._input(), *self._needed_at_once(right))
         ending = terms.and_(active, ends)
         self.updates[owed] = waiting = terms.and_(active, terms.not_(ends))
         self._demand(right, ending)
@@ -93,6 +93,13 @@ class Automaton:
             self.justice.append(terms.not_(waiting))
         if need is terms.false and node in self._at_start:  # it ends only once, so its own bit remembers that
             self._add_latch(ending, terms.not_(waiting))
+
+    def _needed_at_once(self, node: Node) -> list[Term]:
+        """Tests that are true wherever the formula is. A guess that heeds them seldom blocks a step."""
+        if node.test is not None:
+            return [node.test]
+        parts = node.operands if node.kind in (Kind.AND, Kind.ALWAYS) else ()
+        return [test for part in parts for test in self._needed_at_once(part)]
 
     def _demand(self, node: Node, need: Term) -> None:
         if need is not self._terms.false:
