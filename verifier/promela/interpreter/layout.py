@@ -22,10 +22,7 @@ from verifier.promela.program import Assign, ChannelType, NewChannel, Node, Proc
 Values = tuple[int, ...]
 Queue = tuple[Values, ...]
 State = tuple[Values, tuple[Values, ...], tuple[Queue, ...], bytes, int, int]
-GLOBALS: Final = 0
 PROCESSES: Final = 1
-QUEUES: Final = 2
-KINDS: Final = 3
 HOLDER: Final = 4
 TIMED_OUT: Final = 256
 
