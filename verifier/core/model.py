@@ -14,6 +14,8 @@ from verifier.core.source import Source
 from verifier.core.system import Assumptions, Run, Stuttering, System
 from verifier.core.terms import Term
 
+MAX_WIDENINGS = 200  # of one model's guessed ranges, before an engine gives up
+
 State = Any  # hashable; each language has its own
 
 

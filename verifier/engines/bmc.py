@@ -15,7 +15,7 @@ from math import inf
 from time import monotonic
 
 from verifier.core.errors import Unsupported
-from verifier.core.model import Compiled, Machine, Purpose
+from verifier.core.model import MAX_WIDENINGS, Compiled, Machine, Purpose
 from verifier.core.properties import Connective, Formula, GoalKind, Property, connect
 from verifier.core.results import Result, Verdict
 from verifier.core.system import Run
@@ -24,13 +24,12 @@ from verifier.engines.job import Job
 from verifier.engines.questions import Question, goals_of, lower
 from verifier.engines.runs import Lassos, Method, Safety
 from verifier.engines.tasks import InitialErrorTask, LassoTask, Phase, SafetyTask, Task
-from verifier.proof.replay import CHECKED_BY, Confirmed, Replay, replay_initial_error
+from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.solvers.solver import Budget, Exhausted, Undecided
 
 ENGINE = "bmc"
 NO_LONGER_RUN = "no longer run breaks it either"
 ONLY_REFUTES = "a bounded search found no counterexample, and gives no proof"
-MAX_WIDENINGS = 200
 # Tuning: a turn is this long, or this share of the time that its task has had, whichever is more.
 TURN_SECONDS = 0.02
 TURN_SHARE = 0.5
@@ -234,12 +233,4 @@ class Search:
 
     def _refute(self, name: str, found: Confirmed) -> None:
         self._drop(name)
-        self._refuted[name] = Result(
-            name,
-            found.verdict,
-            ENGINE,
-            monotonic() - self._started,
-            reason=found.trace.broken if found.verdict is Verdict.ERROR else "",
-            trace=found.trace,
-            checked_by=CHECKED_BY,
-        )
+        self._refuted[name] = found.result(name, ENGINE, monotonic() - self._started)

@@ -13,8 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from operator import methodcaller
+from functools import cached_property, partial
 from time import monotonic
 
 from verifier.core.errors import InputError, Unsupported
@@ -192,7 +191,7 @@ class _Induction:
                 if goal.is_definedness and after is terms.true:
                     continue
                 bad = terms.false if after is goal.test else terms.and_(steps.fires, terms.not_(after))
-                confirm = methodcaller("breaks_conjunct", None if goal.is_definedness else goal.name)
+                confirm = partial(Replay.breaks_conjunct, conjunct=None if goal.is_definedness else goal.name)
                 yield _Task(titles.preserves(action, _name_of(goal)), Question(bad, steps), confirm, goal.location)
             if steps.error is not terms.false:
                 yield _Task(titles.defined(action), Question(steps.error), Replay.cannot_evaluate_step)
@@ -204,7 +203,10 @@ class _Induction:
             goals = goals_of(claim, of)
             question = lower(self._system, goals, self._actions.get(action, self._steps))
             return _Task(
-                titles.follows(of, name, action), question, methodcaller("breaks", name, of), goals[0].location
+                titles.follows(of, name, action),
+                question,
+                partial(Replay.breaks, name=name, kind=of),
+                goals[0].location,
             )
 
         if goals_of(claim, GoalKind.INITIAL):

@@ -13,7 +13,7 @@ from time import monotonic
 from typing import Protocol
 
 from verifier.core.errors import Unsupported
-from verifier.core.model import Compiled, Purpose
+from verifier.core.model import MAX_WIDENINGS, Compiled, Purpose
 from verifier.core.properties import Formula, Goal, GoalKind, Property
 from verifier.core.results import Result, Verdict
 from verifier.core.system import Assumptions, Command, Run, Step, System
@@ -23,10 +23,9 @@ from verifier.engines.job import Job
 from verifier.engines.questions import goals_of
 from verifier.passes.shortening import shorten
 from verifier.proof.argument import Argument, Conjunct, by_action_or_process
-from verifier.proof.replay import CHECKED_BY, Confirmed, Replay, replay_initial_error
+from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.solvers.solver import Undecided
 
-MAX_WIDENINGS = 200
 SAFETY_ONLY = "this engine decides safety properties only"
 
 
@@ -223,8 +222,7 @@ class Proving:
 
     def _refute(self, name: str, found: Confirmed) -> None:
         self._refuted.add(name)
-        reason = found.trace.broken if found.verdict is Verdict.ERROR else ""
-        self._report(Result(name, found.verdict, self._engine, reason=reason, trace=found.trace, checked_by=CHECKED_BY))
+        self._report(found.result(name, self._engine))
 
     def _report(self, result: Result) -> None:
         del self._open[result.name]

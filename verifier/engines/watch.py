@@ -8,7 +8,7 @@ from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Machine, Move, Path, State, Test
 from verifier.core.properties import GoalKind, Property
 from verifier.core.results import Result, Verdict
-from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
+from verifier.proof.replay import Confirmed, Replay
 
 
 class Watch:
@@ -60,5 +60,4 @@ class Watch:
         self.tests = {kind: [entry for entry in tests if entry[0] != name] for kind, tests in self.tests.items()}
 
     def _fail(self, name: str, found: Confirmed) -> None:
-        reason = found.trace.broken if found.verdict is Verdict.ERROR else ""
-        self.settle(Result(name, found.verdict, self._engine, reason=reason, trace=found.trace, checked_by=CHECKED_BY))
+        self.settle(found.result(name, self._engine))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from verifier.core.errors import EvaluationError, InternalFault
 from verifier.core.model import Machine, Move, Path, State, Test
 from verifier.core.properties import Connective, Goal, GoalKind, atom
-from verifier.core.results import Shown, Trace, TraceState, Verdict
+from verifier.core.results import Result, Shown, Trace, TraceState, Verdict
 from verifier.core.source import Location
 from verifier.core.system import Stuttering
 from verifier.proof.lasso import Lasso, first_end
@@ -32,6 +32,10 @@ class Failure(NamedTuple):
 class Confirmed(NamedTuple):
     verdict: Verdict
     trace: Trace
+
+    def result(self, name: str, engine: str, seconds: float = 0.0) -> Result:
+        reason = self.trace.broken if self.verdict is Verdict.ERROR else ""
+        return Result(name, self.verdict, engine, seconds, reason=reason, trace=self.trace, checked_by=CHECKED_BY)
 
 
 def _undefined(error: EvaluationError) -> Failure:
