@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.model import Compiled, Model, Purpose
+from verifier.core.model import MAX_WIDENINGS, Compiled, Model, Purpose
 from verifier.core.properties import GoalKind, Property
 from verifier.core.terms import Term
 from verifier.engines.proving import MAX_WIDENINGS
