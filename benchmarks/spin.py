@@ -31,6 +31,7 @@ def verdicts(
     defines: Mapping[str, object] | None = None,
     fair: bool = False,
     reduce: bool = True,
+    may_fail: bool = True,
     optimise: int = 0,
     timeout: float = 60,
 ) -> dict[str, str]:
@@ -39,13 +40,14 @@ def verdicts(
     `never`, `acceptance` and `progress` may be named too. `reduce=False` turns off statement merging, dead-variable
     elimination and partial-order reduction, which `X` and remote references need. A macro in `defines` does not win
     over the file's own #define. If the first error found is an array index, only `assertions` has a verdict.
+    `may_fail=False` saves a build, for a model with no assertion and no index out of range.
     """
     generate = [*([] if reduce else ["-o1", "-o2", "-o3"]), *(f"-D{k}={v}" for k, v in (defines or {}).items())]
     build = [f"-O{optimise}", *([] if reduce else ["-DNOREDUCE"]), *(["-DNFAIR=8"] if fair else [])]
     with tempfile.TemporaryDirectory() as scratch:
         whole = _Verifier(Path(scratch, "whole"), model, "", generate, build, fair, timeout)
         names = ["assertions", "deadlock", *whole.claims] if names is None else names
-        failure = whole.first_error("assertions")
+        failure = whole.first_error("assertions") if may_fail or "assertions" in names else None
         if failure and INDEX_ERROR in failure:
             return {"assertions": "violated"}
         # A claim fails through an assert too, so -A cannot hide the model's own from it.
