@@ -1,31 +1,129 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run and print what it shows, its reference is complete, and its links lead somewhere."""
 
+import inspect
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
+
+from verifier import api
+from verifier.cli.commands import app
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+DOCS = ROOT / "docs"
+TOPICS = sorted(DOCS.glob("*.md"))
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text())
 
 
 def run_python(*arguments, folder):
-    done = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True, timeout=120)
+    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True, timeout=300)
+
+
+def run_verify(command, folder):
+    program, *arguments = shlex.split(command, comments=True)
+    assert program == "verify"
+    return run_python("-m", "verifier", *arguments, folder=folder)
+
+
+def steady(output):
+    """`output` without what depends on the machine's speed: timings, and whether there was time to look for vacuity."""
+    return re.sub(r"\d+\.\d+ s\b", "TIME", re.sub(r"(?m)^note: vacuity was not checked.*\n", "", output))
+
+
+def shows(shown, output):
+    """Whether `output` is `shown`, in which `...` stands for any lines, or within a line for any part of it."""
+    pattern = "".join(
+        r"(?:.*\n)*" if line.strip() == "..." else ".*".join(map(re.escape, line.split("..."))) + "\n"
+        for line in steady(shown).splitlines()
+    )
+    return re.fullmatch(pattern, steady(output)) is not None
+
+
+def check_transcripts(page, folder):
+    transcripts = re.findall(r"(?ms)^\$ ([^\n]*)\n(.*?)(?=^\$ |\Z)", "".join(blocks(page, "console")))
+    assert transcripts
+    for command, shown in transcripts:
+        done = run_verify(command, folder)
+        assert shows(shown, done.stdout), f"{command}\n{done.stdout}{done.stderr}"
+
+
+def test_only_timings_and_elisions_may_differ_from_what_is_shown():
+    shown = "holds  P  (0.21 s)\n  ...\n  x = ...>>\n"
+    assert shows(shown, "holds  P  (13.50 s)\n  a\n  b\n  x = <<1>>\n")
+    assert not shows(shown, "unknown  P  (0.21 s)\n  x = <<1>>\n")
+    assert not shows(shown, "holds  P  (0.21 s)\n  x = <<1>>\nwarning\n")
+
+
+def test_the_readme_shows_what_its_commands_print(tmp_path):
+    check_transcripts(README, tmp_path)
+
+
+def test_the_readme_commands_succeed(tmp_path):
+    shutil.copytree(DOCS / "tutorial", tmp_path / "docs/tutorial")
+    install, tests, *commands = "".join(blocks(README, "sh")).splitlines()
+    assert tests in (ROOT / ".ci/run").read_text()
+    for command in [install.rpartition(".venv/bin/")[2], *commands]:
+        done = run_verify(command, tmp_path)
+        assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+
+
+def test_the_tutorial_shows_what_its_commands_print(tmp_path):
+    check_transcripts(DOCS / "tutorial.md", shutil.copytree(DOCS / "tutorial", tmp_path / "tutorial"))
+
+
+def test_the_tutorial_quotes_its_model():
+    quotes = blocks(DOCS / "tutorial.md", "tla")
+    assert quotes
+    for quote in quotes:
+        assert quote in (DOCS / "tutorial/Lock.tla").read_text()
+
+
+def test_the_promela_page_shows_the_trace_of_its_model(tmp_path):
+    (model,) = blocks(DOCS / "promela.md", "promela")
+    (tmp_path / "lock.pml").write_text(model)
+    check_transcripts(DOCS / "promela.md", tmp_path)
+
+
+@pytest.mark.parametrize("name", ["python.md", "export.md"])
+def test_the_python_examples_print_what_the_page_shows(name, tmp_path):
+    (tmp_path / "examples.py").write_text("\n".join(blocks(DOCS / name, "python")))
+    done = run_python("examples.py", folder=tmp_path)
     assert done.returncode == 0, done.stderr
-    return done.stdout
+    assert done.stdout == "".join(blocks(DOCS / name, "text")) != ""
 
 
-def test_the_python_examples_print_what_the_page_shows(tmp_path):
-    page = (ROOT / "docs/python.md").read_text()
-    examples = re.findall(r"```python\n(.*?)```\n\n```text\n(.*?)```", page, re.DOTALL)
-    assert len(examples) == page.count("```python") > 0
-    (tmp_path / "examples.py").write_text("\n".join(code for code, _ in examples))
-    assert run_python("examples.py", folder=tmp_path) == "".join(shown for _, shown in examples)
+@pytest.mark.parametrize("name", get_command(app).commands)
+def test_the_reference_has_every_command_and_option(name):
+    page = (DOCS / "commands.md").read_text()
+    assert f"| `verify {name}" in page
+    sections = dict(re.findall(r"(?ms)^## ([^\n]*)\n(.*?)(?=^## |\Z)", page))
+    documented = set(re.findall(r"`(--?[\w-]+)", sections["Shared options"] + sections.get(name, "")))
+    options = [each.opts for each in get_command(app).commands[name].params if each.param_type_name == "option"]
+    assert [spellings for spellings in options if documented.isdisjoint(spellings)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_python_reference_has_every_function_with_its_parameters():
+    page = (DOCS / "python.md").read_text().partition("## Reference")[2]
+    documented = {name: re.findall(r"\w+", inside) for name, inside in re.findall(r"`(\w+)\((.*?)\)`", page)}
+    for name in api.__all__:
+        if inspect.isfunction(function := getattr(api, name)):
+            assert documented.get(name) == list(inspect.signature(function).parameters), name
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in TOPICS if f"](docs/{page.name}) |" not in README.read_text()] == []
+
+
+@pytest.mark.parametrize("page", [README, ROOT / "CHANGELOG.md", *TOPICS], ids=lambda page: page.name)
 def test_links_lead_to_a_file_and_a_heading(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
