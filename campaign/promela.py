@@ -17,11 +17,11 @@ def ask_spin(path: Path, sample: Sample, ours: Outcome) -> list[str] | None:
         theirs = spin.verdicts(path, claims or SAFETY, fair=sample.fair, reduce=False, may_fail=not claims)
     except spin.SpinError:
         return None
-    # With an undefined step we call the rest `error`; SPIN may meet another failure first.
+    # After an undefined step we call the other properties `error`, while `pan -A` goes past it.
     return [
         f"{name}: spin says {verdict}, and we say {ours.results[name].verdict}"
         for name, verdict in theirs.items()
-        if ours.results[name].verdict.value not in (verdict, "error" if verdict == "violated" else verdict)
+        if ours.results[name].verdict.value not in (verdict, "error" if name == "deadlock" else verdict)
     ]
 
 

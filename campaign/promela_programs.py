@@ -50,7 +50,7 @@ class _Writer:
         shape = self.pick("pair", "pair", "pair", "twins", "started", "alone")
         if shape == "started":
             lines.append(self.process("proctype A(bit k)"))
-            lines.append(self.process("init", f"run A({self.small()}); "))
+            lines.append(self.process("init", f"run A({self.pick('u', 'f', 't', '1')}); "))
         else:
             lines.append(self.process("active [2] proctype A()" if shape == "twins" else "active proctype A()"))
         if shape == "pair":
