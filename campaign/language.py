@@ -89,4 +89,4 @@ def _batch(strategy: SearchStrategy[Sample], batch_seed: str) -> list[Sample]:
         drawn.append(sample)
 
     collect()
-    return drawn
+    return drawn[BATCH // 10 :]  # Hypothesis opens with its simplest examples, which are nearly alike
