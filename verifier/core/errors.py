@@ -17,6 +17,10 @@ class LocatedError(Exception):
     def __str__(self) -> str:
         return f"{self.location}: {self.message}" if self.location else self.message
 
+    def placed(self, location: Location) -> Self:
+        """At this place, unless it has one already."""
+        return self if self.location else type(self)(self.message, location)
+
 
 class InputError(LocatedError):
     """The model, its configuration or an option is wrong."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from verifier.core.errors import Unsupported
 from verifier.core.quantify import exists
 from verifier.core.terms import Term, Terms
 from verifier.core.walk import support
@@ -66,6 +67,12 @@ class ActionEvaluator(Evaluator):
 
     def outcomes(self, expr: s.Expr, scope: Scope) -> list[Outcome]:
         """The ways to satisfy `expr`, each extending `self.world.next`."""
+        try:
+            return self._outcomes(expr, scope)
+        except Unsupported as problem:
+            raise problem.placed(expr.location) from None
+
+    def _outcomes(self, expr: s.Expr, scope: Scope) -> list[Outcome]:
         if self._asks_enabled and level_of(expr, scope) < Level.ACTION:
             return self._guard(self.truth(expr, scope))
         if type(expr) is s.Builtin:
@@ -210,7 +217,8 @@ class ActionEvaluator(Evaluator):
         parts = list(self._components(expr, scope))
         if any(self._unassigned(*part, True) for part in parts):
             return self.terms.true
-        return self.terms.not_(self.terms.all([self.unchanged(*part) for part in parts]))
+        guarded = [(self.terms.true, part) for part in parts]
+        return self.terms.not_(binders.short_circuit(self.algebra, guarded, lambda part: self.unchanged(*part), True))
 
     # Combining outcomes
 

@@ -152,7 +152,7 @@ class Algebra(Partial):
             return len(value)
         if type(value) is SymSet:
             return len(value.known) + len(value.loose)
-        return value.size(self)  # type: ignore[no-any-return]
+        return value.size(self) if isinstance(value, LazySet) else self.size(self.expect(value, Kind.SET))
 
     def settle(self, value: Sym) -> Sym:
         """A set as a frozenset or SymSet."""

@@ -55,9 +55,7 @@ class Evaluator(References):
         try:
             return self._by_type.get(type(expr), _refuse)(expr, scope)
         except Unsupported as problem:
-            if problem.location is None:
-                raise type(problem)(problem.message, expr.location) from None
-            raise
+            raise problem.placed(expr.location) from None
 
     def whole(self, expr: s.Expr, scope: Scope) -> Sym:
         """The value for storing or comparing: a function is then undefined if it is at any key."""

@@ -1,0 +1,45 @@
+"""A slice of the fuzzing campaign, and the faults that the whole campaign has found."""
+
+from collections import Counter
+
+import pytest
+
+from campaign import fuzz
+from campaign.fuzz import FAULT, Target, judge
+
+
+@pytest.mark.parametrize("target", Target)
+def test_a_mutant_gets_a_verdict_or_a_located_message(target):
+    outcomes = list(fuzz.fuzz(target, range(30)))
+    assert [outcome for outcome in outcomes if outcome.kind == FAULT] == []
+    assert Counter(outcome.kind for outcome in outcomes).keys() == {"verdict", "message"}
+
+
+def crash(*_):
+    raise KeyError
+
+
+def hang(*_):
+    while True:
+        pass
+
+
+@pytest.mark.parametrize("broken", [crash, hang])
+def test_the_fuzzer_reports_a_fault(monkeypatch, broken):
+    monkeypatch.setattr(fuzz, "HANG_SECONDS", 0.1)
+    monkeypatch.setattr(fuzz, "exercise", broken)
+    assert [outcome.kind for outcome in fuzz.fuzz(Target.CFG, range(1))] == [FAULT]
+
+
+@pytest.mark.parametrize(
+    ("spec", "claim", "kind"),
+    [
+        (r"[][x' = 1]_x", r"[](x \subseteq 3)", "verdict"),
+        (r"[][UNCHANGED <<x, Nat>>]_x", "[]TRUE", "message"),
+        (r"[][x' = 1 - x]_x /\ WF_<<x, 1 \div 0>>(x' = 1 - x)", "<>(x = 2)", "verdict"),
+    ],
+)
+def test_ill_formed_tla(write_tla, spec, claim, kind):
+    body = f"EXTENDS Naturals\nVARIABLE x\nSpec == x = 0 /\\ {spec}\nClaim == {claim}"
+    outcome = judge(write_tla(body, "SPECIFICATION Spec PROPERTY Claim"), [], body)
+    assert outcome.kind == kind, outcome.detail
