@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -41,7 +42,7 @@ def load_specification(
     with _deep_recursion():
         root = Root(path, include)
         _check_translated(root)
-        config = config or next((each for each in map(path.with_suffix, (".cfg", ".CFG")) if each.is_file()), None)
+        config = config or _configuration_beside(path)
         config_sources = [read_source(config)] if config else []
         configuration = parse_configuration(config_sources[0]) if config else Configuration()
         root.configure(configuration, defines, open_constants)
@@ -95,6 +96,11 @@ def load_specification(
                 and not (symbol.arities or symbol.is_declared or symbol.location.source.path.parent == LIBRARY)
             ),
         )
+
+
+def _configuration_beside(module: Path) -> Path | None:
+    """Of several, the one with a lower-case extension."""
+    return max(filter(Path.is_file, module.parent.glob(f"{glob.escape(module.stem)}.[cC][fF][gG]")), default=None)
 
 
 @contextmanager

@@ -16,11 +16,11 @@ from tree_sitter import Language, LogType, Node, Parser
 
 from verifier.core.errors import InputError
 from verifier.core.source import Location, Source
+from verifier.tla.frontend.capacity import BULLETS, check_capacity
 
-_HEADER = re.compile(r"----[ \t]*MODULE\b")
+_HEADER = re.compile(r"----[ \t\xa0]*MODULE\b")
 _LANDMARK = re.compile(r'"(?:[^"\\\n]|\\.)*"|\\\*.*|\(\*|={4,}|' + _HEADER.pattern)
 _COMMENT_BRACKET = re.compile(r"\(\*|\*\)")
-_BULLETS = ("/\\", "\\/", "\N{LOGICAL AND}", "\N{LOGICAL OR}")
 _TAB_WIDTH = 8
 
 
@@ -68,12 +68,14 @@ def parse_module(source: Source, start: int) -> tuple[Text, Node]:
     if not header:
         raise InputError("no module here: one starts with a line such as `---- MODULE Name ----`", Location(source, 1))
     code = _code_of(source, header.start())
+    check_capacity(source, code.expandtabs(_TAB_WIDTH), is_module=True)
     text = Text(source, code.encode().split(b"\n"))
     return text, next(child for child in _parse(text, code).children if child.type == "module")
 
 
 def parse_expression(source: Source) -> tuple[Text, Node]:
     code = _code_of(source, None)
+    check_capacity(source, code.expandtabs(_TAB_WIDTH), is_module=False)
     text = Text(source, code.encode().split(b"\n"), first_row=2)
     root = _parse(text, f"---- MODULE Expression ----\nASSUME (\n{code}\n)\n====")
     units = root.children[0].children[4:-1]
@@ -104,7 +106,8 @@ def _code_of(source: Source, header: int | None) -> str:
     while found := _LANDMARK.search(text, position):
         end = comment_end(source, found.start()) if found[0] == "(*" else found.end()
         piece = text[found.start() : end]
-        pieces += _spaced(text[position : found.start()]), _blank(piece) if piece[0] in "(\\" else piece
+        seen = _blank(piece) if piece[0] in "(\\" else piece if piece[0] == '"' else _spaced(piece)
+        pieces += _spaced(text[position : found.start()]), seen
         position = end
         open_modules += (piece[0] == "-") - (piece[0] == "=")
         if header is not None and not open_modules:
@@ -178,7 +181,7 @@ def _syntax_error(text: Text, code: bytes) -> InputError:
     place = locate_offset(Source(text.source.path, rest), token.start(), len(token[0]))
     line += place.line - 1
     message = f"syntax error at `{token[0][:40]}`"
-    if token[0].startswith(_BULLETS):
+    if token[0].startswith(BULLETS):
         message += "; /\\ and \\/ lists depend on alignment, so check the indentation"
     elif token[0] == "==" or place.column == 1:
         message += "; is the expression before it unfinished, or a bracket left open?"
