@@ -10,11 +10,13 @@ from verifier.api.loading import load
 from verifier.api.rechecking import recheck
 from verifier.api.refinement import refine
 from verifier.api.simulate import simulate
+from verifier.api.sweeping import MAX_JOBS, sweep
 from verifier.portfolio.lineup import EngineName
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.scripts import Checker
 
 __all__ = [
+    "MAX_JOBS",
     "Checker",
     "EngineName",
     "Format",
@@ -32,4 +34,5 @@ __all__ = [
     "refine",
     "simulate",
     "states",
+    "sweep",
 ]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
 from verifier.api.limits import NO_LIMITS, Limits
@@ -10,8 +11,10 @@ from verifier.api.reports import distinct, require_values
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.engines.simulation import Simulation, Simulator
+from verifier.portfolio.solo import last_found
 
 DEFAULT_STEPS = 100
+GROWTH = 8
 FRESH_SEEDS = 1_000_000  # few enough to type
 
 
@@ -24,11 +27,25 @@ def simulate(
 ) -> Simulation:
     """A run of up to `steps` steps, which ends at the first failure of `properties`, by default the model's own.
 
-    The same seed gives the same run. Without one, a fresh seed is drawn.
+    The same seed gives the same run. Without one, a fresh seed is drawn. Raises Undecided if the limits do not suffice
+    for a first step.
     """
     require_values(model, "simulate")
     if steps < 0:
         raise InputError(f"the number of steps must be at least 0, not {steps}")
     if seed is None:
         seed = Random().randrange(FRESH_SEEDS)
-    return Simulator(model.machine(), distinct(properties or model.property_names), seed, limits.budget()).run(steps)
+    names, budget = distinct(properties or model.property_names), limits.budget()
+
+    def runs() -> Iterator[Simulation]:
+        """With a timeout, ever longer beginnings of the run, since only one that was replayed in time can be shown."""
+        length = steps if limits.timeout is None else min(1, steps)
+        while True:
+            yield (run := Simulator(model.machine(), names, seed, budget).run(length))
+            if length == steps or len(run.trace.states) <= length:
+                return
+            budget.seconds_left()
+            length = min(length * GROWTH, steps)
+
+    run, stop = last_found(runs, budget)
+    return replace(run, ending=str(stop)) if stop and not run.failed else run

@@ -11,7 +11,7 @@ from typer import Context
 from verifier.cli.options import Shared
 from verifier.cli.output import print_report
 from verifier.core.results import Report, Result, Verdict
-from verifier.solvers.solver import Exhausted
+from verifier.solvers.solver import Undecided
 
 
 def as_job(command: Callable[..., int]) -> Callable[..., None]:
@@ -25,7 +25,7 @@ def as_job(command: Callable[..., int]) -> Callable[..., None]:
             options["shared"] = Shared(**{field.name: options.pop(field.name) for field in fields(Shared)})
         try:
             return command(**options)
-        except Exhausted as problem:  # before the model's properties were known
+        except Undecided as problem:  # with nothing to report
             model, names = options["shared"].model, options.get("properties")
             results = [Result(name, Verdict.UNKNOWN, "none", reason=str(problem)) for name in names or [model]]
             return print_report(Report(model, {}, results), options["shared"])
@@ -33,7 +33,8 @@ def as_job(command: Callable[..., int]) -> Callable[..., None]:
     def queue(context: Context, **options: Any) -> None:
         context.obj.append(partial(run, options))
 
-    parameters = [inspect.signature(queue).parameters["context"], *own.values(), *shared]
+    # The model comes first, before any argument of the command's own.
+    parameters = [inspect.signature(queue).parameters["context"], *shared[:1], *own.values(), *shared[1:]]
     signature = inspect.Signature([parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters])
     vars(queue)["__signature__"] = signature
     queue.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

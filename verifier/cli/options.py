@@ -1,11 +1,11 @@
 """The options that commands share, each defined once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from time import monotonic, process_time
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
@@ -15,6 +15,10 @@ from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.stack import on_deep_stack
 from verifier.solvers.solver import OUT_OF_TIME, Exhausted
+
+OVERRUN_SECONDS = 1.5
+
+_Found = TypeVar("_Found")
 
 Properties = Annotated[
     list[str] | None,
@@ -108,27 +112,39 @@ class Shared:
         """What is left of them."""
         return Limits(self.timeout and max(self._deadline - monotonic(), 1e-3), self.memory, self.jobs)
 
+    @property
+    def loading(self) -> dict[str, Any]:
+        """The options of `api.load`."""
+        return {
+            "config": self.config,
+            "defines": _definitions(self.define or ()),
+            "n": self.n,
+            "any": self.any or (),
+            "variant": self.variant,
+            "include": self.include or (),
+            "spec": self.spec,
+            "never": self.never,
+            "fair": self.fair,
+            "constraints": not self.no_constraint,
+        }
+
     def load(self) -> Model:
         """Raises Exhausted at the timeout."""
+        if ".." in (self.n or ""):
+            raise InputError("only `verify check` takes a range of sizes; for a set, write -D N=FIRST..LAST")
         try:
-            return on_deep_stack(self._read, self._deadline)
+            return on_deep_stack(lambda: load(self.model, **self.loading), self._deadline)
         except TimeoutError:
             raise Exhausted(f"{OUT_OF_TIME} while reading the model") from None
 
-    def _read(self) -> Model:
-        return load(
-            self.model,
-            config=self.config,
-            defines=_definitions(self.define or ()),
-            n=self.n,
-            any=self.any or (),
-            variant=self.variant,
-            include=self.include or (),
-            spec=self.spec,
-            never=self.never,
-            fair=self.fair,
-            constraints=not self.no_constraint,
-        )
+    def in_time(self, check: Callable[[], _Found]) -> _Found:
+        """Raises Exhausted if a check overruns the timeout, as it can in what it does outside its workers."""
+        if self.timeout is None:
+            return check()
+        try:
+            return on_deep_stack(check, max(self._deadline, monotonic()) + OVERRUN_SECONDS)
+        except TimeoutError:
+            raise Exhausted(OUT_OF_TIME) from None
 
 
 def _definitions(words: Sequence[str]) -> dict[str, str]:

@@ -39,8 +39,9 @@ class Printer:
 
     def print_early(self, heading: Report, results: Sequence[Result]) -> None:
         if not self._shared.json:
+            heading = with_variant(heading, self._shared.model, self._shared.variant)
             with standard_output():
-                self._writer.write_part(replace(_with_variant(heading, self._shared), results=list(results)))
+                self._writer.write_part(replace(heading, results=list(results)))
 
     def finish(self, report: Report) -> int:
         with saving(report, self._shared) as report:
@@ -71,7 +72,7 @@ def print_count(count: Count, shared: Shared) -> int:
 @contextmanager
 def saving(report: _Noted, shared: Shared, run: Simulation | None = None) -> Iterator[_Noted]:
     """Gives the report to print, and then saves it if asked. If either fails, the other still happens."""
-    report = _with_variant(report, shared)
+    report = with_variant(report, shared.model, shared.variant)
     if shared.out is None:
         yield report
         return
@@ -87,10 +88,10 @@ def saving(report: _Noted, shared: Shared, run: Simulation | None = None) -> Ite
         print(visible(f"Saved {counted(len(names), 'file')}: open {Path(shared.out, HTML)}"), file=sys.stderr)
 
 
-def _with_variant(report: _Noted, shared: Shared) -> _Noted:
-    if not shared.variant:
+def with_variant(report: _Noted, model: str, variant: str | None) -> _Noted:
+    if not variant:
         return report
-    return replace(report, notes=[f"this is {shared.model} with the fault {shared.variant}", *report.notes])
+    return replace(report, notes=[f"this is {model} with the fault {variant}", *report.notes])
 
 
 def print_models(models: Iterable[BundledModel], as_json: bool) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from verifier.core.results import Result, Verdict
 from verifier.portfolio.supervision import supervise
@@ -26,6 +26,7 @@ class Solo(NamedTuple):
         return Result(name, Verdict.UNKNOWN, engine, self.seconds, reason=self.stopped)
 
 
+_Found = TypeVar("_Found")
 Work = Callable[[], Iterable[Result]]
 
 
@@ -33,7 +34,32 @@ def run_alone(work: Work, budget: Budget) -> Solo:
     return run_side_by_side([work], budget)
 
 
-def _serve(work: Work, send: Send) -> None:
+def last_found(work: Callable[[], Iterable[_Found]], budget: Budget) -> tuple[_Found, Undecided | None]:
+    """The last thing that `work` yields within the limits, and what stopped it. That is raised if there is nothing."""
+    found: list[_Found] = []
+    stops: list[Undecided] = []
+
+    def receive(_: Worker, message: Any) -> None:
+        match message:
+            case Ended(Undecided() as problem):
+                stops.append(problem)
+            case Ended(Exception() as problem):
+                raise problem
+            case _ if not isinstance(message, Ended):
+                found[:] = [message]
+
+    if supervise([Worker(partial(_serve, work))], with_grace(budget), 1, receive):
+        raise KeyboardInterrupt
+    if not found:
+        raise stops[0]
+    return found[0], next(iter(stops), None)
+
+
+def with_grace(budget: Budget) -> Budget:
+    return replace(budget, deadline=budget.deadline + GRACE_SECONDS)
+
+
+def _serve(work: Callable[[], Iterable[object]], send: Send) -> None:
     for result in work():
         send(result)
 
@@ -54,6 +80,5 @@ def run_side_by_side(shares: Sequence[Work], budget: Budget) -> Solo:
                 raise problem
 
     workers = [Worker(partial(_serve, share)) for share in shares]
-    with_grace = replace(budget, deadline=budget.deadline + GRACE_SECONDS)
-    interrupted = supervise(workers, with_grace, len(workers), receive)
+    interrupted = supervise(workers, with_grace(budget), len(workers), receive)
     return Solo(results, stopped, interrupted, monotonic() - started)

@@ -11,6 +11,7 @@ import os
 import select
 import sys
 from collections.abc import Callable, Sequence
+from threading import TIMEOUT_MAX, Thread
 from time import monotonic
 
 from verifier.portfolio.worker import Ended, Worker
@@ -18,6 +19,7 @@ from verifier.solvers.solver import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhauste
 
 INTERRUPTED = "interrupted"
 TURN_SECONDS = 0.1
+REAPING_SECONDS = 0.5
 FIRST_WORKERS = 2
 DEFAULT_MEMORY_SHARE = 0.75  # of the machine's
 
@@ -42,13 +44,19 @@ def supervise(
     finally:
         for worker in workers:
             worker.kill()
-        for worker in workers:
-            worker.reap()
+        # A large process takes seconds to vanish, which must not hold up the report past the deadline.
+        reaper = Thread(target=lambda: [worker.reap() for worker in workers], daemon=True)
+        reaper.start()
+        reaper.join(min(max(budget.deadline - monotonic(), REAPING_SECONDS), TIMEOUT_MAX))
     return False
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def default_memory_gb() -> float:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30 * DEFAULT_MEMORY_SHARE
 
 
 class _Supervisor:
@@ -57,8 +65,7 @@ class _Supervisor:
     ) -> None:
         self._workers, self._jobs, self._on_message = workers, jobs, on_message
         self._deadline = budget.deadline
-        machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        self._most_bytes = budget.memory_gb * 2**30 if budget.memory_gb else machine * DEFAULT_MEMORY_SHARE
+        self._most_bytes = (budget.memory_gb or default_memory_gb()) * 2**30
 
     @property
     def live(self) -> list[Worker]:

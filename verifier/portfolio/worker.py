@@ -108,7 +108,7 @@ class Worker:
 
 def _serve(work: Callable[[Send], None], writer: int, parent: int) -> NoReturn:
     try:
-        _die_with(parent)
+        die_with(parent)
         gc.freeze()  # a collection would copy every page that is shared with the parent
         os.dup2(2, 1)  # standard output is the report's
         with open(writer, "wb") as pipe:
@@ -118,7 +118,7 @@ def _serve(work: Callable[[Send], None], writer: int, parent: int) -> NoReturn:
         os._exit(0)
 
 
-def _die_with(parent: int) -> None:
+def die_with(parent: int) -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     else:

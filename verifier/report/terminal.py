@@ -14,7 +14,7 @@ from verifier.report.wording import BUILT_IN, certificate_text, extent, state_co
 
 LONGEST_INVARIANT = 10_000  # up to here it is shown whole, so that it can be copied
 
-_STYLES = {
+STYLES = {
     Verdict.HOLDS: f"bold {GOOD}",
     Verdict.BOUNDED: GOOD,
     Verdict.VIOLATED: BAD,
@@ -119,7 +119,7 @@ def _write_caveats(page: Page, result: Result | Count) -> None:
 def _write_verdict(page: Page, result: Result, width: int = 0) -> None:
     facts = filter(None, [extent(result), result.engine, f"{result.seconds:.2f} s"])
     page.line(
-        (result.verdict.ljust(width), _STYLES[result.verdict]),
+        (result.verdict.ljust(width), STYLES[result.verdict]),
         (f"  {shortened(result.name, LONGEST_NAME)}", STRONG),
         (f"  ({', '.join(facts)})", QUIET),
         ("  restricted" if result.restricted_by else "", OPEN),

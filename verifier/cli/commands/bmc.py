@@ -20,7 +20,8 @@ def bmc(
     solver: Solver = api.SolverName.AUTO.value,
 ) -> int:
     """Search for counterexamples, up to a depth."""
-    return print_report(
-        api.bmc(shared.load(), properties or (), depth, shortest, shared.limits, solver, reach or (), shared.certify),
-        shared,
+    model = shared.load()
+    report = shared.in_time(
+        lambda: api.bmc(model, properties or (), depth, shortest, shared.limits, solver, reach or (), shared.certify)
     )
+    return print_report(report, shared)

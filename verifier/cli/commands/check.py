@@ -1,12 +1,17 @@
 """`verify check`."""
 
 from functools import partial
+from typing import Annotated, Any
+
+from typer import Argument, Option
 
 from verifier import api
-from verifier.api.reports import report_of
+from verifier.api.reports import cut_short, nothing_decided, report_of
 from verifier.cli.options import Engine, Properties, Rank, Reach, Shared, Shortest
 from verifier.cli.output import Printer
 from verifier.cli.watching import watching
+from verifier.core.results import Event, Result
+from verifier.solvers.solver import Exhausted
 
 
 def check(
@@ -16,11 +21,33 @@ def check(
     engine: Engine = api.EngineName.AUTO,
     shortest: Shortest = False,
     rank: Rank = None,
+    others: Annotated[list[str] | None, Argument(metavar="[MODEL]...", help="More models, for a sweep.")] = None,
+    ranges: Annotated[
+        list[str] | None,
+        Option("--range", metavar="NAME=A..B", help="Sweep over a constant or macro, as --n A..B does over the size."),
+    ] = None,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run the jobs on this Dask scheduler.")] = None,
 ) -> int:
     """Prove or refute everything that the model asks for."""
+    asked: dict[str, Any] = {"properties": properties or (), "reach": reach or (), "rank": rank}
+    asked |= {"engine": engine, "shortest": shortest}
+    if others or ranges or cluster is not None or ".." in (shared.n or ""):
+        from verifier.cli.sweeping import run_sweep
+
+        return run_sweep(shared, others or (), ranges or (), cluster=cluster, **asked)
     model, printer = shared.load(), Printer(shared)
-    with watching(partial(printer.print_early, report_of(model, []))) as on_event:
-        report = api.check(
-            model, properties or (), engine, shortest, shared.limits, on_event, reach or (), shared.certify, rank
-        )
+    decided: list[Result] = []
+    with watching(partial(printer.print_early, report_of(model, []))) as show:
+
+        def on_event(event: Event) -> None:
+            if isinstance(event, Result):
+                decided.append(event)
+            show(event)
+
+        try:
+            report = shared.in_time(
+                lambda: api.check(model, limits=shared.limits, on_event=on_event, certify=shared.certify, **asked)
+            )
+        except Exhausted as problem:
+            report = cut_short(nothing_decided(model, properties or (), reach or ()), decided, str(problem))
     return printer.finish(report)

@@ -24,6 +24,8 @@ def induct(
     if inv is None:
         defaults = defaults_for(shared.model)
         inv, properties = defaults.invariant, properties or list(defaults.goals)
-    return print_report(
-        api.induct(shared.load(), inv, properties or (), k, shared.limits, solver, shared.certify, rank), shared
+    model = shared.load()
+    report = shared.in_time(
+        lambda: api.induct(model, inv, properties or (), k, shared.limits, solver, shared.certify, rank)
     )
+    return print_report(report, shared)

@@ -29,7 +29,9 @@ def refine(
     if target is None:
         raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
     with watching() as on_event:
-        report = api.refine(
-            model, target, using, shared.limits, engine, shortest, on_event, solver, shared.certify, rank
+        report = shared.in_time(
+            lambda: api.refine(
+                model, target, using, shared.limits, engine, shortest, on_event, solver, shared.certify, rank
+            )
         )
     return print_report(report, shared)

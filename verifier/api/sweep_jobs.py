@@ -1,0 +1,96 @@
+"""What one process of a sweep does, and the report that follows from what it sent."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import inf
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from verifier.api.bundled import find_bundled
+from verifier.api.checking import check
+from verifier.api.limits import Limits
+from verifier.api.loading import load
+from verifier.api.reports import cut_short, nothing_decided
+from verifier.core.errors import LocatedError
+from verifier.core.model import Model
+from verifier.core.results import Report, Result
+from verifier.portfolio.worker import Send
+from verifier.solvers.solver import Budget
+from verifier.sweep.parcel import Parcel, placed, relative_name, relocated
+
+
+@dataclass(frozen=True)
+class Question:
+    """The arguments of `check`."""
+
+    properties: Sequence[str]
+    engine: str
+    shortest: bool
+    reach: Sequence[str]
+    certify: bool
+    rank: str | None
+
+    def answer(self, model: Model, budget: Budget, cores: int, send: Send) -> None:
+        """Sends a report with nothing decided, then results as they come, and last the whole report."""
+        send(nothing_decided(model, self.properties, self.reach))
+        limits = Limits(None if budget.deadline == inf else budget.seconds_left(), budget.memory_gb, cores)
+        send(check(model, limits=limits, on_event=lambda event: _pass_result(event, send), **vars(self)))
+
+
+def _pass_result(event: object, send: Send) -> None:
+    if isinstance(event, Result):
+        send(event)
+
+
+def report_from(messages: Sequence[object], stopped: str) -> Report | None:
+    """All that `Question.answer` had decided when it ended. None if the model was not read."""
+    reports = [message for message in messages if isinstance(message, Report)]
+    if len(reports) != 1:
+        return reports[-1] if reports else None
+    return cut_short(reports[0], [message for message in messages if isinstance(message, Result)], stopped)
+
+
+@dataclass(frozen=True)
+class LocalJob:
+    model: str | Path
+    loading: Mapping[str, Any]  # the other arguments of `load`
+    question: Question
+
+    def run(self, budget: Budget, cores: int, send: Send) -> None:
+        budget.seconds_left()
+        self.question.answer(load(self.model, **self.loading), budget, cores, send)
+
+    def pack(self, budget: Budget, cores: int, send: Send) -> None:
+        """Sends itself as a ShippedJob. Only reading a model tells which files it needs at this size."""
+        include = self.loading.get("include", ())
+        parcel = Parcel.of(list(load(self.model, **self.loading).sources), include)
+        files = {option: self.loading.get(option) for option in ("config", "never")}
+        files["model"] = None if find_bundled(self.model) else self.model
+        names = {option: relative_name(path) for option, path in files.items() if path is not None}
+        send(ShippedJob(self, parcel, names))
+
+
+@dataclass(frozen=True)
+class ShippedJob:
+    job: LocalJob
+    parcel: Parcel
+    names: Mapping[str, str]  # in the parcel, for the arguments of `load` that are files
+
+    def run(self, budget: Budget, cores: int, send: Send) -> None:
+        with TemporaryDirectory() as temporary:
+            folder = Path(temporary)
+            self.parcel.unpack(folder)
+            arguments: dict[str, Any] = {"model": self.job.model, **self.job.loading}
+            arguments |= {option: placed(folder, name) for option, name in self.names.items()}
+            arguments["include"] = [placed(folder, name) for name in self.parcel.folders]
+            model = load(**arguments)
+            paths = self.parcel.originals(list(model.sources))
+            try:
+                self.job.question.answer(model, budget, cores, lambda message: send(relocated(message, paths)))
+            except LocatedError as problem:
+                moved = relocated(problem, paths)
+                assert isinstance(moved, LocatedError)
+                raise moved from None

@@ -1,0 +1,107 @@
+"""`check` for several models and sizes, as independent jobs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from math import inf
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from verifier.api.limits import NO_LIMITS, Limits
+from verifier.core.errors import InputError
+from verifier.core.outcomes import Outcome, Sweep
+from verifier.portfolio.lineup import EngineName, lineup
+from verifier.portfolio.supervision import INTERRUPTED
+from verifier.solvers.solver import Undecided
+from verifier.sweep.local import OnEnd, Transcript, run_locally
+
+if TYPE_CHECKING:
+    from verifier.api.sweep_jobs import LocalJob
+
+MAX_JOBS = 1000
+PACKING_SHARE = 0.5  # of the timeout, so that a model which takes for ever to read leaves time for the others
+
+
+def sweep(
+    models: str | Path | Sequence[str | Path],
+    sizes: Iterable[int] | None = None,
+    *,
+    parameter: str | None = None,
+    properties: Sequence[str] = (),
+    engine: str = EngineName.AUTO,
+    shortest: bool = False,
+    reach: Sequence[str] = (),
+    certify: bool = False,
+    rank: str | None = None,
+    limits: Limits = NO_LIMITS,
+    cluster: str | None = None,
+    on_outcome: Callable[[Outcome], None] = lambda outcome: None,
+    **loading: Any,
+) -> Sweep:
+    """Checks each model at each of `sizes`, which are values of `parameter`, by default of `load`'s `n`.
+
+    `loading` is passed to `load`. `cluster` is the address of a Dask scheduler. Bad input in one job is that job's
+    outcome, and is not raised. `on_outcome` is called as each job ends.
+    """
+    from verifier.api.sweep_jobs import LocalJob, Question, report_from
+
+    lineup(engine)
+    if sizes is not None and (parameter in (loading.get("defines") or {}) if parameter else loading.get("n")):
+        raise InputError(f"{parameter or 'the size'} is given twice, as a range and as a value")
+    named = list(dict.fromkeys([models] if isinstance(models, str | Path) else models))
+    values: list[int | None] = [None] if sizes is None else [*sorted(set(islice(sizes, MAX_JOBS + 1)))]
+    if not 0 < len(named) * len(values) <= MAX_JOBS:
+        raise InputError(f"a sweep has from 1 to {MAX_JOBS} jobs, one for each model at each size")
+    cases = [(model, size) for size in values for model in named]  # the small ones first
+    question = Question(tuple(properties), engine, shortest, tuple(reach), certify, rank)
+    jobs = [LocalJob(model, _at_size(loading, parameter, size), question) for model, size in cases]
+    outcomes: dict[int, Outcome] = {}
+
+    def on_end(place: int, transcript: Transcript) -> None:
+        (model, size), problem = cases[place], transcript.problem
+        if problem is None or isinstance(problem, Undecided):
+            stopped = str(problem or "")
+            outcomes[place] = Outcome(str(model), size, report_from(transcript.messages, stopped), stopped)
+        else:
+            outcomes[place] = Outcome(str(model), size, problem=problem)
+        on_outcome(outcomes[place])
+
+    if cluster is None:
+        interrupted = run_locally([job.run for job in jobs], limits.budget(), limits.jobs, on_end)
+    else:
+        interrupted = _ship(jobs, cluster, limits, on_end)
+    by_model = sorted(range(len(cases)), key=lambda place: place % len(named))
+    # Ctrl-C may strike between a job's end and its record.
+    ordered = [outcomes.get(at) or Outcome(str(cases[at][0]), cases[at][1], stopped=INTERRUPTED) for at in by_model]
+    return Sweep(parameter or "n", ordered, interrupted)
+
+
+def _at_size(loading: dict[str, Any], parameter: str | None, size: int | None) -> dict[str, Any]:
+    if size is None:
+        return loading
+    return loading | ({"defines": {**(loading.get("defines") or {}), parameter: size}} if parameter else {"n": size})
+
+
+def _ship(jobs: Sequence[LocalJob], address: str, limits: Limits, on_end: OnEnd) -> bool:
+    from verifier.api.sweep_jobs import ShippedJob
+    from verifier.sweep.cluster import require_cluster, run_on_cluster
+
+    require_cluster(address)
+    budget = limits.budget()
+    packed: dict[int, ShippedJob] = {}
+
+    def on_packed(place: int, transcript: Transcript) -> None:
+        match transcript.messages:
+            case [ShippedJob() as job]:
+                packed[place] = job
+            case _:
+                on_end(place, transcript)
+
+    if run_locally(
+        [job.pack for job in jobs], budget.at_most((limits.timeout or inf) * PACKING_SHARE), None, on_packed
+    ):
+        return True
+    places = sorted(packed)
+    runs = [packed[place].run for place in places]
+    return run_on_cluster(address, runs, budget, limits.jobs, lambda at, transcript: on_end(places[at], transcript))

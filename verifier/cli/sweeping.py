@@ -1,0 +1,105 @@
+"""`verify check` with several models, a range or a cluster."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from verifier import api
+from verifier.cli.exits import INTERRUPTED, standard_output
+from verifier.cli.options import Shared
+from verifier.cli.output import print_json, with_variant
+from verifier.core.errors import InputError
+from verifier.core.outcomes import Outcome, Sweep
+from verifier.report.folder import Folder
+from verifier.report.plain import counted, visible
+from verifier.report.saving import require_room, save_report
+from verifier.report.sweeps import label, sweep_json, write_sweep
+from verifier.report.wording import verdict_tally, with_uncertified_marked
+
+
+def run_sweep(shared: Shared, others: Sequence[str], ranges: Sequence[str], **options: Any) -> int:
+    models, loading = list(dict.fromkeys([shared.model, *others])), shared.loading
+    swept = [_named_range(text) for text in ranges]
+    if ".." in (shared.n or ""):
+        swept.append((None, _sizes(loading.pop("n"))))
+    if len(swept) > 1:
+        raise InputError("a sweep has one range; give the other constants one value each")
+    parameter, sizes = swept[0] if swept else (None, None)
+    stems = _stems(models)
+    if shared.out is not None:
+        for model in models:
+            for size in sizes[: api.MAX_JOBS] if sizes else [None]:
+                require_room(_subfolder(shared.out, stems[model], size))
+
+    def on_outcome(outcome: Outcome) -> None:
+        if outcome.report and not outcome.stopped:
+            with suppress(OSError):  # progress that cannot be shown is no reason to lose the verdicts
+                print(visible(f"{label(outcome, parameter or 'n')}: {verdict_tally(outcome.report)}"), file=sys.stderr)
+
+    options |= {"certify": shared.certify, "limits": shared.limits, "on_outcome": on_outcome}
+    sweep = api.sweep(models, sizes, parameter=parameter, **options, **loading)
+    sweep = replace(sweep, outcomes=[_presented(outcome, shared) for outcome in sweep.outcomes])
+    try:
+        if shared.json:
+            print_json(sweep_json(sweep))
+        else:
+            with standard_output() as file:
+                write_sweep(sweep, file)
+    finally:
+        if shared.out is not None:
+            _save(sweep, shared.out, stems)
+    return INTERRUPTED if sweep.interrupted else sweep.exit_code
+
+
+def _named_range(text: str) -> tuple[str | None, range]:
+    name, _, sizes = (part.strip() for part in text.partition("="))
+    if not name or not sizes:
+        raise InputError(f"--range takes NAME=FIRST..LAST, not `{text}`")
+    return name, _sizes(sizes)
+
+
+def _sizes(text: str) -> range:
+    ends = re.fullmatch(r"\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*", text)
+    if not ends or int(ends[1]) > int(ends[2]):
+        raise InputError(f"a range is two integers with the smaller first, such as 2..12, not `{text}`")
+    return range(int(ends[1]), int(ends[2]) + 1)
+
+
+def _stems(models: Sequence[str]) -> dict[str, str]:
+    """Distinct even where a file system ignores case."""
+    stems: dict[str, str] = {}
+    for model in models:
+        stem, taken = re.sub(r"\W", "_", Path(model).stem) or "model", {each.lower() for each in stems.values()}
+        names = (stem if number == 1 else f"{stem}.{number}" for number in count(1))
+        stems[model] = next(name for name in names if name.lower() not in taken)
+    return stems
+
+
+def _subfolder(out: str, stem: str, size: int | None) -> Path:
+    return Path(out, stem if size is None else f"{stem}-{size}")
+
+
+def _presented(outcome: Outcome, shared: Shared) -> Outcome:
+    if not outcome.report:
+        return outcome
+    report = with_variant(outcome.report, outcome.model, shared.variant)
+    return replace(outcome, report=with_uncertified_marked(report) if shared.certify else report)
+
+
+def _save(sweep: Sweep, out: str, stems: dict[str, str]) -> None:
+    saved = 0
+    for outcome in sweep.outcomes:
+        folder = _subfolder(out, stems[outcome.model], outcome.size)
+        if outcome.report:
+            save_report(outcome.report, folder)
+            saved += 1
+        elif folder.is_dir():  # an earlier run's verdicts must not pass for this one's
+            Folder(folder).replace_contents({})
+    print(visible(f"Saved {counted(saved, 'report')} in {out}"), file=sys.stderr)

@@ -1,0 +1,119 @@
+"""A sweep for a person and for a script."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import TextIO
+
+from verifier.core.errors import LocatedError
+from verifier.core.outcomes import Outcome, Sweep
+from verifier.core.results import Verdict
+from verifier.report.json_form import SCHEMA, Json, present, report_json
+from verifier.report.page import BAD, OPEN, STRONG, Page
+from verifier.report.plain import one_line, shortened, visible
+from verifier.report.terminal import STYLES, write_report
+
+LONGEST_HEADING = 32
+
+
+def sweep_json(sweep: Sweep) -> Json:
+    jobs = [
+        {"model": outcome.model, "size": outcome.size, "exit_code": outcome.exit_code}
+        | present(report=outcome.report and report_json(outcome.report), stopped=outcome.stopped)
+        | present(error=outcome.problem and str(outcome.problem))
+        for outcome in sweep.outcomes
+    ]
+    failures = [asdict(failure) for failure in sweep.smallest_failures]
+    document = {"schema": SCHEMA, "parameter": sweep.parameter, "jobs": jobs, "smallest_failures": failures}
+    return document | present(interrupted=sweep.interrupted or None)
+
+
+def label(outcome: Outcome, parameter: str) -> str:
+    return outcome.model if outcome.size is None else f"{outcome.model}, {parameter} = {outcome.size}"
+
+
+def write_sweep(sweep: Sweep, file: TextIO) -> None:
+    """The first counterexample to each property, what qualifies the verdicts, the table, and the smallest failures."""
+    page = Page(file)
+    _write_counterexamples(sweep, page, file)
+    _write_remarks(sweep, page)
+    _write_table(sweep, page)
+    failures = sweep.smallest_failures
+    if failures:
+        page.line()
+    for failure in failures:
+        sizes = ", ".join(map(str, failure.undecided))
+        page.line(
+            (f"Smallest failing size of {shortened(failure.property)} in {failure.model}: ", STRONG),
+            (f"{sweep.parameter} = {failure.size}", BAD),
+            (f" (but undecided at {sweep.parameter} = {sizes})" if sizes else "", OPEN),
+        )
+    page.flush()
+
+
+def _write_counterexamples(sweep: Sweep, page: Page, file: TextIO) -> None:
+    shown: set[tuple[str, str]] = set()
+    for outcome in sweep.outcomes:
+        if report := outcome.report:
+            failed = [result for result in report.results if result.verdict in (Verdict.VIOLATED, Verdict.ERROR)]
+            if new := [result for result in failed if (outcome.model, result.name) not in shown]:
+                shown |= {(outcome.model, result.name) for result in new}
+                write_report(replace(report, results=new, notes=[], warnings=[]), file)
+                page.line()
+                page.flush()
+
+
+def _remarks(outcome: Outcome) -> Iterator[str]:
+    if outcome.problem:
+        yield f"{_without_verdict(outcome)}: {outcome.problem}"
+    elif not outcome.report:
+        yield f"unknown: {outcome.stopped}"
+    else:
+        yield from (f"note: {note}" for note in outcome.report.notes)
+        yield from (f"warning: {warning}" for warning in outcome.report.warnings)
+        for result in outcome.report.results:
+            yield from (f"restricted by: {each}" for each in result.restricted_by)
+            if result.verdict is Verdict.UNKNOWN:
+                yield f"unknown: {result.reason}"
+
+
+def _write_remarks(sweep: Sweep, page: Page) -> None:
+    """Each once, with the sizes that it is about."""
+    sizes: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for outcome in sweep.outcomes:
+        for remark in dict.fromkeys(_remarks(outcome)):
+            sizes[outcome.model, remark] += [] if outcome.size is None else [str(outcome.size)]
+    for (model, remark), values in sizes.items():
+        where = f"{model}, {sweep.parameter} = {', '.join(values)}" if values else model
+        page.line((f"{where}: ", OPEN), shortened(remark))
+    if sizes:
+        page.line()
+
+
+def _without_verdict(outcome: Outcome) -> str:
+    if outcome.problem:
+        return "bad input" if isinstance(outcome.problem, LocatedError) else "a fault in verify"
+    return Verdict.UNKNOWN
+
+
+def _write_table(sweep: Sweep, page: Page) -> None:
+    """A row for each job. Where the next model has other properties, the headings are repeated with those."""
+    names: dict[str, dict[str, Verdict]] = defaultdict(dict)
+    for outcome in sweep.outcomes:
+        names[outcome.model] |= outcome.verdicts
+    rows: list[list[tuple[str, str]]] = []
+    columns = None
+    for outcome in sweep.outcomes:
+        sized = outcome.size is not None
+        if columns != (columns := list(names[outcome.model])):
+            headings = ["model", *[sweep.parameter] * sized, *columns]
+            rows.append([(shortened(visible(one_line(each)), LONGEST_HEADING), STRONG) for each in headings])
+        verdicts = outcome.verdicts
+        cells = [(str(verdicts[name]), STYLES[verdicts[name]]) if name in verdicts else ("-", OPEN) for name in columns]
+        lead = [(visible(text), "none") for text in [outcome.model, *[str(outcome.size)] * sized]]
+        rows.append(lead + (cells if outcome.report else [(_without_verdict(outcome), OPEN)]))
+    widths = [max(len(row[at][0]) for row in rows if at < len(row)) for at in range(max(map(len, rows)))]
+    for *cells, last in rows:
+        page.line(*((text.ljust(width + 2), style) for (text, style), width in zip(cells, widths, strict=False)), last)

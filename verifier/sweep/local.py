@@ -1,0 +1,46 @@
+"""Jobs in forked processes, a few at a time and in order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from math import inf
+
+from verifier.portfolio.solo import with_grace
+from verifier.portfolio.supervision import default_memory_gb, supervise, usable_cores
+from verifier.portfolio.worker import Ended, Send, Worker
+from verifier.solvers.solver import Budget
+
+Job = Callable[[Budget, int, Send], None]  # given its budget and its number of cores
+
+
+@dataclass
+class Transcript:
+    """All that a job sent, and what stopped it if it did not finish."""
+
+    messages: list[object] = field(default_factory=list)
+    problem: Exception | None = None
+
+
+OnEnd = Callable[[int, Transcript], None]  # with the job's index
+
+
+def run_locally(jobs: Sequence[Job], budget: Budget, cores: int | None, on_end: OnEnd) -> bool:
+    """Calls `on_end` once for each job, and returns whether Ctrl-C ended them. They share the limits equally."""
+    cores = cores or usable_cores()
+    at_once = min(cores, len(jobs)) or 1
+    share = replace(budget, memory_gb=(budget.memory_gb or default_memory_gb()) / at_once)
+    # With an endless head start, no worker is ever paused for another.
+    places = {Worker(partial(job, share, cores // at_once), head_start=inf): place for place, job in enumerate(jobs)}
+    transcripts = {worker: Transcript() for worker in places}
+
+    def receive(worker: Worker, message: object) -> None:
+        if isinstance(message, Ended):
+            transcripts[worker].problem = message.problem
+            on_end(places[worker], transcripts.pop(worker))
+            worker.reap()  # or a long sweep would run out of file descriptors
+        else:
+            transcripts[worker].messages.append(message)
+
+    return supervise(list(places), with_grace(budget), at_once, receive)
