@@ -47,14 +47,14 @@ def run(job: Job) -> None:
 
 
 def _can_be_conjoined(job: Job, name: str) -> bool:
-    """A property such as `assertions` is an invariant, but not a formula of the model's language."""
+    """`assertions` is an invariant but no formula of the model's language, and `[]P` is no state predicate."""
     try:
-        job.model.machine().claim(job.model.conjunction([name, job.model.conjunction([])]))
+        claim = job.model.machine().claim(job.model.conjunction([name, job.model.conjunction([])]))
     except Unsupported:
         raise
     except InputError:
         return False
-    return True
+    return all(goal.kind is GoalKind.INVARIANT for goal in claim.goals)
 
 
 def _report_decided(job: Job, candidate: Result, consequences: Iterator[Result], reasons: dict[str, str]) -> None:

@@ -155,7 +155,7 @@ class Proving:
             elif target is undefined:
                 self._fail_all(self._replay(target, answer).cannot_evaluate_step())
                 return False
-            elif target.name and target.kind:
+            elif target.name and target.kind and self._is_open(target.name):  # one state may break several goals
                 self._refute(target.name, self._replay(target, answer).breaks(target.name, target.kind))
         self._conclude(targets, proofs, temporal=True)
         return undefined in proofs and overflow in proofs
