@@ -106,17 +106,30 @@ def _below(count: int) -> st.SearchStrategy[int]:
     return st.sampled_from(range(count))
 
 
+class Dice:
+    """Hypothesis favours first choices and repeats itself, which would fill the models with `x + x`.
+
+    So each choice is shifted by an offset, from a sequence that Hypothesis also chooses.
+    """
+
+    def __init__(self, draw: st.DrawFn) -> None:
+        self._draw, self._offsets = draw, draw(st.randoms(use_true_random=True))
+
+    def below(self, count: int) -> int:
+        return (self._draw(_below(count)) + self._offsets.randrange(count)) % count
+
+
 @dataclass(frozen=True)
 class Writer:
-    draw: st.DrawFn
+    dice: Dice
     names: Mapping[str, Sequence[str]]  # by type: the variables and bound names in scope
     partial: bool = False  # whether an expression may be undefined
 
     def pick(self, choices: Sequence[str]) -> str:
-        return choices[self.draw(_below(len(choices)))]
+        return choices[self.dice.below(len(choices))]
 
     def one_in(self, count: int) -> bool:
-        return self.draw(_below(count)) == count - 1
+        return self.dice.below(count) == 0
 
     def knowing(self, kind: str, name: str) -> Writer:
         return replace(self, names={**self.names, kind: [name, *self.names.get(kind, ())]})
