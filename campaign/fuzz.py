@@ -147,8 +147,11 @@ def _reword(pieces: list[str], target: Target, random: Random) -> None:
     pieces[at] = random.choice(_WRAPPERS[target]) % operand if operand == pieces[at] else operand
 
 
+_load_unchanged = cache(api.load)
+
+
 def exercise(path: Path, formulas: Sequence[str]) -> None:
-    model = api.load(path)
+    model = _load_unchanged(path) if formulas else api.load(path)
     names = formulas or model.property_names
     for formula in formulas:
         model.machine().claim(formula)

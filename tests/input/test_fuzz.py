@@ -43,3 +43,9 @@ def test_ill_formed_tla(write_tla, spec, claim, kind):
     body = f"EXTENDS Naturals\nVARIABLE x\nSpec == x = 0 /\\ {spec}\nClaim == {claim}"
     outcome = judge(write_tla(body, "SPECIFICATION Spec PROPERTY Claim"), [], body)
     assert outcome.kind == kind, outcome.detail
+
+
+def test_timeout_outside_a_process_is_refused_at_its_place(write_pml):
+    outcome = judge(write_pml("bit b = timeout; init { assert(b) }"), [], "")
+    assert outcome.kind == "message"
+    assert "model.pml:1:9" in outcome.detail

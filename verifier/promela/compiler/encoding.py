@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from verifier.core.errors import InternalFault
 from verifier.core.source import Location
@@ -62,7 +64,7 @@ class Encoding:
         self.timeout = self.terms.bool_var("(timeout)")  # stands for its definition until all guards are known
         self.drafts: list[Draft] = []
         self.interrupted_at: set[p.Node] = set()
-        self._done: set[tuple[Process, p.Node]] = set()
+        self._drafted: Counter[Process] = Counter()  # how many of its resting places, which only grow
         self._initial, self._initial_error = self._start()
 
     def evaluate(self, expr: p.Expr) -> tuple[Term, Term]:
@@ -84,11 +86,14 @@ class Encoding:
     def compile_steps(self) -> None:
         """Drafts the steps from every resting place, each of which may lead to new ones."""
         processes = self.layout.processes.values()
-        while places := [(each, node) for each in processes for node in each.codes if (each, node) not in self._done]:
-            self._done.update(places)
+        while places := [(each, node) for each in processes for node in self._new_places(each)]:
+            self._drafted.update(process for process, _ in places)
             for process, node in places:
                 self.drafts += self._steps_from(process, node)
         self.drafts.sort(key=lambda draft: (draft.process.seat.pid, draft.node.index))
+
+    def _new_places(self, process: Process) -> list[p.Node]:
+        return list(islice(reversed(process.codes), len(process.codes) - self._drafted[process]))[::-1]
 
     def _is_private(self, node: p.Node) -> bool:
         """Whether taking the next move at once, rather than later, makes no difference that anything can see."""
@@ -157,7 +162,9 @@ class Encoding:
         finish = Substitution(terms, {})
         if "timeout" in self.detail.survey.predefined:
             in_time = Substitution(terms, {self.timeout: terms.false})
-            finish = Substitution(terms, {self.timeout: terms.not_(terms.any([in_time(c.guard) for c in commands]))})
+            # An undefined guard has an arbitrary value, which must not pass for being blocked.
+            is_busy = terms.any([in_time(terms.or_(command.guard, command.error)) for command in commands])
+            finish = Substitution(terms, {self.timeout: terms.not_(is_busy)})
             commands = [_substituted(command, finish) for command in commands]
         unused = {layout.holder} if visible is terms.true else set()
         unused |= set() if "_last" in self.detail.survey.predefined else {layout.last}

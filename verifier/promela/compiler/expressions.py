@@ -87,7 +87,7 @@ class Expressions:
             case p.Poll():
                 return terms.count([self._poll(expr, at)])
             case p.Predefined():
-                return self._predefined(expr.name, at)
+                return self._predefined(expr, at)
             case p.ProcessQuery():
                 return self._process_query(expr, at)
             case p.RemoteLabel() | p.RemoteVariable():
@@ -186,8 +186,8 @@ class Expressions:
 
     # Other processes
 
-    def _predefined(self, name: str, at: At) -> Term:
-        terms, layout = self.terms, self.layout
+    def _predefined(self, expr: p.Predefined, at: At) -> Term:
+        terms, layout, name = self.terms, self.layout, expr.name
         if name == "_pid" and at.process:
             return terms.integer(at.process.seat.pid)
         if name == "_nr_pr":
@@ -198,7 +198,7 @@ class Expressions:
             return terms.count([at.timeout])
         if name == "np_":
             return terms.count([terms.not_(self.at_label(at.store, "progress"))])
-        raise Unsupported(f"{name} has no value outside a process")
+        raise Unsupported(f"{name} has no value outside a process", expr.location)
 
     def newest(self, store: Store, measure: Callable[[Process], int], otherwise: int) -> Term:
         """A figure of the process with the highest pid."""
