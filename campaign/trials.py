@@ -33,19 +33,22 @@ def trials(
     """With no rota, the models go to the peer."""
     strategy = language.models if rota else language.peer_models
     for number, sample in enumerate(islice(samples(strategy, seed), models), 1):
-        engines = rota[number % len(rota)] if rota else ()
-        with TemporaryDirectory() as folder:
-            path = sample.write(Path(folder))
-            try:
-                problems = list(_problems(language, sample, path, engines, number % SHORTEST_EVERY == 0, tally))
-            except Unsupported:
-                tally["refused"] += 1
-                problems = []
-            except Exception as problem:
-                problems = [InternalFault.of(problem).details]
-        tally["models"] += 1
-        tally["disagreeing"] += bool(problems)
-        yield Trial(number, sample, problems)
+        yield trial(language, number, sample, rota[number % len(rota)] if rota else (), tally)
+
+
+def trial(language: Language, number: int, sample: Sample, engines: Sequence[str], tally: Counter[str]) -> Trial:
+    with TemporaryDirectory() as folder:
+        path = sample.write(Path(folder))
+        try:
+            problems = list(_problems(language, sample, path, engines, number % SHORTEST_EVERY == 0, tally))
+        except Unsupported:
+            tally["refused"] += 1
+            problems = []
+        except Exception as problem:
+            problems = [InternalFault.of(problem).details]
+    tally["models"] += 1
+    tally["disagreeing"] += bool(problems)
+    return Trial(number, sample, problems)
 
 
 def _problems(
