@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from unittest.mock import patch
 
@@ -23,7 +23,13 @@ ENGINES = ("bdd", "enumeration", "ic3", "induction", "bmc")
 DEPTH = 4
 SECONDS = 3
 MEMORY_GB = 1
-SMALL_CACHE = ((0, 12), (30_000, 19))  # setting up the usual BDD cache takes longer than a tiny model's search
+# Setting up the usual BDD cache takes longer than a tiny model's search. The usual samples cover such a model whole,
+# so that no guessed range would ever be widened.
+SCALED_DOWN = {
+    "verifier.engines.bdd.search.CACHE_BITS": ((0, 12), (30_000, 19)),
+    "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
+    "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,
+}
 FAILURES = (Verdict.VIOLATED, Verdict.ERROR)
 
 
@@ -60,7 +66,9 @@ def _search_to_depth(job: Job) -> None:
 
 
 def _run(engine: str, job: LocalJob) -> LocalJob:
-    with suppress(Unsupported, Undecided), patch("verifier.engines.bdd.search.CACHE_BITS", SMALL_CACHE):
+    with suppress(Unsupported, Undecided), ExitStack() as patches:
+        for name, value in SCALED_DOWN.items():
+            patches.enter_context(patch(name, value))
         (_search_to_depth if engine == "bmc" else lineup(engine)[0].engine)(job)
     return job
 
