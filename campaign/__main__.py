@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import shutil
 import sys
 from argparse import ArgumentParser
@@ -43,6 +44,7 @@ def main() -> int:
     parser.add_argument("--every-engine", action="store_true", help="on every model; by default they take turns")
     parser.add_argument("--save", type=Path, default=Path("disagreements"), help="the folder for disagreeing models")
     options = parser.parse_args()
+    gc.set_threshold(100_000)  # collecting at the usual rate takes a sixth of the time
     disagreeing = 0
     for name in [options.language] if options.language else LANGUAGES:
         language = language_named(name)

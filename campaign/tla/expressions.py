@@ -9,9 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-
-from hypothesis import strategies as st
+from random import Random
 
 
 def _each(text: str) -> list[str]:
@@ -101,35 +99,17 @@ _HOLE = re.compile(r"<([a-z]+)(:k)?>")
 _BOUND = re.compile(r"(?<![A-Za-z:])k\b")
 
 
-@cache
-def _below(count: int) -> st.SearchStrategy[int]:
-    return st.sampled_from(range(count))
-
-
-class Dice:
-    """Hypothesis favours first choices and repeats itself, which would fill the models with `x + x`.
-
-    So each choice is shifted by an offset, from a sequence that Hypothesis also chooses.
-    """
-
-    def __init__(self, draw: st.DrawFn) -> None:
-        self._draw, self._offsets = draw, draw(st.randoms(use_true_random=True))
-
-    def below(self, count: int) -> int:
-        return (self._draw(_below(count)) + self._offsets.randrange(count)) % count
-
-
 @dataclass(frozen=True)
 class Writer:
-    dice: Dice
+    random: Random
     names: Mapping[str, Sequence[str]]  # by type: the variables and bound names in scope
     partial: bool = False  # whether an expression may be undefined
 
     def pick(self, choices: Sequence[str]) -> str:
-        return choices[self.dice.below(len(choices))]
+        return self.random.choice(choices)
 
     def one_in(self, count: int) -> bool:
-        return self.dice.below(count) == 0
+        return self.random.randrange(count) == 0
 
     def knowing(self, kind: str, name: str) -> Writer:
         return replace(self, names={**self.names, kind: [name, *self.names.get(kind, ())]})

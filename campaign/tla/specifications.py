@@ -8,7 +8,7 @@ from dataclasses import replace
 from hypothesis import strategies as st
 
 from campaign.language import Sample
-from campaign.tla.expressions import DEFINITIONS, LITERALS, Dice, Writer
+from campaign.tla.expressions import DEFINITIONS, LITERALS, Writer
 
 # For each type, what brings any value `v` of it into a small set.
 CLAMPS = {
@@ -86,7 +86,8 @@ def _formula(writer: Writer, variables: dict[str, str], actions: list[str]) -> s
 
 @st.composite
 def specifications(draw: st.DrawFn) -> Sample:
-    constant = Writer(Dice(draw), {})
+    # A draw for each choice is slow, and favours first choices so much that the models fill with `x + x`.
+    constant = Writer(draw(st.randoms(use_true_random=True)), {})
     variables = {name: constant.pick(list(CLAMPS)) for name in ("yw" if constant.one_in(3) else "y")}
     total = constant.knowing("int", "x")
     for name, kind in variables.items():
