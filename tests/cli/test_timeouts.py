@@ -2,8 +2,12 @@
 
 import subprocess
 import sys
+import time
 
 import pytest
+
+from verifier import api
+from verifier.proof.replay import Replay
 
 
 @pytest.mark.parametrize(
@@ -25,3 +29,17 @@ verifier.cli.main()
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.returncode == 3
     assert "the time limit was reached" in done.stdout + done.stderr
+
+
+def test_simulate_keeps_the_beginning_that_was_replayed_in_time(write_tla, monkeypatch):
+    replay = Replay.as_run
+
+    def stuck_the_third_time(self):
+        calls.append(self)
+        return replay(self) if len(calls) < 3 else time.sleep(1000)
+
+    calls = []
+    model = api.load(write_tla("EXTENDS Naturals\nVARIABLE x\nInit == x = 0\nNext == x' = x + 1"))
+    monkeypatch.setattr(Replay, "as_run", stuck_the_third_time)
+    run = api.simulate(model, limits=api.Limits(timeout=1.5))
+    assert (len(run.trace.states), run.ending) == (9, "the time limit was reached")

@@ -30,7 +30,7 @@ asyncio.run(main())
 
 @pytest.fixture
 def cluster(tmp_path_factory, monkeypatch):
-    """The scheduler's address, and the workers' processes."""
+    """The scheduler's address, and the processes of the scheduler and the workers."""
     nodes = []
 
     def start(node, *arguments):
@@ -44,15 +44,15 @@ def cluster(tmp_path_factory, monkeypatch):
         address = start(SCHEDULER).stdout.readline().strip()
         workers = [start(WORKER, address) for _ in range(2)]
         assert all(worker.stdout.readline().startswith("tcp://127.0.0.1:") for worker in workers)
-        yield address, workers
+        yield address, nodes
     finally:
         for node in nodes:
             node.kill()
             node.communicate()
 
 
-def test_a_killed_worker_loses_no_result_and_ctrl_c_frees_the_other(cluster, check, rising, watch):
-    address, (doomed, survivor) = cluster
+def test_a_killed_worker_then_ctrl_c_then_a_killed_scheduler(cluster, check, rising, watch):
+    address, (scheduler, doomed, survivor) = cluster
     run = check("Model.tla", "--n", "1..4", "--cluster", address, "--json")
     family = watch.family(doomed, 1)
     doomed.kill()
@@ -69,6 +69,13 @@ def test_a_killed_worker_loses_no_result_and_ctrl_c_frees_the_other(cluster, che
     run.send_signal(signal.SIGINT)
     assert run.finish().returncode == 130
     assert json.loads(run.out)["smallest_failures"][0]["size"] == 100
+    watch.gone(family)
+
+    run = check("Model.tla", "--n", "101..101", "--cluster", address, "--json")
+    family = watch.family(survivor, 3)
+    scheduler.kill()
+    assert run.finish().returncode == 3
+    assert "scheduler" in run.jobs[0]["stopped"]
     watch.gone(family)
 
 

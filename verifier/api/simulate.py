@@ -40,9 +40,14 @@ def simulate(
     def runs() -> Iterator[Simulation]:
         """With a timeout, ever longer beginnings of the run, since only one that was replayed in time can be shown."""
         length = steps if limits.timeout is None else min(1, steps)
+        longest = 0
         while True:
-            yield (run := Simulator(model.machine(), names, seed, budget).run(length))
-            if length == steps or len(run.trace.states) <= length:
+            run = Simulator(model.machine(), names, seed, budget).run(length)
+            if len(run.trace.states) < longest and not run.failed:
+                budget.seconds_left()  # the deadline cut it short, so the one before is the better
+            yield run
+            longest = len(run.trace.states)
+            if length == steps or longest <= length:
                 return
             budget.seconds_left()
             length = min(length * GROWTH, steps)

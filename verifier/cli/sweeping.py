@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 import sys
 from collections.abc import Sequence
@@ -44,6 +45,7 @@ def run_sweep(shared: Shared, others: Sequence[str], ranges: Sequence[str], **op
                 print(visible(f"{label(outcome, parameter or 'n')}: {verdict_tally(outcome.report)}"), file=sys.stderr)
 
     options |= {"certify": shared.certify, "limits": shared.limits, "on_outcome": on_outcome}
+    logging.disable()  # Dask logs tracebacks for a lost connection, which the report states in a line
     sweep = api.sweep(models, sizes, parameter=parameter, **options, **loading)
     sweep = replace(sweep, outcomes=[_presented(outcome, shared) for outcome in sweep.outcomes])
     try:

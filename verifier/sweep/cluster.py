@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import pickle
 from collections.abc import Sequence
 from contextlib import suppress
@@ -61,7 +60,6 @@ def run_on_cluster(address: str, jobs: Sequence[Job], budget: Budget, cores: int
 def _connect(address: str, seconds: float) -> Any:
     import distributed
 
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks of what we report in a line
     connect: Any = distributed.Client
     try:
         # Given an address, a client only connects: it starts no cluster, and listens on nothing.
