@@ -35,6 +35,7 @@ def test_the_fuzzer_reports_a_fault(monkeypatch, broken):
     ("spec", "claim", "kind"),
     [
         (r"[][x' = 1]_x", r"[](x \subseteq 3)", "verdict"),
+        (r"[][x' = IF x = 0 THEN 1 ELSE SUBSET (1..100)]_x", "[]TRUE", "message"),
         (r"[][UNCHANGED <<x, Nat>>]_x", "[]TRUE", "message"),
         (r"[][x' = 1 - x]_x /\ WF_<<x, 1 \div 0>>(x' = 1 - x)", "<>(x = 2)", "verdict"),
     ],

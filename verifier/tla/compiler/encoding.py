@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
+from verifier.core.errors import Unsupported
+from verifier.core.source import Location
 from verifier.core.system import Command, Stuttering, System
 from verifier.core.terms import Bound, Term
 from verifier.core.walk import Assignment, Evaluation
@@ -105,23 +107,26 @@ class Encoding:
             stuttering=Stuttering.ALWAYS,
         )
 
-    def _store(self, assigned: Valuation) -> tuple[Writes, Term, Term]:
+    def _store(self, assigned: Valuation, at: Location) -> tuple[Writes, Term, Term]:
         """The updates, where the values do not fit, and where listing them is undefined."""
         writes: Writes = {}
 
         def store() -> Term:
             return self.terms.any([layout.store(assigned[v], writes) for v, layout in self.layouts.items()])
 
-        misfit, failure = self.predicate(self.state, store)
+        try:
+            misfit, failure = self.predicate(self.state, store)
+        except Unsupported as problem:
+            raise problem.placed(at) from None
         return {variable: term for variable, term in writes.items() if term is not variable}, misfit, failure
 
     def _initial(self, wellformed: Term) -> tuple[Term, Term]:
         terms, evaluator = self.terms, self.evaluator
         actions = initial_actions(evaluator, self.specification)
-        outcomes = [outcome for action in actions for outcome in action.outcomes]
+        outcomes = [(outcome, action.label.location) for action in actions for outcome in action.outcomes]
         failures, stored = [action.failure for action in actions], []
-        for guard, assigned in outcomes:
-            writes, _, failure = self._store(assigned)
+        for (guard, assigned), at in outcomes:
+            writes, _, failure = self._store(assigned, at)
             failures.append(terms.and_(guard, failure))
             stored.append((terms.and_(guard, terms.not_(failure)), writes))
         error = terms.any(failures)
@@ -137,7 +142,7 @@ class Encoding:
         terms, label = self.terms, action.label
         never = [Outcome(terms.false, self.state.current)] if action.failure is not terms.false else []
         for guard, assigned in [outcome for outcome in action.outcomes if outcome.guard is not terms.false] or never:
-            updates, misfit, failure = self._store(assigned)
+            updates, misfit, failure = self._store(assigned, label.location)
             if self._outside is not None:
                 step = World(self.state.current, assigned)
                 allowed, undefined = self._conjunction(step, self.specification.action_constraints)
