@@ -39,7 +39,8 @@ LITERALS = {
 TOTAL = {
     "int": _each(
         r"""<int> + <int>; <int> + 1; <int> - <int>; <int> * <int>; - <int>; <int> % 3; <int> \div 2; <int> \div 3;
-        <int> % (1 + Cardinality(<set>)); <int> \div (1 + Len(<seq>)); Small(<int>) ^ 2; Cardinality(<set>);
+        <int> % (1 + Cardinality(<set>)); <int> \div (1 + Len(<seq>)); (<int> - 3) % (3 + Small(<int>));
+        (<int> - 3) \div (3 + Small(<int>)); Small(<int>) ^ 2; Cardinality(<set>);
         Len(<seq>); <rec>.a; Get(<fun>, <int>); Get(<seq>, <int>); Sum(<set>); Cardinality(<sets>);
         Cardinality(<recs>); CHOOSE k \in <set> \cup {3} : k = 3 \/ <bool:k>; LET k == <int> IN <int:k>;
         Twice(LAMBDA k : Small(<int:k>), <int>); CASE <bool> -> <int> [] <bool> -> <int> [] OTHER -> <int>;

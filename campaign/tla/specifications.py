@@ -24,7 +24,14 @@ CLAMPS = {
     "recs": r"{z \in v : z.a \in 0..1}",
     "table": r"[z \in 0..1 |-> v[z] \cap 0..1]",
 }
-COUNTER_STEPS = ("x' = (x + 1) % 3", "x' = <int> % 3", "x' = x", r"x' \in {z % 3 : z \in <set>}", "x' = Small(x - 1)")
+COUNTER_STEPS = (
+    "x' = (x + 1) % 3",
+    "x' = (x - 2) % (2 + (<int> % 2))",
+    "x' = <int> % 3",
+    "x' = x",
+    r"x' \in {z % 3 : z \in <set>}",
+    "x' = Small(x - 1)",
+)
 CONSTRAINED_STEPS = ("x' = x + 1", "x' = <int>", "x' = x - 1", r"x' \in <set>")
 # P and Q are state predicates, A is an action of the specification, and B is any action.
 FORMULAS = (
@@ -114,6 +121,11 @@ def specifications(draw: st.DrawFn) -> Sample:
         "Inv2": _invariant(total, actions),
         "Prop": _formula(total, variables, actions),
     }
+    if len(actions) > 1 and total.one_in(4):
+        # A2 is enabled now and then, which is where weak and strong fairness differ.
+        definitions["A1"] = rf"x' = (x + 1) % 3 /\ UNCHANGED <<{', '.join(variables)}>>"
+        definitions["A2"] = rf"x = 1 /\ {definitions['A2']}"
+        definitions["Prop"] = total.pick(["[]<><<A2>>_vars", "SF_vars(A2)", definitions["Prop"]])
     config = ["SPECIFICATION Spec", "CONSTANT None = None", "INVARIANT Inv1", "INVARIANT Inv2", "PROPERTY Prop"]
     if is_constrained:
         definitions["Inside"] = r"x \in -1..2"
