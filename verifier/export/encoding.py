@@ -10,7 +10,6 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.model import MAX_WIDENINGS, Compiled, Model, Purpose
 from verifier.core.properties import GoalKind, Property
 from verifier.core.terms import Term
-from verifier.engines.proving import MAX_WIDENINGS
 from verifier.engines.questions import goals_of
 from verifier.export.ranges import find_overflow
 from verifier.export.relation import DEFINED, IN_RANGE, Relation, relation_of
