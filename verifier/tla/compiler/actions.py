@@ -9,10 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
 from verifier.core.quantify import exists
+from verifier.core.source import Location, Source
 from verifier.core.terms import Term, Terms
 from verifier.core.walk import support
 from verifier.tla import syntax as s
@@ -54,6 +56,9 @@ class Outcome(NamedTuple):
 
 
 Part = Callable[[], list[Outcome]]
+
+# Under ENABLED, what an outcome assigns if it is undefined. It counts only where no earlier outcome is possible.
+_UNDEFINED: Valuation = {s.Variable("undefined", Location(Source(Path(), ""), 0)): True}
 
 
 class ActionEvaluator(Evaluator):
@@ -222,14 +227,23 @@ class ActionEvaluator(Evaluator):
 
     # Combining outcomes
 
+    def _branch(self, held: Term, part: Part) -> list[Outcome]:
+        if not self._asks_enabled or held is self.terms.false:
+            return self.algebra.under(held, part) or []
+        outcomes, failure = self.algebra.isolated(part)
+        return ([] if failure is self.terms.false else [Outcome(failure, _UNDEFINED)]) + (outcomes or [])
+
     def _all(self, parts: Iterable[Part]) -> list[Outcome]:
         terms, world = self.terms, self.world
         outcomes = [Outcome(terms.true, world.next)]
         for part in parts:
             extended = []
             for guard, assigned in outcomes:
+                if assigned is _UNDEFINED:
+                    extended.append(Outcome(guard, assigned))
+                    continue
                 inner = world if assigned is world.next else world._replace(next=assigned)
-                for outcome in self.algebra.under(guard, self.within, inner, part) or ():
+                for outcome in self._branch(guard, partial(self.within, inner, part)):
                     both = terms.and_(guard, outcome.guard)
                     if both is not terms.false:
                         extended.append(Outcome(both, outcome.assigned))
@@ -241,12 +255,14 @@ class ActionEvaluator(Evaluator):
     def _any(self, branches: Iterable[tuple[Term, Part]]) -> list[Outcome]:
         terms, unassigning, outcomes = self.terms, [], []
         for held, part in branches:
-            for guard, assigned in self.algebra.under(held, part) or ():
+            for guard, assigned in self._branch(held, part):
                 guard = terms.and_(held, guard)
-                if assigned is self.world.next:
+                if assigned is self.world.next and not self._asks_enabled:
                     unassigning.append(guard)
                 elif guard is not terms.false:
                     outcomes.append(Outcome(guard, assigned))
+        if outcomes and all(outcome.assigned is self.world.next for outcome in outcomes):  # so their order is moot
+            unassigning, outcomes = [outcome.guard for outcome in outcomes], []
         return self._guard(terms.any(unassigning)) + outcomes
 
     def _implied(self, premise: Term, part: Part) -> list[Outcome]:
@@ -307,9 +323,16 @@ class ActionEvaluator(Evaluator):
         self.inputs, self._asks_enabled = [], True
         try:
             inner = World(world.next if world.primed else world.current, {}, False, expr.frees)
-            outcomes, failure = self.algebra.isolated(self.within, inner, self._enabling, expr.action, scope)
-            self.algebra.require(self.terms.not_(self._for_some_inputs(failure)))
-            return from_term(self.terms.any([self._for_some_inputs(outcome.guard) for outcome in outcomes or ()]))
+            terms = self.terms
+            possible: list[Term] = []
+            for guard, assigned in self._branch(
+                terms.true, partial(self.within, inner, self._enabling, expr.action, scope)
+            ):
+                if assigned is _UNDEFINED:
+                    self.algebra.require(terms.or_(*possible, terms.not_(self._for_some_inputs(guard))))
+                else:
+                    possible.append(self._for_some_inputs(guard))
+            return from_term(terms.any(possible))
         finally:
             self.inputs, self._asks_enabled = outer
             # What it assigned was its own. An argument from outside is evaluated in that inner world too.
