@@ -7,7 +7,7 @@ from pathlib import Path
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
 
-MAX_FILE_BYTES = 8 * 2**20
+MAX_FILE_BYTES = 2 * 2**20  # the TLA+ parser cannot be interrupted, and takes about a second for this much
 _AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}  # the bytes that are not UTF-8
 
 _PACKAGE = Path(__file__).resolve().parents[1]
