@@ -34,7 +34,7 @@ def save_first_disagreement(language: str, models: int, seed: int) -> None:
 
 def first_disagreement(language: str, fault: Fault, models: int, seed: int) -> Trial | None:
     with TemporaryDirectory() as folder:
-        for package in ("verifier", "campaign"):
+        for package in ("verifier", "campaign", "benchmarks"):
             shutil.copytree(ROOT / package, Path(folder, package))
         Path(folder, "verifier", fault.file).write_text(planted_text(fault), encoding="utf-8")
         code = f"from campaign import planted; planted.save_first_disagreement{language, models, seed}"
