@@ -161,7 +161,9 @@ class Encoding:
         commands = [self._command(draft, visible, checks_asserts) for draft in self.drafts]
         finish = Substitution(terms, {})
         if "timeout" in self.detail.survey.predefined:
-            in_time = Substitution(terms, {self.timeout: terms.false})
+            # Inputs choose only within a step that has begun, so any values will do.
+            inputs = [name for command in commands for name in command.inputs]
+            in_time = Substitution(terms, dict.fromkeys([self.timeout, *inputs], terms.false))
             # An undefined guard has an arbitrary value, which must not pass for being blocked.
             is_busy = terms.any([in_time(terms.or_(command.guard, command.error)) for command in commands])
             finish = Substitution(terms, {self.timeout: terms.not_(is_busy)})
