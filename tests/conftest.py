@@ -1,6 +1,7 @@
 """Fixtures for every test."""
 
 import shutil
+import signal
 from pathlib import Path
 from textwrap import dedent
 
@@ -9,6 +10,11 @@ import pytest
 from benchmarks.spin import verdicts
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would every command that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
