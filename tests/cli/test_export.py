@@ -22,7 +22,8 @@ def test_a_file_is_never_overwritten(verify, tmp_path):
 
 
 def test_a_timeout_exports_nothing(verify, tmp_path):
-    run = verify("export", "ewd840", "--format", "smt2", "--timeout", 0.001, "--output", "ring.smt2")
+    # So large that it is never done before the limit is first looked at.
+    run = verify("export", "ewd840", "--n", 3000, "--format", "smt2", "--timeout", 1, "--output", "ring.smt2")
     assert run.code == 3 and "nothing was exported" in run.err
     assert not (tmp_path / "ring.smt2").exists()
 
