@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from unittest.mock import patch
 
-from campaign.language import Outcome
+from campaign.language import Case, Language, Outcome, Suite
 from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.model import Model, Purpose
 from verifier.core.results import Result, Verdict
@@ -100,10 +101,34 @@ def disagreements(
         if result is None or Verdict.UNKNOWN in (result.verdict, wanted.verdict):
             tally[f"{engine} unknown"] += 1
             continue
-        tally[f"{engine} verdicts"] += 1
+        tally[f"{engine} decided"] += 1
         if not agrees(wanted, result):
             yield f"{name}: {engine} says {result.verdict}, and {ORACLE} says {wanted.verdict}"
     if found.states is not None:
         tally[f"{engine} counts"] += 1
         if found.states != oracle.states:
             yield f"{engine} counts {found.states} states, and {ORACLE} counts {oracle.states}"
+
+
+def _against_engines(language: Language, case: Case) -> Iterator[str]:
+    model = case.load()
+    oracle = outcome(ORACLE, model, language.counts_states)
+    case.tally.update(f"{ORACLE} {result.verdict}" for result in oracle.results.values())
+    for engine in ENGINES:
+        yield from disagreements(engine, model, oracle, case.tally, engine in ENGINES[:2], case.number % 4 == 0)
+
+
+def _against_peer(language: Language, case: Case) -> Iterator[str]:
+    oracle = outcome(ORACLE, case.load(), language.counts_states)
+    case.tally.update(f"{ORACLE} {result.verdict}" for result in oracle.results.values())
+    found = language.ask_peer(case.path, case.sample, oracle)
+    case.count(language.peer, found is not None)
+    yield from found or ()
+
+
+def engines_suite(language: Language) -> Suite:
+    return Suite(language.models, partial(_against_engines, language), 5000)
+
+
+def peer_suite(language: Language) -> Suite:
+    return Suite(language.peer_models, partial(_against_peer, language), 500, {language.peer: 0.9}, language.peer)

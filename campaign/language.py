@@ -1,32 +1,61 @@
-"""What the campaign needs of a language, and the drawing of its models."""
+"""What the campaign needs of a generator, a comparison and a language."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from importlib import import_module
-from itertools import count
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from random import Random
+from typing import Any
 
-from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis.strategies import SearchStrategy
-
+from verifier import api
+from verifier.core.model import Model
 from verifier.core.results import Result
-
-LANGUAGES = ("tla", "promela")  # each is a module of this package, with a LANGUAGE and its FAULTS
-BATCH = 100
 
 
 @dataclass(frozen=True)
 class Sample:
     files: tuple[tuple[str, str], ...]  # names and texts; the first is the model
     fair: bool = False
+    options: tuple[tuple[str, Any], ...] = ()  # further arguments of `api.load`, with hashable values
+    candidates: tuple[str, ...] = ()  # state predicates to give to `induct`, true or not
 
     def write(self, folder: Path) -> Path:
-        folder.mkdir(parents=True, exist_ok=True)
         for name, text in self.files:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text, encoding="utf-8")
         return folder / self.files[0][0]
+
+
+Generator = Callable[[Random], Sample]  # its sample depends on nothing but what it draws
+
+
+@dataclass(frozen=True)
+class Case:
+    """A sample under examination, written to a scratch folder."""
+
+    number: int
+    sample: Sample
+    path: Path
+    tally: Counter[str] = field(default_factory=Counter)  # what was compared; the run adds these up
+
+    def load(self) -> Model:
+        return api.load(self.path, fair=self.sample.fair, **dict(self.sample.options))
+
+    def count(self, who: str, decided: bool) -> None:
+        """Counts one answer towards the floor of `who`."""
+        self.tally[f"{who} {'decided' if decided else 'unknown'}"] += 1
+
+
+@dataclass(frozen=True)
+class Suite:
+    generate: Generator
+    # The disagreements. The last line of each sums it up. An exception is one too, but Unsupported is a refusal.
+    examine: Callable[[Case], Iterable[str]]
+    models: int  # how many by default
+    floors: Mapping[str, float] = field(default_factory=dict)  # the least share of answers that must be decided
+    needs: str = ""  # a program on PATH
 
 
 @dataclass(frozen=True)
@@ -49,44 +78,11 @@ class Fault:
 
 @dataclass(frozen=True)
 class Language:
-    models: SearchStrategy[Sample]
+    """It makes two suites: one for our engines, and one for the peer."""
+
+    models: Generator
     counts_states: bool
     peer: str  # a program on PATH
-    peer_models: SearchStrategy[Sample]  # these avoid our documented differences from the peer
+    peer_models: Generator
     # Given a model in a scratch folder and what explicit search says: the disagreements, or None if it cannot tell.
     ask_peer: Callable[[Path, Sample, Outcome], Sequence[str] | None]
-
-
-def language_named(name: str) -> Language:
-    language: Language = import_module(f"campaign.{name}").LANGUAGE
-    return language
-
-
-def faults_of(name: str) -> Sequence[Fault]:
-    faults: Sequence[Fault] = import_module(f"campaign.{name}").FAULTS
-    return faults
-
-
-def samples(strategy: SearchStrategy[Sample], first_seed: int) -> Iterator[Sample]:
-    """Models without end, no two alike."""
-    seen: set[Sample] = set()
-    for batch in count():
-        for sample in _batch(strategy, f"{first_seed} {batch}"):
-            if sample not in seen:
-                seen.add(sample)
-                yield sample
-
-
-def _batch(strategy: SearchStrategy[Sample], batch_seed: str) -> list[Sample]:
-    drawn: list[Sample] = []
-
-    @seed(batch_seed)
-    @settings(
-        max_examples=BATCH, database=None, deadline=None, phases=[Phase.generate], suppress_health_check=[*HealthCheck]
-    )
-    @given(strategy)
-    def collect(sample: Sample) -> None:
-        drawn.append(sample)
-
-    collect()
-    return drawn[BATCH // 10 :]  # Hypothesis opens with its simplest examples, which are nearly alike

@@ -1,65 +1,180 @@
-"""One generated model after another, against our engines or against a peer."""
+"""One generated model after another, each examined in a worker whose crash or hang costs only that model."""
 
 from __future__ import annotations
 
+import faulthandler
+import gc
+import multiprocessing
+import signal
+import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+from itertools import count
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from campaign.comparison import ENGINES, ORACLE, disagreements, outcome
-from campaign.language import Language, Sample, samples
-from verifier import api
+from campaign.language import Case, Generator, Sample, Suite
 from verifier.core.errors import InternalFault, Unsupported
+from verifier.core.stack import on_deep_stack
 
-# The engines that the models get in turn. Those that start Z3 cost several times as much as the others.
-ROTA = (("bdd",), ("enumeration",), ("bdd",), ("ic3",), ("bdd",), ("bmc",), ("bdd",), ("enumeration",), ("induction",))
-EVERY_ENGINE = (ENGINES,)
-COUNTING = ("bdd", "enumeration")
-SHORTEST_EVERY = 4  # asking for shortest traces turns the compilers' reductions off
+CPU_SECONDS = 60  # for one model, after which it hangs
+WALL_SECONDS = 900  # for one that waits without working
+MOST_REPEATS = 10_000  # in a row, after which the generator has nothing new
+MODELS_PER_WORKER = 2000  # a new worker gives back what the solvers' libraries keep
+MODELS_PER_COLLECTION = 20
+LEAST_ANSWERS = 100  # a floor says nothing of fewer
+LOADING = "loading"
+LOADING_FLOOR = 0.9
+
+Numbered = tuple[int, Sample]
 
 
 class Trial(NamedTuple):
     number: int  # from 1
     sample: Sample
     problems: Sequence[str]
+    tally: Counter[str]
 
 
-def trials(
-    language: Language, models: int, seed: int, tally: Counter[str], rota: Sequence[Sequence[str]] | None = ROTA
-) -> Iterator[Trial]:
-    """With no rota, the models go to the peer."""
-    strategy = language.models if rota else language.peer_models
-    for number, sample in enumerate(islice(samples(strategy, seed), models), 1):
-        yield trial(language, number, sample, rota[number % len(rota)] if rota else (), tally)
+def sample_number(generate: Generator, seed: int, number: int) -> Sample:
+    return generate(Random(f"{seed} {number}"))
 
 
-def trial(language: Language, number: int, sample: Sample, engines: Sequence[str], tally: Counter[str]) -> Trial:
-    with TemporaryDirectory() as folder:
-        path = sample.write(Path(folder))
+def samples(generate: Generator, seed: int, first: int = 1) -> Iterator[Numbered]:
+    """No two alike: the number of a repeat is skipped."""
+    seen: set[bytes] = set()
+    latest = first
+    for number in count(first):
+        sample = sample_number(generate, seed, number)
+        digest = blake2b(repr(sample).encode(), digest_size=16).digest()
+        if digest not in seen:
+            seen.add(digest)
+            latest = number
+            yield number, sample
+        elif number - latest > MOST_REPEATS:
+            return
+
+
+def trial(suite: Suite, number: int, sample: Sample, scratch: Path | None = None) -> Trial:
+    """Examines a model in this process."""
+    problems: list[str] = []
+    with TemporaryDirectory(dir=scratch) as folder:
+        case = Case(number, sample, sample.write(Path(folder)))
         try:
-            problems = list(_problems(language, sample, path, engines, number % SHORTEST_EVERY == 0, tally))
+            problems.extend(suite.examine(case))
+            case.count(LOADING, decided=True)
         except Unsupported:
-            tally["refused"] += 1
-            problems = []
+            case.count(LOADING, decided=False)
         except Exception as problem:
-            problems = [InternalFault.of(problem).details]
-    tally["models"] += 1
-    tally["disagreeing"] += bool(problems)
-    return Trial(number, sample, problems)
+            problems.append(InternalFault.of(problem).details)
+    return _counted(number, sample, problems, case.tally)
 
 
-def _problems(
-    language: Language, sample: Sample, path: Path, engines: Sequence[str], shortest: bool, tally: Counter[str]
-) -> Iterator[str]:
-    model = api.load(path, fair=sample.fair)
-    oracle = outcome(ORACLE, model, language.counts_states)
-    tally.update(f"{ORACLE} {result.verdict}" for result in oracle.results.values())
-    for engine in engines:
-        yield from disagreements(engine, model, oracle, tally, engine in COUNTING, shortest)
-    if not engines:
-        found = language.ask_peer(path, sample, oracle)
-        tally[f"{language.peer} {'unknown' if found is None else 'models'}"] += 1
-        yield from found or ()
+def _counted(number: int, sample: Sample, problems: Sequence[str], tally: Counter[str]) -> Trial:
+    tally.update({"models": 1, "disagreeing": int(bool(problems))})
+    return Trial(number, sample, problems, tally)
+
+
+def below_floors(suite: Suite, tally: Counter[str]) -> Iterator[str]:
+    for who, floor in {LOADING: LOADING_FLOOR, **suite.floors}.items():
+        decided = tally[f"{who} decided"]
+        answers = decided + tally[f"{who} unknown"]
+        if not answers and tally["models"] >= LEAST_ANSWERS:
+            yield f"{who} gave no answer"
+        elif answers >= LEAST_ANSWERS and decided < floor * answers:
+            yield f"{who} decided {decided} of {answers}, and must decide {floor:.0%}"
+
+
+def trials(suite: Suite, models: Iterable[Numbered], jobs: int = 1) -> Iterator[Trial]:
+    """Examines the models in `jobs` workers, and yields each trial as it ends."""
+    busy: dict[Connection, _Worker] = {}
+    with TemporaryDirectory() as scratch:
+        try:
+            for model in models:
+                idle, ended = _next_to_end(busy) if len(busy) == jobs else (None, None)
+                worker = idle if idle and not idle.is_spent else _Worker(suite, Path(scratch))
+                busy[worker.connection] = worker
+                worker.give(model)
+                if ended:
+                    yield ended
+            while busy:
+                worker, ended = _next_to_end(busy)
+                worker.stop()
+                yield ended
+        finally:
+            for worker in busy.values():
+                worker.stop()
+
+
+def _next_to_end(busy: dict[Connection, _Worker]) -> tuple[_Worker, Trial]:
+    worker = busy.pop(wait(list(busy))[0])
+    return worker, worker.take()
+
+
+class _Worker:
+    def __init__(self, suite: Suite, scratch: Path) -> None:
+        context = multiprocessing.get_context("fork")
+        self.connection, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(suite, theirs, self.connection, scratch))
+        self._process.start()
+        theirs.close()
+        self._given = 0
+        self.is_spent = False
+
+    def give(self, model: Numbered) -> None:
+        self._model = model
+        self._given += 1
+        self.connection.send(model)
+
+    def take(self) -> Trial:
+        try:
+            problems, tally = self.connection.recv()
+        except (EOFError, ConnectionError):
+            self._process.join()
+            problems, tally = [_ending(self._process.exitcode or 0)], Counter()
+            self.stop()
+        if self._given == MODELS_PER_WORKER:
+            self.stop()
+        return _counted(*self._model, problems, tally) if not tally else Trial(*self._model, problems, tally)
+
+    def stop(self) -> None:
+        self.is_spent = True
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
+
+
+def _ending(code: int) -> str:
+    if -code in (signal.SIGPROF, signal.SIGALRM):
+        return "it hangs"
+    return f"it ends the process with {signal.Signals(-code).name if code < 0 else f'exit code {code}'}"
+
+
+def _serve(suite: Suite, connection: Connection, parents_end: Connection, scratch: Path) -> None:
+    def work() -> None:
+        for done in count(1):
+            try:
+                number, sample = connection.recv()
+            except EOFError:
+                return
+            signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+            signal.setitimer(signal.ITIMER_REAL, WALL_SECONDS)
+            ended = trial(suite, number, sample, scratch)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            connection.send((ended.problems, ended.tally))
+            if done % MODELS_PER_COLLECTION == 0:
+                gc.collect()
+                gc.freeze()  # what survives is modules and caches, which later collections need not walk
+
+    parents_end.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The timers' default action ends the process, even inside a solver. First the stack is printed.
+    for timer in (signal.SIGPROF, signal.SIGALRM):
+        signal.signal(timer, signal.SIG_DFL)
+        faulthandler.register(timer, sys.__stderr__, chain=True)
+    gc.disable()
+    on_deep_stack(work)

@@ -1,10 +1,10 @@
 """TLA+ for the campaign."""
 
 from campaign.language import Fault, Language
-from campaign.tla.specifications import specifications
+from campaign.tla.specifications import specification
 from campaign.tla.tlc import ask_tlc
 
-LANGUAGE = Language(specifications(), counts_states=True, peer="tlc", peer_models=specifications(), ask_peer=ask_tlc)
+LANGUAGE = Language(specification, counts_states=True, peer="tlc", peer_models=specification, ask_peer=ask_tlc)
 
 FAULTS = (
     Fault(

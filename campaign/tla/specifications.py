@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-
-from hypothesis import strategies as st
+from random import Random
 
 from campaign.language import Sample
 from campaign.tla.expressions import DEFINITIONS, LITERALS, Writer
@@ -91,10 +90,8 @@ def _formula(writer: Writer, variables: dict[str, str], actions: list[str]) -> s
     return re.sub(r"(?<!\\)\b[PQAB]\b", part, writer.pick(FORMULAS))
 
 
-@st.composite
-def specifications(draw: st.DrawFn) -> Sample:
-    # A draw for each choice is slow, and favours first choices so much that the models fill with `x + x`.
-    constant = Writer(draw(st.randoms(use_true_random=True)), {})
+def specification(random: Random) -> Sample:
+    constant = Writer(random, {})
     variables = {name: constant.pick(list(CLAMPS)) for name in ("yw" if constant.one_in(3) else "y")}
     total = constant.knowing("int", "x")
     for name, kind in variables.items():

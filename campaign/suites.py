@@ -1,0 +1,32 @@
+"""The suites by name, and the faults that each must catch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from importlib import import_module
+
+from campaign.comparison import engines_suite, peer_suite
+from campaign.language import Fault, Language, Suite
+
+LANGUAGES = ("tla", "promela")  # modules of this package, with a LANGUAGE and its FAULTS
+PEERS = {"tlc": "tla", "spin": "promela"}
+OTHERS: tuple[str, ...] = ()  # modules of this package, with a SUITE and its FAULTS
+SUITES = (*LANGUAGES, *PEERS, *OTHERS)
+
+
+def language_named(name: str) -> Language:
+    language: Language = import_module(f"campaign.{name}").LANGUAGE
+    return language
+
+
+def suite_named(name: str) -> Suite:
+    if name in PEERS:
+        return peer_suite(language_named(PEERS[name]))
+    if name in LANGUAGES:
+        return engines_suite(language_named(name))
+    suite: Suite = import_module(f"campaign.{name}").SUITE
+    return suite
+
+
+def faults_of(name: str) -> Sequence[Fault]:
+    return () if name in PEERS else import_module(f"campaign.{name}").FAULTS
