@@ -31,6 +31,21 @@ class ObligationKind(StrEnum):
     FAIRNESS = "fairness"
 
 
+class PremiseKind(StrEnum):
+    CONFIGURATION = "configuration"
+    SPECIFICATION = "specification"
+    OVERRIDE = "override"
+    OPTION = "option"
+
+
+@dataclass(frozen=True)
+class Premise:
+    """A choice that every verdict of a report rests on, beside the parameters and the restrictions."""
+
+    kind: PremiseKind
+    text: str
+
+
 @dataclass(frozen=True)
 class Shown:
     """A value in the model's own syntax, and in ITF's JSON form (with small integers as plain numbers)."""
@@ -151,6 +166,7 @@ class Report:
     warnings: list[str] = field(default_factory=list)  # what makes a success vacuous
     interrupted: bool = False  # by Ctrl-C, so a caller should not start anything more
     sources: tuple[Source, ...] = ()  # the files that were read, where certificates were asked for
+    premises: tuple[Premise, ...] = ()
 
     @property
     def exit_code(self) -> int:
@@ -173,6 +189,7 @@ class Count:
     restricted_by: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     interrupted: bool = False
+    premises: tuple[Premise, ...] = ()
 
     @property
     def exit_code(self) -> int:
