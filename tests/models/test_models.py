@@ -6,6 +6,8 @@ fair: yes                                   optional, for --fair
 """
 
 import re
+from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,8 @@ from verifier.core.properties import GoalKind
 MODELS = sorted(path for path in Path(__file__).parent.iterdir() if path.suffix in (".tla", ".pml"))
 LIMITS = api.Limits(timeout=60)
 DEPTH = 8  # every failure here is nearer than this
+# A true property need not be inductive. Of the safety properties with each verdict, induction must decide this share.
+INDUCTION_FLOORS = {"holds": 0.6, "violated": 0.6, "error": 0.5}
 
 
 def header(path, field):
@@ -50,13 +54,37 @@ def test_complete_engines_decide_everything(path, engine):
 
 
 @each(MODELS)
-@pytest.mark.parametrize("engine", ["ic3", "induction", "enumeration"])
-def test_provers_of_safety_are_right(path, engine):
+@pytest.mark.parametrize("engine", ["ic3", "enumeration"])
+def test_provers_of_safety_decide_it(path, engine):
     model, wanted = load(path), expected(path)
     for name, verdict in verdicts(api.check(model, engine=engine, limits=LIMITS)).items():
-        may_give_up = engine == "induction" or is_temporal(model, name)
-        may_meet_error_first = wanted[name] == "violated" and wanted.get("deadlock") == "error"
-        assert verdict in (wanted[name], may_give_up and "unknown", may_meet_error_first and "error"), name
+        assert verdict == wanted[name] or (verdict == "unknown" and is_temporal(model, name)), name
+
+
+@cache
+def by_induction(path):
+    return verdicts(api.check(load(path), engine="induction", limits=LIMITS))
+
+
+@each(MODELS)
+def test_induction_is_right(path):
+    wanted, found = expected(path), by_induction(path)
+    for name, verdict in found.items():
+        # It looks only a few steps ahead, so it may meet something undefined and not the violation beyond.
+        stops_short = wanted[name] == "violated" and "error" in wanted.values()
+        assert verdict in (wanted[name], "unknown", stops_short and "error"), name
+
+
+def test_induction_decides_its_share():
+    asked, decided = Counter(), Counter()
+    for path in MODELS:
+        model = load(path)
+        for name, verdict in expected(path).items():
+            if not is_temporal(model, name):
+                asked[verdict] += 1
+                decided[verdict] += by_induction(path)[name] == verdict
+    shares = {verdict: decided[verdict] / asked[verdict] for verdict in INDUCTION_FLOORS}
+    assert all(shares[verdict] >= floor for verdict, floor in INDUCTION_FLOORS.items()), shares
 
 
 @each(MODELS)
