@@ -13,6 +13,7 @@ from verifier.core.results import Change, ObligationKind, Shown, StepDescription
 from verifier.core.source import Source
 from verifier.core.system import Assumptions, Run, Stuttering, System
 from verifier.core.terms import Term
+from verifier.core.walk import Assignment
 
 MAX_WIDENINGS = 200  # of one model's guessed ranges, before an engine gives up
 
@@ -58,14 +59,20 @@ class Machine(Protocol):
     def moves(self, state: State) -> Iterator[Move]:
         """Every step of the model from `state`, without the stuttering that temporal goals add."""
 
+    def defined_moves(self, state: State) -> Iterator[Move]:
+        """Where `moves` raises: the steps on whose own branch nothing is undefined."""
+
     def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
-        """`hints` are integers to try where a step chooses from a set that is too large to run through."""
+        """It may go past another step that is undefined.
+
+        `hints` are integers to try where a step chooses from a set that is too large to run through.
+        """
 
     def random_initial_states(self, random: Random) -> Iterator[State]:
         """Some of them, perhaps none, in random order, and quickly however many there are."""
 
     def random_moves(self, state: State, random: Random) -> Iterator[Move]:
-        """Likewise. Their keys may be None."""
+        """Some steps from the state, chosen as random initial states are. Their keys may be None."""
 
     def in_constraint(self, state: State) -> bool: ...
 
@@ -89,6 +96,9 @@ class Machine(Protocol):
 
     def idle_parts(self, keys: Collection[Hashable]) -> Sequence[str]:
         """A warning for each action or stretch of lines that none of the moves with these keys takes."""
+
+    def warnings(self) -> Sequence[str]:
+        """About what is legal but suspicious, among all that this process has evaluated so far."""
 
 
 class Compiled(Protocol):
@@ -117,6 +127,21 @@ class Compiled(Protocol):
         """Conjuncts in the model's language, which say that a state is in none of the regions. Empty if it cannot."""
 
     def follow(self, run: Run) -> Path: ...
+
+    def encoded(self, state: State) -> Assignment | None:
+        """A state of the interpreter as the system stores it. None if it is outside the guessed ranges."""
+
+    def settled(self, state: State, move: Move | None, random: Random) -> State | None:
+        """The interpreter's state at the end of the system's step that begins with `move`, or with None at its start.
+
+        The interpreter runs on through what the compiler merges. None if it meets something undefined there.
+        """
+
+    def past_errors(self) -> Compiled:
+        """The model for a search that goes on after it has met something undefined.
+
+        Its commands fire for exactly the defined steps, and a state with an undefined step is not stuck.
+        """
 
     def widened(self, run: Run) -> Compiled:
         """The model with wider ranges, given a run to a state where some command overflows."""

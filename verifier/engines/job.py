@@ -34,6 +34,9 @@ class Job(Protocol):
     def report(self, result: Result) -> None:
         """A verdict, or `unknown` with the reason if this engine gives up on the property."""
 
+    def report_undefined(self, result: Result) -> None:
+        """An `error` that stands unless a violation is found. The property stays open."""
+
     def report_count(self, states: int) -> None:
         """The exact number of reachable states that are visible and inside the constraint."""
 

@@ -50,6 +50,11 @@ class Counted:
 
 
 @dataclass(frozen=True)
+class Undefined:
+    result: Result
+
+
+@dataclass(frozen=True)
 class Vacuity:
     warnings: list[str]
 
@@ -67,6 +72,9 @@ class Link:
 
     def report(self, result: Result) -> None:
         self._send(result)
+
+    def report_undefined(self, result: Result) -> None:
+        self._send(Undefined(result))
 
     def report_count(self, states: int) -> None:
         self._send(Counted(states))

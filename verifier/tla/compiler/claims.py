@@ -59,13 +59,14 @@ class Claims:
             return Property(name, ())
         whole = Part(specification.expression(name), {})
         failures: Failures = {}
+        of_atoms: Failures = {}
         if whole.level <= Level.STATE:
             kind = GoalKind.INITIAL if is_property(specification, name) else GoalKind.INVARIANT
             goals = list(self._state_goals(kind, whole, name, failures))
         else:
-            goals = [goal for part in self._conjuncts(whole, name) for goal in self._goals(*part, failures)]
+            goals = [goal for part in self._conjuncts(whole, name) for goal in self._goals(*part, failures, of_atoms)]
         if any(goal.kind is GoalKind.TEMPORAL for goal in goals):
-            for kind, undefined in self._assumptions()[1].items():
+            for kind, undefined in [*of_atoms.items(), *self._assumptions()[1].items()]:
                 failures.setdefault(kind, []).extend(undefined)
         for kind, undefined in failures.items():
             defined = self._terms.not_(self._terms.any(undefined))
@@ -86,7 +87,8 @@ class Claims:
             self._assumed = Assumptions(fairness, formulas), failures
         return self._assumed
 
-    def _goals(self, name: str, part: Part, failures: Failures) -> Iterator[Goal[Term]]:
+    def _goals(self, name: str, part: Part, failures: Failures, of_atoms: Failures) -> Iterator[Goal[Term]]:
+        """Safety goals of one kind are evaluated in order, so each is true where it or an earlier one is undefined."""
         expr, level = part.expr, part.level
         if level is Level.ACTION:
             hint = f"to say that every step is one, write [][{name}]_vars"
@@ -103,20 +105,21 @@ class Claims:
             if type(step.expr) is s.Subscripted and not step.expr.must_change:
                 holds, failure = self._evaluate(self._encoding.step, step)
                 failures.setdefault(GoalKind.STEP, []).append(failure)
-                yield Goal(GoalKind.STEP, name, atom(self._terms.or_(holds, failure), step.text), step.expr.location)
+                test = self._terms.or_(holds, *failures[GoalKind.STEP])
+                yield Goal(GoalKind.STEP, name, atom(test, step.text), step.expr.location)
                 return
-        yield Goal(GoalKind.TEMPORAL, name, self._formula(part, failures), expr.location)
+        yield Goal(GoalKind.TEMPORAL, name, self._formula(part, of_atoms), expr.location)
 
     def _state_goals(self, kind: GoalKind, whole: Part, name: str, failures: Failures) -> Iterator[Goal[Term]]:
         terms = self._terms
-        reached, undefined = terms.true, terms.false
+        reached, undefined = terms.true, terms.any(failures.get(kind, ()))
         for conjunct_name, part in self._conjuncts(whole, name):
             holds, failure = self._evaluate(self._encoding.state, part)
             undefined = terms.or_(undefined, terms.and_(reached, failure))
             reached = terms.and_(reached, holds)
             test = terms.or_(holds, failure, undefined)
             yield Goal(kind, conjunct_name, atom(test, part.text), part.expr.location)
-        failures.setdefault(kind, []).append(undefined)
+        failures[kind] = [undefined]
 
     def _evaluate(self, world: World, part: Part) -> tuple[Term, Term]:
         return self._encoding.predicate(world, self._evaluator.truth, part.expr, part.scope)

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
+from itertools import islice
+from random import Random
 
 from verifier.core.errors import EvaluationError, Unsupported
-from verifier.core.model import CanReach, Path, Purpose, State
-from verifier.core.properties import GoalKind, Property
+from verifier.core.model import CanReach, Move, Path, Purpose, State
+from verifier.core.properties import Connective, GoalKind, Property, atom, connect
 from verifier.core.regions import Region
 from verifier.core.system import Assumptions, Run, System
 from verifier.core.terms import Term
+from verifier.core.walk import Assignment
 from verifier.tla.actions import idle_actions
 from verifier.tla.compiler import inference
 from verifier.tla.compiler.actions import Evaluators, Expansion
@@ -60,7 +64,12 @@ class CompiledTla:
         return self._properties[name]
 
     def assumptions(self) -> Assumptions:
-        return self._claims.assumptions()
+        assumed, terms = self._claims.assumptions(), self.system.terms
+        undefined = self._encoding.constraint[1]
+        if not self._encoding.past_errors or undefined is terms.false:
+            return assumed
+        # No run goes on from a state whose CONSTRAINT is undefined, not even by stuttering.
+        return replace(assumed, formulas=[*assumed.formulas, connect(Connective.ALWAYS, atom(terms.not_(undefined)))])
 
     def idle_parts(self, can_reach: CanReach) -> Sequence[str]:
         system, relation = self.system, self._encoding.specification.next
@@ -82,6 +91,19 @@ class CompiledTla:
         hints = [{int(value) for value in step.inputs.values()} for step in run.steps]
         return Path(states, [None] * len(run.steps), run.loop, hints)
 
+    def encoded(self, state: State) -> Assignment | None:
+        return self._encoding.encode(state)
+
+    def settled(self, state: State, move: Move | None, random: Random) -> State | None:
+        return move.state if move else state
+
+    def past_errors(self) -> CompiledTla:
+        old = self._encoding
+        if old.past_errors:
+            return self
+        encoding = Encoding(old.specification, old.shapes, old.evaluators, past_errors=True)
+        return CompiledTla(self._machine, encoding, self._inferred, self._work, self._opening)
+
     def widened(self, run: Run) -> CompiledTla:
         old, last = self._encoding, self._encoding.decode(run.states[-1])
         shapes = inference.with_successors(old, everything=False)
@@ -93,21 +115,21 @@ class CompiledTla:
         for variable, shape in shapes.items():
             inference.overshoot(shape, old.shapes[variable])
             inference.share_between_keys(shape)
+            shape.cover(old.shapes[variable])
         if inference.same_shapes(shapes, old.shapes):
             shapes = inference.with_successors(old, everything=True)
         if inference.same_shapes(shapes, old.shapes):
             raise Unsupported("cannot find room for the values that a step assigns")
-        encoding = Encoding(old.specification, shapes, old.evaluators)
         opening = self._opening and self._opening.after(shapes, old.shapes)
-        return _compiled(self._machine, encoding, opening, self._inferred, work)
+        return _compiled(self._machine, old.with_shapes(shapes), opening, self._inferred, work)
 
     def _successors(self, state: State) -> list[State]:
-        found = []
-        try:
-            for move, _ in zip(self._machine.moves(state), range(SAMPLE_WORK), strict=False):
-                found.append(move.state)
-        except (EvaluationError, Unsupported):
-            pass  # the engines report what is undefined, and the abstract step makes room for the rest
+        found: list[State] = []
+        with suppress(Unsupported):  # the abstract step makes room for the rest
+            try:
+                found.extend(move.state for move in islice(self._machine.moves(state), SAMPLE_WORK))
+            except EvaluationError:
+                found.extend(move.state for move in self._machine.defined_moves(state))
         return found
 
 
@@ -121,8 +143,7 @@ def _compiled(
     """With unbounded integers where `opening` has some, unless the model or a property has to list their values."""
     if opening and not inference.same_shapes(shapes := opening.opened(encoding.shapes), encoding.shapes):
         with suppress(Unsupported):
-            opened = Encoding(encoding.specification, shapes, encoding.evaluators)
-            compiled = CompiledTla(machine, opened, inferred, work, opening)
+            compiled = CompiledTla(machine, encoding.with_shapes(shapes), inferred, work, opening)
             claims = [compiled.claim(name) for name in opening.properties]
             if any(goal.kind is GoalKind.TEMPORAL for claim in claims for goal in claim.goals):
                 compiled.assumptions()
@@ -166,5 +187,5 @@ def compile_for_induction(machine: TlaMachine, candidate: str) -> CompiledTla:
             wider |= {variable: stated[variable] for variable in stated if variable not in inferred}
         if inference.same_shapes(wider, encoding.shapes):
             break
-        encoding = Encoding(specification, wider, evaluators)
+        encoding = encoding.with_shapes(wider)
     return CompiledTla(machine, encoding, inferred)

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from verifier.core.errors import Unsupported
 from verifier.core.source import Location
 from verifier.core.system import Command, Stuttering, System
 from verifier.core.terms import Bound, Term
-from verifier.core.walk import Assignment, Evaluation
+from verifier.core.walk import Assignment, Evaluation, default_value
 from verifier.tla.compiler.actions import ActionEvaluator, Evaluators, Outcome
+from verifier.tla.compiler.branches import BranchEvaluator
 from verifier.tla.compiler.layout import Declare, Layout, Writes, plain_value
 from verifier.tla.compiler.scope import Valuation, World
 from verifier.tla.compiler.shapes import Shape
-from verifier.tla.compiler.steps import Action, StepCompiler
+from verifier.tla.compiler.steps import Action, Label, StepCompiler
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Variable
 from verifier.tla.values import Value
@@ -33,8 +35,12 @@ def initial_actions(evaluator: ActionEvaluator, specification: Specification) ->
 class Encoding:
     """The shapes must have room for every initial state."""
 
-    def __init__(self, specification: Specification, shapes: Shapes, evaluators: Evaluators) -> None:
+    def __init__(
+        self, specification: Specification, shapes: Shapes, evaluators: Evaluators, past_errors: bool = False
+    ) -> None:
+        """`past_errors` is as in `Compiled`."""
         self.specification, self.shapes, self.evaluators = specification, shapes, evaluators
+        self.past_errors = past_errors
         self.evaluator = evaluators.fresh()
         self.terms, self.algebra = self.evaluator.terms, self.evaluator.algebra
         self.layouts = self._lay_out(self._declare)
@@ -43,6 +49,9 @@ class Encoding:
         self.state = World({variable: layout.value for variable, layout in self.layouts.items()}, {})
         # Set by a step that breaks an ACTION_CONSTRAINT, whose successor is checked but not explored.
         self._outside = self.terms.bool_var("(outside)") if specification.action_constraints else None
+
+    def with_shapes(self, shapes: Shapes) -> Encoding:
+        return Encoding(self.specification, shapes, self.evaluators, self.past_errors)
 
     def _declare(self, name: str, span: tuple[Bound, Bound] | None) -> Term:
         return self.terms.int_var(name, *span) if span else self.terms.bool_var(name)
@@ -78,17 +87,36 @@ class Encoding:
         return self.evaluator.within(self.state, steps.actions, self.specification.next, "Next")
 
     @cached_property
+    def defined_actions(self) -> list[Action]:
+        """Actions whose outcomes are the steps that the system takes."""
+        relation, variables = self.specification.next, self.specification.variables
+        if not self.past_errors or relation is None:
+            return self.actions
+        evaluator = BranchEvaluator(self.algebra, self.evaluators.expansion, self.evaluators.constants)
+        outcomes = evaluator.within(self.state, evaluator.defined_outcomes, relation)
+        self.evaluator.inputs += evaluator.inputs
+        complete = [outcome for outcome in outcomes if all(variable in outcome.assigned for variable in variables)]
+        return [Action(Label("Next", relation.location), complete, self.terms.false)]
+
+    @cached_property
+    def constraint(self) -> tuple[Term, Term]:
+        """Where the CONSTRAINTs are true, and where they are undefined."""
+        return self._conjunction(self.state, self.specification.constraints)
+
+    @cached_property
     def system(self) -> System:
         terms = self.terms
         wellformed = terms.all([layout.wellformed() for layout in self.layouts.values()])
         initial, initial_error = self._initial(wellformed)
-        commands = [command for action in self.actions for command in self._commands(action)]
-        inside, undefined = self._conjunction(self.state, self.specification.constraints)
+        commands = [command for action in self.defined_actions for command in self._commands(action)]
+        inside, undefined = self.constraint
+        if self.past_errors:
+            commands = [replace(each, guard=terms.and_(each.guard, terms.not_(undefined))) for each in commands]
+            commands += [self._undefined(action.label, action.failure) for action in self.actions]
         if undefined is not terms.false:
             # Such a state stays inside, where this command reports it.
             inside = terms.or_(inside, undefined)
-            location = self.specification.constraints[0].location
-            commands.append(Command("CONSTRAINT", location, (), terms.false, {}, undefined, terms.false))
+            commands.append(self._undefined(Label("CONSTRAINT", self.specification.constraints[0].location), undefined))
         variables, primed = list(self._variables), dict(self._primed)
         if self._outside is not None:
             variables.append(self._outside)
@@ -106,6 +134,11 @@ class Encoding:
             wellformed=wellformed,
             stuttering=Stuttering.ALWAYS,
         )
+
+    def _undefined(self, label: Label, error: Term) -> Command:
+        """A command that never fires. Its guard keeps a state in which it is undefined from being stuck."""
+        inputs = tuple(self.evaluator.inputs_of([error]))
+        return Command(label.name, label.location, inputs, error, {}, error, self.terms.false)
 
     def _store(self, assigned: Valuation, at: Location) -> tuple[Writes, Term, Term]:
         """The updates, where the values do not fit, and where listing them is undefined."""
@@ -150,6 +183,12 @@ class Encoding:
             error, overflow = terms.or_(action.failure, terms.and_(guard, failure)), terms.and_(guard, misfit)
             inputs = tuple(self.evaluator.inputs_of([guard, error, overflow, *updates.values()]))
             yield Command(label.name, label.location, inputs, guard, updates, error, overflow, group=label.process)
+
+    def encode(self, state: tuple[Value, ...]) -> Assignment | None:
+        """None if some value does not fit its shape."""
+        assignment = {variable: default_value(variable) for variable in self.system.variables}
+        fits = all(layout.fill(value, assignment) for layout, value in zip(self.layouts.values(), state, strict=True))
+        return assignment if fits else None
 
     def decode(self, assignment: Assignment) -> tuple[Value, ...]:
         evaluate = Evaluation(assignment)

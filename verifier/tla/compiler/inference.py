@@ -1,7 +1,7 @@
 """Guesses each variable's shape, and widens a guess that turned out too small.
 
-Only one thing here is needed for soundness: the shapes hold every initial state. Leaving them in a step is a
-checked condition, so the rest decides how often the model has to be compiled again.
+Soundness needs the shapes to hold every initial state, and a wider shape to cover the one before. Leaving them in a
+step is a checked condition, so the rest decides how often the model has to be compiled again.
 """
 
 from __future__ import annotations
@@ -120,11 +120,10 @@ def with_successors(encoding: Encoding, everything: bool) -> dict[Variable, Shap
     variable that would become far larger.
     """
     algebra, shapes = encoding.algebra, {}
+    outcomes = [outcome for action in encoding.defined_actions for outcome in action.outcomes]
     for variable, old in encoding.shapes.items():
         shape = old.copy()
-        values = {
-            id(o.assigned[variable]): o.assigned[variable] for action in encoding.actions for o in action.outcomes
-        }
+        values = {id(outcome.assigned[variable]): outcome.assigned[variable] for outcome in outcomes}
         values.pop(id(encoding.state.current[variable]), None)
         try:
             for value in values.values():
@@ -133,7 +132,7 @@ def with_successors(encoding: Encoding, everything: bool) -> dict[Variable, Shap
             shape = old.copy()
         if not everything:
             _keep_ranges(shape, old)
-        shapes[variable] = shape if everything or _affordable(shape, old) else old.copy()
+        shapes[variable] = shape.cover(old) if everything or _affordable(shape, old) else old.copy()
     return shapes
 
 

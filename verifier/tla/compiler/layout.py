@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from verifier.core.terms import Bound, Term
-from verifier.core.walk import Evaluation, default_value
+from verifier.core.terms import VAR, Bound, Term
+from verifier.core.walk import Assignment, Evaluation, default_value
 from verifier.tla.compiler.algebra import Algebra, TooMany
 from verifier.tla.compiler.shapes import Shape
-from verifier.tla.compiler.symbolic import CONCRETE, Kind, Mixed, Sym, SymSequence, SymSet, from_term
+from verifier.tla.compiler.symbolic import CONCRETE, Kind, Mixed, Sym, SymSequence, SymSet, from_term, kind_of
 from verifier.tla.display import format_value
-from verifier.tla.values import FALSE, TRUE, Value, function, ordered
+from verifier.tla.values import FALSE, TRUE, Function, Value, function, ordered, pairs_of
 
 # Makes a variable from a name and a range, or a Boolean one from a name and None.
 Declare = Callable[[str, tuple[Bound, Bound] | None], Term]
@@ -32,7 +32,8 @@ class Layout:
         kinds: list[Hashable] = list(ordered(shape.atoms))
         present = (shape.booleans, shape.integers, shape.members is not None, shape.fields is not None)
         kinds += [kind for kind, wanted in zip(Kind, present, strict=True) if wanted]
-        if not kinds:  # no value is ever stored here
+        self._is_empty = not kinds  # no value fits, and a Boolean only holds the place
+        if self._is_empty:
             kinds = [Kind.BOOLEAN]
         self.tag = self._new(name, (0, len(kinds) - 1) if len(kinds) != 2 else None)
         self.codes = {kind: code for code, kind in enumerate(kinds)}
@@ -101,11 +102,40 @@ class Layout:
         ]
         return terms.and_(*unused, *[inner.wellformed() for _, inner in self.fields.values()])
 
+    def fill(self, value: Value, assignment: Assignment) -> bool:
+        """Assigns the variables that are in use for a plain value. False if it does not fit."""
+        kind = kind_of(value)
+        if self._is_empty or kind not in self.codes or not _put(self.tag, self.codes[kind], assignment):
+            return False
+        own = self._options[kind][1]
+        if kind is Kind.BOOLEAN:
+            return _put(own, value is TRUE, assignment)
+        if isinstance(value, int) and self.scattered:
+            return value in self.scattered and _put(self.owned[kind][0], self.scattered.index(value), assignment)
+        if isinstance(value, int):
+            return _put(self._algebra.number(own), value, assignment)
+        if isinstance(value, frozenset):
+            assignment.update((bit, int(member in value)) for member, bit in self.bits.items())
+            return value <= self.bits.keys()
+        return not isinstance(value, tuple | Function) or self._fill_function(value, assignment)
+
+    def _fill_function(self, value: tuple[Value, ...] | Function, assignment: Assignment) -> bool:
+        pairs = pairs_of(value)
+        if self.length is None:
+            has_keys = all(_put(present, key in pairs, assignment) for key, (present, _) in self.fields.items())
+        else:
+            has_keys = type(value) is tuple and _put(self.length, len(value), assignment)
+        return has_keys and all(
+            key in self.fields and self.fields[key][1].fill(item, assignment) for key, item in pairs.items()
+        )
+
     def store(self, value: Sym, writes: Writes) -> Term:
         """Adds the variables that change to `writes`, and returns where the value does not fit."""
         terms = self._terms
         if value is self.value:
             return terms.false
+        if self._is_empty:
+            return terms.true
         options = self._algebra.options(value)
         misfits = [held for kind, (held, _) in options.items() if kind not in self.codes]
         codes = [(held, self.codes[kind]) for kind, (held, _) in options.items() if kind in self.codes]
@@ -194,6 +224,13 @@ class Layout:
                 writes[was_present] = present
             misfits.append(self._store_if(present, was_present, inner.variables, writes, inner.store, item))
         return terms.any(misfits)
+
+
+def _put(place: Term, value: int, assignment: Assignment) -> bool:
+    """`place` is a variable, or the constant that stands for one with a single value."""
+    if place.op is VAR:
+        assignment[place] = int(value)
+    return place.lo <= value <= place.hi
 
 
 def plain_value(value: Sym, evaluate: Evaluation) -> Value:

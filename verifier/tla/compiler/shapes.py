@@ -120,6 +120,25 @@ class Shape:
                 self.at(key).include(item)
         return self
 
+    def cover(self, other: Shape) -> Shape:
+        """Makes room for all that `other` has room for.
+
+        `include` does not: a few points that stood for their whole range may stand for themselves once a far one joins.
+        """
+        self.include(other)
+        self._fill_ranges(other)
+        return self
+
+    def _fill_ranges(self, other: Shape) -> None:
+        if self.scattered and other.integers and not other.scattered:
+            lo, hi = other.integers
+            if hi - lo < MAX_SCATTERED:
+                self.add_points(range(int(lo), int(hi) + 1))
+            else:
+                self.add_integers(lo, hi)
+        for key, item in (other.fields or {}).items():
+            self.at(key)._fill_ranges(item)
+
     def copy(self) -> Shape:
         return Shape().include(self)
 

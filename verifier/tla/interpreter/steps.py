@@ -66,7 +66,7 @@ class Steps:
         return StepDescription(f"{action.name}({', '.join(texts)})" if count else action.name, action.location, details)
 
     def _split(self, expr: Expr, scope: Scope, action: _Action) -> None:
-        out = self._out
+        out, dice = self._out, self._actions.dice
         out.location = expr.location
         if out.is_deep:
             with out.function() as name:
@@ -79,11 +79,14 @@ class Steps:
                 action = _Action(expr.definition.name, expr.definition.location, expr.arguments, scope, choices)
             self._split(*unfolded, action)
         elif isinstance(expr, ast.Builtin) and expr.op is Op.OR:
-            for disjunct in expr.arguments:
-                self._split(disjunct, scope, action)
+            chosen = dice and out.store(f"next({out.call(dice.shuffled, f'range({len(expr.arguments)})')})")
+            for index, disjunct in enumerate(expr.arguments):
+                with out.block(f"if {chosen} == {index}:" if chosen else ""):
+                    self._split(disjunct, scope, action)
         elif isinstance(expr, ast.Quantified) and expr.binder is Binder.EXISTS:
             with out.block():
-                _, inner = binders.loop(self._translator, expr.bindings, scope, self._actions.members)
+                choose = dice.some_members if dice else self._actions.members
+                _, inner = binders.loop(self._translator, expr.bindings, scope, choose)
                 choices = [*action.choices, *choices_of(expr.bindings, inner)]
                 self._split(expr.body, inner, replace(action, choices=choices))
         else:
