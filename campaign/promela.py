@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 from benchmarks import spin
 from campaign.language import Fault, Language, Outcome, Sample
-from campaign.promela_programs import programs
+from campaign.promela_programs import program
 
 SAFETY = ("assertions", "deadlock")
 
@@ -25,7 +26,9 @@ def ask_spin(path: Path, sample: Sample, ours: Outcome) -> list[str] | None:
     ]
 
 
-LANGUAGE = Language(programs(), counts_states=False, peer="spin", peer_models=programs(True), ask_peer=ask_spin)
+LANGUAGE = Language(
+    program, counts_states=False, peer="spin", peer_models=partial(program, for_spin=True), ask_peer=ask_spin
+)
 
 FAULTS = [
     Fault(

@@ -9,18 +9,15 @@ from collections.abc import Callable
 from random import Random
 from typing import TypeVar
 
-from hypothesis import strategies as st
-
 from campaign.language import Sample
 
 T = TypeVar("T")
 FORMULAS = ("[] P", "<> P", "[] <> P", "<> [] P", "[] (P -> <> Q)", "P U Q", "[] (P -> [] Q)", "P V Q", "[] (P || Q)")
 
 
-def programs(for_spin: bool = False) -> st.SearchStrategy[Sample]:
+def program(random: Random, for_spin: bool = False) -> Sample:
     """SPIN needs one build for each kind of property, so its programs have only one kind."""
-    # Drawn choice by choice, most of a batch would be near copies of a few programs.
-    return st.randoms(use_true_random=True).map(lambda random: _Writer(random, for_spin).program())
+    return _Writer(random, for_spin).program()
 
 
 class _Writer:

@@ -237,9 +237,8 @@ def test_a_formula_cannot_read_a_last_mover_that_is_not_kept(machine_of):
 
 def test_a_snapshot_gives_its_state_back(machine_of):
     machine = machine_of(MIXED)
-    for state, moves in graph(machine).items():
-        holder = None if machine.is_visible(state) else moves[0].key[0]
-        assert machine.state_of(machine.snapshot(state), holder) == state
+    for state in graph(machine):
+        assert machine.state_of(machine.snapshot(state)) == state
 
 
 def test_samples_are_distinct_repeatable_and_reach_far(machine_of):

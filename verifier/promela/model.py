@@ -8,6 +8,7 @@ from pathlib import Path
 from verifier.core.errors import InputError
 from verifier.core.model import Compiled, Part, Purpose
 from verifier.core.properties import Connective
+from verifier.core.results import Premise, PremiseKind
 from verifier.promela.differences import differences_from_spin
 from verifier.promela.frontend import load_program
 from verifier.promela.interpreter import PromelaMachine
@@ -18,8 +19,12 @@ from verifier.promela.properties import ACCEPT, PROGRESS, BuiltIn, built_ins, la
 class PromelaModel:
     open_constants: Sequence[str] = ()
     restricted_by: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
-    def __init__(self, program: Program, fair: bool = False) -> None:
+    def __init__(self, program: Program, fair: bool = False, never: Path | None = None) -> None:
+        options = [f"-N {never.name}: the never claim"] if never else []
+        options += ["--fair: weak fairness for every process"] if fair else []
+        self.premises = tuple(Premise(PremiseKind.OPTION, text) for text in options)
         self.program = program
         self.name = program.name
         self.parameters = program.parameters
@@ -76,4 +81,4 @@ def load_promela(
     never: Path | None = None,
     fair: bool = False,
 ) -> PromelaModel:
-    return PromelaModel(load_program(path, defines=defines or {}, include=include, claim=never), fair)
+    return PromelaModel(load_program(path, defines=defines or {}, include=include, claim=never), fair, never)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
+from random import Random
 
-from verifier.core.errors import InternalFault, Unsupported
-from verifier.core.model import CanReach, Path, Purpose, State
+from verifier.core.errors import EvaluationError, InternalFault, Unsupported
+from verifier.core.model import CanReach, Move, Path, Purpose, State
 from verifier.core.properties import GoalKind, Property
 from verifier.core.regions import Region
 from verifier.core.system import Assumptions, Run
@@ -19,11 +21,11 @@ from verifier.promela.compiler.claims import Claims, counts_steps, expressions_o
 from verifier.promela.compiler.encoding import Detail, Encoding, trail_of
 from verifier.promela.compiler.fairness import with_fairness
 from verifier.promela.compiler.guess import Guess
-from verifier.promela.compiler.layout import Cell
 from verifier.promela.compiler.relevance import Relevance
+from verifier.promela.compiler.states import States
 from verifier.promela.compiler.survey import Survey, live_variables
 from verifier.promela.compiler.walk import Walk
-from verifier.promela.interpreter import ChannelView, ProcessView, PromelaMachine, Snapshot
+from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.lines import idle_lines, lines_of
 from verifier.promela.properties import AtLabel, BuiltIn, about_runs, built_ins, labelled
 
@@ -75,12 +77,14 @@ class Compiler:
         for proctype in self.program.proctypes:
             kept = set(proctype.locals) if self.detail.relevance is None else self.detail.survey.read_remotely
             live |= live_variables(proctype, kept)
-        return self.compile(Guess(self.program, live), list(self.machine.sample_states(SAMPLE_STEPS)), set())
+        return self.compile(
+            Guess(self.program, live), self.detail, list(self.machine.sample_states(SAMPLE_STEPS)), set()
+        )
 
-    def compile(self, guess: Guess, samples: list[State], resting: set[p.Node]) -> CompiledPromela:
+    def compile(self, guess: Guess, detail: Detail, samples: list[State], resting: set[p.Node]) -> CompiledPromela:
         inference.observe(guess, self.machine, samples, resting)
         for _ in range(CLOSING_ROUNDS):
-            encoding = Encoding(self.program, guess, self.detail)
+            encoding = Encoding(self.program, guess, detail)
             claims = Claims(encoding, self.formulas, self.runs)
             encoding.compile_steps()
             wider = guess.copy()
@@ -98,6 +102,7 @@ class CompiledPromela:
     def __init__(self, compiler: Compiler, encoding: Encoding, claims: Claims) -> None:
         self._compiler, self._machine, self._encoding, self._claims = compiler, compiler.machine, encoding, claims
         self.system, self._finish = encoding.assemble(compiler.checks_asserts)
+        self._states = States(encoding, self.system, compiler.machine)
         self._assumptions = Assumptions()
         if compiler.is_fair:
             self.system, fairness = with_fairness(self.system)
@@ -154,28 +159,22 @@ class CompiledPromela:
     def _first_state(self, assignment: Assignment) -> State:
         if not self._compiler.is_induction:
             return next(self._machine.initial_states())
-        layout, evaluate = self._encoding.layout, Evaluation(assignment)
+        return self._states.decoded(assignment)
 
-        def read(cells: Sequence[Cell]) -> tuple[int, ...]:
-            return tuple(evaluate(cell.value) for cell in cells)
+    def encoded(self, state: State) -> Assignment | None:
+        return self._states.encoded(state)
 
-        alive = {
-            each: list(each.codes)[code - 1] for each in layout.processes.values() if (code := evaluate(each.pc.value))
-        }
-        snapshot = Snapshot(
-            {variable: read(cells) for variable, cells in layout.globals.items()},
-            [
-                ProcessView(each.seat.proctype, node, {v: read(c) for v, c in each.locals.items()})
-                for each, node in alive.items()
-            ],
-            [
-                ChannelView(each.type, [read(message) for message in each.messages[: evaluate(each.length.value)]])
-                for each in layout.channels
-                if each.owner is None or each.owner in alive
-            ],
-        )
-        holder = evaluate(layout.holder.value)
-        return self._machine.state_of(snapshot, holder - 1 if holder else None)
+    def settled(self, state: State, move: Move | None, random: Random) -> State | None:
+        try:
+            return self._states.settled(state, move, random)
+        except EvaluationError:
+            return None
+
+    def past_errors(self) -> CompiledPromela:
+        old, terms = self._encoding, self.system.terms
+        if old.detail.past_errors or all(command.error is terms.false for command in self.system.commands):
+            return self
+        return self._compiler.compile(old.guess.copy(), replace(old.detail, past_errors=True), [], old.interrupted_at)
 
     def widened(self, run: Run) -> CompiledPromela:
         old, machine = self._encoding, self._machine
@@ -188,4 +187,4 @@ class CompiledPromela:
             guess.process_counts.clear()
         if guess.extent() == old.guess.extent():
             raise Unsupported("cannot find room for what a step does")
-        return self._compiler.compile(guess, samples, old.interrupted_at)
+        return self._compiler.compile(guess, old.detail, samples, old.interrupted_at)

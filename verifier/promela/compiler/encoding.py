@@ -18,7 +18,7 @@ from verifier.promela.compiler.guess import Guess
 from verifier.promela.compiler.layout import Cell, Layout, Process, Store
 from verifier.promela.compiler.relevance import Relevance
 from verifier.promela.compiler.statements import Statements
-from verifier.promela.compiler.steps import Step
+from verifier.promela.compiler.steps import Route, Step
 from verifier.promela.compiler.survey import Survey, is_private
 
 
@@ -32,6 +32,7 @@ class Detail:
     whole_types: bool
     watched: frozenset[p.Node]  # a property can tell whether a process is at one of these
     sees_removal: bool
+    past_errors: bool = False  # an undefined guard stops only its own move, at some cost
 
     @property
     def removes_processes(self) -> bool:
@@ -52,6 +53,7 @@ class Draft:
     trail: Sequence[tuple[Term, Hashable]] = ()
     unseated: Sequence[Term] = ()
     failed_asserts: Sequence[Term] = ()
+    route: Route = field(default_factory=dict)
 
 
 class Encoding:
@@ -59,7 +61,7 @@ class Encoding:
         self.program, self.guess, self.detail = program, guess, detail
         self.terms = Terms()
         self.layout = Layout(self.terms, program, guess, detail.relevance, detail.whole_types)
-        self.statements = Statements(self.layout)
+        self.statements = Statements(self.layout, detail.past_errors)
         self.assert_fails = self.terms.bool_var("(an assert fails)")
         self.timeout = self.terms.bool_var("(timeout)")  # stands for its definition until all guards are known
         self.drafts: list[Draft] = []
@@ -95,9 +97,9 @@ class Encoding:
     def _new_places(self, process: Process) -> list[p.Node]:
         return list(islice(reversed(process.codes), len(process.codes) - self._drafted[process]))[::-1]
 
-    def _is_private(self, node: p.Node) -> bool:
+    def _is_private(self, process: Process, node: p.Node) -> bool:
         """Whether taking the next move at once, rather than later, makes no difference that anything can see."""
-        if self.detail.every_step or not node.transitions:
+        if self.detail.every_step or not node.transitions or process.seat.proctype.provided:
             return False
         if not self.detail.watched.isdisjoint([node, *(each.target for each in node.transitions)]):
             return False
@@ -123,10 +125,9 @@ class Encoding:
         counts = self.guess.process_counts.get((process.seat, node), set())
         statements.expected_processes = min(counts) if len(counts) == 1 else None
         unchanged = at.store | layout.dead_at(process, node)
-        merges = self._is_private if process.seat.proctype.provided is None else lambda node: False
         for option in options:
             statements.errors, statements.failed_asserts, statements.unseated = [], [], []
-            step = Step(statements, merges, self.detail.survey.watches_control)
+            step = Step(statements, self._is_private, self.detail.survey.watches_control)
             store = step.take(at, node, option)
             self.interrupted_at |= step.interrupted_at
             yield Draft(
@@ -140,6 +141,7 @@ class Encoding:
                 trail=step.trail,
                 unseated=statements.unseated,
                 failed_asserts=statements.failed_asserts,
+                route=step.route,
             )
 
     def _removal(self, process: Process, node: p.Node, there: Term) -> Draft:
@@ -148,9 +150,9 @@ class Encoding:
         cells += [cell for variable in self.guess.live[node] for cell in process.locals[variable]]
         store = {cell: cell.rest for cell in cells} | {layout.last: terms.integer(process.seat.pid)}
         self.statements.errors = []
-        possible = terms.and_(there, layout.is_youngest(process))
-        guard = terms.and_(possible, self.statements.provided(At({}, process, possible, self.timeout)))
+        allowed = self.statements.provided(At({}, process, there, self.timeout))
         error = terms.any(self.statements.errors)
+        guard = terms.or_(terms.and_(there, layout.is_youngest(process), allowed), error)
         return Draft(process, node, node.location, guard, error, store, trail=[(terms.true, (process.seat.pid, None))])
 
     def assemble(self, checks_asserts: bool) -> tuple[System, Substitution]:

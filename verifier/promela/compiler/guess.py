@@ -35,6 +35,15 @@ def new_channels(setup: Iterable[p.Assign | p.NewChannel]) -> list[p.NewChannel]
     return [step for step in setup if isinstance(step, p.NewChannel)]
 
 
+def seats_of(program: p.Program, proctypes: Iterable[p.Proctype]) -> list[Seat]:
+    """The seats of processes that exist together, in order of pid."""
+    seats, channels = [], len(new_channels(program.setup))
+    for pid, proctype in enumerate(proctypes):
+        seats.append(Seat(pid, proctype, channels))
+        channels += len(new_channels(proctype.setup))
+    return seats
+
+
 def starts_processes(proctype: p.Proctype) -> bool:
     return any(isinstance(each.statement, p.Run) for node in proctype.nodes for each in node.transitions)
 
@@ -75,10 +84,7 @@ class Guess:
         return len(self.seats), self.generalised(), counts
 
     def _seats(self, proctypes: Iterable[p.Proctype]) -> list[Seat]:
-        seats, channels = [], len(new_channels(self._program.setup))
-        for pid, proctype in enumerate(proctypes):
-            seats.append(Seat(pid, proctype, channels))
-            channels += len(new_channels(proctype.setup))
+        seats = seats_of(self._program, proctypes)
         self.seats.update(dict.fromkeys(seats))
         return seats
 

@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from verifier.core.errors import EvaluationError
 from verifier.core.model import State
 from verifier.core.terms import ITE, Term
 from verifier.promela import program as p
@@ -36,10 +35,7 @@ def nearby(machine: PromelaMachine, start: State, count: int) -> list[State]:
         while frontier:
             state = frontier.popleft()
             yield state
-            try:
-                fresh = {move.state: None for move in machine.moves(state) if move.state not in seen}
-            except EvaluationError:
-                continue
+            fresh = {move.state: None for move in machine.defined_moves(state) if move.state not in seen}
             seen.update(fresh)
             for successor in fresh:
                 (frontier.append if machine.is_visible(successor) else frontier.appendleft)(successor)

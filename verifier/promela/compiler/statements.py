@@ -35,8 +35,9 @@ def _keeping_timeout(proctype: p.Proctype) -> set[p.Node]:
 
 
 class Statements(Expressions):
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, past_errors: bool) -> None:
         super().__init__(layout)
+        self._past_errors = past_errors
         self.failed_asserts: list[Term] = []
         self.unseated: list[Term] = []  # where a step needs a process that the guess has no seat for
         # Tuning: the number of processes that the step in hand was always seen to start with.
@@ -46,6 +47,7 @@ class Statements(Expressions):
         self._keeping_timeout = cache(_keeping_timeout)
 
     def options(self, at: At, node: p.Node, in_d_step: bool = False) -> list[Option]:
+        """With `past_errors`, an undefined guard is an option of its own, and does not stop the others."""
         terms, process = self.terms, at.process
         assert process is not None
         keeping = self._keeping_timeout(process.seat.proctype)
@@ -53,19 +55,25 @@ class Statements(Expressions):
             at = at._replace(timeout=terms.ne(load(at.store, self._timed_out), terms.integer(0)))
         elif node in keeping and not at.asked:
             raise Unsupported("cannot compile `timeout` in a d_step with a loop of varying length", node.location)
+        known = len(self.errors)
         allowed = terms.true if in_d_step or at.asked else self.provided(at)  # SPIN's `enabled` ignores the clause
         at = self.where(at, allowed)
         found: dict[p.Transition, list[Option]] = {}
+        in_clause = self.errors[known:]
+        undefined: dict[p.Transition, Term] = {}
 
         def of(transition: p.Transition) -> list[Option]:
             if transition not in found:
                 free = terms.not_(terms.any([option.enabled for other in transition.yields_to for option in of(other)]))
+                before = len(self.errors)
                 own = (
                     self._options_of(self.where(at, free), process, transition, in_d_step)
                     if free is not terms.false
                     else ()
                 )
                 found[transition] = [option._replace(enabled=terms.and_(free, option.enabled)) for option in own]
+                inherited = (undefined[other] for other in transition.yields_to)
+                undefined[transition] = terms.any([*in_clause, *inherited, *self.errors[before:]])
             return found[transition]
 
         options = [
@@ -73,9 +81,19 @@ class Statements(Expressions):
             for each in node.transitions
             for option in of(each)
         ]
+        if self._past_errors and not at.asked:
+            del self.errors[known:]
+            options = [
+                each._replace(enabled=terms.and_(each.enabled, terms.not_(undefined[each.movers[0][1]])))
+                for each in options
+            ]
+            options += [Option(held, self._fail, ((process, each),)) for each, held in undefined.items()]
         if keeping:
             options = [each._replace(perform=partial(self._perform_timed, each, at.timeout)) for each in options]
         return [option for option in options if option.enabled is not terms.false]
+
+    def _fail(self, at: At) -> None:
+        self.require(at, self.terms.false)
 
     def _perform_timed(self, option: Option, timeout: Term, at: At) -> None:
         option.perform(at._replace(timeout=timeout))

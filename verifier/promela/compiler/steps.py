@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable
 from enum import Enum
+from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
 from verifier.core.terms import CONST, Term
@@ -28,20 +29,44 @@ class Reason(Enum):
     PRIVATE = p.Hold.NOTHING
 
 
+class Stage(NamedTuple):
+    """A point within a step, where its branches meet."""
+
+    lap: int
+    process: Process
+    node: p.Node
+    reason: Reason
+
+
+# Where a step goes on after a move from a stage, or from its start (None). After any other move it ends.
+Route = dict[tuple[Stage | None, Hashable], Stage]
+
+
 class Step:
     """`trail` lists the interpreter's moves that it is made of, each with the condition that it is taken."""
 
-    def __init__(self, statements: Statements, is_private: Callable[[p.Node], bool], tracks_control: bool) -> None:
+    def __init__(
+        self, statements: Statements, is_private: Callable[[Process, p.Node], bool], tracks_control: bool
+    ) -> None:
         self._statements, self._layout, self._terms = statements, statements.layout, statements.terms
         self._is_private, self._tracks_control = is_private, tracks_control
         self.inputs: list[Term] = []
         self.trail: list[tuple[Term, Hashable]] = []
-        self.interrupted_at: set[p.Node] = set()
         # Branches wait in order of lap and then of node, so that all of a lap meet before the next begins.
-        self._pending: dict[tuple[int, Process, p.Node, Reason], list[tuple[Term, Store]]] = {}
-        self._lap = 0
+        self._pending: dict[Stage, list[tuple[Term, Store]]] = {}
+        self._stage: Stage | None = None
+        self._arrivals: Route = {}
+        self._interruptions: set[Stage] = set()
         self._visits: Counter[tuple[Process, p.Node]] = Counter()
         self._ends: list[tuple[Term, Store]] = []
+
+    @property
+    def route(self) -> Route:
+        return {move: stage for move, stage in self._arrivals.items() if stage not in self._interruptions}
+
+    @property
+    def interrupted_at(self) -> set[p.Node]:
+        return {stage.node for stage in self._interruptions}
 
     def take(self, at: At, node: p.Node, option: Option) -> Store:
         """The store after the step that starts with `option`, where `at.path` is true."""
@@ -49,11 +74,10 @@ class Step:
         self._visits[at.process, node] += 1
         self._move(at, node, option)
         while self._pending:
-            place = min(self._pending, key=lambda place: (place[0], place[2].index))
-            branches = self._pending.pop(place)
-            self._lap, process, node, reason = place
+            self._stage = stage = min(self._pending, key=lambda stage: (stage.lap, stage.node.index))
+            branches = self._pending.pop(stage)
             path = self._terms.any(held for held, _ in branches)
-            self._go_on(At(merged(self._terms, branches), process, path, self._terms.false), process, node, reason)
+            self._go_on(At(merged(self._terms, branches), stage.process, path, self._terms.false), stage)
         return merged(self._terms, self._ends) if self._ends else at.store
 
     def _move(self, at: At, node: p.Node, option: Option) -> None:
@@ -61,9 +85,9 @@ class Step:
         at = at._replace(store=dict(at.store))
         known = len(self._statements.errors)
         option.perform(at)
+        self.trail.append((at.path, option.key))
         if at.path in self._statements.errors[known:]:  # nothing follows what is never defined
             return
-        self.trail.append((at.path, option.key))
         for process, transition in option.movers:
             if self._tracks_control or process is not option.movers[-1][0]:
                 layout.rest_at(at.store, process, transition.target)
@@ -71,11 +95,12 @@ class Step:
         if self._tracks_control and transition.hold is not p.Hold.D_STEP:
             at.store[layout.last] = terms.integer(process.seat.pid)
         target, reason = transition.target, Reason(transition.hold)
-        if reason is Reason.PRIVATE and (self._visits[process, target] or not self._is_private(target)):
+        if reason is Reason.PRIVATE and (self._visits[process, target] or not self._is_private(process, target)):
             self._end(at.path, at.store, process, target)
         else:
-            lap = self._lap + (target.index <= node.index)
-            self._pending.setdefault((lap, process, target, reason), []).append((at.path, at.store))
+            lap = (self._stage.lap if self._stage else 0) + (target.index <= node.index)
+            self._arrivals[self._stage, option.key] = stage = Stage(lap, process, target, reason)
+            self._pending.setdefault(stage, []).append((at.path, at.store))
 
     def _end(self, path: Term, store: Store, process: Process, node: p.Node, holds: bool = False) -> None:
         if path is not self._terms.false:
@@ -84,8 +109,8 @@ class Step:
             store[self._layout.holder] = self._terms.integer(process.seat.pid + 1 if holds else 0)
             self._ends.append((path, store))
 
-    def _go_on(self, at: At, process: Process, node: p.Node, reason: Reason) -> None:
-        terms = self._terms
+    def _go_on(self, at: At, stage: Stage) -> None:
+        terms, (_, process, node, reason) = self._terms, stage
         options = self._statements.options(at, node, in_d_step=reason is Reason.D_STEP)
         movable = terms.any(option.enabled for option in options)
         if reason is Reason.D_STEP:
@@ -96,7 +121,7 @@ class Step:
         if self._visits[process, node] > 1 and options and not self._unrolls(process, node, options):
             if reason is Reason.D_STEP and process.seat.proctype.provided:
                 raise Unsupported("a loop of varying length in a d_step under `provided`", node.location)
-            self.interrupted_at.add(node)
+            self._interruptions.add(stage)
             self._end(terms.and_(at.path, movable), at.store, process, node, holds=reason is not Reason.PRIVATE)
             return
         untaken = terms.true

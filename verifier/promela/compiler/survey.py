@@ -106,4 +106,6 @@ class Survey:
             kinds & {p.RemoteLabel, p.RemoteVariable, p.ProcessQuery} or self.predefined & {"_last", "np_"}
         )
         has_local_channels = any(isinstance(step, p.NewChannel) for each in program.proctypes for step in each.setup)
-        self.notices_removal = p.Run in kinds or "_nr_pr" in self.predefined or has_local_channels
+        # A `provided` clause is evaluated, and so may be undefined, until its process is removed.
+        has_clauses = any(each.provided for each in program.proctypes)
+        self.notices_removal = p.Run in kinds or "_nr_pr" in self.predefined or has_local_channels or has_clauses

@@ -42,6 +42,13 @@ class Snapshot(NamedTuple):
     globals: Mapping[Variable, Values]  # the elements in row-major order
     processes: Sequence[ProcessView]  # by pid
     channels: Sequence[ChannelView]  # by number - 1
+    holder: int | None  # the pid of the only process that may move
+    last: int
+
+
+def holder_of(state: State) -> int:
+    """The pid + 1 of the only process that may move, or 0."""
+    return abs(state[HOLDER]) % TIMED_OUT
 
 
 def size(variable: Variable) -> int:
@@ -75,22 +82,23 @@ class Layout:
         return frozenset(point for node, point in self.point_of.items() if node.has_label(prefix))
 
     def snapshot(self, state: State) -> Snapshot:
-        values, frames, queues, kinds, _, _ = state
+        values, frames, queues, kinds, _, last = state
         processes = []
         for frame in frames:
             proctype, node = self.points[frame[0]]
             processes.append(ProcessView(proctype, node, self._split(proctype.locals, frame)))
         channels = [ChannelView(self.channel_types[kind], queue) for kind, queue in zip(kinds, queues, strict=True)]
-        return Snapshot(self._split(self.program.globals, values), processes, channels)
+        holder = holder_of(state) - 1 if state[HOLDER] else None
+        return Snapshot(self._split(self.program.globals, values), processes, channels, holder, last)
 
     def state_of(self, snapshot: Snapshot) -> State:
-        """With no holder, and `_last` as it starts."""
+        """With no holder."""
         frames = tuple(
             (self.point_of[node], *_joined(proctype.locals, values)) for proctype, node, values in snapshot.processes
         )
         queues = tuple(tuple(map(tuple, messages)) for _, messages in snapshot.channels)
         kinds = bytes(self.channel_types.index(kind) for kind, _ in snapshot.channels)
-        return _joined(self.program.globals, snapshot.globals), frames, queues, kinds, 0, 0
+        return _joined(self.program.globals, snapshot.globals), frames, queues, kinds, 0, snapshot.last
 
     def _place(self, variables: Iterable[Variable], offset: int) -> int:
         for variable in variables:

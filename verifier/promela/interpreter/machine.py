@@ -51,12 +51,18 @@ class PromelaMachine:
         """The move with this key, if it is one here. Raises EvaluationError only if that very move is undefined."""
         return None if key is None else self._stepper.take(state, key)
 
-    def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
-        """A run may go past a state in which some other move is undefined."""
+    def defined_moves(self, state: State) -> Iterator[Move]:
+        with suppress(EvaluationError):
+            return self.moves(state)
+        moves = []
         for key in self._stepper.keys(state):
             with suppress(EvaluationError):
-                if (move := self.take(state, key)) and move.state == successor:
-                    yield move
+                moves.append(self.take(state, key))
+        return filter(None, moves)
+
+    def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
+        """A run may go past a state in which some other move is undefined."""
+        return (move for move in self.defined_moves(state) if move.state == successor)
 
     def random_initial_states(self, random: Random) -> Iterator[State]:
         return self.initial_states()
@@ -71,6 +77,10 @@ class PromelaMachine:
     def is_visible(self, state: State) -> bool:
         return not state[HOLDER]
 
+    def is_held(self, state: State) -> bool:
+        """Whether a process is inside an atomic sequence, and goes on with it."""
+        return bool(state[HOLDER])
+
     def fairness(self) -> Sequence[Fairness[Test]]:
         return self._weak_fairness if self._fair else ()
 
@@ -81,10 +91,7 @@ class PromelaMachine:
         statements = (each.statement for _, node in self._layout.points for each in node.transitions)
         grows = any(isinstance(statement, Run) for statement in statements)
 
-        @lru_cache(1)
-        def ready(state: State) -> set[int]:
-            keys: Iterator[Any] = self._stepper.keys(state)
-            return {key[0] for key in keys}
+        ready = lru_cache(1)(self._stepper.movers)
 
         def of(pid: int) -> Fairness[Test]:
             def is_enabled(state: State, _: Move | None) -> bool:
@@ -104,13 +111,20 @@ class PromelaMachine:
     def claim(self, name: str) -> Property[Test]:
         return self._claim(name)
 
+    def warnings(self) -> Sequence[str]:
+        return ()
+
+    def moves_of(self, state: State, pid: int) -> list[Move]:
+        """Those that this process starts. Raises EvaluationError only if one of them is undefined."""
+        return self._stepper.moves_of(state, pid)
+
     def snapshot(self, state: State) -> Snapshot:
         return self._layout.snapshot(state)
 
-    def state_of(self, snapshot: Snapshot, holder: int | None = None) -> State:
-        """The inverse of `snapshot`. `holder` is the pid of a process that is inside an atomic sequence or a d_step."""
+    def state_of(self, snapshot: Snapshot) -> State:
+        """The inverse of `snapshot`."""
         state = self._layout.state_of(snapshot)
-        return state if holder is None else self._stepper.held_by(state, holder)
+        return state if snapshot.holder is None else self._stepper.held_by(state, snapshot.holder)
 
     def sample_states(self, budget: int, starts: Iterable[State] = ()) -> Iterator[State]:
         """Distinct states within `budget` steps from `starts`, or else from the initial state. Always the same ones."""

@@ -18,7 +18,7 @@ from verifier.promela import program as p
 from verifier.promela.interpreter.effects import Effects
 from verifier.promela.interpreter.expressions import UNPACK, Expressions
 from verifier.promela.interpreter.guards import Guards, Step
-from verifier.promela.interpreter.layout import HOLDER, PROCESSES, TIMED_OUT, Layout, State, Values
+from verifier.promela.interpreter.layout import HOLDER, PROCESSES, TIMED_OUT, Layout, State, Values, holder_of
 from verifier.promela.interpreter.reads import everything_evaluated, system_values
 from verifier.promela.interpreter.runtime import Function, Namespace, fail
 
@@ -28,11 +28,6 @@ NO_PROCESS = -1  # the pid that evaluates a formula
 def _with_holder(state: State, holder: int) -> State:
     values, frames, queues, kinds, _, last = state
     return values, frames, queues, kinds, holder, last
-
-
-def _holder(state: State) -> int:
-    """The pid + 1 of the only process that may move, or 0."""
-    return abs(state[HOLDER]) % TIMED_OUT
 
 
 class Stepper:
@@ -69,11 +64,18 @@ class Stepper:
                 break
         return moves
 
+    def moves_of(self, state: State, pid: int) -> list[Move]:
+        if state[HOLDER]:
+            return self.moves(state) if holder_of(state) == pid + 1 else []
+        timeout = self.timeout(state)
+        steps = self._steps_at(state[PROCESSES][pid][0])(state, pid, timeout)
+        return [Move(effect(state, pid, timeout), (pid, *key)) for effect, key in steps]
+
     def take(self, state: State, key: Any) -> Move | None:
         """Evaluates no more than this move depends on, so that an error in another does not hide it."""
         pid, transition, *_ = key
         frames = state[PROCESSES]
-        if not 0 <= pid < len(frames) or _holder(state) not in (0, pid + 1):
+        if not 0 <= pid < len(frames) or holder_of(state) not in (0, pid + 1):
             return None
         proctype, node = self._layout.points[frames[pid][0]]
         if not (transition in node.transitions if transition else node is proctype.end):
@@ -95,6 +97,11 @@ class Stepper:
                 except EvaluationError:
                     continue
                 yield from ((pid, *rest) for _, rest in steps)
+
+    def movers(self, state: State) -> set[int]:
+        """The pids that can start a move, be it an undefined one."""
+        timeout = self.timeout(state)
+        return {pid for pid, _ in self._candidates(state) if self._goes_on(state, pid, timeout)}
 
     def timeout(self, state: State) -> int:
         """A d_step is one step, so it keeps the value that it began with."""
@@ -136,13 +143,13 @@ class Stepper:
             self._asking.remove(pid)
 
     def _candidates(self, state: State) -> Iterable[tuple[int, Values]]:
-        if holder := _holder(state):
+        if holder := holder_of(state):
             return ((holder - 1, state[PROCESSES][holder - 1]),)
         return enumerate(state[PROCESSES])
 
-    def _goes_on(self, state: State, pid: int) -> bool:
+    def _goes_on(self, state: State, pid: int, timeout: int = 0) -> bool:
         try:
-            return bool(self._steps_at(state[PROCESSES][pid][0])(state, pid, 0))
+            return bool(self._steps_at(state[PROCESSES][pid][0])(state, pid, timeout))
         except EvaluationError:
             return True  # into the error, which belongs to the step from this state
 
