@@ -1,85 +1,168 @@
-"""Compares explicit search with TLC, in one run of it for each model.
+"""Compares every verdict of explicit search, and its count of states, with TLC's.
 
-TLC is given every property that we say holds, and one that we say fails. With `-continue` it goes on after a broken
-invariant or step, so the same run counts the states. A deadlock or an undefined expression ends it early.
+One run of TLC checks all that we say holds, and counts the states. Further runs must find each failure. The
+configuration has one entry a line.
 """
 
 from __future__ import annotations
 
-import os
-import re
-import subprocess
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from zlib import crc32
 
 from campaign.language import Outcome, Sample
+from campaign.tla import driver
+from verifier import api
+from verifier.core.errors import EvaluationError
+from verifier.core.model import Machine, Move, State
+from verifier.core.properties import GoalKind
 from verifier.core.results import Verdict
 
-QUICK_START = "-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xmx128m"
-SECONDS = 60
-DEADLOCK = "deadlock"
-PARTIAL_INVARIANT = "Inv1"  # we stop evaluating it at its first violation, but TLC may go on to find it undefined
-_VIOLATION = re.compile(r"Error: (?:Invariant|Action property|Temporal propert|Property) ?(.*) violated")
-_TRACE = re.compile(r"Error: The (behavior up to this point|following behavior constitutes)")
+MOST_STATES_TO_CONTINUE = 200  # with `-continue`, TLC prints a trace for each state that breaks an invariant
+_CHECKED = {"INVARIANT": "INVARIANT", "INVARIANTS": "INVARIANT", "PROPERTY": "PROPERTY", "PROPERTIES": "PROPERTY"}
+
+# The codes of TLC's messages.
+_INVARIANT_VIOLATED = (2107, 2110)
+_VIOLATED = (*_INVARIANT_VIOLATED, 2108, 2112, 2114, 2116)
+_TRACE = (2121, 2264)
+_SEARCH_STARTED = 2189
+_INITIAL_STATES_LISTED = (2190, 2191)
+_COUNT = 2199
+# It gives up on a formula's form, on the depth of its stack, or on a number past 32 bits.
+_LIMITS = (2213, 2214, 2249, 1005, 2178)
+
+
+class _CannotTell(Exception):
+    pass
 
 
 def ask_tlc(path: Path, sample: Sample, ours: Outcome) -> list[str] | None:
-    verdicts = {name: result.verdict for name, result in ours.results.items()}
-    if len(verdicts) == 0:
-        return None
-    holding = [name for name, verdict in verdicts.items() if verdict is Verdict.HOLDS]
-    failing = [name for name in verdicts if name not in holding]
-    chosen = [failing[crc32(path.read_bytes()) % len(failing)]] if failing else []
-    if ours.states is None:  # a step is undefined, which TLC must find with no property at all
-        holding, chosen = [], []
-    output = _run(path, [*holding, *chosen], set(verdicts))
-    if output is None:
-        return None
-    wanted = {name: verdicts[name] for name in chosen} if ours.states is not None else {"": Verdict.ERROR}
-    found = _failures(output)
-    if any(verdict is Verdict.ERROR for verdict in wanted.values()):
-        agreed = "" in found or set(found) == set(chosen) != set()
-    else:
-        agreed = set(found) - {""} == set(wanted) and ("" not in found or chosen == [PARTIAL_INVARIANT])
-    if not agreed:
-        return [f"{output}\nwe say {wanted or 'all hold'}, and TLC says {found or 'all hold'}"]
-    counted = re.findall(r"(\d+) distinct states found, 0 states left", output)
-    if "Model checking completed" in output and counted and int(counted[-1]) != ours.states:
-        return [f"{output}\nwe count {ours.states} states, and TLC counts {counted[-1]}"]
-    return []
-
-
-def _run(path: Path, names: list[str], every_name: set[str]) -> str | None:
-    config = path.with_suffix(".cfg")
-    lines = [line for line in config.read_text().splitlines() if line.split()[-1] not in every_name - set(names)]
-    config.write_text("\n".join([*lines, ""]))
-    options = ["-workers", "1", "-noGenerateSpecTE", "-continue", *([] if DEADLOCK in names else ["-deadlock"])]
-    environment = {**os.environ, "JAVA_TOOL_OPTIONS": f"{QUICK_START} -Djava.io.tmpdir={path.parent}"}
     try:
-        ending = subprocess.run(
-            ["tlc", *options, path.name],
-            cwd=path.parent,
-            env=environment,
-            capture_output=True,
-            text=True,
-            timeout=SECONDS,
-        )
-    except subprocess.TimeoutExpired:
+        return list(_Comparison(path, ours).disagreements()) if ours.results else None
+    except _CannotTell:
         return None
-    if "Computing initial states" not in ending.stdout:
-        raise RuntimeError(f"{ending.stdout}{ending.stderr}TLC did not start its search")
-    return ending.stdout
 
 
-def _failures(output: str) -> dict[str, Verdict]:
-    """An error has no name."""
-    found = {}
-    for line in output.splitlines():
-        if violation := _VIOLATION.match(line):
-            named = re.match(r"Inv\d", violation[1])
-            found[named[0] if named else "Prop"] = Verdict.VIOLATED
-        elif line.startswith("Error: Deadlock reached"):
-            found[DEADLOCK] = Verdict.VIOLATED
-        elif line.startswith("Error:") and not _TRACE.match(line):
-            found[""] = Verdict.ERROR
-    return found
+class _Comparison:
+    def __init__(self, path: Path, ours: Outcome) -> None:
+        self._path, self._ours = path, ours
+        self._keywords: dict[str, str] = {}  # by property; deadlock has none
+        self._other_lines: list[str] = []
+        for line in path.with_suffix(".cfg").read_text(encoding="utf-8").splitlines():
+            keyword, *names = line.split() or [""]
+            if keyword in _CHECKED:
+                self._keywords |= dict.fromkeys(names, _CHECKED[keyword])
+            else:
+                self._other_lines.append(line)
+
+    def disagreements(self) -> Iterator[str]:
+        if self._saying(Verdict.UNKNOWN):
+            raise _CannotTell
+        if self._ours.states is None:
+            yield from self._undefined_step()
+            return
+        yield from self._holding()
+        yield from self._violated()
+        for name in self._saying(Verdict.ERROR):
+            if _verdict(run := self._run([name])) is not Verdict.ERROR:
+                yield _difference(run, name, Verdict.ERROR)
+
+    def _holding(self) -> Iterator[str]:
+        names = self._saying(Verdict.HOLDS)
+        run = self._run(names)
+        if _verdict(run) is not Verdict.HOLDS:
+            yield _difference(run, ", ".join(names) or "the search", Verdict.HOLDS)
+            return
+        counted = int(run.texts(_COUNT)[-1].split()[3])
+        if counted != self._ours.states:
+            yield f"{run.output}\nwe count {self._ours.states} states, and TLC counts {counted}"
+
+    def _violated(self) -> Iterator[str]:
+        names = self._saying(Verdict.VIOLATED)
+        found = self._found_together(names)
+        for name in (name for name in names if name not in found):
+            verdict = _verdict(run := self._run([name]))
+            # TLC stops at whichever it meets first, a violation or something undefined.
+            if verdict is Verdict.HOLDS or (verdict is Verdict.ERROR and not self._is_undefined_somewhere(name)):
+                yield _difference(run, name, Verdict.VIOLATED)
+
+    def _found_together(self, names: Sequence[str]) -> set[str]:
+        """Saves runs. TLC names a part of a PROPERTY rather than the whole, so the run has at most one."""
+        properties = [name for name in names if self._keywords.get(name) == "PROPERTY"][:1]
+        invariants = [name for name in names if self._keywords.get(name) == "INVARIANT"]
+        if len(properties + invariants) < 2 or (self._ours.states or 0) > MOST_STATES_TO_CONTINUE:
+            return set()
+        found: set[str] = set()
+        for code, _, text in self._run([*invariants, *properties], "-continue").messages:
+            if code in _INVARIANT_VIOLATED and text.split()[1] in invariants:
+                found.add(text.split()[1])
+            elif code in _VIOLATED:
+                found.update(properties)
+        return found
+
+    def _undefined_step(self) -> Iterator[str]:
+        """TLC stops at that step. Whatever it refutes on the way, a run of defined steps refutes."""
+        bare = self._run([])
+        if _verdict(bare) is not Verdict.ERROR:
+            yield _difference(bare, "the search", Verdict.ERROR)
+            return
+        names = self._saying(Verdict.ERROR) + self._saying(Verdict.HOLDS)
+        has_defined_start = any(message.code in _INITIAL_STATES_LISTED for message in bare.messages)
+        if names and has_defined_start and _verdict(run := self._run(names)) is Verdict.VIOLATED:
+            yield _difference(run, ", ".join(names), Verdict.ERROR)
+
+    def _saying(self, verdict: Verdict) -> list[str]:
+        return [name for name, result in self._ours.results.items() if result.verdict is verdict]
+
+    def _run(self, names: Sequence[str], *options: str) -> driver.Run:
+        entries = [f"{self._keywords[name]} {name}" for name in names if name in self._keywords]
+        config = self._path.with_name("ForTlc.cfg")
+        config.write_text("\n".join([*self._other_lines, *entries, ""]), encoding="utf-8")
+        no_deadlock = ["-deadlock"] if len(entries) == len(names) else []
+        run = driver.check(self._path, config, [*options, *no_deadlock])
+        if run is None or not run.texts(_SEARCH_STARTED) or any(map(_is_limit, run.messages)):
+            raise _CannotTell
+        return run
+
+    def _is_undefined_somewhere(self, name: str) -> bool:
+        machine = api.load(self._path).machine()
+        goals = machine.claim(name).goals
+        try:
+            for state, move in _positions(machine):
+                for goal in goals:
+                    if (move is None) != (goal.kind in (GoalKind.STEP, GoalKind.TEMPORAL)):
+                        for test in goal.formula.atoms():
+                            test(state, move)
+        except EvaluationError:
+            return True
+        return False
+
+
+def _positions(machine: Machine) -> Iterator[tuple[State, Move | None]]:
+    """Each state that is checked, alone, and each that is explored, with each of its steps and with stuttering."""
+    pending = list(machine.initial_states())
+    seen = set(pending)
+    for state in pending:
+        yield state, None
+        for move in [Move(state), *machine.moves(state)] if machine.in_constraint(state) else ():
+            yield state, move
+            if not move.allowed:
+                yield move.state, None
+            elif move.state not in seen:
+                seen.add(move.state)
+                pending.append(move.state)
+
+
+def _is_limit(message: driver.Message) -> bool:
+    return message.is_error and (message.code in _LIMITS or "Overflow when computing" in message.text)
+
+
+def _verdict(run: driver.Run) -> Verdict:
+    """By the first failure."""
+    for message in run.messages:
+        if message.is_error and message.code not in _TRACE:
+            return Verdict.VIOLATED if message.code in _VIOLATED else Verdict.ERROR
+    return Verdict.HOLDS
+
+
+def _difference(run: driver.Run, subject: str, ours: Verdict) -> str:
+    return f"{run.output}\n{subject}: we say {ours}, and TLC says {_verdict(run)}"
