@@ -6,9 +6,9 @@ BagAdd(bag, item) == bag (+) SetToBag({item})
 BagRemove(bag, item) == bag (-) SetToBag({item})
 BagRemoveAll(bag, item) == [kept \in DOMAIN bag \ {item} |-> bag[kept]]
 FoldBag(Combine(_, _), start, bag) ==
-    LET Repeatedly(item, before) == OverSet(LAMBDA copy, sofar : Combine(item, sofar), before, 1..bag[item])
+    LET Repeatedly(item, before) == OverSet(LAMBDA copy, sofar : Combine(sofar, item), before, 1..bag[item])
     IN  OverSet(Repeatedly, start, DOMAIN bag)
 MapThenFoldBag(Combine(_, _), start, Image(_), Pick(_), bag) == Refused
 SumBag(bag) == Total(LAMBDA item : item * bag[item], DOMAIN bag)
-ProductBag(bag) == FoldBag(LAMBDA factor, sofar : factor * sofar, 1, bag)
+ProductBag(bag) == FoldBag(LAMBDA sofar, factor : sofar * factor, 1, bag)
 ====
