@@ -18,6 +18,7 @@ from verifier.core.system import Stuttering
 from verifier.tla.actions import idle_actions
 from verifier.tla.display import differences, shown
 from verifier.tla.interpreter.actions import Actions
+from verifier.tla.interpreter.branches import Branches
 from verifier.tla.interpreter.claims import Claims, text_of
 from verifier.tla.interpreter.evaluation import FAILURES, Closed, Evaluator
 from verifier.tla.interpreter.sampling import Dice, Sampler
@@ -46,6 +47,7 @@ class TlaMachine:
         self._searches: dict[Actions, _Search] = {}
         self._dice = Dice()
         self._witnesses = Witnesses()
+        self._branches = Branches(self._witnesses.members)
 
     def evaluate(self, expr: Expr, state: State | None = None) -> Value:
         return cast("Value", self._evaluator.value(Closed(expr), state))
@@ -78,21 +80,36 @@ class TlaMachine:
             raise self._evaluator.explained(error) from None
 
     def moves(self, state: State) -> Iterator[Move]:
+        return self._moves(self._steps, state)
+
+    def defined_moves(self, state: State) -> Iterator[Move]:
+        self._witnesses.integers = None
+        return iter(self._branches.defined(partial(self._moves, self._branch_steps, state)))
+
+    def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
+        self._witnesses.integers = hints
+        try:
+            return iter(list(self._between(self._given_steps, state, successor)))
+        except EvaluationError:
+            if moves := self._branches.defined(partial(self._between, self._given_branch_steps, state, successor)):
+                return iter(moves)
+            raise
+
+    def _moves(self, steps: Steps, state: State) -> Iterator[Move]:
         successor, slots = Partial(), self._slots
         try:
-            for key in self._steps.solutions(state, successor):
+            for key in steps.solutions(state, successor):
                 if len(successor) < len(slots):
-                    step = self._steps.describe(key)
+                    step = steps.describe(key)
                     raise EvaluationError(f"{step.action} {self._missing(successor)}", step.location)
                 move = Move(tuple(map(successor.get, slots)), key)
                 yield self._constrained(state, move) if self._action_constraints else move
         except FAILURES as error:
             raise self._evaluator.explained(error) from None
 
-    def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
-        self._witnesses.integers = hints
+    def _between(self, steps: Steps, state: State, successor: State) -> Iterator[Move]:
         try:
-            for key in self._given_steps.solutions(state, successor):
+            for key in steps.solutions(state, successor):
                 yield self._constrained(state, Move(successor, key))
         except FAILURES as error:
             raise self._evaluator.explained(error) from None
@@ -172,11 +189,23 @@ class TlaMachine:
 
     @cached_property
     def _steps(self) -> Steps:
-        return Steps(Actions(self._evaluator.translator, Level.ACTION), self._formula(Level.ACTION))
+        return self._translated()
 
     @cached_property
     def _given_steps(self) -> Steps:
-        actions = Actions(self._evaluator.translator, Level.ACTION, is_given=True, witnesses=self._witnesses)
+        return self._translated(is_given=True)
+
+    @cached_property
+    def _branch_steps(self) -> Steps:
+        return self._translated(dice=self._branches)
+
+    @cached_property
+    def _given_branch_steps(self) -> Steps:
+        return self._translated(is_given=True, dice=self._branches)
+
+    def _translated(self, is_given: bool = False, dice: Dice | None = None) -> Steps:
+        witnesses = self._witnesses if is_given else None
+        actions = Actions(self._evaluator.translator, Level.ACTION, is_given, dice=dice, witnesses=witnesses)
         return Steps(actions, self._formula(Level.ACTION))
 
     def _formula(self, level: Level) -> Expr:
