@@ -165,3 +165,15 @@ def test_a_false_assumption_names_its_constants(machine_of):
     machine = machine_of(more="CONSTANT N\nASSUME N > 0", config="INIT Init NEXT Next CONSTANT N = 0")
     with pytest.raises(InputError, match=r"Model.tla:\d+: ASSUME N > 0 is false with N = 0"):
         machine.check_assumptions()
+
+
+def test_an_except_outside_the_domain_is_a_warning_once_for_each_place(machine_of):
+    machine = machine_of(
+        next="x' = [x EXCEPT !.sum = @ + 1] /\\\n y' = [y EXCEPT ![x.sum].cuont = 1]",
+        init="x = [sum |-> 1] /\\ y = <<[count |-> 0]>>",
+    )
+    (state,) = machine.initial_states()
+    assert machine.warnings() == []
+    for _ in range(3):
+        ((state, _, _),) = machine.moves(state)
+    assert machine.warnings() == ['Model.tla:13: an EXCEPT changes nothing, as "cuont" is outside the domain']

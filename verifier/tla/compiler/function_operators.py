@@ -114,11 +114,15 @@ def _may_be_string(value: Sym) -> bool:
     return type(value) is Mixed and any(type(kind) is str for kind in value.options)
 
 
+def _by_kind(algebra: Algebra, operate: Callable[[Algebra, Sym], Sym], value: Mixed) -> Sym:
+    return merge(algebra, [(held, algebra.under(held, operate, algebra, v)) for held, v in value.options.values()])
+
+
 def length(algebra: Algebra, value: Sym) -> Sym:
     if type(value) is str:
         return len(value)
     if _may_be_string(value):
-        return merge(algebra, [(held, algebra.under(held, length, algebra, v)) for held, v in value.options.values()])
+        return _by_kind(algebra, length, value)
     return from_term(as_sequence(algebra, value).length)
 
 
@@ -159,8 +163,10 @@ def head(algebra: Algebra, value: Sym) -> Sym:
 
 
 def tail(algebra: Algebra, value: Sym) -> Sym:
-    if type(value) is str and value:
-        return value[1:]
+    if type(value) is str:
+        return value[1:] if value else algebra.undefined()
+    if _may_be_string(value):
+        return _by_kind(algebra, tail, value)
     terms, sequence = algebra.terms, as_sequence(algebra, value)
     algebra.require(terms.lt(terms.integer(0), sequence.length))
     return algebra.make_sequence(terms.add(sequence.length, terms.integer(-1)), sequence.items[1:])

@@ -127,6 +127,10 @@ class TlaMachine:
     def is_visible(self, state: State) -> bool:
         return True
 
+    def warnings(self) -> Sequence[str]:
+        """What evaluation has met so far in this process, once for each place."""
+        return self._evaluator.translator.warnings.messages()
+
     def fairness(self) -> Sequence[Fairness[Test]]:
         return self._assumed[0]
 

@@ -160,9 +160,10 @@ def update(translator: Translator, expr: ast.Except, scope: Scope, target: str =
     def descend(mapping: str, depth: int, target: str) -> str:
         if depth == len(expr.path):
             return translator.expect(expr.value, scope.bind({expr.old: Code(mapping, VALUE)}), VALUE)
-        key = out.named(translator.expect(expr.path[depth], scope, VALUE))
+        key = keys[depth]
         old = out.store(out.call(runtime.lookup, mapping, key))
         with out.block(f"if {old} is None:"):
+            out.write(out.call(translator.warnings.outside_domain, out.refer(expr.location), key))
             result = out.store(f"{mapping} == {target}" if target else mapping)
         with out.block("else:"):
             new = descend(old, depth + 1, "")
@@ -173,4 +174,5 @@ def update(translator: Translator, expr: ast.Except, scope: Scope, target: str =
         return result
 
     whole = out.named(translator.expect(expr.function, scope, VALUE))
+    keys = [out.named(translator.expect(key, scope, VALUE)) for key in expr.path]
     return Code(descend(whole, 0, target), BOOL if target else VALUE)

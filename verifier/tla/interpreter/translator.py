@@ -12,6 +12,7 @@ from verifier.tla.interpreter.facts import Analysis
 from verifier.tla.interpreter.program import Program
 from verifier.tla.interpreter.scope import Code, Kind, Scope
 from verifier.tla.interpreter.search import Freed, Partial
+from verifier.tla.interpreter.warnings import Warnings
 from verifier.tla.syntax import Expr, Level, Op
 from verifier.tla.values import TRUE, Boolean, Value
 
@@ -39,6 +40,7 @@ class Translator:
         self.out = Program()
         self.out.namespace.update(CONSTANTS=_Constants(), NOWHERE=Partial())
         self.facts = Analysis()
+        self.warnings = Warnings()
         self.calls = Calls(self)
         self._constants: dict[Expr, Code] = {}
 
