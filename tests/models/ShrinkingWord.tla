@@ -3,10 +3,10 @@
 \* expect: Whole holds, Unfinished violated, First error, Longer error, deadlock holds
 \* states: 4
 EXTENDS Naturals, Sequences
-VARIABLES done, rest
-Init == done = "" /\ rest = "top"
-Next == IF rest = "" THEN UNCHANGED <<done, rest>> ELSE done' = done \o SubSeq(rest, 1, 1) /\ rest' = Tail(rest)
-Whole == done \o rest = "top" /\ Len(done) + Len(rest) = 3
+VARIABLE rest
+Init == rest = "top"
+Next == rest' = IF rest = "" THEN rest ELSE Tail(rest)
+Whole == Len(rest) <= 3 /\ SubSeq("top", 1, 3 - Len(rest)) \o rest = "top"
 Unfinished == rest # ""
 First == Head(rest) = "t"
 Longer == Append(rest, "s") # "tops"

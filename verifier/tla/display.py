@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from verifier.core.results import Change, Shown
-from verifier.tla.values import TRUE, Boolean, Function, ModelValue, Value, ordered, pairs_of
+from verifier.tla.values import PLAIN, TRUE, Boolean, Function, ModelValue, Order, Value, ordered, pairs_of
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r", "\f": "\\f"})
 _FIELD = re.compile(r"\w*[A-Za-z]\w*", re.ASCII)
@@ -18,7 +18,8 @@ def _is_field(key: Value) -> bool:
     return isinstance(key, str) and _FIELD.fullmatch(key) is not None
 
 
-def format_value(value: Value) -> str:
+def format_value(value: Value, order: Order = PLAIN) -> str:
+    """Under a model's own order, this is TLC's ToString."""
     if isinstance(value, Boolean | ModelValue):
         return value.name
     if isinstance(value, int):
@@ -26,13 +27,13 @@ def format_value(value: Value) -> str:
     if isinstance(value, str):
         return f'"{value.translate(_ESCAPES)}"'
     if isinstance(value, frozenset):
-        return "{" + ", ".join(map(format_value, ordered(value))) + "}"
+        return "{" + ", ".join(format_value(member, order) for member in order.ordered(value)) + "}"
     if isinstance(value, tuple):
-        return "<<" + ", ".join(map(format_value, value)) + ">>"
-    keys = ordered(value.pairs)
-    if all(map(_is_field, keys)):
-        return "[" + ", ".join(f"{key} |-> {format_value(value.pairs[key])}" for key in keys) + "]"
-    return "(" + " @@ ".join(f"{format_value(key)} :> {format_value(value.pairs[key])}" for key in keys) + ")"
+        return "<<" + ", ".join(format_value(item, order) for item in value) + ">>"
+    items = {key: format_value(value.pairs[key], order) for key in order.ordered(value.pairs)}
+    if all(_is_field(key) and not str(key).startswith(("WF_", "SF_")) for key in items):
+        return "[" + ", ".join(f"{key} |-> {item}" for key, item in items.items()) + "]"
+    return "(" + " @@ ".join(f"{format_value(key, order)} :> {item}" for key, item in items.items()) + ")"
 
 
 def abbreviated(value: Value, width: int = 80) -> str:

@@ -6,9 +6,10 @@ one included, is a tuple; any other, a record included, is a `Function`. Values 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from math import inf
 from typing import Any, TypeAlias
 
 
@@ -87,22 +88,53 @@ def pairs_of(value: tuple[Value, ...] | Function) -> Mapping[Value, Value]:
     return value.pairs if isinstance(value, Function) else dict(enumerate(value, 1))
 
 
-@lru_cache(maxsize=1 << 16)
-def sort_key(value: Value) -> tuple[Any, ...]:
-    """The order in which CHOOSE tries values. Like TLC's, it puts smaller sets and functions first."""
-    if isinstance(value, Boolean):
-        return (1, value.value)
-    if isinstance(value, int):
-        return (2, value)
-    if isinstance(value, str):
-        return (3, value)
-    if isinstance(value, ModelValue):
-        return (0, value.rank, value.name)
-    if isinstance(value, frozenset):
-        return (5, len(value), sorted(map(sort_key, value)))
-    pairs = sorted((sort_key(key), sort_key(item)) for key, item in pairs_of(value).items())
-    return (4, len(pairs), *zip(*pairs, strict=True))  # the keys, then the values
+class Order:
+    """TLC's order of values, in which CHOOSE and the folds take them. Smaller sets and functions come first.
+
+    TLC orders strings and model values by when it first met them, so each model has an order of its own. `names`
+    lists them, and is called when the order is first needed. A string that it lacks comes after those that it has.
+    """
+
+    def __init__(self, names: Callable[[], Iterable[str]] = tuple) -> None:
+        self._names = names
+        # Given the order of the model's text, lists the strings that a run makes. The interpreter supplies it.
+        self.rehearse: Callable[[Iterable[str]], Iterable[str]] | None = None
+        self.key = lru_cache(maxsize=1 << 16)(self._key)
+        self.members = lru_cache(maxsize=1 << 14)(self.ordered)  # of a frozenset
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        return {name: rank for rank, name in enumerate(dict.fromkeys(self._names()))}
+
+    def meet(self, text: str) -> None:
+        self._ranks.setdefault(text, len(self._ranks))
+
+    def ordered(self, values: Iterable[Value]) -> list[Value]:
+        return sorted(values, key=self.key)
+
+    def _string_key(self, text: str) -> tuple[Any, ...]:
+        if text not in self._ranks and self.rehearse:
+            rehearse, self.rehearse = self.rehearse, None
+            for made in rehearse(self._ranks):
+                self.meet(made)
+        # Shorter ones first is the order in which a counter makes names such as "n9" and "n10".
+        return (self._ranks.get(text, inf), len(text) if self._ranks else 0, text)
+
+    def _key(self, value: Value) -> tuple[Any, ...]:
+        if isinstance(value, Boolean):
+            return (1, value.value)
+        if isinstance(value, int):
+            return (2, value)
+        if isinstance(value, str):
+            return (3, *self._string_key(value))
+        if isinstance(value, ModelValue):
+            return (0, self._ranks.get(value.name, value.rank), value.name)
+        if isinstance(value, frozenset):
+            return (5, len(value), sorted(map(self.key, value)))
+        pairs = sorted((self.key(key), self.key(item)) for key, item in pairs_of(value).items())
+        return (4, len(pairs), *zip(*pairs, strict=True))  # the keys, then the values
 
 
-def ordered(values: Iterable[Value]) -> list[Value]:
-    return sorted(values, key=sort_key)
+# For whatever cannot change a verdict, such as display and layout. Strings go by character code.
+PLAIN = Order()
+sort_key, ordered = PLAIN.key, PLAIN.ordered

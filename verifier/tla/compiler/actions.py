@@ -27,6 +27,7 @@ from verifier.tla.compiler.references import Constants
 from verifier.tla.compiler.scope import READS_NEXT, READS_STATE, USES_PRIME, Deferred, Scope, Valuation, World, level_of
 from verifier.tla.compiler.symbolic import Guarded, Sym, from_term
 from verifier.tla.syntax import Binder, Level, Op
+from verifier.tla.values import PLAIN, Order
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,11 @@ class Evaluators:
     """Makes the evaluators of one specification. Each has its own terms, and all share the constants."""
 
     expansion: Expansion
+    order: Order = PLAIN
     constants: Constants = field(default_factory=dict)
 
     def fresh(self) -> ActionEvaluator:
-        return ActionEvaluator(Algebra(Terms()), self.expansion, self.constants)
+        return ActionEvaluator(Algebra(Terms(), self.order), self.expansion, self.constants)
 
 
 class Outcome(NamedTuple):

@@ -22,7 +22,7 @@ from verifier.tla.compiler.symbolic import (
     SymSet,
     kind_of,
 )
-from verifier.tla.values import FALSE, TRUE, Function, function, ordered, pairs_of
+from verifier.tla.values import FALSE, TRUE, Function, Order, function, pairs_of
 
 MAX_MEMBERS = 200_000
 MAX_CASES = 20_000
@@ -33,8 +33,9 @@ class TooMany(Unsupported):
 
 
 class Algebra(Partial):
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: Terms, order: Order) -> None:
         super().__init__(terms)
+        self.order = order
         self._in_order: dict[frozenset[Any], list[Guarded]] = {}
         self._spans: dict[frozenset[Any], tuple[int, int] | None] = {}
 
@@ -176,9 +177,9 @@ class Algebra(Partial):
         """A set's possible members, the known ones first and in order. Some may be equal."""
         value = self.settle(value)
         if type(value) is SymSet:
-            return [(value.known[member], member) for member in ordered(value.known)] + list(value.loose)
+            return [(value.known[member], member) for member in self.order.ordered(value.known)] + list(value.loose)
         if value not in self._in_order:
-            self._in_order[value] = [(self.terms.true, member) for member in ordered(value)]
+            self._in_order[value] = [(self.terms.true, member) for member in self.order.members(value)]
         return self._in_order[value]
 
     def distinct(self, value: Sym, limit: int = MAX_CASES) -> dict[Any, Term]:
