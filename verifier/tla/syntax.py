@@ -173,6 +173,7 @@ class Op(Enum):
     ASSERT = "Assert"  # condition, message
     TO_STRING = "ToString"
     FOLD_SET = "FoldSet"  # Lambda(member, so far), base, set; members come in CHOOSE's order
+    LOOSELY = "Loosely"  # in its operand's own text, values of different kinds are just unequal
     PRIME = "'"
     UNCHANGED = "UNCHANGED"
     ALWAYS = "[]"
@@ -262,7 +263,7 @@ class Subscripted(Expr):
 
 @dataclass(eq=False, slots=True)
 class Enabled(Expr):
-    """`frees` are the variables of the instantiated module in which it is written, if any.
+    """`frees` are the variables of the instantiated module in which it is written, and of those that instantiate it.
 
     ENABLED is taken before they are substituted: their next values are chosen freely, like a state variable's.
     """
