@@ -1,134 +1,172 @@
-"""Runs the engines in this process, and compares each with explicit search, which uses no compiler and no pass."""
+"""Holds every engine to the reference, and explicit search to the peers."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
 from functools import partial
-from unittest.mock import patch
+from math import inf
+from typing import cast
 
-from campaign.language import Case, Language, Outcome, Suite
-from verifier.core.errors import InternalFault, Unsupported
-from verifier.core.model import Model, Purpose
+from campaign import engines
+from campaign.engines import SharedModel, outcome
+from campaign.language import Case, Language, Suite
+from campaign.reference import Nearest, Reference
+from verifier.core.errors import InternalFault
+from verifier.core.model import Model
 from verifier.core.results import Result, Verdict
-from verifier.engines import bmc
-from verifier.engines.job import Job
-from verifier.engines.runs import Method
-from verifier.portfolio.lineup import lineup
-from verifier.solvers.solver import Budget, Undecided
 
-ORACLE = "explicit"
-ENGINES = ("bdd", "enumeration", "ic3", "induction", "bmc")
-DEPTH = 4
-SECONDS = 3
-MEMORY_GB = 1
-# Setting up the usual BDD cache takes longer than a tiny model's search. The usual samples cover such a model whole,
-# so that no guessed range would ever be widened.
-SCALED_DOWN = {
-    "verifier.engines.bdd.search.CACHE_BITS": ((0, 12), (30_000, 19)),
-    "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
-    "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,
-}
-FAILURES = (Verdict.VIOLATED, Verdict.ERROR)
+EXPLICIT = "explicit"
+PROVERS = ("bdd", "enumeration", "ic3")
+COUNTING = (EXPLICIT, "bdd", "enumeration")
+FINDING_SHORTEST = (EXPLICIT, "bdd", "enumeration", "bmc")
+LEAST_DEPTH, MOST_DEPTH = 2, 8
+MOST_K = 3
+# Of the properties that an engine is meant for, the share that it must decide.
+FLOORS = {EXPLICIT: 0.99, "bdd": 0.97, "enumeration": 0.95, "ic3": 0.95, "bmc": 0.97, "induction": 0.4, "induct": 0.8}
+# A model's number says which further question it is asked. Four is prime to the number of provers, who take turns too.
+TURNS = 4
+SHORTEST_TURN, COUNTING_TURN, INDUCT_TURN, UNBOUNDED_TURN = range(TURNS)
 
 
-@dataclass
-class LocalJob:
-    model: Model
-    names: Sequence[str]
-    shortest: bool = False
-    budget: Budget = field(default_factory=lambda: Budget.starting_now(SECONDS, MEMORY_GB))
-    certify: bool = False
-    results: dict[str, Result] = field(default_factory=dict)
-    states: int | None = None
-
-    def is_open(self, name: str) -> bool:
-        return name not in self.results
-
-    def report(self, result: Result) -> None:
-        self.results[result.name] = result
-
-    def report_count(self, states: int) -> None:
-        self.states = states
-
-    def report_vacuity(self, warnings: Sequence[str]) -> None:
-        pass
-
-    def progress(self, text: str) -> None:
-        pass
+def _steps(result: Result) -> float:
+    return len(result.trace.states) - 1 if result.trace and result.verdict is Verdict.VIOLATED else inf
 
 
-def _search_to_depth(job: Job) -> None:
-    compiled = job.model.compile(Purpose(job.names, exact=job.shortest, unbounded=True))
-    for result in bmc.search(compiled, job.model.machine(), job.names, DEPTH, Method(job.shortest), job.budget):
-        job.report(result)
+def _verdict(nearest: Nearest) -> Verdict:
+    return Verdict.VIOLATED if nearest.violation < inf else Verdict.ERROR if nearest.error < inf else Verdict.HOLDS
 
 
-def _run(engine: str, job: LocalJob) -> LocalJob:
-    with suppress(Unsupported, Undecided), ExitStack() as patches:
-        for name, value in SCALED_DOWN.items():
-            patches.enter_context(patch(name, value))
-        (_search_to_depth if engine == "bmc" else lineup(engine)[0].engine)(job)
-    return job
+class Comparison:
+    """A counterexample has been replayed, so it cannot be too short. Only one that is too long needs the reference."""
+
+    def __init__(self, case: Case, counts_states: bool) -> None:
+        self._case, self._turn = case, case.number % TURNS
+        self._shortest = self._turn == SHORTEST_TURN
+        self._counts_states = counts_states and self._turn == COUNTING_TURN
+        self._model = model = cast("Model", SharedModel(case.load()))
+        self._reference = reference = Reference(model.machine())
+        self._nearest = {name: reference.nearest(name) for name in model.property_names}
+        self._temporal = set(filter(reference.is_temporal, model.property_names))
+        self._wanted = {name: _verdict(nearest) for name, nearest in self._nearest.items()}
+
+    def disagreements(self) -> Iterator[str]:
+        """A crash, or a trace that does not replay, is one too."""
+        first = self._case.number % len(PROVERS)
+        checks: dict[str, Callable[[], Iterator[str]]] = {
+            EXPLICIT: self._explicit,
+            "bmc": self._bounded,
+            **{engine: partial(self._prover, engine) for engine in (*PROVERS[first:], *PROVERS[:first], "induction")},
+            "induct": self._induct,
+        }
+        for engine, check in checks.items():
+            try:
+                yield from (f"{engine} {problem}" for problem in check())
+                if self._counts_states and engine in COUNTING:
+                    yield from self._count(engine)
+            except Exception as problem:
+                fault = InternalFault.of(problem)
+                yield f"{fault.details}{engine} fails: {' '.join(str(fault).split())}"
+
+    def _explicit(self) -> Iterator[str]:
+        """Brute force cannot show that there is no lasso, so for that the others are held to explicit search."""
+        results = engines.verdicts(EXPLICIT, self._model, self._shortest)
+        for name in self._temporal:
+            found, nearest = results.get(name), self._nearest[name]
+            if found and found.verdict is Verdict.VIOLATED:
+                known = min(nearest.violation, _steps(found))
+                nearest = nearest._replace(violation=min(known, self._reference.shortest_lasso(name, known)))
+            self._nearest[name], self._wanted[name] = nearest, _verdict(nearest)
+            if nearest.violation == inf and (found is None or found.verdict is not Verdict.HOLDS):
+                self._wanted[name] = found.verdict if found else Verdict.UNKNOWN
+        self._case.tally.update(f"reference {verdict}" for verdict in self._wanted.values())
+        yield from self._judged(EXPLICIT, results)
+
+    def _prover(self, engine: str) -> Iterator[str]:
+        yield from self._judged(engine, engines.verdicts(engine, self._model, self._shortest))
+
+    def _judged(self, engine: str, results: dict[str, Result]) -> Iterator[str]:
+        for name, nearest in self._nearest.items():
+            found = results.get(name)
+            is_decided = found is not None and found.verdict is not Verdict.UNKNOWN
+            if is_decided or name not in self._temporal or engine in (EXPLICIT, "bdd"):
+                self._case.count(engine, is_decided)
+            if found and is_decided:
+                reach = self._reach_of_induction(nearest) if engine == "induction" else inf
+                yield from self._wrong(engine, found, self._wanted[name], nearest, reach)
+
+    def _reach_of_induction(self, nearest: Nearest) -> float:
+        """It has searched as far as what is undefined, counting an atomic sequence as one step."""
+        return min(nearest.error, MOST_DEPTH) if self._reference.is_all_visible else 0
+
+    def _wrong(self, engine: str, found: Result, wanted: Verdict, nearest: Nearest, reach: float) -> Iterator[str]:
+        """The engine must find any failure that is at most `reach` steps away."""
+        said = f"says {found.verdict} of {found.name}"
+        if found.verdict in (Verdict.BOUNDED, Verdict.NOT_INDUCTIVE):
+            if min(nearest) <= reach:
+                yield f"{said} at depth {reach}, and it fails after {min(nearest)} steps"
+        elif found.verdict is Verdict.ERROR and wanted is Verdict.VIOLATED:
+            if nearest.violation <= reach:
+                yield f"{said}, and it is violated after {nearest.violation} steps"
+        elif wanted not in (found.verdict, Verdict.UNKNOWN):
+            yield f"{said}, and it should say {wanted}"
+        elif wanted is Verdict.VIOLATED and self._measures_steps(engine):
+            self._case.tally["shortest traces"] += 1
+            if _steps(found) > nearest.violation:
+                yield f"breaks {found.name} in {_steps(found)} steps, and the shortest way has {nearest.violation}"
+
+    def _measures_steps(self, engine: str) -> bool:
+        """To a compiler a whole atomic sequence can be one step."""
+        return self._shortest and engine in FINDING_SHORTEST and self._reference.is_all_visible
+
+    def _bounded(self) -> Iterator[str]:
+        """Stops at the very depth of each property's nearest failure, where a search that counts short misses it."""
+        due = {steps for nearest in self._nearest.values() for steps in nearest if steps <= MOST_DEPTH}
+        depths = sorted(map(int, due | {max(LEAST_DEPTH, *due, 0)}))
+        latest: dict[str, Verdict] = {}
+        for depth, found in engines.bounded(self._model, depths, self._shortest, self._turn == UNBOUNDED_TURN):
+            if latest.get(found.name, Verdict.BOUNDED) is Verdict.BOUNDED:
+                latest[found.name] = found.verdict
+                if found.verdict is not Verdict.UNKNOWN:
+                    yield from self._wrong("bmc", found, self._wanted[found.name], self._nearest[found.name], depth)
+        for name in self._nearest:
+            self._case.count("bmc", latest.get(name, Verdict.UNKNOWN) is not Verdict.UNKNOWN)
+
+    def _induct(self) -> Iterator[str]:
+        if self._turn != INDUCT_TURN:
+            return
+        for candidate in self._case.sample.candidates or self._model.invariant_names[:1]:
+            found, nearest = engines.induct(self._model, candidate, MOST_K), self._reference.nearest(candidate)
+            self._case.count("induct", found is not None and found.verdict is not Verdict.UNKNOWN)
+            if found and found.verdict is not Verdict.UNKNOWN:
+                self._case.tally["induct beyond k = 1"] += found.verdict is Verdict.HOLDS and found.k != 1
+                reach = MOST_K - 1 if found.verdict is Verdict.NOT_INDUCTIVE else self._reach_of_induction(nearest)
+                yield from self._wrong("induct", found, _verdict(nearest), nearest, reach)
+
+    def _count(self, engine: str) -> Iterator[str]:
+        if (wanted := self._reference.states) is not None:
+            found = engines.count(engine, self._model)
+            self._case.count("counting", found is not None)
+            if found not in (None, wanted):
+                yield f"{engine} counts {found} states, and there are {wanted}"
 
 
-def outcome(engine: str, model: Model, counting: bool = False, shortest: bool = False) -> Outcome:
-    results = _run(engine, LocalJob(model, model.property_names, shortest)).results
-    return Outcome(results, _run(engine, LocalJob(model, ())).states if counting else None)
+def against_engines(language: Language, case: Case) -> Iterator[str]:
+    with engines.scaled_down():
+        yield from Comparison(case, language.counts_states).disagreements()
 
 
-def agrees(wanted: Result, found: Result) -> bool:
-    if found.verdict is Verdict.BOUNDED:
-        return wanted.trace is None or len(wanted.trace.states) >= DEPTH
-    # The interpreter has replayed both, so where one is `violated` and the other `error`, both are reachable.
-    return found.verdict is wanted.verdict or (found.verdict in FAILURES and wanted.verdict in FAILURES)
-
-
-def disagreements(
-    engine: str, model: Model, oracle: Outcome, tally: Counter[str], counting: bool = False, shortest: bool = False
-) -> Iterator[str]:
-    """Also counts what was compared. A crash, or a trace that does not replay, is a disagreement."""
-    tally[f"{engine} models"] += 1
-    try:
-        found = outcome(engine, model, counting and oracle.states is not None, shortest)
-    except Exception as problem:
-        yield f"{engine} fails: {InternalFault.of(problem).details}"
-        return
-    for name, wanted in oracle.results.items():
-        result = found.results.get(name)
-        if result is None or Verdict.UNKNOWN in (result.verdict, wanted.verdict):
-            tally[f"{engine} unknown"] += 1
-            continue
-        tally[f"{engine} decided"] += 1
-        if not agrees(wanted, result):
-            yield f"{name}: {engine} says {result.verdict}, and {ORACLE} says {wanted.verdict}"
-    if found.states is not None:
-        tally[f"{engine} counts"] += 1
-        if found.states != oracle.states:
-            yield f"{engine} counts {found.states} states, and {ORACLE} counts {oracle.states}"
-
-
-def _against_engines(language: Language, case: Case) -> Iterator[str]:
-    model = case.load()
-    oracle = outcome(ORACLE, model, language.counts_states)
-    case.tally.update(f"{ORACLE} {result.verdict}" for result in oracle.results.values())
-    for engine in ENGINES:
-        yield from disagreements(engine, model, oracle, case.tally, engine in ENGINES[:2], case.number % 4 == 0)
-
-
-def _against_peer(language: Language, case: Case) -> Iterator[str]:
-    oracle = outcome(ORACLE, case.load(), language.counts_states)
-    case.tally.update(f"{ORACLE} {result.verdict}" for result in oracle.results.values())
-    found = language.ask_peer(case.path, case.sample, oracle)
+def against_peer(language: Language, case: Case) -> Iterator[str]:
+    ours = outcome(EXPLICIT, case.load(), language.counts_states)
+    case.tally.update(f"{EXPLICIT} {result.verdict}" for result in ours.results.values())
+    found = language.ask_peer(case.path, case.sample, ours)
     case.count(language.peer, found is not None)
     yield from found or ()
 
 
 def engines_suite(language: Language) -> Suite:
-    return Suite(language.models, partial(_against_engines, language), 5000)
+    floors = FLOORS | ({"counting": 0.95} if language.counts_states else {})
+    return Suite(language.models, partial(against_engines, language), 5000, floors)
 
 
 def peer_suite(language: Language) -> Suite:
-    return Suite(language.peer_models, partial(_against_peer, language), 500, {language.peer: 0.9}, language.peer)
+    return Suite(language.peer_models, partial(against_peer, language), 500, {language.peer: 0.9}, language.peer)

@@ -1,0 +1,138 @@
+"""Runs the engines in this process, without the portfolio and its confrontation of each proof with the interpreter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+from unittest.mock import patch
+
+from campaign.language import Outcome
+from verifier.core.errors import Unsupported
+from verifier.core.model import Compiled, Model, Purpose
+from verifier.core.results import Result
+from verifier.core.system import Run
+from verifier.engines import bmc, induction
+from verifier.engines.runs import Method
+from verifier.portfolio.lineup import lineup
+from verifier.solvers.solver import Budget, Undecided
+
+SECONDS = 5
+MEMORY_GB = 1
+# Setting up the usual BDD cache takes longer than a tiny model's search. The usual samples cover such a model whole,
+# so that no guessed range would ever be widened.
+SCALED_DOWN = {
+    "verifier.engines.bdd.search.CACHE_BITS": ((0, 12), (30_000, 19)),
+    "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
+    "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,
+}
+
+
+@contextmanager
+def scaled_down() -> Iterator[None]:
+    with ExitStack() as patches:
+        for name, value in SCALED_DOWN.items():
+            patches.enter_context(patch(name, value))
+        yield
+
+
+def _budget() -> Budget:
+    return Budget.starting_now(SECONDS, MEMORY_GB)
+
+
+class SharedModel:
+    """A model that is compiled once for each purpose, however many engines ask."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._compiled: dict[Purpose, _SharedCompiled] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._model, name)
+
+    def compile(self, purpose: Purpose) -> _SharedCompiled:
+        key = replace(purpose, properties=tuple(purpose.properties))
+        if key not in self._compiled:
+            self._compiled[key] = _SharedCompiled(self._model.compile(purpose))
+        return self._compiled[key]
+
+
+class _SharedCompiled:
+    """Each engine must find each overflow for itself, but the run of the first to do so decides the wider guess."""
+
+    def __init__(self, compiled: Compiled) -> None:
+        self._compiled = compiled
+        self._wider: _SharedCompiled | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._compiled, name)
+
+    def widened(self, run: Run) -> _SharedCompiled:
+        self._wider = self._wider or _SharedCompiled(self._compiled.widened(run))
+        return self._wider
+
+
+@dataclass
+class LocalJob:
+    model: Model
+    names: Sequence[str]
+    shortest: bool = False
+    budget: Budget = field(default_factory=_budget)
+    certify: bool = False
+    results: dict[str, Result] = field(default_factory=dict)
+    undefined: dict[str, Result] = field(default_factory=dict)  # each stands unless a verdict follows
+    states: int | None = None
+
+    def is_open(self, name: str) -> bool:
+        return name not in self.results
+
+    def report(self, result: Result) -> None:
+        self.results[result.name] = result
+
+    def report_undefined(self, result: Result) -> None:
+        self.undefined.setdefault(result.name, result)
+
+    def report_count(self, states: int) -> None:
+        self.states = states
+
+    def report_vacuity(self, warnings: Sequence[str]) -> None:
+        pass
+
+    def progress(self, text: str) -> None:
+        pass
+
+
+def verdicts(engine: str, model: Model, shortest: bool = False) -> dict[str, Result]:
+    """An engine that runs out of time after something undefined has not decided the property."""
+    job = LocalJob(model, model.property_names, shortest)
+    with suppress(Unsupported, Undecided):
+        lineup(engine)[0].engine(job)
+        return job.undefined | job.results
+    return job.results
+
+
+def count(engine: str, model: Model) -> int | None:
+    job = LocalJob(model, ())
+    with suppress(Unsupported, Undecided):
+        lineup(engine)[0].engine(job)
+    return job.states
+
+
+def outcome(engine: str, model: Model, counting: bool = False) -> Outcome:
+    return Outcome(verdicts(engine, model), count(engine, model) if counting else None)
+
+
+def bounded(model: Model, depths: Sequence[int], shortest: bool, unbounded: bool) -> Iterator[tuple[int, Result]]:
+    """One bounded search, with its result for each property at each of these depths in turn."""
+    with suppress(Unsupported, Undecided):
+        compiled = model.compile(Purpose(model.property_names, exact=shortest, unbounded=unbounded))
+        search = bmc.Search(compiled, model.machine(), model.property_names, Method(shortest), _budget())
+        for depth in depths:
+            yield from ((depth, result) for result in search.results(depth))
+
+
+def induct(model: Model, candidate: str, most_k: int) -> Result | None:
+    with suppress(Unsupported, Undecided):
+        return next(induction.prove(model, candidate, [], most_k, _budget()))
+    return None
