@@ -121,7 +121,7 @@ class Comparison:
     def _bounded(self) -> Iterator[str]:
         """Stops at the very depth of each property's nearest failure, where a search that counts short misses it."""
         due = {steps for nearest in self._nearest.values() for steps in nearest if steps <= MOST_DEPTH}
-        depths = sorted(map(int, due | {max(LEAST_DEPTH, *due, 0)}))
+        depths = sorted(map(int, due | {max({LEAST_DEPTH} | due)}))
         latest: dict[str, Verdict] = {}
         for depth, found in engines.bounded(self._model, depths, self._shortest, self._turn == UNBOUNDED_TURN):
             if latest.get(found.name, Verdict.BOUNDED) is Verdict.BOUNDED:

@@ -1,8 +1,22 @@
 """TLA+ for the campaign."""
 
-from campaign.language import Fault, Language
-from campaign.tla.specifications import specification
+from random import Random
+
+from campaign.language import Fault, Language, Sample
+from campaign.tla.instances import instance
+from campaign.tla.orders import order
+from campaign.tla.rings import ring
 from campaign.tla.tlc import ask_tlc
+from campaign.tla.typed import typed
+from campaign.tla.widening import widening
+
+FAMILIES = {typed: 6, ring: 4, instance: 4, widening: 3, order: 3}  # with their weights
+
+
+def specification(random: Random) -> Sample:
+    [family] = random.choices(list(FAMILIES), list(FAMILIES.values()))
+    return family(random)
+
 
 LANGUAGE = Language(specification, counts_states=True, peer="tlc", peer_models=specification, ask_peer=ask_tlc)
 

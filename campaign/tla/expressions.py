@@ -16,12 +16,6 @@ def _each(text: str) -> list[str]:
     return [template.strip() for template in text.split(";")]
 
 
-DEFINITIONS = r"""RECURSIVE Sum(_)
-Sum(S) == IF S = {} THEN 0 ELSE LET m == CHOOSE n \in S : TRUE IN m + Sum(S \ {m})
-Twice(F(_), n) == F(F(n))
-Get(g, n) == IF n \in DOMAIN g THEN g[n] ELSE 0
-Small(n) == IF n \in -2..2 THEN n ELSE 0"""
-
 LITERALS = {
     "int": _each("1; 0; 2; -1; 3; -2"),
     "bool": _each("TRUE; FALSE"),
@@ -34,6 +28,8 @@ LITERALS = {
     "sets": _each("{{1}}; {}; {{}, {0, 1}}"),
     "recs": _each("{}; {[a |-> 0, b |-> TRUE]}"),
     "table": _each(r"[z \in 0..1 |-> {}]; [z \in 0..1 |-> {z}]"),
+    "names": _each('{"r", "p"}; {}; {"q"}; {"q", "p", "r"}'),
+    "bag": _each("EmptyBag; SetToBag({0, 1}); (1 :> 2)"),
 }
 
 TOTAL = {
@@ -45,7 +41,9 @@ TOTAL = {
         Cardinality(<recs>); CHOOSE k \in <set> \cup {3} : k = 3 \/ <bool:k>; LET k == <int> IN <int:k>;
         Twice(LAMBDA k : Small(<int:k>), <int>); CASE <bool> -> <int> [] <bool> -> <int> [] OTHER -> <int>;
         LET o_k == <option> IN IF o_k = None THEN <int> ELSE o_k; << <int>, <bool> >>[1];
-        LET g_k[k \in 0..2] == IF k = 0 THEN <int> ELSE g_k[k - 1] + <int:k> IN g_k[<int> % 3]"""
+        LET g_k[k \in 0..2] == IF k = 0 THEN <int> ELSE g_k[k - 1] + <int:k> IN g_k[<int> % 3];
+        Len(<name> \o <name>); BagCardinality(<bag>); CopiesIn(<int>, <bag>);
+        FoldSet(LAMBDA k, s_k : k - s_k, <int>, <set>); FoldBag(LAMBDA s_k, k : k - s_k, 0, <bag>)"""
     ),
     "bool": _each(
         r"""<int> = <int>; <int> # <int>; <int> < <int>; <int> <= <int>; <int> > <int>; <int> >= <int>;
@@ -56,12 +54,13 @@ TOTAL = {
         <rec> \in <recs>; <fun> \in [<set> -> <set>]; <seq> \in Seq(<set>); <set> \in SUBSET <set>; <int> \in Nat;
         <rec> \in [a : <set>, b : BOOLEAN]; << <int>, <int> >> \in <set> \X <set>; <sets> = <sets>;
         \E m_k \in <recs> : m_k.b /\ m_k.a < <int>; \A u_k \in <sets> : <int> \in u_k;
-        \E <<k, j_k>> \in <set> \X <set> : k < j_k /\ <bool:k>"""
+        \E <<k, j_k>> \in <set> \X <set> : k < j_k /\ <bool:k>; <name> \in <names>; <bag> \sqsubseteq <bag>;
+        <bag> = <bag>; None = <set>"""
     ),
     "set": _each(
         r"""{<int>}; {<int>, <int>}; <set> \cup <set>; <set> \cap <set>; <set> \ <set>; <set> \cup {<int>};
         <set> \ {<int>}; Small(<int>) .. Small(<int>); {k \in <set> : <bool:k>}; {<int:k> : k \in <set>};
-        DOMAIN <fun>; DOMAIN <seq>; UNION <sets>; {m_k.a : m_k \in <recs>}; <table>[<int> % 2]"""
+        DOMAIN <fun>; DOMAIN <seq>; UNION <sets>; {m_k.a : m_k \in <recs>}; <table>[<int> % 2]; BagToSet(<bag>)"""
     ),
     "fun": _each(
         r"""[k \in <set> |-> <int:k>]; [<fun> EXCEPT ![<int>] = <int>]; [<fun> EXCEPT ![<int>] = @ + 1];
@@ -74,9 +73,11 @@ TOTAL = {
     "seq": _each(
         r"""Append(<seq>, <int>); << <int> >>; << <int>, <int> >>; <seq> \o <seq>; Tail(Append(<seq>, <int>));
         SelectSeq(<seq>, LAMBDA k : <bool:k>); [<seq> EXCEPT ![<int>] = <int>];
-        [k \in 1..Small(<int>) |-> <int:k>]; SubSeq(<seq> \o <<2, 1>>, 1 + (<int> % 2), <int> % 3)"""
+        [k \in 1..Small(<int>) |-> <int:k>]; SubSeq(<seq> \o <<2, 1>>, 1 + (<int> % 2), <int> % 3); SetToSeq(<set>)"""
     ),
-    "name": _each('<<"p", "q", "r">>[1 + (<int> % 3)]'),
+    "name": _each(r'<<"p", "q", "r">>[1 + (<int> % 3)]; CHOOSE n_k \in <names> \cup {"q"} : TRUE; Tail("r" \o <name>)'),
+    "names": _each(r"{<name>}; <names> \cup {<name>}; <names> \ {<name>}; {n_k \in <names> : n_k # <name>}"),
+    "bag": _each("SetToBag(<set>); <bag> (+) <bag>; <bag> (-) <bag>; BagAdd(<bag>, <int>); BagRemove(<bag>, <int>)"),
     "option": _each("<int>; IF <bool> THEN None ELSE <int>"),
     "sets": _each(
         r"""{<set>}; <sets> \cup {<set>}; <sets> \ {<set>}; SUBSET (<set> \cap 0..1); {<set:k> : k \in <set>};
@@ -91,7 +92,8 @@ PARTIAL = {
         r"""<fun>[<int>]; <seq>[<int>]; Head(<seq>); CHOOSE k \in <set> : <bool:k>; <int> % <int>; <int> \div <int>;
         CASE <bool> -> <int> [] <bool> -> <int>"""
     ),
-    "bool": _each('Assert(<bool>, "no"); <fun>[<int>] = <int>'),
+    "bool": _each('Assert(<bool>, "no"); <fun>[<int>] = <int>; <int> = <name>; <fun> # <name>; <option> # <set>'),
+    "name": _each(r"CHOOSE n_k \in <names> : TRUE"),
     "set": _each(r"<table>[<int>]; CHOOSE u_k \in <sets> : TRUE"),
     "seq": _each("Tail(<seq>); SubSeq(<seq>, <int>, <int>)"),
 }
@@ -149,4 +151,6 @@ _FROM_INTEGER = {
     "sets": _each("{{?}, {1}}"),
     "recs": _each("{[a |-> ?, b |-> TRUE]}"),
     "table": _each("(0 :> {?} @@ 1 :> {})"),
+    "names": _each('{IF ? = 1 THEN "r" ELSE "q", "p"}'),
+    "bag": _each("SetToBag({?, 1})"),
 }

@@ -1,4 +1,4 @@
-"""Random TLA+ specifications with few states: a counter `x`, one or two more variables, and a few actions."""
+"""Specifications with a counter `x`, one or two variables of any type, and random expressions over them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ from dataclasses import replace
 from random import Random
 
 from campaign.language import Sample
-from campaign.tla.expressions import DEFINITIONS, LITERALS, Writer
+from campaign.tla.expressions import LITERALS, Writer
+from campaign.tla.modules import behaviour, sample
+from campaign.tla.rings import FORMULAS, LETTER
 
 # For each type, what brings any value `v` of it into a small set.
 CLAMPS = {
@@ -22,6 +24,8 @@ CLAMPS = {
     "sets": r"{z \in v : z \subseteq 0..1}",
     "recs": r"{z \in v : z.a \in 0..1}",
     "table": r"[z \in 0..1 |-> v[z] \cap 0..1]",
+    "names": "v",
+    "bag": r"[z \in DOMAIN v \cap 0..1 |-> IF v[z] > 1 THEN 2 ELSE 1]",
 }
 COUNTER_STEPS = (
     "x' = (x + 1) % 3",
@@ -32,13 +36,6 @@ COUNTER_STEPS = (
     "x' = Small(x - 1)",
 )
 CONSTRAINED_STEPS = ("x' = x + 1", "x' = <int>", "x' = x - 1", r"x' \in <set>")
-# P and Q are state predicates, A is an action of the specification, and B is any action.
-FORMULAS = (
-    "<>P", "[]<>P", "<>[]P", "P ~> Q", "[](P => []Q)", "[](P => <>Q)", r"[]<>P \/ <>[]Q", "[]<>P => []<>Q",
-    r"<>P /\ []<>Q", "[]P", "P => <>Q", "~<>[]P", r"<>(P /\ <>Q)", "[]<><<A>>_vars", "<>[][B]_vars", "[][B]_vars",
-    "[][B]_x", "WF_vars(A)", "SF_vars(A)", r"\A n \in 0..1 : (x = n) ~> (x # n)", r"\E n \in 0..2 : <>[](x = n)",
-    r"P /\ [][B]_vars",
-)  # fmt: skip
 
 
 def _update(writer: Writer, name: str, kind: str) -> str:
@@ -73,7 +70,7 @@ def _predicate(writer: Writer, depth: int = 1) -> str:
 
 def _invariant(writer: Writer, actions: list[str]) -> str:
     excuse = writer.pick(["x = 0", "x # 2", "x < 1", "x # 1", f"ENABLED {actions[-1]}", f"~ENABLED {actions[0]}"])
-    return rf"({excuse}) \/ {_predicate(writer, 3)}"
+    return rf"({excuse}) \/ {_predicate(writer, 2)}"
 
 
 def _formula(writer: Writer, variables: dict[str, str], actions: list[str]) -> str:
@@ -87,56 +84,38 @@ def _formula(writer: Writer, variables: dict[str, str], actions: list[str]) -> s
             return rf"(x' = x \/ {primed.expression('bool', 1)})"
         return f"(ENABLED {writer.pick(actions)})" if writer.one_in(8) else _predicate(writer)
 
-    return re.sub(r"(?<!\\)\b[PQAB]\b", part, writer.pick(FORMULAS))
+    return LETTER.sub(part, writer.pick(FORMULAS))
 
 
-def specification(random: Random) -> Sample:
+def typed(random: Random) -> Sample:
     constant = Writer(random, {})
-    variables = {name: constant.pick(list(CLAMPS)) for name in ("yw" if constant.one_in(3) else "y")}
+    variables = {name: constant.pick(list(CLAMPS)) for name in ("yw" if constant.one_in(8) else "y")}
     total = constant.knowing("int", "x")
     for name, kind in variables.items():
         total = total.knowing(kind, name)
     is_constrained = total.one_in(5)
     stepping, asking = replace(total, partial=total.one_in(5)), replace(total, partial=total.one_in(3))
-    actions = ["A1", "A2", "A3"][: int(total.pick("2123"))]
+    actions = ["A1", "A2"][: int(total.pick("112"))]
     starting = replace(constant.knowing("int", "x"), partial=total.one_in(10))
     initial = [total.pick(["x = 0", "x = 0", r"x \in 0..1"])]
     initial += [
         f"{name} = Fit_{name}({starting.expression(kind, 1) if total.one_in(3) else total.pick(LITERALS[kind])})"
         for name, kind in variables.items()
     ]
+    is_temporal = total.one_in(4)
     fairness = [total.pick(["WF_vars(?)", "SF_vars(?)", "", "WF_x(?)"]).replace("?", action) for action in actions]
     steps = CONSTRAINED_STEPS if is_constrained else COUNTER_STEPS
     definitions = {
-        "vars": f"<<x, {', '.join(variables)}>>",
         **{f"Fit_{name}(v)": CLAMPS[kind] for name, kind in variables.items()},
-        "Init": r" /\ ".join(initial),
-        **{action: _action(stepping, variables, steps) for action in actions},
-        "Next": r" \/ ".join(actions),
-        "Spec": r" /\ ".join(["Init", "[][Next]_vars", *filter(None, fairness)]),
+        **behaviour(initial, {name: _action(stepping, variables, steps) for name in actions}, fairness * is_temporal),
         "Inv1": _invariant(asking, actions),
-        "Inv2": _invariant(total, actions),
-        "Prop": _formula(total, variables, actions),
     }
-    if len(actions) > 1 and total.one_in(4):
-        # A2 is enabled now and then, which is where weak and strong fairness differ.
-        definitions["A1"] = rf"x' = (x + 1) % 3 /\ UNCHANGED <<{', '.join(variables)}>>"
-        definitions["A2"] = rf"x = 1 /\ {definitions['A2']}"
-        definitions["Prop"] = total.pick(["[]<><<A2>>_vars", "SF_vars(A2)", definitions["Prop"]])
-    config = ["SPECIFICATION Spec", "CONSTANT None = None", "INVARIANT Inv1", "INVARIANT Inv2", "PROPERTY Prop"]
+    if is_temporal:
+        definitions["Prop"] = _formula(total, variables, actions)
+    elif total.one_in(2):
+        definitions["Inv2"] = _invariant(total, actions)
     if is_constrained:
         definitions["Inside"] = r"x \in -1..2"
-        config.append("CONSTRAINT Inside")
     if total.one_in(10):
         definitions["Allowed"] = rf"x' > x \/ {_predicate(total)}"
-        config.append("ACTION_CONSTRAINT Allowed")
-    module = [
-        "---- MODULE Random ----",
-        "EXTENDS Integers, Sequences, FiniteSets, TLC",
-        "CONSTANT None",
-        f"VARIABLES x, {', '.join(variables)}",
-        DEFINITIONS,
-        *(f"{name} == {body}" for name, body in definitions.items()),
-        "====",
-    ]
-    return Sample((("Random.tla", "\n".join([*module, ""])), ("Random.cfg", "\n".join([*config, ""]))))
+    return sample(("x", *variables), definitions, deadlock=total.one_in(2))
