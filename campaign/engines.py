@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from unittest.mock import patch
 
+import z3
+
 from campaign.language import Outcome
 from verifier.core.errors import Unsupported
 from verifier.core.model import Compiled, Model, Purpose
@@ -20,21 +22,35 @@ from verifier.solvers.solver import Budget, Undecided
 
 SECONDS = 5
 MEMORY_GB = 1
-# Setting up the usual BDD cache takes longer than a tiny model's search. The usual samples cover such a model whole,
+MOST_SPARE_CONTEXTS = 8
+# Setting up the usual BDD manager takes longer than a tiny model's search. The usual samples cover such a model whole,
 # so that no guessed range would ever be widened.
 SCALED_DOWN = {
     "verifier.engines.bdd.search.CACHE_BITS": ((0, 12), (30_000, 19)),
+    "verifier.solvers.bdd.BYTES_PER_NODE": 2048,
     "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
     "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,
 }
 
 
+_spare_contexts: list[z3.Context] = []
+
+
 @contextmanager
 def scaled_down() -> Iterator[None]:
+    """Sets the engines up for one tiny model. Resetting a context of Z3's takes a quarter of the time of making one."""
+    lent: list[z3.Context] = []
+
+    def context() -> z3.Context:
+        lent.append(_spare_contexts.pop() if _spare_contexts else z3.z3.Context())
+        z3.Z3_eval_smtlib2_string(lent[-1].ref(), "(reset)")
+        return lent[-1]
+
     with ExitStack() as patches:
-        for name, value in SCALED_DOWN.items():
+        for name, value in {**SCALED_DOWN, "z3.Context": context}.items():
             patches.enter_context(patch(name, value))
         yield
+    _spare_contexts[:] = [*_spare_contexts, *lent][:MOST_SPARE_CONTEXTS]
 
 
 def _budget() -> Budget:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import faulthandler
 import gc
 import multiprocessing
@@ -25,8 +26,9 @@ CPU_SECONDS = 60  # for one model, after which it hangs
 WALL_SECONDS = 900  # for one that waits without working
 MOST_REPEATS = 10_000  # in a row, after which the generator has nothing new
 MODELS_PER_WORKER = 2000  # a new worker gives back what the solvers' libraries keep
-MODELS_PER_COLLECTION = 20
 LEAST_ANSWERS = 100  # a floor says nothing of fewer
+# glibc's M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, in bytes.
+MALLOC_SETTINGS = {-1: 1 << 30, -2: 64 << 20, -3: 32 << 20}
 LOADING = "loading"
 LOADING_FLOOR = 0.9
 
@@ -156,7 +158,7 @@ def _ending(code: int) -> str:
 
 def _serve(suite: Suite, connection: Connection, parents_end: Connection, scratch: Path) -> None:
     def work() -> None:
-        for done in count(1):
+        while True:
             try:
                 number, sample = connection.recv()
             except EOFError:
@@ -166,9 +168,8 @@ def _serve(suite: Suite, connection: Connection, parents_end: Connection, scratc
             ended = trial(suite, number, sample, scratch)
             signal.setitimer(signal.ITIMER_REAL, 0)
             connection.send((ended.problems, ended.tally))
-            if done % MODELS_PER_COLLECTION == 0:
-                gc.collect()
-                gc.freeze()  # what survives is modules and caches, which later collections need not walk
+            gc.collect()
+            gc.freeze()  # what survives is modules and caches, which later collections need not walk
 
     parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -177,4 +178,12 @@ def _serve(suite: Suite, connection: Connection, parents_end: Connection, scratc
         signal.signal(timer, signal.SIG_DFL)
         faulthandler.register(timer, sys.__stderr__, chain=True)
     gc.disable()
+    _keep_freed_memory()
     on_deep_stack(work)
+
+
+def _keep_freed_memory() -> None:
+    """The solvers take and free large blocks for each model. Getting those from the system is a quarter of the time."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        for setting, value in MALLOC_SETTINGS.items():
+            mallopt(setting, value)

@@ -20,7 +20,7 @@ LIBRARIES = {
     "Sequences": r"\b(Len|Append|Head|Tail|SubSeq|SelectSeq|Seq)\(|\\o\b",
     "FiniteSets": r"\bCardinality\(",
     "TLC": r":>|@@|\b(Assert|ToString|SortSeq)\(",
-    "Bags": r"Bag|CopiesIn|\([+-]\)",
+    "Bags": r"Bag|CopiesIn|sqsubseteq|\([+-]\)",
     "BagsExt": r"\b(FoldBag|SumBag|BagAdd|BagRemove)\(",
     "FiniteSetsExt": r"\b(FoldSet|Max|Min)\(",
     "Functions": r"\b(FoldFunction|Range)\(",

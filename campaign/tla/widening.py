@@ -28,7 +28,7 @@ HOLDERS = (
     Holder("{?}", r"y \cup {?}", r"? \in y"),
     Holder("(? :> 0)", "(? :> 1)", r"? \in DOMAIN y"),
 )
-FAR = (40, 100, 255, 256, 1000, 70000, -100, -1000)
+FAR = (50, 64, 100, 127, 256, -50, -100, -129)
 
 
 def _literal(number: int) -> str:
