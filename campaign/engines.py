@@ -38,12 +38,13 @@ _spare_contexts: list[z3.Context] = []
 
 @contextmanager
 def scaled_down() -> Iterator[None]:
-    """Sets the engines up for one tiny model. Resetting a context of Z3's takes a quarter of the time of making one."""
+    """Sets the engines up for one tiny model. Emptying a context of Z3's takes a tenth of the time of making one."""
     lent: list[z3.Context] = []
 
     def context() -> z3.Context:
+        emptying = "(pop)(push)" if _spare_contexts else "(push)"
         lent.append(_spare_contexts.pop() if _spare_contexts else z3.z3.Context())
-        z3.Z3_eval_smtlib2_string(lent[-1].ref(), "(reset)")
+        z3.Z3_eval_smtlib2_string(lent[-1].ref(), emptying)
         return lent[-1]
 
     with ExitStack() as patches:
