@@ -28,7 +28,7 @@ class Graph:
     parameters: dict = field(default_factory=dict)
     name = "graph"
     notes = ()
-    open_constants = restricted_by = ()
+    open_constants = restricted_by = premises = warnings = ()
 
     @property
     def property_names(self):
@@ -56,19 +56,33 @@ class Graph:
 @dataclass
 class GraphMachine:
     graph: Graph
+    stuttering = Stuttering.ALWAYS
 
     def is_initial(self, state):
         return state in self.graph.initial
 
+    def initial_states(self):
+        return iter(sorted(self.graph.initial))
+
+    def random_initial_states(self, random):
+        return iter(random.sample(sorted(self.graph.initial), len(self.graph.initial)))
+
+    def random_moves(self, state, random):
+        moves = list(self.moves(state))
+        return iter(random.sample(moves, len(moves)))
+
     def moves(self, state):
+        if any(edge[1:] == (state, UNDEFINED) for edge in self.graph.edges):
+            raise EvaluationError("an undefined step")
+        return self.defined_moves(state)
+
+    def defined_moves(self, state):
         for key, (_, source, target) in enumerate(self.graph.edges):
-            if source == state:
-                if target == UNDEFINED:
-                    raise EvaluationError("an undefined step")
+            if source == state and target != UNDEFINED:
                 yield Move(target, key)
 
     def moves_between(self, state, successor, hints=None):
-        return (move for move in self.moves(state) if move.state == successor)
+        return (move for move in self.defined_moves(state) if move.state == successor)
 
     def is_visible(self, state):
         return True
@@ -100,6 +114,12 @@ class GraphMachine:
     def explain_stuck(self, state):
         return [f"stuck at {state}"]
 
+    def idle_parts(self, keys):
+        return []
+
+    def warnings(self):
+        return []
+
 
 class CompiledGraph:
     def __init__(self, graph, top):
@@ -130,7 +150,7 @@ class CompiledGraph:
         t, here = self.terms, self.among([source])
         command = Command(action, None, (), here, {}, error=t.false, overflow=t.false, key=key)
         if target == UNDEFINED:
-            return replace(command, guard=t.false, error=here)
+            return replace(command, error=here)
         if target > self.top:
             return replace(command, overflow=here)
         return replace(command, updates={self.x: t.integer(target)})
@@ -153,6 +173,15 @@ class CompiledGraph:
 
     def follow(self, run):
         return Path([state[self.x] for state in run.states], [step.command.key for step in run.steps])
+
+    def encoded(self, state):
+        return {self.x: state} if state <= self.top else None
+
+    def settled(self, state, move, random):
+        return move.state if move else state
+
+    def past_errors(self):
+        return self
 
     def widened(self, run):
         return CompiledGraph(self.graph, self.top + 1)

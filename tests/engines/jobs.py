@@ -13,6 +13,7 @@ class LocalJob:
     budget: Budget = field(default_factory=lambda: Budget.starting_now(60))
     certify: bool = False
     results: dict = field(default_factory=dict)
+    undefined: dict = field(default_factory=dict)
     states: int | None = None
     warnings: list | None = None
 
@@ -22,6 +23,10 @@ class LocalJob:
     def report(self, result):
         assert self.is_open(result.name)
         self.results[result.name] = result
+
+    def report_undefined(self, result):
+        assert self.is_open(result.name)
+        self.undefined[result.name] = result
 
     def report_count(self, states):
         self.states = states

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
+from math import inf
 
 from verifier.api.certifying import sealed
 from verifier.api.limits import NO_LIMITS, Limits
@@ -12,11 +14,14 @@ from verifier.api.questions import ask
 from verifier.api.reports import report_of, require_values
 from verifier.core.errors import InputError
 from verifier.core.model import Model, Purpose
-from verifier.core.results import Report, Result
+from verifier.core.results import Report, Result, Verdict
 from verifier.engines.bmc import ENGINE, Search, cut_short
 from verifier.engines.runs import Method
+from verifier.portfolio.confrontation import confronted, share_of_search
+from verifier.portfolio.link import Warned
 from verifier.portfolio.solo import run_side_by_side
 from verifier.portfolio.supervision import usable_cores
+from verifier.proof.agreement import CONFRONTED, Agreement
 from verifier.solvers.choosing import SolverName, require_solver, solver_notes
 from verifier.solvers.solver import Budget
 
@@ -47,7 +52,9 @@ def bmc(
     method = Method(shortest, solver, any_depth=depth is None)
 
     def decide(names: Sequence[str], left: Limits) -> Report:
-        budget = left.budget()
+        whole = left.budget()
+        # A search that only the deadline ends must leave the interpreter its share.
+        budget = whole if depth is not None else whole.at_most(share_of_search(left.timeout or inf))
         count = min(left.jobs or usable_cores(), len(names))
         shares = [partial(_search, model, names[first::count], depth, method, budget) for first in range(count)]
         solo = run_side_by_side(shares, budget)
@@ -55,14 +62,24 @@ def bmc(
         results = [latest.get(name) or solo.unknown(name, ENGINE) for name in names]
         if solo.stopped:
             results = [cut_short(result, depth, solo.stopped) for result in results]
-        return report_of(model, results, solo.interrupted, solver_notes(solver))
+        report = replace(report_of(model, results, solo.interrupted, solver_notes(solver)), warnings=solo.warnings)
+        return confronted(model, report, solo.seconds, whole, left.jobs)
 
     return sealed(model, ask(model, properties, reach, limits, decide), certify)
 
 
-def _search(model: Model, names: Sequence[str], depth: int | None, method: Method, budget: Budget) -> Iterator[Result]:
+def _search(model: Model, names: Sequence[str], depth: int | None, method: Method, budget: Budget) -> Iterator[Result | Warned]:
     """Each result as it changes, and last of all each as it stands."""
     purpose = Purpose(names, exact=method.shortest, unbounded=method.solver != SolverName.CADICAL)
+    agreement = Agreement(model.machine())
     search = Search(model.compile(purpose), model.machine(), names, method, budget)
-    yield from search.deepen(depth)
-    yield from (search.result(name, depth) for name in names)
+    has_warned = False
+    for result in chain(search.deepen(depth), (search.result(name, depth) for name in names)):
+        if result.verdict is not Verdict.BOUNDED:
+            yield result
+            continue
+        is_confronted = agreement.confront(search.compiled)
+        yield replace(result, checked_by=CONFRONTED) if is_confronted else result
+        if not has_warned:
+            has_warned = True
+            yield Warned(agreement.warnings(budget))

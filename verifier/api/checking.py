@@ -10,6 +10,7 @@ from verifier.api.questions import Clock, ask
 from verifier.api.reports import check_rank, report_of, require_values
 from verifier.core.model import Model
 from verifier.core.results import Count, Event, Progress, Report, Result, Verdict
+from verifier.portfolio.confrontation import confronted
 from verifier.portfolio.counting import Counting
 from verifier.portfolio.deciding import Deciding
 from verifier.portfolio.lineup import EngineName, lineup
@@ -52,8 +53,9 @@ def check(
             return check_open(model, names, engine, shortest, left, certify, rank)
         if list(names) == [ASSUMPTIONS] and not model.machine().claim(ASSUMPTIONS).goals:  # loading checked them
             return report_of(model, [Result(ASSUMPTIONS, Verdict.HOLDS, "evaluation")])
-        clock = Clock(left)
-        report = Deciding(model, names, entries, shortest, left.budget(), pass_on, certify).report(left.jobs)
+        clock, budget = Clock(left), left.budget()
+        report = Deciding(model, names, entries, shortest, budget, pass_on, certify).report(left.jobs)
+        report = confronted(model, report, clock.seconds, budget, left.jobs)
         return proved_again(model, report, entries, shortest, clock) if certify else report
 
     return sealed(model, ask(model, properties, reach, limits, decide), certify)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from verifier.api.certifying import sealed
 from verifier.api.limits import NO_LIMITS, Limits
 from verifier.api.reports import check_rank, distinct, report_of
 from verifier.core.errors import InputError
 from verifier.core.model import Model
-from verifier.core.results import Report
+from verifier.core.results import Report, Result
 from verifier.engines.induction import ENGINE, prove
+from verifier.portfolio.confrontation import confronted
+from verifier.portfolio.link import Warned
 from verifier.portfolio.solo import run_alone
+from verifier.proof.agreement import Agreement
 from verifier.solvers.choosing import FOR_INDUCTION, SolverName, require_solver, solver_notes
 
 
@@ -47,10 +50,17 @@ def induct(
             raise InputError("with --n all or --any, induction is over one step: leave out --k")
         return sealed(model, induct_open(model, invariant, names, limits, certify, rank), certify)
     chosen = SolverName.Z3 if solver == SolverName.AUTO else solver
-    solo = run_alone(partial(prove, model, invariant, names, k, budget, chosen, certify), budget)
+
+    def work() -> Iterator[Result | Warned]:
+        agreement = Agreement(model.machine())
+        yield from prove(model, invariant, names, k, budget, chosen, certify, agreement)
+        yield Warned(agreement.warnings(budget))
+
+    solo = run_alone(work, budget)
     unfinished = [invariant, *names][len(solo.results) :]
     results = [*solo.results, *(solo.unknown(name, ENGINE) for name in unfinished)]
-    return sealed(model, report_of(model, results, solo.interrupted, solver_notes(solver)), certify)
+    report = replace(report_of(model, results, solo.interrupted, solver_notes(solver)), warnings=solo.warnings)
+    return sealed(model, confronted(model, report, solo.seconds, budget, limits.jobs), certify)
 
 
 def require_inductive_solver(model: Model, solver: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from verifier.core.properties import Fairness, Formula, Property
 from verifier.core.regions import Region
-from verifier.core.results import Change, ObligationKind, Shown, StepDescription
+from verifier.core.results import Change, ObligationKind, Premise, Shown, StepDescription
 from verifier.core.source import Source
 from verifier.core.system import Assumptions, Run, Stuttering, System
 from verifier.core.terms import Term
@@ -196,6 +196,14 @@ class Model(Protocol):
     @property
     def restricted_by(self) -> Sequence[str]:
         """The constraints and finite overrides under which every verdict is reached."""
+
+    @property
+    def premises(self) -> Sequence[Premise]:
+        """What else every verdict rests on: the configuration, the specification, overrides and options."""
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        """What makes a success say less than it seems to, known from the text alone."""
 
     @property
     def notes(self) -> Sequence[str]:

@@ -11,18 +11,18 @@ from verifier.core.walk import Substitution, postorder
 MAX_STEPS = 5_000_000
 
 
-def exists(terms: Terms, variables: Iterable[Term], body: Term) -> Term:
-    """A term without `variables` that is true where some values of them make `body` true."""
-    elimination = _Elimination(terms)
+def exists(terms: Terms, variables: Iterable[Term], body: Term, most_steps: int = MAX_STEPS) -> Term:
+    """A term without `variables` that is true where some values of them make `body` true. Raises Unsupported."""
+    elimination = _Elimination(terms, most_steps)
     for variable in reversed(list(variables)):
         body = elimination.remove(variable, body)
     return body
 
 
 class _Elimination:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: Terms, most_steps: int) -> None:
         self.terms = terms
-        self.steps = 0
+        self._steps_left = most_steps
 
     def remove(self, variable: Term, body: Term) -> Term:
         dependent = {variable}
@@ -68,8 +68,8 @@ class _Elimination:
                 order.append(term)
 
         def at(value: Term) -> Term:
-            self.steps += len(order) + 1
-            if self.steps > MAX_STEPS:
+            self._steps_left -= len(order) + 1
+            if self._steps_left < 0:
                 raise Unsupported("there are too many choices to decide whether an action is enabled")
             substitution = Substitution(terms, {variable: value})
             substitution.apply_in_order(order)

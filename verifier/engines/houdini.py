@@ -59,7 +59,10 @@ def _can_be_conjoined(job: Job, name: str) -> bool:
 
 def _report_decided(job: Job, candidate: Result, consequences: Iterator[Result], reasons: dict[str, str]) -> None:
     for result in consequences:
-        if result.verdict in (Verdict.HOLDS, *REFUTED):
+        if result.verdict is Verdict.ERROR:  # a longer run may violate it, which an induction cannot rule out
+            job.report_undefined(replace(result, engine=ENGINE, obligations=()))
+            reasons[result.name] = result.reason
+        elif result.verdict in (Verdict.HOLDS, Verdict.VIOLATED):
             invariant = candidate.name if result.verdict is Verdict.HOLDS else ""
             job.report(replace(result, engine=ENGINE, obligations=(), invariant=invariant))
             del reasons[result.name]

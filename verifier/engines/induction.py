@@ -29,6 +29,7 @@ from verifier.engines.questions import Question, goals_of, lower
 from verifier.engines.runs import Method
 from verifier.engines.unrolling import Unrolling
 from verifier.proof import obligations as titles
+from verifier.proof.agreement import CONFRONTED, Agreement, invariant_of
 from verifier.proof.argument import Argument, Conjunct
 from verifier.proof.obligations import Sequent, Title
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
@@ -52,10 +53,12 @@ def prove(
     budget: Budget,
     solver: str = SolverName.Z3,
     certify: bool = False,
+    agreement: Agreement | None = None,
 ) -> Iterator[Result]:
     """The candidate's result, and then each property's."""
     started = monotonic()
     machine = model.machine()
+    agreement = agreement or Agreement(machine)
     purpose = Purpose([candidate, *properties], exact=True, candidate=candidate)
     base = Search(model.compile(purpose), machine, [candidate], Method(shortest=True, solver=solver), budget)
     induction = _Induction(base.compiled, machine, candidate, budget, solver)
@@ -69,6 +72,8 @@ def prove(
         if result:
             break
     assert result
+    if result.verdict is Verdict.HOLDS and agreement.confront_proof(base.compiled, [invariant_of(induction.invariant)]):
+        result = replace(result, checked_by=CONFRONTED)
     result = replace(result, seconds=monotonic() - started)
     yield induction.certified(result, is_candidate=True) if certify else result
     consequences = (induction.consequence(name, result) for name in properties)
@@ -97,7 +102,7 @@ class _Induction:
         for goal in self._conjuncts:
             if goal.kind is not GoalKind.INVARIANT:
                 raise InputError(f"an invariant must be a state predicate, and {goal.name} is not", goal.location)
-        self._invariant = system.terms.all(goal.test for goal in self._conjuncts)
+        self.invariant = system.terms.all(goal.test for goal in self._conjuncts)
         self._commands: dict[str, list[Command]] = {}
         for command in system.commands:
             self._commands.setdefault(command.action, []).append(command)
@@ -115,7 +120,7 @@ class _Induction:
             return replace(base, engine=ENGINE, depth=None, obligations=tuple(obligations))
         while self._window.depth < k - 1:
             self._window.extend()
-            self._window.assume_at_end(self._invariant)
+            self._window.assume_at_end(self.invariant)
             self._window.assume_end_is_new()
         for task in self._step_tasks():
             obligations.append(self._discharge(task, self._window))
@@ -146,7 +151,7 @@ class _Induction:
         elif unknown:
             result = replace(result, reason=unknown.reason)
         else:
-            result = replace(result, verdict=Verdict.HOLDS, k=invariant.k)
+            result = replace(result, verdict=Verdict.HOLDS, k=invariant.k, checked_by=invariant.checked_by)
         if failed or invariant.verdict in REFUTED:
             depth = max(REFUTATION_DEPTH, len(invariant.trace.states) if invariant.trace else 0)
             # A failed initial obligation is certain to be found again, however long that takes.
@@ -176,7 +181,7 @@ class _Induction:
         return Argument(self.compiled, conjuncts, self._commands, str(self._solver), self._window.depth + 1)
 
     def _any_state(self) -> Unrolling:
-        first = self._system.terms.and_(self._system.wellformed, self._invariant)
+        first = self._system.terms.and_(self._system.wellformed, self.invariant)
         return Unrolling(self._system, self._steps, first, self._budget, self._solver)
 
     def _result(self, name: str, verdict: Verdict, obligations: Sequence[Obligation], k: int | None) -> Result:

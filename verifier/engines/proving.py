@@ -1,7 +1,8 @@
 """From a prover, which only decides reachability in one system, to verdicts.
 
 A property holds once each of its goals is proved, and so are the two conditions that every verdict rests on:
-that no reachable step is undefined, and that none leaves the guessed ranges.
+that no reachable step is undefined, and that none leaves the guessed ranges. Once something turns out undefined, the
+search starts again on the defined steps alone: `violated` if they refute the property, and `error` only if not.
 """
 
 from __future__ import annotations
@@ -20,8 +21,9 @@ from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
 from verifier.engines.job import Job
-from verifier.engines.questions import goals_of
+from verifier.engines.questions import goals_of, without_definedness
 from verifier.passes.shortening import shorten
+from verifier.proof.agreement import Agreement, Invariant, also_checked_by
 from verifier.proof.argument import Argument, Conjunct, by_action_or_process
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.solvers.solver import Undecided
@@ -51,6 +53,7 @@ class Proof:
     invariant: Sequence[str] = ()  # its conjuncts in the model's own language, if the prover can say them
     inductive: Term | None = None  # true initially, kept by every step, and false in the target
     uncertified: str = ""  # why there is no such term, if the prover usually has one
+    contains: Invariant | None = None  # tests a state against the set that was proved to hold every reachable one
 
 
 class Prover(Protocol):
@@ -59,13 +62,22 @@ class Prover(Protocol):
     ) -> Iterator[tuple[Target, Reached | Proof]]:
         """Decides the targets, in any order. One of kind INITIAL is about initial states only."""
 
-    def fair_run(self, assumptions: Assumptions, formula: Formula[Term]) -> Run | Proof:
-        """A fair lasso that breaks the formula, or a proof that there is none. Asked after `answers` has ended."""
+    def fair_run(
+        self, assumptions: Assumptions, formula: Formula[Term], definedness: Sequence[Goal[Term]] = ()
+    ) -> Run | Proof:
+        """A fair lasso that breaks the formula, or a proof that there is none. Asked after `answers` has ended.
+
+        Only a lasso that satisfies the `definedness` goals all along counts.
+        """
 
 
 class _Overflow(Exception):
     def __init__(self, run: Run) -> None:
         self.run = run
+
+
+class _MetUndefined(Exception):
+    """The search has to start again, and go past it."""
 
 
 def targets_of(system: System, claim: Property[Term]) -> Iterator[Target]:
@@ -98,16 +110,23 @@ class Proving:
         self._claims: dict[str, Property[Term]] = {}
         self._arguments: dict[Term, Argument] = {}  # properties that rest on one invariant share its obligations
         self._refuted: set[str] = set()
+        self._errors: dict[str, Confirmed] = {}  # the verdict of each of these properties, unless it is violated
+        self._has_undefined_step = False
+        self._agreement = Agreement(self._machine)
         self.found_lasso = False  # and so a fair run
 
     def run(self) -> bool:
         """Reports what it decides. True if it also proved that every reachable step is defined and in range."""
         job = self._job
         self.compiled = job.model.compile(Purpose(job.names, exact=job.shortest or not job.names))
-        for _ in range(MAX_WIDENINGS):
+        widenings = 0
+        while widenings < MAX_WIDENINGS:
             try:
                 return self._attempt()
+            except _MetUndefined:
+                self.compiled = self.compiled.past_errors()
             except _Overflow as overflow:
+                widenings += 1
                 job.progress("widening the ranges")
                 self.compiled = self.compiled.widened(overflow.run)
         raise Undecided(f"the variables' ranges were still too narrow after {MAX_WIDENINGS} widenings")
@@ -132,17 +151,19 @@ class Proving:
         terms, inside = system.terms, system.constraint
         undefined = Target([terms.and_(inside, command.error) for command in system.commands])
         overflow = Target([terms.and_(inside, c.overflow, terms.not_(c.error)) for c in system.commands])
-        targets = [undefined, overflow]
+        targets = [overflow] if self._has_undefined_step else [undefined, overflow]
         for name in filter(self._is_open, list(self._open)):
             try:
-                self._claims[name] = self.compiled.claim(name)
-                if self._safety_only and goals_of(self._claims[name], GoalKind.TEMPORAL):
+                claim = self._claims[name] = self.compiled.claim(name)
+                if self._safety_only and goals_of(claim, GoalKind.TEMPORAL):
                     raise Unsupported(SAFETY_ONLY)
-                targets += list(targets_of(system, self._claims[name]))
+                targets += list(targets_of(system, without_definedness(claim) if name in self._errors else claim))
             except Unsupported as problem:
                 self._report(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
         if system.initial_error is not terms.false and self._is_satisfiable(system.initial_error):
-            self._fail_all(replay_initial_error(self._machine, self._job.budget.seconds_left))
+            self._note_undefined_step(replay_initial_error(self._machine, self._job.budget.seconds_left))
+            for name in filter(self._is_open, list(self._open)):
+                self._refute(name, self._errors[name])
             return False
         self.prover = self._open_prover(self.compiled)
         proofs: dict[Target, Proof] = {}
@@ -153,10 +174,12 @@ class Proving:
             elif target is overflow:
                 raise _Overflow(answer.run)
             elif target is undefined:
-                self._fail_all(self._replay(target, answer).cannot_evaluate_step())
-                return False
+                self._note_undefined_step(self._replay(target, answer).cannot_evaluate_step())
+                if not any(map(self._is_open, self._open)):
+                    return False
+                raise _MetUndefined
             elif target.name and target.kind and self._is_open(target.name):  # one state may break several goals
-                self._refute(target.name, self._replay(target, answer).breaks(target.name, target.kind))
+                self._take(target.name, self._replay(target, answer).breaks(target.name, target.kind))
         self._conclude(targets, proofs, temporal=True)
         return undefined in proofs and overflow in proofs
 
@@ -176,16 +199,22 @@ class Proving:
                     self._report(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
 
     def _settle(self, name: str, proofs: list[Proof], temporal: Sequence[Goal[Term]]) -> None:
+        definedness = [goal for goal in self._claims[name].goals if goal.is_definedness and name in self._errors]
         for goal in temporal:
             if not self._is_open(name):
                 return
-            answer = self.prover.fair_run(self.compiled.assumptions(), goal.formula)
+            answer = self.prover.fair_run(self.compiled.assumptions(), goal.formula, definedness)
             if isinstance(answer, Run):
                 self.found_lasso = True
-                self._refute(name, Replay(self._machine, self.compiled.follow(answer)).breaks(name, GoalKind.TEMPORAL))
+                self._take(name, Replay(self._machine, self.compiled.follow(answer)).breaks(name, GoalKind.TEMPORAL))
                 return
             proofs.append(answer)
+        if name in self._errors:
+            self._refute(name, self._errors[name])
+            return
         checked_by = "; ".join(dict.fromkeys(proof.checked_by for proof in proofs if proof.checked_by))
+        if self._agreement.confront_proof(self.compiled, list({proof.contains for proof in proofs if proof.contains})):
+            checked_by = also_checked_by(checked_by)
         invariants = list(dict.fromkeys(conjunct for proof in proofs for conjunct in proof.invariant))
         invariant = self._job.model.conjunction(invariants) if invariants else ""
         result = Result(name, Verdict.HOLDS, self._engine, checked_by=checked_by, invariant=invariant)
@@ -213,12 +242,25 @@ class Proving:
             run = Run([*run.states, system.successor(run.states[-1], step)], [*run.steps, step])
         return Replay(self._machine, self.compiled.follow(run))
 
-    def _fail_all(self, undefined: Confirmed) -> None:
+    def _note_undefined_step(self, undefined: Confirmed) -> None:
         if not self._job.names:
             raise Undecided(f"a reachable step is undefined: {undefined.trace.broken}")
+        self._has_undefined_step = True
         for name in filter(self._is_open, list(self._open)):
-            violates = self._claims[name].errors_violate
-            self._refute(name, undefined._replace(verdict=Verdict.VIOLATED) if violates else undefined)
+            if self._claims[name].errors_violate:
+                self._refute(name, undefined._replace(verdict=Verdict.VIOLATED))
+            elif name not in self._errors:
+                self._note_error(name, undefined)
+
+    def _note_error(self, name: str, found: Confirmed) -> None:
+        self._errors[name] = found
+        self._job.report_undefined(found.result(name, self._engine, monotonic() - self._started))
+
+    def _take(self, name: str, found: Confirmed) -> None:
+        if found.verdict is Verdict.ERROR and name not in self._errors:
+            self._note_error(name, found)
+            raise _MetUndefined
+        self._refute(name, found)
 
     def _refute(self, name: str, found: Confirmed) -> None:
         self._refuted.add(name)

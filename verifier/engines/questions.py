@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verifier.core.model import Compiled
-from verifier.core.properties import Connective, Goal, GoalKind, Property, connect
-from verifier.core.system import Assumptions, System
+from verifier.core.properties import Goal, GoalKind, Property
+from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.engines.choice import Choice
 
@@ -25,19 +24,6 @@ def goals_of(claim: Property[Term], kind: GoalKind) -> list[Goal[Term]]:
 def without_definedness(claim: Property[Term]) -> Property[Term]:
     """The goals whose failure is a violation. They are true wherever the property is undefined."""
     return replace(claim, goals=tuple(goal for goal in claim.goals if not goal.is_definedness))
-
-
-def defined_runs(compiled: Compiled, claim: Property[Term]) -> Assumptions:
-    """The model's assumptions, and that the property is defined all along the run."""
-    assumed = compiled.assumptions()
-    if any(goal.formula.connective is Connective.NEVER for goal in claim.goals):
-        return assumed  # a never claim that is undefined has ended
-    defined = [
-        connect(Connective.ALWAYS, goal.formula)
-        for goal in claim.goals
-        if goal.is_definedness and goal.kind is not GoalKind.INITIAL
-    ]
-    return replace(assumed, formulas=[*assumed.formulas, *defined])
 
 
 def lower(system: System, goals: Sequence[Goal[Term]], steps: Choice) -> Question:

@@ -10,13 +10,18 @@ from verifier.core.errors import InternalFault
 from verifier.core.model import Model
 from verifier.core.results import Progress, Report, Result, Verdict
 from verifier.portfolio.lineup import EngineName, Entry
-from verifier.portfolio.link import Vacuity
+from verifier.portfolio.link import Undefined, Vacuity
 from verifier.portfolio.race import OnEvent, Race, Runner
 from verifier.solvers.solver import Budget
 
 # Tuning: after the last verdict, the search for what is vacuous gets this long, and this share of the time so far.
 VACUITY_SECONDS = 0.3
 VACUITY_SHARE = 0.2
+# Tuning: with no timeout, an `error` waits for a violation this long, or this many times as long as it took to find.
+UNDEFINED_SECONDS = 30.0
+UNDEFINED_FACTOR = 3
+MAY_BE_VIOLATED = "the search that goes past what is undefined did not finish, so a run may violate {} as well"
+EVERY_STATE = "the interpreter, in every reachable state"
 NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
 VACUITY_UNCHECKED = "vacuity was not checked: no engine finished looking for actions that never fire and the like"
 
@@ -36,16 +41,24 @@ class Deciding(Race):
         self._shortest = shortest
         self._decided: dict[str, Result] = {}
         self._given_up: dict[str, dict[str, str]] = {name: {} for name in names}  # by which engines, and why
+        self._undefined: dict[str, Result] = {}  # errors that stand unless a violation is found
+        self._waiting_until: dict[str, float] = {}
+        self._cut_short: list[str] = []  # the errors that stand for want of time
         self._depths: dict[str, int] = {}  # within which there is no counterexample
         self._warnings: list[str] | None = None
         self._vacuity_until = inf
 
     def report(self, jobs: int | None) -> Report:
         interrupted = self._race(jobs)
+        for name in self._open():
+            if name in self._undefined:
+                self._settle_for_error(name)
         if not self._decided:
             self._raise_if_none_could_try()
         results = [self._decided.get(name) or self._unknown(name) for name in self._agenda.names]
         notes = [*self._model.notes, *self._crash_notes(), *self._explicit_notes()]
+        if self._cut_short:
+            notes.append(MAY_BE_VIOLATED.format(", ".join(self._cut_short)))
         if self._awaits_vacuity():
             notes.append(VACUITY_UNCHECKED)
         return Report(self._model.name, dict(self._model.parameters), results, notes, self._warnings or [], interrupted)
@@ -53,6 +66,8 @@ class Deciding(Race):
     def _take(self, runner: Runner, message: object) -> None:
         if isinstance(message, Vacuity) and self._warnings is None:
             self._warnings = message.warnings
+        elif isinstance(message, Undefined):
+            self._take_undefined(runner, message.result)
         elif isinstance(message, Result):
             self._take_result(runner, message)
         self._dismiss()
@@ -64,18 +79,40 @@ class Deciding(Race):
                 self._depths[name] = max(result.depth, self._depths.get(name, 0))
             if result.verdict is not Verdict.BOUNDED:
                 self._given_up[name][runner.name] = result.reason
-        elif first := self._decided.get(name):
-            if holds != (first.verdict is Verdict.HOLDS):
-                verdicts = f"{first.engine} says {first.verdict}, and {runner.name} says {result.verdict}"
-                raise InternalFault(f"the engines disagree about {name}: {verdicts}")
-        elif self._shortest and not holds and not runner.entry.finds_shortest:
-            self._given_up[name][runner.name] = NOT_SHORTEST
-        else:
-            self._decided[name] = self._stamped(result)
-            self._agenda.close(name)
-            self._on_event(self._decided[name])
+        elif self._is_news(runner, result):
+            if self._shortest and not holds and not runner.entry.finds_shortest:
+                self._given_up[name][runner.name] = NOT_SHORTEST
+            else:
+                self._decide(result)
+
+    def _take_undefined(self, runner: Runner, result: Result) -> None:
+        if self._is_news(runner, result) and (runner.entry.finds_shortest or not self._shortest):
+            self._undefined.setdefault(result.name, result)
+            if self._budget.deadline == inf:
+                patience = max(UNDEFINED_SECONDS, UNDEFINED_FACTOR * self._seconds)
+                self._waiting_until.setdefault(result.name, self._seconds + patience)
+
+    def _is_news(self, runner: Runner, result: Result) -> bool:
+        """Whether the property is still open. Raises InternalFault if another engine has said the opposite."""
+        first = self._decided.get(result.name) or self._undefined.get(result.name)
+        if first and (result.verdict is Verdict.HOLDS) != (first.verdict is Verdict.HOLDS):
+            verdicts = f"{first.engine} says {first.verdict}, and {runner.name} says {result.verdict}"
+            raise InternalFault(f"the engines disagree about {result.name}: {verdicts}")
+        return result.name not in self._decided
+
+    def _decide(self, result: Result) -> None:
+        self._decided[result.name] = self._stamped(result)
+        self._agenda.close(result.name)
+        self._on_event(self._decided[result.name])
+
+    def _settle_for_error(self, name: str) -> None:
+        self._cut_short.append(name)
+        self._decide(self._undefined[name])
 
     def _after_turn(self) -> None:
+        for name in self._open():
+            if self._seconds >= self._waiting_until.get(name, inf):
+                self._settle_for_error(name)
         self._dismiss()
         waiting = {name: self._statuses_on(name) for name in self._open()}
         self._on_event(Progress(self._seconds, waiting))
@@ -104,6 +141,8 @@ class Deciding(Race):
                 runner.kill()
 
     def _stamped(self, result: Result) -> Result:
+        if result.verdict is Verdict.HOLDS and result.engine == EngineName.EXPLICIT:
+            result = replace(result, checked_by=EVERY_STATE)
         return replace(result, seconds=self._seconds, restricted_by=tuple(self._model.restricted_by))
 
     def _unknown(self, name: str) -> Result:

@@ -59,6 +59,13 @@ class Vacuity:
     warnings: list[str]
 
 
+@dataclass(frozen=True)
+class Warned:
+    """Some warnings. Unlike `Vacuity`, it does not say that there are no others."""
+
+    warnings: list[str]
+
+
 class Link:
     def __init__(
         self, model: Model, agenda: Agenda, shortest: bool, budget: Budget, status: StatusLine, send: Send
@@ -81,6 +88,9 @@ class Link:
 
     def report_vacuity(self, warnings: Sequence[str]) -> None:
         self._send(Vacuity(list(warnings)))
+
+    def report_warnings(self, warnings: Sequence[str]) -> None:
+        self._send(Warned(list(warnings)))
 
     def progress(self, text: str) -> None:
         self._status.write(text)

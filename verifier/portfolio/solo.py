@@ -9,6 +9,7 @@ from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.core.results import Result, Verdict
+from verifier.portfolio.link import Warned
 from verifier.portfolio.supervision import supervise
 from verifier.portfolio.worker import Ended, Send, Worker
 from verifier.solvers.solver import Budget, Undecided
@@ -21,13 +22,14 @@ class Solo(NamedTuple):
     stopped: str  # why it did not finish; empty if it did
     interrupted: bool
     seconds: float
+    warnings: list[str]
 
     def unknown(self, name: str, engine: str) -> Result:
         return Result(name, Verdict.UNKNOWN, engine, self.seconds, reason=self.stopped)
 
 
 _Found = TypeVar("_Found")
-Work = Callable[[], Iterable[Result]]
+Work = Callable[[], Iterable[Result | Warned]]
 
 
 def run_alone(work: Work, budget: Budget) -> Solo:
@@ -67,6 +69,7 @@ def _serve(work: Callable[[], Iterable[object]], send: Send) -> None:
 def run_side_by_side(shares: Sequence[Work], budget: Budget) -> Solo:
     """One engine's work in independent shares, all running at once."""
     results: list[Result] = []
+    warnings: list[str] = []
     stopped, started = "", monotonic()
 
     def receive(_: Worker, message: object) -> None:
@@ -74,6 +77,8 @@ def run_side_by_side(shares: Sequence[Work], budget: Budget) -> Solo:
         match message:
             case Result():
                 results.append(message)
+            case Warned():
+                warnings.extend(each for each in message.warnings if each not in warnings)
             case Ended(Undecided() as problem):
                 stopped = str(problem)
             case Ended(Exception() as problem):
@@ -81,4 +86,4 @@ def run_side_by_side(shares: Sequence[Work], budget: Budget) -> Solo:
 
     workers = [Worker(partial(_serve, share)) for share in shares]
     interrupted = supervise(workers, with_grace(budget), len(workers), receive)
-    return Solo(results, stopped, interrupted, monotonic() - started)
+    return Solo(results, stopped, interrupted, monotonic() - started, warnings)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 
 from verifier.core.model import Compiled
-from verifier.core.properties import Formula, GoalKind
+from verifier.core.properties import Formula, Goal, GoalKind
 from verifier.core.quantify import exists
 from verifier.core.system import Assumptions, Command, Run
 from verifier.core.terms import Term
-from verifier.core.walk import Substitution, support
+from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines import vacuity
 from verifier.engines.bdd.cycles import Cycles
 from verifier.engines.bdd.formula import TOO_LARGE, as_term
@@ -37,7 +37,7 @@ def run(job: Job) -> None:
             if not job.names:
                 job.report_count(proving.prover.count())
             else:
-                job.report_vacuity(vacuity.warnings(proving))
+                job.report_vacuity([*vacuity.warnings(proving), *job.model.machine().warnings()])
     except DDMemoryError:
         raise Exhausted(OUT_OF_MEMORY) from None
 
@@ -87,8 +87,11 @@ class BddProver:
             bad = (case for target, cases in waiting.items() if target.kind is not GoalKind.INITIAL for case in cases)
             recheck(self._system, self._space, self._forward.reached, fresh, bad, is_learned)
             inductive = as_term(self._system, self._space, self._forward.reached) if self._job.certify else None
-            proof = Proof(CHECKED_BY, inductive=inductive, uncertified="" if inductive else TOO_LARGE)
+            proof = Proof(CHECKED_BY, (), inductive, "" if inductive else TOO_LARGE, self._is_reached)
             yield from ((target, proof) for target in waiting)
+
+    def _is_reached(self, state: Assignment) -> bool:
+        return (self._forward.reached & self._space.point(state)).satisfiable()
 
     def _meets(self, states: Bdd, case: Term) -> tuple[Bdd, list[Term]]:
         """Where among the states the term is true, for inputs in range, and those inputs."""
@@ -108,7 +111,9 @@ class BddProver:
                 return Reached(self._forward.run_to(state), values)
         return None
 
-    def fair_run(self, assumptions: Assumptions, formula: Formula[Term]) -> Run | Proof:
+    def fair_run(
+        self, assumptions: Assumptions, formula: Formula[Term], definedness: Sequence[Goal[Term]] = ()
+    ) -> Run | Proof:
         self._job.progress("fair cycles")
         space, terms = self._space, self._system.terms
         product = Product(self._system, assumptions, formula)

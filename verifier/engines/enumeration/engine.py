@@ -10,7 +10,7 @@ import numpy as np
 
 from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.model import Compiled
-from verifier.core.properties import Formula, GoalKind
+from verifier.core.properties import Formula, Goal, GoalKind
 from verifier.core.system import Assumptions, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
@@ -106,7 +106,13 @@ class Enumerator:
                 rows, parents = (np.concatenate(parts) for parts in zip(*successors, strict=True))
                 table.add(rows, parents)
             done += len(batch.rows)
-        yield from ((target, Proof("")) for target in waiting if is_wanted(target))
+        yield from ((target, Proof("", contains=self._is_reached)) for target in waiting if is_wanted(target))
+
+    def _is_reached(self, state: Assignment) -> bool:
+        row = np.zeros((1, self._packing.words), np.uint64)
+        for variable, value in state.items():
+            self._packing.store(row, variable, np.asarray(value))
+        return self._table.has(row)
 
     def _successors(self, batch: Batch) -> Iterator[tuple[int, Columns, Rows, Indices]]:
         for number, (command, fires, effect) in enumerate(self._commands):
@@ -139,7 +145,9 @@ class Enumerator:
         batches = (self._batch(start, start + BATCH) for start in range(0, self._table.size, BATCH))
         return sum(len(where) for batch in batches for where, _ in batch.true_for(*counted))
 
-    def fair_run(self, assumptions: Assumptions, formula: Formula[Term]) -> Run | Proof:
+    def fair_run(
+        self, assumptions: Assumptions, formula: Formula[Term], definedness: Sequence[Goal[Term]] = ()
+    ) -> Run | Proof:
         raise Unsupported(SAFETY_ONLY)
 
 

@@ -40,6 +40,14 @@ class Table:
     def parent(self, number: int) -> int | None:
         return None if self._parents[number] == _FREE else int(self._parents[number])
 
+    def has(self, row: Rows) -> bool:
+        """`row` is one state."""
+        mask = len(self._slots) - 1
+        slot = int(_hashes(row)[0]) & mask
+        while self._slots[slot] != _FREE and (self._rows[self._slots[slot]] != row[0]).any():
+            slot = slot + 1 & mask
+        return bool(self._slots[slot] != _FREE)
+
     def add(self, rows: Rows, parents: Indices | None = None) -> None:
         self._reserve(self.size + len(rows))
         parents = np.full(len(rows), _FREE) if parents is None else parents

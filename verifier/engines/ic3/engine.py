@@ -12,7 +12,7 @@ from time import monotonic
 
 from verifier.core.errors import Unsupported
 from verifier.core.model import Compiled
-from verifier.core.properties import Formula, GoalKind
+from verifier.core.properties import Formula, Goal, GoalKind
 from verifier.core.regions import Region, inside
 from verifier.core.system import Assumptions, Run
 from verifier.core.terms import Term
@@ -23,6 +23,7 @@ from verifier.engines.ic3.search import Search
 from verifier.engines.job import Job
 from verifier.engines.proving import SAFETY_ONLY, Proof, Proving, Reached, Target
 from verifier.passes.slicing import Slice
+from verifier.proof.agreement import invariant_of
 
 ENGINE = "ic3"
 
@@ -109,7 +110,10 @@ class Ic3Prover:
         lemmas = [self._system.wellformed, *(terms.not_(inside(terms, region)) for region in regions)]
         self._recheck.invariant(lemmas, target.cases)
         self.unreachable += regions
-        return Proof(CHECKED_BY, self._compiled.excluding(regions), terms.all(lemmas))
+        inductive = terms.all(lemmas)
+        return Proof(CHECKED_BY, self._compiled.excluding(regions), inductive, contains=invariant_of(inductive))
 
-    def fair_run(self, assumptions: Assumptions, formula: Formula[Term]) -> Run | Proof:
+    def fair_run(
+        self, assumptions: Assumptions, formula: Formula[Term], definedness: Sequence[Goal[Term]] = ()
+    ) -> Run | Proof:
         raise Unsupported(SAFETY_ONLY)

@@ -1,0 +1,117 @@
+"""Gives the interpreter a moment to refute what an engine has proved, with no compiler in between.
+
+One worker searches breadth first, which also finds lassos, and one takes random runs, which go deep.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+from time import monotonic, process_time
+
+from verifier.core.errors import InternalFault
+from verifier.core.model import Model
+from verifier.core.results import Report, Result, Verdict
+from verifier.engines.job import Engine, Job
+from verifier.portfolio.lineup import EngineName, Entry
+from verifier.portfolio.link import Link, Undefined, Warned
+from verifier.portfolio.race import Race, Runner
+from verifier.portfolio.supervision import usable_cores
+from verifier.solvers.solver import OUT_OF_TIME, Budget, Exhausted
+
+# Tuning. Half of the tenth of a run's time that goes to the interpreter; `proof/agreement.py` has the other half.
+SHARE = 0.05
+LEAST_SECONDS = 0.015  # under a tenth of the time that the command takes to start
+MOST_SECONDS = 3.0
+OVERDUE_SECONDS = 0.3  # for a step that does not end by itself, and all there is once the deadline has passed
+
+
+@dataclass(frozen=True)
+class _Allowance(Budget):
+    """It counts the time that a worker has really run, so that a busy machine does not leave it with none."""
+
+    working_seconds: float = 0.0
+
+    def seconds_left(self) -> float:
+        if process_time() > self.working_seconds:
+            raise Exhausted(OUT_OF_TIME)
+        return super().seconds_left()
+
+
+def _with_warnings(module: str) -> Engine:
+    def run(job: Job) -> None:
+        assert isinstance(job, Link)
+        try:
+            import_module(f"verifier.engines.{module}").run(job)
+        finally:
+            job.report_warnings(job.model.machine().warnings())
+
+    return run
+
+
+_ENTRIES = (Entry(EngineName.EXPLICIT, _with_warnings("explicit.engine")), Entry("simulation", _with_warnings("walks")))
+
+
+def share_of_search(timeout: float) -> float:
+    """How much of a timeout a search may take, if it is certain to be confronted afterwards."""
+    return timeout - min(SHARE * timeout, MOST_SECONDS)
+
+
+def confronted(model: Model, report: Report, run_seconds: float, budget: Budget, jobs: int | None = None) -> Report:
+    """The report of a run that took this long, once the interpreter has tried to refute its successes.
+
+    Raises InternalFault if it can. `budget` is that of the run.
+    """
+    successes = [
+        result
+        for result in report.results
+        if result.verdict in (Verdict.HOLDS, Verdict.BOUNDED) and result.engine != EngineName.EXPLICIT
+    ]
+    if not successes:
+        return report
+    most = 0 if report.interrupted else min(MOST_SECONDS, budget.deadline - monotonic())
+    seconds = max(LEAST_SECONDS, min(SHARE * run_seconds, most))
+    jobs = min(jobs or usable_cores(), len(_ENTRIES))
+    allowance = _Allowance(monotonic() + seconds + OVERDUE_SECONDS, budget.memory_gb, seconds * jobs / len(_ENTRIES))
+    return _Confronting(model, successes, allowance).amended(report, jobs)
+
+
+class _Confronting(Race):
+    def __init__(self, model: Model, successes: Sequence[Result], budget: Budget) -> None:
+        self._successes = {result.name: result for result in successes}
+        self._warnings: list[str] = []
+        super().__init__(model, list(self._successes), _ENTRIES, False, budget, None)
+
+    def amended(self, report: Report, jobs: int) -> Report:
+        interrupted = self._race(jobs)
+        return replace(
+            report,
+            notes=[*report.notes, *self._crash_notes()],
+            warnings=list(dict.fromkeys([*report.warnings, *sorted(self._warnings)])),
+            interrupted=report.interrupted or interrupted,
+        )
+
+    def _take(self, runner: Runner, message: object) -> None:
+        match message:
+            case Warned(warnings):
+                self._warnings += warnings
+            case Undefined(found) | (Result() as found) if _contradicts(found, self._successes[found.name]):
+                claimed = self._successes[found.name]
+                assert found.trace
+                raise InternalFault(
+                    f"the interpreter disagrees: {claimed.engine} says `{claimed.verdict}` of {claimed.name}, "
+                    f"but a run of {len(found.trace.states)} states gives `{found.verdict}` ({found.trace.broken})"
+                )
+
+    def _after_turn(self) -> None:
+        pass
+
+
+def _contradicts(found: Result, claimed: Result) -> bool:
+    if found.verdict not in (Verdict.VIOLATED, Verdict.ERROR) or not found.trace:
+        return False
+    # The step that closes a lasso counts, and so does one that is undefined.
+    has_last_step = found.trace.loop is not None or found.verdict is Verdict.ERROR
+    steps = len(found.trace.states) - 1 + has_last_step
+    return claimed.verdict is Verdict.HOLDS or steps <= (claimed.depth or 0)
