@@ -68,7 +68,9 @@ def bmc(
     return sealed(model, ask(model, properties, reach, limits, decide), certify)
 
 
-def _search(model: Model, names: Sequence[str], depth: int | None, method: Method, budget: Budget) -> Iterator[Result | Warned]:
+def _search(
+    model: Model, names: Sequence[str], depth: int | None, method: Method, budget: Budget
+) -> Iterator[Result | Warned]:
     """Each result as it changes, and last of all each as it stands."""
     purpose = Purpose(names, exact=method.shortest, unbounded=method.solver != SolverName.CADICAL)
     agreement = Agreement(model.machine())

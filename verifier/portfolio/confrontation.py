@@ -20,7 +20,7 @@ from verifier.portfolio.race import Race, Runner
 from verifier.portfolio.supervision import usable_cores
 from verifier.solvers.solver import OUT_OF_TIME, Budget, Exhausted
 
-# Tuning. Half of the tenth of a run's time that goes to the interpreter; `proof/agreement.py` has the other half.
+# Tuning. The interpreter gets a tenth of the time: half here, and half in `proof/agreement.py`.
 SHARE = 0.05
 LEAST_SECONDS = 0.015  # under a tenth of the time that the command takes to start
 MOST_SECONDS = 3.0

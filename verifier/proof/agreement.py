@@ -23,7 +23,7 @@ from verifier.solvers.z3_solver import Z3Solver
 
 CONFRONTED = "a sample of the interpreter's runs"
 
-# Tuning. Half of the tenth of a run's time that goes to the interpreter; `portfolio/confrontation.py` has the other half.
+# Tuning. The interpreter gets a tenth of the time: half here, and half in `portfolio/confrontation.py`.
 SHARE = 0.05
 LEAST_STEPS = 3  # however short the proof was
 MOST_STEPS = 5000
@@ -164,8 +164,12 @@ def _has_inputs(state: Assignment, wanted: Sequence[tuple[Term, int]]) -> bool |
     It builds in a store of its own, since new terms in the system's would change the text of its certificates.
     """
     terms, order = Terms(), postorder(term for term, _ in wanted)
-    inputs = {term: terms.var_like(term, term.name) for term in order if not (term.args or term.op is CONST or term in state)}
-    known = {term: terms.constant_like(term, state.get(term, term.lo)) for term in order if term.op is CONST or term in state}
+    inputs = {
+        term: terms.var_like(term, term.name) for term in order if not (term.args or term.op is CONST or term in state)
+    }
+    known = {
+        term: terms.constant_like(term, state.get(term, term.lo)) for term in order if term.op is CONST or term in state
+    }
     in_state = Substitution(terms, known | inputs)
     in_state.apply_in_order(term for term in order if term.args)
     goal = terms.all(terms.eq(in_state(term), terms.constant_like(term, value)) for term, value in wanted)
