@@ -15,6 +15,7 @@ from verifier.core.model import Purpose
 from verifier.core.results import Verdict
 from verifier.engines.ic3 import encoding, engine
 from verifier.engines.ic3.invariant import CHECKED_BY, Recheck
+from verifier.proof.agreement import also_checked_by
 from verifier.solvers.solver import Budget
 
 
@@ -39,7 +40,7 @@ def test_agrees_with_breadth_first_search(graph, few_values, shortest):
 def test_finds_its_own_invariant_for_termination_detection():
     model = api.load("ewd840", n=6)
     result = decide(model, "TerminationDetection")["TerminationDetection"]
-    assert (result.verdict, result.checked_by) == (Verdict.HOLDS, CHECKED_BY)
+    assert (result.verdict, result.checked_by) == (Verdict.HOLDS, also_checked_by(CHECKED_BY))
     assert_round_trip(model, result)
 
 

@@ -59,11 +59,12 @@ class Formula(Generic[A]):
     atom: A | None = None
     text: str = ""  # how the model writes it, where that helps a message
     edges: tuple[Edge, ...] = ()
+    sees_invisible: bool = False  # of a whole goal: its positions are all states of a run, not only the visible ones
 
     def translated(self, translate: Callable[[A], B]) -> Formula[B]:
         operands = tuple(operand.translated(translate) for operand in self.operands)
         test = None if self.atom is None else translate(self.atom)
-        return Formula(self.connective, operands, test, self.text, self.edges)
+        return Formula(self.connective, operands, test, self.text, self.edges, self.sees_invisible)
 
     def atoms(self) -> Iterator[A]:
         if self.atom is not None:

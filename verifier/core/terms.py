@@ -141,6 +141,7 @@ class Terms:
         return self._variable(name, True, 0, 1)
 
     def int_var(self, name: str, lo: Bound = -inf, hi: Bound = inf) -> Term:
+        assert lo <= hi, "a solver assumes every range, so an empty one would prove anything"
         return self._variable(name, False, lo, hi)
 
     def var_like(self, term: Term, name: str) -> Term:

@@ -168,7 +168,9 @@ def _has_inputs(state: Assignment, wanted: Sequence[tuple[Term, int]]) -> bool |
         term: terms.var_like(term, term.name) for term in order if not (term.args or term.op is CONST or term in state)
     }
     known = {
-        term: terms.constant_like(term, state.get(term, term.lo)) for term in order if term.op is CONST or term in state
+        term: terms.constant_like(term, term.value if term.op is CONST else state[term])
+        for term in order
+        if term.op is CONST or term in state
     }
     in_state = Substitution(terms, known | inputs)
     in_state.apply_in_order(term for term in order if term.args)
