@@ -4,8 +4,11 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.security.CodeSigner;
+import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
 import java.util.Enumeration;
@@ -33,10 +36,18 @@ import util.SimpleFilenameToStream;
 /**
  * Runs TLC many times in one JVM, for driver.py. A request is a line of words between tabs: the name of a class below, a
  * file for its output, a module, and the class's own words. An empty line answers it.
+ *
+ * <p>The arguments are TLC's class path. It must not be the JVM's own as well: TLC would find the Community modules'
+ * overrides there, take them for classes of another program, and silently do without them.
  */
 public final class TlcServer {
     @SuppressWarnings("unchecked")
-    public static void main(String[] unused) throws Exception {
+    public static void main(String[] classPath) throws Exception {
+        URL[] places = new URL[classPath.length];
+        for (int index = 0; index < places.length; index++) {
+            places[index] = Path.of(classPath[index]).toUri().toURL();
+        }
+        URLClassLoader source = new URLClassLoader(places);
         PrintStream answers = System.out;
         BlockingQueue<String> requests = listen();
         while (true) {
@@ -44,7 +55,7 @@ public final class TlcServer {
             try (PrintStream output = new PrintStream(words.get(1), StandardCharsets.UTF_8)) {
                 System.setOut(output);
                 System.setErr(output);
-                Class<?> task = new FreshLoader().loadClass("TlcServer$" + words.get(0));
+                Class<?> task = new FreshLoader(source).loadClass("TlcServer$" + words.get(0));
                 ((Consumer<List<String>>) task.getConstructor().newInstance()).accept(words.subList(2, words.size()));
             } catch (Throwable problem) {
                 problem.printStackTrace(answers);
@@ -69,37 +80,39 @@ public final class TlcServer {
 
     /** TLC keeps its state in static fields, the order of strings included, so each run gets its own classes. */
     private static final class FreshLoader extends ClassLoader {
-        private static final ClassLoader SOURCE = TlcServer.class.getClassLoader();
-        private static final ProtectionDomain ORIGIN = TLC.class.getProtectionDomain();
         private static final Map<String, byte[]> CODE = new HashMap<>();
+        private final ClassLoader source;
+        private final ProtectionDomain origin;
 
-        FreshLoader() {
+        FreshLoader(URLClassLoader source) {
             super(ClassLoader.getPlatformClassLoader());
+            this.source = source;
+            origin = new ProtectionDomain(new CodeSource(source.getURLs()[0], (CodeSigner[]) null), null);
         }
 
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
             synchronized (CODE) {
-                byte[] code = CODE.computeIfAbsent(name, FreshLoader::read);
+                byte[] code = CODE.computeIfAbsent(name, this::read);
                 if (code.length == 0) {
                     throw new ClassNotFoundException(name);
                 }
-                return defineClass(name, code, 0, code.length, ORIGIN);
+                return defineClass(name, code, 0, code.length, origin);
             }
         }
 
         @Override
         protected URL findResource(String name) {
-            return SOURCE.getResource(name);
+            return source.getResource(name);
         }
 
         @Override
         protected Enumeration<URL> findResources(String name) throws IOException {
-            return SOURCE.getResources(name);
+            return source.getResources(name);
         }
 
-        private static byte[] read(String name) {
-            try (InputStream stream = SOURCE.getResourceAsStream(name.replace('.', '/') + ".class")) {
+        private byte[] read(String name) {
+            try (InputStream stream = source.getResourceAsStream(name.replace('.', '/') + ".class")) {
                 return stream == null ? new byte[0] : stream.readAllBytes();
             } catch (IOException problem) {
                 throw new IllegalStateException(problem);

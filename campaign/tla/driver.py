@@ -1,7 +1,7 @@
 """Runs TLC in a JVM that lives on between models, since starting one takes ten times as long as a small search.
 
-TLC is the class path in `TLC_CLASSPATH`, or else the one that the `tlc` on PATH uses. The JVM compiles TlcServer.java
-as it starts, so it must be a JDK's.
+TLC is the class path in `TLC_CLASSPATH`, or else the one that the `tlc` on PATH uses. Its Java must be a JDK, to
+compile TlcServer.java.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import json
 import os
 import re
 import select
+import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,9 +22,10 @@ from typing import Any, NamedTuple
 SERVER = Path(__file__).with_name("TlcServer.java")
 SECONDS = 120
 RUNS_PER_JVM = 300  # TLC leaves idle threads behind, which keep its classes loaded
+QUICK_START = "-XX:TieredStopAtLevel=1"
 JVM_OPTIONS = (
     "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
+    QUICK_START,
     "-XX:-UsePerfData",
     "-XX:+DisableExplicitGC",
     "-XX:+UnlockDiagnosticVMOptions",
@@ -79,6 +81,9 @@ class _Server:
         # This keeps TLC from looking for a server to send statistics to.
         Path(self._home.name, ".tlaplus").mkdir()
         Path(self._home.name, ".tlaplus", "esc.txt").write_text("NO_STATISTICS\n")
+        programs, class_path = _installation()
+        compiling = [programs / "javac", f"-J{QUICK_START}", "-cp", os.pathsep.join(class_path), "-d", self._home.name]
+        subprocess.run([*compiling, SERVER], check=True)
 
     def ask(self, task: str, module: Path, words: Sequence[str]) -> str | None:
         process = self._started()
@@ -101,10 +106,10 @@ class _Server:
         if self._runs % RUNS_PER_JVM == 0:
             self._stop()
         if self._process is None:
-            java, class_path = _installation()
+            programs, class_path = _installation()
             folders = [f"-D{name}={self._home.name}" for name in ("user.home", "user.dir", "java.io.tmpdir")]
             self._process = subprocess.Popen(
-                [java, *JVM_OPTIONS, *folders, "-cp", class_path, str(SERVER)],
+                [programs / "java", *JVM_OPTIONS, *folders, "-cp", self._home.name, SERVER.stem, *class_path],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -130,14 +135,14 @@ def _server_of(process: int) -> _Server:
 
 
 @cache
-def _installation() -> tuple[str, str]:
-    """The java program, and TLC's class path."""
+def _installation() -> tuple[Path, list[str]]:
+    """The folder of Java's programs, and TLC's class path."""
     if class_path := os.environ.get("TLC_CLASSPATH"):
-        return "java", os.pathsep.join(map(os.path.abspath, class_path.split(os.pathsep)))
+        return Path(shutil.which("java") or "java").parent, list(map(os.path.abspath, class_path.split(os.pathsep)))
     environment = {**os.environ, "JDK_JAVA_OPTIONS": "-XshowSettings:properties"}
     shown = subprocess.run(["tlc", "-help"], env=environment, capture_output=True, text=True).stderr
     settings = dict(re.findall(r"^ {4}(\S+) = (.*(?:\n {8}.*)*)", shown, re.MULTILINE))
     if "java.class.path" not in settings:
         raise RuntimeError("`tlc` does not show its class path; put it in TLC_CLASSPATH")
-    entries = (os.path.abspath(line.strip()) for line in settings["java.class.path"].splitlines())
-    return str(Path(settings["java.home"], "bin", "java")), os.pathsep.join(entries)
+    entries = [os.path.abspath(line.strip()) for line in settings["java.class.path"].splitlines()]
+    return Path(settings["java.home"], "bin"), entries
