@@ -50,7 +50,7 @@ def number(digits: str, base: int, at: Location) -> int:
 class Resolver:
     def __init__(self, declare: Callable[[list[Node], Scope], list[Operator]]) -> None:
         self._declare = declare
-        self.names = Names(self.expr, _built_in)
+        self.names = Names(self.expr, self._built_in)
         self.strings: set[str] = set()
         self._depth = 0
 
@@ -138,7 +138,7 @@ class Resolver:
             case "fairness":
                 subscript, action = self._all(children, scope)
                 taken = s.Subscripted(at, UNKNOWN, action, subscript, True)
-                return s.Fair(at, UNKNOWN, spelling(node).startswith("SF"), _enabled(taken, scope, at), taken)
+                return s.Fair(at, UNKNOWN, spelling(node).startswith("SF"), self._enabled(taken, scope, at), taken)
             case "bounded_quantification" | "unbounded_quantification":
                 if children[0].type.startswith("temporal"):
                     return s.Refused(at, s.Level.TEMPORAL, f"the temporal quantifier {spelling(children[0])}")
@@ -209,23 +209,22 @@ class Resolver:
             raise InputError("the same name is bound twice here", scope.text.locate(node))
         return tuple(bindings), inner
 
+    def _enabled(self, action: Expr, scope: Scope, at: Location) -> s.Enabled:
+        frees = scope.instantiation.variables_in_reach()
+        self.names.captures.are_possible |= bool(frees)
+        return s.Enabled(at, s.Level.STATE, action, frees)
+
+    def _built_in(self, name: str, operands: list[Expr], scope: Scope, at: Location) -> Expr | None:
+        if name in ("-+->", "\\cdot"):
+            return s.Refused(at, s.Level.ACTION if name == "\\cdot" else s.Level.TEMPORAL, f"the operator {name}")
+        op = _BUILT_IN.get(name)
+        if op is None and name != "ENABLED":
+            return None
+        is_unary = op is None or op in _UNARY
+        if not operands or (len(operands) == 1) != is_unary or (op in _BINARY and len(operands) > 2):
+            raise InputError(f"`{name}` is given the wrong number of operands", at)
+        return s.Builtin(at, UNKNOWN, op, tuple(operands)) if op else self._enabled(operands[0], scope, at)
+
 
 def _operands(node: Node) -> list[Node]:
     return [child for child in node.named_children if child.type not in _PUNCTUATION]
-
-
-def _enabled(action: Expr, scope: Scope, at: Location) -> s.Enabled:
-    # A nested module also sees the variables of the one around it.
-    variables = (variable for outer in scope.outwards() for variable in outer.instantiation.variables)
-    return s.Enabled(at, s.Level.STATE, action, frozenset(each for each in variables if each.index < 0))
-
-
-def _built_in(name: str, operands: list[Expr], scope: Scope, at: Location) -> Expr | None:
-    if name in ("-+->", "\\cdot"):
-        return s.Refused(at, s.Level.ACTION if name == "\\cdot" else s.Level.TEMPORAL, f"the operator {name}")
-    op = _BUILT_IN.get(name)
-    if op is None and name != "ENABLED":
-        return None
-    if not operands or (len(operands) == 1) != (op is None or op in _UNARY) or (op in _BINARY and len(operands) > 2):
-        raise InputError(f"`{name}` is given the wrong number of operands", at)
-    return s.Builtin(at, UNKNOWN, op, tuple(operands)) if op else _enabled(operands[0], scope, at)

@@ -274,7 +274,7 @@ class Modules:
             self.substitutions.append(Substitution(declared_at, operator, inner))
             return operator
 
-        inner = Instantiation(outer.prefix + prefix, outer.leading + own, substitute, outer.let_definitions)
+        inner = Instantiation(outer.prefix + prefix, outer.leading + own, substitute, outer.let_definitions, outer)
         module = self._named(spelling(name), scope.text.locate(name), scope, inner)
         for target in given.keys() - declared:
             message = f"module {spelling(name)} has no constant or variable `{target}`{suggestion(target, declared)}"

@@ -11,6 +11,7 @@ from tree_sitter import Node
 from verifier.core.errors import InputError
 from verifier.core.source import Location
 from verifier.core.spelling import suggestion
+from verifier.tla.frontend.capture import Captures
 from verifier.tla.frontend.operators import SYMBOLS, Operation, name_of
 from verifier.tla.frontend.parsing import field, fields, spelling
 from verifier.tla.frontend.scopes import Instance, Operator, Scope, Symbol
@@ -50,6 +51,7 @@ class Names:
         self.infix_chains: set[Expr] = set()
         self.mentioned: set[Parameter] = set()
         self.resolved: list[Definition] = []
+        self.captures = Captures()
         self._started: set[Definition] = set()
         self._wanted: deque[Operator] = deque()
 
@@ -58,6 +60,7 @@ class Names:
         self._wanted += operators
         while self._wanted:
             self.force(self._wanted.popleft())
+        self.resolved += self.captures.avoid()
 
     def force(self, operator: Operator) -> Definition:
         definition = operator.definition
@@ -104,7 +107,7 @@ class Names:
             raise InputError(f"an operator of {_count(len(extra))} is needed here", at)
         part = Definition(spelling(node), selection.parameters, selection.result(), at, symbol.definition.is_let)
         self.resolved.append(part)
-        call = Call(at, UNKNOWN, part, tuple(arguments))
+        call = self._call(part, arguments, scope, at)
         return Let(at, UNKNOWN, (part,), call) if part.is_let else call
 
     def apply(self, name: str, offset: int, given: Sequence[Argument], scope: Scope, at: Location) -> Expr:
@@ -154,19 +157,25 @@ class Names:
             place = symbol.location
             if override := self.overrides.get((place, symbol.imported_by)) or self.overrides.get((place, None)):
                 self.overridden.setdefault((override, scope.instantiation.substitute), at)
-                return Call(at, UNKNOWN, override, arguments)
+                return self._call(override, arguments, scope, at)
         if symbol.primitive:
             return Builtin(at, UNKNOWN, symbol.primitive, arguments)
         if symbol.is_refused:
             return Refused(at, UNKNOWN, name)
         self._wanted.append(symbol)
-        value: Expr = Call(at, UNKNOWN, symbol.definition, (*leading[: symbol.leading], *arguments))
+        value: Expr = self._call(symbol.definition, (*leading[: symbol.leading], *arguments), scope, at)
         if symbol.mapped is None:
             return value
         body = self.force(symbol).body
         if isinstance(body, VariableRef) or (isinstance(body, Mapped) and not symbol.leading):
             value = body
         return Mapped(at, Level.STATE, symbol.mapped, value)
+
+    def _call(self, definition: Definition, arguments: Sequence[Expr], scope: Scope, at: Location) -> Call:
+        call = Call(at, UNKNOWN, definition, tuple(arguments))
+        if not scope.is_library:
+            self.captures.watch(call, scope.instantiation)
+        return call
 
     def _arguments(
         self, name: str, arities: tuple[int, ...], given: Sequence[Argument], scope: Scope, at: Location

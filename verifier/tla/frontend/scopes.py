@@ -63,8 +63,13 @@ class Instantiation:
     leading: tuple[Parameter, ...] = ()
     substitute: Callable[[Parameter, Location, Variable | None], Operator] | None = None
     let_definitions: list[Operator] | None = None  # gathers the definitions of an instance inside a LET
+    outer: Instantiation | None = None  # in which the INSTANCE statement is written
     variables: list[Variable] = field(default_factory=list)
     modules: dict[Location, Module] = field(default_factory=dict)
+
+    def variables_in_reach(self) -> frozenset[Variable]:
+        """Those that are yet to be substituted when this module's text is read: its own and those further out."""
+        return frozenset(self.variables) | self.outer.variables_in_reach() if self.outer else frozenset()
 
 
 @dataclass(frozen=True)
