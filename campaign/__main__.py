@@ -12,7 +12,8 @@ from pathlib import Path
 from time import monotonic
 
 from campaign.language import Suite
-from campaign.suites import SUITES, suite_named
+from campaign.mutants import mutants_suite
+from campaign.suites import LANGUAGES, PEERS, SUITES, suite_named
 from campaign.trials import Trial, below_floors, samples, trials
 
 PRINT_SECONDS = 60
@@ -73,15 +74,21 @@ def main() -> int:
     parser.add_argument("--only", type=int, metavar="NUMBER", help="examine this model alone, and save it")
     parser.add_argument("--jobs", type=int, default=1, help="how many models to examine at once")
     parser.add_argument("--save", type=Path, default=Path("disagreements"), help="the folder for disagreeing models")
+    parser.add_argument("--corpus", type=Path, help="examine mutants of the small models in this folder instead")
     options = parser.parse_args()
-    for name in set(options.suites) - set(SUITES):
-        parser.error(f"there is no suite {name}; choose from {', '.join(SUITES)}")
+    known = (*LANGUAGES, *PEERS) if options.corpus else SUITES
+    if options.corpus and not any(options.corpus.glob("*/cases.json")):
+        parser.error(f"no folder in {options.corpus} has a cases.json")
+    for name in set(options.suites) - set(known):
+        parser.error(f"there is no suite {name}; choose from {', '.join(known)}")
     for option in ("models", "first", "only", "jobs"):
         if (value := getattr(options, option)) is not None and value < 1:
             parser.error(f"--{option} must be at least 1")
     passed = []
-    for name in options.suites or SUITES:
+    for name in options.suites or known:
         suite = suite_named(name)
+        if options.corpus:
+            suite, name = mutants_suite(suite, options.corpus, PEERS.get(name, name)), f"{name}-mutants"
         if suite.needs and not shutil.which(suite.needs):
             print(f"{name}: not run, since {suite.needs} is not on PATH")
             passed.append(not options.suites)
