@@ -1,4 +1,4 @@
-"""Runs the engines in this process, without the portfolio and its confrontation of each proof with the interpreter."""
+"""Runs the engines in this process, one at a time."""
 
 from __future__ import annotations
 
@@ -31,6 +31,8 @@ SCALED_DOWN = {
     "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
     "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,
 }
+# An engine must be right by itself, before the interpreter confronts its proof.
+UNCONFRONTED = {"verifier.proof.agreement.Agreement.confront_proof": lambda *_: False}
 
 
 _spare_contexts: list[z3.Context] = []
@@ -48,7 +50,7 @@ def scaled_down() -> Iterator[None]:
         return lent[-1]
 
     with ExitStack() as patches:
-        for name, value in {**SCALED_DOWN, "z3.Context": context}.items():
+        for name, value in {**SCALED_DOWN, **UNCONFRONTED, "z3.Context": context}.items():
             patches.enter_context(patch(name, value))
         yield
     _spare_contexts[:] = [*_spare_contexts, *lent][:MOST_SPARE_CONTEXTS]
@@ -81,6 +83,7 @@ class _SharedCompiled:
     def __init__(self, compiled: Compiled) -> None:
         self._compiled = compiled
         self._wider: _SharedCompiled | None = None
+        self._past_errors: _SharedCompiled | None = None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._compiled, name)
@@ -88,6 +91,10 @@ class _SharedCompiled:
     def widened(self, run: Run) -> _SharedCompiled:
         self._wider = self._wider or _SharedCompiled(self._compiled.widened(run))
         return self._wider
+
+    def past_errors(self) -> _SharedCompiled:
+        self._past_errors = self._past_errors or _SharedCompiled(self._compiled.past_errors())
+        return self._past_errors
 
 
 @dataclass

@@ -29,4 +29,6 @@ def suite_named(name: str) -> Suite:
 
 
 def faults_of(name: str) -> Sequence[Fault]:
-    return () if name in PEERS else import_module(f"campaign.{name}").FAULTS
+    if name in PEERS:  # faults in a front end, which the interpreter and the compiler share
+        return getattr(import_module(f"campaign.{PEERS[name]}"), "PEER_FAULTS", ())
+    return import_module(f"campaign.{name}").FAULTS
