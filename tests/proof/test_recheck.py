@@ -181,7 +181,9 @@ def test_changed_and_lost_sources_are_named(write_tla, tmp_path):
     assert not api.recheck(folder).warnings
     path.write_text(path.read_text().replace("6", "4"))
     path.with_suffix(".cfg").unlink()
-    changed, gone = api.recheck(folder).warnings
+    outcome = api.recheck(folder)
+    [changed], [gone] = outcome.problems, outcome.warnings
+    assert outcome.exit_code == 1
     assert "Model.tla has changed" in changed and "Model.cfg is gone" in gone
 
 

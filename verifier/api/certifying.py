@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verifier.api.questions import REFUTED, Clock
+from verifier.api.reports import with_premises
 from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.model import Model
 from verifier.core.properties import GoalKind
@@ -21,11 +22,14 @@ LIVENESS = "liveness and fairness have no certificates"
 
 def sealed(model: Model, report: Report, certify: bool) -> Report:
     """A finished report, with its sources and the names of its certificates' files if those were asked for."""
-    if not certify:
-        return report
+    report = with_premises(model, report)
+    return replace(report, results=filed(report.results), sources=tuple(model.sources)) if certify else report
+
+
+def filed(results: Sequence[Result]) -> list[Result]:
     from verifier.proof.certificates import with_files
 
-    return replace(report, results=with_files(list(map(_explained, report.results))), sources=tuple(model.sources))
+    return with_files(list(map(_explained, results)))
 
 
 def proved_again(model: Model, report: Report, entries: Sequence[Entry], shortest: bool, clock: Clock) -> Report:

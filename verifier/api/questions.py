@@ -15,6 +15,11 @@ from verifier.core.results import Obligation, ObligationKind, Report, Result, St
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
 _WORST_FIRST = (*REFUTED, Verdict.UNKNOWN, Verdict.BOUNDED, Verdict.HOLDS)
+_SUBJECTS = {
+    INIT: ("Init satisfies", "Init"),
+    IMPLIES: ("Every state satisfies", "(a reachable state)"),
+    FAIRNESS: ("Fairness implies", "(the specification, with its fairness)"),
+}
 
 # Tuning: once a refinement has failed, finding every action to blame gets this long, or as long again as that took.
 BLAMING_SECONDS = 5.0
@@ -126,18 +131,21 @@ def _of_whole(obligation: Obligation, part: Part) -> Obligation:
 
 
 def _obligations(part: Part, found: Mapping[str, Result]) -> Iterator[Obligation]:
-    def obligation(title: str, result: Result, action: str = "") -> Obligation:
+    def obligation(title: str, formula: str, result: Result, action: str = "") -> Obligation:
         undecided = Status.FAILED if result.verdict in REFUTED else Status.UNKNOWN
         status = Status.PROVED if result.verdict is Verdict.HOLDS else undecided
         plain = Obligation(title, part.kind, status, action, part.conjunct, result.seconds, result.reason, result.trace)
-        return replace(plain, solver=result.engine)
+        return replace(plain, formula=formula, solver=result.engine)
 
     result = found[part.name]
     if part.kind is not STEP:
-        subject = {INIT: "Init satisfies", IMPLIES: "Every state satisfies", FAIRNESS: "Fairness implies"}[part.kind]
-        yield obligation(f"{subject} {part.conjunct}", result)
+        subject, premise = _SUBJECTS[part.kind]
+        yield obligation(f"{subject} {part.conjunct}", f"{premise} => {part.conjunct}", result)
+    elif result.verdict is Verdict.ERROR and len(part.by_action) > 1:  # which blames no action
+        result = replace(result, verdict=Verdict.UNKNOWN, trace=None)
     for action, name in part.by_action.items():
-        yield obligation(f"{action} satisfies {part.conjunct}", found.get(name, result), action)
+        formula = f"(a reachable state) /\\ {action} => {part.conjunct}"
+        yield obligation(f"{action} satisfies {part.conjunct}", formula, found.get(name, result), action)
 
 
 def _reached(predicate: str, never: Result) -> Result:

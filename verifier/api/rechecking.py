@@ -48,10 +48,11 @@ def recheck(folder: str | Path, solver: str = Checker.CVC5, limits: Limits = NO_
         for result, files in saved.verdicts
     ]
     obligations = [found[each.file] for each in saved.obligations]
-    problems, warnings = list(saved.problems()), list(saved.changed_sources())
+    problems, warnings = list(saved.problems()), list(saved.warnings())
     if not obligations:
         warnings.append("no verdict here has a certificate, so nothing was rechecked")
-    return Recheck(saved.model, saved.parameters, checker.value, obligations, verdicts, problems, warnings, interrupted)
+    found_out = (obligations, verdicts, problems, warnings, interrupted)
+    return Recheck(saved.model, saved.parameters, checker.value, *found_out, saved.premises)
 
 
 def _decide(saved: Saved, obligations: Sequence[Obligation], checker: Checker, send: Send) -> None:

@@ -76,6 +76,9 @@ def refine(
         share = "only for the induction; the engines decided the rest" if proofs else "but no induction was used"
         report = replace(report, notes=[*report.notes, *(f"{note}, {share}" for note in solver_notes(solver))])
     refinement = assembled(to, parts, found, inductive if proofs else ()) if parts else found[to]
+    if {part.kind for part in parts} == {ObligationKind.INIT}:
+        warning = f"{to} is a state predicate, so as a specification it is checked in the initial states alone"
+        report = replace(report, warnings=[*report.warnings, warning])
     return sealed(model, replace(report, results=[refinement, *map(_as_lemma, proofs[:1])]), certify)
 
 

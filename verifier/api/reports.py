@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from verifier.core.errors import InputError
 from verifier.core.model import Model
-from verifier.core.results import Report, Result, Verdict
+from verifier.core.results import Report, Result
 
 
 def distinct(names: Sequence[str]) -> list[str]:
@@ -28,18 +28,13 @@ def check_rank(model: Model, rank: str | None) -> None:
 
 
 def report_of(model: Model, results: Sequence[Result], interrupted: bool = False, notes: Sequence[str] = ()) -> Report:
-    restricted = [replace(result, restricted_by=tuple(model.restricted_by)) for result in results]
-    return Report(model.name, dict(model.parameters), restricted, [*model.notes, *notes], interrupted=interrupted)
+    report = Report(model.name, dict(model.parameters), list(results), [*model.notes, *notes], interrupted=interrupted)
+    return with_premises(model, report)
 
 
-def nothing_decided(model: Model, properties: Sequence[str], reach: Sequence[str]) -> Report:
-    """What `check` would report on."""
-    names = distinct([*(properties or (() if reach else model.property_names)), *reach])
-    return report_of(model, [Result(name, Verdict.UNKNOWN, "none") for name in names])
-
-
-def cut_short(undecided: Report, decided: Sequence[Result], reason: str) -> Report:
-    """For a check that never returned, from the results that it announced."""
-    found = {result.name: result for result in decided}
-    results = [found.get(result.name) or replace(result, reason=reason) for result in undecided.results]
-    return replace(undecided, results=results)
+def with_premises(model: Model, report: Report) -> Report:
+    """With all that the model says its verdicts rest on, whichever engine gave them."""
+    premises, restrictions = tuple(model.premises), tuple(model.restricted_by)
+    results = [replace(result, restricted_by=restrictions) for result in report.results]
+    warnings = distinct([*model.warnings, *report.warnings])
+    return replace(report, results=results, warnings=warnings, premises=premises, restricted_by=restrictions)

@@ -13,7 +13,7 @@ from verifier.api.bundled import find_bundled
 from verifier.api.checking import check
 from verifier.api.limits import Limits
 from verifier.api.loading import load
-from verifier.api.reports import cut_short, nothing_decided
+from verifier.api.unfinished import cut_short, nothing_decided
 from verifier.core.errors import LocatedError
 from verifier.core.model import Model
 from verifier.core.results import Report, Result
@@ -35,7 +35,7 @@ class Question:
 
     def answer(self, model: Model, budget: Budget, cores: int, send: Send) -> None:
         """Sends a report with nothing decided, then results as they come, and last the whole report."""
-        send(nothing_decided(model, self.properties, self.reach))
+        send(nothing_decided(model, self.properties, self.reach, self.certify))
         limits = Limits(None if budget.deadline == inf else budget.seconds_left(), budget.memory_gb, cores)
         send(check(model, limits=limits, on_event=lambda event: _pass_result(event, send), **vars(self)))
 

@@ -8,12 +8,14 @@ import sys
 from collections.abc import Callable
 
 from verifier.cli.exits import exit_after
+from verifier.cli.signals import handle_signals
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a model's strings need not fit the terminal's encoding
     gc.set_threshold(200_000, 50, 100)  # terms and states live long, so frequent collections find nothing
+    handle_signals()
     exit_after(_dispatch)
 
 

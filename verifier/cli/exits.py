@@ -10,6 +10,7 @@ from typing import NoReturn, TextIO
 
 from verifier.core.errors import InternalFault, LocatedError
 from verifier.core.stack import TOO_DEEP, on_deep_stack
+from verifier.portfolio.interruption import INTERRUPTION
 from verifier.report.plain import error_text, shortened, visible
 
 BAD_INPUT = 2
@@ -34,8 +35,16 @@ def standard_output() -> Iterator[TextIO]:
         raise _CannotWrite(problem) from None
 
 
+def remark(text: str) -> None:
+    """On standard error. A terminal that has gone is no reason to lose the verdicts."""
+    with suppress(OSError):
+        print(visible(text), file=sys.stderr)
+
+
 def exit_after(work: Callable[[], int]) -> NoReturn:
     code, message = outcome(work)
+    if INTERRUPTION.is_requested and code != OUR_FAULT:
+        code = INTERRUPTED
     with suppress(OSError):
         sys.stderr.write(message and f"{message}\n")
         sys.stderr.flush()

@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from verifier.api.bundled import BundledModel
-from verifier.cli.exits import INTERRUPTED, standard_output
+from verifier.cli.exits import INTERRUPTED, remark, standard_output
 from verifier.cli.options import Shared
 from verifier.core.results import Count, Report, Result
+from verifier.core.saved_files import HTML
+from verifier.portfolio.interruption import INTERRUPTION
 from verifier.report.json_form import SCHEMA, Json, count_json, report_json
-from verifier.report.plain import counted, visible
+from verifier.report.plain import counted
 
 if TYPE_CHECKING:
     from verifier.engines.simulation import Simulation
@@ -72,11 +74,12 @@ def print_count(count: Count, shared: Shared) -> int:
 @contextmanager
 def saving(report: _Noted, shared: Shared, run: Simulation | None = None) -> Iterator[_Noted]:
     """Gives the report to print, and then saves it if asked. If either fails, the other still happens."""
+    INTERRUPTION.is_winding_up = True
     report = with_variant(report, shared.model, shared.variant)
     if shared.out is None:
         yield report
         return
-    from verifier.report.saving import HTML, save_report
+    from verifier.report.saving import save_report
     from verifier.report.wording import with_uncertified_marked
 
     if not isinstance(report, Count):
@@ -85,7 +88,7 @@ def saving(report: _Noted, shared: Shared, run: Simulation | None = None) -> Ite
         yield report
     finally:
         names = save_report(report, shared.out, run=run)
-        print(visible(f"Saved {counted(len(names), 'file')}: open {Path(shared.out, HTML)}"), file=sys.stderr)
+        remark(f"Saved {counted(len(names), 'file')}: open {Path(shared.out, HTML)}")
 
 
 def with_variant(report: _Noted, model: str, variant: str | None) -> _Noted:

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import logging
 import re
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from verifier import api
-from verifier.cli.exits import INTERRUPTED, standard_output
+from verifier.cli.exits import INTERRUPTED, remark, standard_output
 from verifier.cli.options import Shared
 from verifier.cli.output import print_json, with_variant
 from verifier.core.errors import InputError
 from verifier.core.outcomes import Outcome, Sweep
+from verifier.portfolio.interruption import INTERRUPTION
 from verifier.report.folder import Folder
-from verifier.report.plain import counted, visible
+from verifier.report.plain import counted
 from verifier.report.saving import require_room, save_report
 from verifier.report.sweeps import label, sweep_json, write_sweep
 from verifier.report.wording import verdict_tally, with_uncertified_marked
@@ -41,12 +40,12 @@ def run_sweep(shared: Shared, others: Sequence[str], ranges: Sequence[str], **op
 
     def on_outcome(outcome: Outcome) -> None:
         if outcome.report and not outcome.stopped:
-            with suppress(OSError):  # progress that cannot be shown is no reason to lose the verdicts
-                print(visible(f"{label(outcome, parameter or 'n')}: {verdict_tally(outcome.report)}"), file=sys.stderr)
+            remark(f"{label(outcome, parameter or 'n')}: {verdict_tally(outcome.report)}")
 
     options |= {"certify": shared.certify, "limits": shared.limits, "on_outcome": on_outcome}
     logging.disable()  # Dask logs tracebacks for a lost connection, which the report states in a line
     sweep = api.sweep(models, sizes, parameter=parameter, **options, **loading)
+    INTERRUPTION.is_winding_up = True
     sweep = replace(sweep, outcomes=[_presented(outcome, shared) for outcome in sweep.outcomes])
     try:
         if shared.json:
@@ -104,4 +103,4 @@ def _save(sweep: Sweep, out: str, stems: dict[str, str]) -> None:
             saved += 1
         elif folder.is_dir():  # an earlier run's verdicts must not pass for this one's
             Folder(folder).replace_contents({})
-    print(visible(f"Saved {counted(saved, 'report')} in {out}"), file=sys.stderr)
+    remark(f"Saved {counted(saved, 'report')} in {out}")

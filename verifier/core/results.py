@@ -45,6 +45,13 @@ class Premise:
     kind: PremiseKind
     text: str
 
+    def __str__(self) -> str:
+        return f"{self.kind.capitalize()}: {self.text}"
+
+    @property
+    def json(self) -> dict[str, str]:
+        return {"kind": self.kind.value, "text": self.text}
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -164,9 +171,10 @@ class Report:
     results: list[Result]
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # what makes a success vacuous
-    interrupted: bool = False  # by Ctrl-C, so a caller should not start anything more
+    interrupted: bool = False  # by Ctrl-C or a signal, so a caller should not start anything more
     sources: tuple[Source, ...] = ()  # the files that were read, where certificates were asked for
     premises: tuple[Premise, ...] = ()
+    restricted_by: tuple[str, ...] = ()  # as in each of its results
 
     @property
     def exit_code(self) -> int:
@@ -205,9 +213,10 @@ class Recheck:
     solver: str
     obligations: list[Obligation]
     verdicts: list[Result]  # as they were saved, each with those of `obligations` that are its certificate
-    problems: list[str]  # with the index, or with the set of files
-    warnings: list[str]  # such as that a source has changed
+    problems: list[str]  # with the index, the set of files, the reports beside them or the sources
+    warnings: list[str]  # such as that a source is gone
     interrupted: bool = False
+    premises: tuple[Premise, ...] = ()
 
     @property
     def exit_code(self) -> int:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.model import MAX_WIDENINGS, Compiled, Model, Purpose
 from verifier.core.properties import GoalKind, Property
+from verifier.core.results import Premise
 from verifier.core.terms import Term
 from verifier.engines.questions import goals_of
 from verifier.export.ranges import find_overflow
@@ -22,7 +23,9 @@ WIDENING_SECONDS = 10.0
 class Encoding:
     relation: Relation
     model: str  # with its parameters
+    premises: Sequence[Premise]
     restricted_by: Sequence[str]
+    warnings: Sequence[str]
     left_out: dict[str, str]  # the model's properties that are not exported, and why
     ranges_proved: bool = False  # no reachable step leaves them
 
@@ -33,6 +36,7 @@ class Encoding:
         return [
             *([] if self.ranges_proved else [unproved]),
             *(f"restricted by: {each}" for each in self.restricted_by),
+            *self.warnings,
             *(f"left out: {name} ({reason})" for name, reason in self.left_out.items()),
         ]
 
@@ -41,6 +45,7 @@ class Encoding:
         """Lines of printable ASCII."""
         lines = [
             f"{self.model}, exported by verify.",
+            *map(str, self.premises),
             f"A property holds of the model only if it holds here, and so do '{DEFINED}' and '{IN_RANGE}'.",
             "A run ends at a step that breaks either of those two.",
             *(["verify proved that no reachable step leaves the ranges."] if self.ranges_proved else []),
@@ -86,7 +91,7 @@ def encodings(model: Model, asked: Sequence[str], budget: Budget) -> Iterator[En
     budget = budget.at_most(WIDENING_SECONDS)
     for _ in range(MAX_WIDENINGS):
         relation = relation_of(compiled.system, list(claims(compiled)))
-        encoding = Encoding(relation, title, tuple(model.restricted_by), dict(left_out))
+        encoding = Encoding(relation, title, model.premises, model.restricted_by, model.warnings, dict(left_out))
         yield encoding
         with suppress(Undecided, Unsupported):
             if run := find_overflow(model, compiled, budget):

@@ -8,6 +8,7 @@ from typing import Any
 
 from pysmt.environment import Environment  # type: ignore[import-untyped]
 
+from verifier.core.results import Premise
 from verifier.export.encoding import Encoding
 from verifier.solvers.pysmt_terms import Translation
 
@@ -26,6 +27,7 @@ class Formulas:
     properties: dict[str, Any]  # state invariants, with the two that every verdict rests on
     safe: Any  # their conjunction
     caveats: Sequence[str]
+    premises: Sequence[Premise]
 
 
 def formulas_of(encoding: Encoding) -> Formulas:
@@ -60,4 +62,5 @@ def formulas_of(encoding: Encoding) -> Formulas:
             properties=properties,
             safe=manager.And(properties.values()),
             caveats=encoding.caveats,
+            premises=encoding.premises,
         )

@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from threading import TIMEOUT_MAX, Thread
 from time import monotonic
 
+from verifier.portfolio.interruption import INTERRUPTION
 from verifier.portfolio.worker import Ended, Worker
 from verifier.solvers.solver import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhausted
 
@@ -36,9 +37,11 @@ def supervise(
     The callbacks may kill workers. Any other worker's last message is `Ended`, whatever ended it.
     """
     supervisor = _Supervisor(workers, budget, jobs or usable_cores(), on_message)
+    deadline = budget.deadline
     try:
         supervisor.run(on_turn)
     except KeyboardInterrupt:
+        deadline = monotonic()
         supervisor.end(supervisor.live, INTERRUPTED)
         return True
     finally:
@@ -47,7 +50,7 @@ def supervise(
         # A large process takes seconds to vanish, which must not hold up the report past the deadline.
         reaper = Thread(target=lambda: [worker.reap() for worker in workers], daemon=True)
         reaper.start()
-        reaper.join(min(max(budget.deadline - monotonic(), REAPING_SECONDS), TIMEOUT_MAX))
+        reaper.join(min(max(deadline - monotonic(), REAPING_SECONDS), TIMEOUT_MAX))
     return False
 
 
@@ -74,6 +77,7 @@ class _Supervisor:
     def run(self, on_turn: Callable[[], None]) -> None:
         admitted = FIRST_WORKERS
         while self.live:
+            INTERRUPTION.honour()
             if (started := monotonic()) >= self._deadline:
                 self.end(self.live, OUT_OF_TIME)
                 return

@@ -20,6 +20,8 @@ from verifier.solvers.solver import OUT_OF_MEMORY, Exhausted, Undecided
 
 Send = Callable[[object], None]
 
+ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
 _LENGTH = struct.Struct("Q")  # before each message
 _PR_SET_PDEATHSIG = 1
 
@@ -95,8 +97,9 @@ class Worker:
     def _start(self) -> None:
         parent = os.getpid()
         self.pipe, writer = os.pipe()
-        # Ctrl-C is the parent's to handle. It is blocked, not ignored, since solvers install handlers of their own.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        # These are the parent's to handle, even if they are sent to the whole group. They are blocked, not ignored,
+        # since solvers install handlers of their own.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, ENDING_SIGNALS)
         try:
             self.pid = os.fork()
             if not self.pid:
@@ -130,7 +133,7 @@ def die_with(parent: int) -> None:
                 time.sleep(0.2)
             os._exit(0)
 
-        os.setpgid(0, 0)  # a paused process is sent SIGHUP when its group is orphaned
+        os.setpgid(0, 0)  # a paused process is resumed when its group is orphaned
         threading.Thread(target=watch, daemon=True).start()
     if os.getppid() != parent:
         os._exit(0)

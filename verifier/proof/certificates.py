@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from verifier.core.files import BUNDLED
-from verifier.core.results import Obligation, Report, Result, Verdict
+from verifier.core.results import Obligation, PremiseKind, Report, Result, Verdict
+from verifier.core.saved_files import CERTIFICATES
 from verifier.core.source import Source
 
 FORMAT = 1  # an index of any format ever written must stay readable
-FOLDER = "certificates"
-INDEX = f"{FOLDER}/index.json"
+INDEX = f"{CERTIFICATES}/index.json"
 LONGEST_STEM = 60
 LIBRARIES = ("smt-verifier", "z3-solver", "oxidd", "python-sat")
 
@@ -30,7 +30,8 @@ def with_files(results: Sequence[Result]) -> list[Result]:
 
     def filed(obligation: Obligation) -> Obligation:
         stem = "-".join(re.findall(r"[A-Za-z0-9_]+", obligation.name))[:LONGEST_STEM]
-        file = files.setdefault((obligation.name, obligation.script), f"{FOLDER}/{len(files) + 1:03}-{stem}.smt2")
+        name = f"{CERTIFICATES}/{len(files) + 1:03}-{stem}.smt2"
+        file = files.setdefault((obligation.name, obligation.script), name)
         return replace(obligation, file=file)
 
     def with_certificate(result: Result) -> Result:
@@ -59,16 +60,31 @@ def certificate_files(report: Report, folder: Path) -> dict[str, str]:
                 files[each.file] = _header(report, result, each) + each.script
                 entries.append({"name": each.name, "kind": each.kind.value, "file": each.file})
                 entries[-1]["sha256"] = checksum(files[each.file])
-    index: Json = {
+    index = _claims(report, [_source(source, folder) for source in report.sources]) | {"obligations": entries}
+    index |= {"digest": digest(index), "versions": {name: version(name) for name in LIBRARIES}}
+    return files | {INDEX: json.dumps(index, indent=1) + "\n"}
+
+
+def _claims(report: Report, sources: list[Json]) -> Json:
+    return {
         "format": FORMAT,
         "model": report.model,
         "parameters": dict(report.parameters),
-        "sources": [_source(source, folder) for source in report.sources],
+        "premises": [premise.json for premise in report.premises],
+        "sources": sources,
         "verdicts": [_verdict(result) for result in report.results],
-        "obligations": entries,
     }
-    index |= {"digest": digest(index), "versions": {name: version(name) for name in LIBRARIES}}
-    return files | {INDEX: json.dumps(index, indent=1) + "\n"}
+
+
+def fingerprint(report: Report) -> str:
+    """What a saved report has in common with the index of its own certificates, and with no other."""
+    return index_fingerprint(_claims(report, [{"sha256": checksum(source.text)} for source in report.sources]))
+
+
+def index_fingerprint(index: Mapping[str, Any]) -> str:
+    """Of which text, under which choices, has which verdicts. Where the files are plays no part."""
+    claims = {key: index.get(key) for key in ("model", "parameters", "premises", "verdicts")}
+    return digest(claims | {"sources": [source["sha256"] for source in index["sources"]]})
 
 
 def checksum(text: str) -> str:
@@ -107,6 +123,7 @@ def _header(report: Report, result: Result, obligation: Obligation) -> str:
         "Obligation": [obligation.name],
         "States": [obligation.formula],
         "Model": [report.model, *(f"{name} = {value}" for name, value in report.parameters.items())],
+        **{kind.capitalize(): [each.text for each in report.premises if each.kind is kind] for kind in PremiseKind},
         "Source": dict.fromkeys(places),
         "Restricted by": result.restricted_by,
         "Inferred types": result.inferred_types,

@@ -5,14 +5,17 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from verifier.core.errors import InputError
 from verifier.core.files import BUNDLED, read_source
-from verifier.core.results import Obligation, ObligationKind, Result, Status, Verdict
-from verifier.proof.certificates import FOLDER, FORMAT, INDEX, checksum, digest
+from verifier.core.results import Obligation, ObligationKind, Premise, PremiseKind, Result, Status, Verdict
+from verifier.core.saved_files import CERTIFICATES
+from verifier.proof.binding import strangers
+from verifier.proof.certificates import FORMAT, INDEX, checksum, digest
 
 MAX_FILE_MB = 64
 
@@ -32,12 +35,15 @@ class Saved:
                 raise InputError(f"{folder / INDEX} has format {index['format']!r}; this version reads {FORMAT}")
             self.model = _text(index["model"])
             self.parameters = {name: _text(value) for name, value in index["parameters"].items()}
+            self.premises = tuple(
+                Premise(PremiseKind(each["kind"]), _text(each["text"])) for each in index.get("premises", [])
+            )
             self.obligations = [
                 Obligation(_text(each["name"]), ObligationKind(each["kind"]), Status.UNKNOWN, file=_text(each["file"]))
                 for each in index["obligations"]
             ]
             self._checksums = {each["file"]: each["sha256"] for each in index["obligations"]}
-            self._sources = [(self._source_path(each), each["sha256"]) for each in index["sources"]]
+            self._sources = [(self._source_path(each), each["sha256"], "bundled" in each) for each in index["sources"]]
             self.verdicts = [(_result(each), _texts(each.get("obligations", []))) for each in index["verdicts"]]
         except Damaged as problem:
             raise InputError(f"{folder} has no saved proof: {INDEX}: {problem}") from None
@@ -63,20 +69,31 @@ class Saved:
                 if file not in self._checksums:
                     yield f"{result.name} rests on {file}, which is not among the index's obligations"
         needed = {file for _, files in self.verdicts for file in files}
-        for path in sorted((self._folder / FOLDER).glob("*.smt2")):
-            if (file := f"{FOLDER}/{path.name}") not in needed:
+        for path in sorted((self._folder / CERTIFICATES).glob("*.smt2")):
+            if (file := f"{CERTIFICATES}/{path.name}") not in needed:
                 yield f"{file} belongs to no verdict in the index"
+        yield from strangers(self._index, self._report)
+        for path, expected, is_bundled in self._sources:
+            if not is_bundled and os.path.isfile(path) and (change := _change(path, expected)):
+                yield change
 
-    def changed_sources(self) -> Iterator[str]:
-        for path, expected in self._sources:
+    def warnings(self) -> Iterator[str]:
+        """About sources that cannot speak against the proof. Another release may bundle another text."""
+        for path, expected, is_bundled in self._sources:
             if not os.path.isfile(path):
                 yield f"the source {path} is gone, so it cannot be compared with what was proved"
-                continue
-            try:
-                if checksum(read_source(path).text) != expected:
-                    yield f"the source {path} has changed: the certificates are about its earlier text"
-            except InputError as problem:
-                yield f"a source cannot be compared with what was proved: {problem}"
+            elif is_bundled and (change := _change(path, expected)):
+                yield change
+
+    def _report(self, name: str) -> str | None:
+        """One that is there but cannot be read is empty, which ties it to nothing."""
+        path = self._folder / name
+        if not os.path.lexists(path):
+            return None
+        with suppress(OSError):
+            if path.is_file():
+                return path.read_text(encoding="utf-8-sig", errors="replace")
+        return ""
 
     def _source_path(self, entry: Any) -> Path:
         if "bundled" in entry:
@@ -95,6 +112,15 @@ class Saved:
             return path.read_bytes()
         except (OSError, ValueError) as problem:
             raise Damaged(f"the file cannot be read: {problem}") from None
+
+
+def _change(path: Path, expected: str) -> str:
+    try:
+        if checksum(read_source(path).text) != expected:
+            return f"the source {path} has changed: the certificates are about its earlier text"
+    except InputError as problem:
+        return f"a source cannot be compared with what was proved: {problem}"
+    return ""
 
 
 def _result(entry: Any) -> Result:

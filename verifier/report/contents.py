@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from verifier.core.results import Count, Report
@@ -25,9 +25,9 @@ class Contents:
     @classmethod
     def of(cls, report: Report | Count, run: Simulation | None = None) -> Contents:
         if isinstance(report, Count):
-            notes = [*report.notes, *(f"restricted by {each}" for each in report.restricted_by)]
-            notes += filter(None, [report.reason, "a count has no certificate"])
+            notes = [*report.notes, *filter(None, [report.reason, "a count has no certificate"])]
             heading = Report(report.model, report.parameters, [], notes, interrupted=report.interrupted)
+            heading = replace(heading, premises=report.premises, restricted_by=report.restricted_by)
             return cls(heading, count_json(report), state_count(report))
         report = with_uncertified_marked(report)
         if run is None:
@@ -39,7 +39,14 @@ class Contents:
 
     @property
     def notes(self) -> list[str]:
-        return [*self.report.notes, *(["the run was interrupted"] if self.report.interrupted else [])]
+        report = self.report
+        restrictions = [] if report.results else [f"restricted by {each}" for each in report.restricted_by]
+        return [*report.notes, *restrictions, *(["the run was interrupted"] if report.interrupted else [])]
+
+    @property
+    def fingerprint(self) -> str:
+        """Empty if no certificates are saved with it."""
+        return str(self.json.get("fingerprint", ""))
 
     def witnesses(self) -> Iterator[Witness]:
         if self.run:

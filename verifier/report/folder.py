@@ -17,8 +17,8 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from verifier.core.errors import InputError
+from verifier.core.saved_files import MANIFEST
 
-MANIFEST = ".verify-manifest.json"
 FORMAT = 1
 
 Hashes = dict[str, list[str]]  # a file has two while it is being replaced

@@ -13,7 +13,7 @@ from verifier.report.contents import Contents
 from verifier.report.html_data import PageData
 from verifier.report.matrix import obligations_of
 from verifier.report.plain import one_line, shortened, visible
-from verifier.report.wording import certificate_mark, extent, facts, witness
+from verifier.report.wording import certificate_mark, extent, facts, instance_text, witness
 
 _SCRIPTS = ["elements.js", "values.js", "chart.js", "stepper.js", "matrix.js", "page.js"]
 
@@ -36,6 +36,8 @@ def html_of(contents: Contents) -> str:
         script=Markup(script),
         style_hash=_hash(style),
         script_hash=_hash(script),
+        fingerprint=contents.fingerprint,
+        instance_text=instance_text,
         extent=extent,
         facts=facts,
         certificate_mark=certificate_mark,

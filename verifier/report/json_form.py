@@ -20,13 +20,26 @@ def report_json(report: Report) -> Json:
         "model": report.model,
         "parameters": dict(report.parameters),
         "results": [_result(result) for result in report.results],
+        **present(premises=[each.json for each in report.premises], restricted_by=list(report.restricted_by)),
         **present(notes=list(report.notes), warnings=list(report.warnings), interrupted=report.interrupted or None),
+        **present(fingerprint=_fingerprint(report)),
     }
+
+
+def _fingerprint(report: Report) -> str | None:
+    """Only a report that is being saved has one."""
+    if not any(result.certificate or result.uncertified for result in report.results):
+        return None
+    from verifier.proof.certificates import fingerprint
+
+    return fingerprint(report)
 
 
 def simulation_json(report: Report, run: Simulation) -> Json:
     facts = {"seed": run.seed, "ending": run.ending, "checked": run.checked, "unchecked": run.unchecked}
-    return report_json(report) | facts | trace_json(run.trace)
+    document = report_json(report) | facts | trace_json(run.trace)
+    document.pop("fingerprint", None)  # a run has no certificates
+    return document
 
 
 def count_json(count: Count) -> Json:
@@ -39,6 +52,7 @@ def count_json(count: Count) -> Json:
         **present(
             seconds=round(count.seconds, 3),
             reason=count.reason,
+            premises=[each.json for each in count.premises],
             restricted_by=list(count.restricted_by),
             notes=list(count.notes),
             interrupted=count.interrupted or None,

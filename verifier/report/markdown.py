@@ -11,7 +11,7 @@ from verifier.report.chart import steps_of
 from verifier.report.contents import Contents
 from verifier.report.matrix import Matrix, obligations_of
 from verifier.report.plain import abridged, counted, one_line, shortened, visible
-from verifier.report.wording import Witness, certificate_mark, extent, facts, obligation_tally, witness
+from verifier.report.wording import Witness, certificate_mark, extent, facts, instance_text, obligation_tally, witness
 
 MOST_ROWS = 60  # past this, only the rows with something unproved
 MOST_COLUMNS = 12  # side by side
@@ -33,6 +33,8 @@ def _blocks(contents: Contents, timings: bool) -> Iterator[str]:
     yield f"# {_prose(report.model)}"
     if report.parameters:
         yield "With " + ", ".join(_code(shortened(f"{name} = {value}")) for name, value in report.parameters.items())
+    if report.premises:
+        yield "\n".join(f"- {each.kind.capitalize()}: {_code(each.text)}" for each in report.premises)
     yield _prose(contents.headline)
     if report.results:
         headings = ["verdict", "property", "extent", "engine", "certificate", *(["time"] if timings else [])]
@@ -42,7 +44,7 @@ def _blocks(contents: Contents, timings: bool) -> Iterator[str]:
     if contents.run:
         yield from _trace(contents.run)
     for result in report.results:
-        yield f"## {result.verdict}: {_code(shortened(result.name))}"
+        yield f"## {result.verdict}: {_code(shortened(result.name))}{_instance(result)}"
         yield "\n".join(
             f"- {fact.label}: {(_code if fact.is_formula else _prose)(fact.text)}" for fact in facts(result)
         )
@@ -50,11 +52,17 @@ def _blocks(contents: Contents, timings: bool) -> Iterator[str]:
             yield from _obligations(obligations)
         if found := witness(result):
             yield from _trace(found)
+    if contents.fingerprint:
+        yield f"Fingerprint, by which `verify recheck` ties this report to its certificates: `{contents.fingerprint}`"
+
+
+def _instance(result: Result) -> str:
+    return f" with {_code(instance_text(result))}" if result.instance else ""
 
 
 def _verdict_row(result: Result) -> list[str]:
     verdict = f"**{result.verdict}**{' (restricted)' if result.restricted_by else ''}"
-    name = _code(shortened(result.name, LONGEST_NAME))
+    name = _code(shortened(result.name, LONGEST_NAME)) + _instance(result)
     return [verdict, name, extent(result), result.engine, certificate_mark(result), f"{result.seconds:.2f} s"]
 
 

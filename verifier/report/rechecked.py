@@ -14,6 +14,7 @@ def recheck_json(recheck: Recheck) -> Json:
         "schema": SCHEMA,
         "model": recheck.model,
         "parameters": recheck.parameters,
+        "premises": [premise.json for premise in recheck.premises],
         "solver": recheck.solver,
         "obligations": [
             {"name": each.name, "status": each.status.value, "file": each.file, "seconds": round(each.seconds, 3)}
@@ -46,6 +47,7 @@ def _is_confirmed(recheck: Recheck, result: Result) -> bool:
 
 def _lines(recheck: Recheck) -> Iterator[str]:
     yield ", ".join([recheck.model, *(f"{name} = {value}" for name, value in recheck.parameters.items())])
+    yield from map(str, recheck.premises)
     for result in recheck.verdicts:
         if not result.certificate:
             state = "no certificate"

@@ -10,16 +10,16 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from verifier.core.results import Count, Report
+from verifier.core.saved_files import CERTIFICATES, HTML, JSON, MARKDOWN, TRACES
 from verifier.report.contents import Contents
 from verifier.report.folder import Folder
 from verifier.report.itf import itf_json
+from verifier.report.json_form import present
 from verifier.report.markdown import markdown_of
 
 if TYPE_CHECKING:
     from verifier.engines.simulation import Simulation
 
-JSON, MARKDOWN, HTML = "report.json", "report.md", "report.html"
-TRACES, CERTIFICATES = "traces", "certificates"
 LONGEST_STEM = 80
 
 
@@ -60,4 +60,5 @@ def _traces(contents: Contents, folder: Folder) -> Iterator[tuple[str, str]]:
             taken.add(name.lower())
             report = contents.report
             about = {"source": report.model, "parameters": report.parameters, "name": found.name}
+            about |= present(premises=[each.json for each in report.premises], restricted_by=list(report.restricted_by))
             yield f"{TRACES}/{name}", json.dumps(itf_json(found.trace, about | {"description": found.title})) + "\n"

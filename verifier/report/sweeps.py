@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, replace
 from typing import TextIO
 
@@ -14,6 +14,7 @@ from verifier.report.json_form import SCHEMA, Json, present, report_json
 from verifier.report.page import BAD, OPEN, STRONG, Page
 from verifier.report.plain import one_line, shortened, visible
 from verifier.report.terminal import STYLES, write_report
+from verifier.report.wording import assignments
 
 LONGEST_HEADING = 32
 
@@ -65,29 +66,43 @@ def _write_counterexamples(sweep: Sweep, page: Page, file: TextIO) -> None:
                 page.flush()
 
 
-def _remarks(outcome: Outcome) -> Iterator[str]:
+def _remarks(outcome: Outcome, swept: Collection[str]) -> Iterator[str]:
     if outcome.problem:
         yield f"{_without_verdict(outcome)}: {outcome.problem}"
     elif not outcome.report:
         yield f"unknown: {outcome.stopped}"
     else:
+        if fixed := {name: value for name, value in outcome.report.parameters.items() if name not in swept}:
+            yield f"with {', '.join(assignments(fixed))}"
+        yield from map(str, outcome.report.premises)
         yield from (f"note: {note}" for note in outcome.report.notes)
         yield from (f"warning: {warning}" for warning in outcome.report.warnings)
         for result in outcome.report.results:
             yield from (f"restricted by: {each}" for each in result.restricted_by)
             if result.verdict is Verdict.UNKNOWN:
                 yield f"unknown: {result.reason}"
+            elif result.verdict is Verdict.HOLDS and result.checked_by:
+                yield f"Checked by: {result.checked_by}"
+
+
+def _swept(sweep: Sweep, model: str) -> set[str]:
+    """The parameters that the table's sizes stand for."""
+    reports = [each.report for each in sweep.outcomes if each.model == model and each.report]
+    return {
+        name for each in reports for name, value in each.parameters.items() if reports[0].parameters.get(name) != value
+    }
 
 
 def _write_remarks(sweep: Sweep, page: Page) -> None:
     """Each once, with the sizes that it is about."""
     sizes: dict[tuple[str, str], list[str]] = defaultdict(list)
+    swept = {model: _swept(sweep, model) for model in {outcome.model for outcome in sweep.outcomes}}
     for outcome in sweep.outcomes:
-        for remark in dict.fromkeys(_remarks(outcome)):
+        for remark in dict.fromkeys(_remarks(outcome, swept[outcome.model])):
             sizes[outcome.model, remark] += [] if outcome.size is None else [str(outcome.size)]
     for (model, remark), values in sizes.items():
         where = f"{model}, {sweep.parameter} = {', '.join(values)}" if values else model
-        page.line((f"{where}: ", OPEN), shortened(remark))
+        page.line((f"{where}: ", OPEN), remark)
     if sizes:
         page.line()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import groupby
 from typing import TextIO
 
 from verifier.core.results import Count, ObligationKind, Report, Result, Status, Trace, Verdict
@@ -10,8 +11,9 @@ from verifier.report.obligations import LONGEST_NAME, write_obligations
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
 from verifier.report.plain import shortened
 from verifier.report.traces import write_counterexample_to_induction, write_run
-from verifier.report.wording import BUILT_IN, certificate_text, extent, state_count
+from verifier.report.wording import BUILT_IN, assignments, certificate_text, extent, instance_text, state_count
 
+LONGEST_PARAMETER = 200
 LONGEST_INVARIANT = 10_000  # up to here it is shown whole, so that it can be copied
 
 STYLES = {
@@ -34,16 +36,17 @@ class ReportWriter:
     def __init__(self, file: TextIO) -> None:
         self._page = Page(file)
         self._notes: list[str] | None = None  # those in the heading, once that is written
-        self._written: set[tuple[str, Verdict, float]] = set()  # a result may gain its certificate later
+        # With what had checked each by then. A result may gain its certificate, and further checks, later.
+        self._written: dict[tuple[str, Verdict, float], str] = {}
         self._traces: list[Trace] = []
 
     def write_part(self, report: Report) -> None:
         page = self._page
         if self._notes is None:
             self._notes = report.notes
-            _write_heading(page, report)
+            write_heading(page, report)
         for result in [result for result in report.results if _identity(result) not in self._written]:
-            self._written.add(_identity(result))
+            self._written[_identity(result)] = result.checked_by
             page.line()
             _write_verdict(page, result)
             with page.indented():
@@ -53,6 +56,10 @@ class ReportWriter:
     def write_rest(self, report: Report) -> None:
         page = self._page
         self.write_part(report)
+        if late := [result for result in report.results if result.checked_by != self._written[_identity(result)]]:
+            page.line()
+            for result in late:
+                page.line((f"{shortened(result.name, LONGEST_NAME)}: Checked by: {result.checked_by}", QUIET))
         if (self._traces or any(result.invariant for result in report.results)) and len(report.results) > 1:
             page.line()
             page.line(("Summary", STRONG))
@@ -72,7 +79,7 @@ class ReportWriter:
 
 def write_count(count: Count, file: TextIO) -> None:
     page = Page(file)
-    _write_heading(page, count)
+    write_heading(page, count)
     page.line()
     if count.states is None:
         page.line((Verdict.UNKNOWN, OPEN), ("  the number of states", STRONG), (f"  ({count.seconds:.2f} s)", QUIET))
@@ -98,9 +105,11 @@ def _write_certificates(page: Page, report: Report) -> None:
                 page.line((f"    It assumes: {shortened(assumption)}", QUIET))
 
 
-def _write_heading(page: Page, report: Report | Count) -> None:
-    parameters = ", ".join(f"{name} = {shortened(value, 60)}" for name, value in report.parameters.items())
-    page.line((report.model, STRONG), f" with {parameters}" if parameters else "")
+def write_heading(page: Page, report: Report | Count, ending: str = "") -> None:
+    parameters = ", ".join(assignments(report.parameters, LONGEST_PARAMETER))
+    page.line((report.model, STRONG), f" with {parameters}" if parameters else "", ending)
+    for kind, premises in groupby(report.premises, key=lambda premise: premise.kind):
+        page.line((f"{kind.capitalize()}: ", QUIET), "; ".join(shortened(premise.text) for premise in premises))
     _write_notes(page, report.notes)
 
 
@@ -121,6 +130,7 @@ def _write_verdict(page: Page, result: Result, width: int = 0) -> None:
     page.line(
         (result.verdict.ljust(width), STYLES[result.verdict]),
         (f"  {shortened(result.name, LONGEST_NAME)}", STRONG),
+        (f"  with {instance_text(result)}" if result.instance else "", STYLES[result.verdict]),
         (f"  ({', '.join(facts)})", QUIET),
         ("  restricted" if result.restricted_by else "", OPEN),
     )

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from verifier.core.results import Count, Obligation, ObligationKind, Report, Result, Status, Trace, Verdict
-from verifier.report.plain import counted
+from verifier.report.plain import LONGEST_VALUE, counted, shortened
 
 BUILT_IN = "Built into the sorts, and checked against Init and Next"
 
@@ -28,6 +28,15 @@ def extent(result: Result) -> str:
     if result.k is not None:
         return f"k = {result.k}"
     return "" if result.depth is None else f"no counterexample within {counted(result.depth, 'step')}"
+
+
+def instance_text(result: Result) -> str:
+    """With open constants, the values at which it fails."""
+    return ", ".join(assignments(result.instance))
+
+
+def assignments(values: Mapping[str, str], longest: int = LONGEST_VALUE) -> list[str]:
+    return [f"{name} = {shortened(value, longest)}" for name, value in values.items()]
 
 
 def verdict_tally(report: Report) -> str:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import signal
 from collections.abc import Sequence
+from functools import cache
 from math import ceil, inf
 from time import monotonic
 
@@ -16,15 +18,26 @@ NO_LIMIT = 2**31 - 1  # fits Z3's parameters; it reads 2**32 - 1 megabytes as no
 LEAST_SECONDS = 0.1  # Z3 loses part of its work when it is stopped
 
 
+@cache
+def leave_ctrl_c_alone() -> None:
+    """Z3 would take the signal for itself. A version that lacks the switch answers it with a page of text."""
+    import z3  # type: ignore[import-untyped]
+
+    if signal.SIGINT in signal.pthread_sigmask(signal.SIG_BLOCK, []):  # as in a worker, where no handler runs
+        return
+    if z3.Context().param_descrs().get_kind("ctrl_c") != z3.Z3_PK_INVALID:
+        z3.set_param("ctrl_c", False)
+
+
 class Z3Solver:
     def __init__(self, budget: Budget) -> None:
-        import z3  # type: ignore[import-untyped]
+        import z3
 
         self._z3 = z3
         self._budget = budget
         self._script = Script()
         self._is_broken = False
-        z3.set_param("ctrl_c", False)  # or Z3 takes the signal for itself
+        leave_ctrl_c_alone()
         # A soft limit: at the hard one, `memory_max_size`, Z3's parser ends the process.
         z3.set_param("memory_high_watermark_mb", ceil(min((budget.memory_gb or 0) * 1024, NO_LIMIT)))
         self._context = z3.Context()

@@ -10,6 +10,7 @@ from time import monotonic, sleep, time
 from typing import Any
 
 from verifier.core.errors import InputError
+from verifier.portfolio.interruption import INTERRUPTION
 from verifier.portfolio.supervision import INTERRUPTED, TURN_SECONDS
 from verifier.solvers.solver import OUT_OF_TIME, Budget, Exhausted, Undecided
 from verifier.sweep.local import Job, OnEnd, Transcript
@@ -45,6 +46,7 @@ def run_on_cluster(address: str, jobs: Sequence[Job], budget: Budget, cores: int
                 if future and future.done() and (transcript := _fetch(future)):
                     del waiting[place]
                     on_end(place, transcript)
+            INTERRUPTION.honour()
             sleep(TURN_SECONDS)
     except KeyboardInterrupt:
         stop = INTERRUPTED

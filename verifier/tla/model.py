@@ -24,7 +24,9 @@ class TlaModel:
         self.sources = specification.sources
         self.invariant_names = specification.invariants
         self.restricted_by = specification.restricted_by
+        self.premises = specification.premises
         self.notes = specification.notes
+        self.warnings = specification.warnings
         self._machine = TlaMachine(specification)
         self._machine.check_assumptions()
 
@@ -39,14 +41,13 @@ class TlaModel:
     def conjunction(self, formulas: Sequence[str]) -> str:
         if len(formulas) < 2:
             return formulas[0] if formulas else "TRUE"
-        return " /\\ ".join(text if text.replace("!", "").isidentifier() else f"({text})" for text in formulas)
+        return " /\\ ".join(text if text.replace("!", "").isidentifier() else _bracketed(text) for text in formulas)
 
     def negation(self, predicate: str) -> str:
         expr = self.specification.expression(predicate)
         if expr.level > Level.STATE:
             raise InputError("what is to be reached must be a state predicate", expr.location)
-        # Lines of its own keep a comment from hiding the bracket, and a list's bullets aligned.
-        return f"~(\n{predicate}\n)" if "\n" in predicate or "\\*" in predicate else f"~({predicate})"
+        return f"~{_bracketed(predicate)}"
 
     def parts(self, name: str) -> Sequence[Part]:
         specification = self.specification
@@ -69,6 +70,11 @@ class TlaModel:
             return compile_for_search(self._machine, purpose)
         self._require_behaviour(purpose.candidate)
         return compile_for_induction(self._machine, purpose.candidate)
+
+
+def _bracketed(text: str) -> str:
+    """Lines of its own keep a comment from hiding the bracket, and a list's bullets aligned."""
+    return f"(\n{text}\n)" if "\n" in text or "\\*" in text else f"({text})"
 
 
 def load_tla(

@@ -23,6 +23,7 @@ from verifier.tla.specification import Specification
 from verifier.tla.syntax import Binder, Level, Op
 
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
+_ROLES = {INIT: "the initial condition", STEP: "the step relation", IMPLIES: "the invariants"}
 # `§` is no part of TLA+, so no formula ends like this.
 _PART = re.compile(r"(?P<whole>.+) § (?P<kind>init|step|implies|fairness)(?: (?P<which>[\w!]+))?", re.DOTALL)
 
@@ -40,17 +41,16 @@ def parts_of(specification: Specification, name: str) -> list[Part]:
     whole = specification.expression(name)
     if whole.level is Level.ACTION or specification.next is None:
         return []
-    conjuncts: list[_Conjunct] = []
-    _cut(whole, Op.AND, lambda expr, route: conjuncts.append(_conjunct(expr, route)))
-    kinds = {conjunct.kind for conjunct in conjuncts}
+    found: list[tuple[_Conjunct, s.Expr]] = []
+    _cut(whole, Op.AND, lambda expr, route: found.append((_conjunct(expr, route), expr)))
     by_action = {action: f"{name} § {STEP} {action}" for action in action_names(specification.next)}
     return [
-        Part(f"{name} § {kind}", kind, name, by_action if kind is STEP else {})
-        for kind in (INIT, STEP, IMPLIES)
-        if kind in kinds
+        Part(f"{name} § {kind}", kind, _stated(exprs) or f"{role} of {name}", by_action if kind is STEP else {})
+        for kind, role in _ROLES.items()
+        if (exprs := [expr for conjunct, expr in found if conjunct.kind is kind])
     ] + [
         Part(f"{name} § {FAIRNESS} {number}", FAIRNESS, conjunct.name, {})
-        for number, conjunct in enumerate(conjuncts, 1)
+        for number, (conjunct, _) in enumerate(found, 1)
         if conjunct.kind is FAIRNESS
     ]
 
@@ -123,6 +123,23 @@ def _conjunct(expr: s.Expr, route: Sequence[s.Definition]) -> _Conjunct:
         case s.Builtin(op=Op.ALWAYS, arguments=(s.Expr(level=Level.CONSTANT | Level.STATE),)):
             return _Conjunct(IMPLIES, name)
     return _Conjunct(FAIRNESS, name)
+
+
+def _stated(conjuncts: Sequence[s.Expr]) -> str | None:
+    """What they ask of one state or step, in names that mean the same in the root module. None if it has no such."""
+
+    def named(expr: s.Expr) -> str | None:
+        match expr:
+            case s.Call(arguments=(), definition=definition) if not definition.is_let:
+                return definition.name
+            case s.Builtin(op=Op.ALWAYS, arguments=(body,)):
+                return named(body)
+            case s.Subscripted() if (action := named(expr.action)) and (subscript := named(expr.subscript)):
+                return f"[{action}]_{subscript}"
+        return None
+
+    names = list(filter(None, map(named, conjuncts)))
+    return " /\\ ".join(names) if len(names) == len(conjuncts) else None
 
 
 def only_action(relation: s.Expr, name: str) -> s.Expr | None:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from verifier.core.results import Premise
 from verifier.core.source import Source
-from verifier.tla.syntax import Expr, Variable
+from verifier.tla.syntax import Definition, Expr, Variable
+from verifier.tla.values import Order
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,12 @@ class Specification:
     constraints: tuple[Expr, ...]
     action_constraints: tuple[Expr, ...]
     restricted_by: tuple[str, ...]
+    premises: tuple[Premise, ...]
     notes: tuple[str, ...]
+    warnings: tuple[str, ...]
     atoms: frozenset[object]  # every string and model value that the user's modules and configuration mention
+    order: Order  # in which TLC sorts this model's values
+    replaced: Mapping[Definition, Definition]  # for each override of a definition, the module's own
     # Resolves a name, or any expression, in the root module; the same text gives the same object.
     expression: Callable[[str], Expr]
     defined_names: tuple[str, ...]  # the root module's definitions without parameters

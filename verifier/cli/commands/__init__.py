@@ -12,6 +12,7 @@ from verifier.cli.commands.refine import refine
 from verifier.cli.commands.simulate import simulate
 from verifier.cli.commands.states import states
 from verifier.cli.jobs import as_job
+from verifier.cli.repeats import OneValueCommand
 
 app = Typer(
     help="Prove or refute properties of TLA+ and Promela models, as they are written.",
@@ -23,4 +24,4 @@ app = Typer(
     pretty_exceptions_enable=False,
 )
 for command in (check, bmc, induct, refine, states, simulate, recheck, export, models):
-    app.command()(as_job(command))
+    app.command(cls=OneValueCommand)(as_job(command))

@@ -6,11 +6,13 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from verifier import api
-from verifier.api.reports import cut_short, nothing_decided, report_of
+from verifier.api.reports import report_of
+from verifier.api.unfinished import cut_short, nothing_decided
 from verifier.cli.options import Engine, Properties, Rank, Reach, Shared, Shortest
 from verifier.cli.output import Printer
 from verifier.cli.watching import watching
 from verifier.core.results import Event, Result
+from verifier.portfolio.supervision import INTERRUPTED
 from verifier.solvers.solver import Exhausted
 
 
@@ -48,6 +50,7 @@ def check(
             report = shared.in_time(
                 lambda: api.check(model, limits=shared.limits, on_event=on_event, certify=shared.certify, **asked)
             )
-        except Exhausted as problem:
-            report = cut_short(nothing_decided(model, properties or (), reach or ()), decided, str(problem))
+        except (Exhausted, KeyboardInterrupt) as problem:
+            undecided = nothing_decided(model, properties or (), reach or (), shared.certify)
+            report = cut_short(undecided, decided, str(problem) or INTERRUPTED)
     return printer.finish(report)

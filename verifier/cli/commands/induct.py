@@ -6,6 +6,7 @@ from typer import Option
 
 from verifier import api
 from verifier.api.bundled import defaults_for
+from verifier.api.reports import distinct
 from verifier.cli.options import Properties, Rank, Shared, Solver
 from verifier.cli.output import print_report
 
@@ -13,7 +14,8 @@ from verifier.cli.output import print_report
 def induct(
     shared: Shared,
     inv: Annotated[
-        str | None, Option(metavar="EXPR", help="The state predicate to prove. Default: the model's invariants.")
+        list[str] | None,
+        Option(metavar="EXPR", help="The state predicate to prove; several are conjoined. Default: the model's own."),
     ] = None,
     k: Annotated[int, Option("--k", metavar="K", help="Try induction over 1 to K steps.")] = 1,
     properties: Properties = None,
@@ -21,11 +23,8 @@ def induct(
     rank: Rank = None,
 ) -> int:
     """Prove an invariant by induction, and properties from it."""
-    if inv is None:
-        defaults = defaults_for(shared.model)
-        inv, properties = defaults.invariant, properties or list(defaults.goals)
-    model = shared.load()
-    report = shared.in_time(
-        lambda: api.induct(model, inv, properties or (), k, shared.limits, solver, shared.certify, rank)
-    )
+    model, defaults = shared.load(), defaults_for(shared.model)
+    invariant = model.conjunction(distinct(inv)) if inv else defaults.invariant
+    goals = properties or (() if inv else defaults.goals)
+    report = shared.in_time(lambda: api.induct(model, invariant, goals, k, shared.limits, solver, shared.certify, rank))
     return print_report(report, shared)

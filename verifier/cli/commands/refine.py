@@ -6,6 +6,7 @@ from typer import Option
 
 from verifier import api
 from verifier.api.bundled import defaults_for
+from verifier.api.reports import distinct
 from verifier.cli.options import Engine, Rank, Shared, Shortest, Solver
 from verifier.cli.output import print_report
 from verifier.cli.watching import watching
@@ -16,7 +17,8 @@ def refine(
     shared: Shared,
     to: Annotated[str | None, Option(metavar="FORMULA", help="The specification, such as 'TD!Spec'.")] = None,
     using: Annotated[
-        str | None, Option(metavar="EXPR", help="An invariant to prove and then use. By default none is needed.")
+        list[str] | None,
+        Option(metavar="EXPR", help="An invariant to prove and then use; several are conjoined. Default: none."),
     ] = None,
     engine: Engine = api.EngineName.AUTO,
     shortest: Shortest = False,
@@ -28,10 +30,11 @@ def refine(
     target = defaults_for(shared.model).target if to is None else to
     if target is None:
         raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
+    lemma = model.conjunction(distinct(using)) if using else None
     with watching() as on_event:
         report = shared.in_time(
             lambda: api.refine(
-                model, target, using, shared.limits, engine, shortest, on_event, solver, shared.certify, rank
+                model, target, lemma, shared.limits, engine, shortest, on_event, solver, shared.certify, rank
             )
         )
     return print_report(report, shared)

@@ -38,12 +38,13 @@ def simulate(
 
 def _write(run: Simulation, report: Report, file: TextIO) -> None:
     from verifier.report.page import BAD, OPEN, QUIET, STRONG, Page
+    from verifier.report.terminal import write_heading
     from verifier.report.traces import write_run
 
     page = Page(file)
-    page.line((report.model, STRONG), f": a random run with --seed {run.seed}")
-    for note in report.notes:
-        page.line(("note: ", OPEN), note)
+    write_heading(page, report, f": a random run with --seed {run.seed}")
+    for restriction in report.restricted_by:
+        page.line(("Restricted by: ", OPEN), shortened(restriction))
     page.line()
     write_run(page, run.trace)
     page.line()
@@ -57,4 +58,6 @@ def _write(run: Simulation, report: Report, file: TextIO) -> None:
         page.line("No failure on this run, which proves nothing: ", ", ".join(map(shortened, run.checked)))
     if run.unchecked:
         page.line(("Liveness is not checked by a finite run: " + ", ".join(map(shortened, run.unchecked)), QUIET))
+    for warning in report.warnings:
+        page.line((f"warning: {warning}", OPEN))
     page.flush()

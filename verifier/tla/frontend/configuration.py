@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
+from verifier.tla.display import format_value
 from verifier.tla.frontend.expressions import MAX_NESTING, number, unquote
 from verifier.tla.frontend.parsing import comment_end
 from verifier.tla.values import FALSE, TRUE, ModelValue, Value
 
-_EXPERIMENTAL = ("_PERIODIC", "_RL_REWARD", "_POSSIBLE")
-UNUSED = ("VIEW", "SYMMETRY", "ALIAS", "POSTCONDITION", "TYPE", "TYPE_CONSTRAINT", *_EXPERIMENTAL)
-_SINGLE = ("SPECIFICATION", "INIT", "NEXT", "CHECK_DEADLOCK")
-_LISTS = ("CONSTANT", "INVARIANT", "PROPERTY", "CONSTRAINT", "ACTION_CONSTRAINT", *UNUSED)
+UNUSED = ("VIEW", "SYMMETRY", "ALIAS", "_PERIODIC", "_RL_REWARD")  # they steer TLC's search, or its output
+UNCHECKED = ("POSTCONDITION", "_POSSIBLE")  # TLC fails if one of these does
+_SINGLE = ("SPECIFICATION", "INIT", "NEXT", "CHECK_DEADLOCK", *UNUSED)
+_LISTS = ("CONSTANT", "INVARIANT", "PROPERTY", "CONSTRAINT", "ACTION_CONSTRAINT", *UNCHECKED)
 _KEYWORDS = {
     **{word: word for word in (*_SINGLE, *_LISTS)},
     **{word + "S": word for word in ("CONSTANT", "INVARIANT", "CONSTRAINT", "ACTION_CONSTRAINT", "POSTCONDITION")},
@@ -43,6 +45,11 @@ class Setting:
     replacement: Word | None
     text: str
 
+    def __str__(self) -> str:
+        arguments = f"({', '.join(map(format_value, self.arguments))})" if self.arguments else ""
+        module = f"[{self.module.text}]" if self.module else ""
+        return f"{self.name.text}{arguments} {'<-' if self.replacement else '='} {module}{self.text}"
+
 
 @dataclass
 class Configuration:
@@ -50,14 +57,23 @@ class Configuration:
     sections: defaultdict[str, list[Word]] = field(default_factory=lambda: defaultdict(list))
     atoms: set[object] = field(default_factory=set)
 
+    def in_force(self) -> dict[Setting, Setting]:
+        """For each setting, the one that counts for its name. As in TLC, that is the last, but `<-` wins over `=`."""
+
+        def subject(setting: Setting) -> tuple[object, ...]:
+            return setting.name.text, setting.module and setting.module.text, setting.arguments and setting
+
+        winners = {subject(each): each for each in sorted(self.settings, key=lambda each: bool(each.replacement))}
+        return {setting: winners[subject(setting)] for setting in self.settings}
+
 
 def parse_configuration(source: Source) -> Configuration:
     configuration = Configuration()
-    reader = _Reader(source, configuration.atoms)
+    reader = _Reader(source, configuration.atoms, lambda literal: literal[1:-1])  # TLC reads no escapes here
     while reader.next.text:
         word = reader.take()
         if word.text not in _KEYWORDS:
-            hint = suggestion(word.text, _KEYWORDS)
+            hint = keyword_hint(word)
             raise InputError(f"expected a keyword such as CONSTANT, but found `{word.text}`{hint}", word.location)
         keyword = _KEYWORDS[word.text]
         section = configuration.sections[keyword]
@@ -76,11 +92,19 @@ def parse_configuration(source: Source) -> Configuration:
     return configuration
 
 
+def keyword_hint(word: Word) -> str:
+    return suggestion(word.text, _KEYWORDS)
+
+
+def starts_like_configuration(source: Source) -> bool:
+    return _words(source)[0].text in _KEYWORDS
+
+
 def parse_value(source: Source, atoms: set[object]) -> Value | None:
-    """None unless the whole text is a value as a configuration would write it."""
+    """None unless the whole text is a value as a configuration would write it. Its strings are as in a module."""
     found = set(atoms)
     try:
-        reader = _Reader(source, found)
+        reader = _Reader(source, found, unquote)
         value = reader.value()
     except InputError:
         return None
@@ -91,8 +115,8 @@ def parse_value(source: Source, atoms: set[object]) -> Value | None:
 
 
 class _Reader:
-    def __init__(self, source: Source, atoms: set[object]) -> None:
-        self._atoms = atoms
+    def __init__(self, source: Source, atoms: set[object], string_of: Callable[[str], str]) -> None:
+        self._atoms, self._string_of = atoms, string_of
         self._model_values = {atom.name: atom for atom in atoms if isinstance(atom, ModelValue)}
         self._words = _words(source)[::-1]
         self._taken: list[str] = []
@@ -124,8 +148,7 @@ class _Reader:
         if arguments and not is_value:
             raise self._expected("`=`")
         if not is_value and not self.accept("<-"):
-            hint = suggestion(name.text, _KEYWORDS)
-            raise InputError(f"expected `=` or `<-` after `{name.text}`{hint}", name.location)
+            raise InputError(f"expected `=` or `<-` after `{name.text}`{keyword_hint(name)}", name.location)
         module = None
         if self.accept("["):
             module = self.name("a module's name")
@@ -156,7 +179,7 @@ class _Reader:
             return TRUE if text == "TRUE" else FALSE
         is_string = len(text) > 1 and text[0] == '"'
         wanted = "a number, a string, a model value or a set (for anything else, use `Name <- Definition`)"
-        atom = unquote(self.take().text) if is_string else self._model_value(self.name(wanted).text)
+        atom = self._string_of(self.take().text) if is_string else self._model_value(self.name(wanted).text)
         self._atoms.add(atom)
         return atom
 

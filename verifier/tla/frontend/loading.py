@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import glob
+import os
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,9 +12,12 @@ from types import MappingProxyType
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
+from verifier.core.results import Premise, PremiseKind
 from verifier.core.source import Location
-from verifier.tla.frontend.configuration import UNUSED, Configuration, Word, parse_configuration
+from verifier.tla.frontend.configuration import UNCHECKED, UNUSED, Configuration, Word, parse_configuration
 from verifier.tla.frontend.expressions import MAX_NESTING
+from verifier.tla.frontend.finding import configuration_beside
+from verifier.tla.frontend.interning import order_of
 from verifier.tla.frontend.levels import require
 from verifier.tla.frontend.modules import LIBRARY
 from verifier.tla.frontend.parsing import locate_offset
@@ -42,12 +45,16 @@ def load_specification(
     with _deep_recursion():
         root = Root(path, include)
         _check_translated(root)
-        config = config or _configuration_beside(path)
+        warnings: list[str] = []
+        notes = []
+        if config is None and (config := configuration_beside(path)) and config.name != f"{path.stem}.cfg":
+            notes.append(f"there is no {path.stem}.cfg, so {config.name} is the configuration")
         config_sources = [read_source(config)] if config else []
         configuration = parse_configuration(config_sources[0]) if config else Configuration()
-        root.configure(configuration, defines, open_constants)
         sections = configuration.sections
-        behaviour = _behaviour(root, sections, spec)
+        _check_sections(root, sections)
+        root.configure(configuration, defines, open_constants)
+        behaviour, named = _behaviour(root, sections, spec)
 
         def checked(keyword: str, highest: Level) -> tuple[Expr, ...]:
             return tuple(_checked(root, word, keyword, highest) for word in sections[keyword])
@@ -63,11 +70,25 @@ def load_specification(
             return f"built-in {name}" if name in root.symbols else name
 
         unused = listed(*UNUSED)
+        premises = [
+            Premise(PremiseKind.CONFIGURATION, _as_named(config, path) if config else "no configuration file"),
+            *([Premise(PremiseKind.SPECIFICATION, named)] if named else []),
+            *(Premise(PremiseKind.OVERRIDE, each) for each in root.overrides),
+        ]
         if not use_constraints:
-            unused += listed("CONSTRAINT", "ACTION_CONSTRAINT")
+            set_aside = listed("CONSTRAINT", "ACTION_CONSTRAINT")
+            premises.append(Premise(PremiseKind.OPTION, f"--no-constraint: without {', '.join(set_aside) or 'any'}"))
+            unused += set_aside
             sections["CONSTRAINT"] = sections["ACTION_CONSTRAINT"] = []
         checked("INVARIANT", Level.STATE)
-        checked("PROPERTY", Level.TEMPORAL)
+        properties = zip(sections["PROPERTY"], checked("PROPERTY", Level.TEMPORAL), strict=True)
+        invariants = tuple(dict.fromkeys(word.text for word in sections["INVARIANT"]))
+        warnings += [
+            f"PROPERTY {word.text} is a state predicate, so it is checked in the initial states alone; "
+            "to check it in every state, list it under INVARIANT"
+            for word, expr in properties
+            if expr.level is Level.STATE and word.text not in invariants
+        ]
         assumptions = (each.definition.body for each in root.module.assumptions)
         return Specification(
             name=path.name,
@@ -78,7 +99,7 @@ def load_specification(
             initial=behaviour.initial,
             next=behaviour.next,
             temporal=tuple(behaviour.temporal),
-            invariants=tuple(dict.fromkeys(word.text for word in sections["INVARIANT"])),
+            invariants=invariants,
             properties=tuple(dict.fromkeys(word.text for word in sections["PROPERTY"])),
             check_deadlock=all(word.text == "TRUE" for word in sections["CHECK_DEADLOCK"]),
             deadlock_name=built_in("deadlock"),
@@ -86,8 +107,12 @@ def load_specification(
             constraints=checked("CONSTRAINT", Level.STATE),
             action_constraints=checked("ACTION_CONSTRAINT", Level.ACTION),
             restricted_by=(*listed("CONSTRAINT", "ACTION_CONSTRAINT"), *root.restrictions),
-            notes=(*root.notes, *behaviour.notes, *(f"{each} is not used" for each in unused)),
+            premises=tuple(premises),
+            notes=(*notes, *root.notes, *behaviour.notes, *(f"{each} is not used" for each in unused)),
+            warnings=tuple(dict.fromkeys(warnings)),
             atoms=frozenset(configuration.atoms | root.modules.resolver.strings),
+            order=order_of(root, configuration, defines),
+            replaced=root.replaced,
             expression=expression,
             defined_names=tuple(
                 name
@@ -98,9 +123,20 @@ def load_specification(
         )
 
 
-def _configuration_beside(module: Path) -> Path | None:
-    """Of several, the one with a lower-case extension."""
-    return max(filter(Path.is_file, module.parent.glob(f"{glob.escape(module.stem)}.[cC][fF][gG]")), default=None)
+def _as_named(config: Path, module: Path) -> str:
+    """Enough of its path to tell it from a namesake beside the module, and nothing that depends on the machine."""
+    file, folder = Path(os.path.abspath(config)), os.path.abspath(module.parent)
+    return file.relative_to(folder).as_posix() if file.is_relative_to(folder) else f".../{file.parent.name}/{file.name}"
+
+
+def _check_sections(root: Root, sections: Mapping[str, list[Word]]) -> None:
+    for words in sections.values():
+        for word in words:
+            root.require_name(word)
+    for keyword in UNCHECKED:
+        for word in sections.get(keyword, ()):
+            message = f"{keyword} is not supported, so `{word.text}` would go unchecked; take it out to check the rest"
+            raise Unsupported(message, word.location)
 
 
 @contextmanager
@@ -128,11 +164,12 @@ def _check_translated(root: Root) -> None:
             raise InputError(message, locate_offset(source, algorithm.start(), len(algorithm[0].split("\n")[0])))
 
 
-def _behaviour(root: Root, sections: Mapping[str, list[Word]], spec: str | None) -> Behaviour:
+def _behaviour(root: Root, sections: Mapping[str, list[Word]], spec: str | None) -> tuple[Behaviour, str]:
+    """With what the user calls it."""
     variables, start = root.modules.root.variables, Location(root.modules.sources[0], 1)
     formula, initial, step = sections["SPECIFICATION"], sections["INIT"], sections["NEXT"]
     if spec:
-        return split(root.expression(spec), variables, root.levels)
+        return split(root.expression(spec), variables, root.levels), f"--spec {spec}"
     if formula and (initial or step):
         raise InputError("give either SPECIFICATION, or INIT and NEXT, but not both", formula[0].location)
     if bool(initial) != bool(step):
@@ -142,16 +179,17 @@ def _behaviour(root: Root, sections: Mapping[str, list[Word]], spec: str | None)
             for word in (*sections["INVARIANT"], *sections["PROPERTY"]):
                 message = f"the module has no variables, so there is no run to check `{word.text}` on; ASSUME it"
                 raise InputError(message, word.location)
-            return Behaviour()
+            return Behaviour(), ""
         if "Spec" in root.symbols:
             formula = [Word("Spec", start)]
         elif "Init" in root.symbols and "Next" in root.symbols:
             initial, step = [Word("Init", start)], [Word("Next", start)]
         elif root.module.assumptions and not (sections["INVARIANT"] or sections["PROPERTY"]):
-            return Behaviour(notes=["no specification is named, so only the assumptions are checked"])
+            return Behaviour(notes=["no specification is named, so only the assumptions are checked"]), ""
         else:
             message = "the module defines neither `Spec` nor `Init` and `Next`; name its specification with --spec"
             raise InputError(message, start)
     if formula:
-        return split(root.named(formula[0]), variables, root.levels)
-    return Behaviour(_checked(root, initial[0], "INIT", Level.STATE), _checked(root, step[0], "NEXT", Level.ACTION))
+        return split(root.named(formula[0]), variables, root.levels), formula[0].text
+    pair = _checked(root, initial[0], "INIT", Level.STATE), _checked(root, step[0], "NEXT", Level.ACTION)
+    return Behaviour(*pair), f"INIT {initial[0].text}, NEXT {step[0].text}"

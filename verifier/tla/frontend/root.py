@@ -8,7 +8,7 @@ from pathlib import Path
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
-from verifier.tla.frontend.configuration import Configuration, Setting, Word, parse_value
+from verifier.tla.frontend.configuration import Configuration, Setting, Word, keyword_hint, parse_value
 from verifier.tla.frontend.levels import Levels, require
 from verifier.tla.frontend.modules import LIBRARY, Modules
 from verifier.tla.frontend.parsing import parse_expression
@@ -20,7 +20,7 @@ from verifier.tla.values import ModelValue
 
 COMMAND_LINE = Path("<command line>")
 _INFINITE = (Op.NAT, Op.INT, Op.SEQ)
-_STANDARD_SIGNS = {"Integers": ("..", "-"), "Sequences": ("Len(",), "TLC": (":>",)}
+_STANDARD_SIGNS = {"Integers": ("..", "-"), "Sequences": ("Len(",), "TLC": (":>",), "Loose": ("Loosely(",)}
 
 
 class Root:
@@ -31,6 +31,8 @@ class Root:
         self.levels = Levels()
         self.parameters: dict[str, str] = {}
         self.restrictions: list[str] = []
+        self.overrides: list[str] = []  # of definitions; the constants' values are `parameters`
+        self.replaced: dict[Definition, Definition] = {}
         self.notes: list[str] = []
         self._names = self.modules.resolver.names
         self._atoms: set[object] = set()
@@ -46,9 +48,13 @@ class Root:
             known = constants if name in left_open else operators
             if name not in known:
                 raise InputError(f"the model has no constant `{name}`{suggestion(name, known)}")
-        for setting in configuration.settings:
-            if setting.name.text not in (*defines, *left_open):
+        for setting, winner in configuration.in_force().items():
+            if setting.name.text in (*defines, *left_open):
+                continue
+            if setting is winner:
                 self._apply(setting, keep_infinite=bool(left_open))
+            elif str(setting) != str(winner):
+                self.notes.append(f"{setting.name.location}: `{setting}` is not used, since `{winner}` wins")
         for name, text in defines.items():
             self._define(name, operators[name], text, configuration.atoms)
         for name in (name for name in left_open if name not in defines):
@@ -93,6 +99,13 @@ class Root:
 
     def named(self, word: Word) -> Expr:
         return self._finished(self._reference(word, ()))
+
+    def require_name(self, word: Word) -> None:
+        """A name that the module lacks may be a misspelt keyword, which would turn its section into more names."""
+        if word.text not in (*self.symbols, "TRUE", "FALSE") and "!" not in word.text:
+            hint = suggestion(word.text, self.symbols) if not word.text.isupper() else ""
+            hint = hint or keyword_hint(word) or suggestion(word.text, self.symbols)
+            raise InputError(f"unknown name `{word.text}`{hint}", word.location)
 
     def _finished(self, expr: Expr) -> Expr:
         self._settle()
@@ -146,7 +159,9 @@ class Root:
             if keep_infinite:
                 self.notes.append(f"the override of {name} is set aside, as a constant is left open")
                 return
-            self.restrictions.append(f"{name} {'<-' if replacement else '='} {setting.text}")
+            self.restrictions.append(str(setting))
+        if not symbol.is_declared:
+            self.overrides.append(str(setting))
         if replacement:
             target = self._target(name, symbol, setting.text, bool(module))
             self._bodies[target] = lambda parameters: self._reference(replacement, parameters)
@@ -163,6 +178,8 @@ class Root:
         at = Location(source, 1)
         if symbol.primitive in _INFINITE:
             self.restrictions.append(f"{name} = {text}")
+        if not symbol.is_declared:
+            self.overrides.append(f"-D {name}={text}")
         self.parameters[name] = text
         if symbol.arities:
             self._bodies[self._target(name, symbol, text)] = lambda own: self._reference(Word(text.strip(), at), own)
@@ -183,6 +200,7 @@ class Root:
             self.parameters[name] = text
         else:
             definition = Definition(name, (), definition.body, definition.location)
+            self.replaced[definition] = symbol.definition
             self._names.overrides[symbol.location, None if everywhere else symbol.imported_by] = definition
         definition.parameters = tuple(Parameter(f"x{place}", arity) for place, arity in enumerate(symbol.arities, 1))
         return definition
