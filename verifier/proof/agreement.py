@@ -164,14 +164,10 @@ def _has_inputs(state: Assignment, wanted: Sequence[tuple[Term, int]]) -> bool |
     It builds in a store of its own, since new terms in the system's would change the text of its certificates.
     """
     terms, order = Terms(), postorder(term for term, _ in wanted)
-    inputs = {
-        term: terms.var_like(term, term.name) for term in order if not (term.args or term.op is CONST or term in state)
-    }
-    known = {
-        term: terms.constant_like(term, term.value if term.op is CONST else state[term])
-        for term in order
-        if term.op is CONST or term in state
-    }
+    values = state | {term: term.value for term in order if term.op is CONST}
+    leaves = [term for term in order if not term.args]
+    inputs = {term: terms.var_like(term, term.name) for term in leaves if term not in values}
+    known = {term: terms.constant_like(term, values[term]) for term in leaves if term in values}
     in_state = Substitution(terms, known | inputs)
     in_state.apply_in_order(term for term in order if term.args)
     goal = terms.all(terms.eq(in_state(term), terms.constant_like(term, value)) for term, value in wanted)
