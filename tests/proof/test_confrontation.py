@@ -51,7 +51,7 @@ def test_a_true_success_says_that_it_was_confronted(check):
     ("as_if", "cause"),
     [
         (replace(UNSAFE, edges=chain(0, 1)), "lacks a step"),
-        (replace(UNSAFE, initial=frozenset({2})), "lacks an initial state"),
+        (replace(UNSAFE, initial=frozenset({2}), edges=[]), "lacks an initial state"),
         (replace(UNSAFE, claims={"Inv": invariant(0, 1, 3)}), "but a run of 3 states gives `violated`"),
     ],
     ids=["step", "initial state", "property"],
