@@ -12,7 +12,7 @@ from verifier.tla.compiler.actions import Evaluators
 from verifier.tla.compiler.compiled import FOR_SEARCH
 from verifier.tla.compiler.layout import Layout, plain_value
 from verifier.tla.compiler.shapes import Shape
-from verifier.tla.values import FALSE, TRUE, function
+from verifier.tla.values import FALSE, PLAIN, TRUE, function
 
 numbers = st.integers(-3, 20) | st.sampled_from([-5000, 1000, 70_000])
 scalars = numbers | st.sampled_from([TRUE, FALSE, "a", "b"])
@@ -35,7 +35,7 @@ def shape_of(members):
 
 def stored(shape, value):
     """The value as it is read back from the shape's variables, or None if it does not fit."""
-    algebra = Evaluators(FOR_SEARCH).fresh().algebra
+    algebra = Evaluators(FOR_SEARCH, PLAIN).fresh().algebra
     terms: Terms = algebra.terms
     layout = Layout(
         algebra, shape, "x", lambda name, span: terms.int_var(name, *span) if span else terms.bool_var(name)

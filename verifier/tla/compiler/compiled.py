@@ -161,14 +161,14 @@ def _sampled(machine: TlaMachine, shapes: Shapes, evaluators: Evaluators) -> Sha
 
 
 def compile_for_search(machine: TlaMachine, purpose: Purpose) -> CompiledTla:
-    specification, evaluators = machine.specification, Evaluators(FOR_SEARCH)
+    specification, evaluators = machine.specification, Evaluators(FOR_SEARCH, machine.specification.order)
     shapes = _sampled(machine, inference.initial_shapes(specification, evaluators), evaluators)
     opening = Opening(purpose.properties) if purpose.unbounded else None
     return _compiled(machine, Encoding(specification, shapes, evaluators), opening)
 
 
 def compile_for_induction(machine: TlaMachine, candidate: str) -> CompiledTla:
-    specification, evaluators = machine.specification, Evaluators(FOR_INDUCTION)
+    specification, evaluators = machine.specification, Evaluators(FOR_INDUCTION, machine.specification.order)
     limits = inference.declared_limits(specification.expression(candidate), evaluators)
     inferred = [v for v in specification.variables if v not in limits or not limits[v].is_complete]
     shapes = inference.initial_shapes(specification, evaluators)
