@@ -43,9 +43,10 @@ PREDICATES = (
     "@Possible(<own> /\\ @After(<test>))",
 )  # fmt: skip
 PROPERTIES = (
-    "@Spec", "@Spec", "[][<its>]_vars", "[][@Next]_vars", "@Fair(<its>)", "@Fair(<own>)", "[]<><<<its>>>_vars",
+    "@Spec", "@Spec", "[][<its>]_vars", "[][@Next]_vars", "[]<><<<its>>>_vars",
     "<test> ~> @Safe", "[]<>@Possible(<its>)", r"[][@Keeps(x) \/ @After(<test>)]_vars",
 )  # fmt: skip
+BEYOND_TLC = ("@Fair(<its>)", "@Fair(<own>)")  # it cannot evaluate the fairness of an action that is a parameter
 
 
 def _over(template: str, u: str, v: str) -> str:
@@ -73,7 +74,7 @@ def _inner(random: Random, root: str) -> File:
     return module("Inner", ["CONSTANTS C, F(_)", "VARIABLES a, b"], definitions)
 
 
-def instance(random: Random) -> Sample:
+def instance(random: Random, for_tlc: bool = False) -> Sample:
     pick = random.choice
     a, b = mapping = pick(RENAMINGS if random.random() < 0.4 else MAPPINGS)
     given = f"a <- {a}, b <- {b}, F <- {pick(FUNCTIONS)}"
@@ -112,7 +113,7 @@ def instance(random: Random) -> Sample:
         "Inv1": pick(("?", "~(?)", r"x = 0 \/ ?", r"y # 1 => ~(?)")).replace("?", fill(pick(PREDICATES))),
     }
     if random.random() < 0.4:
-        definitions["Prop"] = fill(pick(PROPERTIES))
+        definitions["Prop"] = fill(pick(PROPERTIES if for_tlc else PROPERTIES + BEYOND_TLC))
     beside = [_inner(random, " ".join(definitions.values()))]
     if "Middle" in body:
         inside = {"J(C)": f"INSTANCE Inner{pick(('', ' WITH a <- b, b <- a'))}"}

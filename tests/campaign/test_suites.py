@@ -9,6 +9,7 @@ import pytest
 from campaign.planted import planted_text
 from campaign.suites import LANGUAGES, PEERS, SUITES, faults_of, suite_named
 from campaign.trials import samples, trials
+from verifier.core.terms import Terms
 
 
 def run(suite, models):
@@ -20,7 +21,15 @@ def run(suite, models):
 def test_the_engines_agree(name):
     disagreements, tally = run(suite_named(name), 50)
     assert disagreements == []
-    assert min(tally["explicit holds"], tally["explicit violated"]) >= 10
+    assert min(tally["reference holds"], tally["reference violated"], tally["shortest traces"]) >= 10
+    for engine in ("explicit", "bdd", "enumeration", "ic3", "bmc", "induction"):
+        assert tally[f"{engine} decided"] >= max(20, tally[f"{engine} unknown"] / 2), engine
+
+
+def test_a_wrong_compiler_is_noticed(monkeypatch):
+    monkeypatch.setattr(Terms, "add", lambda self, a, b: a)
+    suite = suite_named("tla")
+    assert any(each.problems for each in trials(suite, islice(samples(suite.generate, 0), 50)))
 
 
 @pytest.mark.parametrize("name", PEERS)
