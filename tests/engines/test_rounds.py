@@ -86,7 +86,7 @@ def test_a_swarm_finds_real_runs_to_the_states_of_the_first_round(descriptions):
     round = Round(system, chained=True)
     for number, flag in after_round(system, {(1, 1)}, shortest=False):
         goal = terms.and_(terms.eq(x, terms.integer(number)), terms.eq(p, terms.boolean(flag)))
-        swarm = Swarm(Circuit(round), {x: 1, p: 1}, goal, guesses=())
+        swarm = Swarm(Circuit(round), {x: 1, p: 1}, goal, guesses={})
         state = {x: 1, p: 1}
         for frame in range(swarm.search(monotonic() + 60)):
             for step in round.steps(partial(swarm.read, frame)):

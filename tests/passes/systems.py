@@ -63,9 +63,15 @@ def random_step_test(rng, system):
     return random_test(rng, system.terms, [*system.variables * 2, *system.primed.values(), *system.events])
 
 
+def random_atom(rng, system):
+    """Formulas about processes speak of states alone."""
+    is_of_states = system.stuttering is Stuttering.WHEN_STUCK
+    return atom(random_test(rng, system.terms, system.variables) if is_of_states else random_step_test(rng, system))
+
+
 def random_formula(rng, system, depth):
     if depth == 0 or rng.random() < 0.1:
-        return atom(random_step_test(rng, system))
+        return random_atom(rng, system)
     connective = rng.choice(CONNECTIVES)
     return connect(
         connective, *(random_formula(rng, system, depth - 1) for _ in range(1 if connective in UNARY.values() else 2))
@@ -204,14 +210,14 @@ class SystemMachine:
 
     def test(self, term):
         def test(state, move):
+            move = Move(state) if move is None else move
             after = {self.system.primed[variable]: value for variable, value in move.state}
             return Evaluation(dict(state) | after | dict.fromkeys(move.key[1] if move.key else (), 1))(term)
 
         return test
 
     def concrete(self, formula):
-        operands = tuple(map(self.concrete, formula.operands))
-        return Formula(formula.connective, operands, formula.atom and self.test(formula.atom))
+        return formula.translated(self.test)
 
     def fairness(self):
         return [Fairness(f.name, f.strong, self.test(f.enabled), self.test(f.taken)) for f in self.assumptions.fairness]

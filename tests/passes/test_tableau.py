@@ -91,6 +91,10 @@ def check_one_lasso(seed):
     rng, machine = random_case(seed)
     if not machine.graph or len((path := random_lasso(rng, machine)).keys) > 8:
         return None
+    # An assumed formula asks for whole lassos.
+    machine.assumptions = replace(
+        machine.assumptions, formulas=[*machine.assumptions.formulas, connect(Connective.AND)]
+    )
     accepted = systems.fair_lasso(Product(confined(machine.system, path), machine.assumptions, machine.formula).fair)
     assert (accepted is not None) == is_counterexample(machine, path), seed
     return accepted is not None

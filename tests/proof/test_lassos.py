@@ -4,13 +4,13 @@ from pathlib import PurePath
 import pytest
 
 from tests.engines.graphs import UNDEFINED, Graph, GraphMachine, chain, visited
-from verifier.core.errors import InternalFault
+from verifier.core.errors import EvaluationError, InternalFault
 from verifier.core.model import Path
 from verifier.core.properties import Connective, Fairness, Goal, GoalKind, Property, atom, connect
 from verifier.core.results import StepDescription
 from verifier.core.source import Location, Source
 from verifier.core.system import Stuttering
-from verifier.proof.replay import Replay
+from verifier.proof.replay import ENDLESS_ATOMIC, Replay
 
 
 def at(*states):
@@ -77,7 +77,7 @@ def test_a_real_lasso_becomes_a_trace(machine):
         (Ring(fair=(replace(LEAVING, strong=True),)), AROUND, "does not satisfy leaving"),
         (Ring(fair=(LEAVING,), hidden=(1,)), AROUND, "does not satisfy leaving"),
         (Ring(assumed=(eventually(3),)), AROUND, "temporal formulas"),
-        (Ring(hidden=(1, 2)), AROUND, "no visible state"),
+        (Ring(hidden=(0, 1, 2)), AROUND, "no visible state"),
         (Ring(replace(RING.graph, outside=frozenset({2}))), AROUND, "outside the constraint"),
     ],
 )
@@ -100,6 +100,23 @@ def test_formulas_skip_invisible_states():
         replay(Ring(goal=goal), AROUND)
 
 
+def test_an_endless_invisible_run_repeats_its_last_visible_state():
+    vanishing = Ring(hidden=(1, 2), fair=(replace(LEAVING, enabled=at(0, 1, 2)),))
+    assert replay(vanishing, AROUND).trace.remarks == (ENDLESS_ATOMIC,)
+    with pytest.raises(InternalFault, match="satisfies P"):
+        replay(replace(vanishing, goal=replace(RING.goal, formula=connect(Connective.ALWAYS, atom(at(0))))), AROUND)
+
+
+def test_a_prefix_that_breaks_a_formula_needs_no_loop():
+    machine = Ring(goal=replace(RING.goal, formula=connect(Connective.NOT, eventually(1))))
+    for path in (AROUND, Path([0, 1, 2], [0, 1])):
+        verdict, trace = replay(machine, path)
+        assert (verdict, visited(trace), trace.loop) == ("violated", [0, 1], None)
+    for needs_a_lasso in (replace(machine, stuttering=Stuttering.ALWAYS), replace(machine, assumed=(eventually(2),))):
+        with pytest.raises(InternalFault, match="no loop"):
+            replay(needs_a_lasso, Path([0, 1, 2], [0, 1]))
+
+
 def test_a_trace_ends_at_its_first_bad_step():
     goal = Goal(GoalKind.STEP, "Never2", atom(lambda state, move: move.state != 2))
     assert visited(replay(Ring(goal=goal), Path([0, 1, 2, 3], [0, 1, 3])).trace) == [0, 1, 2]
@@ -120,8 +137,26 @@ def test_an_undefined_step_is_found_past_invisible_states_only():
         Replay(Ring(graph, hidden=(2,)), Path([0], [])).cannot_evaluate_step()
 
 
-@pytest.mark.parametrize(("errors_violate", "expected"), [(False, "error"), (True, "violated")])
-def test_an_undefined_step_on_the_way_ends_the_trace(errors_violate, expected):
+def test_a_lasso_goes_past_another_step_that_is_undefined():
     graph = replace(RING.graph, edges=RING.graph.edges + chain(1, UNDEFINED))
+    verdict, trace = replay(Ring(graph), AROUND)
+    assert (verdict, trace.loop) == ("violated", 1)
+
+
+@pytest.mark.parametrize(("errors_violate", "expected"), [(False, "error"), (True, "violated")])
+def test_an_undefined_step_on_the_way_ends_the_trace(errors_violate, expected, monkeypatch):
+    monkeypatch.setattr(Ring, "moves_between", lambda self, state, *_: self.moves(state))
+    graph = replace(RING.graph, edges=chain(0, 1, UNDEFINED) + chain(2, 1))
     verdict, trace = replay(Ring(graph, errors_violate=errors_violate), AROUND)
     assert (verdict, visited(trace), trace.loop) == (expected, [0, 1], None)
+
+
+def test_a_violating_step_counts_after_an_undefined_one():
+    def test(state, move):
+        if move.state == 1:
+            raise EvaluationError("undefined")
+        return move.state != 2
+
+    machine = Ring(goal=Goal(GoalKind.STEP, "Never2", atom(test)))
+    assert replay(machine, Path([0, 1, 2], [0, 1])).verdict == "violated"
+    assert replay(machine, Path([0, 1], [0])).verdict == "error"

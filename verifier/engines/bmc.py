@@ -4,6 +4,9 @@ A property has finished a depth once no run of that many steps breaks it, ends w
 the guessed ranges. Each of those questions is a task with a depth of its own, and the tasks take turns, so a hard
 question never holds up an easy counterexample. For shortest counterexamples, a task waits for those that come
 before it and could change its property's verdict.
+
+A widening starts every task again. So does something undefined, after which only the defined steps are searched: the
+verdict is then `error`, unless they lead to a violation.
 """
 
 from __future__ import annotations
@@ -14,15 +17,16 @@ from functools import partial
 from math import inf
 from time import monotonic
 
-from verifier.core.errors import Unsupported
+from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.model import MAX_WIDENINGS, Compiled, Machine, Purpose
-from verifier.core.properties import Connective, Formula, GoalKind, Property, connect
+from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, connect
 from verifier.core.results import Result, Verdict
 from verifier.core.system import Run
 from verifier.core.terms import Term
 from verifier.engines.job import Job
-from verifier.engines.questions import Question, goals_of, lower
-from verifier.engines.runs import Lassos, Method, Safety
+from verifier.engines.lassos import Lassos
+from verifier.engines.questions import Question, goals_of, lower, without_definedness
+from verifier.engines.runs import Method, Safety
 from verifier.engines.tasks import InitialErrorTask, LassoTask, Phase, SafetyTask, Task
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.solvers.solver import Budget, Exhausted, Undecided
@@ -30,6 +34,7 @@ from verifier.solvers.solver import Budget, Exhausted, Undecided
 ENGINE = "bmc"
 NO_LONGER_RUN = "no longer run breaks it either"
 ONLY_REFUTES = "a bounded search found no counterexample, and gives no proof"
+NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
 # Tuning: a turn is this long, or this share of the time that its task has had, whichever is more.
 TURN_SECONDS = 0.02
 TURN_SHARE = 0.5
@@ -41,12 +46,31 @@ def run(job: Job) -> None:
     compiled = job.model.compile(Purpose(job.names, exact=job.shortest, unbounded=True))
     bounded = Search(compiled, job.model.machine(), job.names, Method(job.shortest, any_depth=True), job.budget)
     for result in bounded.deepen(None, job.is_open):
-        job.report(result)
-    for name in filter(job.is_open, job.names):
-        result = bounded.result(name, None)
-        if result.verdict not in (Verdict.VIOLATED, Verdict.ERROR):
-            reason = result.reason if result.reason not in ("", NO_LONGER_RUN) else ONLY_REFUTES
-            job.report(replace(result, verdict=Verdict.UNKNOWN, reason=reason))
+        if result.verdict is Verdict.ERROR and not bounded.is_settled(result.name):
+            job.report_undefined(result)
+        else:
+            job.report(result)
+    for name in job.names:
+        if job.is_open(name) and not bounded.is_settled(name):
+            result = bounded.result(name, None)
+            has_reason = result.verdict is not Verdict.ERROR and result.reason not in ("", NO_LONGER_RUN)
+            reason = result.reason if has_reason else ONLY_REFUTES
+            job.report(Result(name, Verdict.UNKNOWN, ENGINE, result.seconds, depth=result.depth, reason=reason))
+
+
+def shortest(compiled: Compiled, machine: Machine, result: Result, budget: Budget) -> Result:
+    """Another engine's violation with a shortest counterexample in place of its own, or else `unknown`."""
+    assert result.trace is not None
+    size = len(result.trace.states) - 1
+    if size == 0:
+        return result
+    bounded = Search(compiled, machine, [result.name], Method(shortest=True), budget)
+    [shorter] = bounded.results(size - 1)
+    if shorter.verdict is Verdict.VIOLATED and shorter.trace:
+        return replace(result, trace=min(result.trace, shorter.trace, key=lambda trace: len(trace.states)))
+    if not (reason := bounded.why_short_of(result.name, size - 1)):
+        return result
+    return Result(result.name, Verdict.UNKNOWN, result.engine, reason=f"{NOT_SHORTEST}: {reason}")
 
 
 def cut_short(result: Result, wanted: int | None, reason: str) -> Result:
@@ -68,8 +92,18 @@ def search(
     return Search(compiled, machine, names, method, budget).results(depth)
 
 
+def _temporal_formulas(claim: Property[Term]) -> list[Formula[Term]]:
+    """Tuning: those that can be conjoined share one search."""
+    joined: list[Formula[Term]] = []
+    apart: list[Formula[Term]] = []
+    for goal in goals_of(claim, GoalKind.TEMPORAL):
+        is_whole = goal.formula.connective is Connective.NEVER or goal.formula.sees_invisible
+        (apart if is_whole else joined).append(goal.formula)
+    return [*apart, connect(Connective.AND, *joined)] if joined else apart
+
+
 def _cost(task: Task) -> float:
-    """The deep pay more, since an easy task would otherwise fill the solver with frames."""
+    """A deep task's time counts for more, since an easy one would otherwise fill the solver with frames."""
     return task.seconds * (task.depth + 1) * (SHARED_TASK_COST if task.name is None else 1)
 
 
@@ -86,7 +120,10 @@ class Search:
         self._refuted: dict[str, Result] = {}
         self._gaps: dict[str, str] = {}  # why a property's tasks do not cover all of it
         self._stopped = ""
-        self._undefined: tuple[tuple[int, Phase], Confirmed] | None = None  # with its position
+        self._errors: dict[str, Result] = {}  # each stands unless the property is refuted
+        self._has_undefined_step = False
+        # Depths that were finished under an earlier guess. No run of so many steps left it, so they are the model's.
+        self._proved: dict[str, float] = {}
         self._widenings = 0
         self._tasks: list[Task] = []
         self._load(compiled)
@@ -102,25 +139,35 @@ class Search:
 
         A `bounded` one is progress. No more time is spent on a property once it is not wanted.
         """
-        finished: dict[str, float] = {}
+        last: dict[str, tuple[Verdict, float]] = {}
         try:
             while task := self._next_task(depth):
                 self._budget.seconds_left()
                 before = list(self._open)
                 self._take_turn(task)
                 for name in before:
-                    if name in self._refuted or finished.get(name, -1) < self._finished(name):
-                        finished[name] = self._finished(name)
+                    found = self._refuted.get(name) or self._errors.get(name)
+                    news = (found.verdict, 0) if found else (Verdict.BOUNDED, self._finished(name))
+                    if name in self._refuted or news != last.get(name, (Verdict.BOUNDED, -1)):
+                        last[name] = news
                         yield self.result(name, None)
                     if not is_wanted(name):
                         self._drop(name)
         except Exhausted as error:
             self._stopped = str(error)
-        if self._undefined:
-            found = self._undefined[1]
-            for name in list(self._open):
-                self._refute(name, found._replace(verdict=Verdict.VIOLATED) if name in self._errors_violate else found)
-                yield self._refuted[name]
+
+    def is_settled(self, name: str) -> bool:
+        """Whether no deeper search can change its verdict."""
+        return name in self._refuted
+
+    def why_short_of(self, name: str, depth: int) -> str:
+        """Empty if every run of this many steps has been searched."""
+        if name not in self._gaps and self._finished(name) >= depth:
+            return ""
+        return self._gaps.get(name) or self._why_stopped(name)
+
+    def _why_stopped(self, name: str) -> str:
+        return next((task.stopped for task in self._tasks_of(name) if task.stopped), self._stopped)
 
     def _drop(self, name: str) -> None:
         self._open = [other for other in self._open if other != name]
@@ -128,11 +175,10 @@ class Search:
 
     def result(self, name: str, wanted: int | None) -> Result:
         """What is known so far, for a caller who wanted this depth."""
-        if name in self._refuted:
-            return self._refuted[name]
+        if found := self._refuted.get(name) or self._errors.get(name):
+            return found
         unknown = Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - self._started)
-        tasks, finished = self._tasks_of(name), self._finished(name)
-        reason = next((task.stopped for task in tasks if task.stopped), self._stopped)
+        finished, reason = self._finished(name), self._why_stopped(name)
         if name in self._gaps or finished < 0:
             return replace(unknown, reason=self._gaps.get(name, reason))
         if wanted is not None and finished >= wanted:
@@ -143,50 +189,54 @@ class Search:
         return cut_short(replace(unknown, verdict=Verdict.BOUNDED, depth=int(finished)), wanted, reason)
 
     def _load(self, compiled: Compiled) -> None:
-        self.compiled = compiled
+        """Sets every task to its first depth."""
+        if self._tasks:
+            self._proved = {name: self._finished(name) for name in self._open if name not in self._gaps}
+        self.compiled, self._gaps = compiled, {}
         claims: dict[str, Property[Term]] = {}
         for name in self._open:
             try:
                 claims[name] = compiled.claim(name)
             except Unsupported as error:
-                self._gaps[name] = str(error)  # it outlasts a widening, since finished depths are not searched again
+                self._gaps[name] = str(error)
         self._errors_violate = {name for name, claim in claims.items() if claim.errors_violate}
-        goals = [goal for claim in claims.values() for goal in claim.goals if goal.kind is not GoalKind.TEMPORAL]
+        asked = {name: without_definedness(claim) if name in self._errors else claim for name, claim in claims.items()}
+        goals = [goal for claim in asked.values() for goal in claim.goals if goal.kind is not GoalKind.TEMPORAL]
         safety = Safety(compiled.system, [goal.test for goal in goals], self._method, self._budget)
         self._tasks = [
             InitialErrorTask(compiled.system, self._method, self._budget),
             SafetyTask(None, Phase.OVERFLOW, safety, Question(safety.steps.overflow)),
-            SafetyTask(None, Phase.ERROR, safety, Question(safety.steps.error)),
         ]
-        for name, claim in claims.items():
+        if not self._has_undefined_step:
+            self._tasks.append(SafetyTask(None, Phase.ERROR, safety, Question(safety.steps.error)))
+        for name, claim in asked.items():
             for phase in (Phase.INITIAL, Phase.STEP, Phase.INVARIANT, Phase.DEADLOCK):
                 try:
                     if goals := goals_of(claim, phase.kind):
                         self._tasks.append(SafetyTask(name, phase, safety, lower(safety.system, goals, safety.steps)))
                 except Unsupported as error:
                     self._gaps[name] = str(error)
-            if goals := goals_of(claim, GoalKind.TEMPORAL):
-                formulas = [goal.formula for goal in goals]
-                formula = connect(Connective.AND, *formulas) if formulas[1:] else formulas[0]
-                self._tasks.append(LassoTask(name, partial(self._lassos, formula)))
+            definedness = [goal for goal in claims[name].goals if goal.is_definedness and name in self._errors]
+            for formula in _temporal_formulas(claim):
+                self._tasks.append(LassoTask(name, partial(self._lassos, formula, definedness)))
 
-    def _lassos(self, formula: Formula[Term]) -> Lassos:
-        return Lassos(self.compiled.system, self.compiled.assumptions(), formula, self._method, self._budget)
+    def _lassos(self, formula: Formula[Term], definedness: Sequence[Goal[Term]]) -> Lassos:
+        compiled = self.compiled
+        return Lassos(compiled.system, compiled.assumptions(), formula, definedness, self._method, self._budget)
 
     def _tasks_of(self, name: str | None) -> list[Task]:
         return [task for task in self._tasks if task.name in (None, name)]
 
     def _finished(self, name: str) -> float:
-        return min((task.depth - 1 for task in self._tasks_of(name) if not task.is_complete), default=inf)
+        depths = (task.depth - 1 for task in self._tasks_of(name) if not task.is_complete)
+        return max(min(depths, default=inf), self._proved.get(name, -1))
 
     def _next_task(self, depth: int | None) -> Task | None:
         live = [task for task in self._tasks if not (task.is_complete or task.stopped)]
         searched = {task.name for task in live}
         if not any(name in searched or name in self._errors_violate or name not in self._gaps for name in self._open):
             return None
-        # Once a step is undefined, only what comes before it still matters.
-        end = self._undefined[0] if self._undefined else (inf if depth is None else depth + 1, 0)
-        ready = [task for task in live if task.position < end]
+        ready = [task for task in live if depth is None or task.depth <= depth]
         if ready and ready[0].phase is Phase.INITIAL_ERROR:
             return ready[0]
         if self._method.shortest:
@@ -211,25 +261,42 @@ class Search:
 
     def _act_on(self, task: Task, run: Run) -> None:
         if task.phase is Phase.OVERFLOW:
-            self._widen(task, run)
+            self._widen(run)
         elif task.phase is Phase.INITIAL_ERROR:
-            self._undefined = task.position, replay_initial_error(self._machine, self._budget.seconds_left)
+            found = replay_initial_error(self._machine, self._budget.seconds_left)
+            for name in self._open:
+                self._refute(name, found.as_violation() if name in self._errors_violate else found)
         elif task.name is None:
-            self._undefined = task.position, Replay(self._machine, self.compiled.follow(run)).cannot_evaluate_step()
+            found = Replay(self._machine, self.compiled.follow(run)).cannot_evaluate_step()
+            self._has_undefined_step = True
+            for name in self._errors_violate.intersection(self._open):
+                self._refute(name, found.as_violation())
+            self._go_past(found, self._open)
         else:
-            self._refute(task.name, Replay(self._machine, self.compiled.follow(run)).breaks(task.name, task.phase.kind))
+            found = Replay(self._machine, self.compiled.follow(run)).breaks(task.name, task.phase.kind)
+            if found.verdict is not Verdict.ERROR:
+                self._refute(task.name, found)
+            elif task.name in self._errors:
+                raise InternalFault(f"a run of defined steps is undefined in the interpreter: {found.trace.broken}")
+            else:
+                self._go_past(found, [task.name])
 
-    def _widen(self, overflow: Task, run: Run) -> None:
+    def _widen(self, run: Run) -> None:
         self._widenings += 1
         if self._widenings > MAX_WIDENINGS:
             raise Undecided(f"the variables' ranges were still too narrow after {MAX_WIDENINGS} widenings")
-        before = {(task.name, task.phase): task for task in self._tasks}
         self._load(self.compiled.widened(run))
-        for task in self._tasks:
-            # No shorter run overflowed, so the answers about those stand.
-            if (earlier := before.get((task.name, task.phase))) and task.phase > Phase.INITIAL:
-                task.depth = max(task.depth, min(earlier.depth, overflow.depth))
-                task.seconds = earlier.seconds
+
+    def _go_past(self, undefined: Confirmed, names: Sequence[str]) -> None:
+        for name in names:
+            self._errors.setdefault(name, undefined.result(name, ENGINE, monotonic() - self._started))
+        if names:
+            try:
+                self._load(self.compiled.past_errors())
+            except Unsupported as problem:
+                for name in names:
+                    self._gaps[name] = str(problem)
+                    self._drop(name)
 
     def _refute(self, name: str, found: Confirmed) -> None:
         self._drop(name)

@@ -41,8 +41,9 @@ class Round:
             self._add(choice.fires, choice.updates, choice.inputs, choice.step)
         self.moves = system.terms.any(stage.taken for stage in self._stages)
 
-    def copies(self, inputs: Sequence[Term]) -> set[Term]:
-        return {stage.inputs[variable] for stage in self._stages for variable in inputs if variable in stage.inputs}
+    def copies(self, variable: Term) -> list[Term]:
+        """Of an input."""
+        return [stage.inputs[variable] for stage in self._stages if variable in stage.inputs]
 
     def is_finite(self, questions: Sequence[Term]) -> bool:
         roots = [*self.system.variables, self.system.initial, *self.definitions.values(), *questions]

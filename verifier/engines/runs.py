@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from time import monotonic
 
-from verifier.core.properties import Formula
-from verifier.core.system import Assumptions, FairSystem, Run, Step, System
+from verifier.core.system import Run, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution
 from verifier.engines.choice import Choice
@@ -17,10 +16,8 @@ from verifier.engines.frames import BitFrames, Frames, WordFrames
 from verifier.engines.questions import Question
 from verifier.engines.rounds import Round
 from verifier.engines.swarm import Swarm
-from verifier.passes.looping import Looping
-from verifier.passes.shortening import shorten, shorten_lasso
+from verifier.passes.shortening import shorten
 from verifier.passes.slicing import Slice
-from verifier.passes.tableau import Product
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.solver import Budget
 
@@ -31,10 +28,6 @@ EARLY_SWARM_SHARE = 5
 EARLY_ROUNDS = 200
 SWARM_SECONDS = 0.01
 LONGEST_SWARM_SECONDS = 0.05
-# Tuning: the search for a loop of one stuttering step, beside the search for any loop.
-REST_HEAD_START = 4.0
-REST_SHARE = 3
-MAX_REST_FRAME = 32
 
 
 @dataclass(frozen=True)
@@ -48,9 +41,14 @@ class Paths:
     """The finite runs of a system. `questions` are all that will be asked, and only choose the solver."""
 
     def __init__(
-        self, system: System, questions: Sequence[Term], method: Method, budget: Budget, guesses: Sequence[Term] = ()
+        self,
+        system: System,
+        questions: Sequence[Term],
+        method: Method,
+        budget: Budget,
+        guesses: Mapping[Term, bool] | None = None,
     ) -> None:
-        self._guesses = guesses
+        self._guesses = guesses or {}
         round = self._round = Round(system, chained=not method.shortest)
         is_bits = method.solver == SolverName.CADICAL or (
             method.solver == SolverName.AUTO and round.is_finite(questions)
@@ -125,74 +123,3 @@ class Safety:
             step = question.step.step(inputs)
             run = Run([*run.states, self.system.successor(run.states[-1], step)], [*run.steps, step])
         return self._slice.restore(run)
-
-
-class Lassos:
-    """Fair lassos that break a formula. The step that closes one does not count towards its depth.
-
-    Tuning: most loops only repeat the last state, and a search for those needs no copy of the state. If any depth
-    will do, that search comes first, and takes most of the time.
-    """
-
-    def __init__(
-        self, system: System, assumptions: Assumptions, formula: Formula[Term], method: Method, budget: Budget
-    ) -> None:
-        self._product = Product(system, assumptions, formula)
-        fair = self._product.fair
-        roots = [*fair.justice, *(event for pair in fair.compassion for event in pair)]
-        # The shortest loop of a slice may have to be repeated before the whole state recurs.
-        self._slice = Slice(fair.system, [*roots, *(fair.system.variables if method.shortest else ())])
-        self._fair = FairSystem(self._slice.system, fair.justice, fair.compassion)
-        self._method = method
-        self._paths_of = partial(
-            Paths, questions=[], method=method, budget=budget, guesses=self._product.automaton.inputs
-        )
-        self._stuttering = self._fair.system.commands[-1]
-        self._rests = self._rests_fairly()
-        self._rest_frame = 0
-        self._rest_credit = REST_HEAD_START  # in seconds
-
-    def search(self, depth: int, until: float) -> Run | bool | None:
-        """A lasso, or False if there is none of this depth, or None if that is not known yet."""
-        started, method = monotonic(), self._method
-        if method.any_depth and not method.shortest and self._rest_credit > 0 and self._rest_frame <= MAX_REST_FRAME:
-            run = self._search_rest(until)
-            self._rest_credit -= monotonic() - started
-            return run and self._restored(run)
-        looping, paths = self._loops
-        # Chained, opening the loop shares a round with its first step.
-        answer = paths.search(depth + 1 + method.shortest, looping.closed, until)
-        self._rest_credit += (monotonic() - started) * REST_SHARE
-        return self._restored(looping.restore(paths.found()[0])) if answer else answer
-
-    @cached_property
-    def _loops(self) -> tuple[Looping, Paths]:
-        looping = Looping(self._fair)
-        return looping, self._paths_of(looping.system)
-
-    @cached_property
-    def _rest_paths(self) -> Paths:
-        return self._paths_of(self._fair.system)
-
-    def _rests_fairly(self) -> Term:
-        """Where one stuttering step is a fair loop."""
-        system, command = self._fair.system, self._stuttering
-        terms, during = system.terms, system.during(command)
-        return terms.and_(
-            system.fires(command),
-            *(terms.eq(variable, value) for variable, value in command.updates.items()),
-            *map(during, self._fair.justice),
-            *(during(terms.implies(*pair)) for pair in self._fair.compassion),
-        )
-
-    def _search_rest(self, until: float) -> Run | None:
-        answer = self._rest_paths.search(self._rest_frame, self._rests, until)
-        self._rest_frame += answer is False
-        if not answer:
-            return None
-        run, inputs = self._rest_paths.found(self._stuttering.inputs)
-        return Run(run.states, [*run.steps, Step(self._stuttering, inputs)], len(run.steps))
-
-    def _restored(self, run: Run) -> Run:
-        short = run if self._method.shortest else shorten_lasso(self._fair, run)
-        return self._product.restore(self._slice.restore(short))

@@ -44,7 +44,7 @@ class Simulator:
     def __init__(self, machine: Machine, names: Sequence[str], seed: int, budget: Budget) -> None:
         self._machine, self._seed, self._random, self._budget = machine, seed, Random(seed), budget
         self._results: list[Result] = []
-        self._watch = Watch(machine, names, ENGINE, self._results.append)
+        self._watch = Watch(machine, names, ENGINE, self._results.append, self._results.append)
         self._states: list[State] = []
         self._moves: list[Move] = []
         self._failure: Trace | None = None
@@ -64,6 +64,7 @@ class Simulator:
             if found.verdict is Verdict.ERROR:
                 ending = str(self._undefined(found))
         kinds = {name: {goal.kind for goal in claim.goals} for name, claim in self._watch.open.items()}
+        kinds = {name: each for name, each in kinds.items() if name not in self._watch.errors}
         checked = [name for name in kinds if kinds[name] and GoalKind.TEMPORAL not in kinds[name]]
         unchecked = [name for name in kinds if GoalKind.TEMPORAL in kinds[name]]
         return Simulation(self._seed, trace, ending, self._failure is not None, self._results, checked, unchecked)

@@ -7,7 +7,7 @@ Groce, Zhang, Eide, Chen and Regehr, Swarm Testing, ISSTA 2012).
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from time import monotonic
 
@@ -25,19 +25,21 @@ HURRIED_ROUNDS = 16
 class Swarm:
     """Looks for a frame where `term` is true, in runs from the state `first`.
 
-    `guesses` are an automaton's inputs. Half of the runs make each as soon as they can.
+    `guesses` are an automaton's inputs. Half of the runs make each true one as soon as they can, and no run makes a
+    false one.
     """
 
-    def __init__(self, circuit: Circuit, first: Assignment, term: Term, guesses: Sequence[Term]) -> None:
+    def __init__(self, circuit: Circuit, first: Assignment, term: Term, guesses: Mapping[Term, bool]) -> None:
         self._circuit = circuit
         self._random = Random(0)
         self._goal = circuit.bit(term)
         self._wanted = {circuit.bit(variable) >> 1: process for variable, process in circuit.round.wanted.items()}
         choices = {*circuit.inputs, *circuit.inputs_of([term])}.difference(circuit.round.wanted)
-        self._guesses = [
-            circuit.bit(variable) >> 1
-            for variable in sorted(circuit.round.copies(guesses), key=lambda variable: variable.id)
-        ]
+        self._guesses = {
+            circuit.bit(copy) >> 1: is_made
+            for guess, is_made in guesses.items()
+            for copy in circuit.round.copies(guess)
+        }
         self._choices = sorted(choices, key=lambda variable: variable.id)
         self._first = [
             ALL * (first[variable] - int(variable.lo) >> place & 1)
@@ -105,8 +107,8 @@ class Swarm:
             self._set(node, awake[process] & (half() | half() | self._eager & half()))
         for variable in self._choices:
             self._choose(variable)
-        for node in self._guesses:
-            self._set(node, values[2 * node] | self._prompt)
+        for node, is_made in self._guesses.items():
+            self._set(node, values[2 * node] | self._prompt if is_made else 0)
         for gate, a, b, is_negated in self._gates:
             runs = values[gate] = values[a] & values[b]
             if is_negated:

@@ -10,14 +10,26 @@ from verifier.core.properties import GoalKind, Property
 from verifier.core.results import Result, Verdict
 from verifier.proof.replay import Confirmed, Replay
 
+Report = Callable[[Result], None]
+
 
 class Watch:
-    """Each property gets one result. Whatever is refuted has been replayed."""
+    """Each property gets one `report`. Whatever is refuted has been replayed.
 
-    def __init__(self, machine: Machine, names: Iterable[str], engine: str, report: Callable[[Result], None]) -> None:
-        self._machine, self._engine, self._report = machine, engine, report
+    Its first error goes to `report_undefined` and leaves it open, since a violation would count for more.
+    """
+
+    def __init__(
+        self, machine: Machine, names: Iterable[str], engine: str, report: Report, report_undefined: Report
+    ) -> None:
+        self._machine, self._engine = machine, engine
+        self._report, self._report_undefined = report, report_undefined
         self.open: dict[str, Property[Test]] = {}
-        self.tests: dict[GoalKind, list[tuple[str, Test]]] = {kind: [] for kind in GoalKind}
+        self.errors: dict[str, Confirmed] = {}
+        # The shortest violation of each property in `patient` waits in `withheld`, until the search settles it.
+        self.patient: set[str] = set()
+        self.withheld: dict[str, Confirmed] = {}
+        self.tests: dict[GoalKind, dict[str, list[Test]]] = {kind: {} for kind in GoalKind}
         for name in names:
             try:
                 self.open[name] = claim = machine.claim(name)
@@ -26,38 +38,61 @@ class Watch:
                 continue
             for goal in claim.goals:
                 if goal.kind is not GoalKind.TEMPORAL:
-                    self.tests[goal.kind].append((name, goal.test))
+                    self.tests[goal.kind].setdefault(name, []).append(goal.test)
 
     def check(self, kind: GoalKind, state: State, move: Move | None, path: Callable[[], Path]) -> None:
         """`path` gives a run that ends in the state or, if there is one, with the move."""
-        for name, test in self.tests[kind]:
+        for name, tests in self.tests[kind].items():
             try:
-                if name not in self.open or test(state, move):
+                for test in tests:
+                    if not test(state, move):
+                        break
+                else:
                     continue
             except EvaluationError:
-                pass
+                if name in self.errors:
+                    continue
             except Unsupported as problem:
                 self.give_up(name, problem)
                 continue
             self.refute(name, kind, path())
 
+    def is_undefined(self, name: str, kind: GoalKind, state: State, move: Move | None) -> bool:
+        try:
+            all(test(state, move) for test in self.tests[kind].get(name, ()))
+        except EvaluationError:
+            return True
+        return False
+
     def refute(self, name: str, kind: GoalKind, path: Path) -> None:
-        self._fail(name, Replay(self._machine, path).breaks(name, kind))
+        if name not in self.withheld or len(path.states) < len(self.withheld[name].trace.states):
+            self._fail(name, Replay(self._machine, path).breaks(name, kind))
 
     def fail_all(self, undefined: Confirmed) -> None:
         for name, claim in list(self.open.items()):
-            self._fail(name, undefined._replace(verdict=Verdict.VIOLATED) if claim.errors_violate else undefined)
+            self._fail(name, undefined.as_violation() if claim.errors_violate else undefined)
 
     def give_up(self, name: str, problem: Unsupported) -> None:
-        self.settle(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
+        self._close(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
 
-    def settle(self, result: Result) -> None:
-        self.drop(result.name)
-        self._report(result)
+    def settle(self, name: str) -> None:
+        """For when no further search can change the verdict."""
+        found = self.withheld.get(name) or self.errors.get(name)
+        self._close(found.result(name, self._engine) if found else Result(name, Verdict.HOLDS, self._engine))
 
     def drop(self, name: str) -> None:
         self.open.pop(name, None)
-        self.tests = {kind: [entry for entry in tests if entry[0] != name] for kind, tests in self.tests.items()}
+        self.tests = {kind: {n: each for n, each in tests.items() if n != name} for kind, tests in self.tests.items()}
+
+    def _close(self, result: Result) -> None:
+        self.drop(result.name)
+        self._report(result)
 
     def _fail(self, name: str, found: Confirmed) -> None:
-        self.settle(found.result(name, self._engine))
+        if found.verdict is not Verdict.ERROR:
+            self.withheld[name] = found
+            if name not in self.patient:
+                self.settle(name)
+        elif name not in self.errors:
+            self.errors[name] = found
+            self._report_undefined(found.result(name, self._engine))

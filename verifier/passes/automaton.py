@@ -5,30 +5,76 @@ subformula is owed, and guesses are inputs, so the next state is a function of t
 
 Invariant: on an accepted run, a subformula is true wherever it is needed. Conversely, a run on which the formula
 is true is accepted by always choosing an operand that is true, and ending each `until` as early as possible.
+
+On a lasso the bits may need several laps to repeat. A tight automaton needs one (Schuppan and Biere, TACAS 2005):
+where the loop opens it takes on any further obligations, and it may close with fewer. That is sound, since more
+obligations accept no more runs. It is complete, since the obligations that are true there are true after each lap.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from verifier.core.properties import Edge, Formula
+from verifier.core.properties import Formula
 from verifier.core.terms import Term, Terms
 from verifier.passes.normal_form import Kind, Node, NormalForm
 
 
-class Automaton:
-    """Accepts the runs on which `formula` is true. Its terms are over its variables, its inputs and the atoms."""
+class _Latch(NamedTuple):
+    is_set: Term
+    was_set: Term  # before this position
 
-    def __init__(self, terms: Terms, formula: Formula[Term]) -> None:
+
+class Seam(NamedTuple):
+    """How an automaton's variables join the end of a loop to its start, in place of being equal there."""
+
+    variables: Sequence[Term]
+    inputs: Sequence[Term]
+    opening: Mapping[Term, Term]  # updates, where the loop starts
+    closed: Term  # where it ends
+
+
+class Reader:
+    """An automaton that takes one step at each position. Its terms are over its variables, inputs and the atoms."""
+
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms
         self.initial: dict[Term, int] = {}  # every variable, with its first value
         self.inputs: list[Term] = []
         self.updates: dict[Term, Term] = {}
+        self.guard = terms.true  # true at every position
         self.justice: list[Term] = []  # each is true at infinitely many positions
         self.done = terms.false  # where it accepts, whatever follows
-        self._terms = terms
+        self.seam = Seam((), (), {}, terms.true)
+
+    @property
+    def variables(self) -> tuple[Term, ...]:
+        return tuple(self.initial)
+
+    def _bit(self, name: str, first: bool = False) -> Term:
+        bit = self._terms.bool_var(name)
+        self.initial[bit] = int(first)
+        return bit
+
+
+class Acceptor(Reader, ABC):
+    @abstractmethod
+    def accepts_repetition(self) -> Term:
+        """Where it accepts if this position repeats for ever."""
+
+
+class Automaton(Acceptor):
+    """Accepts the runs on which `formula` is true."""
+
+    def __init__(self, terms: Terms, formula: Formula[Term], tight: bool = False) -> None:
+        super().__init__(terms)
+        self._tight = tight
+        self._owed: list[tuple[Term, Node]] = []  # each subformula that the variables can ask for, and where they do
         self._forms = NormalForm(terms)
         self._conditions: list[Term] = []
-        self._latches = {terms.true: terms.true}
+        self._latches = {terms.true: _Latch(terms.true, terms.true)}
         root = self._forms.of(formula)
         self._at_start = set(root.operands if root.kind is Kind.AND else (root,))
         self._start: Term | None = None
@@ -36,27 +82,45 @@ class Automaton:
         while self._needs:
             node = max(self._needs, key=lambda node: node.number)  # so all its users have been expanded
             self._expand(node, terms.any(self._needs.pop(node)))
-        self.guard = terms.all(self._conditions)  # true at every position
+        self.guard = terms.all(self._conditions)
         self.justice = [term for term in dict.fromkeys(self.justice) if term is not terms.true]
+        self.done = self._discharged(repeats=False)
+        if tight:
+            self.seam = self._raising_seam()
 
-    @property
-    def variables(self) -> tuple[Term, ...]:
-        return tuple(self.initial)
+    def accepts_repetition(self) -> Term:
+        return self._discharged(repeats=True)
+
+    def _discharged(self, repeats: bool) -> Term:
+        terms = self._terms
+        return terms.all(terms.implies(owed, self._forms.at_one_position(node, repeats)) for owed, node in self._owed)
+
+    def _raising_seam(self) -> Seam:
+        terms, bits = self._terms, self.variables
+        more = {bit: terms.bool_var("ltl.more") for bit in bits if bit is not self._start}
+        copies = {bit: self._bit("ltl.loop") for bit in bits}
+        raised = {bit: terms.or_(bit, more.get(bit, terms.false)) for bit in bits}
+        closed = terms.all(terms.implies(bit, copies[bit]) for bit in bits)
+        return Seam(self.variables, list(more.values()), raised | {copies[bit]: raised[bit] for bit in bits}, closed)
 
     def _expand(self, node: Node, need: Term) -> None:
         terms = self._terms
         if node.kind is Kind.ALWAYS:
-            self._always(node.operands[0], terms.true if node in self._at_start else self._latch(need))
+            latch = self._latch(terms.true if node in self._at_start else need)
+            self._owed.append((latch.was_set, node))
+            self._always(node.operands[0], latch.is_set)
             return
         if node.kind in (Kind.UNTIL, Kind.WEAK_UNTIL):
             self._until(node, need)
             return
         if node in self._at_start and node is not self._forms.true:
+            self._owed.append((self._first_position(), node))
             need = terms.or_(need, self._first_position())
         if node.test is not None:
             self._conditions.append(terms.implies(need, node.test))
         elif node.kind is Kind.NEXT:
-            owed = self._bit("next")
+            owed = self._bit("ltl.next")
+            self._owed.append((owed, node.operands[0]))
             self.updates[owed] = need
             self._demand(node.operands[0], owed)
         elif node.kind is Kind.AND:
@@ -79,7 +143,8 @@ class Automaton:
 
     def _until(self, node: Node, need: Term) -> None:
         terms, (left, right) = self._terms, node.operands
-        owed = self._bit("until", first=node in self._at_start)
+        owed = self._bit("ltl.until", first=node in self._at_start)
+        self._owed.append((owed, node))
         active = terms.or_(need, owed)
         if right.kind is Kind.AND and right.operands[1:] == (left,) and right.operands[0].test:
             ends = right.operands[0].test  # a release: the rest is needed either way
@@ -91,8 +156,9 @@ class Automaton:
         self._demand(left, waiting)
         if node.kind is Kind.UNTIL:
             self.justice.append(terms.not_(waiting))
-        if need is terms.false and node in self._at_start:  # it ends only once, so its own bit remembers that
-            self._add_latch(ending, terms.not_(waiting))
+        # It ends only once, so its own bit remembers that. In a tight automaton a bit that is clear may owe nothing.
+        if need is terms.false and node in self._at_start and not self._tight:
+            self._add_latch(ending, _Latch(terms.not_(waiting), terms.not_(owed)))
 
     def _needed_at_once(self, node: Node) -> list[Term]:
         """Tests that are true wherever the formula is. A guess that heeds them seldom blocks a step."""
@@ -105,52 +171,23 @@ class Automaton:
         if need is not self._terms.false:
             self._needs.setdefault(node, []).append(need)
 
-    def _latch(self, need: Term) -> Term:
-        """True from the first position where `need` is."""
+    def _latch(self, need: Term) -> _Latch:
+        """Set from the first position where `need` is true."""
         if need not in self._latches:
-            bit = self._bit("always")
+            bit = self._bit("ltl.always")
             self.updates[bit] = self._terms.or_(bit, need)
-            self._add_latch(need, self.updates[bit])
+            self._add_latch(need, _Latch(self.updates[bit], bit))
         return self._latches[need]
 
-    def _add_latch(self, need: Term, latch: Term) -> None:
-        self._latches[need] = self._latches[latch] = latch
+    def _add_latch(self, need: Term, latch: _Latch) -> None:
+        self._latches[need] = self._latches[latch.is_set] = latch
 
     def _first_position(self) -> Term:
         if self._start is None:
-            self._start = self._bit("start", first=True)
+            self._start = self._bit("ltl.start", first=True)
             self.updates[self._start] = self._terms.false
         return self._start
-
-    def _bit(self, role: str, first: bool = False) -> Term:
-        bit = self._terms.bool_var(f"ltl.{role}")
-        self.initial[bit] = int(first)
-        return bit
 
     def _input(self) -> Term:
         self.inputs.append(self._terms.bool_var("ltl.choice"))
         return self.inputs[-1]
-
-
-class GivenAutomaton:
-    """The automaton of a NEVER formula, in the same form. Its state is a binary number, and its inputs are the next."""
-
-    def __init__(self, terms: Terms, formula: Formula[Term]) -> None:
-        atoms, edges = list(formula.atoms()), formula.edges
-        width = max((edge.target or 0 for edge in edges), default=0).bit_length()
-        self.variables = tuple(terms.bool_var("never.state") for _ in range(width))
-        self.inputs = [terms.bool_var("never.choice") for _ in range(width)]
-        self.initial = dict.fromkeys(self.variables, 0)
-        self.updates = dict(zip(self.variables, self.inputs, strict=True))
-
-        def has_value(bits: Sequence[Term], number: int) -> Term:
-            return terms.all(bit if number >> place & 1 else terms.not_(bit) for place, bit in enumerate(bits))
-
-        def is_taken(edge: Edge) -> Term:
-            tests = (atoms[index] if truth else terms.not_(atoms[index]) for index, truth in edge.condition)
-            arrives = terms.true if edge.target is None else has_value(self.inputs, edge.target)
-            return terms.and_(has_value(self.variables, edge.source), arrives, *tests)
-
-        self.guard = terms.any(is_taken(edge) for edge in edges if edge.target is not None)
-        self.justice = [terms.any(is_taken(edge) for edge in edges if edge.accepts)]
-        self.done = terms.any(is_taken(edge) for edge in edges if edge.target is None)

@@ -7,20 +7,44 @@ commands are chained. Soundness: a system with infinitely many states can have a
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from verifier.core.system import Command, FairSystem, Run, Step
+from verifier.core.errors import Unsupported
+from verifier.core.system import Command, FairSystem, Run, Step, System
 from verifier.core.terms import Term
+from verifier.core.walk import Assignment
+from verifier.passes.automaton import Seam
+
+MAX_UNROLLED_STEPS = 20_000
+
+
+def played(system: System, first: Assignment, steps: Sequence[Step], loop: int | None) -> Run:
+    """The run of these steps. Those from `loop` on are repeated until the whole state recurs, or raises Unsupported."""
+    states, taken = [first], list(steps[:loop])
+    for step in taken:
+        states.append(system.successor(states[-1], step))
+    if loop is None:
+        return Run(states, taken)
+    starts: dict[tuple[int, ...], int] = {}
+    while (start := tuple(states[-1].values())) not in starts:
+        if starts and len(taken) > MAX_UNROLLED_STEPS:
+            raise Unsupported(f"a run breaks the property, but does not repeat within {MAX_UNROLLED_STEPS} steps")
+        starts[start] = len(taken)
+        for step in steps[loop:]:
+            taken.append(step)
+            states.append(system.successor(states[-1], step))
+    return Run(states[:-1], taken, starts[start])
 
 
 class Looping:
     """`system` reaches a state where `closed` is true, in one more step than a fair lasso has."""
 
-    def __init__(self, fair: FairSystem) -> None:
+    def __init__(self, fair: FairSystem, seam: Seam) -> None:
         whole = self._whole = fair.system
-        terms = whole.terms
+        terms, joined = whole.terms, set(seam.variables)
         changing = dict.fromkeys(variable for command in whole.commands for variable in command.updates)
-        copies = {variable: terms.var_like(variable, f"{variable.name}.loop") for variable in changing}
+        copies = {each: terms.var_like(each, f"{each.name}.loop") for each in changing if each not in joined}
         at_copy = terms.all(terms.eq(variable, copy) for variable, copy in copies.items())
         is_open = terms.bool_var("loop")
         justice = (terms.true, *fair.justice)  # a loop has at least one step
@@ -29,12 +53,13 @@ class Looping:
         self.closed = terms.and_(
             is_open,
             at_copy,
+            seam.closed,
             *(seen[event] for event in justice),
             *(terms.implies(seen[first], seen[second]) for first, second in fair.compassion),
         )
         reset = {is_open: terms.true} | dict.fromkeys(seen.values(), terms.false)
-        opens = reset | {copy: variable for variable, copy in copies.items()}
-        self._opening = Command("open the loop", None, (), terms.true, opens, error=terms.false, overflow=terms.false)
+        opens = reset | {copy: variable for variable, copy in copies.items()} | dict(seam.opening)
+        self._opening = Command("open the loop", None, tuple(seam.inputs), terms.true, opens, terms.false, terms.false)
         self._originals = {self._noting(command): command for command in whole.commands}
         added = (*copies.values(), *reset)
         self.system = replace(
@@ -46,13 +71,15 @@ class Looping:
         )
 
     def restore(self, run: Run) -> Run:
-        """The lasso, from a run to a state where `closed` is true."""
+        """The lasso, from a run to a state where `closed` is true. The seam's variables need not recur in it."""
         openings = [index for index, step in enumerate(run.steps) if step.command is self._opening]
-        kept = [index for index, step in enumerate(run.steps) if step.command is not self._opening]
-        loop = openings[-1] - len(openings) + 1
-        states = [{variable: run.states[index][variable] for variable in self._whole.variables} for index in kept]
-        steps = [run.steps[index] for index in kept]
-        return Run(states, [Step(step.command and self._originals[step.command], step.inputs) for step in steps], loop)
+        steps = [
+            Step(step.command and self._originals[step.command], step.inputs)
+            for step in run.steps
+            if step.command is not self._opening
+        ]
+        first = {variable: run.states[0][variable] for variable in self._whole.variables}
+        return replace(played(self._whole, first, steps[:-1], None), steps=steps, loop=openings[-1] - len(openings) + 1)
 
     def _noting(self, command: Command) -> Command:
         terms = self._whole.terms

@@ -35,6 +35,7 @@ class NormalForm:
         self._terms = terms
         self._nodes: dict[tuple[Kind, tuple[Node, ...], Term | None], Node] = {}
         self._converted: dict[tuple[int, bool], tuple[Node, Formula[Term]]] = {}  # the formula keeps its id taken
+        self._truths: dict[tuple[Node, bool], Term] = {}
         self.true, self.false = self._test(terms.true), self._test(terms.false)
 
     def of(self, formula: Formula[Term], positive: bool = True) -> Node:
@@ -46,6 +47,23 @@ class NormalForm:
     def awaited(self, node: Node) -> Node | None:
         """The `f` of a node `<>f`."""
         return node.operands[1] if node.kind is Kind.UNTIL and node.operands[0] is self.true else None
+
+    def at_one_position(self, node: Node, repeats: bool) -> Term:
+        """Where this position makes the formula true: if it `repeats` for ever, or else whatever follows it."""
+        if (node, repeats) not in self._truths:
+            parts = [self.at_one_position(operand, repeats) for operand in node.operands]
+            if node.test is not None:
+                truth = node.test
+            elif node.kind is Kind.AND:
+                truth = self._terms.all(parts)
+            elif node.kind is Kind.OR or (node.kind is Kind.WEAK_UNTIL and repeats):
+                truth = self._terms.any(parts)
+            elif node.kind in (Kind.NEXT, Kind.ALWAYS) and not repeats:
+                truth = self._terms.false
+            else:
+                truth = parts[-1]
+            self._truths[node, repeats] = truth
+        return self._truths[node, repeats]
 
     def _convert(self, formula: Formula[Term], positive: bool) -> Node:
         connective = formula.connective
@@ -75,7 +93,8 @@ class NormalForm:
         return self._node(Kind.TEST, test=test)
 
     def _unary(self, kind: Kind, operand: Node) -> Node:
-        if operand in (self.true, self.false) or kind is operand.kind is Kind.ALWAYS:
+        """`X true` and `[]true` stay: no finite run shows them, and replay cannot tell that a test is constant."""
+        if operand is self.false or kind is operand.kind is Kind.ALWAYS:
             return operand
         return self._node(kind, operand)
 

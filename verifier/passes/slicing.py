@@ -9,12 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from verifier.core.errors import Unsupported
 from verifier.core.system import Command, Run, Step, System
 from verifier.core.terms import AND, CONST, EQ, NOT, VAR, Term
-from verifier.core.walk import Assignment, cone, default_value, support
-
-MAX_UNROLLED_STEPS = 20_000
+from verifier.core.walk import cone, default_value, support
+from verifier.passes.looping import played
 
 
 def _conjuncts(term: Term) -> list[Term]:
@@ -72,22 +70,10 @@ class Slice:
 
     def restore(self, run: Run) -> Run:
         """For a run from an initial state. A loop is repeated until the whole state recurs, or raises Unsupported."""
-        steps = [Step(step.command and self._originals[step.command], step.inputs) for step in run.steps]
-        states = [self._first | run.states[0]]
-        for step in steps[: run.loop]:
-            states.append(self._whole.successor(states[-1], step))
-        return Run(states, steps) if run.loop is None else self._closed(states, steps[: run.loop], steps[run.loop :])
+        return played(self._whole, self._first | run.states[0], self.original_steps(run.steps), run.loop)
 
-    def _closed(self, states: list[Assignment], steps: list[Step], cycle: list[Step]) -> Run:
-        starts: dict[tuple[int, ...], int] = {}
-        while (start := tuple(states[-1].values())) not in starts:
-            if starts and len(steps) > MAX_UNROLLED_STEPS:
-                raise Unsupported(f"a run breaks the property, but does not repeat within {MAX_UNROLLED_STEPS} steps")
-            starts[start] = len(steps)
-            steps += cycle
-            for step in cycle:
-                states.append(self._whole.successor(states[-1], step))
-        return Run(states[:-1], steps, starts[start])
+    def original_steps(self, steps: Iterable[Step]) -> list[Step]:
+        return [Step(step.command and self._originals[step.command], step.inputs) for step in steps]
 
     def _sliced_initial(self) -> Term:
         """Without the conjuncts that only give an unneeded variable its one value, which `_first` then has."""

@@ -1,7 +1,8 @@
 """The product of a system with the automaton of a negated formula (Vardi and Wolper, LICS 1986).
 
 Formulas see only the visible states: `X` means the next visible one, and an atom about a step means the one step
-that leaves a visible state. A fair action counts as enabled only in visible states, and as taken in any step.
+that leaves a visible state. A fair action counts as enabled only in visible states, and as taken in any step. A run
+that stays invisible for ever is fair, and is read as if its last visible position repeated.
 
 Where the automaton accepts whatever follows, the product only stutters, and that meets every condition. So engines
 look for lassos alone, and `restore` cuts such a one short.
@@ -9,46 +10,97 @@ look for lassos alone, and `restore` cuts such a one short.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from verifier.core.properties import Connective, Formula, connect
+from verifier.core.prefixes import prefixes_refute
+from verifier.core.properties import Connective, Formula, Goal, GoalKind, connect
 from verifier.core.system import Assumptions, Command, FairSystem, Run, Step, Stuttering, System
 from verifier.core.terms import Term
-from verifier.core.walk import Evaluation
-from verifier.passes.automaton import Automaton, GivenAutomaton
+from verifier.core.walk import Evaluation, Substitution
+from verifier.passes.automaton import Acceptor, Automaton, Reader
+from verifier.passes.claims import GivenAutomaton, TightGivenAutomaton
 
 
-def _refuting(system: System, assumptions: Assumptions, formula: Formula[Term]) -> Automaton | GivenAutomaton:
+def _refuting(system: System, assumptions: Assumptions, formula: Formula[Term], tight: bool) -> Acceptor:
+    terms = system.terms
     if formula.connective is Connective.NEVER:
         assert not assumptions.formulas
-        return GivenAutomaton(system.terms, formula)
-    return Automaton(system.terms, connect(Connective.AND, connect(Connective.NOT, formula), *assumptions.formulas))
+        return TightGivenAutomaton(terms, formula) if tight else GivenAutomaton(terms, formula)
+    automaton = Automaton(
+        terms, connect(Connective.AND, connect(Connective.NOT, formula), *assumptions.formulas), tight
+    )
+    if not prefixes_refute(system.stuttering, assumptions.formulas):
+        automaton.done = terms.false
+    return automaton
+
+
+class _AtEveryState(Reader):
+    """An automaton as one that takes a step in every state. Unless it sees invisible ones, it stands still there.
+
+    As a run leaves a visible state, it may guess that no other will come, which sets `vanished`. An automaton that
+    has nothing more to read then accepts, if it would accept that last position repeated.
+    """
+
+    def __init__(
+        self, system: System, inner: Acceptor, definedness: Sequence[Goal[Term]], sees_invisible: bool
+    ) -> None:
+        super().__init__(terms := system.terms)
+        visible = system.visible
+        seen = terms.true if sees_invisible else visible
+        state_defined, step_defined = (
+            terms.all(goal.test for goal in definedness if goal.kind is kind)
+            for kind in (GoalKind.INVARIANT, GoalKind.STEP)
+        )
+        self.initial, self.inputs = dict(inner.initial), list(inner.inputs)
+        self.vanished = terms.false if visible is terms.true else self._bit("ltl.vanished")
+        may_read = terms.and_(terms.not_(terms.and_(visible, self.vanished)), state_defined)
+        self.done = terms.and_(seen, may_read, inner.done)
+        self.guard = terms.implies(seen, terms.and_(may_read, step_defined, inner.guard))
+        reads = terms.and_(seen, terms.not_(self.done))
+        self.updates = {bit: terms.ite(reads, value, bit) for bit, value in inner.updates.items()}
+        if visible is not terms.true:
+            self.inputs.append(terms.bool_var("ltl.vanishes"))
+            hides = terms.not_(Substitution(terms, system.primed)(visible))
+            vanishes = terms.and_(self.inputs[-1], hides, terms.true if sees_invisible else inner.accepts_repetition())
+            self.updates[self.vanished] = terms.ite(visible, vanishes, self.vanished)
+        has_accepted = terms.false if sees_invisible else self.vanished
+        self.justice = [terms.or_(terms.and_(seen, each), has_accepted) for each in inner.justice or [terms.true]]
+        self.seam = inner.seam._replace(closed=terms.or_(inner.seam.closed, self.done, has_accepted))
 
 
 class Product:
     """The fair runs of `fair` are the runs of `system` that satisfy the assumptions and break the formula.
 
     Its commands are the system's, in order, and then stuttering. None is taken where it would be undefined or
-    overflow, so a proof must rule those out on the system itself. Raises Unsupported.
+    overflow, or where one of the goals in `definedness` is false, so a proof must rule those out on the system itself.
+
+    If it is `tight`, it is only for `Looping`, which with the automaton's seam needs no more steps for a lasso than
+    the system does. Raises Unsupported.
     """
 
-    def __init__(self, system: System, assumptions: Assumptions, formula: Formula[Term]) -> None:
+    def __init__(
+        self,
+        system: System,
+        assumptions: Assumptions,
+        formula: Formula[Term],
+        definedness: Sequence[Goal[Term]] = (),
+        tight: bool = False,
+    ) -> None:
         self._system = system
         terms, visible = system.terms, system.visible
-        self.automaton = automaton = _refuting(system, assumptions, formula)
-        self._done = terms.and_(visible, automaton.done)
-        self._guard = terms.implies(visible, automaton.guard)
-        reads = terms.and_(visible, terms.not_(self._done))
-        self._updates = {bit: terms.ite(reads, value, bit) for bit, value in automaton.updates.items()}
+        refuting = _refuting(system, assumptions, formula, tight)
+        self.automaton = automaton = _AtEveryState(system, refuting, definedness, formula.sees_invisible)
         self._events: dict[Term, Term] = {}  # by the condition that each reports
 
-        justice = [terms.and_(visible, condition) for condition in automaton.justice] or [visible]
+        justice = list(automaton.justice)
         compassion = []
         for fairness in assumptions.fairness:
             if fairness.strong:
                 compassion.append((self._event(terms.and_(visible, fairness.enabled)), self._event(fairness.taken)))
             else:
-                justice.append(terms.or_(terms.and_(visible, terms.not_(fairness.enabled)), fairness.taken))
+                is_excused = terms.or_(terms.and_(visible, terms.not_(fairness.enabled)), automaton.vanished)
+                justice.append(terms.or_(is_excused, fairness.taken))
         just = tuple(self._event(condition) for condition in dict.fromkeys(justice) if condition is not terms.true)
 
         self._originals = {self._extended(command): command for command in (*system.commands, None)}
@@ -65,15 +117,11 @@ class Product:
 
     def restore(self, run: Run) -> Run:
         states = [{variable: state[variable] for variable in self._system.variables} for state in run.states]
-        steps, loop = [self._original(step) for step in run.steps], run.loop
+        steps = [self._original(step) for step in run.steps]
         for index, state in enumerate(run.states):
-            if Evaluation(state)(self._done):
+            if Evaluation(state)(self.automaton.done):
                 return Run(states[: index + 1], steps[:index])
-        # The system may have entered its loop before the automaton did.
-        while loop and (states[loop - 1], steps[loop - 1]) == (states[-1], steps[-1]):
-            del states[-1], steps[-1]
-            loop -= 1
-        return Run(states, steps, loop)
+        return _folded(Run(states, steps, run.loop))
 
     def _original(self, step: Step) -> Step:
         command = step.command and self._originals[step.command]
@@ -87,16 +135,17 @@ class Product:
         return self._events[condition]
 
     def _extended(self, original: Command | None) -> Command:
-        terms, during = self._system.terms, self._system.during(original)
+        system, automaton = self._system, self.automaton
+        terms, during = system.terms, system.during(original)
         command = original or self._stuttering()
-        updates = {bit: during(value) for bit, value in self._updates.items()}
-        goes_on = terms.and_(terms.not_(self._done), command.guard, during(self._guard))
-        rests = terms.false if original else self._done
+        updates = {bit: during(value) for bit, value in automaton.updates.items()}
+        fires = system.fires(original) if original else command.guard
+        rests = terms.false if original else automaton.done
         events = {event: terms.or_(rests, during(condition)) for condition, event in self._events.items()}
         return replace(
             command,
-            inputs=(*command.inputs, *self.automaton.inputs),
-            guard=terms.or_(rests, terms.and_(goes_on, terms.not_(command.error), terms.not_(command.overflow))),
+            inputs=(*command.inputs, *automaton.inputs),
+            guard=terms.or_(rests, terms.and_(terms.not_(automaton.done), fires, during(automaton.guard))),
             updates={**command.updates, **{bit: value for bit, value in updates.items() if value is not bit}},
             error=terms.false,
             overflow=terms.false,
@@ -107,3 +156,17 @@ class Product:
         system, terms = self._system, self._system.terms
         guard = terms.true if system.stuttering is Stuttering.ALWAYS else system.stuck()
         return Command("stuttering", None, (), guard, {}, error=terms.false, overflow=terms.false)
+
+
+def _folded(run: Run) -> Run:
+    """The same endless run, as the least lasso. The system may have gone round its loop before the automaton did."""
+    if (loop := run.loop) is None:
+        return run
+    pairs = list(zip(run.states, run.steps, strict=True))
+    cycle = pairs[loop:]
+    periods = (period for period in range(1, len(cycle) + 1) if len(cycle) % period == 0)
+    del pairs[loop + next(period for period in periods if cycle[period:] == cycle[:-period]) :]
+    while loop and pairs[loop - 1] == pairs[-1]:
+        del pairs[-1]
+        loop -= 1
+    return Run([state for state, _ in pairs], [step for _, step in pairs], loop)

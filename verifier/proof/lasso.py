@@ -6,6 +6,7 @@ This shares nothing with the tableau, which it is there to check.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import inf
 
 from verifier.core.model import Move, State, Test
 from verifier.core.properties import Connective, Edge, Fairness, Formula
@@ -27,14 +28,52 @@ def first_end(formula: Formula[Test], states: Sequence[State]) -> tuple[int, Edg
     return None
 
 
+def first_refutation(formula: Formula[Test], states: Sequence[State]) -> int | None:
+    """The first of these positions by which the formula is false, whatever follows (Kupferman and Vardi, CAV 1999)."""
+    position = _settled(formula, False, states)[0]
+    return None if position == inf else int(position)
+
+
+def _settled(formula: Formula[Test], truth: bool, states: Sequence[State]) -> list[float]:
+    """For each position and one more, how far one has to read to see that the formula has this truth there."""
+    size, connective = len(states), formula.connective
+    if formula.atom is not None:
+        return [*(i if bool(formula.atom(each, None)) == truth else inf for i, each in enumerate(states)), inf]
+    if connective is Connective.NOT:
+        return _settled(formula.operands[0], not truth, states)
+    operands = [_settled(operand, truth, states) for operand in formula.operands]
+    now: list[float] = [*range(size), inf]
+    if connective in (Connective.AND, Connective.OR):
+        combine, unit = (max, now) if (connective is Connective.AND) == truth else (min, [inf] * (size + 1))
+        return [combine(each) for each in zip(unit, *operands, strict=True)]
+    if connective is Connective.NEXT:
+        return [*operands[0][1:], inf]
+    if connective in (Connective.ALWAYS, Connective.EVENTUALLY):
+        if (connective is Connective.ALWAYS) == truth:
+            return [inf] * (size + 1)
+        waiting, ending = now, operands[0]
+    elif (connective is Connective.RELEASE) == truth:
+        waiting, ending = operands[1], list(map(max, *operands))
+    else:
+        waiting, ending = operands
+    found = list(ending)
+    for i in reversed(range(size)):
+        found[i] = min(ending[i], max(waiting[i], found[i + 1]))
+    return found
+
+
 class Lasso:
-    """`moves[i]` leaves `states[i]`, the last one for `states[loop]`. Some state of the loop is visible."""
+    """`moves[i]` leaves `states[i]`, the last one for `states[loop]`. Some state is visible.
+
+    If none of the loop's is, the last visible position repeats for ever, and the run is fair.
+    """
 
     def __init__(self, states: Sequence[State], moves: Sequence[Move], loop: int, visible: Sequence[bool]) -> None:
         steps = list(zip(states, moves, strict=True))
         self._cycle = steps[loop:]
         self._positions = [step for step, is_visible in zip(steps, visible, strict=True) if is_visible]
-        self._loop = sum(visible[:loop])
+        self.vanishes = not any(visible[loop:])
+        self._loop = sum(visible[:loop]) - self.vanishes
 
     def satisfies(self, formula: Formula[Test]) -> bool:
         if formula.connective is Connective.NEVER:
@@ -42,13 +81,14 @@ class Lasso:
         return self._truth(formula)[0]
 
     def _is_accepted(self, formula: Formula[Test]) -> bool:
-        """By a cycle. A way is where the automaton was, where it has got to, and whether it accepted in between."""
+        """A way is where the automaton was, where it has got to, and whether it accepted in between."""
         edges = [_open_edges(formula, state) for state, _ in self._positions]
 
         def through(stretch: Sequence[list[Edge]]) -> set[tuple[int, int | None, bool]]:
             ways: set[tuple[int, int | None, bool]] = {(edge.source, edge.source, False) for edge in formula.edges}
             for each in stretch:
-                ways = {(a, e.target, seen or e.accepts) for a, b, seen in ways for e in each if e.source == b}
+                ended = {way for way in ways if way[1] is None}
+                ways = ended | {(a, e.target, seen or e.accepts) for a, b, seen in ways for e in each if e.source == b}
             return ways
 
         lap = through(edges[self._loop :])
@@ -56,9 +96,11 @@ class Lasso:
         while longer := {(a, d, x or y) for a, b, x in laps for c, d, y in lap if b == c} - laps:
             laps |= longer
         entries = {b for a, b, _ in through(edges[: self._loop]) if a == 0}
-        return any((b, b, True) in laps for a, b, _ in laps if a in entries)
+        return None in entries or any(b is None or (b, b, True) in laps for a, b, _ in laps if a in entries)
 
     def is_fair(self, fairness: Fairness[Test]) -> bool:
+        if self.vanishes:
+            return True
         enabled = [fairness.enabled(state, move) for state, move in self._positions[self._loop :]]
         is_owed = any(enabled) if fairness.strong else all(enabled)
         return not is_owed or any(fairness.taken(state, move) for state, move in self._cycle)

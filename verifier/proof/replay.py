@@ -9,17 +9,20 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, InternalFault
 from verifier.core.model import Machine, Move, Path, State, Test
+from verifier.core.prefixes import prefixes_refute
 from verifier.core.properties import Connective, Goal, GoalKind, atom
 from verifier.core.results import Result, Shown, Trace, TraceState, Verdict
 from verifier.core.source import Location
 from verifier.core.system import Stuttering
-from verifier.proof.lasso import Lasso, first_end
+from verifier.proof.lasso import Lasso, first_end, first_refutation
 
 CHECKED_BY = "replay in the interpreter"
+ENDLESS_ATOMIC = "the loop never leaves its atomic sequence, so no other process moves again"
 MAX_STATES_AHEAD = 100_000
 
 
@@ -32,6 +35,9 @@ class Failure(NamedTuple):
 class Confirmed(NamedTuple):
     verdict: Verdict
     trace: Trace
+
+    def as_violation(self) -> Confirmed:
+        return self._replace(verdict=Verdict.VIOLATED)
 
     def result(self, name: str, engine: str, seconds: float = 0.0) -> Result:
         reason = self.trace.broken if self.verdict is Verdict.ERROR else ""
@@ -79,6 +85,10 @@ def _temporal_definedness(machine: Machine, name: str) -> list[Goal[Test]]:
         return True
 
     return [replace(goal, formula=atom(evaluate)) for goal in temporal[:1]]
+
+
+def _seen_by(goal: Goal[Test], visible: Sequence[bool]) -> list[bool]:
+    return [is_visible or goal.formula.sees_invisible for is_visible in visible]
 
 
 def replay_initial_error(machine: Machine, check_time: Callable[[], object]) -> Confirmed:
@@ -131,20 +141,14 @@ class Replay:
         if kind in (GoalKind.INVARIANT, GoalKind.STEP):
             goals += _temporal_definedness(self._machine, name)
         if kind is GoalKind.STEP:
-            # One command may be several moves, so the bad one need not be the last.
-            for index, moves in enumerate(self._options):
-                for move in moves:
-                    if failure := _first_failure(goals, self._states[index], move):
-                        self._moves[index:], self._states[index + 1 :] = [move], [move.state]
-                        return self._confirmed(self._placed(failure, self._states[index], move))
-            raise _fault(f"every step of it satisfies {name}")
+            return self._breaks_step(name, goals)
         self._require_candidate()
         if kind is GoalKind.INITIAL and self._moves:
             raise _fault("it goes past the initial state")
         remarks: Sequence[str] = ()
         if kind is GoalKind.DEADLOCK:
-            self._require_explored()
             try:
+                self._require_explored()
                 if next(self._machine.moves(self._states[-1]), None) is not None:
                     raise _fault("its last state has a successor")
             except EvaluationError as error:
@@ -193,6 +197,20 @@ class Replay:
             return self._confirmed(_undefined(error))
         return None
 
+    def _breaks_step(self, name: str, goals: Sequence[Goal[Test]]) -> Confirmed:
+        """One command may be several moves, so the bad one need not be the last. A violation beats an error."""
+        failures = [
+            (index, move, failure)
+            for index, moves in enumerate(self._options)
+            for move in moves
+            if (failure := _first_failure(goals, self._states[index], move))
+        ]
+        if not failures:
+            raise _fault(f"every step of it satisfies {name}")
+        index, move, failure = min(failures, key=lambda found: found[2].verdict is Verdict.ERROR)
+        self._moves[index:], self._states[index + 1 :] = [move], [move.state]
+        return self._confirmed(self._placed(failure, self._states[index], move))
+
     def _placed(self, failure: Failure, state: State, move: Move) -> Failure:
         """A goal with no place of its own, such as all of a model's asserts, is shown as the step that breaks it."""
         if failure.location or failure.verdict is Verdict.ERROR:
@@ -206,20 +224,23 @@ class Replay:
 
     def _breaks_temporal(self, name: str, goals: Sequence[Goal[Test]]) -> Confirmed:
         machine, loop, states = self._machine, self._path.loop, self._path.states
-        if ended := self._ends_an_automaton(goals):
-            return ended
-        if loop is None:
-            raise _fault("it has no loop")
         with _expected_defined():
             self._require_explored()
             visible = [machine.is_visible(state) for state in states]
-        if not any(visible[loop:]):
-            raise _fault("its loop has no visible state")
-        definedness = _temporal_definedness(machine, name)
-        for index, move in enumerate(self._moves):
-            if visible[index] and (failure := _first_failure(definedness, states[index], move)):
-                del self._moves[index + 1 :]
-                return self._confirmed(failure)
+        definedness, defined, failure = _temporal_definedness(machine, name), len(states), None
+        for index in compress(range(len(states)), visible):
+            if failure := _first_failure(definedness, states[index], *self._moves[index : index + 1]):
+                defined = index
+                break
+        if ended := self._prefix_breaks(goals, visible[:defined]):
+            return ended
+        if failure:
+            del self._moves[defined + 1 :]
+            return self._confirmed(failure)
+        if loop is None:
+            raise _fault("it has no loop")
+        if not any(visible):
+            raise _fault("it has no visible state")
         lasso = Lasso(states, self._moves, loop, visible)
         with _expected_defined():
             for fairness in machine.fairness():
@@ -227,29 +248,44 @@ class Replay:
                     raise _fault(f"its loop does not satisfy {fairness.name}")
         if not all(map(lasso.satisfies, machine.assumed_formulas())):
             raise _fault("it does not satisfy the specification's temporal formulas")
-        broken = next((goal for goal in goals if not lasso.satisfies(goal.formula)), None)
+        words = (Lasso(states, self._moves, loop, _seen_by(goal, visible)) for goal in goals)
+        broken = next((goal for goal, word in zip(goals, words, strict=True) if not word.satisfies(goal.formula)), None)
         if broken is None:
             raise _fault(f"it satisfies {name}")
         is_stuck = machine.stuttering is Stuttering.WHEN_STUCK and self._moves[-1].key is None
         remarks = machine.explain_stuck(states[-1]) if is_stuck else ()
+        if lasso.vanishes:
+            remarks = [*remarks, ENDLESS_ATOMIC]
         verdict, trace = self._confirmed(Failure(Verdict.VIOLATED, broken.name, broken.location), remarks)
         return Confirmed(verdict, replace(trace, states=trace.states[:-1], loop=loop, loop_step=trace.states[-1].step))
 
-    def _ends_an_automaton(self, goals: Sequence[Goal[Test]]) -> Confirmed | None:
-        """Such a violation needs no loop, and the path is cut where it happens."""
-        visible = [index for index, state in enumerate(self._states) if self._machine.is_visible(state)]
-        seen = [self._states[index] for index in visible]
+    def _prefix_breaks(self, goals: Sequence[Goal[Test]], visible: Sequence[bool]) -> Confirmed | None:
+        """Within as many states as `visible` speaks of. Such a violation needs no loop, and the path is cut there."""
+        if not prefixes_refute(self._machine.stuttering, self._machine.assumed_formulas()):
+            return None
+        found: list[tuple[int, Failure]] = []
         for goal in goals:
-            if goal.formula.connective is Connective.NEVER and (found := first_end(goal.formula, seen)):
-                position, edge = found
-                del self._moves[visible[position] :], self._states[visible[position] + 1 :]
-                return self._confirmed(Failure(Verdict.VIOLATED, edge.text, edge.location))
-        return None
+            positions = list(compress(range(len(visible)), _seen_by(goal, visible)))
+            seen = [self._states[index] for index in positions]
+            if goal.formula.connective is Connective.NEVER:
+                if end := first_end(goal.formula, seen):
+                    found.append((positions[end[0]], Failure(Verdict.VIOLATED, end[1].text, end[1].location)))
+            elif (position := first_refutation(goal.formula, seen)) is not None:
+                found.append((positions[position], Failure(Verdict.VIOLATED, goal.name, goal.location)))
+        if not found:
+            return None
+        last, failure = min(found, key=lambda each: each[0])
+        del self._moves[last:], self._states[last + 1 :]
+        return self._confirmed(failure)
 
     def _walk(self) -> None:
         for number, (key, successor) in enumerate(zip(self._path.keys, self._successors, strict=True), 1):
             self._require_candidate()
-            self._require_explored()
+            try:
+                self._require_explored()
+            except EvaluationError as error:
+                self._cut_short = _undefined(error)
+                return
             state = self._states[-1]
             try:
                 if key is None and successor == state and self._may_stutter(state):

@@ -17,7 +17,7 @@ from verifier.core.model import Test
 from verifier.core.properties import Connective, Formula
 
 Choice = tuple[int, int]  # what must be true at the next position, and the `until`s that are put off
-DONE = -1  # as the next state: the run is accepted, whatever follows
+_ENDED = -1  # the state of a given automaton that has taken an edge with no target
 
 _DUALS = {
     Connective.AND: Connective.OR,
@@ -60,10 +60,16 @@ class GivenAutomaton:
         self._bits, self._edges = [bits[test] for test in formula.atoms()], formula.edges
         self.choices = cache(self._choices)
 
+    def is_done(self, state: int, label: int) -> bool:
+        """Whether it accepts after this position, whatever follows."""
+        return any(target == _ENDED for target, _ in self.choices(state, label))
+
     def _choices(self, state: int, label: int) -> list[Choice]:
+        if state == _ENDED:
+            return [(_ENDED, 0)]
         truths = [bool(label & bit) for bit in self._bits]
         taken = (edge for edge in self._edges if edge.source == state and edge.is_open(truths))
-        return sorted({(DONE if edge.target is None else edge.target, int(not edge.accepts)) for edge in taken})
+        return sorted({(_ENDED if edge.target is None else edge.target, int(not edge.accepts)) for edge in taken})
 
 
 class Automaton:
@@ -75,6 +81,10 @@ class Automaton:
         self._numbers: dict[_Node, int] = {}
         self.initial = 1 << self._normal(formula, True)
         self.choices = cache(self._choices)
+
+    def is_done(self, state: int, label: int) -> bool:
+        """Whether it accepts after this position, whatever follows."""
+        return (0, 0) in self.choices(state, label)
 
     def _choices(self, state: int, label: int) -> list[Choice]:
         choices = [(0, 0)]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+from operator import and_
 
 _UNSEEN = 0
 
 
 def components(nodes: Iterable[int], successors: Callable[[int], Sequence[int]]) -> Iterator[list[int]]:
-    """Those of the subgraph on `nodes`, single nodes with no loop included."""
+    """Those of the subgraph on `nodes`, single nodes with no loop included. Each comes after those that it leads to."""
     order = dict.fromkeys(nodes, _UNSEEN)  # a node leaves it with its component
     stack: list[int] = []
     for root in list(order):
@@ -40,3 +42,20 @@ def components(nodes: Iterable[int], successors: Callable[[int], Sequence[int]])
                 for member in component:
                     del order[member]
                 yield component
+
+
+def leading_to_cycles(starts: Iterable[int], edges_of: Callable[[int], Sequence[tuple[int, int]]]) -> set[int]:
+    """The nodes from `starts` on that can reach a cycle whose masks share no bit. An edge is a target and a mask."""
+    edges: dict[int, Sequence[tuple[int, int]]] = {}
+    stack = list(starts)
+    while stack:
+        if (node := stack.pop()) not in edges:
+            edges[node] = edges_of(node)
+            stack += (target for target, _ in edges[node])
+    found: set[int] = set()
+    for members in map(set, components(edges, lambda node: [target for target, _ in edges[node]])):
+        leaving = [edge for member in members for edge in edges[member]]
+        common = reduce(and_, (mask for target, mask in leaving if target in members), -1)
+        if not common or any(target in found for target, _ in leaving):
+            found |= members
+    return found

@@ -1,26 +1,28 @@
 """Breadth-first search of every reachable state, under the interpreter.
 
 As in TLC, a successor outside a constraint is checked and keeps its predecessor from being a deadlock, but is
-neither counted nor explored. A violation is reported at once, and `holds` only after the whole graph.
+neither counted nor explored. A violation is reported at once, and `holds` only after the whole graph. The
+search goes on past whatever is undefined, whose `error` stands only if no run of defined steps is a violation.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
+from math import inf
 from time import monotonic
 
 from verifier.core import vacuity
 from verifier.core.errors import EvaluationError
-from verifier.core.model import Move, State
+from verifier.core.model import Move, Path, State
 from verifier.core.properties import GoalKind
-from verifier.core.results import Result, Verdict
+from verifier.core.results import Result
 from verifier.core.system import Stuttering
 from verifier.engines.explicit.graph import NO_STATE, Graph
 from verifier.engines.explicit.liveness import Liveness
 from verifier.engines.job import Job
-from verifier.engines.watch import Watch
+from verifier.engines.watch import Report, Watch
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.solvers.solver import Undecided
 
@@ -29,16 +31,11 @@ ENGINE = "explicit"
 # Tuning. Looking for lassos whenever the graph has grown by this factor adds at most a third to the last look.
 FIRST_LOOK = 256
 LOOK_GROWTH = 4
-PAUSE_SECONDS = 0.05
+PAUSE_SECONDS = 0.005
 
 
 def run(job: Job) -> None:
     _Search(job).run()
-
-
-class _Undefined(Exception):
-    def __init__(self, found: Confirmed) -> None:
-        self.found = found
 
 
 class _NothingOpen(Exception):
@@ -52,54 +49,67 @@ class _Search:
         self._machine, self._graph = job.model.machine(), Graph()
         self._taken: set[Hashable] = set()  # the keys of all moves
         self._has_initial_state = False
-        self._watch = Watch(self._machine, job.names, ENGINE, self._report)
-        self._liveness = Liveness(self._machine, self._graph, self._watch, self._pause)
+        self._has_undefined_step = False
+        reports = (partial(self._report, report) for report in (job.report, job.report_undefined))
+        self._watch = Watch(self._machine, job.names, ENGINE, *reports)
+        self._liveness = Liveness(self._machine, self._graph, self._watch, self._pause, job.shortest)
 
     def run(self) -> None:
         try:
-            self._start()
-            self._explore()
-            self._liveness.refute()
-            self._job.report_vacuity(self._warnings())
+            if self._start():
+                self._explore()
+                self._liveness.refute(inf)
+                if not self._has_undefined_step:
+                    self._job.report_vacuity([*self._warnings(), *self._machine.warnings()])
         except _NothingOpen:
-            return
-        except _Undefined as undefined:
-            if not self._job.names:
-                raise Undecided(f"a reachable step is undefined: {undefined.found.trace.broken}") from None
-            self._watch.fail_all(undefined.found)
             return
         if not self._job.names:
             self._job.report_count(sum(self._graph.visible))
         for name in list(self._watch.open):
-            self._watch.settle(Result(name, Verdict.HOLDS, ENGINE))
+            self._watch.settle(name)
 
-    def _start(self) -> None:
+    def _start(self) -> bool:
+        """False if the initial condition is undefined. That decides every property, so its states are listed first."""
+        initial = []
         try:
             for state in self._machine.initial_states():
                 self._pause()
-                self._has_initial_state = True
-                self._watch.check(GoalKind.INITIAL, state, None, partial(self._graph.path_to, NO_STATE, state))
-                if state not in self._graph.numbers:
-                    self._meet(state, NO_STATE, allowed=True)
+                initial.append(state)
         except EvaluationError:
-            raise _Undefined(replay_initial_error(self._machine, self._job.budget.seconds_left)) from None
+            self._fail_all(replay_initial_error(self._machine, self._job.budget.seconds_left))
+            return False
+        self._has_initial_state = bool(initial)
+        for state in initial:
+            self._pause()
+            self._watch.check(GoalKind.INITIAL, state, None, partial(self._graph.path_to, NO_STATE, state))
+            if state not in self._graph.numbers:
+                self._meet(state, NO_STATE, allowed=True)
+        return True
 
     def _explore(self) -> None:
-        next_look = FIRST_LOOK
-        for number, state in enumerate(self._graph.states):  # the list grows as it is read
+        states, next_look = self._graph.states, FIRST_LOOK
+        depth, next_layer = 0, len(states)
+        for number, state in enumerate(states):  # the list grows as it is read
             self._pause()
+            if number == next_layer:
+                depth, next_layer = depth + 1, len(states)
+                if self._liveness.is_due(depth):
+                    self._liveness.refute(depth)
             self._expand(number, state)
             if number == next_look:
                 next_look *= LOOK_GROWTH
-                self._liveness.refute()
+                self._liveness.refute(depth)
 
     def _expand(self, number: int, state: State) -> None:
         watch, path_to, known = self._watch, self._graph.path_to, self._graph.numbers
         try:
             moves = list(self._machine.moves(state))
+            is_stuck = not moves
         except EvaluationError:
-            raise _Undefined(Replay(self._machine, path_to(number)).cannot_evaluate_step()) from None
-        if not moves:
+            self._note_undefined_step(partial(path_to, number))
+            self._pause()
+            moves, is_stuck = list(self._machine.defined_moves(state)), False
+        if is_stuck:
             watch.check(GoalKind.DEADLOCK, state, None, partial(path_to, number))
         if watch.tests[GoalKind.STEP]:
             for move in moves:
@@ -109,7 +119,7 @@ class _Search:
             if successor not in known:
                 self._meet(successor, number, allowed)
         if self._liveness.open_names():
-            stuttering = [Move(state)] if not moves or self._machine.stuttering is Stuttering.ALWAYS else []
+            stuttering = [Move(state)] if is_stuck or self._machine.stuttering is Stuttering.ALWAYS else []
             self._liveness.add(number, stuttering + [move for move in moves if move.allowed and move.state in known])
 
     def _meet(self, state: State, parent: int, allowed: bool) -> None:
@@ -119,7 +129,17 @@ class _Search:
             if allowed and machine.in_constraint(state):
                 self._graph.add_state(state, parent, machine.is_visible(state))
         except EvaluationError:
-            raise _Undefined(Replay(machine, path()).cannot_evaluate_step()) from None
+            self._note_undefined_step(path)
+
+    def _note_undefined_step(self, path: Callable[[], Path]) -> None:
+        if not self._has_undefined_step:
+            self._has_undefined_step = True
+            self._fail_all(Replay(self._machine, path()).cannot_evaluate_step())
+
+    def _fail_all(self, undefined: Confirmed) -> None:
+        if not self._job.names:
+            raise Undecided(f"a reachable step is undefined: {undefined.trace.broken}")
+        self._watch.fail_all(undefined)
 
     def _warnings(self) -> list[str]:
         if self._has_initial_state:
@@ -138,5 +158,5 @@ class _Search:
         if not self._watch.open and job.names:
             raise _NothingOpen
 
-    def _report(self, result: Result) -> None:
-        self._job.report(replace(result, seconds=monotonic() - self._started))
+    def _report(self, report: Report, result: Result) -> None:
+        report(replace(result, seconds=monotonic() - self._started))

@@ -1,14 +1,11 @@
-"""The part of a model's state graph that has been explored, and what is true on its edges."""
+"""The part of a model's state graph that has been explored."""
 
 from __future__ import annotations
 
 from array import array
-from collections.abc import Hashable, Iterable, Sequence
-from typing import NoReturn, cast
+from collections.abc import Hashable, Iterable
 
-from verifier.core.errors import LocatedError
-from verifier.core.model import Move, Path, State, Test
-from verifier.core.properties import Fairness
+from verifier.core.model import Move, Path, State
 
 NO_STATE = -1
 
@@ -52,85 +49,3 @@ class Graph:
             number = self.parents[number]
         states = [*reversed(states), *beyond]
         return Path(states, [None] * (len(states) - 1))
-
-
-class FailedAtom(Exception):
-    """A test raised `cause`, on this move or, with None, whatever the move."""
-
-    def __init__(self, cause: LocatedError, move: Move | None) -> None:
-        self.cause, self.move = cause, move
-
-
-class _ReadsMove(Exception):
-    pass
-
-
-class _AnyMove:
-    """A test that ends without looking at this has the same value on every move."""
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise _ReadsMove
-
-
-class Labels:
-    """For each edge, the `bits` of the tests that are true on it."""
-
-    def __init__(self, tests: Iterable[Test]) -> None:
-        self.bits = {test: 1 << index for index, test in enumerate(dict.fromkeys(tests))}
-        self.of_edge: list[int] = []
-        self._of_states = dict(self.bits)
-        self._of_steps: dict[Test, int] = {}
-        self._shared: dict[int, int] = {}
-
-    def add(self, state: State, moves: Sequence[Move]) -> None:
-        """Raises FailedAtom."""
-        move, common, any_move = None, 0, cast("Move", _AnyMove())
-        try:
-            for test, bit in list(self._of_states.items()):
-                try:
-                    common |= bit if test(state, any_move) else 0
-                except _ReadsMove:
-                    self._of_steps[test] = self._of_states.pop(test)
-            for move in moves:
-                label = common
-                for test, bit in self._of_steps.items():
-                    if test(state, move):
-                        label |= bit
-                self.of_edge.append(self._shared.setdefault(label, label))
-        except LocatedError as cause:
-            raise FailedAtom(cause, move) from None
-
-    def skip(self, moves: Sequence[Move]) -> None:
-        self.of_edge += [0] * len(moves)
-
-    def is_ever_true(self, test: Test) -> bool:
-        return any(label & self.bits[test] for label in self._shared)
-
-
-class FairnessLabels:
-    """Masks with a bit for each fairness condition. An action is enabled only in visible states."""
-
-    def __init__(self, conditions: Sequence[Fairness[Test]]) -> None:
-        self._conditions = [(1 << index, fairness) for index, fairness in enumerate(conditions)]
-        self.width = len(conditions)
-        self.strong = sum(bit for bit, fairness in self._conditions if fairness.strong)
-        self.owed: list[int] = []  # for each state, the strong conditions that are enabled
-        self.missed: list[int] = []  # for each edge, those that are neither taken nor weak and disabled
-        self._shared: dict[int, int] = {}
-
-    def add(self, state: State, is_visible: bool, moves: Sequence[Move]) -> None:
-        """Raises FailedAtom."""
-        move, conditions = None, self._conditions
-        try:
-            enabled = sum(bit for bit, fairness in conditions if is_visible and fairness.enabled(state, None))
-            self.owed.append(enabled & self.strong)
-            unexcused = enabled | self.strong if is_visible else (1 << self.width) - 1
-            asked = [(bit, fairness.taken) for bit, fairness in conditions if bit & unexcused]
-            for move in moves:
-                missed = unexcused
-                for bit, taken in asked:
-                    if taken(state, move):
-                        missed ^= bit
-                self.missed.append(self._shared.setdefault(missed, missed))
-        except LocatedError as cause:
-            raise FailedAtom(cause, move) from None

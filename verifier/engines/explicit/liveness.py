@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
 
 from verifier.core import vacuity
 from verifier.core.errors import Unsupported
-from verifier.core.model import Machine, Move, Path, Test
+from verifier.core.model import Machine, Move, Test
+from verifier.core.prefixes import prefixes_refute
 from verifier.core.properties import Connective, Formula, GoalKind, connect
 from verifier.engines.explicit.automaton import Automaton, GivenAutomaton
-from verifier.engines.explicit.cycles import Product
-from verifier.engines.explicit.graph import FailedAtom, FairnessLabels, Graph, Labels
+from verifier.engines.explicit.cycles import accepted_run
+from verifier.engines.explicit.graph import Graph
+from verifier.engines.explicit.labels import UNDEFINED, FailedAtom, FairnessLabels, Labels
+from verifier.engines.explicit.product import Product, Reading
+from verifier.engines.explicit.shortest import shortest_run
 from verifier.engines.watch import Watch
 
 
 class Liveness:
-    def __init__(self, machine: Machine, graph: Graph, watch: Watch, pause: Callable[[], object]) -> None:
-        self._graph, self._watch, self._pause = graph, watch, pause
+    def __init__(
+        self, machine: Machine, graph: Graph, watch: Watch, pause: Callable[[], object], shortest: bool
+    ) -> None:
+        self._graph, self._watch, self._pause, self._shortest = graph, watch, pause, shortest
         self._goals = {
             name: formulas
             for name, claim in watch.open.items()
@@ -29,11 +36,13 @@ class Liveness:
         try:
             self._fairness, self._assumed = FairnessLabels(machine.fairness()), machine.assumed_formulas()
         except Unsupported as problem:
-            for name in self._goals:
-                watch.give_up(name, problem)
+            self._give_up(self._goals, problem)
             return
+        self._prefixes_refute = prefixes_refute(machine.stuttering, self._assumed)
         for name, formulas in self._goals.items():
             self._labels[name] = Labels(test for formula in (*formulas, *self._assumed) for test in formula.atoms())
+        if shortest:
+            watch.patient.update(self._labels)
 
     def open_names(self) -> list[str]:
         return [name for name in self._labels if name in self._watch.open]
@@ -44,38 +53,60 @@ class Liveness:
         self._graph.add_edges(moves)
         for name in self.open_names():
             try:
-                if is_visible:
-                    self._labels[name].add(state, moves)
-                else:
-                    self._labels[name].skip(moves)
-            except FailedAtom as failure:
-                self._fail([name], number, failure)
+                self._label(name, number, moves)
+            except Unsupported as problem:
+                self._give_up([name], problem)
         try:
-            self._fairness.add(state, is_visible, moves)
-        except FailedAtom as failure:
-            self._fail(self.open_names(), number, failure)
+            self._note(self.open_names(), number, self._fairness.add(state, is_visible, moves))
+        except Unsupported as problem:
+            self._give_up(self.open_names(), problem)
 
-    def refute(self) -> None:
-        """Refutes each property that has a counterexample among the edges so far."""
+    def is_due(self, depth: int) -> bool:
+        """Whether a withheld counterexample can be settled, now that every state nearer than this has its edges."""
+        withheld = self._watch.withheld
+        return any(len(withheld[name].trace.states) - 1 <= depth for name in self.open_names() if name in withheld)
+
+    def refute(self, depth: float) -> None:
+        """Refutes each property that has a counterexample so far. Every state nearer than `depth` has its edges."""
+        withheld = self._watch.withheld
         for name in self.open_names():
-            lassos = (self._breaking(name, formula) for formula in self._goals[name])
-            if lasso := next(filter(None, lassos), None):
-                self._has_fair_run = True
-                self._watch.refute(name, GoalKind.TEMPORAL, lasso)
+            for formula in self._goals[name]:
+                if name not in self._watch.open:
+                    break
+                product = self._product(name, formula)
+                most_states = len(withheld[name].trace.states) - 1 if name in withheld else inf
+                if run := shortest_run(product, most_states) if self._shortest else accepted_run(product):
+                    self._has_fair_run = True
+                    self._watch.refute(name, GoalKind.TEMPORAL, run)
+            if name in self._watch.open and name in withheld and len(withheld[name].trace.states) - 1 <= depth:
+                self._watch.settle(name)
 
     def warnings(self) -> Iterator[str]:
         """About the properties that the whole graph has not refuted."""
-        names = self.open_names()
+        names = [name for name in self.open_names() if name not in self._watch.errors]
         for name in names:
             labels = self._labels[name]
             for text, tests in vacuity.premises(self._watch.open[name]).items():
                 if not any(map(labels.is_ever_true, tests)):
                     yield vacuity.never_triggered(name, text)
         is_in_doubt = names and not self._has_fair_run and (self._fairness.width or self._assumed)
-        if is_in_doubt and not self._breaking(names[0], connect(Connective.OR)):
+        if is_in_doubt and not accepted_run(self._product(names[0], connect(Connective.OR))):
             yield vacuity.NO_FAIR_RUN
 
-    def _breaking(self, name: str, formula: Formula[Test]) -> Path | None:
+    def _label(self, name: str, number: int, moves: Sequence[Move]) -> None:
+        state, labels, watch, formulas = self._graph.states[number], self._labels[name], self._watch, self._goals[name]
+        is_in_doubt = name in watch.errors  # until then its other goals have been defined everywhere
+        is_seen = self._graph.visible[number] or any(formula.sees_invisible for formula in formulas)
+        if not is_seen or (is_in_doubt and watch.is_undefined(name, GoalKind.INVARIANT, state, None)):
+            labels.skip(moves)
+            return
+        self._note([name], number, labels.add(state, moves, self._prefixes_refute))
+        if is_in_doubt:
+            for edge, move in zip(self._graph.edges(number), moves, strict=True):
+                if watch.is_undefined(name, GoalKind.STEP, state, move):
+                    labels.of_edge[edge] = UNDEFINED
+
+    def _product(self, name: str, formula: Formula[Test]) -> Product:
         labels = self._labels[name]
         automaton: Automaton | GivenAutomaton
         if formula.connective is Connective.NEVER:
@@ -84,13 +115,18 @@ class Liveness:
         else:
             wanted = connect(Connective.AND, connect(Connective.NOT, formula), *self._assumed)
             automaton = Automaton(wanted, labels.bits)
-        return Product(self._graph, self._fairness, automaton, labels.of_edge, self._pause).accepted_run()
+        reading = Reading(automaton, labels, formula.sees_invisible)
+        return Product(self._graph, self._fairness, reading, self._pause, whole=self._shortest)
 
-    def _fail(self, names: Iterable[str], number: int, failure: FailedAtom) -> None:
+    def _give_up(self, names: Iterable[str], problem: Unsupported) -> None:
         for name in names:
-            if isinstance(failure.cause, Unsupported):
-                self._watch.give_up(name, failure.cause)
-            elif failure.move is None or failure.move.key is None:
+            self._watch.give_up(name, problem)
+
+    def _note(self, names: Iterable[str], number: int, failure: FailedAtom | None) -> None:
+        for name in names:
+            if failure is None or name in self._watch.errors:
+                continue
+            if failure.move is None or failure.move.key is None:
                 self._watch.refute(name, GoalKind.INVARIANT, self._graph.path_to(number))
             else:
                 self._watch.refute(name, GoalKind.STEP, self._graph.path_to(number, failure.move.state))
