@@ -66,7 +66,7 @@ class CompiledTla:
     def assumptions(self) -> Assumptions:
         assumed, terms = self._claims.assumptions(), self.system.terms
         undefined = self._encoding.constraint[1]
-        if not self._encoding.past_errors or undefined is terms.false:
+        if undefined is terms.false:
             return assumed
         # No run goes on from a state whose CONSTRAINT is undefined, not even by stuttering.
         return replace(assumed, formulas=[*assumed.formulas, connect(Connective.ALWAYS, atom(terms.not_(undefined)))])

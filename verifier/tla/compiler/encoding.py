@@ -9,7 +9,7 @@ from functools import cached_property
 from verifier.core.errors import Unsupported
 from verifier.core.source import Location
 from verifier.core.system import Command, Stuttering, System
-from verifier.core.terms import Bound, Term
+from verifier.core.terms import Bound, Term, Terms
 from verifier.core.walk import Assignment, Evaluation, default_value
 from verifier.tla.compiler.actions import ActionEvaluator, Evaluators, Outcome
 from verifier.tla.compiler.branches import BranchEvaluator
@@ -30,6 +30,12 @@ def initial_actions(evaluator: ActionEvaluator, specification: Specification) ->
         return []
     steps = StepCompiler(evaluator, specification.variables)
     return evaluator.within(World({}, {}, primed=True), steps.actions, specification.initial, "Init")
+
+
+def _only_where(terms: Terms, command: Command, condition: Term) -> Command:
+    return replace(
+        command, guard=terms.and_(command.guard, condition), overflow=terms.and_(command.overflow, condition)
+    )
 
 
 class Encoding:
@@ -111,11 +117,11 @@ class Encoding:
         commands = [command for action in self.defined_actions for command in self._commands(action)]
         inside, undefined = self.constraint
         if self.past_errors:
-            commands = [replace(each, guard=terms.and_(each.guard, terms.not_(undefined))) for each in commands]
             commands += [self._undefined(action.label, action.failure) for action in self.actions]
         if undefined is not terms.false:
-            # Such a state stays inside, where this command reports it.
+            # Such a state stays inside, where no command fires and one more reports it.
             inside = terms.or_(inside, undefined)
+            commands = [_only_where(terms, command, terms.not_(undefined)) for command in commands]
             commands.append(self._undefined(Label("CONSTRAINT", self.specification.constraints[0].location), undefined))
         variables, primed = list(self._variables), dict(self._primed)
         if self._outside is not None:
