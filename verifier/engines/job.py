@@ -9,6 +9,8 @@ from verifier.core.model import Model
 from verifier.core.results import Result
 from verifier.solvers.solver import Budget
 
+NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
+
 
 class Job(Protocol):
     @property

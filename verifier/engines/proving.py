@@ -248,7 +248,7 @@ class Proving:
         self._has_undefined_step = True
         for name in filter(self._is_open, list(self._open)):
             if self._claims[name].errors_violate:
-                self._refute(name, undefined._replace(verdict=Verdict.VIOLATED))
+                self._refute(name, undefined.as_violation())
             elif name not in self._errors:
                 self._note_error(name, undefined)
 
@@ -264,7 +264,13 @@ class Proving:
 
     def _refute(self, name: str, found: Confirmed) -> None:
         self._refuted.add(name)
-        self._report(found.result(name, self._engine))
+        result, kinds = found.result(name, self._engine), {goal.kind for goal in self._claims[name].goals}
+        # A prover's lasso need not be a shortest one, and a goal of another kind may fail sooner.
+        if self._job.shortest and result.verdict is Verdict.VIOLATED and (len(kinds) > 1 or GoalKind.TEMPORAL in kinds):
+            from verifier.engines.bmc import shortest
+
+            result = shortest(self.compiled, self._machine, result, self._job.budget)
+        self._report(result)
 
     def _report(self, result: Result) -> None:
         del self._open[result.name]

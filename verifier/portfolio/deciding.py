@@ -9,6 +9,7 @@ from math import inf
 from verifier.core.errors import InternalFault
 from verifier.core.model import Model
 from verifier.core.results import Progress, Report, Result, Verdict
+from verifier.engines.job import NOT_SHORTEST
 from verifier.portfolio.lineup import EngineName, Entry
 from verifier.portfolio.link import Undefined, Vacuity
 from verifier.portfolio.race import OnEvent, Race, Runner
@@ -22,7 +23,6 @@ UNDEFINED_SECONDS = 30.0
 UNDEFINED_FACTOR = 3
 MAY_BE_VIOLATED = "the search that goes past what is undefined did not finish, so a run may violate {} as well"
 EVERY_STATE = "the interpreter, in every reachable state"
-NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
 VACUITY_UNCHECKED = "vacuity was not checked: no engine finished looking for actions that never fire and the like"
 
 

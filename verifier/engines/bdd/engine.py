@@ -116,7 +116,7 @@ class BddProver:
     ) -> Run | Proof:
         self._job.progress("fair cycles")
         space, terms = self._space, self._system.terms
-        product = Product(self._system, assumptions, formula)
+        product = Product(self._system, assumptions, formula, definedness)
         automaton = product.automaton
         space.put_on_top([*automaton.inputs, *automaton.variables])
         transitions = Transitions(space, product.fair.system)
