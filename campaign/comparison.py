@@ -26,6 +26,7 @@ FLOORS = {EXPLICIT: 0.99, "bdd": 0.97, "enumeration": 0.95, "ic3": 0.95, "bmc": 
 # A model's number says which further question it is asked. Four is prime to the number of provers, who take turns too.
 TURNS = 4
 SHORTEST_TURN, COUNTING_TURN, INDUCT_TURN, UNBOUNDED_TURN = range(TURNS)
+NEARSIGHTED_EVERY = 5
 
 
 def _steps(result: Result) -> float:
@@ -151,7 +152,7 @@ class Comparison:
 
 
 def against_engines(language: Language, case: Case) -> Iterator[str]:
-    with engines.scaled_down():
+    with engines.scaled_down(nearsighted=case.sample.widens or case.number % NEARSIGHTED_EVERY == 0):
         yield from Comparison(case, language.counts_states).disagreements()
 
 

@@ -31,6 +31,8 @@ SCALED_DOWN = {
     "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
     "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,
 }
+# The sample that follows a widening also covers a tiny model, where a large one needs widening again and again.
+NEARSIGHTED = {"verifier.tla.compiler.compiled.MAX_SAMPLE_WORK": 3}
 # An engine must be right by itself, before the interpreter confronts its proof.
 UNCONFRONTED = {"verifier.proof.agreement.Agreement.confront_proof": lambda *_: False}
 
@@ -39,7 +41,7 @@ _spare_contexts: list[z3.Context] = []
 
 
 @contextmanager
-def scaled_down() -> Iterator[None]:
+def scaled_down(nearsighted: bool = False) -> Iterator[None]:
     """Sets the engines up for one tiny model. Emptying a context of Z3's takes a tenth of the time of making one."""
     lent: list[z3.Context] = []
 
@@ -49,8 +51,9 @@ def scaled_down() -> Iterator[None]:
         z3.Z3_eval_smtlib2_string(lent[-1].ref(), emptying)
         return lent[-1]
 
+    settings = {**SCALED_DOWN, **(NEARSIGHTED if nearsighted else {}), **UNCONFRONTED, "z3.Context": context}
     with ExitStack() as patches:
-        for name, value in {**SCALED_DOWN, **UNCONFRONTED, "z3.Context": context}.items():
+        for name, value in settings.items():
             patches.enter_context(patch(name, value))
         yield
     _spare_contexts[:] = [*_spare_contexts, *lent][:MOST_SPARE_CONTEXTS]

@@ -20,6 +20,7 @@ class Sample:
     fair: bool = False
     options: tuple[tuple[str, Any], ...] = ()  # further arguments of `api.load`, with hashable values
     candidates: tuple[str, ...] = ()  # state predicates to give to `induct`, true or not
+    widens: bool = False  # it is about widening, so the compiler should sample it as little as it can
 
     def write(self, folder: Path) -> Path:
         for name, text in self.files:

@@ -58,7 +58,6 @@ def sample(
     beside: Sequence[File] = (),
     base: str = "",
     deadlock: bool = True,
-    candidates: Sequence[str] = (),
 ) -> Sample:
     """If there is a `base` module, it declares the variables."""
     config = [f"{keyword} {name}" for name, keyword in ENTRIES.items() if name in definitions]
@@ -69,7 +68,7 @@ def sample(
     if not deadlock:
         config.append("CHECK_DEADLOCK FALSE")
     root = module(ROOT, declarations, {"vars": f"<<{', '.join(variables)}>>", **definitions}, base)
-    return Sample((root, (f"{ROOT}.cfg", "\n".join([*config, ""])), *beside), candidates=tuple(candidates))
+    return Sample((root, (f"{ROOT}.cfg", "\n".join([*config, ""])), *beside))
 
 
 def behaviour(initial: Sequence[str], actions: Mapping[str, str], fairness: Sequence[str] = ()) -> dict[str, str]:

@@ -5,6 +5,7 @@ A frozen `key` picks the branch, `t` counts the steps, and `y` holds the value, 
 
 from __future__ import annotations
 
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ def _literal(number: int) -> str:
 
 def widening(random: Random) -> Sample:
     pick, holder = random.choice, random.choice(HOLDERS)
-    keys, steps, low = pick((3, 4, 6, 8)), pick((2, 3, 3, 4)), pick((0, 0, 1, -3))
+    keys, steps, low = pick((3, 3, 4, 5)), pick((2, 3, 3, 4)), pick((0, 0, 1, -3))
     high = low + pick((2, 3, 5, 5, 9))
     # One value lies between those that the guess has seen, so it needs no widening, and a wider guess must keep it.
     values = [random.randint(low + 1, high - 1), *random.sample(FAR, pick((1, 1, 2, 3)))]
@@ -72,5 +73,8 @@ def widening(random: Random) -> Sample:
         definitions["Prop"] = pick(("<>[]~(?)", "(?) ~> t = 0", "[][~(?)]_t")).replace("?", has())
     if random.random() < 0.1:
         definitions["Inside"] = rf"t < {steps} \/ key # {pick(rare)}"
-    candidate = rf"key \in 0..{keys - 1} /\ t \in 0..{steps} /\ Inv1"
-    return sample(("key", "t", "y"), definitions, deadlock=random.random() < 0.1, candidates=[candidate])
+    types = rf"key \in 0..{keys - 1} /\ t \in 0..{steps}"
+    if random.random() < 0.9:
+        definitions["TypeOK"] = types  # the compiler takes the hint, so that only `y` needs widening
+    written = sample(("key", "t", "y"), definitions, deadlock=random.random() < 0.1)
+    return replace(written, candidates=(rf"{types} /\ Inv1",), widens=True)
