@@ -23,7 +23,7 @@ from verifier.core.properties import Connective, Formula, Goal, GoalKind, Proper
 from verifier.core.results import Result, Verdict
 from verifier.core.system import Run
 from verifier.core.terms import Term
-from verifier.engines.job import Job
+from verifier.engines.job import NOT_SHORTEST, Job
 from verifier.engines.lassos import Lassos
 from verifier.engines.questions import Question, goals_of, lower, without_definedness
 from verifier.engines.runs import Method, Safety
@@ -34,7 +34,6 @@ from verifier.solvers.solver import Budget, Exhausted, Undecided
 ENGINE = "bmc"
 NO_LONGER_RUN = "no longer run breaks it either"
 ONLY_REFUTES = "a bounded search found no counterexample, and gives no proof"
-NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
 # Tuning: a turn is this long, or this share of the time that its task has had, whichever is more.
 TURN_SECONDS = 0.02
 TURN_SHARE = 0.5
