@@ -67,10 +67,10 @@ MODELS = {
     "a value or nothing": r"""VARIABLE x
         Null == CHOOSE v : v \notin Nat
         Init == x = Null
-        Next == IF x = Null THEN x' \in {[a |-> 1], 2, TRUE} ELSE x' = Null""",
+        Next == IF x = Null THEN x' = [a |-> 1] \/ x' \in 1..2 \/ x' = TRUE ELSE x' = Null""",
     "a domain that changes": r"""VARIABLE f
         Init == f = <<>>
-        Next == \/ \E k \in {1, 2, "z"} : f' = (k :> (Cardinality(DOMAIN f) % 2)) @@ f
+        Next == \/ \E k \in {1, 2, 5} : f' = (k :> (Cardinality(DOMAIN f) % 2)) @@ f
                 \/ \E k \in DOMAIN f : f' = [j \in DOMAIN f \ {k} |-> f[j]]""",
     "subsets and function sets": r"""VARIABLES s, f
         Init == s \in SUBSET {1, 2} /\ f \in [s -> BOOLEAN]
@@ -156,7 +156,8 @@ FORMULAS = [
     r"UNION {1..m : m \in s} = s",
     r"FoldSet(LAMBDA m, t : 2 * t + m, n, s) > 4",
     r"(CHOOSE r \in {[a |-> 99 * n * n, b |-> q], [a |-> 99, b |-> <<2>>], [c |-> s, b |-> q]} : TRUE).b = q",
-    r"(CHOOSE r \in {<<q, 99 * n * n>>, <<<<2>>, 0>>, <<s, 1>>, <<n = 0, 2, 3>>} : r[2] # 99)[1] = q",
+    r"(CHOOSE r \in {<<q, 99 * n * n>>, <<<<2>>, 0>>, <<n = 0, 2, 3>>} : r[2] # 99)[1] = q",
+    r"(CHOOSE f \in {(1 :> 99 * n * n) @@ (2 :> 0), (1 :> 99) @@ (3 :> 0)} : f[1] > 0)[1] = 99 * n * n",
     r"(CHOOSE r \in {<<s, 99 * n * n>>, <<{n, 2}, 99>>, <<{3}, 1>>} : 1 \div (r[2] - 1) = 0)[1] = s",
     r"(CHOOSE r \in [b : 0..2, a : 0..2] : r.a + r.b > n).b = 2",
     r"CASE n = 0 -> TRUE [] n > 0 -> s = {}",
@@ -166,6 +167,12 @@ FORMULAS = [
     r"ENABLED <<n' \in s>>_n",
     r"\A m \in s : <<1, 2>>[m] = 1",
     r'ToString(n) \o "!" = "1!"',
+    r'ToString(<<1..n, [z |-> n, y |-> s]>>) = "<<1..2, [z |-> 2, y |-> {1}]>>"',
+    r"0 \in {k \in 0..n : 2 \div (2 - k) > 0}",
+    r"s \subseteq {k \in Nat : 6 \div (3 - k) > 3}",
+    r"q \in Seq({k \in Nat : 2 \div (2 - k) = 0})",
+    r"n \in {1} \cup {k \in Nat : 2 \div (k - 1) > 0}",
+    r"[q EXCEPT ![3][2 \div n] = 0] = q",
 ]
 
 

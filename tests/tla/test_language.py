@@ -47,7 +47,7 @@ def test_nothing_holds_for_lack_of_a_behaviour(write_tla, config, asked):
     ],
 )
 def test_an_undefined_step_has_a_trace_and_a_place(write_tla, engine, undefined, message):
-    path = write_tla(COUNTER + f"Next == x' = x + 1 /\\ x < 5 /\\\n  ({undefined}) \\notin {{9}}", BEHAVIOUR)
+    path = write_tla(COUNTER + f"Next == x' = x + 1 /\\ x < 5 /\\\n  <<{undefined}>> # <<>>", BEHAVIOUR)
     [result] = check(path, "x < 9", engine=engine).results
     assert result.verdict.value == "error"
     assert message in result.reason
@@ -64,7 +64,7 @@ def test_a_constraint_on_the_search_depth_is_refused(write_tla, engine):
 
 
 def test_what_is_not_used_is_noted_and_never_evaluated(write_tla):
-    unused = [f"{keyword} Shown" for keyword in ("VIEW", "SYMMETRY", "ALIAS", "POSTCONDITION")]
+    unused = [f"{keyword} Shown" for keyword in ("VIEW", "SYMMETRY", "ALIAS")]
     path = write_tla(STEP + "Shown == ToJson(Trace)\nLow == x < 1", BEHAVIOUR + " ".join(unused) + " CONSTRAINT Low")
     report = check(path)
     assert list(report.notes) == [f"{each} is not used" for each in unused]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from verifier.core.errors import Unsupported
 from verifier.core.results import Change, Shown
 from verifier.tla.values import PLAIN, TRUE, Boolean, Function, ModelValue, Order, Value, ordered, pairs_of
 
@@ -20,6 +21,8 @@ def _is_field(key: Value) -> bool:
 
 def format_value(value: Value, order: Order = PLAIN) -> str:
     """Under a model's own order, this is TLC's ToString."""
+    if isinstance(value, ModelValue) and value.avoids is not None and order is not PLAIN:
+        raise Unsupported(f"TLA+ does not say what ToString makes of {value}")
     if isinstance(value, Boolean | ModelValue):
         return value.name
     if isinstance(value, int):

@@ -1,7 +1,8 @@
 """TLA+ values as data: their representation and their order. No evaluation lives here.
 
 Each value has one representation, so Python's equality and hash are TLA+'s. A function on `1..n`, the empty
-one included, is a tuple; any other, a record included, is a `Function`. Values of different kinds are unequal.
+one included, is a tuple; any other, a record included, is a `Function`. To Python, values of different kinds are
+just unequal; `kinds` says where a model may not ask.
 """
 
 from __future__ import annotations
@@ -27,24 +28,33 @@ class Boolean(Enum):
 
 FALSE, TRUE = Boolean
 
+OUTSIDER_RANK = -2  # of the values of unbounded CHOOSEs, which come before all others
+
 
 class ModelValue:
-    """`rank` is its place among the configuration's model values, which is how TLC orders them."""
+    """`rank` is its place among the configuration's model values, which is how TLC orders them.
 
-    __slots__ = ("_hash", "name", "rank")
+    One that is named like `A_1` has the type `A`, its `letter`. One that an unbounded CHOOSE gave is identified by
+    the set that it `avoids`, whatever its name.
+    """
 
-    def __init__(self, name: str, rank: int = -1) -> None:
-        self.name, self.rank = name, rank
-        self._hash = hash(("model value", name))
+    __slots__ = ("_hash", "_identity", "avoids", "is_plain", "letter", "name", "rank")
+
+    def __init__(self, name: str, rank: int = -1, avoids: frozenset[Value] | None = None) -> None:
+        self.name, self.rank, self.avoids = name, rank, avoids
+        self.letter = name[0] if len(name) > 2 and name[1] == "_" else None
+        self.is_plain = self.letter is None and avoids is None
+        self._identity = name if avoids is None else avoids
+        self._hash = hash(("model value", self._identity))
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is ModelValue and other.name == self.name and other.rank == self.rank
+        return type(other) is ModelValue and other._identity == self._identity and other.rank == self.rank
 
     def __hash__(self) -> int:
         return self._hash
 
-    def __reduce__(self) -> tuple[type[ModelValue], tuple[str, int]]:
-        return ModelValue, (self.name, self.rank)
+    def __reduce__(self) -> tuple[type[ModelValue], tuple[str, int, frozenset[Value] | None]]:
+        return ModelValue, (self.name, self.rank, self.avoids)
 
     def __repr__(self) -> str:
         return self.name
@@ -103,22 +113,25 @@ class Order:
         self.members = lru_cache(maxsize=1 << 14)(self.ordered)  # of a frozenset
 
     @cached_property
-    def _ranks(self) -> dict[str, int]:
+    def ranks(self) -> dict[str, int]:
         return {name: rank for rank, name in enumerate(dict.fromkeys(self._names()))}
 
-    def meet(self, text: str) -> None:
-        self._ranks.setdefault(text, len(self._ranks))
+    def meet(self, value: Value) -> Value:
+        """Gives a new string the next place. Returns the value."""
+        if type(value) is str:
+            self.ranks.setdefault(value, len(self.ranks))
+        return value
 
     def ordered(self, values: Iterable[Value]) -> list[Value]:
         return sorted(values, key=self.key)
 
     def _string_key(self, text: str) -> tuple[Any, ...]:
-        if text not in self._ranks and self.rehearse:
+        if text not in self.ranks and self.rehearse:
             rehearse, self.rehearse = self.rehearse, None
-            for made in rehearse(self._ranks):
+            for made in rehearse(self.ranks):
                 self.meet(made)
         # Shorter ones first is the order in which a counter makes names such as "n9" and "n10".
-        return (self._ranks.get(text, inf), len(text) if self._ranks else 0, text)
+        return (self.ranks.get(text, inf), len(text) if self.ranks else 0, text)
 
     def _key(self, value: Value) -> tuple[Any, ...]:
         if isinstance(value, Boolean):
@@ -127,8 +140,10 @@ class Order:
             return (2, value)
         if isinstance(value, str):
             return (3, *self._string_key(value))
+        if isinstance(value, ModelValue) and value.avoids is not None:
+            return (0, value.rank, self.key(value.avoids))
         if isinstance(value, ModelValue):
-            return (0, self._ranks.get(value.name, value.rank), value.name)
+            return (0, self.ranks.get(value.name, value.rank), value.name)
         if isinstance(value, frozenset):
             return (5, len(value), sorted(map(self.key, value)))
         pairs = sorted((self.key(key), self.key(item)) for key, item in pairs_of(value).items())

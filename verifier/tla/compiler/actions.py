@@ -27,7 +27,7 @@ from verifier.tla.compiler.references import Constants
 from verifier.tla.compiler.scope import READS_NEXT, READS_STATE, USES_PRIME, Deferred, Scope, Valuation, World, level_of
 from verifier.tla.compiler.symbolic import Guarded, Sym, from_term
 from verifier.tla.syntax import Binder, Level, Op
-from verifier.tla.values import PLAIN, Order
+from verifier.tla.values import Order
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Evaluators:
     """Makes the evaluators of one specification. Each has its own terms, and all share the constants."""
 
     expansion: Expansion
-    order: Order = PLAIN
+    order: Order
     constants: Constants = field(default_factory=dict)
 
     def fresh(self) -> ActionEvaluator:
@@ -58,6 +58,8 @@ class Outcome(NamedTuple):
 
 
 Part = Callable[[], list[Outcome]]
+
+_ASSIGNING = (Op.EQ, Op.IN, Op.SUBSET_EQ)
 
 # Under ENABLED, what an outcome assigns if it is undefined. It counts only where no earlier outcome is possible.
 _UNDEFINED: Valuation = {s.Variable("undefined", Location(Source(Path(), ""), 0)): True}
@@ -117,10 +119,13 @@ class ActionEvaluator(Evaluator):
             self._tests_initial = False
 
     def _builtin(self, expr: s.Builtin, scope: Scope) -> Sym:
-        if self._tests_initial and expr.op is Op.SUBSET_EQ and self._unassigned(expr.arguments[0], scope, True):
-            # It may be an assignment, so it is false rather than undefined where another branch assigns no set.
-            small, large = (self.value(argument, scope) for argument in expr.arguments)
-            return from_term(self.algebra.contains(set_operators.powerset(self.algebra, large), small))
+        if self._tests_initial and expr.op in _ASSIGNING and self._unassigned(expr.arguments[0], scope, True):
+            # It may be an assignment, so it is false rather than undefined where another branch assigns another kind.
+            held, given = (self.whole(argument, scope) for argument in expr.arguments)
+            if expr.op is Op.EQ:
+                return from_term(self.algebra.equal(held, given))
+            values = given if expr.op is Op.IN else set_operators.powerset(self.algebra, given)
+            return from_term(self.algebra.contains(values, held))
         return super()._builtin(expr, scope)
 
     def _guard(self, condition: Term) -> list[Outcome]:
@@ -158,9 +163,7 @@ class ActionEvaluator(Evaluator):
             return self._implied(self.truth(arguments[0], scope), partial(self.outcomes, arguments[1], scope))
         if op is Op.UNCHANGED:
             return self._keep(arguments[0], scope)
-        if op in (Op.EQ, Op.IN, Op.SUBSET_EQ) and (
-            variable := self._unassigned(arguments[0], scope, self.world.primed)
-        ):
+        if op in _ASSIGNING and (variable := self._unassigned(arguments[0], scope, self.world.primed)):
             held, value = self.terms.true, self.whole(arguments[1], scope)
             if op is not Op.EQ:
                 value = (set_operators.as_set if op is Op.IN else set_operators.powerset)(self.algebra, value)
@@ -225,7 +228,7 @@ class ActionEvaluator(Evaluator):
         if any(self._unassigned(*part, True) for part in parts):
             return self.terms.true
         guarded = [(self.terms.true, part) for part in parts]
-        return self.terms.not_(binders.short_circuit(self.algebra, guarded, lambda part: self.unchanged(*part), True))
+        return self.terms.not_(self.algebra.short_circuit(guarded, lambda part: self.unchanged(*part), True))
 
     # Combining outcomes
 

@@ -232,8 +232,7 @@ class Algebra(Partial):
     def subset(self, small: Sym, large: Sym) -> Term:
         if type(small) is frozenset and type(large) is frozenset:
             return self.terms.boolean(small <= large)
-        inside = ((held, self.under(held, self.contains, large, member)) for held, member in self.members(small))
-        return self.terms.all(self.terms.implies(held, found) for held, found in inside if found is not None)
+        return self.short_circuit(self.members(small), lambda member: self.contains(large, member), every=True)
 
     # Equality
 

@@ -37,25 +37,6 @@ def bind(algebra: Algebra, scope: Scope, bindings: Sequence[Binding], values: Se
     return inner
 
 
-def short_circuit(algebra: Algebra, items: Iterable[Guarded], test: Callable[[Sym], Term], every: bool) -> Term:
-    """Whether every (or some) item passes, from left to right: what follows the deciding item cannot fail."""
-    terms = algebra.terms
-    going_on: list[Term] = []
-    reached, folded = terms.true, 0
-    for held, item in items:
-        passes, failure = algebra.isolated(test, item)
-        if failure is not terms.false:
-            reached, folded = terms.and_(reached, *going_on[folded:]), len(going_on)
-            algebra.require(terms.not_(terms.and_(reached, held, failure)))
-        if passes is None:
-            going_on.append(terms.not_(held))
-        else:
-            going_on.append(terms.implies(held, passes) if every else terms.not_(terms.and_(held, passes)))
-        if going_on[-1] is terms.false:
-            break
-    return terms.all(going_on) if every else terms.any(map(terms.not_, going_on))
-
-
 def first_of(algebra: Algebra, arms: Iterable[tuple[Callable[[], Term], Sym]]) -> tuple[list[Guarded], Term]:
     """Each arm with the condition that its test is the first to be true, and the condition that none is."""
     terms = algebra.terms

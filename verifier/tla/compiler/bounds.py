@@ -9,10 +9,11 @@ from verifier.tla import syntax as s
 from verifier.tla.compiler.actions import ActionEvaluator
 from verifier.tla.compiler.algebra import Algebra
 from verifier.tla.compiler.lazy_sets import Filtered, Functions, Interval, Joined, Powerset, Sequences, Strings
-from verifier.tla.compiler.scope import Scope, World
+from verifier.tla.compiler.scope import LOOSELY, Scope, World
 from verifier.tla.compiler.shapes import Shape
 from verifier.tla.compiler.symbolic import Sym
 from verifier.tla.syntax import Op
+from verifier.tla.values import TRUE
 
 
 class Limit(NamedTuple):
@@ -37,6 +38,8 @@ class _Reader:
         expr, scope = self._evaluator.unfold(expr, scope)
         if type(expr) is not s.Builtin:
             return {}
+        if expr.op is Op.LOOSELY:
+            return self.limits(expr.arguments[0], {**scope, LOOSELY: TRUE})
         if expr.op in (Op.EQ, Op.IN, Op.SUBSET_EQ):
             return self._limit_of(expr, scope)
         if expr.op is not Op.AND and expr.op is not Op.OR:

@@ -12,18 +12,22 @@ from verifier.core.terms import Term
 from verifier.tla import syntax as s
 from verifier.tla.compiler import binders, function_operators, set_operators
 from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.comparing import Comparing
 from verifier.tla.compiler.lazy_sets import Filtered
 from verifier.tla.compiler.merging import merge
 from verifier.tla.compiler.operators import STRICT
 from verifier.tla.compiler.references import Constants, References
 from verifier.tla.compiler.scope import (
     CUT_SHORT,
+    LOOSELY,
     Remembered,
     Scope,
 )
 from verifier.tla.compiler.symbolic import Guarded, LazyFunction, LazySet, Sym, from_term
+from verifier.tla.outsiders import Outsider, outsider_of
+from verifier.tla.spelling import as_written
 from verifier.tla.syntax import Binder, Op
-from verifier.tla.values import TRUE, ModelValue
+from verifier.tla.values import TRUE
 
 MAX_TABULATED = 4096  # tuning: a larger named function is computed key by key
 
@@ -33,6 +37,7 @@ class Evaluator(References):
 
     def __init__(self, algebra: Algebra, constants: Constants) -> None:
         super().__init__(algebra, constants)
+        self._comparing = Comparing(algebra)
         self._by_type: dict[type, Callable[[Any, Scope], Sym]] = {
             s.Literal: lambda expr, scope: expr.value,
             s.VariableRef: self._variable,
@@ -77,7 +82,7 @@ class Evaluator(References):
             return self.terms.eq(self.unchanged(part, scope), self.terms.boolean(not expr.must_change))
 
         parts = [(self.terms.true, expr.action), (self.terms.true, expr.subscript)]
-        return from_term(binders.short_circuit(self.algebra, parts, test, every=expr.must_change))
+        return from_term(self.algebra.short_circuit(parts, test, every=expr.must_change))
 
     # Operators
 
@@ -85,13 +90,19 @@ class Evaluator(References):
         algebra, op, arguments = self.algebra, expr.op, expr.arguments
         if op is Op.APPLY:
             return function_operators.apply(algebra, self._lazily(arguments[0], scope), self.value(arguments[1], scope))
+        if op is Op.TO_STRING and (spelt := as_written(arguments[0])):
+            return self.value(spelt, scope)
         strict = STRICT.get(op)
         if strict is not None:
             operand = self.value if op is Op.DOMAIN else self.whole
-            return strict(algebra, *[operand(argument, scope) for argument in arguments])
+            operands = [operand(argument, scope) for argument in arguments]
+            checked = self._comparing.operators.get(op)
+            return checked(*operands) if checked and LOOSELY not in scope else strict(algebra, *operands)
+        if op is Op.LOOSELY:
+            return self.value(arguments[0], {**scope, LOOSELY: TRUE})
         if op is Op.AND or op is Op.OR:
-            operands = [(self.terms.true, argument) for argument in arguments]
-            return from_term(binders.short_circuit(algebra, operands, lambda e: self.truth(e, scope), op is Op.AND))
+            parts = [(self.terms.true, argument) for argument in arguments]
+            return from_term(algebra.short_circuit(parts, lambda e: self.truth(e, scope), op is Op.AND))
         if op is Op.IMPLIES:
             premise = self.truth(arguments[0], scope)
             conclusion = algebra.under(premise, self.truth, arguments[1], scope)
@@ -110,8 +121,11 @@ class Evaluator(References):
             return function_operators.select(algebra, self.value(arguments[0], scope), lambda x: algebra.truth(test(x)))
         if op is Op.FOLD_SET:
             base, members = self.value(arguments[1], scope), self.value(arguments[2], scope)
-            return binders.fold(algebra, self._invoke(arguments[0], scope), base, members)
+            return binders.fold(algebra, self._invoke(arguments[0], scope), base, self._sortable(members, scope))
         return _refuse(expr, scope)
+
+    def _sortable(self, values: Sym, scope: Scope) -> Sym:
+        return values if LOOSELY in scope else self._comparing.sortable(values)
 
     def if_arms(self, expr: s.Builtin, scope: Scope) -> list[Guarded]:
         condition = self.truth(expr.arguments[0], scope)
@@ -136,12 +150,13 @@ class Evaluator(References):
 
     def _except(self, expr: s.Except, scope: Scope) -> Sym:
         function = self.value(expr.function, scope)
-        keys = [self.value(key, scope) for key in expr.path]
+        keys = [self.whole(key, scope) for key in expr.path]
+        look_up = None if LOOSELY in scope else self._comparing.contains
 
         def replace(depth: int, old: Sym) -> Sym:
             if depth == len(keys):
                 return self.whole(expr.value, {**scope, expr.old: old})
-            return function_operators.update(self.algebra, old, keys[depth], partial(replace, depth + 1))
+            return function_operators.update(self.algebra, old, keys[depth], partial(replace, depth + 1), look_up)
 
         return replace(0, function)
 
@@ -157,11 +172,8 @@ class Evaluator(References):
 
     def _quantified(self, expr: s.Quantified, scope: Scope) -> Sym:
         algebra, binder = self.algebra, expr.binder
-        if binder is Binder.CHOOSE and _chooses_an_outsider(expr):
-            outsider = ModelValue(f"CHOOSE@{expr.location.source.path.stem}:{expr.location.line}")
-            if self.truth(expr.body, {**scope, expr.bindings[0].names[0]: outsider}) is not self.terms.true:
-                raise Unsupported("this CHOOSE would need more than one new value: give it a set to choose from")
-            return outsider
+        if outsider := outsider_of(expr):
+            return self._outsider(outsider, scope)
         if binder is Binder.FUNCTION:
             domain, at = self._keyed(expr, scope, scope)
             if algebra.size(domain) == inf:
@@ -177,16 +189,20 @@ class Evaluator(References):
 
         if binder is Binder.FORALL or binder is Binder.EXISTS:
             rows = binders.rows(algebra, domains)
-            return from_term(
-                binders.short_circuit(algebra, rows, lambda r: algebra.truth(body(r)), binder is Binder.FORALL)
-            )
+            return from_term(algebra.short_circuit(rows, lambda r: algebra.truth(body(r)), binder is Binder.FORALL))
         if binder is Binder.CHOOSE:
-            return binders.choose(algebra, domains[0], test)
+            return binders.choose(algebra, self._sortable(domains[0], scope), test)
         if binder is Binder.MAP:
-            return binders.image(algebra, domains, body)
+            return self._sortable(binders.image(algebra, domains, body), scope)
         if isinstance(domains[0], LazySet):
-            return Filtered(domains[0], self._later(expr, scope, test))
+            return set_operators.eagerly(algebra, Filtered(domains[0], self._later(expr, scope, test)))
         return algebra.settle(Filtered(domains[0], test))
+
+    def _outsider(self, outsider: Outsider, scope: Scope) -> Sym:
+        listed = [self.algebra.settle(self.value(part, scope)) for part in outsider.listed]
+        if any(type(members) is not frozenset for members in listed):
+            raise Unsupported("this CHOOSE would need more than one new value: give it a set to choose from")
+        return outsider.value(*listed)
 
     def _lazily(self, expr: s.Expr, scope: Scope) -> Sym:
         """A function that has a name, or is applied at once, fails only at the keys where it is applied."""
@@ -224,17 +240,6 @@ class Evaluator(References):
         function = LazyFunction(domain, self._later(expr, scope, lambda key: self._recursion.call(expr, [key], body)))
         inner[expr.itself] = function
         return function
-
-
-def _chooses_an_outsider(expr: s.Quantified) -> bool:
-    """`CHOOSE x : x \\notin S` and its like, which stand for a value of their own."""
-    binding, test, wanted = expr.bindings[0], expr.body, (Op.NOT_IN, Op.NE)
-    if type(test) is s.Builtin and test.op is Op.NOT:
-        test, wanted = test.arguments[0], (Op.IN, Op.EQ)
-    if binding.domain is not None or type(test) is not s.Builtin or test.op not in wanted:
-        return False
-    chosen = test.arguments[0]
-    return type(chosen) is s.ParameterRef and chosen.parameter is binding.names[0]
 
 
 def _refuse(expr: s.Expr, scope: Scope) -> Sym:

@@ -54,11 +54,15 @@ def apply(algebra: Algebra, function: Sym, key: Sym) -> Sym:
     return merge(algebra, [(test, table[candidate][1]) for test, candidate in matches])
 
 
-def update(algebra: Algebra, function: Sym, key: Sym, replace: Callable[[Sym], Sym]) -> Sym:
-    """`[function EXCEPT ![key] = replace(@)]`."""
+def update(
+    algebra: Algebra, function: Sym, key: Sym, replace: Callable[[Sym], Sym], look_up: Callable[[Sym, Sym], Term] | None
+) -> Sym:
+    """`[function EXCEPT ![key] = replace(@)]`. `look_up` may stop at a key that is not of the domain's kind."""
     function = algebra.expect(function, Kind.FUNCTION)
     table = dict(algebra.table(function))
     inside, matches = _matches(algebra, table, key)
+    if look_up and inside is not algebra.terms.true:
+        look_up(algebra.make_set((present, known) for known, (present, _) in table.items()), key)
     replaced = algebra.under(inside, merge, algebra, [(test, table[k][1]) for test, k in matches])
     new = None if replaced is None else algebra.under(inside, replace, replaced)
     if new is None:

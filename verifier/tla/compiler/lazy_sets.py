@@ -11,7 +11,9 @@ from typing import Any
 from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra
 from verifier.tla.compiler.symbolic import Guarded, Kind, LazySet, Sym
-from verifier.tla.values import function, ordered
+from verifier.tla.values import function
+
+LISTED_RANGE = 4096  # a longer range stays a description
 
 
 class _OfOneKind(LazySet):
@@ -28,8 +30,8 @@ class _OfOneKind(LazySet):
 
 def _all_within(algebra: Algebra, checks: Iterable[tuple[Term, Sym, Sym]]) -> Term:
     """Each item, where its condition is true, is in its set."""
-    found = ((present, algebra.under(present, algebra.contains, within, item)) for present, item, within in checks)
-    return algebra.terms.all(algebra.terms.implies(present, test) for present, test in found if test is not None)
+    lookups = ((present, (within, item)) for present, item, within in checks if present is not algebra.terms.false)
+    return algebra.short_circuit(lookups, lambda lookup: algebra.contains(*lookup), every=True)
 
 
 @dataclass(eq=False)
@@ -58,28 +60,34 @@ class Interval(_OfOneKind):
         return ((self.has(algebra, value), value) for value in range(int(lo), int(hi) + 1))
 
 
-class _Infinite(LazySet):
+class Strings(LazySet):
     def size(self, algebra: Algebra) -> float:
         return inf
 
     def members(self, algebra: Algebra) -> Iterable[Guarded]:
         raise AssertionError("an infinite set is never listed")
 
-
-class Strings(_Infinite):
     def contains(self, algebra: Algebra, element: Sym) -> Term:
         return algebra.terms.any(held for kind, (held, _) in algebra.options(element).items() if type(kind) is str)
 
 
 @dataclass(eq=False)
-class Sequences(_OfOneKind, _Infinite):
+class Sequences(_OfOneKind):
     base: Sym
     kind = Kind.FUNCTION
 
     def has(self, algebra: Algebra, element: Sym) -> Term:
         is_sequence, sequence = algebra.sequence_view(element)
         items = ((present, item, self.base) for present, item in algebra.table(sequence).values())
-        return algebra.terms.and_(is_sequence, _all_within(algebra, items))
+        return algebra.terms.and_(
+            is_sequence, algebra.under(is_sequence, _all_within, algebra, items) or algebra.terms.false
+        )
+
+    def size(self, algebra: Algebra) -> float:
+        return inf if algebra.size(self.base) else 1
+
+    def members(self, algebra: Algebra) -> Iterable[Guarded]:
+        return [(algebra.terms.true, ())]
 
 
 @dataclass(eq=False)
@@ -105,6 +113,7 @@ class Functions(_OfOneKind):
     """`[S -> T]`, record sets and products: for each possible key, its condition and the set of its values."""
 
     ranges: dict[Any, Guarded]
+    key_type: type | None = None  # for a set of records or of tuples, which TLC compares with nothing else
     kind = Kind.FUNCTION
 
     def has(self, algebra: Algebra, element: Sym) -> Term:
@@ -112,7 +121,7 @@ class Functions(_OfOneKind):
         absent = (terms.false, None)
         keys = {**table, **self.ranges}
         same_domain = terms.all(terms.eq(table.get(key, absent)[0], self.ranges.get(key, absent)[0]) for key in keys)
-        checks = ((*entry, self.ranges[key][1]) for key, entry in table.items() if key in self.ranges)
+        checks = ((*table[key], self.ranges[key][1]) for key in algebra.order.ordered(table.keys() & self.ranges))
         in_range = algebra.under(same_domain, _all_within, algebra, checks)
         return terms.false if in_range is None else terms.and_(same_domain, in_range)
 
@@ -125,13 +134,15 @@ class Functions(_OfOneKind):
 
     def in_order(self, algebra: Algebra) -> Iterable[Guarded] | None:
         """The members one at a time, in CHOOSE's order, if all are known and they are not too many."""
-        true, keys = algebra.terms.true, ordered(self.ranges)
+        true, keys = algebra.terms.true, algebra.order.ordered(self.ranges)
         if not 0 < self.size(algebra) <= MAX_MEMBERS or any(held is not true for held, _ in self.ranges.values()):
             return None
         ranges = [algebra.settle(self.ranges[key][1]) for key in keys]
         if any(type(values) is not frozenset for values in ranges):
             return None
-        return ((true, function(dict(zip(keys, row, strict=True)))) for row in product(*map(ordered, ranges)))
+        return (
+            (true, function(dict(zip(keys, row, strict=True)))) for row in product(*map(algebra.order.members, ranges))
+        )
 
     def members(self, algebra: Algebra) -> Iterable[Guarded]:
         if self.size(algebra) == 0:
@@ -159,8 +170,7 @@ class Joined(LazySet):
     parts: Sequence[Guarded]
 
     def contains(self, algebra: Algebra, element: Sym) -> Term:
-        found = ((held, algebra.under(held, algebra.contains, part, element)) for held, part in self.parts)
-        return algebra.terms.any(algebra.terms.and_(held, test) for held, test in found if test is not None)
+        return algebra.short_circuit(self.parts, lambda part: algebra.contains(part, element), every=False)
 
     def size(self, algebra: Algebra) -> float:
         return sum(algebra.size(part) for _, part in self.parts)
@@ -190,3 +200,12 @@ class Filtered(LazySet):
 
     def members(self, algebra: Algebra) -> Iterable[Guarded]:
         return ((self._passes(algebra, held, member), member) for held, member in algebra.members(self.base))
+
+
+def is_listed(values: Sym) -> bool:
+    """Whether TLC holds this set as a list, so that an operator on it does all its work at once."""
+    if type(values) is Interval:
+        return values.bounds[1] - values.bounds[0] < LISTED_RANGE
+    if type(values) is Joined:
+        return all(is_listed(part) for _, part in values.parts)
+    return is_listed(values.base) if type(values) is Filtered else not isinstance(values, LazySet)

@@ -1,4 +1,4 @@
-"""The primitive operators that evaluate all their arguments first."""
+"""The primitive operators that evaluate all their arguments first. To these, different kinds are just unequal."""
 
 from __future__ import annotations
 
@@ -69,7 +69,7 @@ def _power(algebra: Algebra, a: Sym, b: Sym) -> Sym:
 
 
 def _to_string(algebra: Algebra, value: Sym) -> Sym:
-    return merge(algebra, [(holds, format_value(case)) for case, holds in algebra.cases(value).items()])
+    return merge(algebra, [(holds, format_value(case, algebra.order)) for case, holds in algebra.cases(value).items()])
 
 
 STRICT: dict[Op, Operator] = {

@@ -1,4 +1,4 @@
-"""The order in which CHOOSE tries values (`values.sort_key`), on values that are too many to list."""
+"""The order in which CHOOSE tries values (`values.Order`), on values that are too many to list."""
 
 from __future__ import annotations
 
@@ -8,13 +8,13 @@ from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import Algebra
 from verifier.tla.compiler.set_operators import cardinality
 from verifier.tla.compiler.symbolic import CONCRETE, Guarded, Kind, Sym
-from verifier.tla.values import FALSE, ordered, sort_key
+from verifier.tla.values import FALSE
 
 _EXAMPLES: dict[Hashable, Sym] = {Kind.BOOLEAN: FALSE, Kind.INTEGER: 0, Kind.SET: frozenset(), Kind.FUNCTION: ()}
 
 
 def precedes(algebra: Algebra, a: Sym, b: Sym) -> Term:
-    terms = algebra.terms
+    terms, sort_key = algebra.terms, algebra.order.key
     if a is b:
         return terms.false
     if type(a) in CONCRETE and type(b) in CONCRETE:
@@ -56,14 +56,15 @@ def _sets(algebra: Algebra, a: Sym, b: Sym) -> tuple[Term, Term, Term]:
 
 
 def _functions(algebra: Algebra, a: Sym, b: Sym) -> tuple[Term, Term, Term]:
-    """Of two functions of one size, the least key at which they differ decides."""
+    """Of two functions of one size, the least key that only one has decides, or else the first values that differ."""
     terms, left, right = algebra.terms, algebra.table(a), algebra.table(b)
-    absent, is_first = (terms.false, None), terms.false
-    for key in reversed(ordered({*left, *right})):
+    absent, same_keys, by_keys, by_values = (terms.false, None), terms.true, terms.false, terms.false
+    for key in reversed(algebra.order.ordered({*left, *right})):
         (in_a, x), (in_b, y) = left.get(key, absent), right.get(key, absent)
         both = terms.and_(in_a, in_b)
         smaller = algebra.under(both, precedes, algebra, x, y) or terms.false
-        by_value = terms.ite(algebra.equal_if(both, x, y), is_first, smaller)
-        is_first = terms.ite(in_a, terms.implies(in_b, by_value), terms.and_(terms.not_(in_b), is_first))
+        by_values = terms.ite(terms.implies(both, algebra.equal_if(both, x, y)), by_values, smaller)
+        by_keys = terms.ite(terms.eq(in_a, in_b), by_keys, in_a)
+        same_keys = terms.and_(same_keys, terms.eq(in_a, in_b))
     size, other_size = (terms.count([present for present, _ in table.values()]) for table in (left, right))
-    return size, other_size, is_first
+    return size, other_size, terms.ite(same_keys, by_values, by_keys)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NoReturn, TypeVar
 
 from verifier.core.terms import Term, Terms
@@ -58,3 +58,21 @@ class Partial:
         if failure is not terms.false:
             self.failures.append(terms.and_(condition, failure))
         return result
+
+    def short_circuit(self, items: Iterable[tuple[Term, T]], test: Callable[[T], Term], every: bool) -> Term:
+        """Whether every (or some) item passes, from left to right: what follows the deciding item cannot fail."""
+        terms = self.terms
+        going_on: list[Term] = []
+        reached, folded = terms.true, 0
+        for held, item in items:
+            passes, failure = self.isolated(test, item)
+            if failure is not terms.false:
+                reached, folded = terms.and_(reached, *going_on[folded:]), len(going_on)
+                self.require(terms.not_(terms.and_(reached, held, failure)))
+            if passes is None:
+                going_on.append(terms.not_(held))
+            else:
+                going_on.append(terms.implies(held, passes) if every else terms.not_(terms.and_(held, passes)))
+            if going_on[-1] is terms.false:
+                break
+        return terms.all(going_on) if every else terms.any(map(terms.not_, going_on))

@@ -15,6 +15,8 @@ from verifier.tla.syntax import Call, Definition, Expr, Level, Parameter, Parame
 READS_STATE, READS_NEXT, USES_PRIME = 1, 2, 4
 CUT_SHORT = 8  # met a recursive call that was still under way, so the value is right only inside that call
 
+LOOSELY = Parameter("Loosely")  # in the scope of the text between that operator's brackets
+
 Scope: TypeAlias = Mapping[Parameter | Definition, Any]  # to a Sym, a Deferred or an Operator
 Valuation: TypeAlias = Mapping[Variable, Sym]  # never changed, so its identity stands for its contents
 

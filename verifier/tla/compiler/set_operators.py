@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import inf
 
 from verifier.core.errors import Unsupported
 from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import Algebra, TooMany
-from verifier.tla.compiler.lazy_sets import Filtered, Functions, Interval, Joined, Powerset, Sequences, Strings
+from verifier.tla.compiler.lazy_sets import (
+    LISTED_RANGE,
+    Filtered,
+    Functions,
+    Interval,
+    Joined,
+    Powerset,
+    Sequences,
+    Strings,
+    is_listed,
+)
 from verifier.tla.compiler.symbolic import Guarded, Kind, LazySet, Sym, SymSet, from_term
 from verifier.tla.values import FALSE, TRUE
 
-# Tuning: a longer range of known integers stays a description.
-LISTED_RANGE = 4096
+Contains = Callable[[Sym, Sym], Term]  # of a set and an element
 
 
 def as_set(algebra: Algebra, value: Sym) -> Sym:
@@ -31,7 +40,7 @@ def integer_range(algebra: Algebra, lo: Sym, hi: Sym) -> Sym:
 
 
 def _join(algebra: Algebra, parts: list[Guarded]) -> Sym:
-    joined = Joined(parts)
+    joined = Joined(sorted(parts, key=lambda part: not is_listed(part[1])))  # TLC looks in a list first
     return joined if any(isinstance(part, LazySet) for _, part in parts) else algebra.settle(joined)
 
 
@@ -49,22 +58,29 @@ def union_of(algebra: Algebra, sets: Sym) -> Sym:
     return _join(algebra, [(held, part) for held, part in parts if part is not None])
 
 
-def intersection(algebra: Algebra, a: Sym, b: Sym) -> Sym:
+def intersection(algebra: Algebra, a: Sym, b: Sym, contains: Contains | None = None) -> Sym:
     a, b = as_set(algebra, a), as_set(algebra, b)
     if type(a) is frozenset and type(b) is frozenset:
         return a & b
-    small, large = sorted((a, b), key=algebra.size)
-    common = Filtered(small, lambda member: algebra.contains(large, member))
+    small, large = sorted((a, b), key=lambda part: (not is_listed(part), algebra.size(part)))
+    common = Filtered(small, lambda member: (contains or algebra.contains)(large, member))
     return common if isinstance(small, LazySet) else algebra.settle(common)
 
 
-def difference(algebra: Algebra, a: Sym, b: Sym) -> Sym:
+def difference(algebra: Algebra, a: Sym, b: Sym, contains: Contains | None = None) -> Sym:
     a, b = as_set(algebra, a), as_set(algebra, b)
     if type(a) is frozenset and type(b) is frozenset:
         return a - b
-    rest = Filtered(a, lambda member: algebra.terms.not_(algebra.contains(b, member)))
+    rest = Filtered(a, lambda member: algebra.terms.not_((contains or algebra.contains)(b, member)))
     # `j \in S \ {i}` is two tests if it stays a description, and one for each member of S if not.
     return rest if isinstance(a, LazySet) or (type(a) is frozenset and type(b) is SymSet) else algebra.settle(rest)
+
+
+def eagerly(algebra: Algebra, values: Sym) -> Sym:
+    """TLC filters a list at once, so the result is undefined if the test is for any member."""
+    if is_listed(values):
+        algebra.settle(values)
+    return values
 
 
 def function_set(algebra: Algebra, domain: Sym, values: Sym) -> Sym:
@@ -72,12 +88,12 @@ def function_set(algebra: Algebra, domain: Sym, values: Sym) -> Sym:
     return Functions({key: (present, values) for key, present in algebra.distinct(domain).items()})
 
 
-def record_set(algebra: Algebra, fields: Iterable[tuple[object, Sym]]) -> Sym:
-    return Functions({key: (algebra.terms.true, as_set(algebra, values)) for key, values in fields})
+def record_set(algebra: Algebra, fields: Iterable[tuple[object, Sym]], key_type: type = str) -> Sym:
+    return Functions({key: (algebra.terms.true, as_set(algebra, values)) for key, values in fields}, key_type)
 
 
 def product(algebra: Algebra, *factors: Sym) -> Sym:
-    return record_set(algebra, enumerate(factors, 1))
+    return record_set(algebra, enumerate(factors, 1), int)
 
 
 def cardinality(algebra: Algebra, value: Sym) -> Sym:
@@ -113,4 +129,4 @@ def powerset(algebra: Algebra, base: Sym) -> Sym:
 
 
 def sequences(algebra: Algebra, base: Sym) -> Sym:
-    return frozenset({()}) if type(base) is frozenset and not base else Sequences(as_set(algebra, base))
+    return Sequences(as_set(algebra, base))

@@ -35,6 +35,7 @@ class Mixed:
     """Exclusive and exhaustive alternatives, by `kind_of` their value."""
 
     options: dict[Hashable, Guarded]
+    outline: int | None = None  # kept for `clashes`, here and below
 
 
 @dataclass(eq=False, slots=True)
@@ -43,6 +44,7 @@ class SymSet:
 
     known: dict[Any, Term]
     loose: tuple[Guarded, ...] = ()
+    outline: int | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -50,6 +52,7 @@ class SymFunction:
     """Possible keys, each with the condition that it is in the domain and its value there."""
 
     entries: dict[Any, Guarded]
+    outline: int | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -58,6 +61,7 @@ class SymSequence:
 
     length: Term
     items: list[Sym]
+    outline: int | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -72,6 +76,7 @@ class LazySet(ABC):
     """A set that can test membership without listing its members."""
 
     settled: Sym = None  # its members, once they have been listed
+    outline: int | None = None
 
     @abstractmethod
     def contains(self, algebra: Algebra, element: Sym) -> Term: ...

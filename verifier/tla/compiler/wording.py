@@ -18,8 +18,9 @@ from verifier.tla.compiler.layout import Layout
 from verifier.tla.compiler.shapes import Shape
 from verifier.tla.compiler.symbolic import Kind
 from verifier.tla.display import format_value
+from verifier.tla.kinds import Kinds, Step
 from verifier.tla.syntax import Variable
-from verifier.tla.values import Value
+from verifier.tla.values import PLAIN, TRUE, Value
 
 _FIELD = re.compile(r"[a-z]\w*", re.ASCII)
 _OPPOSITES = {"=": "#", "<=": ">", ">=": "<", "\\in": "\\notin"}
@@ -99,15 +100,45 @@ def _kinds(place: str, shape: Shape, kinds: Sequence[Hashable], values: Values) 
     if Kind.FUNCTION in named:
         part.fields, part.required, part.is_sequence = shape.fields, shape.required, shape.is_sequence
     if len(named) == len(part.atoms) == 1:
-        fact = relation_of(place, "=", format_value(*part.atoms))
+        fact = relation_of(place, "=", format_value(next(iter(part.atoms))))
     else:
         fact = relation_of(place, "\\in", part.as_tla())
     return [fact if named is allowed else fact.negated()]
 
 
+def _is_mixed(shape: Shape) -> bool:
+    """Whether the text of this shape, or a test of one of its values, may compare values of different kinds."""
+    kinds = Kinds(PLAIN)
+
+    def outline(part: Shape) -> int:
+        examples: list[Value] = [*part.atoms, *([TRUE] if part.booleans else []), *([0] if part.integers else [])]
+        if part.members is not None:
+            examples.append(frozenset(part.members))
+        found = kinds.outline_of_members(frozenset(examples))
+        if part.fields is not None:
+            found |= kinds.outline(())
+            is_record = len(part.required) == len(part.fields) and all(map(_is_name, part.fields))
+            for key, item in part.fields.items():  # the text of any but a record unites the values of all keys
+                found |= kinds.entry(key, 0) | kinds.nested(key if is_record else Step.ITEM, outline(item))
+        return found
+
+    return kinds.is_mixed(outline(shape))
+
+
+def _is_name(key: Value) -> bool:
+    return type(key) is str and key.isidentifier()
+
+
+def type_of(name: str, shape: Shape) -> str:
+    """That a variable has a value of this shape."""
+    text = f"{name} \\in {shape.as_tla()}"
+    return f"Loosely({text})" if _is_mixed(shape) else text
+
+
 class Wording:
     def __init__(self, layouts: Mapping[Variable, Layout], shapes: Mapping[Variable, Shape]) -> None:
-        self._types = [f"{variable.name} \\in {shape.as_tla()}" for variable, shape in shapes.items()]
+        self._types = [type_of(variable.name, shape) for variable, shape in shapes.items()]
+        self._is_mixed = any(map(_is_mixed, shapes.values()))
         self._meanings: dict[Term, _Meaning] = {}
         for variable, layout in layouts.items():
             self._learn(layout, shapes[variable], variable.name, ())
@@ -116,7 +147,8 @@ class Wording:
         """Empty if a region depends on more than the model's variables."""
         if not all(map(self.can_say, regions)):
             return []
-        return [*self._types, *(denial(self.facts(region)) for region in regions)]
+        denials = [denial(self.facts(region)) for region in regions]
+        return [*self._types, *(f"Loosely({text})" if self._is_mixed else text for text in denials)]
 
     def can_say(self, region: Region) -> bool:
         return all(variable in self._meanings for variable in region)

@@ -70,9 +70,9 @@ class Actions:
     witnesses: Witnesses | None = None
 
     @property
-    def members(self) -> Callable[[lazy.Collection], Iterable[Value]]:
-        """What an existential quantifier runs through."""
-        return self.witnesses.members if self.witnesses else lazy.members
+    def members(self) -> Callable[[lazy.Collection], Iterable[Value]] | None:
+        """What an existential quantifier runs through, unless that is every member in order."""
+        return self.witnesses.members if self.witnesses else None
 
     def solutions(self, expr: Expr, scope: Scope) -> None:
         """The body of a generator."""
@@ -251,7 +251,7 @@ class Actions:
         domain, member = binders.domain_of(translator, expr.bindings, scope), out.fresh()
         with out.function(member) as body:
             self.solutions(expr.body, binders.bind(translator, expr.bindings, member, scope))
-        conjuncts = f"[{out.call(partial, body, member)} for {member} in {out.call(lazy.members, domain.text)}]"
+        conjuncts = f"[{out.call(partial, body, member)} for {member} in {binders.in_order(translator, domain)}]"
         solutions = out.call(search.conjoin, self._state(scope), conjuncts)
         if may_assign:
             out.loop("_", solutions)
@@ -288,26 +288,30 @@ class Actions:
         else:
             yield expr, scope, self._slot(expr, scope, True)
 
-    def _assign(self, slot: str, value: str, scope: Scope) -> None:
-        out, state = self.translator.out, self._state(scope)
-        value = out.named(value)
-        out.require(f"({state}.setdefault({slot}, {value}) is {value} or {state}[{slot}] == {value})")
+    def _assign(self, slot: str, value: str, scope: Scope, compares_kinds: bool = False) -> None:
+        out, value = self.translator.out, self.translator.out.named(value)
+        held = out.store(f"{self._state(scope)}.setdefault({slot}, {value})")
+        same = primitives.equality(self.translator, held, value, scope) if compares_kinds else f"{held} == {value}"
+        out.require(f"({held} is {value} or {same})")
 
     def _assignment(self, expr: ast.Builtin, slot: str, scope: Scope) -> None:
         translator, out, state = self.translator, self.translator.out, self._state(scope)
         source = expr.arguments[1]
         if self.is_given and expr.op is Op.EQ and isinstance(source, ast.Except):
             out.require(primitives.update(translator, source, scope, target=f"{state}[{slot}]").text)
-        elif self.is_given:
-            self._test(expr, scope)
+        elif self.is_given and expr.op is Op.EQ:  # another branch may have given it a value of another kind
+            out.require(f"{state}[{slot}] == {translator.expect(source, scope, Kind.VALUE)}")
         elif expr.op is Op.EQ:
-            self._assign(slot, translator.expect(source, scope, Kind.VALUE), scope)
+            self._assign(slot, translator.expect(source, scope, Kind.VALUE), scope, compares_kinds=True)
         else:
             values = translator.expect(source, scope, Kind.COLLECTION)
             if expr.op is Op.SUBSET_EQ:
                 values = out.call(lazy.Powerset, values)
-            choose = out.refer(self.dice.some_members if self.dice else search.every_member)
-            out.loop("_", out.call(search.assign_each, state, slot, values, choose))
+            if self.is_given:
+                out.require(out.store(f"{state}[{slot}] in {values}"))
+            else:
+                compare, choose = out.refer(translator.comparer(scope)), out.refer(self.dice and self.dice.some_members)
+                out.loop("_", out.call(search.assign_each, compare, state, slot, values, choose))
 
     def _require_change(self, subscript: Expr, scope: Scope) -> None:
         """Under ENABLED, a variable that the action leaves unassigned can take a new value."""

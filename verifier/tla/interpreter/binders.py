@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from verifier.tla import syntax as ast
-from verifier.tla.interpreter import lazy, runtime
+from verifier.tla.interpreter import lazy, runtime, sets
 from verifier.tla.interpreter.scope import Code, Kind, Scope
-from verifier.tla.syntax import Binder, Binding, Expr, Level, Op
-from verifier.tla.values import ModelValue, Value, function
+from verifier.tla.outsiders import Outsider, outsider_of
+from verifier.tla.syntax import Binder, Binding, Expr, Op
+from verifier.tla.values import Value, function
 
 if TYPE_CHECKING:
     from verifier.tla.interpreter.translator import Translator
@@ -52,9 +54,9 @@ def loop(
     translator: Translator,
     bindings: Sequence[Binding],
     scope: Scope,
-    choose: Callable[[lazy.Collection], Iterable[Value]] = lazy.members,
+    choose: Callable[[lazy.Collection], Iterable[Value]] | None = None,
 ) -> tuple[str, Scope]:
-    """Start one loop over all the bindings. Returns the member and the scope of the body."""
+    """Start one loop over all the bindings, by default in TLC's order. Returns the member and the scope of the body."""
     return _loop_over(translator, domain_of(translator, bindings, scope), bindings, scope, choose)
 
 
@@ -63,14 +65,19 @@ def _loop_over(
     domain: Code,
     bindings: Sequence[Binding],
     scope: Scope,
-    choose: Callable[[lazy.Collection], Iterable[Value]] = lazy.members,
+    choose: Callable[[lazy.Collection], Iterable[Value]] | None,
 ) -> tuple[str, Scope]:
     out = translator.out
     member = out.fresh()
-    out.loop(
-        member, out.call(lazy.in_order if choose is lazy.members and domain.kind is Kind.SET else choose, domain.text)
-    )
+    out.loop(member, out.call(choose, domain.text) if choose else in_order(translator, domain))
     return member, bind(translator, bindings, member, scope)
+
+
+def in_order(translator: Translator, domain: Code) -> str:
+    out, order = translator.out, translator.order
+    if domain.kind is Kind.SET:
+        return out.call(order.members, domain.text)
+    return out.call(lazy.members, domain.text, out.refer(order))
 
 
 def _function_of_member(
@@ -89,46 +96,27 @@ def lazy_parts(translator: Translator, expr: Expr, scope: Scope) -> str:
     if isinstance(expr, ast.Quantified) and expr.binder is Binder.MAP:
         domain = domain_of(translator, expr.bindings, scope)
         part = _function_of_member(translator, expr.bindings, expr.body, scope, Kind.COLLECTION)
-        return f"map({part}, {translator.out.call(lazy.members, domain.text)})"
+        return f"map({part}, {in_order(translator, domain)})"
     return ""
 
 
-def _is_outsider(expr: ast.Quantified) -> bool:
-    """Whether this is `CHOOSE x : x \\notin S`, or one of its other spellings."""
-    binding, body = expr.bindings[0], expr.body
-    if expr.binder is not Binder.CHOOSE or binding.domain or binding.is_tuple:
-        return False
-    match body:
-        case ast.Builtin(op=Op.NOT_IN | Op.NE, arguments=(ast.ParameterRef() as subject, _)):
-            return subject.parameter is binding.names[0]
-        case ast.Builtin(op=Op.NOT, arguments=(ast.Builtin(op=Op.IN, arguments=(ast.ParameterRef() as subject, _)),)):
-            return subject.parameter is binding.names[0]
-    return False
-
-
-def _outsider(translator: Translator, expr: ast.Quantified, scope: Scope) -> Code:
-    """A model value of its own, unless the set was given it: by a step, or as an instance's constant."""
-    code = translator.literal(ModelValue(f"CHOOSE@{expr.location.source.path.stem}:{expr.location.line}"))
-    facts = translator.facts.of(expr)
-    if facts.free or facts.level > Level.CONSTANT or not facts.is_open:
-        is_outside = translator.expect(expr.body, bind(translator, expr.bindings, code.text, scope), Kind.BOOL)
-        with translator.out.block(f"if not {is_outside}:"):
-            translator.refuse(_UNBOUNDED)
-    return code
+def _outsider(translator: Translator, outsider: Outsider, scope: Scope) -> Code:
+    listed = [translator.expect(part, scope, Kind.SET) for part in outsider.listed]
+    return Code(translator.out.store(translator.out.call(outsider.value, *listed)), Kind.VALUE)
 
 
 def translate(
     translator: Translator, expr: ast.Quantified | ast.RecursiveFunction, scope: Scope, is_applied: bool
 ) -> Code:
-    out, bindings = translator.out, expr.bindings
-    if isinstance(expr, ast.Quantified) and _is_outsider(expr):
-        return _outsider(translator, expr, scope)
+    out, bindings, compare = translator.out, expr.bindings, translator.comparer(scope)
+    if isinstance(expr, ast.Quantified) and (outsider := outsider_of(expr)):
+        return _outsider(translator, outsider, scope)
     domain = domain_of(translator, bindings, scope)
     result = out.fresh()
 
     def lazily(constructor: Callable[..., object], inner: Scope, kind: Kind) -> None:
         body = _function_of_member(translator, bindings, expr.body, inner, kind)
-        out.write(f"{result} = {out.call(constructor, domain.text, body)}")
+        out.write(f"{result} = {out.call(constructor, out.refer(compare), domain.text, body)}")
 
     if isinstance(expr, ast.RecursiveFunction):
         lazily(lazy.LazyFunction, scope.bind({expr.itself: Code(result, Kind.LAZY)}), Kind.VALUE)
@@ -138,20 +126,23 @@ def translate(
         lazily(lazy.LazyFunction, scope, Kind.VALUE)
         return Code(result, Kind.LAZY)
     if expr.binder is Binder.FILTER and domain.kind is Kind.COLLECTION:
-        lazily(lazy.Filtered, scope, Kind.BOOL)
+        lazily(sets.filtered, scope, Kind.BOOL)
         return Code(result, Kind.COLLECTION)
 
     start, step, kind = _LOOPS[expr.binder]
     out.write(f"{result} = {start}")
     with out.block():
-        member, inner = _loop_over(translator, domain, bindings, scope)
+        choose = partial(lazy.sorted_members, compare) if expr.binder is Binder.CHOOSE else None
+        member, inner = _loop_over(translator, domain, bindings, scope, choose)
         out.write(step.format(result=result, member=member, body=translator.expect(expr.body, inner, kind)))
     match expr.binder:
         case Binder.CHOOSE:
             out.write(f"if {result} is None: {out.call(runtime.undefined, repr('no value satisfies this CHOOSE'))}")
             return Code(result, Kind.VALUE)
-        case Binder.FILTER | Binder.MAP:
+        case Binder.FILTER:
             return Code(out.store(f"frozenset({result})"), Kind.SET)
+        case Binder.MAP:
+            return Code(out.store(out.call(compare.sortable, f"frozenset({result})")), Kind.SET)
         case Binder.FUNCTION:
             return Code(out.store(out.call(function, result)), Kind.VALUE)
     return Code(result, Kind.BOOL)

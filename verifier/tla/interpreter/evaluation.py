@@ -27,8 +27,8 @@ class Closed(NamedTuple):
 
 
 class Evaluator:
-    def __init__(self, variables: Sequence[Variable]) -> None:
-        self.translator = Translator()
+    def __init__(self, variables: Sequence[Variable], translator: Translator) -> None:
+        self.translator = translator
         self._variables = variables
         self._functions: dict[tuple[Expr, Scope, Kind], Callable[..., Any]] = {}
 

@@ -1,6 +1,7 @@
 """Sets and functions that are not built until they must be. None of them is ever stored inside a value.
 
-Every set gives its members in the order of `values.ordered`.
+A lazy set gives its members in the order that it is asked for. `has` tests membership as TLC does, which may stop at
+values of different kinds, and Python's `in` takes those to be unequal.
 """
 
 from __future__ import annotations
@@ -8,18 +9,19 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import partial
 from random import Random
 from typing import TypeAlias
 
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.tla.display import abbreviated
-from verifier.tla.values import Function, Value, function, ordered, pairs_of
+from verifier.tla.interpreter.comparing import LOOSE, Loose
+from verifier.tla.values import PLAIN, Function, Order, Value, function, pairs_of
 
 BUILD_LIMIT = 2_000_000  # members of a set that is held in memory
 SCAN_LIMIT = 20_000_000  # members of a set that a quantifier runs through
 SMALL = 4096  # a set up to this size is cheap enough to build in full
-_HUGE = 2**62  # finite sizes saturate here
+HUGE = 2**62  # finite sizes saturate here
 
 
 class LazySet:
@@ -28,9 +30,12 @@ class LazySet:
     _built: frozenset[Value] | None = None
 
     def __contains__(self, value: Value) -> bool:
+        return has(LOOSE, value, self)
+
+    def has(self, value: Value, compare: Loose) -> bool:
         raise NotImplementedError
 
-    def generate(self) -> Iterable[Value]:
+    def generate(self, order: Order) -> Iterable[Value]:
         """The members, provided that the bound is finite."""
         raise NotImplementedError
 
@@ -41,7 +46,7 @@ class LazySet:
     def build(self) -> frozenset[Value]:
         if self._built is None:
             self.require(BUILD_LIMIT if self.is_exact else SCAN_LIMIT)
-            self._built = frozenset(self.generate())
+            self._built = frozenset(self.generate(PLAIN))
         return self._built
 
     def require(self, limit: float) -> None:
@@ -54,18 +59,37 @@ class LazySet:
 Collection: TypeAlias = "frozenset[Value] | LazySet"
 
 
-@lru_cache(maxsize=1 << 14)
-def in_order(values: frozenset[Value]) -> Sequence[Value]:
-    return ordered(values)
+in_order = PLAIN.members  # where the order cannot change a result
 
 
-def members(values: Collection, limit: float = SCAN_LIMIT) -> Iterable[Value]:
+def members(values: Collection, order: Order = PLAIN, limit: float = SCAN_LIMIT) -> Iterable[Value]:
     if isinstance(values, frozenset):
-        return in_order(values)
-    if not values.is_exact and (values.bound <= SMALL or values._built is not None):
-        return in_order(values.build())
+        return order.members(values)
+    is_small, is_built = values.bound <= SMALL, values._built is not None
+    if (is_small and is_built) if values.is_exact else (is_small or is_built):
+        return order.members(values.build())
     values.require(limit)
-    return values.generate()
+    return values.generate(order)
+
+
+def sorted_members(compare: Loose, values: Collection) -> Iterable[Value]:
+    """For CHOOSE and the folds, where TLC sorts the set first."""
+    if isinstance(values, frozenset | Union):
+        compare.sortable(built(values))
+    return members(values, compare.order)
+
+
+def has(compare: Loose, value: Value, values: Collection) -> bool:
+    if isinstance(values, frozenset):
+        return value in values or compare.absent(value, values)
+    return (values.is_exact and value in (values._built or ())) or values.has(value, compare)
+
+
+def listed(values: Collection) -> frozenset[Value] | None:
+    """The members of a set that TLC holds as a list, so that an operator on it does all its work at once."""
+    if isinstance(values, frozenset):
+        return values
+    return values.build() if type(values) is Range and values.bound <= SMALL else None
 
 
 def built(values: Collection) -> frozenset[Value]:
@@ -83,12 +107,8 @@ def is_exact(values: Collection) -> bool:
 def draw(values: Collection, random: Random) -> Value | None:
     if isinstance(values, frozenset):
         return random.choice(in_order(values)) if values else None
-    values.require(_HUGE)
+    values.require(HUGE)
     return values.draw(random) if values.bound else None
-
-
-def _has(values: Collection, value: Value) -> bool:
-    return value in values
 
 
 def _power(base: float, exponent: float) -> float:
@@ -96,26 +116,30 @@ def _power(base: float, exponent: float) -> float:
         return base if exponent else 1
     if math.inf in (base, exponent):
         return math.inf
-    return min(int(base) ** int(min(exponent, 62)), _HUGE)
+    return min(int(base) ** int(min(exponent, 62)), HUGE)
 
 
 class Infinite(LazySet):
     def __init__(self, kind: type, is_natural: bool = False) -> None:
         self.kind, self.is_natural = kind, is_natural
 
-    def __contains__(self, value: Value) -> bool:
-        return type(value) is self.kind and not (self.is_natural and isinstance(value, int) and value < 0)
+    def has(self, value: Value, compare: Loose) -> bool:
+        if type(value) is not self.kind:
+            return compare.misfit(value, "integers" if self.kind is int else "strings")
+        return not (self.is_natural and isinstance(value, int) and value < 0)
 
 
 class Range(LazySet):
     def __init__(self, low: int, high: int) -> None:
         self.low, self.high = low, high
-        self.bound = min(high - low + 1, _HUGE) if high >= low else 0
+        self.bound = min(high - low + 1, HUGE) if high >= low else 0
 
-    def __contains__(self, value: Value) -> bool:
-        return type(value) is int and self.low <= value <= self.high
+    def has(self, value: Value, compare: Loose) -> bool:
+        if type(value) is int:
+            return self.low <= value <= self.high
+        return self.low <= self.high and compare.misfit(value, "integers")
 
-    def generate(self) -> Iterable[Value]:
+    def generate(self, order: Order) -> Iterable[Value]:
         return range(self.low, self.high + 1)
 
     def draw(self, random: Random) -> Value:
@@ -127,11 +151,11 @@ class Powerset(LazySet):
         self.base = base
         self.bound, self.is_exact = _power(2, bound_of(base)), is_exact(base)
 
-    def __contains__(self, value: Value) -> bool:
-        return type(value) is frozenset and is_subset(value, self.base)
+    def has(self, value: Value, compare: Loose) -> bool:
+        return is_subset(compare, value, self.base) if type(value) is frozenset else compare.misfit(value, "sets")
 
-    def generate(self) -> Iterator[Value]:
-        base = in_order(built(self.base))
+    def generate(self, order: Order) -> Iterator[Value]:
+        base = order.members(built(self.base))
         for size in range(len(base) + 1):
             yield from map(frozenset, itertools.combinations(base, size))
 
@@ -145,10 +169,10 @@ class Sequences(LazySet):
         self.base = base
         self.bound, self.is_exact = math.inf if bound_of(base) else 1, is_exact(base)
 
-    def __contains__(self, value: Value) -> bool:
-        return type(value) is tuple and is_subset(frozenset(value), self.base)
+    def has(self, value: Value, compare: Loose) -> bool:
+        return _all_in(compare, value, self.base) if type(value) is tuple else compare.misfit(value, "sequences")
 
-    def generate(self) -> Iterable[Value]:
+    def generate(self, order: Order) -> Iterable[Value]:
         return [()]
 
     def draw(self, random: Random) -> Value:
@@ -156,30 +180,32 @@ class Sequences(LazySet):
 
 
 class Product(LazySet):
-    """A set of records with these sorted fields or, without fields, of tuples."""
+    """A set of records with these fields, which are in order, or, without fields, of tuples."""
 
     def __init__(self, fields: Sequence[Value] | None, *factors: Collection) -> None:
         self.fields, self.factors = fields, factors
         bounds = [bound_of(factor) for factor in factors]
-        self.bound = 0 if 0 in bounds else math.inf if math.inf in bounds else min(math.prod(bounds), _HUGE)
+        self.bound = 0 if 0 in bounds else math.inf if math.inf in bounds else min(math.prod(bounds), HUGE)
         self.is_exact = all(map(is_exact, factors))
 
-    def __contains__(self, value: Value) -> bool:
-        if self.fields is None:
-            items: Sequence[Value] = value if type(value) is tuple else ()
-        elif type(value) is Function and value.pairs.keys() == set(self.fields):
+    def has(self, value: Value, compare: Loose) -> bool:
+        if self.fields is None and type(value) is tuple:
+            items: Sequence[Value] = value
+        elif self.fields is not None and type(value) is Function and value.pairs.keys() == set(self.fields):
             items = list(map(value.pairs.__getitem__, self.fields))
         else:
-            return False
-        return len(items) == len(self.factors) and all(map(_has, self.factors, items))
+            key_type, noun = (int, "tuples") if self.fields is None else (str, "records")
+            is_alike = isinstance(value, tuple | Function) and all(type(key) is key_type for key in pairs_of(value))
+            return not is_alike and compare.misfit(value, noun)
+        return len(items) == len(self.factors) and all(map(partial(has, compare), items, self.factors))
 
     def _assemble(self, items: tuple[Value, ...]) -> Value:
         return items if self.fields is None else Function(dict(zip(self.fields, items, strict=True)))
 
-    def generate(self) -> Iterable[Value]:
+    def generate(self, order: Order) -> Iterable[Value]:
         if not self.bound:
             return ()
-        rows = itertools.product(*map(in_order, map(built, self.factors)))
+        rows = itertools.product(*map(order.members, map(built, self.factors)))
         return rows if self.fields is None else map(self._assemble, rows)
 
     def draw(self, random: Random) -> Value | None:
@@ -196,24 +222,27 @@ class Functions(LazySet):
         if not self.bound and not is_exact(self.domain):
             self.bound = 1  # the domain may turn out to be empty
 
-    def __contains__(self, value: Value) -> bool:
+    def has(self, value: Value, compare: Loose) -> bool:
         if not isinstance(value, tuple | Function):
-            return False
+            return compare.misfit(value, "functions")
         pairs = pairs_of(value)
         if is_exact(self.domain) and len(pairs) != bound_of(self.domain):
             return False
-        return pairs.keys() == built(self.domain) and is_subset(frozenset(pairs.values()), self.codomain)
+        keys = built(self.domain)
+        if pairs.keys() != keys:
+            return compare.unequal(frozenset(pairs), keys)
+        return _all_in(compare, map(pairs.__getitem__, compare.order.members(keys)), self.codomain)
 
-    def _product(self) -> Product:
-        keys = in_order(built(self.domain))
+    def _product(self, order: Order) -> Product:
+        keys = order.members(built(self.domain))
         is_sequence = list(keys) == list(range(1, len(keys) + 1))
         return Product(None if is_sequence else keys, *[self.codomain] * len(keys))
 
-    def generate(self) -> Iterable[Value]:
-        return self._product().generate() if self.bound else ()
+    def generate(self, order: Order) -> Iterable[Value]:
+        return self._product(order).generate(order) if self.bound else ()
 
     def draw(self, random: Random) -> Value | None:
-        return self._product().draw(random)
+        return self._product(PLAIN).draw(random)
 
 
 class Filtered(LazySet):
@@ -223,13 +252,11 @@ class Filtered(LazySet):
         self.base, self.keeps = base, keeps
         self.bound = bound_of(base)
 
-    def __contains__(self, value: Value) -> bool:
-        if self._built is not None:
-            return value in self._built
-        return value in self.base and self.keeps(value)
+    def has(self, value: Value, compare: Loose) -> bool:
+        return has(compare, value, self.base) and (self.keeps(value) if self._built is None else value in self._built)
 
-    def generate(self) -> Iterable[Value]:
-        return filter(self.keeps, members(self.base))
+    def generate(self, order: Order) -> Iterable[Value]:
+        return filter(self.keeps, members(self.base, order))
 
     def draw(self, random: Random) -> Value | None:
         value = draw(self.base, random)
@@ -242,76 +269,54 @@ class Union(LazySet):
     def __init__(self, *parts: Collection) -> None:
         self.parts = parts
         total = sum(map(bound_of, parts))
-        self.bound = total if total == math.inf else min(total, _HUGE)
+        self.bound = total if total == math.inf else min(total, HUGE)
 
-    def __contains__(self, value: Value) -> bool:
-        return any(value in part for part in self.parts)
+    def has(self, value: Value, compare: Loose) -> bool:
+        return any(has(compare, value, part) for part in self.parts)
 
     def build(self) -> frozenset[Value]:
         if self._built is None:
             self._built = frozenset().union(*map(built, self.parts))
         return self._built
 
-    def generate(self) -> Iterable[Value]:
-        return in_order(self.build())
+    def generate(self, order: Order) -> Iterable[Value]:
+        return order.members(self.build())
 
     def draw(self, random: Random) -> Value | None:
         return draw(random.choice(self.parts), random)
 
 
-def is_subset(left: Collection, right: Collection) -> bool:
-    if isinstance(right, frozenset) and isinstance(left, frozenset):
-        return left <= right
-    return all(map(right.__contains__, members(left)))
+def _all_in(compare: Loose, items: Iterable[Value], values: Collection) -> bool:
+    return all(has(compare, item, values) for item in dict.fromkeys(items))
 
 
-def union(left: Collection, right: Collection) -> Collection:
-    return left | right if isinstance(left, frozenset) and isinstance(right, frozenset) else Union(left, right)
-
-
-def intersection(left: Collection, right: Collection) -> Collection:
-    if isinstance(left, frozenset) and isinstance(right, frozenset):
-        return left & right
-    smaller, larger = sorted((left, right), key=bound_of)
-    return Filtered(smaller, larger.__contains__)
-
-
-def difference(left: Collection, right: Collection) -> Collection:
-    if isinstance(left, frozenset) and isinstance(right, frozenset):
-        return left - right
-    return Filtered(left, lambda value: value not in right)
-
-
-def cardinality(values: Collection) -> int:
-    bound = bound_of(values)
-    return int(bound) if is_exact(values) and bound < _HUGE else len(built(values))
-
-
-def is_finite(values: Collection) -> bool:
-    if bound_of(values) == math.inf and not is_exact(values):
-        raise Unsupported("cannot tell whether this set is finite")
-    return bound_of(values) < math.inf
+def is_subset(compare: Loose, left: Collection, right: Collection) -> bool:
+    if isinstance(right, frozenset) and isinstance(left, frozenset) and left <= right:
+        return True
+    return all(has(compare, member, right) for member in members(left, compare.order))
 
 
 class LazyFunction:
     """Each value is computed when it is first asked for."""
 
-    def __init__(self, domain: Collection, compute: Callable[[Value], Value]) -> None:
-        self.domain, self.compute = domain, compute
+    def __init__(self, compare: Loose, domain: Collection, compute: Callable[[Value], Value]) -> None:
+        self.domain, self.compute, self._compare = domain, compute, compare
         self._values: dict[Value, Value] = {}
         self._built: Value | None = None
 
     def at(self, key: Value) -> Value:
         value = self._values.get(key)
         if value is None:
-            if key not in self.domain:
+            if not has(self._compare, key, self.domain):
                 raise EvaluationError(f"{abbreviated(key)} is outside the function's domain")
             value = self._values[key] = self.compute(key)
         return value
 
     def build(self) -> Value:
         if self._built is None:
-            self._built = function({key: self.at(key) for key in members(self.domain, BUILD_LIMIT)})
+            self._built = function(
+                {key: self.at(key) for key in members(self.domain, self._compare.order, BUILD_LIMIT)}
+            )
         return self._built
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from random import Random
 from typing import Any, cast
@@ -21,25 +22,33 @@ from verifier.tla.interpreter.actions import Actions
 from verifier.tla.interpreter.branches import Branches
 from verifier.tla.interpreter.claims import Claims, text_of
 from verifier.tla.interpreter.evaluation import FAILURES, Closed, Evaluator
+from verifier.tla.interpreter.rehearsal import rehearse
 from verifier.tla.interpreter.sampling import Dice, Sampler
 from verifier.tla.interpreter.scope import Kind, Scope
 from verifier.tla.interpreter.search import Partial
 from verifier.tla.interpreter.steps import Key, Steps
+from verifier.tla.interpreter.translator import Translator
 from verifier.tla.interpreter.witnesses import Witnesses
 from verifier.tla.obligations import is_property, refinement_mapping
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level, Literal
-from verifier.tla.values import FALSE, Value
+from verifier.tla.values import FALSE, Order, Value
 
 _Search = Callable[[Any, Any], Iterator[object]]
+
+
+def _strings_made(specification: Specification, known: Iterable[str]) -> Iterable[str]:
+    return rehearse(TlaMachine(replace(specification, order=Order(lambda: known)), is_rehearsal=True))
 
 
 class TlaMachine:
     stuttering = Stuttering.ALWAYS
 
-    def __init__(self, specification: Specification) -> None:
+    def __init__(self, specification: Specification, is_rehearsal: bool = False) -> None:
         self.specification = specification
-        self._evaluator = evaluator = Evaluator(specification.variables)
+        if not is_rehearsal:
+            specification.order.rehearse = partial(_strings_made, specification)
+        self._evaluator = evaluator = Evaluator(specification.variables, Translator(specification.order, is_rehearsal))
         self._claims = Claims(evaluator)
         self._slots = range(len(specification.variables))
         self._constraints = [evaluator.test(Closed(expr)) for expr in specification.constraints]

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from verifier.tla import syntax as ast
 from verifier.tla.display import format_value
-from verifier.tla.interpreter import binders, lazy, runtime
+from verifier.tla.interpreter import binders, lazy, runtime, sets
+from verifier.tla.interpreter.rehearsal import STRING_MAKERS
 from verifier.tla.interpreter.scope import Code, Kind, Scope
+from verifier.tla.spelling import as_written
 from verifier.tla.syntax import Op
+from verifier.tla.values import ModelValue
 
 if TYPE_CHECKING:
     from verifier.tla.interpreter.translator import Translator
@@ -20,10 +24,6 @@ BOOL, INT, SET, VALUE, COLLECTION, LAZY = Kind
 _STRICT: dict[Op, tuple[str | Callable[..., object], tuple[Kind, ...], Kind]] = {
     Op.NOT: ("(not {})", (BOOL,), BOOL),
     Op.IFF: ("({} == {})", (BOOL, BOOL), BOOL),
-    Op.EQ: ("({} == {})", (VALUE, VALUE), BOOL),
-    Op.NE: ("({} != {})", (VALUE, VALUE), BOOL),
-    Op.IN: ("({} in {})", (VALUE, COLLECTION), BOOL),
-    Op.NOT_IN: ("({} not in {})", (VALUE, COLLECTION), BOOL),
     Op.ADD: ("({} + {})", (INT, INT), INT),
     Op.SUBTRACT: ("({} - {})", (INT, INT), INT),
     Op.NEGATE: ("(-{})", (INT,), INT),
@@ -41,8 +41,8 @@ _STRICT: dict[Op, tuple[str | Callable[..., object], tuple[Kind, ...], Kind]] = 
     Op.UNION: (runtime.union_of, (SET,), SET),
     Op.FUNCTION_SET: (lazy.Functions, (COLLECTION, COLLECTION), COLLECTION),
     Op.SEQ: (lazy.Sequences, (COLLECTION,), COLLECTION),
-    Op.CARDINALITY: (lazy.cardinality, (COLLECTION,), INT),
-    Op.IS_FINITE_SET: (lazy.is_finite, (COLLECTION,), BOOL),
+    Op.CARDINALITY: (sets.cardinality, (COLLECTION,), INT),
+    Op.IS_FINITE_SET: (sets.is_finite, (COLLECTION,), BOOL),
     Op.LEN: (runtime.length, (VALUE,), INT),
     Op.CONCAT: (runtime.concatenate, (VALUE, VALUE), VALUE),
     Op.APPEND: (runtime.append, (VALUE, VALUE), VALUE),
@@ -51,14 +51,14 @@ _STRICT: dict[Op, tuple[str | Callable[..., object], tuple[Kind, ...], Kind]] = 
     Op.SUBSEQ: (runtime.subsequence, (VALUE, INT, INT), VALUE),
     Op.MAPS_TO: (runtime.maps_to, (VALUE, VALUE), VALUE),
     Op.MERGE: (runtime.merge, (VALUE, VALUE), VALUE),
-    Op.TO_STRING: (format_value, (VALUE,), VALUE),
 }
-_SET_ALGEBRA = {Op.CUP: ("|", lazy.union), Op.CAP: ("&", lazy.intersection), Op.MINUS: ("-", lazy.difference)}
+_COMPARING = frozenset({Op.SUBSET_EQ, Op.UNION, Op.CARDINALITY, Op.MERGE})  # their functions take a comparer first
+_SET_ALGEBRA = {Op.CUP: ("|", sets.union), Op.CAP: ("&", sets.intersection), Op.MINUS: ("-", sets.difference)}
 _INFINITE = {Op.NAT: lazy.Infinite(int, is_natural=True), Op.INT: lazy.Infinite(int), Op.STRING: lazy.Infinite(str)}
 
 
 def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
-    out, arguments = translator.out, expr.arguments
+    out, arguments, compare = translator.out, expr.arguments, translator.out.refer(translator.comparer(scope))
 
     def operand(index: int, kind: Kind) -> str:
         return translator.expect(arguments[index], scope, kind)
@@ -67,7 +67,9 @@ def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
         return [translator.expect(argument, scope, kind) for argument in arguments]
 
     def result(function: Callable[..., object], kind: Kind, *texts: str) -> Code:
-        return Code(out.store(out.call(function, *texts)), kind)
+        call = out.call(function, *texts)
+        is_noted = translator.is_rehearsal and expr.op in STRING_MAKERS
+        return Code(out.store(out.call(translator.order.meet, call) if is_noted else call), kind)
 
     match expr.op:
         case Op.AND | Op.OR:
@@ -81,8 +83,24 @@ def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
             with out.block(f"if not {truth}:"):
                 out.write(f"{truth} = {operand(1, BOOL)}")
             return Code(truth, BOOL)
+        case Op.EQ | Op.NE:
+            equal = _equal(translator, expr, scope)
+            return Code(equal if expr.op is Op.EQ else f"(not {equal})", BOOL)
+        case Op.IN | Op.NOT_IN:
+            value, values = out.named(operand(0, VALUE)), out.named(operand(1, COLLECTION))
+            is_listed = f"{value} in {values} or {compare}.absent({value}, {values})"
+            otherwise = out.call(lazy.has, compare, value, values)
+            found = out.store(f"({is_listed}) if type({values}) is frozenset else {otherwise}")
+            return Code(found if expr.op is Op.IN else f"(not {found})", BOOL)
+        case Op.LOOSELY:
+            return translator.translate(arguments[0], replace(scope, is_loose=True))
+        case Op.TO_STRING if spelt := as_written(arguments[0]):
+            return translator.translate(spelt, scope)
+        case Op.TO_STRING:
+            return result(format_value, VALUE, operand(0, VALUE), out.refer(translator.order))
         case Op.SET:
-            return Code(f"frozenset([{', '.join(operands(VALUE))}])", SET)
+            members = f"frozenset([{', '.join(operands(VALUE))}])"
+            return Code(out.store(f"{compare}.sortable({members})") if len(arguments) > 1 else members, SET)
         case Op.TUPLE:
             return Code(f"({''.join(text + ', ' for text in operands(VALUE))})", VALUE)
         case Op.PRODUCT:
@@ -93,10 +111,12 @@ def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
             left, right = (translator.as_set(argument, scope) for argument in arguments)
             symbol, function = _SET_ALGEBRA[expr.op]
             if left.kind is SET and right.kind is SET:
-                return Code(f"({left.text} {symbol} {right.text})", SET)
-            return result(function, COLLECTION, left.text, right.text)
+                first, second = out.named(left.text), out.named(right.text)
+                out.write(f"{compare}.across({first}, {second})")
+                return Code(f"({first} {symbol} {second})", SET)
+            return result(function, COLLECTION, compare, left.text, right.text)
         case Op.UNION if parts := binders.lazy_parts(translator, arguments[0], scope):
-            return result(lazy.Union, COLLECTION, f"*{parts}")
+            return result(sets.union_of, COLLECTION, compare, f"*{parts}")
         case Op.APPLY:
             return _apply(translator, expr, scope)
         case Op.DOMAIN:
@@ -110,7 +130,7 @@ def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
             )
         case Op.FOLD_SET:
             step = translator.calls.closure(arguments[0], scope, VALUE).text
-            return result(runtime.fold, VALUE, step, operand(1, VALUE), operand(2, COLLECTION))
+            return result(runtime.fold, VALUE, compare, step, operand(1, VALUE), operand(2, COLLECTION))
         case Op.ASSERT:
             with out.block(f"if not {operand(0, BOOL)}:"):
                 out.write(out.call(runtime.fail_assertion, operand(1, VALUE)))
@@ -124,9 +144,25 @@ def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
     how, kinds, kind = _STRICT[expr.op]
     texts = [operand(index, wanted) for index, wanted in enumerate(kinds)]
     if not isinstance(how, str):
-        return result(how, kind, *texts)
-    text = how.format(*texts)
-    return Code(out.store(text) if COLLECTION in kinds else text, kind)
+        return result(how, kind, *([compare] if expr.op in _COMPARING else []), *texts)
+    return Code(how.format(*texts), kind)
+
+
+def _equal(translator: Translator, expr: ast.Builtin, scope: Scope) -> str:
+    out = translator.out
+    codes = [translator.translate(argument, scope) for argument in expr.arguments]
+    if codes[0].kind is codes[1].kind and codes[0].kind in (BOOL, INT):
+        return f"({codes[0].text} == {codes[1].text})"
+    left, right = (out.named(translator.convert(code, VALUE).text) for code in codes)
+    if any(type(known := out.namespace.get(side)) is ModelValue and known.is_plain for side in (left, right)):
+        return f"({left} == {right})"
+    return out.store(equality(translator, left, right, scope))
+
+
+def equality(translator: Translator, left: str, right: str, scope: Scope) -> str:
+    """The test of `=` on two Python names."""
+    check = f"{translator.out.refer(translator.comparer(scope))}.unequal({left}, {right})"
+    return f"({left} == {right} or (not (type({left}) is type({right}) in SIMPLE) and {check}))"
 
 
 def _apply(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
@@ -148,7 +184,7 @@ def record(translator: Translator, expr: ast.Record, scope: Scope) -> Code:
         name: translator.expect(value, scope, COLLECTION if expr.is_set else VALUE) for name, value in expr.fields
     }
     if expr.is_set:
-        names = sorted(fields)
+        names = sorted(fields, key=translator.order.key)
         return Code(out.store(out.call(lazy.Product, out.refer(names), *map(fields.__getitem__, names))), COLLECTION)
     return Code("Function({" + ", ".join(f"{out.refer(name)}: {text}" for name, text in fields.items()) + "})", VALUE)
 
@@ -163,6 +199,7 @@ def update(translator: Translator, expr: ast.Except, scope: Scope, target: str =
         key = keys[depth]
         old = out.store(out.call(runtime.lookup, mapping, key))
         with out.block(f"if {old} is None:"):
+            out.write(out.call(translator.comparer(scope).absent, key, out.call(runtime.domain, mapping)))
             out.write(out.call(translator.warnings.outside_domain, out.refer(expr.location), key))
             result = out.store(f"{mapping} == {target}" if target else mapping)
         with out.block("else:"):

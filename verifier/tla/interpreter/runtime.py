@@ -7,7 +7,8 @@ from typing import Any, NoReturn
 
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.tla.display import abbreviated
-from verifier.tla.interpreter.lazy import Collection, LazyFunction, LazySet, force, members
+from verifier.tla.interpreter.comparing import Loose
+from verifier.tla.interpreter.lazy import Collection, LazyFunction, LazySet, force, sorted_members
 from verifier.tla.values import Function, Value, function, pairs_of
 
 _POWER_BITS = 1 << 13
@@ -138,12 +139,14 @@ def maps_to(key: Value, value: Value) -> Value:
     return function({key: value})
 
 
-def merge(left: Value, right: Value) -> Value:
+def merge(compare: Loose, left: Value, right: Value) -> Value:
+    compare.across(domain(left), domain(right))
     return function({**pairs_of(_as_function(right)), **pairs_of(_as_function(left))})
 
 
-def union_of(sets: frozenset[Value]) -> frozenset[Value]:
-    return frozenset().union(*[part if type(part) is frozenset else mismatch(part, "a set") for part in sets])
+def union_of(compare: Loose, sets: frozenset[Value]) -> frozenset[Value]:
+    parts = [part if type(part) is frozenset else mismatch(part, "a set") for part in sets]
+    return compare.sortable(frozenset().union(*parts))
 
 
 def length(sequence: Value) -> int:
@@ -181,8 +184,8 @@ def select(sequence: Value, keeps: Callable[[Value], bool]) -> Value:
     return tuple([item for item in _as_sequence(sequence) if keeps(item)])
 
 
-def fold(step: Callable[[Value, Value], Value], result: Value, values: Collection) -> Value:
-    for value in members(values):
+def fold(compare: Loose, step: Callable[[Value, Value], Value], result: Value, values: Collection) -> Value:
+    for value in sorted_members(compare, values):
         result = step(value, result)
     return result
 

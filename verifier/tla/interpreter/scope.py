@@ -61,6 +61,7 @@ class Scope:
     names: Mapping[Parameter | Definition, Meaning] = field(default_factory=dict)
     now: str = "s"  # the Python names of the current and the next state
     next: str = "t"
+    is_loose: bool = False  # inside the text of a `Loosely`
 
     def bind(self, names: Mapping[Parameter, Meaning]) -> Scope:
         merged = dict(self.names)

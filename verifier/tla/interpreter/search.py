@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import NoReturn
 
 from verifier.core.errors import EvaluationError
-from verifier.tla.interpreter.lazy import Collection, members
+from verifier.tla.interpreter.comparing import Loose
+from verifier.tla.interpreter.lazy import Collection, has, members
 from verifier.tla.syntax import Variable
 from verifier.tla.values import Value
 
@@ -41,19 +42,19 @@ class Freed(Partial):
         self.frees = frees
 
 
-def every_member(values: Collection) -> Iterable[Value]:
-    return members(values, math.inf)
-
-
 def assign_each(
-    state: Partial, slot: Slot, values: Collection, choose: Callable[[Collection], Iterable[Value]]
+    compare: Loose,
+    state: Partial,
+    slot: Slot,
+    values: Collection,
+    choose: Callable[[Collection], Iterable[Value]] | None,
 ) -> Iterator[None]:
     if slot in state:
-        if state[slot] in values:
+        if has(compare, state[slot], values):
             yield None
         return
     size = len(state)
-    for value in choose(values):
+    for value in choose(values) if choose else members(values, compare.order, math.inf):
         while len(state) > size:
             state.popitem()
         state[slot] = value

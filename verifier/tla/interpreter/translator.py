@@ -8,13 +8,14 @@ from typing import Any
 from verifier.tla import syntax as ast
 from verifier.tla.interpreter import actions, binders, lazy, primitives, runtime
 from verifier.tla.interpreter.calls import Calls
+from verifier.tla.interpreter.comparing import SIMPLE, Loose, Strict
 from verifier.tla.interpreter.facts import Analysis
 from verifier.tla.interpreter.program import Program
 from verifier.tla.interpreter.scope import Code, Kind, Scope
 from verifier.tla.interpreter.search import Freed, Partial
 from verifier.tla.interpreter.warnings import Warnings
 from verifier.tla.syntax import Expr, Level, Op
-from verifier.tla.values import TRUE, Boolean, Value
+from verifier.tla.values import TRUE, Boolean, Order, Value
 
 _LONGEST_INLINE = 120  # Python's parser limits how deeply parentheses nest
 _WIDER = {
@@ -30,15 +31,19 @@ class _Constants(dict[Callable[[], object], object]):
     def __missing__(self, compute: Callable[[], object]) -> object:
         value = compute()
         if isinstance(value, lazy.LazySet) and value.is_exact and value.bound <= lazy.SMALL:
-            value = value.build()
+            members = value.build()  # any but a range stays lazy, which decides where it compares kinds
+            value = members if type(value) is lazy.Range else value
         self[compute] = value
         return value
 
 
 class Translator:
-    def __init__(self) -> None:
+    def __init__(self, order: Order, is_rehearsal: bool = False) -> None:
+        self.order = order
+        self.is_rehearsal = is_rehearsal  # each string that is made takes the next place in the order
+        self._strict, self._loose = Strict(order), Loose(order)
         self.out = Program()
-        self.out.namespace.update(CONSTANTS=_Constants(), NOWHERE=Partial())
+        self.out.namespace.update(CONSTANTS=_Constants(), NOWHERE=Partial(), SIMPLE=SIMPLE)
         self.facts = Analysis()
         self.warnings = Warnings()
         self.calls = Calls(self)
@@ -50,6 +55,9 @@ class Translator:
             self.out.location = expr.location
             self.out.write(f"return {self.expect(expr, scope, kind)}")
         return self.out.load(name)
+
+    def comparer(self, scope: Scope) -> Loose:
+        return self._loose if scope.is_loose else self._strict
 
     def expect(self, expr: Expr, scope: Scope, kind: Kind) -> str:
         code = self.translate(expr, scope)
@@ -101,7 +109,7 @@ class Translator:
         if isinstance(expr, ast.Call) and isinstance(expr.definition.body, ast.Literal):
             code = self.literal(expr.definition.body.value)
         elif facts.level is Level.CONSTANT and not facts.free:
-            code = self._constant(expr, is_applied)
+            code = self._constant(expr, Scope(is_loose=scope.is_loose), is_applied)
         elif out.is_deep and isinstance(expr, ast.Quantified):
             with out.function() as name:
                 code = self._dispatch(expr, scope, is_applied)
@@ -114,13 +122,13 @@ class Translator:
         out.location = saved
         return code
 
-    def _constant(self, expr: Expr, is_applied: bool) -> Code:
+    def _constant(self, expr: Expr, scope: Scope, is_applied: bool) -> Code:
         if isinstance(expr, ast.Call) and not expr.arguments and not expr.definition.is_recursive:
             return self.translate(expr.definition.body, Scope(), is_applied=True)
         if expr not in self._constants:
             with self.out.function("s=NOWHERE", "t=NOWHERE", home=self.out.top_level()) as name:
                 self._constants[expr] = Code(name, Kind.LAZY)  # for a recursive operator that comes back here
-                code = self._dispatch(expr, Scope(), is_applied)
+                code = self._dispatch(expr, scope, is_applied)
                 if isinstance(expr, ast.Call) and expr.definition.is_recursive:
                     code = self.convert(code, Kind.LAZY)
                 self.out.write(f"return {code.text}")

@@ -1,0 +1,202 @@
+"""Comparing and ordering values, in both evaluators. But for unbounded CHOOSEs, the expected values are TLC's."""
+
+import pytest
+
+from verifier import api
+from verifier.core.errors import EvaluationError, Unsupported
+from verifier.core.model import Purpose
+from verifier.core.results import Verdict
+from verifier.core.system import Run
+from verifier.core.walk import Evaluation
+from verifier.tla.display import format_value
+from verifier.tla.model import load_tla
+
+# `Maybe(v)` is `v` where the flag is set, and is symbolic for the compiler.
+MODULE = r"""
+EXTENDS Integers, Sequences, FiniteSets, TLC, SequencesExt
+CONSTANTS nil, A_1, A_2, B_1
+VARIABLE flag
+Init == flag \in BOOLEAN
+Next == UNCHANGED flag
+Maybe(v) == IF flag THEN v ELSE nil
+One == IF flag THEN 1 ELSE 2
+Tagged(t, v) == [tag |-> t, load |-> v]
+Small == {1, 2}
+Same(S) == S
+Nobody == CHOOSE v : v \notin Small
+Renamed == CHOOSE w : ~(w \in Same(1..2))
+Beside == CHOOSE v : v \notin Small \cup {Nobody}
+Unrelated == CHOOSE v : v \notin {3}
+NoList == CHOOSE v : v \notin Seq({k \in Nat : k > 1})
+Above(n) == {j \in Nat : j > n}
+NoListAgain == CHOOSE v : v \notin Seq(Above(1))
+NoOtherList == CHOOSE v : v \notin Seq(Above(2))
+Outside(S) == CHOOSE v : v \notin S
+"""
+CONFIG = "CONSTANTS nil = nil A_1 = A_1 A_2 = A_2 B_1 = B_1 INIT Init NEXT Next"
+
+
+def interpreted(model, formula):
+    machine = model.machine()
+    _, state = machine.initial_states()
+    try:
+        return format_value(machine.evaluate(model.specification.expression(formula), state))
+    except EvaluationError:
+        return "error"
+
+
+def compiled(model, formula):
+    system = (encoded := model.compile(Purpose())).system
+    state = dict.fromkeys(system.variables, 1)
+    assert format_value(encoded.follow(Run([state], [])).states[0]) == "<<TRUE>>"
+    broken = [goal for goal in encoded.claim(formula).goals if not Evaluation(state)(goal.test)]
+    return "error" if any(goal.is_definedness for goal in broken) else "FALSE" if broken else "TRUE"
+
+
+both = pytest.mark.parametrize("evaluate", [interpreted, compiled])
+
+COMPARISONS = [
+    ('One = "one"', "error"),
+    ("flag # 1", "error"),
+    ("Maybe({}) = <<>>", "error"),
+    ("Maybe(1) = nil", "FALSE"),
+    ("Maybe(A_1) = A_2", "FALSE"),
+    ("Maybe(A_1) = nil", "FALSE"),
+    ("Maybe(A_1) = B_1", "error"),
+    ("Maybe(A_1) = 1", "error"),
+    ('<<One, 2>> = <<"one", 3>>', "error"),
+    ('<<2, One>> = <<3, "one">>', "FALSE"),
+    ('<<One>> = <<"one", 3>>', "FALSE"),
+    ("<<One>> = [tag |-> 1]", "error"),
+    ('Tagged(One, 1) = Tagged(2, "one")', "FALSE"),
+    ('Tagged(One, 1) = Tagged(1, "one")', "error"),
+    ('[tag |-> One] = [load |-> "one"]', "FALSE"),
+    ('{One} = {"one"}', "error"),
+    ('{One} = {"one", "two"}', "FALSE"),
+    ('{nil, One} = {"one", "two"}', "FALSE"),
+    (r'One \in {nil, "one"}', "error"),
+    (r"Maybe(nil) \in 1..2", "FALSE"),
+    (r'"one" \in 1..One', "error"),
+    (r'"one" \in 2..One', "FALSE"),
+    (r'"one" \in {k \in 1..One : k > 1}', "FALSE"),
+    (r'Maybe("one") \in Nat \ {0}', "error"),
+    (r"One \notin STRING", "error"),
+    (r'One \in Nat \cup {"none"}', "error"),
+    (r'Maybe("none") \in Nat \cup {"none"}', "TRUE"),
+    (r"One \in Nat \cup {nil}", "TRUE"),
+    (r"One \in SUBSET Nat", "error"),
+    (r"{One} \in SUBSET STRING", "error"),
+    (r"{nil, One} \in SUBSET STRING", "FALSE"),
+    (r"(nil :> One) \in Seq(Nat)", "error"),
+    (r'<<-One, "one">> \in Seq(Nat)', "FALSE"),
+    (r"<<One>> \in [tag : Nat, load : Nat]", "error"),
+    (r'Tagged(One, "one") \in [tag : {2}, load : Nat] \cup [tag : {1}, load : STRING]', "TRUE"),
+    (r'<<One>> \in [{"one"} -> Nat]', "error"),
+    (r'{One} \subseteq {"one"}', "error"),
+    (r'Cardinality({One, "one"}) = 2', "error"),
+    (r'Cardinality({Tagged(One, 1), Tagged(2, "one"), <<>>, nil}) = 4', "TRUE"),
+    (r'{IF k = 1 THEN One ELSE "one" : k \in 1..2} = {}', "error"),
+    (r'{One} \cup {"one"} = {}', "error"),
+    (r'{One} \cap {"one"} = {}', "error"),
+    (r"(1..One) \ STRING = {}", "error"),
+    (r'UNION {{One}, {"one", "two"}} = {}', "error"),
+    ('(One :> 1) @@ ("one" :> 1) = <<>>', "error"),
+    ('[<<One>> EXCEPT !["one"] = 2] = <<1>>', "error"),
+    ("[<<One>> EXCEPT ![2] = 2] = <<1>>", "TRUE"),
+    (r'Loosely(One \in {"one"} \cup (1..2) /\ <<One>> # <<TRUE>>)', "TRUE"),
+]
+
+
+@both
+@pytest.mark.parametrize(("formula", "expected"), COMPARISONS)
+def test_kinds(write_tla, evaluate, formula, expected):
+    assert evaluate(load_tla(write_tla(MODULE, CONFIG)), formula) == expected
+
+
+@both
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "Maybe(Nobody) = Renamed",
+        "Maybe(Nobody) = Outside({2, 1})",
+        "Maybe(NoList) = NoListAgain",
+        "Maybe(Nobody) # Beside",
+        r"Maybe(NoList) \notin Seq(Nat) /\ Nobody # One /\ Nobody # nil",
+    ],
+)
+def test_what_is_known_of_unbounded_chooses(write_tla, evaluate, formula):
+    assert evaluate(load_tla(write_tla(MODULE, CONFIG)), formula) == "TRUE"
+
+
+@both
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "Maybe(Nobody) # Unrelated",
+        "Maybe(NoList) # NoOtherList",
+        "Outside({1}) # Outside({2})",
+        "Cardinality({<<Maybe(Nobody)>>, <<Unrelated>>}) = 2",
+        r"Nobody \notin {Maybe(Unrelated)}",
+        "ToString(Nobody) # ToString(Renamed)",
+    ],
+)
+def test_what_is_not_known_of_unbounded_chooses_is_refused(write_tla, evaluate, formula):
+    with pytest.raises(Unsupported, match="CHOOSE"):
+        evaluate(load_tla(write_tla(MODULE, CONFIG)), formula)
+
+
+ORDERED = r"""
+EXTENDS Integers, Sequences, TLC, Helper
+CONSTANT Given
+VARIABLES flag
+Inner == INSTANCE Instanced
+Words == {"zebra", "mule", "flag", "b", "a", "helped", "placed", "given", "TRUE"}
+Mapped == {<<"body", word>> : word \in {"domain"}}
+Made == {"n" \o ToString(12 - k) : k \in 1..3}
+Pair == [second |-> 1, first |-> 2]
+Init == flag \in BOOLEAN
+Next == UNCHANGED flag
+Late == flag => {"z" \o "z", "y" \o "y"} # {}
+"""
+SPELLINGS = [
+    ("Words", '{"given", "TRUE", "flag", "a", "b", "helped", "placed", "zebra", "mule"}'),
+    ('{"body", "domain"}', '{"domain", "body"}'),
+    (r'{"n" \o ToString(k) : k \in 9..11} \cup {"mule"}', '{"mule", "n11", "n10", "n9"}'),
+    (r'{"y" \o "y", "z" \o "z"}', '{"zz", "yy"}'),
+    ("Pair", "[second |-> 1, first |-> 2]"),
+    ("[first |-> 1..2, second |-> 2..1]", "[first |-> 1..2, second |-> {}]"),
+    (r"CHOOSE r \in [first : 1..2, second : 1..2] : r.first # r.second", "[second |-> 1, first |-> 2]"),
+    ('{{"mule"}, {"zebra", "a"}, {"zebra"}, {}}', '{{}, {"zebra"}, {"mule"}, {"a", "zebra"}}'),
+    (r'[word \in {"mule", "zebra", "WF_x"} |-> 0]', '("zebra" :> 0 @@ "mule" :> 0 @@ "WF_x" :> 0)'),
+]
+
+
+@both
+@pytest.mark.parametrize(("text", "spelling"), SPELLINGS)
+def test_order_and_spelling(write_tla, evaluate, text, spelling):
+    write_tla('Help == "helped"', name="Helper")
+    write_tla('Place == "placed"', name="Instanced")
+    model = load_tla(write_tla(ORDERED, 'CONSTANT Given = "given" INIT Init NEXT Next INVARIANT Late'))
+    assert evaluate(model, f"ToString({text}) = {format_value(spelling)}") == "TRUE"
+
+
+def test_each_model_has_its_own_order(write_tla):
+    models = [
+        load_tla(write_tla(f"First == CHOOSE word \\in {{{words}}} : TRUE", name=name))
+        for name, words in (("One", '"up", "down"'), ("Other", '"down", "up"'))
+    ]
+    assert [model.machine().evaluate(model.specification.expression("First")) for model in models] == ["up", "down"]
+
+
+def test_a_printed_invariant_of_mixed_kinds_can_be_given_back(write_tla):
+    text = r"""EXTENDS Naturals
+        VARIABLES phase, held, seen
+        Init == phase = 0 /\ held = "none" /\ seen = {"start"}
+        Next == \/ phase = 0 /\ phase' = 1 /\ held' \in 1..3 /\ seen' = {held'}
+                \/ phase = 1 /\ phase' = 2 /\ held' = held + 1 /\ UNCHANGED seen
+                \/ phase = 2 /\ phase' = 0 /\ held' = "none" /\ seen' = {}
+        Above == phase = 2 => held > 1"""
+    model = api.load(write_tla(text, "INIT Init NEXT Next INVARIANT Above"))
+    (proved,) = api.check(model, ["Above"], engine="ic3", limits=api.Limits(timeout=120)).results
+    assert "Loosely(" in proved.invariant
+    assert [result.verdict for result in api.induct(model, proved.invariant, ["Above"]).results] == [Verdict.HOLDS] * 2
