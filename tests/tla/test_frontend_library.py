@@ -2,6 +2,7 @@
 
 import pytest
 
+from verifier.core.errors import EvaluationError
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.values import TRUE
@@ -66,6 +67,25 @@ R!IsPartiallyOrderedUnder(\subseteq, SUBSET {1, 2}) /\ ~R!IsTotallyOrderedUnder(
 D!Add(D!Half(D!One), D!Half(D!One)) = D!One /\ D!PrettyPrint(D!Add(D!Half(D!Half(D!One)), D!Half(D!One))) = "3/4"
 D!IsDyadicRational([num |-> 3, den |-> 8]) /\ ~D!IsDyadicRational([num |-> 1, den |-> 6])
 C!factorial[5] = 120 /\ C!choose(5, 2) = 10 /\ X!AssertEq(X!TLCNoOp(1), 1)
+FoldBag(LAMBDA sofar, n : 10 * sofar + n, 0, bag) = 335 /\ MapThenFoldBag(+, 0, LAMBDA n : n + 1, Min, bag) = 14
+~BagIn(3, 3 :> 0) /\ BagRemove(3 :> 0, 3) = 3 :> -1 /\ BagRemove((3 :> 0) @@ (5 :> 1), 5) = 3 :> 0
+SortSeq(<<1, 2, 3>>, LAMBDA a, b : a = 3 /\ b = 1) = <<1, 2, 3>> /\ IsSorted(<<1, 1, 2>>, <=) /\ ~IsSorted(seq, <=)
+SelectInSeq(<<1, 0>>, LAMBDA n : 1 \div n = 1) = 1 /\ SelectLastInSeq(<<0, 1>>, LAMBDA n : 1 \div n = 1) = 2
+RemoveFirstMatch(<<1, 0>>, LAMBDA n : 1 \div n = 1) = <<0>> /\ ToBag(seq) = (4 :> 2) @@ (7 :> 1) @@ (1 :> 1)
+<<(-6) & 7, (-6) | 1, (-6) ^^ (-1), Not(-6), shiftR(-1, 31), shiftR(5, 32)>> = <<2, -5, 5, 0, 1, 5>>
+C!choose(2, 3) = 0 /\ D!Half(D!Zero) = D!Zero /\ D!Add(D!One, [num |-> -1, den |-> 1]) = D!Zero
+FlattenSeq(<<"to", "p">>) = "top" /\ IsPrefix("to", "top") /\ LongestCommonPrefix({"top", "toe"}) = "to"
+~G!IsTreeWithRoot(G!EmptyGraph, 1) /\ G!IsDag(tree) /\ G!HasCycle(G!GraphUnion(tree, G!Transpose(tree)))
+<<G!Roots(tree), G!Leaves(tree), G!Ancestors(tree, 1), G!Descendants(tree, 2)>> = <<{3}, {1}, {2, 3}, {1}>>
+""".strip().split("\n")
+UNDEFINED = r"""
+BagCardinality(3 :> 0)
+bag (+) (3 :> 0)
+FoldBag(+, 0, 3 :> 0)
+SubBag(3 :> 0)
+AntiFunction(<<1, 1>>)
+SelectInSubSeq(seq, 1, 5, LAMBDA n : TRUE)
+Zip(2 :> 1, 2 :> 1)
 """.strip().split("\n")
 
 
@@ -73,3 +93,15 @@ C!factorial[5] = 120 /\ C!choose(5, 2) = 10 /\ X!AssertEq(X!TLCNoOp(1), 1)
 def test_fact(write_tla, fact):
     specification = load_specification(write_tla(HEAD))
     assert TlaMachine(specification).evaluate(specification.expression(fact)) is TRUE
+
+
+@pytest.mark.parametrize("text", UNDEFINED)
+def test_undefined(write_tla, text):
+    specification = load_specification(write_tla(HEAD))
+    with pytest.raises(EvaluationError):
+        TlaMachine(specification).evaluate(specification.expression(text))
+
+
+def test_a_community_module_brings_what_it_extends_and_gives_way_to_the_user(write_tla):
+    specification = load_specification(write_tla("EXTENDS SequencesExt\nPrint(a, b) == a\nMax(set) == Len(<<set>>)"))
+    assert TlaMachine(specification).evaluate(specification.expression("Print(1, 5) + Max({7})")) == 2

@@ -102,6 +102,11 @@ class Modules:
         module = Module({}, [], scope)
         self._units(node.named_children, module, in_let=False)
         self._open.pop()
+        if scope.is_library and header.text not in _STANDARD:
+            module.exports = {
+                name: replace(symbol, gives_way=True) if isinstance(symbol, Operator) else symbol
+                for name, symbol in module.exports.items()
+            }
         self.scopes.setdefault(spelling(field(node, "name")), scope)
         scope.instantiation.modules[header] = module
         return module
@@ -170,10 +175,10 @@ class Modules:
         for name, symbol in symbols.items():
             earlier = scope.names[name][0] if name in scope.names else None
             assert not isinstance(earlier, Parameter) and not isinstance(symbol, Parameter)
-            # Community modules gain names from release to release, so a user's definition wins over theirs.
-            if earlier is None or (_is_community(earlier.location) and not _is_community(symbol.location)):
-                scope.names[name] = symbol, visible_from
-            elif earlier.location != symbol.location and not _is_community(symbol.location):
+            if earlier is None or (_gives_way(earlier) and not _gives_way(symbol)):
+                is_same = earlier is not None and earlier.location == symbol.location
+                scope.names[name] = symbol, scope.names[name][1] if is_same else visible_from
+            elif earlier.location != symbol.location and not _gives_way(symbol):
                 message = f"`{name}` is defined twice: at {earlier.location} and at {symbol.location}"
                 raise InputError(message, scope.text.locate(node))
             if not is_local:
@@ -299,6 +304,5 @@ def _unresolved(name: str, location: Location) -> Definition:
     return Definition(name, (), Refused(location, Level.CONSTANT, name), location)
 
 
-def _is_community(location: Location) -> bool:
-    path = location.source.path
-    return path.parent == LIBRARY and path.stem not in _STANDARD
+def _gives_way(symbol: Symbol) -> bool:
+    return isinstance(symbol, Operator) and symbol.gives_way

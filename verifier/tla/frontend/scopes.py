@@ -28,6 +28,8 @@ class Operator:
     primitive: Op | None = None
     is_refused: bool = False
     is_declared: bool = False  # by CONSTANT or VARIABLE
+    # Community modules gain names from release to release, so what comes through one gives way to a user's definition.
+    gives_way: bool = False
     mapped: Variable | None = None
     # As in TLC, `Name <- Other` does not reach across an INSTANCE, which changes this; `Name <- [Module]Other` does.
     imported_by: tuple[Location, ...] = ()

@@ -3,12 +3,13 @@
 LOCAL INSTANCE Integers
 LOCAL INSTANCE Sequences
 LOCAL INSTANCE TLC
+LOCAL IsPowerOfTwo(n) == \E k \in 0..62 : n = 2^k
 LOCAL Lowest(top, bottom) ==
     LET shared == CHOOSE power \in {2^k : k \in 0..62} : top % (2 * power) # 0 \/ bottom % (2 * power) # 0
-    IN  CASE top > 0 /\ bottom > 0 -> [num |-> top \div shared, den |-> bottom \div shared]
+    IN  CASE IsPowerOfTwo(bottom) -> [num |-> top \div shared, den |-> bottom \div shared]
 Zero == [num |-> 0, den |-> 1]
 One == [num |-> 1, den |-> 1]
-IsDyadicRational(number) == number.den > 0 /\ Lowest(number.den, number.den).den = 1
+IsDyadicRational(number) == number.den > 0 /\ IsPowerOfTwo(number.den)
 Add(one, other) ==
     IF one = Zero THEN other ELSE Lowest(one.num * other.den + other.num * one.den, one.den * other.den)
 Half(number) == Lowest(number.num, 2 * number.den)

@@ -1,7 +1,5 @@
 ---- MODULE FiniteSetsExt ----
-EXTENDS Folds, Functions
-LOCAL INSTANCE Integers
-LOCAL INSTANCE FiniteSets
+EXTENDS Integers, FiniteSets, Folds, Functions
 LOCAL INSTANCE Folding
 FoldSet(Combine(_, _), start, set) == Primitive!FOLD_SET
 ReduceSet(Combine(_, _), set, start) == FoldSet(Combine, start, set)
@@ -11,7 +9,7 @@ MapThenSumSet(Weight(_), set) == Total(Weight, set)
 FlattenSet(sets) == UNION sets
 SymDiff(one, other) == (one \cup other) \ (one \cap other)
 Quantify(set, Counts(_)) == Cardinality({member \in set : Counts(member)})
-kSubset(size, set) == {part \in SUBSET set : Cardinality(part) = size}
+kSubset(size, set) == {part \in SUBSET set : Cardinality(part) - size = 0}
 Max(set) == CHOOSE top \in set : \A member \in set : member <= top
 Min(set) == CHOOSE bottom \in set : \A member \in set : bottom <= member
 Choices(sets) == OverSet(LAMBDA set, sofar : {some \cup {one} : some \in sofar, one \in set}, {{}}, sets)

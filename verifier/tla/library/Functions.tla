@@ -1,4 +1,5 @@
 ---- MODULE Functions ----
+EXTENDS Integers, Folds
 LOCAL INSTANCE Folding
 Range(f) == {f[key] : key \in DOMAIN f}
 Restrict(f, keys) == [key \in keys |-> f[key]]
@@ -7,8 +8,8 @@ RestrictValues(f, Keep(_)) == Restrict(f, {key \in DOMAIN f : Keep(f[key])})
 IsRestriction(part, whole) == \A key \in DOMAIN part : key \in DOMAIN whole /\ part[key] = whole[key]
 Pointwise(f, g, Combine(_, _)) == [key \in DOMAIN f |-> Combine(f[key], g[key])]
 Inverse(f, keys, values) == [value \in values |-> CHOOSE key \in keys : value \in Range(f) => f[key] = value]
-AntiFunction(f) == Inverse(f, DOMAIN f, Range(f))
 IsInjective(f) == \A one, other \in DOMAIN f : one = other \/ f[one] # f[other]
+AntiFunction(f) == CASE IsInjective(f) -> Inverse(f, DOMAIN f, Range(f))
 Injection(keys, values) == {f \in [keys -> values] : IsInjective(f)}
 Surjection(keys, values) == {f \in [keys -> values] : Range(f) = values}
 Bijection(keys, values) == {f \in Injection(keys, values) : Range(f) = values}

@@ -1,16 +1,17 @@
 ---- MODULE Relation ----
 \* A relation is a function from pairs to Booleans.
+EXTENDS Naturals, FiniteSets
 LOCAL INSTANCE Folding
 IsReflexive(related, set) == \A a \in set : related[a, a]
 IsIrreflexive(related, set) == ~\E a \in set : related[a, a]
-IsSymmetric(related, set) == \A a, b \in set : related[a, b] => related[b, a]
+IsSymmetric(related, set) == \A a, b \in set : related[a, b] <=> related[b, a]
 IsAsymmetric(related, set) == ~\E a, b \in set : related[a, b] /\ related[b, a]
 IsAntiSymmetric(related, set) == \A a, b \in set : related[a, b] /\ related[b, a] => a = b
 IsTransitive(related, set) == \A a, b, c \in set : related[a, b] /\ related[b, c] => related[a, c]
-LOCAL IsOrder(related, set) == IsTransitive(related, set) /\ IsAntiSymmetric(related, set)
+LOCAL IsOrder(related, set) == IsAntiSymmetric(related, set) /\ IsTransitive(related, set)
 LOCAL LeavesNoPairOut(related, set) == \A a, b \in set : a = b \/ related[a, b] \/ related[b, a]
-IsPartiallyOrdered(related, set) == IsOrder(related, set) /\ IsReflexive(related, set)
-IsStrictlyPartiallyOrdered(related, set) == IsOrder(related, set) /\ IsIrreflexive(related, set)
+IsPartiallyOrdered(related, set) == IsReflexive(related, set) /\ IsOrder(related, set)
+IsStrictlyPartiallyOrdered(related, set) == IsIrreflexive(related, set) /\ IsOrder(related, set)
 IsTotallyOrdered(related, set) == IsPartiallyOrdered(related, set) /\ LeavesNoPairOut(related, set)
 IsStrictlyTotallyOrdered(related, set) == IsStrictlyPartiallyOrdered(related, set) /\ LeavesNoPairOut(related, set)
 LOCAL Tabled(Related(_, _), set) == [a, b \in set |-> Related(a, b)]

@@ -1,12 +1,8 @@
 ---- MODULE SequencesExt ----
-EXTENDS Folds, Functions
-LOCAL INSTANCE Naturals
-LOCAL INSTANCE Sequences
-LOCAL INSTANCE FiniteSets
-LOCAL INSTANCE FiniteSetsExt
+EXTENDS Naturals, Sequences, FiniteSets, FiniteSetsExt, Folds, Functions, Bags, TLC
 LOCAL INSTANCE Folding
-LOCAL INSTANCE TLC
 ToSet(seq) == Range(seq)
+ToBag(seq) == BagOfAll(LAMBDA i : seq[i], SetToBag(DOMAIN seq))
 SetToSeq(set) == OverSet(LAMBDA member, sofar : Append(sofar, member), <<>>, set)
 SetToSortSeq(set, Before(_, _)) == SortSeq(SetToSeq(set), Before)
 SetToSeqs(set) == Injection(1..Cardinality(set), set)
@@ -14,7 +10,8 @@ SetToAllKPermutations(set) == UNION {SetToSeqs(part) : part \in SUBSET set}
 TupleOf(set, length) == [1..length -> set]
 SeqOf(set, longest) == UNION {TupleOf(set, length) : length \in 0..longest}
 BoundedSeq(set, longest) == SeqOf(set, longest)
-Contains(seq, item) == item \in Range(seq)
+Contains(seq, item) == \E i \in 1..Len(seq) : seq[i] = item
+IsSorted(seq, Before(_, _)) == \A i \in 1..Len(seq) : \A later \in i + 1..Len(seq) : Before(seq[i], seq[later])
 Reverse(seq) == [i \in 1..Len(seq) |-> seq[Len(seq) + 1 - i]]
 Remove(seq, item) == SelectSeq(seq, LAMBDA other : other # item)
 ReplaceAll(seq, old, new) == [i \in 1..Len(seq) |-> IF seq[i] = old THEN new ELSE seq[i]]
@@ -25,16 +22,19 @@ Cons(item, seq) == <<item>> \o seq
 Snoc(item, seq) == Append(seq, item)
 Front(seq) == SubSeq(seq, 1, Len(seq) - 1)
 Last(seq) == seq[Len(seq)]
+LOCAL IsWithin(seq, first, last) ==
+    Assert(first > last \/ (1 <= first /\ last <= Len(seq)), "the range leaves the sequence")
 SelectInSubSeq(seq, first, last, Fits(_)) ==
-    LET places == {i \in first..last : Fits(seq[i])} IN IF places = {} THEN 0 ELSE Min(places)
-SelectLastInSubSeq(seq, first, last, Fits(_)) == Max({0} \cup {i \in first..last : Fits(seq[i])})
-SelectInSeq(seq, Fits(_)) == SelectInSubSeq(seq, 1, Len(seq), Fits)
-SelectLastInSeq(seq, Fits(_)) == SelectLastInSubSeq(seq, 1, Len(seq), Fits)
+    CASE IsWithin(seq, first, last) -> FirstThat(LAMBDA i : Fits(seq[i]), first, last)
+SelectLastInSubSeq(seq, first, last, Fits(_)) ==
+    CASE IsWithin(seq, first, last) -> LastThat(LAMBDA i : Fits(seq[i]), first, last)
+SelectInSeq(seq, Fits(_)) == FirstThat(LAMBDA i : Fits(seq[i]), 1, Len(seq))
+SelectLastInSeq(seq, Fits(_)) == LastThat(LAMBDA i : Fits(seq[i]), 1, Len(seq))
 RemoveFirstMatch(seq, Fits(_)) == LET i == SelectInSeq(seq, Fits) IN IF i = 0 THEN seq ELSE RemoveAt(seq, i)
 RemoveFirst(seq, item) == RemoveFirstMatch(seq, LAMBDA other : other = item)
-IsPrefix(part, seq) == Len(part) <= Len(seq) /\ \A i \in 1..Len(part) : part[i] = seq[i]
+IsPrefix(part, seq) == SubSeq(seq, 1, IF Len(part) <= Len(seq) THEN Len(part) ELSE 0) = part
 IsSuffix(part, seq) == Len(part) <= Len(seq) /\ \A i \in 1..Len(part) : part[i] = seq[Len(seq) - Len(part) + i]
-IsStrictPrefix(part, seq) == Len(part) < Len(seq) /\ IsPrefix(part, seq)
+IsStrictPrefix(part, seq) == IsPrefix(part, seq) /\ Len(part) < Len(seq)
 IsStrictSuffix(part, seq) == Len(part) < Len(seq) /\ IsSuffix(part, seq)
 Prefixes(seq) == {SubSeq(seq, 1, last) : last \in 0..Len(seq)}
 Suffixes(seq) == {SubSeq(seq, skipped + 1, Len(seq)) : skipped \in 0..Len(seq)}
@@ -45,12 +45,12 @@ LongestCommonPrefix(seqs) ==
 SeqMod(n, period) == IF n % period = 0 THEN period ELSE n % period
 FoldLeft(Combine(_, _), start, seq) == OverSeq(Combine, start, seq)
 FoldRight(Combine(_, _), seq, start) == OverSeq(LAMBDA sofar, item : Combine(item, sofar), start, Reverse(seq))
-FoldLeftDomain(Combine(_, _), start, seq) == OverSet(LAMBDA i, sofar : Combine(sofar, i), start, 1..Len(seq))
+FoldLeftDomain(Combine(_, _), start, seq) == OverSeq(Combine, start, [place \in DOMAIN seq |-> place])
 FoldRightDomain(Combine(_, _), seq, start) ==
-    OverSet(LAMBDA back, sofar : Combine(Len(seq) + 1 - back, sofar), start, 1..Len(seq))
+    OverSet(LAMBDA back, sofar : Combine(Len(seq) + 1 - back, sofar), start, DOMAIN seq)
 FoldSeq(Combine(_, _), start, seq) == FoldFunction(Combine, start, seq)
-FlattenSeq(seqs) == OverSeq(LAMBDA sofar, seq : sofar \o seq, <<>>, seqs)
-Zip(one, other) == [i \in DOMAIN one \cap DOMAIN other |-> <<one[i], other[i]>>]
+FlattenSeq(seqs) == IF Len(seqs) = 0 THEN seqs ELSE OverSeq(\o, Head(seqs), Tail(seqs))
+Zip(one, other) == [i \in 1..Min({Len(one), Len(other)}) |-> <<one[i], other[i]>>]
 Interleave(one, other) ==
     CASE Len(one) = Len(other) ->
         IF Len(one) = 0 THEN <<one, other>>

@@ -13,10 +13,12 @@ Permutations(set) ==
     LET Extended(key, partials) ==
             UNION {{p @@ (key :> image) : image \in set \ {p[k] : k \in DOMAIN p}} : p \in partials}
     IN  OverSet(Extended, {<<>>}, set)
+\* TLC's insertion sort, which also decides the result where `Before` is no total order.
 SortSeq(seq, Before(_, _)) ==
     LET Insert(sorted, item) ==
-            SelectSeq(sorted, LAMBDA other : ~Before(item, other))
-                \o <<item>> \o SelectSeq(sorted, LAMBDA other : Before(item, other))
+            LET after == LastThat(LAMBDA i : ~Before(item, sorted[i]), 1, Len(sorted))
+            IN  [i \in 1..Len(sorted) + 1 |->
+                    IF i <= after THEN sorted[i] ELSE IF i = after + 1 THEN item ELSE sorted[i - 1]]
     IN  OverSeq(Insert, <<>>, seq)
 TLCGet(register) == Refused
 TLCSet(register, value) == Refused
