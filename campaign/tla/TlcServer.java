@@ -70,7 +70,8 @@ public final class TlcServer {
         BlockingQueue<String> requests = new LinkedBlockingQueue<>();
         new Thread(() -> {
             try {
-                new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).lines().forEach(requests::add);
+                InputStreamReader input = new InputStreamReader(System.in, StandardCharsets.UTF_8);
+                new BufferedReader(input).lines().forEach(requests::add);
             } finally {
                 Runtime.getRuntime().halt(0);
             }
@@ -132,7 +133,7 @@ public final class TlcServer {
         }
     }
 
-    /** Evaluates the definitions that the further words name. Each prints a line: a value, or an object with an error. */
+    /** Evaluates the definitions that the further words name. Each prints a line: its value, or its error. */
     public static final class Evaluate implements Consumer<List<String>> {
         @Override
         public void accept(List<String> words) {

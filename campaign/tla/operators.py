@@ -1,0 +1,166 @@
+"""Compares the operators' values in TLC, in our interpreter, and in our compiler with arguments that vary.
+
+TLC evaluates a whole module of calls in one run. Each call must have the same value everywhere, or be undefined
+everywhere. Only an argument of the wrong kind may be undefined for us alone: TLC can count the subsets of a function.
+`python -m campaign tla.operators` runs it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from campaign.language import Case, Fault, Suite
+from campaign.tla import driver
+from campaign.tla.operator_calls import MISFIT, ROWS, TEMPLATES, calls
+from verifier.core.errors import EvaluationError, Unsupported
+from verifier.core.model import Compiled, Purpose
+from verifier.core.walk import Evaluation
+from verifier.tla import syntax as s
+from verifier.tla.display import format_value
+from verifier.tla.frontend.modules import LIBRARY, Modules
+from verifier.tla.frontend.parts import parts
+from verifier.tla.frontend.scopes import Operator
+from verifier.tla.model import TlaModel, load_tla
+from verifier.tla.values import FALSE, TRUE, ModelValue, Value, function
+
+UNDEFINED = "undefined"
+OURS_ALONE = ("Folding", "Loose")  # modules that TLC does not have
+NOT_OF_VALUES = (s.Op.PRIME, s.Op.UNCHANGED, s.Op.ALWAYS, s.Op.EVENTUALLY, s.Op.LEADS_TO, s.Op.LOOSELY)
+# TLC fails where the value is defined: past 32 bits, past the end of a shorter string, and on a record.
+_BEYOND_TLC = re.compile(
+    r"Overflow when computing|longestCommonPrefix.*index out of range|IsInjective should be a function.*\|->", re.DOTALL
+)
+
+
+def without_generator() -> list[str]:
+    """The operators that no template calls."""
+    with TemporaryDirectory() as folder:
+        model = load_tla(calls(Random(0), TEMPLATES).write(Path(folder)))
+    used: set[object] = set()
+    pending = [_definition(model, f"{name}_1").body for name in _call_names(model)]
+    for expr in pending:
+        pending += parts(expr)
+        if isinstance(expr, s.Call | s.Builtin):
+            used.add(expr.op if isinstance(expr, s.Builtin) else _place(expr.definition))
+    missing = [op.value for op in s.Op if op not in used and op not in NOT_OF_VALUES]
+    modules = Modules([])
+    for path in sorted(path for path in LIBRARY.glob("*.tla") if path.stem not in OURS_ALONE):
+        for name, symbol in modules.load(path, modules.root).exports.items():
+            if isinstance(symbol, Operator) and not symbol.is_refused:
+                missing += [] if (symbol.primitive or _place(symbol.definition)) in used else [name]
+    return list(dict.fromkeys(missing))
+
+
+def _place(definition: s.Definition) -> tuple[Path, int]:
+    return definition.location.source.path, definition.location.line
+
+
+def _definition(model: TlaModel, name: str) -> s.Definition:
+    call = model.specification.expression(name)
+    assert isinstance(call, s.Call)
+    return call.definition
+
+
+def _call_names(model: TlaModel) -> list[str]:
+    return [name.removesuffix("_1") for name in model.specification.defined_names if name.endswith("_1")]
+
+
+def _text(model: TlaModel, name: str) -> str:
+    return _definition(model, name).location.text
+
+
+def _interpreted(model: TlaModel, text: str, row: int) -> str:
+    try:
+        return format_value(model.machine().evaluate(model.specification.expression(text), (row,)))
+    except EvaluationError:
+        return UNDEFINED
+
+
+def _compiled(compiled: Compiled, name: str, wanted: Mapping[int, str]) -> Iterator[tuple[int, str]]:
+    """The rows in which the compiler finds something else, each with what it finds."""
+    arms = " [] ".join(
+        f"row = {row} -> {'value' if text == UNDEFINED else text} = value" for row, text in wanted.items()
+    )
+    goals = compiled.claim(f"LET value == {name}(row) IN CASE {arms}").goals
+    for row, text in wanted.items():
+        state = compiled.encoded((row,))
+        assert state is not None
+        truth = Evaluation(state)
+        failed = [goal for goal in goals if not truth(goal.test)]
+        is_undefined = any(goal.is_definedness for goal in failed)
+        if is_undefined != (text == UNDEFINED) or (failed and not is_undefined):
+            yield row, UNDEFINED if is_undefined else "another value"
+
+
+def against_compiler(case: Case) -> Iterator[str]:
+    model = load_tla(case.path)
+    compiled = model.compile(Purpose(exact=True))
+    for name in _call_names(model):
+        wanted = {row: _interpreted(model, f"{name}_{row}", row) for row in ROWS}
+        found = [("the interpreter", row, _interpreted(model, f"{name}(row)", row)) for row in ROWS]
+        try:
+            found += [("the compiler", row, text) for row, text in _compiled(compiled, name, wanted)]
+            case.count("compiler", decided=True)
+        except Unsupported:
+            case.count("compiler", decided=False)
+        for who, row, text in found:
+            if text != wanted[row]:
+                yield f"{_text(model, f'{name}_{row}')} is {wanted[row]}, but {text} in {who} as the arguments vary"
+
+
+def against_tlc(case: Case) -> Iterator[str]:
+    model = load_tla(case.path)
+    names = [f"{name}_{row}" for name in _call_names(model) for row in ROWS]
+    answers = driver.evaluate(case.path, names)
+    for name, answer in zip(names, answers, strict=True) if answers is not None else ():
+        complaint = answer.get("error") if isinstance(answer, dict) else None
+        case.count("tlc", decided=not (complaint and _BEYOND_TLC.search(complaint)))
+        if complaint is None or not _BEYOND_TLC.search(complaint):
+            theirs = UNDEFINED if complaint is not None else format_value(_value(answer, model))
+            case.tally["undefined calls"] += theirs == UNDEFINED
+            ours = _interpreted(model, name, ROWS[0])
+            if ours != theirs and not (ours == UNDEFINED and name.startswith(MISFIT) and name.endswith(f"_{ROWS[-1]}")):
+                yield f"{complaint or ''}\n{_text(model, name)} is {ours}, but {theirs} in TLC"
+
+
+def _value(answer: Any, model: TlaModel) -> Value:
+    if isinstance(answer, bool):
+        return TRUE if answer else FALSE
+    if isinstance(answer, int | str):
+        return answer
+    if "set" in answer:
+        return frozenset(_value(member, model) for member in answer["set"])
+    if "function" in answer:
+        return function({_value(key, model): _value(item, model) for key, item in answer["function"]})
+    value = model.machine().evaluate(model.specification.expression(answer["model value"]))
+    assert isinstance(value, ModelValue)
+    return value
+
+
+def examine(case: Case) -> Iterator[str]:
+    if case.number == 1:
+        yield from (f"no template calls {name}" for name in without_generator())
+    yield from against_tlc(case)
+    yield from against_compiler(case)
+
+
+SUITE = Suite(calls, examine, models=100, floors={"tlc": 0.95, "compiler": 0.9}, needs="tlc")
+FAULTS = (
+    Fault(
+        "FoldBag gives its operator the member first",
+        "tla/library/BagsExt.tla",
+        "Combine(sofar, value)",
+        "Combine(value, sofar)",
+    ),
+    Fault(
+        "SelectInSeq tries the items after the first that fits",
+        "tla/library/Folding.tla",
+        "found = 0 /\\ Fits(i)",
+        "Fits(i) /\\ found = 0",
+    ),
+)
