@@ -60,6 +60,9 @@ class TlaModel:
         if self.specification.next is None:
             raise InputError(f"the model has no behaviour, so there is no run to check `{name}` on; ASSUME it")
 
+    def asked(self, names: Sequence[str]) -> TlaModel:
+        return self
+
     def machine(self) -> TlaMachine:
         return self._machine
 

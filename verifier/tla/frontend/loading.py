@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,16 +19,14 @@ from verifier.tla.frontend.finding import configuration_beside
 from verifier.tla.frontend.interning import order_of
 from verifier.tla.frontend.levels import require
 from verifier.tla.frontend.modules import LIBRARY
-from verifier.tla.frontend.parsing import locate_offset
 from verifier.tla.frontend.root import Root
 from verifier.tla.frontend.scopes import Operator
 from verifier.tla.frontend.splitting import Behaviour, split
+from verifier.tla.frontend.translated import translation_warnings
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
 
 _FRAMES_PER_NESTING = 20
-_ALGORITHM = re.compile(r"--(fair\s+)?algorithm\s+\w+")
-_TRANSLATION = re.compile(r"(Init|Next|Spec)\w*\s*(==|\N{DELTA EQUAL TO})")
 
 
 def load_specification(
@@ -44,8 +41,7 @@ def load_specification(
 ) -> Specification:
     with _deep_recursion():
         root = Root(path, include)
-        _check_translated(root)
-        warnings: list[str] = []
+        warnings = translation_warnings(root)
         notes = []
         if config is None and (config := configuration_beside(path)) and config.name != f"{path.stem}.cfg":
             notes.append(f"there is no {path.stem}.cfg, so {config.name} is the configuration")
@@ -153,15 +149,6 @@ def _deep_recursion() -> Iterator[None]:
 
 def _checked(root: Root, word: Word, keyword: str, highest: Level) -> Expr:
     return require(root.named(word), highest, f"{keyword} {word.text}")
-
-
-def _check_translated(root: Root) -> None:
-    has_no_state = not root.modules.root.variables and not root.modules.substitutions
-    for source in root.modules.sources:
-        algorithm = _ALGORITHM.search(source.text)
-        if algorithm and (has_no_state or not ("Next" in root.symbols or _TRANSLATION.search(source.text))):
-            message = "this PlusCal algorithm has not been translated; run the PlusCal translator on the file first"
-            raise InputError(message, locate_offset(source, algorithm.start(), len(algorithm[0].split("\n")[0])))
 
 
 def _behaviour(root: Root, sections: Mapping[str, list[Word]], spec: str | None) -> tuple[Behaviour, str]:

@@ -1,0 +1,7 @@
+---- MODULE Latch ----
+VARIABLES armed, fired
+Init == armed = FALSE /\ fired = FALSE
+Next == armed' = TRUE /\ fired' = armed
+Ordered == fired => armed
+Quiet == ~fired
+====
