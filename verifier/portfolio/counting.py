@@ -36,6 +36,7 @@ class Counting(Race):
             tuple(model.restricted_by),
             notes,
             interrupted,
+            tuple(model.premises),
         )
 
     def _take(self, runner: Runner, message: object) -> None:

@@ -22,7 +22,7 @@ from verifier.tla.compiler.actions import Evaluators, Expansion
 from verifier.tla.compiler.claims import Claims
 from verifier.tla.compiler.encoding import Encoding, Shapes
 from verifier.tla.compiler.opening import Opening
-from verifier.tla.compiler.wording import Wording
+from verifier.tla.compiler.wording import Wording, type_of
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.syntax import Variable
 
@@ -56,7 +56,7 @@ class CompiledTla:
 
     @property
     def inferred_types(self) -> Sequence[str]:
-        return [f"{variable.name} \\in {self._encoding.shapes[variable].as_tla()}" for variable in self._inferred]
+        return [type_of(variable.name, self._encoding.shapes[variable]) for variable in self._inferred]
 
     def claim(self, name: str) -> Property[Term]:
         if name not in self._properties:
