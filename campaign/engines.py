@@ -22,12 +22,13 @@ from verifier.solvers.solver import Budget, Undecided
 
 SECONDS = 5
 MEMORY_GB = 1
-MOST_SPARE_CONTEXTS = 8
+MOST_SPARE_CONTEXTS = 24
 # Setting up the usual BDD manager takes longer than a tiny model's search. The usual samples cover such a model whole,
-# so that no guessed range would ever be widened.
+# so that no guessed range would ever be widened. The search after a failed induction only repeats `bmc`.
 SCALED_DOWN = {
     "verifier.engines.bdd.search.CACHE_BITS": ((0, 12), (30_000, 19)),
     "verifier.solvers.bdd.BYTES_PER_NODE": 2048,
+    "verifier.engines.induction.REFUTATION_DEPTH": 3,
     "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
     "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,
 }

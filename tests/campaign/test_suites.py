@@ -43,4 +43,7 @@ def test_the_peers_agree(name):
 
 @pytest.mark.parametrize("fault", [fault for name in SUITES for fault in faults_of(name)], ids=lambda fault: fault.name)
 def test_each_fault_can_still_be_planted(fault):
-    compile(planted_text(fault), fault.file, "exec")
+    text = planted_text(fault)  # it raises unless the right text occurs once
+    assert fault.wrong != fault.right
+    if fault.file.endswith(".py"):
+        compile(text, fault.file, "exec")
