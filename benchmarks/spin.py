@@ -10,13 +10,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 DEPTHS = (100_000, 30_000_000)  # pan allocates its whole stack at once, so try a small one first
-INDEX_ERROR = "invalid array index"
+# pan cannot be told to go past these, which violate `assertions`.
+FATAL = re.compile(r"invalid array index|partial order reduction invalid|x[rs] chans cannot|x\[rs\] claim")
+TRUNCATED = "max search depth too small"
 # The options of gcc and of pan for each property that is not a claim. -E ignores end states, and -A assertions.
 SEARCHES = {
     "assertions": (("-DNOCLAIM",), ("-E",)),
     "deadlock": (("-DNOCLAIM",), ("-A",)),
     "acceptance": (("-DNOCLAIM",), ("-a", "-A", "-E")),
-    "progress": (("-DNP", "-DNOCLAIM"), ("-l", "-A", "-E")),
+    "progress": (("-DNP", "-DNOCLAIM", "-DXUSAFE"), ("-l", "-A", "-E")),
 }
 
 
@@ -34,34 +36,36 @@ def verdicts(
     may_fail: bool = True,
     optimise: int = 0,
     timeout: float = 60,
+    depth: int | None = None,
 ) -> dict[str, str]:
     """`holds` or `violated` for each of `names`: by default `assertions`, `deadlock` and every ltl block.
 
     `never`, `acceptance` and `progress` may be named too. `reduce=False` turns off statement merging, dead-variable
     elimination and partial-order reduction, which `X` and remote references need. A macro in `defines` does not win
-    over the file's own #define. If the first error found is an array index, only `assertions` has a verdict.
-    `may_fail=False` saves a build, for a model with no assertion and no index out of range.
+    over the file's own #define. If the first error found is an array index, an `xr` or an `xs`, only `assertions` has
+    a verdict. `may_fail=False` saves a build, for a model with no assertion and no index out of range. With `depth`,
+    a search that is cut short there and finds no error gives `unknown`.
     """
     generate = [*([] if reduce else ["-o1", "-o2", "-o3"]), *(f"-D{k}={v}" for k, v in (defines or {}).items())]
-    build = [f"-O{optimise}", *([] if reduce else ["-DNOREDUCE"]), *(["-DNFAIR=8"] if fair else [])]
+    build = [f"-O{optimise}", "-pipe", *([] if reduce else ["-DNOREDUCE"]), *(["-DNFAIR=8"] if fair else [])]
     with tempfile.TemporaryDirectory() as scratch:
-        whole = _Verifier(Path(scratch, "whole"), model, "", generate, build, fair, timeout)
+        whole = _Verifier(Path(scratch, "whole"), model, "", generate, build, fair, timeout, depth)
         names = ["assertions", "deadlock", *whole.claims] if names is None else names
         failure = whole.first_error("assertions") if may_fail or "assertions" in names else None
-        if failure and INDEX_ERROR in failure:
+        if failure and FATAL.search(failure):
             return {"assertions": "violated"}
         # A claim fails through an assert too, so -A cannot hide the model's own from it.
         for_claims = whole
         if failure and any(name not in SEARCHES for name in names):
             prelude = "#define assert(x) skip\n"
-            for_claims = _Verifier(Path(scratch, "claims"), model, prelude, generate, build, fair, timeout)
+            for_claims = _Verifier(Path(scratch, "claims"), model, prelude, generate, build, fair, timeout, depth)
         errors = {
             name: failure if name == "assertions" else (whole if name in SEARCHES else for_claims).first_error(name)
             for name in names
         }
-    if any(error and INDEX_ERROR in error for error in errors.values()):
+    if any(error and FATAL.search(error) for error in errors.values()):
         return {"assertions": "violated"}
-    return {name: "violated" if error else "holds" for name, error in errors.items()}
+    return {name: {None: "holds", TRUNCATED: "unknown"}.get(error, "violated") for name, error in errors.items()}
 
 
 @dataclass
@@ -75,6 +79,7 @@ class _Verifier:
     build: Sequence[str]
     fair: bool
     timeout: float
+    depth: int | None
     claims: list[str] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -84,11 +89,22 @@ class _Verifier:
         if not (self.folder / "pan.c").exists():
             raise SpinError(output)
         self.claims = re.findall(r"^ltl (\w+):", output, flags=re.MULTILINE)
+        self._keep_channel_assertions()
+
+    def _keep_channel_assertions(self) -> None:
+        """-DNOREDUCE also turns off the checks of `xr` and `xs`, which we want without the reduction."""
+        edits = {
+            "pan.h": (r"(#ifdef NOREDUCE\s+#ifndef XUSAFE\s+)#define XUSAFE", r"\1"),
+            "pan.m": (r"(!defined\(XUSAFE\)) && !defined\(NOREDUCE\)", r"\1"),
+        }
+        for name, (pattern, replacement) in edits.items():
+            path = self.folder / name
+            path.write_text(re.sub(pattern, replacement, path.read_text(encoding="latin-1")), encoding="latin-1")
 
     def first_error(self, name: str) -> str | None:
         if name not in (*SEARCHES, "never", *self.claims):
             raise SpinError(f"{self.model} has no property {name}")
-        macros, options = SEARCHES.get(name, ((), ("-a", "-E")))
+        macros, options = SEARCHES.get(name, (("-DXUSAFE",), ("-a", "-E")))
         if name in self.claims and len(self.claims) > 1:
             options = (*options, "-N", name)
         if self.fair and name not in ("assertions", "deadlock"):
@@ -96,6 +112,9 @@ class _Verifier:
         program = self.folder / f"pan{''.join(macros)}"
         if not program.exists():
             self._run("gcc", *self.build, "-w", "-DVECTORSZ=4096", "-DMEMLIM=6000", *macros, "-o", program, "pan.c")
+        if self.depth:
+            output = self._run(program, "-n", f"-m{self.depth}", "-w12", *options)
+            return read_error(output) or (TRUNCATED if TRUNCATED in output else None)
         for depth in DEPTHS:
             output = self._run(program, "-n", "-b", f"-m{depth}", "-w18", *options)
             if "depth limit reached" not in output:
@@ -116,6 +135,6 @@ def read_error(output: str) -> str | None:
     if "errors: 0" in output and "Search not completed" not in output:
         return None
     kinds = "assertion violated|invalid end state|acceptance cycle|accept stutter|non-progress cycle|end state in claim"
-    if found := re.search(rf"^pan:\d+: ((?:{kinds}).*)", output, flags=re.MULTILINE):
+    if found := re.search(rf"^pan:\d+: ((?:{kinds}|.*(?:{FATAL.pattern})).*)", output, flags=re.MULTILINE):
         return found[1]
     raise SpinError(output)

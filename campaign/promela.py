@@ -2,28 +2,46 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from pathlib import Path
 
 from benchmarks import spin
 from campaign.language import Fault, Language, Outcome, Sample
 from campaign.promela_programs import program
+from verifier.core.results import Result, Verdict
 
-SAFETY = ("assertions", "deadlock")
+WITHOUT_CLAIM = ("assertions", "deadlock", "acceptance")
+DEPTH = 2000  # of SPIN's search, which an endless atomic sequence would take to any depth
+ACCEPT_IN_ATOMIC = re.compile(r"atomic \{.*accept")
 
 
 def ask_spin(path: Path, sample: Sample, ours: Outcome) -> list[str] | None:
-    claims = [name for name in ours.results if name not in SAFETY]
+    """One build of SPIN's verifier serves the model's claim or, if it has none, all its other properties."""
+    claims = [name for name in ours.results if name not in WITHOUT_CLAIM]
+    names = claims or list(ours.results)
     try:
-        theirs = spin.verdicts(path, claims or SAFETY, fair=sample.fair, reduce=False, may_fail=not claims)
+        theirs = spin.verdicts(path, names, fair=sample.fair, reduce=False, may_fail=not claims, depth=DEPTH)
     except spin.SpinError:
         return None
-    # After an undefined step we call the other properties `error`, while `pan -A` goes past it.
     return [
-        f"{name}: spin says {verdict}, and we say {ours.results[name].verdict}"
+        f"{name}: spin says {verdict}, and we say {found.verdict}"
         for name, verdict in theirs.items()
-        if ours.results[name].verdict.value not in (verdict, "error" if name == "deadlock" else verdict)
+        if verdict not in ("unknown", (found := ours.results[name]).verdict.value) and not _is_excused(sample, found)
     ]
+
+
+def _is_excused(sample: Sample, ours: Result) -> bool:
+    """The documented differences. None of them excuses a `holds` of ours."""
+    if ours.verdict is Verdict.ERROR:  # `pan -A` goes past an index that is out of range
+        return ours.name != "assertions" and "index" in ours.reason
+    if ours.verdict is not Verdict.VIOLATED or not ours.trace or ours.trace.loop is None:
+        return False
+    blocks = (
+        ours.trace.loop == len(ours.trace.states) - 1 and bool(ours.trace.loop_step) and not ours.trace.loop_step.actor
+    )
+    may_pass_label = ours.name in ("acceptance", "never") and bool(ACCEPT_IN_ATOMIC.search(sample.files[0][1]))
+    return (sample.fair and blocks) or may_pass_label
 
 
 LANGUAGE = Language(
@@ -60,5 +78,43 @@ FAULTS = [
         "promela/compiler/arithmetic.py",
         "terms.integer(hi - lo + 1)",
         "terms.integer(hi - lo)",
+    ),
+    Fault("merged past provided", "promela/compiler/detail.py", "if proctype.provided:", "if False:"),
+    Fault("a receiver arrives early", "promela/compiler/detail.py", "if self.survey.has_rendezvous:", "if False:"),
+    Fault(
+        "a label inside an atomic is passed unseen",
+        "promela/compiler/detail.py",
+        "each.target in self.watched_within\n",
+        "False\n",
+    ),
+    Fault(
+        "timeout ends with its statement under a claim",
+        "promela/compiler/expressions.py",
+        "self.terms.and_(at.timeout, has_claim)",
+        "self.terms.false",
+    ),
+    Fault(
+        "_nr_pr leaves out the claim",
+        "promela/compiler/expressions.py",
+        "terms.add(running, load(at.store, layout.claim))",
+        "running",
+    ),
+    Fault(
+        "xr and xs are not checked inside an atomic",
+        "promela/compiler/steps.py",
+        "terms.and_(movable, self._statements.trespass(at, node))",
+        "terms.false",
+    ),
+    Fault(
+        "leaving a guessed range goes unnoticed",
+        "promela/compiler/encoding.py",
+        "terms.and_(command.guard, misfit)",
+        "terms.false",
+    ),
+    Fault(
+        "statements are merged under a remote reference",
+        "promela/compiler/compiled.py",
+        "or survey.watches_control\n",
+        "\n",
     ),
 ]

@@ -1,168 +1,232 @@
-"""Tiny random Promela programs.
+"""Tiny random Promela programs of up to three processes.
 
-Wide variables are computed from narrow ones alone, so arithmetic wraps around while the states stay few.
+Half are statements at random. In the others, two processes play out a race or a fine point of the language that
+random statements seldom meet, among some noise.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from enum import Enum
 from random import Random
-from typing import TypeVar
+from typing import NamedTuple
 
 from campaign.language import Sample
+from campaign.promela_statements import Feature, Statements
 
-T = TypeVar("T")
-FORMULAS = ("[] P", "<> P", "[] <> P", "<> [] P", "[] (P -> <> Q)", "P U Q", "[] (P -> [] Q)", "P V Q", "[] (P || Q)")
+FORMULAS = (
+    *("[] P", "[] (P || Q)", "!<> P", "<> P", "[] <> P", "<> [] P"),
+    *("[] (P -> <> Q)", "P U Q", "[] (P -> [] Q)", "P V Q", "([] P) && ([] Q)"),
+)
+NEXT_FORMULAS = ("[] (P -> X Q)", "X X P")  # SPIN is built without this operator
+CLAIMS = (
+    "do :: P -> break :: true od",
+    "do :: P -> break :: else od; Q",
+    "do :: atomic { P -> assert(Q) } :: true od",
+    "do :: P -> break :: true od; accept: do :: Q od",
+    "waits: do :: P -> goto accept :: true od; accept: true; goto waits",
+    "do :: P od",
+    "true; P; do :: Q -> break :: true od",
+)
+FAR_VALUES = (3, 5, 100, 255, 1000, -1, -300, 20000)
+
+
+class Kind(Enum):
+    """What is asked beyond assertions and deadlock. SPIN needs a build for each, so its programs have only one."""
+
+    PLAIN = "plain"
+    ACCEPTANCE = "acceptance"
+    PROGRESS = "progress"
+    LTL = "ltl"
+    NEVER = "never"
+
+
+class Scene(NamedTuple):
+    """What the two processes do. `outcome` is an atom whose truth hangs on the point of the scene."""
+
+    first: str
+    second: str
+    outcome: str = "(u == 2)"
+    clause: str = ""  # the first one's `provided`
 
 
 def program(random: Random, for_spin: bool = False) -> Sample:
-    """SPIN needs one build for each kind of property, so its programs have only one kind."""
     return _Writer(random, for_spin).program()
 
 
-class _Writer:
+class _Writer(Statements):
     def __init__(self, random: Random, for_spin: bool) -> None:
-        self._random, self._for_spin = random, for_spin
-        self._capacity = self.pick(None, 2, 0, 1, 2, 0, 3)
-        self._has_formula = self.pick(True, False)
-        self._has_progress = self.one_in(4) and not (for_spin and self._has_formula)
-        self._is_spin_claim = for_spin and (self._has_formula or self._has_progress)
-        self._is_risky = self.one_in(5) and not self._is_spin_claim
-        self._narrow = ["u", "f"]
-        self._labels: list[str] = []
+        super().__init__(random, (), random.choice((None, None, 0, 0, 1, 2)))
+        self._for_spin = for_spin
+        self._kinds = {self.pick(*Kind, Kind.PLAIN, Kind.LTL)}
+        if not for_spin and self.one_in(6):
+            self._kinds.add(self.pick(*Kind))
+        self._has_claim = not self._kinds <= {Kind.PLAIN, Kind.ACCEPTANCE}
+        self._scene = self.pick(*self._scenes()) if self.one_in(2) else None
+        self.features = self._features(random)
 
-    def pick(self, *choices: T) -> T:
-        return self._random.choice(choices)
-
-    def one_in(self, count: int) -> bool:
-        return self._random.randrange(count) == 0
-
-    def one_of(self, *writers: Callable[[], str]) -> str:
-        return self.pick(*writers)()
+    def _features(self, random: Random) -> set[Feature]:
+        optional = [each for each in Feature if each not in (Feature.ASSERTS, Feature.ACCEPT, Feature.PROGRESS)]
+        features = set(random.sample(optional, self.pick(0, 1) if self._scene else self.pick(1, 2, 2, 3)))
+        if Kind.ACCEPTANCE in self._kinds or (Kind.NEVER in self._kinds and self.one_in(3)):
+            features.add(Feature.ACCEPT)
+        if Kind.PROGRESS in self._kinds:
+            features.add(Feature.PROGRESS)
+        if self._for_spin and self._has_claim:  # SPIN counts these against a claim
+            features -= {Feature.UNDEFINED}
+        else:
+            features.add(Feature.ASSERTS)
+        if Feature.EXCLUSIVE in features:
+            self.capacity = self.capacity or self.pick(0, 1, 1, 2, 2)
+        if self._scene in (self._arrival, self._stopped_receiver):
+            self.capacity = 0
+        elif self._scene in (self._full_channel, self._intruder):
+            self.capacity = self.pick(1, 2)
+        if self._for_spin and self.capacity == 0:  # SPIN refuses the combination
+            features -= {Feature.ENABLED}
+        return features
 
     def program(self) -> Sample:
-        lines = [f"bit f; unsigned u : 2 = {self.pick(0, 1, 3)}; {self.pick('byte', 'short')} w; bit a[2];"]
-        if self._capacity is not None:
-            lines.append(f"chan c = [{self._capacity}] of {{ byte, bit }};")
-        shape = self.pick("pair", "pair", "pair", "twins", "started", "alone")
-        if shape == "started":
-            lines.append(self.process("proctype A(bit k)"))
-            lines.append(self.process("init", f"run A({self.pick('u', 'f', 't', '1')}); "))
-        else:
-            lines.append(self.process("active [2] proctype A()" if shape == "twins" else "active proctype A()"))
-        if shape == "pair":
-            lines.append(self.process("active proctype B()"))
-        if self._has_formula:
-            self._narrow = ["u", "f"]
-            formula = self.pick(*FORMULAS).replace("P", self.atom()).replace("Q", self.atom())
-            lines.append(f"ltl wanted {{ {formula} }}")
-        # `pan -f` can miss a violation on a run that blocks, which `progress` does not count anyway.
-        may_be_fair = self._has_progress or (self._has_formula and not self._for_spin)
-        return Sample((("model.pml", "\n".join(lines) + "\n"),), may_be_fair and self.one_in(3))
+        scene = self._scene() if self._scene else None
+        start = 0 if scene else self.pick(0, 0, 1, 3)
+        wide = self.pick("short", "int") if scene else self.pick("byte", "short")
+        lines = [f"bit f; unsigned u : 2 = {start}; {wide} w; bit a[2];"]
+        if self.capacity is not None:
+            lines.append(f"chan c = [{self.capacity}] of {{ byte, bit }};")
+        lines += self._played(scene) if scene else self._processes()
+        self.in_process, self.other = False, 0
+        if Kind.LTL in self._kinds:
+            formula = self.pick(*FORMULAS, *(() if self._for_spin else NEXT_FORMULAS))
+            lines.append(f"ltl wanted {{ {self._filled(formula, scene)} }}")
+        if Kind.NEVER in self._kinds:
+            lines.append(f"never {{ {self._filled(self.pick(*CLAIMS), scene)} }}")
+        is_fair = self._kinds != {Kind.PLAIN} and self.one_in(4)
+        self.features = ()
+        candidate = self.one_of(lambda: self.unlikely(False), lambda: f"{self.atom()} || {self.atom()}")
+        return Sample((("model.pml", "\n".join(lines) + "\n"),), is_fair, candidates=(candidate,))
 
-    def process(self, head: str, start: str = "") -> str:
-        self._narrow, self._labels = ["u", "f", "t", "k" if "bit k" in head else "t"], []
-        if head != "init" and self.one_in(12):
-            head += f" provided ({self.pick('u != 2', 'f == 0', 'a[0] == f')})"
+    def _filled(self, template: str, scene: Scene | None) -> str:
+        first = f"({self.pick('', '!')}{scene.outcome})" if scene else self.atom()
+        return template.replace("Q", self.atom()).replace("P", first)
+
+    # Programs at random
+
+    def _processes(self) -> list[str]:
+        shape = self.pick("pair", "pair", "pair", "twins", "started", "restarted", "alone")
+        if shape == "alone":
+            self.features = set(self.features) - {Feature.ENABLED}
+            return [self._process("active proctype A()", 3)]
+        if shape == "twins":
+            self.features = set(self.features) - {Feature.ENABLED}
+            return [self._process("active [2] proctype A()", 1)]
+        if shape == "pair":
+            self.other = 1
+            first = self._process("active proctype A()", 2)
+            self.other, self.remote_atoms = 0, ["A[0]@here", "A[0]:t == 1"]
+            return [first, self._process("active proctype B()", 2)]
+        started = self._process("proctype A(bit k)", 2 if shape == "started" else 1, "t = k; ")
+        runs = f"run A({self.pick('u', 'f', '1')}); "
+        if shape == "restarted":
+            runs += self.pick("", "timeout; ", "_nr_pr < 3; ") + "run A(0); "
+        self.other, self.remote_atoms = 1, ["A[1]@here"]
+        return [started, self._process("init", 1, runs)]
+
+    def _process(self, head: str, size: int, start: str = "") -> str:
+        if head != "init" and Feature.PROVIDED in self.features and self.pick(True, True, False):
+            head += (
+                f" provided ({self.pick('u != 2', 'f == 0', 'a[0] == f', *self.given(Feature.UNDEFINED, 'a[u] == 0'))})"
+            )
         label = self.pick("end: ", "", "end: ")
         body = self.one_of(
-            lambda: self.sequence(2),
-            lambda: f"{label}do :: {self.sequence(1)} od",
-            lambda: f"{label}do :: {self.sequence(1)} :: {self.sequence(0)}{self.pick('', '; break')} od",
-            lambda: f"again: {self.assignment()}; {self.sequence(1)}; if :: {self.test()} -> goto again :: else fi",
+            lambda: self.sequence(1, size + self.pick(0, 1)),
+            lambda: self.sequence(size, size),
+            lambda: f"{label}do :: {self.sequence(1, self.pick(1, 2))} od",
+            lambda: f"{label}do :: {self.sequence(size - 1, 1)} :: {self.simple()}{self.pick('', '; break')} od",
+            lambda: f"again: {self.simple()}; {self.statement(1)}; if :: {self.test()} -> goto again :: else fi",
         )
-        return f"{head} {{\n  unsigned t : 2 = {self.pick(0, 1)};\n  {start}{body}\n}}"
+        return self._wrapped(head, start + body)
 
-    def sequence(self, depth: int, is_atomic: bool = False) -> str:
-        steps = [self.statement(depth, is_atomic)]
-        for _ in range(self.pick(0, 1, 1, 2) if depth else self.pick(0, 1)):
-            steps.append(self.label(is_atomic) + self.statement(depth, is_atomic))
-        return "; ".join(steps)
+    def _wrapped(self, head: str, body: str) -> str:
+        reserved = self.pick("", "xr c; ", "xs c; ") if Feature.EXCLUSIVE in self.features else ""
+        marks = [*self.given(Feature.REMOTE, "here"), *self.given(Feature.ACCEPT, "accept")]
+        marks += self.given(Feature.PROGRESS, "progress")
+        missing = "".join(f"; {mark}: t = t" for mark in marks if mark not in body and " A(" in head)
+        return f"{head} {{\n  unsigned t : 2; {reserved}\n  {body}{missing}\n}}"
 
-    def label(self, is_atomic: bool) -> str:
-        kind = self.pick("", "", "end", "progress" if self._has_progress and not is_atomic else "")
-        self._labels.append(kind)
-        return kind and f"{kind}{len(self._labels)}: "
+    # Scenes
 
-    def statement(self, depth: int, is_atomic: bool) -> str:
-        if not depth or self.pick(True, False):
-            talk = self.assignment if self._capacity is None else self.communication
-            return self.one_of(
-                self.assignment, self.assignment, talk, talk, lambda: self.guard(is_atomic), self.assertion
-            )
+    def _scenes(self) -> list[Callable[[], Scene]]:
+        return [
+            *(self._glitch, self._stopped, self._stopped_receiver, self._arrival, self._late_timeout),
+            *(self._rare_branch, self._rare_branch, self._endless, self._passing_label, self._join),
+            *(self._full_channel, self._intruder),
+        ]
 
-        def inner() -> str:
-            return self.sequence(depth - 1, is_atomic)
-
-        return self.one_of(
-            lambda: f"if :: {inner()} :: {inner()} fi",
-            lambda: f"if :: {self.test()} -> {inner()} :: else -> {self.assignment()} fi",
-            lambda: f"atomic {{ {self.statement(0, True)}; {self.sequence(depth - 1, True)} }}",
-            lambda: f"atomic {{ {self.assignment()}; {self.sequence(depth - 1, True)} }}",
-            lambda: f"d_step {{ {self.one_of(self.assignment, self.test)}; {self.certain()} }}; t = t",
-            lambda: f"do :: t < {self.pick(2, 3, 'u')} -> t++; {self.assignment('u', 'f')} :: else -> break od; f = f",
-            lambda: f"{{ {self.assignment()}; {self.sequence(0, is_atomic)} }} unless {{ {self.test()}; t = 0 }}",
+    def _played(self, scene: Scene) -> list[str]:
+        clause = f" provided ({scene.clause})" if scene.clause else ""
+        check = (
+            f"; assert(!{scene.outcome})" if Feature.ASSERTS in self.features and self.pick(True, True, False) else ""
         )
-
-    def certain(self) -> str:
-        """What never blocks, as a d_step needs."""
-        return self.one_of(
-            self.assignment,
-            self.assertion,
-            lambda: f"if :: {self.test()} -> {self.assignment()} :: true -> {self.assignment()} fi; t = t",
-        )
-
-    def guard(self, is_atomic: bool) -> str:
-        differs_from_spin = is_atomic and self._is_spin_claim
-        return "timeout" if self.one_in(4) and not differs_from_spin else self.test()
-
-    def assertion(self) -> str:
-        return self.assignment() if self._is_spin_claim else f"assert({self.test()} || {self.test()})"
-
-    def assignment(self, *targets: str) -> str:
-        target = self.pick(*targets or ("u", "t", "f", "w", "a", "t"))
-        if target == "a":
-            return f"{self.element()} = {self.small()}"
-        if target == "w":
-            return f"w = {self.arithmetic()}"
-        return target + self.one_of(
-            lambda: self.pick("++", "--") if target != "f" else " = 1 - f",
-            lambda: f" = {self.small()}",
-            lambda: f" = {self.small()}",
-            lambda: f" = {self.pick('w', 'w / 2', 'w % 3', 'w >> 1')}",
-            lambda: f" = {self.arithmetic()}",
-        )
-
-    def communication(self) -> str:
+        bodies = [scene.first, scene.second + check]
         if self.pick(True, False):
-            return f"c {self.pick('!', '!!') if self._capacity else '!'} {self.small()}, {self.pick('0', '1', 'f')}"
-        fields = f"{self.pick('t', 'u', '_', '1', 'eval(t)', 'w')}, {self.pick('_', 'f', '0', '1')}"
-        return self.pick(*("c ? %s", "c ?? %s", "c ? %s", "c ? <%s>")[: 4 if self._capacity else 1]) % (
-            fields.replace("_", "0") if self.one_in(4) else fields
-        )
+            self.other = self.pick(0, 1)
+            bodies[1 - self.other] += f"; {self.statement(self.pick(0, 0, 1))}"
+        self.remote_atoms = ["A[0]@here"]
+        heads = [f"active proctype A(){clause}", "active proctype B()"]
+        return [self._wrapped(head, body) for head, body in zip(heads, bodies, strict=True)]
 
-    def element(self) -> str:
-        return f"a[{self.pick('u', 't', 'u - 1') if self._is_risky else self.pick('0', 'f', 't % 2', '1')}]"
+    def _glitch(self) -> Scene:
+        """A value that is there for one step."""
+        before = self.pick("f = 1", "t = 1", "f = 1; t++", "atomic { f = 1; t++ }")
+        return Scene(f"{before}; u = 2; u = {self.pick(0, 1, 3)}", self.pick("skip", "f == 1", "t = u; u = t"))
 
-    def small(self) -> str:
-        return self.pick(*self._narrow, "0", "1", "2")
+    def _stopped(self) -> Scene:
+        """A clause that stops a process just before a private statement."""
+        return Scene(f"u = 1; {self.private()}", f"u == 1; f = 1{self.pick('', '', '; f = 0')}", clause="f == 0")
 
-    def arithmetic(self) -> str:
-        left = self.pick("(%s - 2)", "(%s + 254)", "%s", "(%s * 20000)", "(~%s)") % self.pick(*self._narrow)
-        operator = self.pick("+", "-", "*", "/", "%", "&", "|", "^", ">>", "<<")
-        right = self.pick("2", "(-2)", "(u + 1)") if operator in "/%" else self.small()
-        return f"({left} {operator} {right})"
+    def _stopped_receiver(self) -> Scene:
+        return Scene(f"c ? t, _; {self.private()}", f"c ! {self.pick(0, 1)}, 0; f = 1", clause="f == 0")
 
-    def atom(self) -> str:
-        subject = self.pick(*self._narrow, "w", "a[1]", "len(c)" if self._capacity else "u")
-        return f"({subject} {self.pick('!=', '==', '<=', '>=', '<')} {self.pick(1, 0, 2)})"
+    def _arrival(self) -> Scene:
+        """A sender that can tell whether the receiver has arrived."""
+        offer = self.pick("if :: c ! 1, 0 :: else -> u = 2 fi", "{ u = 2 } unless { c ! 1, 0 }")
+        return Scene(f"f = 1; {self.private()}; end: c ? _, _", f"f == 1; {offer}")
 
-    def test(self) -> str:
-        return self.one_of(
-            self.atom,
-            self.atom,
-            lambda: f"({self.small()} != {self.element()})",
-            lambda: f"({self.arithmetic()} {self.pick('>=', '!=', '<')} {self.small()})",
-            lambda: f"({self.atom()} {self.pick('||', '&&')} {self.element()})",
-            lambda: self.pick("c?[1, 0]", "c??[eval(t), 1]", "nempty(c)", "nfull(c)") if self._capacity else "f",
-        )
+    def _late_timeout(self) -> Scene:
+        between = self.pick("", "t++; ", f"{self.counting_loop()}; ", "d_step { t++; t++ }; ")
+        late = self.pick("if :: timeout -> u = 2 :: else fi", "u = 1 + timeout", "u = 2; timeout; u = 0")
+        block = "atomic" if "d_step" in between or "; timeout" in late else self.pick("atomic", "atomic", "d_step")
+        return Scene(self.pick("f = 1", "u = 1", "end: f == 1"), f"{block} {{ timeout; {between}{late}; t = t }}")
+
+    def _rare_branch(self) -> Scene:
+        """Values that a short sample does not meet, and that lie far apart."""
+        near, far, wanted = (self.pick(*FAR_VALUES) for _ in range(3))
+        delay = "do :: t < 3 -> t++ :: else -> break od"
+        first = f"{delay}; if :: f == 1 -> w = w + {far} :: else -> w = w * 2 fi"
+        second = f"if :: w = {near} * (u + 1) :: f = 1 fi; {self.pick('skip', 'f = 1', delay)}"
+        return Scene(first, second, f"(w == {self.pick(far, near + far, near * 2, wanted)})")
+
+    def _endless(self) -> Scene:
+        """A run whose prefix may already break a property."""
+        loop = f"do :: f == 0 -> {self.label()}{self.pick('skip', 't++')} :: else -> break od"
+        first = f"u = {self.pick(1, 2)}; {self.label()}atomic {{ {loop}; t = t }}; u = {self.pick(0, 2)}"
+        return Scene(first, self.pick("skip", "f = 1", "u == 2; f = 1"))
+
+    def _passing_label(self) -> Scene:
+        label = "accept: " if Feature.ACCEPT in self.features else self.label()
+        inside = self.pick("u = 0", "u = 1; u = 0", "f == 0; u = 0")
+        return Scene(f"do :: atomic {{ u = 2; {label}{inside} }} :: f == 1 -> break od", self.pick("skip", "f = 1"))
+
+    def _join(self) -> Scene:
+        """One process waits for the other to be gone."""
+        return Scene(f"end: _nr_pr == {self.pick(1, 2)}; u = 2", self.pick("skip", "f = 1", "u = _nr_pr"))
+
+    def _full_channel(self) -> Scene:
+        sends = "; ".join(self.send() for _ in range((self.capacity or 0) + 1))
+        return Scene(f"{sends}; u = 2", self.pick("skip", "f = 1", f"end: {self.receive()}"))
+
+    def _intruder(self) -> Scene:
+        """A process that may try the other's end of a channel."""
+        use = self.one_of(self.send, self.receive, self.test)
+        attempt = self.pick("end: %s", "atomic { f = 1; %s; f = 0 }", "if :: u == 1 -> %s :: else fi") % use
+        return Scene(f"{self.pick('xr', 'xs')} c; {self.send()}; u = {self.pick(0, 1)}", attempt)

@@ -3,7 +3,7 @@
 import pytest
 
 from verifier import api
-from verifier.core.errors import InputError
+from verifier.core.errors import InputError, Unsupported
 
 COUNTER = "int n; active proctype P() { do :: n++ od }"
 
@@ -38,10 +38,10 @@ def test_a_trace_says_how_the_claim_failed(write_pml, engine, claim, broken):
     [
         ("active proctype P() { _nr_pr == 1 } ltl { <> true }", "SPIN counts the claim too"),
         ("active proctype P() { accept: skip } ltl { <> true }", "decided by its formula alone"),
-        ("active proctype P() { atomic { skip; accept: skip } }", "inside an atomic sequence"),
+        ("active proctype P() { atomic { skip; progress: skip } }", "inside an atomic sequence"),
     ],
 )
-def test_a_difference_from_spin_is_noted(write_pml, text, note):
+def test_what_may_surprise_is_noted(write_pml, text, note):
     (found,) = api.load(write_pml(text)).notes
     assert note in found
 
@@ -65,3 +65,44 @@ def test_a_refused_claim_leaves_the_other_properties_to_be_decided(write_pml):
     model = api.load(write_pml("active proctype P() { skip } never { timeout }"), fair=True)
     found = {result.name: result.verdict.value for result in api.check(model, engine="bdd").results}
     assert found == {"assertions": "holds", "deadlock": "holds", "never": "unknown"}
+
+
+JOIN = "bit done; proctype W() { skip } init { run W(); _nr_pr == 1; done = 1 }"
+
+
+def test_only_a_model_that_can_tell_starts_once_for_each_search(write_pml):
+    def starts(text, *names):
+        return len(list(api.load(write_pml(text)).asked(names).machine().initial_states()))
+
+    assert starts(JOIN, "deadlock", "<> done") == 2
+    assert starts(JOIN, "deadlock", "!done") == starts(JOIN, "<> done") == 1
+    assert starts(JOIN + " ltl { <> done }") == 1
+    assert starts("bit done; init { atomic { skip; timeout; done = 1 } }", "deadlock", "<> done") == 1
+    assert starts("bit done; init { atomic { timeout; done = timeout } }", "deadlock", "<> done") == 2
+
+
+@pytest.mark.parametrize("engine", ["explicit", "bdd"])
+def test_a_formula_from_the_command_line_is_a_claim(write_pml, engine):
+    report = api.check(api.load(write_pml(JOIN)), properties=["deadlock", "<> done"], engine=engine)
+    assert [result.verdict.value for result in report.results] == ["holds", "violated"]
+
+
+def test_a_formula_is_refused_by_a_machine_without_its_search(write_pml):
+    with pytest.raises(Unsupported, match="search of its own"):
+        api.load(write_pml(JOIN)).machine().claim("<> done")
+
+
+@pytest.mark.parametrize("engine", ["explicit", "bdd"])
+@pytest.mark.parametrize(
+    ("capacity", "first", "second", "broken"),
+    [
+        (1, "xs c; skip", "c ! 1", "c ! 1, on a channel that another process has reserved"),
+        (1, "xr c; skip", "end: c ? [1]", "c ? [1], on a channel"),
+        (1, "xr c; skip", "xr c; skip", "xr c, of a channel that"),
+        (0, "xs c; skip", "skip", "xs c, of a channel that is a rendezvous"),
+    ],
+)
+def test_a_trace_names_what_breaks_an_xr_or_xs(write_pml, engine, capacity, first, second, broken):
+    text = f"chan c = [{capacity}] of {{ bit }}\nactive proctype P() {{ {first} }}\nactive proctype Q() {{ {second} }}"
+    (result,) = api.check(api.load(write_pml(text)), properties=["assertions"], engine=engine).results
+    assert result.trace.broken.startswith(broken)

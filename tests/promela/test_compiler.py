@@ -137,6 +137,22 @@ MODELS = {
         active [2] proctype P() { byte t; g++; if :: t = 1 :: t = 2 fi; t++; t == 2; g = t }""",
         {"deadlock"},
     ),
+    "a d_step keeps its timeout through a loop of varying length": (
+        """byte n;
+        active proctype P() { d_step { timeout; do :: n > 0 -> n-- :: else -> break od; assert(timeout) } }
+        active proctype Q() { if :: n = 2 :: n = 3 fi }""",
+        set(),
+    ),
+    "a local is kept until its last reading, and a parameter until the setup has read it": (
+        """proctype P(byte k) { byte twice = 2 * k, a[2]; a[0] = 1; skip; a[1] = twice; assert(a[0] + a[1] == 7) }
+        init { run P(3) }""",
+        set(),
+    ),
+    "a field that nothing reads is left out, but not one that sorts": (
+        """chan c = [2] of { byte, byte }; byte v;
+        active proctype P() { c!!5,1; c!!4,2; c?_,v; assert(v == 2) }""",
+        set(),
+    ),
     "a d_step keeps the timeout that it began with": (
         """byte x;
         active proctype P() {
@@ -200,3 +216,25 @@ def test_a_guessed_range_is_checked_even_where_it_makes_a_property_plainly_true(
     model = load_promela(write_pml("short x; active proctype P() { do :: x++ od }"))
     system = model.compile(Purpose(["[] (x < 30000)"])).system
     assert any(command.overflow is not system.terms.false for command in system.commands)
+
+
+def test_a_wider_guess_contains_the_one_before(write_pml, monkeypatch):
+    """Rounding alone would turn 0..3 into -1..2."""
+    monkeypatch.setattr("verifier.promela.compiler.compiled.SAMPLE_STEPS", 4)
+    model = load_promela(write_pml(f"short x; active proctype P() {{ x = x + 2; x = 0; {'!x; ' * 30} x = x - 1 }}"))
+    narrow = model.compile(Purpose(["x < 9"], exact=True))
+    states, steps = [initial_state(narrow.system)], []
+    while True:
+        here = Evaluation(states[-1])
+        (command,) = (each for each in narrow.system.commands if here(each.guard))
+        if here(command.overflow):
+            break
+        steps.append(Step(command))
+        states.append(narrow.system.successor(states[-1], steps[-1]))
+    spans = [
+        (variable.lo, variable.hi)
+        for compiled in (narrow, narrow.widened(Run(states, steps)))
+        for variable in compiled.system.variables
+        if variable.name == "x"
+    ]
+    assert spans == [(0, 3), (-1, 3)]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 
 from verifier.core.vacuity import Line, line_of, never_executed
 from verifier.promela import program as p
+from verifier.promela.properties import transitions_of
 
 
 def lines_of(move: Hashable) -> list[Line]:
@@ -16,8 +17,7 @@ def lines_of(move: Hashable) -> list[Line]:
 
 def idle_lines(program: p.Program, is_executed: Callable[[Line], bool]) -> list[str]:
     """Warnings for lines that no run executes, other than `false` and `assert(false)`, which are meant not to be."""
-    transitions = (each for proctype in program.proctypes for node in proctype.nodes for each in node.transitions)
-    lines = {line_of(each.location) for each in transitions if not _is_dead_end(each.statement)}
+    lines = {line_of(each.location) for each in transitions_of(program) if not _is_dead_end(each.statement)}
     return list(never_executed(lines, {line for line in sorted(lines) if not is_executed(line)}))
 
 

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from pathlib import Path
 
 from verifier.core.errors import InputError
 from verifier.core.model import Compiled, Part, Purpose
 from verifier.core.properties import Connective
 from verifier.core.results import Premise, PremiseKind
-from verifier.promela.differences import differences_from_spin
 from verifier.promela.frontend import load_program
 from verifier.promela.interpreter import PromelaMachine
+from verifier.promela.notes import notes_on_claims
 from verifier.promela.program import Program
 from verifier.promela.properties import ACCEPT, PROGRESS, BuiltIn, built_ins, labelled
+from verifier.promela.searches import PLAIN, searches_for
 
 
 class PromelaModel:
@@ -29,8 +31,17 @@ class PromelaModel:
         self.name = program.name
         self.parameters = program.parameters
         self.sources = program.sources
-        self.notes = (*program.notes, *differences_from_spin(program))
-        self._machine = PromelaMachine(program, fair)
+        self.notes = (*program.notes, *notes_on_claims(program))
+        self._fair = fair
+        self._machine = PromelaMachine(program, fair, searches_for(program, self.property_names, ()))
+
+    def asked(self, names: Sequence[str]) -> PromelaModel:
+        searches = searches_for(self.program, names, self.property_names) if names else PLAIN
+        if searches == self._machine.searches:
+            return self
+        model = copy(self)
+        model._machine = PromelaMachine(self.program, self._fair, searches)
+        return model
 
     @property
     def property_names(self) -> Sequence[str]:

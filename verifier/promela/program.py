@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, IntEnum
 
 from verifier.core.properties import Formula
 from verifier.core.source import Location, Source
@@ -131,6 +131,21 @@ class RemoteVariable(Expr):
     place: Ref  # a local of `process`; its indices are evaluated by the reader
 
 
+class End(IntEnum):
+    """Of a channel."""
+
+    RECEIVING = 0
+    SENDING = 1
+
+
+@dataclass(eq=False)
+class IsReserved(Expr):
+    """Whether a process with another pid has reserved this end of the channel. No model can write this."""
+
+    channel: Ref
+    end: End
+
+
 # Statements
 
 
@@ -154,6 +169,15 @@ class NewChannel:
 
     place: Ref
     type: ChannelType
+
+
+@dataclass(eq=False)
+class Reserve:
+    """`xr` or `xs`. Only in a `setup`."""
+
+    channel: Ref
+    end: End
+    text: str
 
 
 @dataclass(eq=False)
@@ -191,6 +215,7 @@ class Run:
 
 
 Statement = Condition | Assign | Assert | Print | Send | Receive | Run
+SetupStep = Assign | NewChannel | Reserve
 
 
 class Hold(Enum):
@@ -233,7 +258,7 @@ class Proctype:
     location: Location
     parameters: tuple[Variable, ...] = ()
     locals: tuple[Variable, ...] = ()  # the parameters come first
-    setup: tuple[Assign | NewChannel, ...] = ()  # done on creation, after the parameters are set
+    setup: tuple[SetupStep, ...] = ()  # done on creation, after the parameters are set
     nodes: tuple[Node, ...] = ()  # the start first, then in control-flow order
     end: Node | None = None  # None if it cannot be reached
     provided: Expr | None = None
@@ -246,7 +271,7 @@ class Program:
     parameters: Mapping[str, str]  # the macros given on the command line
     mtypes: Mapping[str, Mapping[int, str]]  # for each family, the names by value
     globals: tuple[Variable, ...]
-    setup: tuple[Assign | NewChannel, ...]
+    setup: tuple[SetupStep, ...]
     proctypes: tuple[Proctype, ...]
     initial_processes: tuple[Proctype, ...]  # by pid
     ltl: Mapping[str, Formula[Expr]]  # an atom is a largest part with no temporal operator

@@ -6,6 +6,7 @@ The rules are those of the verifier that SPIN generates (Holzmann, The SPIN Mode
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -41,13 +42,21 @@ class Stuck:
     """No process can move."""
 
 
-Reading = Evaluates | AtLabel | Stuck
-ACCEPT, PROGRESS = AtLabel("accept"), AtLabel("progress")
+class Held:
+    """A process is inside an atomic sequence, and goes on with it."""
+
+
+Reading = Evaluates | AtLabel | Stuck | Held
+ACCEPT, PROGRESS, HELD = AtLabel("accept"), AtLabel("progress"), Held()
 
 
 def built_ins(program: p.Program) -> dict[str, BuiltIn]:
     """By their names, which give way to those of the model's ltl blocks."""
     return {f"built-in {each.value}" if each.value in program.ltl else each.value: each for each in BuiltIn}
+
+
+def transitions_of(program: p.Program) -> Iterator[p.Transition]:
+    return (each for proctype in program.proctypes for node in proctype.nodes for each in node.transitions)
 
 
 def labelled(program: p.Program, label: AtLabel) -> set[p.Node]:
@@ -62,17 +71,46 @@ def conjuncts(formula: Formula[p.Expr]) -> Iterator[Formula[p.Expr]]:
         yield formula
 
 
-def about_runs(program: p.Program, kind: BuiltIn) -> Formula[Reading] | None:
-    """None for the properties that are not temporal."""
+def about_runs(program: p.Program, kind: BuiltIn) -> list[Formula[Reading]]:
+    """What must all hold. Empty for the properties that are not temporal."""
     if kind is BuiltIn.ACCEPTANCE:
-        return connect(Connective.NOT, infinitely_often(atom(ACCEPT)))
-    if kind is BuiltIn.PROGRESS:  # a run that ends or blocks is no cycle
-        return infinitely_often(connect(Connective.OR, atom(PROGRESS), atom(Stuck())))
+        accepts: Formula[Reading] = infinitely_often(atom(ACCEPT))
+        return [replace(connect(Connective.NOT, accepts), sees_invisible=True)]
+    if kind is BuiltIn.PROGRESS:
+        # SPIN looks for progress with a claim, which waits during an atomic sequence. A run that blocks is no cycle.
+        progress: Formula[Reading] = connect(Connective.AND, atom(PROGRESS), connect(Connective.NOT, atom(HELD)))
+        return [replace(infinitely_often(connect(Connective.OR, progress, atom(Stuck()))), sees_invisible=True)]
     if kind is not BuiltIn.NEVER:
-        return None
+        return []
     if program.never is None:
         raise InputError(f"{program.name} has no never claim")
-    return _Claim(program.never, bool(labelled(program, ACCEPT))).formula()
+    claim = _Claim(program.never, bool(labelled(program, ACCEPT))).formula()
+    return [claim, _accepting_within_atomics(claim)] if _may_accept_in_passing(program) else [claim]
+
+
+def _may_accept_in_passing(program: p.Program) -> bool:
+    """Whether a process may come to an accept label and leave it, all while some atomic sequence goes on."""
+    accepting = labelled(program, ACCEPT)
+    if any(each.hold is not p.Hold.NOTHING and each.target in accepting for each in transitions_of(program)):
+        return True
+    receives = (each for node in accepting for each in node.transitions if isinstance(each.statement, p.Receive))
+    has_rendezvous = any(
+        isinstance(step, p.NewChannel) and not step.type.capacity
+        for setup in (program.setup, *(proctype.setup for proctype in program.proctypes))
+        for step in setup
+    )
+    return has_rendezvous and any(receives) and any(each.hold is p.Hold.ATOMIC for each in transitions_of(program))
+
+
+def _accepting_within_atomics(claim: Formula[Reading]) -> Formula[Reading]:
+    """The claim waits while a process holds an atomic sequence, but accepts at the labels that are passed there."""
+    held, accepts = len(claim.operands), len(claim.operands) + 1
+    edges = [edge._replace(condition=(*edge.condition, (held, False))) for edge in claim.edges]
+    for place in dict.fromkeys(edge.target for edge in claim.edges if edge.target is not None):
+        edges += [Edge(place, place, ((held, True), (accepts, truth)), accepts=truth) for truth in (False, True)]
+    operands: tuple[Formula[Reading], ...] = (*claim.operands, atom(HELD), atom(ACCEPT))
+    text = "never, with the accept labels inside atomic sequences"
+    return Formula(Connective.NEVER, operands, text=text, edges=tuple(edges), sees_invisible=True)
 
 
 def bad_states(formula: Formula[A]) -> list[Edge] | None:

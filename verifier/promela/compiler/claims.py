@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from verifier.core.properties import A, Connective, Edge, Formula, Goal, GoalKind, Property, atom
@@ -10,7 +10,10 @@ from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.promela import program as p
 from verifier.promela.compiler.encoding import Encoding
-from verifier.promela.properties import AtLabel, BuiltIn, Evaluates, Reading, bad_states, built_ins, conjuncts
+from verifier.promela.properties import AtLabel, BuiltIn, Evaluates, Held, Reading, bad_states, built_ins, conjuncts
+from verifier.promela.searches import has_claim, only_where
+
+Runs = Mapping[str, Sequence[Formula[Reading]]]  # the built-in temporal properties, by name
 
 
 def formula_of(program: p.Program, name: str) -> Formula[p.Expr]:
@@ -23,8 +26,12 @@ def counts_steps(formula: Formula[A]) -> bool:
     return formula.connective is Connective.NEXT or any(map(counts_steps, formula.operands))
 
 
-def expressions_of(formulas: Mapping[str, Formula[p.Expr]], runs: Mapping[str, Formula[Reading]]) -> list[p.Expr]:
-    read = [each.expr for formula in runs.values() for each in formula.atoms() if isinstance(each, Evaluates)]
+def readings_of(runs: Runs) -> list[Reading]:
+    return [reading for formulas in runs.values() for formula in formulas for reading in formula.atoms()]
+
+
+def expressions_of(formulas: Mapping[str, Formula[p.Expr]], runs: Runs) -> list[p.Expr]:
+    read = [each.expr for each in readings_of(runs) if isinstance(each, Evaluates)]
     return list(dict.fromkeys([*read, *(expr for formula in formulas.values() for expr in formula.atoms())]))
 
 
@@ -37,30 +44,48 @@ def _goals_about_runs(name: str, formula: Formula[Term], system: System) -> list
 
     if edges := bad_states(formula):
         return [Goal(GoalKind.INVARIANT, edge.text, atom(avoids(edge)), edge.location) for edge in edges]
-    return [Goal(GoalKind.TEMPORAL, name, formula)]
+    return [Goal(GoalKind.TEMPORAL, formula.text or name, formula)]
 
 
 class Claims:
     """Made before the steps, since an atom can make a node a resting place. `claim` is for afterwards."""
 
-    def __init__(
-        self, encoding: Encoding, formulas: Mapping[str, Formula[p.Expr]], runs: Mapping[str, Formula[Reading]]
-    ) -> None:
+    def __init__(self, encoding: Encoding, formulas: Mapping[str, Formula[p.Expr]], runs: Runs) -> None:
         self._encoding, self._formulas, self._runs = encoding, formulas, runs
         self._atoms = {expr: encoding.evaluate(expr) for expr in expressions_of(formulas, runs)}
 
     def claim(self, name: str, system: System, finish: Callable[[Term], Term]) -> Property[Term]:
+        claim, terms = self._in_every_search(name, system, finish), system.terms
+        wanted = has_claim(self._encoding.program, name)
+        if wanted is None or len(self._encoding.detail.searches) == 1:
+            return claim
+        applies = terms.eq(self._encoding.layout.claim.value, terms.integer(int(wanted)))
+
+        def restricted(goal: Goal[Term]) -> Formula[Term]:
+            if goal.kind is GoalKind.TEMPORAL:
+                return only_where(applies, goal.formula)
+            return goal.formula.translated(lambda test: terms.implies(applies, test))
+
+        return replace(claim, goals=tuple(replace(goal, formula=restricted(goal)) for goal in claim.goals))
+
+    def _in_every_search(self, name: str, system: System, finish: Callable[[Term], Term]) -> Property[Term]:
         terms, visible = system.terms, system.visible
         built_in = built_ins(self._encoding.program).get(name)
         if built_in is BuiltIn.ASSERTIONS:
-            goal = Goal(GoalKind.STEP, name, atom(terms.not_(self._encoding.assert_fails)))
-            return Property(name, (goal,), errors_violate=True)
+            goals = [Goal(GoalKind.STEP, name, atom(terms.not_(self._encoding.assert_fails)))]
+            if self._encoding.layout.reservations:
+                kept = terms.not_(finish(self._encoding.breaks_reservation(visible)))
+                goals.append(Goal(GoalKind.INVARIANT, "xr and xs", atom(kept)))
+            return Property(name, tuple(goals), errors_violate=True)
         if built_in is BuiltIn.DEADLOCK:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._all_may_end())),))
         if built_in:
-            runs = self._runs[name].translated(lambda reading: finish(self._reading(reading, system)))
-            return Property(name, tuple(_goals_about_runs(name, runs, system)))
+            runs = (
+                each.translated(lambda reading: finish(self._reading(reading, system))) for each in self._runs[name]
+            )
+            return Property(name, tuple(goal for each in runs for goal in _goals_about_runs(name, each, system)))
         undefined: dict[GoalKind, list[Term]] = {}
+        earlier: dict[GoalKind, list[Term]] = {}  # goals of one kind are evaluated in order, until one is undefined
 
         def translated(formula: Formula[p.Expr], kind: GoalKind) -> Formula[Term]:
             if formula.atom is None:
@@ -82,6 +107,9 @@ class Claims:
             else:
                 kind = GoalKind.TEMPORAL
             formula = translated(part, GoalKind.INVARIANT if kind is GoalKind.TEMPORAL else kind)
+            if kind is not GoalKind.TEMPORAL and formula.atom:
+                earlier.setdefault(kind, []).append(undefined[kind][-1])
+                formula = replace(formula, atom=terms.or_(formula.atom, *earlier[kind]))
             if kind is GoalKind.INVARIANT and formula.atom:
                 formula = replace(formula, atom=terms.implies(visible, formula.atom))
             goals.append(Goal(kind, title, formula, next(part.atoms()).location))
@@ -99,7 +127,7 @@ class Claims:
         if isinstance(reading, AtLabel):
             places = ((process, node) for process in layout.processes.values() for node in process.codes)
             return terms.any(layout.is_at({}, each, node) for each, node in places if node.has_label(reading.prefix))
-        return system.stuck()
+        return terms.not_(system.visible) if isinstance(reading, Held) else system.stuck()
 
     def _all_may_end(self) -> Term:
         terms, layout = self._encoding.terms, self._encoding.layout

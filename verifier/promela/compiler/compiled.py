@@ -17,8 +17,9 @@ from verifier.core.vacuity import Line
 from verifier.core.walk import Assignment, Evaluation
 from verifier.promela import program as p
 from verifier.promela.compiler import inference, wording
-from verifier.promela.compiler.claims import Claims, counts_steps, expressions_of, formula_of
-from verifier.promela.compiler.encoding import Detail, Encoding, trail_of
+from verifier.promela.compiler.claims import Claims, counts_steps, expressions_of, formula_of, readings_of
+from verifier.promela.compiler.detail import Detail
+from verifier.promela.compiler.encoding import Encoding, trail_of
 from verifier.promela.compiler.fairness import with_fairness
 from verifier.promela.compiler.guess import Guess
 from verifier.promela.compiler.relevance import Relevance
@@ -27,7 +28,8 @@ from verifier.promela.compiler.survey import Survey, live_variables
 from verifier.promela.compiler.walk import Walk
 from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.lines import idle_lines, lines_of
-from verifier.promela.properties import AtLabel, BuiltIn, about_runs, built_ins, labelled
+from verifier.promela.properties import ACCEPT, AtLabel, BuiltIn, about_runs, built_ins, labelled
+from verifier.promela.searches import reads_timeout_again
 
 SAMPLE_STEPS = 1500
 CLOSING_ROUNDS = 3
@@ -48,7 +50,7 @@ class Compiler:
         kinds = {name: kind for name, kind in built_ins(program).items() if name in self.names}
         self.checks_asserts = BuiltIn.ASSERTIONS in kinds.values()
         self.formulas = {name: formula_of(program, name) for name in sorted(self.names) if name not in kinds}
-        self.runs = {name: formula for name, kind in kinds.items() if (formula := about_runs(program, kind))}
+        self.runs = {name: about_runs(program, kind) for name, kind in kinds.items()}
         self.is_fair = bool(machine.fairness()) and any(
             goal.kind is GoalKind.TEMPORAL for name in self.names for goal in machine.claim(name).goals
         )
@@ -57,20 +59,32 @@ class Compiler:
     def _detail(self, exact: bool) -> Detail:
         program, atoms = self.program, expressions_of(self.formulas, self.runs)
         survey = Survey(program, atoms)
-        labels = {each for formula in self.runs.values() for each in formula.atoms() if isinstance(each, AtLabel)}
+        labels = {each for each in readings_of(self.runs) if isinstance(each, AtLabel)}
         watched = frozenset(node for label in labels for node in labelled(program, label))
         every_step = (
             exact
             or survey.watches_control
             or any(map(counts_steps, self.formulas.values()))
-            or any(map(counts_steps, self.runs.values()))
+            or any(counts_steps(each) for formulas in self.runs.values() for each in formulas)
             # A private statement makes `timeout` false for a moment, which excuses those who wait for it.
             or (self.is_fair and "timeout" in survey.predefined)
         )
         relevance = None if exact else Relevance(program, atoms, self.checks_asserts)
         # Fairness owes a finished process its removal.
         sees_removal = self.is_fair or any(proctype.end in watched for proctype in program.proctypes)
-        return Detail(survey, every_step, relevance, self.is_induction, watched=watched, sees_removal=sees_removal)
+        searches = self.machine.searches
+        return Detail(
+            survey,
+            searches,
+            every_step,
+            relevance,
+            whole_types=self.is_induction,
+            checks_asserts=self.checks_asserts,
+            watched=watched,
+            watched_within=frozenset(labelled(program, ACCEPT) if ACCEPT in labels else ()),
+            sees_removal=sees_removal,
+            keeps_timeout="timeout" in survey.predefined and reads_timeout_again(program, True in searches),
+        )
 
     def first(self) -> CompiledPromela:
         live: dict[p.Node, frozenset[p.Variable]] = {}
@@ -101,7 +115,7 @@ class Compiler:
 class CompiledPromela:
     def __init__(self, compiler: Compiler, encoding: Encoding, claims: Claims) -> None:
         self._compiler, self._machine, self._encoding, self._claims = compiler, compiler.machine, encoding, claims
-        self.system, self._finish = encoding.assemble(compiler.checks_asserts)
+        self.system, self._finish = encoding.assemble()
         self._states = States(encoding, self.system, compiler.machine)
         self._assumptions = Assumptions()
         if compiler.is_fair:
@@ -158,7 +172,8 @@ class CompiledPromela:
 
     def _first_state(self, assignment: Assignment) -> State:
         if not self._compiler.is_induction:
-            return next(self._machine.initial_states())
+            has_claim = bool(Evaluation(assignment)(self._encoding.layout.claim.value))
+            return list(self._machine.initial_states())[self._machine.searches.index(has_claim)]
         return self._states.decoded(assignment)
 
     def encoded(self, state: State) -> Assignment | None:
@@ -187,4 +202,5 @@ class CompiledPromela:
             guess.process_counts.clear()
         if guess.extent() == old.guess.extent():
             raise Unsupported("cannot find room for what a step does")
+        inference.cover(guess, old)
         return self._compiler.compile(guess, old.detail, samples, old.interrupted_at)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -13,30 +13,13 @@ from verifier.core.system import Command, Stuttering, System
 from verifier.core.terms import Term, Terms
 from verifier.core.walk import Substitution
 from verifier.promela import program as p
+from verifier.promela.compiler.detail import Detail
 from verifier.promela.compiler.expressions import At
 from verifier.promela.compiler.guess import Guess
 from verifier.promela.compiler.layout import Cell, Layout, Process, Store
-from verifier.promela.compiler.relevance import Relevance
 from verifier.promela.compiler.statements import Statements
 from verifier.promela.compiler.steps import Route, Step
-from verifier.promela.compiler.survey import Survey, is_private
-
-
-@dataclass(frozen=True)
-class Detail:
-    """How much of the program's behaviour the properties in hand can see."""
-
-    survey: Survey
-    every_step: bool  # no statements are merged, and finished processes are always removed
-    relevance: Relevance | None  # None keeps all data
-    whole_types: bool
-    watched: frozenset[p.Node]  # a property can tell whether a process is at one of these
-    sees_removal: bool
-    past_errors: bool = False  # an undefined guard stops only its own move, at some cost
-
-    @property
-    def removes_processes(self) -> bool:
-        return self.every_step or self.sees_removal or self.survey.notices_removal
+from verifier.promela.reservations import trespasses
 
 
 @dataclass
@@ -60,14 +43,17 @@ class Encoding:
     def __init__(self, program: p.Program, guess: Guess, detail: Detail) -> None:
         self.program, self.guess, self.detail = program, guess, detail
         self.terms = Terms()
-        self.layout = Layout(self.terms, program, guess, detail.relevance, detail.whole_types)
-        self.statements = Statements(self.layout, detail.past_errors)
+        self.layout = Layout(self.terms, program, guess, detail.relevance, detail.whole_types, detail.searches)
+        self.statements = Statements(
+            self.layout, detail.past_errors, trespasses(program) if detail.checks_asserts else {}
+        )
         self.assert_fails = self.terms.bool_var("(an assert fails)")
         self.timeout = self.terms.bool_var("(timeout)")  # stands for its definition until all guards are known
         self.drafts: list[Draft] = []
         self.interrupted_at: set[p.Node] = set()
         self._drafted: Counter[Process] = Counter()  # how many of its resting places, which only grow
-        self._initial, self._initial_error = self._start()
+        self._trespassing: list[tuple[Process, Term]] = []
+        self._starts = [self._start(has_claim) for has_claim in detail.searches]
 
     def evaluate(self, expr: p.Expr) -> tuple[Term, Term]:
         """Where an atom of a property is true, and where it is undefined."""
@@ -75,12 +61,19 @@ class Encoding:
         holds = self.statements.truth(expr, At({}, None, self.terms.true, self.timeout))
         return holds, self.terms.any(self.statements.errors)
 
-    def _start(self) -> tuple[Store, Term]:
+    def _start(self, has_claim: bool) -> tuple[Store, Term]:
+        """An initial state, and whether it is undefined."""
         terms, layout, statements = self.terms, self.layout, self.statements
         store = {cell: cell.rest for cell in layout.cells}
         store |= {cell: terms.integer(0) for cells in layout.globals.values() for cell in cells}
+        store |= {
+            cell: terms.integer(0) for channel in layout.channels[: layout.global_channels] for cell in channel.owners
+        }
+        store[layout.claim] = terms.integer(0)
+        statements.errors = []
         at = At(store, None, terms.true, terms.false)
         statements.set_up(self.program.setup, at, 0)
+        store[layout.claim] = terms.integer(int(has_claim))  # it starts once the globals are set
         for seat in self.guess.initial_seats:
             store |= statements.create(layout.processes[seat], (), at)
         return store, terms.any(statements.errors)
@@ -97,18 +90,6 @@ class Encoding:
     def _new_places(self, process: Process) -> list[p.Node]:
         return list(islice(reversed(process.codes), len(process.codes) - self._drafted[process]))[::-1]
 
-    def _is_private(self, process: Process, node: p.Node) -> bool:
-        """Whether taking the next move at once, rather than later, makes no difference that anything can see."""
-        if self.detail.every_step or not node.transitions or process.seat.proctype.provided:
-            return False
-        if not self.detail.watched.isdisjoint([node, *(each.target for each in node.transitions)]):
-            return False
-        if self.detail.survey.has_rendezvous:  # a sender can tell whether a receiver has arrived
-            arrivals = (later.statement for each in node.transitions for later in each.target.transitions)
-            if any(isinstance(statement, p.Receive) for statement in arrivals):
-                return False
-        return all(each.hold is p.Hold.NOTHING and is_private(each.statement) for each in node.transitions)
-
     def _steps_from(self, process: Process, node: p.Node) -> Iterator[Draft]:
         terms, layout, statements = self.terms, self.layout, self.statements
         there = layout.is_at({}, process, node)
@@ -120,14 +101,14 @@ class Encoding:
         at = At({process.pc: terms.integer(process.code(node))}, process, terms.true, self.timeout)
         options = statements.options(at, node)
         undefined = terms.any(statements.errors)
+        self._trespassing.append((process, terms.and_(there, statements.trespass(at, node))))
         if not options and undefined is not terms.false:
             yield Draft(process, node, node.location, terms.false, terms.and_(there, undefined))
-        counts = self.guess.process_counts.get((process.seat, node), set())
-        statements.expected_processes = min(counts) if len(counts) == 1 else None
+        statements.expected_processes = self.guess.expected_processes(process.seat, node)
         unchanged = at.store | layout.dead_at(process, node)
         for option in options:
             statements.errors, statements.failed_asserts, statements.unseated = [], [], []
-            step = Step(statements, self._is_private, self.detail.survey.watches_control)
+            step = Step(statements, self.detail)
             store = step.take(at, node, option)
             self.interrupted_at |= step.interrupted_at
             yield Draft(
@@ -155,12 +136,12 @@ class Encoding:
         guard = terms.or_(terms.and_(there, layout.is_youngest(process), allowed), error)
         return Draft(process, node, node.location, guard, error, store, trail=[(terms.true, (process.seat.pid, None))])
 
-    def assemble(self, checks_asserts: bool) -> tuple[System, Substitution]:
+    def assemble(self) -> tuple[System, Substitution]:
         """The system, with only the variables that matter, and what finishes the terms of properties for it."""
         terms, layout = self.terms, self.layout
         layout.narrow_control()
         visible = terms.eq(layout.holder.value, terms.integer(0)) if self.interrupted_at else terms.true
-        commands = [self._command(draft, visible, checks_asserts) for draft in self.drafts]
+        commands = [self._command(draft, visible) for draft in self.drafts]
         finish = Substitution(terms, {})
         if "timeout" in self.detail.survey.predefined:
             # Inputs choose only within a step that has begun, so any values will do.
@@ -168,9 +149,11 @@ class Encoding:
             in_time = Substitution(terms, dict.fromkeys([self.timeout, *inputs], terms.false))
             # An undefined guard has an arbitrary value, which must not pass for being blocked.
             is_busy = terms.any([in_time(terms.or_(command.guard, command.error)) for command in commands])
-            finish = Substitution(terms, {self.timeout: terms.not_(is_busy)})
+            lasts = terms.ne(layout.timed_out.value, terms.integer(0)) if self.detail.keeps_timeout else terms.false
+            finish = Substitution(terms, {self.timeout: terms.ite(visible, terms.not_(is_busy), lasts)})
             commands = [_substituted(command, finish) for command in commands]
         unused = {layout.holder} if visible is terms.true else set()
+        unused |= {layout.timed_out} if visible is terms.true or not self.detail.keeps_timeout else set()
         unused |= set() if "_last" in self.detail.survey.predefined else {layout.last}
         for process in layout.processes.values():
             live = {variable for node in process.codes for variable in self.guess.live[node]}
@@ -179,26 +162,47 @@ class Encoding:
         commands = [
             self._kept(command, draft, cells, finish) for command, draft in zip(commands, self.drafts, strict=True)
         ]
-        variables = {cell.variable: self._stored(cell, self._initial[cell]) for cell in cells if cell.variable}
-        if self._initial_error is terms.false and any(
-            self._misfit(cell, self._initial[cell]) is not terms.false for cell in cells
-        ):
-            raise InternalFault("the compiler and the interpreter disagree on the initial state")
-        initial = terms.and_(terms.not_(self._initial_error), *map(terms.eq, variables, variables.values()))
+        variables = [cell.variable for cell in cells if cell.variable]
+        error = terms.any(error for _, error in self._starts)
         system = System(
             terms=terms,
             variables=tuple(variables),
             primed={variable: terms.var_like(variable, f"{variable.name}'") for variable in variables},
-            initial=initial,
+            initial=terms.any(self._initial(store, cells) for store, _ in self._starts if error is terms.false),
             commands=tuple(commands),
-            initial_error=self._initial_error,
+            initial_error=error,
             constraint=terms.true,
             visible=visible,
             wellformed=self._wellformed(commands, visible) if self.detail.whole_types else terms.true,
             stuttering=Stuttering.WHEN_STUCK,
-            events=(self.assert_fails,) if checks_asserts else (),
+            events=(self.assert_fails,) if self.detail.checks_asserts else (),
         )
         return system, finish
+
+    def _initial(self, store: Store, cells: Collection[Cell]) -> Term:
+        terms = self.terms
+        if any(self._misfit(cell, store[cell]) is not terms.false for cell in cells):
+            raise InternalFault("the compiler and the interpreter disagree on the initial state")
+        return terms.all(terms.eq(cell.variable, self._stored(cell, store[cell])) for cell in cells if cell.variable)
+
+    def breaks_reservation(self, visible: Term) -> Term:
+        """The states in which an `xr` or `xs` has been refused, or a process tries a statement that breaks one."""
+        terms = self.terms
+        present = (
+            terms.and_(
+                self.layout.exists({}, channel.owner) if channel.owner else terms.true,
+                terms.lt(cell.value, terms.integer(0)),
+            )
+            for channel in self.layout.channels
+            for cell in channel.owners
+        )
+        tried = (terms.and_(self._may_move(process, visible), held) for process, held in self._trespassing)
+        return terms.any([*present, *tried])
+
+    def _may_move(self, process: Process, visible: Term) -> Term:
+        return self.terms.or_(
+            visible, self.terms.eq(self.layout.holder.value, self.terms.integer(process.seat.pid + 1))
+        )
 
     def _stored(self, cell: Cell, value: Term) -> Term:
         return self.terms.ne(value, self.terms.integer(0)) if cell.variable and cell.variable.is_bool else value
@@ -207,9 +211,9 @@ class Encoding:
         terms = self.terms
         return terms.not_(terms.within(value, cell.value.lo, cell.value.hi)) if cell.place else terms.false
 
-    def _command(self, draft: Draft, visible: Term, checks_asserts: bool) -> Command:
+    def _command(self, draft: Draft, visible: Term) -> Command:
         terms, name = self.terms, draft.process.name
-        may_move = terms.or_(visible, terms.eq(self.layout.holder.value, terms.integer(draft.process.seat.pid + 1)))
+        may_move = self._may_move(draft.process, visible)
         guard, fails = terms.and_(may_move, draft.guard), terms.any(draft.failed_asserts)
         return Command(
             action=f"{name} at line {draft.location.line}",
@@ -219,7 +223,7 @@ class Encoding:
             updates={cell.variable: self._stored(cell, value) for cell, value in draft.store.items() if cell.variable},
             error=terms.and_(may_move, draft.error),
             overflow=terms.and_(guard, terms.any(draft.unseated)),
-            events={self.assert_fails: fails} if checks_asserts and fails is not terms.false else {},
+            events={self.assert_fails: fails} if self.detail.checks_asserts and fails is not terms.false else {},
             group=name,
             key=tuple(draft.trail),
         )

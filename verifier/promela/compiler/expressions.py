@@ -86,6 +86,8 @@ class Expressions:
                 )
             case p.Poll():
                 return terms.count([self._poll(expr, at)])
+            case p.IsReserved():
+                return terms.count([self._is_reserved(expr, at)])
             case p.Predefined():
                 return self._predefined(expr, at)
             case p.ProcessQuery():
@@ -157,6 +159,12 @@ class Expressions:
         test = is_full if query.endswith("full") else terms.eq(queue.length, terms.integer(0))
         return terms.count([terms.not_(test) if query.startswith("n") else test])
 
+    def _is_reserved(self, expr: p.IsReserved, at: At) -> Term:
+        assert at.process
+        terms, own = self.terms, self.terms.integer(at.process.seat.pid + 1)
+        owner = self._read(at, [(held, each.owners[expr.end]) for held, each in self.channels(expr.channel, at)])
+        return terms.and_(terms.lt(terms.integer(0), owner), terms.ne(owner, own))
+
     def wanted(self, patterns: Sequence[p.Pattern], at: At, message: Sequence[Term]) -> Wanted:
         """The values after the first that differs from its field of `message` are not evaluated."""
         values: list[Term | None] = []
@@ -191,7 +199,8 @@ class Expressions:
         if name == "_pid" and at.process:
             return terms.integer(at.process.seat.pid)
         if name == "_nr_pr":
-            return self.newest(at.store, lambda process: process.seat.pid + 1, 0)
+            running = self.newest(at.store, lambda process: process.seat.pid + 1, 0)
+            return terms.add(running, load(at.store, layout.claim))
         if name == "_last":
             return load(at.store, layout.last)
         if name == "timeout" and at.process:
@@ -199,6 +208,11 @@ class Expressions:
         if name == "np_":
             return terms.count([terms.not_(self.at_label(at.store, "progress"))])
         raise Unsupported(f"{name} has no value outside a process", expr.location)
+
+    def under_claim(self, at: At) -> At:
+        """With `timeout` false unless a claim runs, since only then does it outlast a statement."""
+        has_claim = self.terms.ne(load(at.store, self.layout.claim), self.terms.integer(0))
+        return at._replace(timeout=self.terms.and_(at.timeout, has_claim))
 
     def newest(self, store: Store, measure: Callable[[Process], int], otherwise: int) -> Term:
         """A figure of the process with the highest pid."""

@@ -26,12 +26,12 @@ class Seat(NamedTuple):
 class Place(NamedTuple):
     """Something that has a range of its own. The places of one `family` are likely to have the same."""
 
-    family: Hashable  # a variable, or a channel type with a field number or "length"
+    family: Hashable  # a variable, or a channel type with a field number, "length" or "owner"
     owner: Hashable  # a Seat, a channel's number, or None
     element: int = 0
 
 
-def new_channels(setup: Iterable[p.Assign | p.NewChannel]) -> list[p.NewChannel]:
+def new_channels(setup: Iterable[p.SetupStep]) -> list[p.NewChannel]:
     return [step for step in setup if isinstance(step, p.NewChannel)]
 
 
@@ -53,6 +53,10 @@ def full_span(type_: p.Type) -> Span:
     return lo, lo + 2**type_.bits - 1
 
 
+def _hull(a: Span, b: Span) -> Span:
+    return min(a[0], b[0]), max(a[1], b[1])
+
+
 def _rounded(span: Span, type_: p.Type) -> Span:
     """As wide as the same number of bits allows."""
     (lo, hi), (least, most) = span, full_span(type_)
@@ -68,6 +72,9 @@ class Guess:
         self.seats: dict[Seat, None] = {}
         self.spans: dict[Place, Span] = {}
         self.process_counts: dict[tuple[Seat, p.Node], set[int]] = {}
+        # What earlier guesses had room for. Rounding and sharing alone could take some of it away.
+        self._least_spans: dict[Place, Span] = {}
+        self._any_count: set[tuple[Seat, p.Node]] = set()
         self._seen: set[Hashable] = set()
         self.initial_seats = self._seats(program.initial_processes)
 
@@ -75,12 +82,24 @@ class Guess:
         other = Guess(self._program, self.live)
         other.seats, other.spans = dict(self.seats), dict(self.spans)
         other.process_counts = {key: set(counts) for key, counts in self.process_counts.items()}
+        other._least_spans, other._any_count = dict(self._least_spans), set(self._any_count)
         return other
+
+    def keep(self, spans: Iterable[tuple[Place, Span]], starts: Iterable[tuple[Seat, p.Node]]) -> None:
+        """From now on it covers these spans, and any number of processes where a step starts at these places."""
+        for place, span in spans:
+            self._least_spans[place] = _hull(span, self._least_spans.get(place, span))
+        self._any_count.update(starts)
+
+    def expected_processes(self, seat: Seat, node: p.Node) -> int | None:
+        """The number of processes, if it was always the same while this one was at the node."""
+        counts = self.process_counts.get((seat, node), set())
+        return min(counts) if len(counts) == 1 and (seat, node) not in self._any_count else None
 
     def extent(self) -> tuple[object, ...]:
         """Differs between two guesses only if their encodings do."""
         starts_others = {seat.proctype for seat in self.seats if starts_processes(seat.proctype)}
-        counts = {key: len(seen) == 1 for key, seen in self.process_counts.items() if key[0].proctype in starts_others}
+        counts = {key: self.expected_processes(*key) for key in self.process_counts if key[0].proctype in starts_others}
         return len(self.seats), self.generalised(), counts
 
     def _seats(self, proctypes: Iterable[p.Proctype]) -> list[Seat]:
@@ -89,8 +108,7 @@ class Guess:
         return seats
 
     def admit(self, place: Place, lo: int, hi: int) -> None:
-        old = self.spans.get(place, (lo, hi))
-        self.spans[place] = (min(lo, old[0]), max(hi, old[1]))
+        self.spans[place] = _hull((lo, hi), self.spans.get(place, (lo, hi)))
 
     def _is_new(self, *fact: Hashable) -> bool:
         size = len(self._seen)
@@ -112,7 +130,9 @@ class Guess:
             for variable in self.live[process.node]:
                 self._admit_values(seat, variable, process.locals[variable])
         for number, channel in enumerate(snapshot.channels, 1):
-            if self._is_new(number, channel.type, *channel.messages):
+            if self._is_new(number, channel.type, channel.owners, *channel.messages):
+                for end, owner in enumerate(channel.owners):
+                    self.admit(Place((channel.type, "owner"), number, end), owner, owner)
                 self.admit(Place((channel.type, "length"), number), 0, len(channel.messages))
                 for message in channel.messages:
                     for field, value in enumerate(message):
@@ -133,7 +153,7 @@ class Guess:
                 common = min(members[place][0] for place in shared), max(members[place][1] for place in shared)
                 members |= dict.fromkeys(shared, common)
             spans |= {place: _rounded(span, type_) if type_ else span for place, span in members.items()}
-        return spans
+        return spans | {place: _hull(span, spans.get(place, span)) for place, span in self._least_spans.items()}
 
 
 def type_of(family: Hashable) -> p.Type | None:
@@ -141,4 +161,4 @@ def type_of(family: Hashable) -> p.Type | None:
         return family.type
     assert isinstance(family, tuple)
     channel, field = family
-    return None if field == "length" else channel.fields[field]
+    return None if isinstance(field, str) else channel.fields[field]

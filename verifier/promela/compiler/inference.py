@@ -16,6 +16,8 @@ from verifier.promela.compiler.encoding import Encoding
 from verifier.promela.compiler.guess import Guess, full_span, type_of
 from verifier.promela.interpreter import PromelaMachine
 
+MAX_COUNT = p.MAX_CHANNELS**2  # of what has no type: a length, or the owner of an end of a channel
+
 
 def observe(guess: Guess, machine: PromelaMachine, states: Iterable[State], resting: set[p.Node]) -> None:
     """Inside an atomic sequence, only a state where a step may end counts."""
@@ -43,6 +45,16 @@ def nearby(machine: PromelaMachine, start: State, count: int) -> list[State]:
     return list(islice(search(), count))
 
 
+def cover(guess: Guess, encoding: Encoding) -> None:
+    """Makes the guess contain the one that this encoding was made under."""
+    cells, old = encoding.layout.cells, encoding.guess
+    spans = ((cell.place, (int(cell.value.lo), int(cell.value.hi))) for cell in cells if cell.place)
+    starts = {(draft.process.seat, draft.node) for draft in encoding.drafts}
+    guess.keep(
+        spans, (start for start in starts if None in (old.expected_processes(*start), guess.expected_processes(*start)))
+    )
+
+
 def _copied(value: Term) -> Iterator[Term]:
     """The constants and variables that a value may simply be."""
     seen, stack = {value}, [value]
@@ -66,6 +78,6 @@ def admit_assignments(guess: Guess, encoding: Encoding, computed_too: bool) -> N
             type_ = type_of(place.family)
             # A process's parameters and channels keep its steps local, as long as they are constants.
             is_identity = type_ is None or type_.name == "chan" or encoding.layout.is_parameter(place)
-            least, most = full_span(type_) if type_ else (0, p.MAX_CHANNELS**2)
+            least, most = full_span(type_) if type_ else (-MAX_COUNT, MAX_COUNT)
             for source in [value] if computed_too else [] if is_identity else _copied(value):
                 guess.admit(place, int(max(source.lo, least)), int(min(source.hi, most)))

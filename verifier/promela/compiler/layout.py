@@ -11,6 +11,8 @@ from verifier.core.terms import Term, Terms
 from verifier.promela import program as p
 from verifier.promela.compiler.guess import SMALL_CHANNEL, Guess, Place, Seat, Span, full_span, new_channels
 from verifier.promela.compiler.relevance import Relevance
+from verifier.promela.reservations import reservations
+from verifier.promela.searches import Searches
 
 
 @dataclass(eq=False, slots=True)
@@ -34,9 +36,10 @@ class Channel:
     owner: Process | None
     length: Cell
     messages: list[list[Cell]]
+    owners: list[Cell]  # by End, as in the interpreter's ChannelView
 
     def cells(self) -> list[Cell]:
-        return [self.length, *(cell for message in self.messages for cell in message)]
+        return [self.length, *self.owners, *(cell for message in self.messages for cell in message)]
 
 
 @dataclass(eq=False)
@@ -57,7 +60,13 @@ class Process:
 
 class Layout:
     def __init__(
-        self, terms: Terms, program: p.Program, guess: Guess, relevance: Relevance | None, whole_types: bool
+        self,
+        terms: Terms,
+        program: p.Program,
+        guess: Guess,
+        relevance: Relevance | None,
+        whole_types: bool,
+        searches: Searches,
     ) -> None:
         """With `whole_types`, only channels and parameters keep their guessed ranges."""
         self.terms, self.guess, self._relevance = terms, guess, relevance
@@ -65,6 +74,9 @@ class Layout:
         self.cells: list[Cell] = []
         self.limited: list[tuple[str, int, int]] = []  # the cells with guessed ranges
         self.holder = self._cell("(atomic)", (0, p.MAX_PROCESSES))  # 1 + the pid inside an atomic sequence, or 0
+        self.timed_out = self._cell("(timed out)", (0, 1))  # whether `timeout` stays true for the holder
+        self.claim = self._cell("(claim)", (int(min(searches)), int(max(searches))))
+        self.reservations = reservations(program)
         seats = sorted(guess.seats, key=lambda seat: seat.pid)
         self.last = self._cell("_last", (0, max([2, *(seat.pid for seat in seats)])))
         self.globals = {variable: self._array(variable, None, "") for variable in program.globals}
@@ -126,7 +138,17 @@ class Layout:
             ]
             for position in range(kind.capacity)
         ]
-        return Channel(number, kind, owner, length, messages)
+        owners = [self._owner(number, kind, end) for end in p.End if self.reservations]
+        return Channel(number, kind, owner, length, messages, owners)
+
+    def _owner(self, number: int, kind: p.ChannelType, end: p.End) -> Cell:
+        if self._relevance and not self._relevance.has_owners:
+            return self._unstored()
+        name, place = f"{end.name.lower()} owner(channel {number})", Place((kind, "owner"), number, end)
+        lo, hi = self._spans.get(place, (0, 0))
+        if lo or hi:
+            self.limited.append((name, lo, hi))
+        return self._cell(name, (lo, hi), place)
 
     def _process(self, seat: Seat) -> Process:
         prefix = f"{seat.proctype.name}({seat.pid}):"

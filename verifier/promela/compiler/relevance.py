@@ -31,6 +31,7 @@ class Relevance:
         self._declared = {each.place.variable for each in statements if isinstance(each, p.NewChannel)}
         watchers = (*atoms, *(proctype.provided for proctype in program.proctypes))
         self._is_aliased = any(self._copies_a_channel(each) for each in (*statements, *watchers))
+        self.has_owners = checks_asserts  # those of the channels' ends, for `xr` and `xs`
         self._needed: set[Hashable] = set()
         self._sources: dict[Hashable, set[Hashable]] = {}
         self._need(watchers)
@@ -86,6 +87,8 @@ class Relevance:
         match statement:
             case p.Condition():
                 self._need(statement.test)
+            case p.Reserve():
+                self._need(statement.channel)
             case p.Assert():
                 self._flow(statement.test, "asserts")
                 self._needed |= {"asserts"} if checks_asserts else set()

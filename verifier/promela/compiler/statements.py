@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
-from verifier.core.errors import Unsupported
 from verifier.core.terms import Term
 from verifier.promela import program as p
 from verifier.promela.compiler.arithmetic import truncated
 from verifier.promela.compiler.expressions import At, Expressions
 from verifier.promela.compiler.layout import Channel, Layout, Process, Store, load
 from verifier.promela.compiler.queues import Queue, matches
-from verifier.promela.compiler.survey import parts
+from verifier.promela.reservations import Trespasses
 
 
 class Option(NamedTuple):
@@ -27,15 +26,8 @@ class Option(NamedTuple):
         return tuple(part for process, transition in self.movers for part in (process.seat.pid, transition))
 
 
-def _keeping_timeout(proctype: p.Proctype) -> set[p.Node]:
-    """The nodes inside its d_steps, if `timeout` is read at any of them."""
-    inside = {each.target for node in proctype.nodes for each in node.transitions if each.hold is p.Hold.D_STEP}
-    read = parts(tuple(each.statement for node in inside for each in node.transitions))
-    return inside if any(isinstance(part, p.Predefined) and part.name == "timeout" for part in read) else set()
-
-
 class Statements(Expressions):
-    def __init__(self, layout: Layout, past_errors: bool) -> None:
+    def __init__(self, layout: Layout, past_errors: bool, trespasses: Trespasses) -> None:
         super().__init__(layout)
         self._past_errors = past_errors
         self.failed_asserts: list[Term] = []
@@ -43,18 +35,12 @@ class Statements(Expressions):
         # Tuning: the number of processes that the step in hand was always seen to start with.
         self.expected_processes: int | None = None
         self._started = layout.scratch_cell()
-        self._timed_out = layout.scratch_cell()  # whether the d_step in hand began with `timeout` true
-        self._keeping_timeout = cache(_keeping_timeout)
+        self._trespasses = trespasses
 
     def options(self, at: At, node: p.Node, in_d_step: bool = False) -> list[Option]:
         """With `past_errors`, an undefined guard is an option of its own, and does not stop the others."""
         terms, process = self.terms, at.process
         assert process is not None
-        keeping = self._keeping_timeout(process.seat.proctype)
-        if in_d_step and keeping:
-            at = at._replace(timeout=terms.ne(load(at.store, self._timed_out), terms.integer(0)))
-        elif node in keeping and not at.asked:
-            raise Unsupported("cannot compile `timeout` in a d_step with a loop of varying length", node.location)
         known = len(self.errors)
         allowed = terms.true if in_d_step or at.asked else self.provided(at)  # SPIN's `enabled` ignores the clause
         at = self.where(at, allowed)
@@ -88,17 +74,20 @@ class Statements(Expressions):
                 for each in options
             ]
             options += [Option(held, self._fail, ((process, each),)) for each, held in undefined.items()]
-        if keeping:
-            options = [each._replace(perform=partial(self._perform_timed, each, at.timeout)) for each in options]
         return [option for option in options if option.enabled is not terms.false]
 
     def _fail(self, at: At) -> None:
         self.require(at, self.terms.false)
 
-    def _perform_timed(self, option: Option, timeout: Term, at: At) -> None:
-        option.perform(at._replace(timeout=timeout))
-        goes_on = len(option.movers) == 1 and option.movers[0][1].hold is p.Hold.D_STEP
-        at.store[self._timed_out] = self.terms.count([timeout] if goes_on else [])
+    def trespass(self, at: At, node: p.Node) -> Term:
+        """Where a process that may move from the node tries a statement that breaks an `xr` or `xs`."""
+        terms, noted, cases = self.terms, self.errors, []
+        for expr in self._trespasses.get(node, {}).values():
+            self.errors = []
+            holds = self.truth(expr, at)
+            cases.append(terms.and_(at.path, holds, terms.not_(terms.any(self.errors))))
+        self.errors = noted
+        return terms.any(cases)
 
     def provided(self, at: At) -> Term:
         provided = at.process.seat.proctype.provided if at.process else None
@@ -143,7 +132,7 @@ class Statements(Expressions):
         else:
             yield Option(terms.true, partial(self.perform, statement), movers)
 
-    def perform(self, statement: p.Statement | p.NewChannel, at: At) -> None:
+    def perform(self, statement: p.Statement, at: At) -> None:
         """Carries out a statement that is always executable."""
         match statement:
             case p.Assign():
@@ -157,13 +146,24 @@ class Statements(Expressions):
             case p.Run():
                 self._run(statement, at)
 
-    def set_up(self, setup: Sequence[p.Assign | p.NewChannel], at: At, channels_before: int) -> None:
+    def set_up(self, setup: Sequence[p.SetupStep], at: At, channels_before: int) -> None:
         for step in setup:
             if isinstance(step, p.NewChannel):
                 channels_before += 1
                 self.assign(step.place, self.terms.integer(channels_before), at)
+            elif isinstance(step, p.Reserve):
+                self._reserve(step, at)
             else:
                 self.perform(step, at)
+
+    def _reserve(self, reserve: p.Reserve, at: At) -> None:
+        assert at.process
+        terms, own = self.terms, self.terms.integer(at.process.seat.pid + 1)
+        refused = terms.integer(-1 - self.layout.reservations.index(reserve))
+        for held, channel in self.channels(reserve.channel, at):
+            cell = channel.owners[reserve.end]
+            is_free = terms.any(terms.eq(load(at.store, cell), each) for each in (terms.integer(0), own))
+            self.write(at, held, {cell: terms.ite(is_free, own, refused) if channel.type.capacity else refused})
 
     # Messages
 
@@ -213,7 +213,7 @@ class Statements(Expressions):
         for receiver in layout.processes.values():
             if receiver.seat.pid == sender.seat.pid:
                 continue
-            receiving = at._replace(process=receiver, timeout=terms.false)
+            receiving = self.under_claim(at)._replace(process=receiver)
             for node in receiver.seat.proctype.nodes:
                 for transition, takes in self._takers(receiving, node, channel, message):
                     enabled = terms.and_(held, layout.is_at(at.store, receiver, node), takes)
@@ -247,7 +247,8 @@ class Statements(Expressions):
     def _hand_over(self, receive: p.Statement, message: list[Term], receiver: Process, at: At) -> None:
         assert isinstance(receive, p.Receive)
         self.require(at, self.terms.boolean(len(receive.patterns) == len(message)))
-        self._deliver(receive, self._padded(message, len(receive.patterns)), at._replace(process=receiver))
+        receiving = self.under_claim(at)._replace(process=receiver)
+        self._deliver(receive, self._padded(message, len(receive.patterns)), receiving)
 
     # Processes
 
@@ -289,6 +290,8 @@ class Statements(Expressions):
         for (variable, cell), value in zip(parameters, arguments, strict=False):
             store[cell] = truncated(terms, value, variable.type)
         store[process.pc] = terms.integer(process.code(proctype.nodes[0]))
-        self.set_up(proctype.setup, at._replace(store=store, process=process), process.seat.channels_before)
+        store |= {cell: terms.integer(0) for channel in process.channels for cell in channel.owners}
+        born = at._replace(store=store, process=process, timeout=terms.false)
+        self.set_up(proctype.setup, born, process.seat.channels_before)
         self.layout.rest_at(store, process, proctype.nodes[0])
         return {cell: value for cell, value in store.items() if value is not at.store.get(cell, cell.value)}

@@ -32,7 +32,7 @@ class States:
         alive = {
             each: list(each.codes)[code - 1] for each in layout.processes.values() if (code := evaluate(each.pc.value))
         }
-        holder, last = read([layout.holder, layout.last])
+        holder, timed_out, last, has_claim = read([layout.holder, layout.timed_out, layout.last, layout.claim])
         snapshot = Snapshot(
             {variable: read(cells) for variable, cells in layout.globals.items()},
             [
@@ -40,12 +40,18 @@ class States:
                 for each, node in alive.items()
             ],
             [
-                ChannelView(each.type, [read(message) for message in each.messages[: evaluate(each.length.value)]])
+                ChannelView(
+                    each.type,
+                    [read(message) for message in each.messages[: evaluate(each.length.value)]],
+                    read(each.owners),
+                )
                 for each in layout.channels
                 if each.owner is None or each.owner in alive
             ],
             holder - 1 if holder else None,
+            bool(timed_out),
             last,
+            bool(has_claim),
         )
         return self._machine.state_of(snapshot)
 
@@ -79,7 +85,7 @@ class States:
         routes = self._routes.get((seats[key[0]], key), ())
         route = next((each for each in routes if not each or each[None, key].process.seat in seats), {})
         while stage := route.get((stage, move.key)):
-            has_let_go = stage.reason is not Reason.PRIVATE and not self._machine.is_held(move.state)
+            has_let_go = stage.reason is not Reason.PRIVATE and self._machine.is_visible(move.state)
             moves = [] if has_let_go else self._machine.moves_of(move.state, stage.process.seat.pid)
             if not moves:
                 break
@@ -120,6 +126,8 @@ class States:
         """The cells that are in use, with their values."""
         layout = self._layout
         yield layout.holder, 0 if snapshot.holder is None else snapshot.holder + 1
+        yield layout.timed_out, int(snapshot.timed_out)
+        yield layout.claim, int(snapshot.has_claim)
         if layout.last.variable in self._at_rest:
             yield layout.last, snapshot.last
         for variable, values in snapshot.globals.items():
@@ -131,5 +139,6 @@ class States:
         channels = (each for each in layout.channels if each.owner is None or each.owner in present)
         for channel, contents in zip(channels, snapshot.channels, strict=True):
             yield channel.length, len(contents.messages)
+            yield from zip(channel.owners, contents.owners, strict=True)
             for cells, message in zip(channel.messages, contents.messages, strict=False):
                 yield from zip(cells, message, strict=True)

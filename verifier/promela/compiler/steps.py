@@ -2,20 +2,22 @@
 
 Branches that reach the same node are merged, so the size of a step is linear in its statements. A loop is
 unrolled while its course is known. Otherwise the step ends there, with the process as the holder of the sequence.
+It pauses in the same way where a property looks inside the sequence.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from enum import Enum
 from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
 from verifier.core.terms import CONST, Term
 from verifier.promela import program as p
+from verifier.promela.compiler.detail import Detail
 from verifier.promela.compiler.expressions import At
-from verifier.promela.compiler.layout import Process, Store, merged
+from verifier.promela.compiler.layout import Process, Store, load, merged
 from verifier.promela.compiler.statements import Option, Statements
 
 MAX_UNROLLING = 1024
@@ -45,11 +47,9 @@ Route = dict[tuple[Stage | None, Hashable], Stage]
 class Step:
     """`trail` lists the interpreter's moves that it is made of, each with the condition that it is taken."""
 
-    def __init__(
-        self, statements: Statements, is_private: Callable[[Process, p.Node], bool], tracks_control: bool
-    ) -> None:
+    def __init__(self, statements: Statements, detail: Detail) -> None:
         self._statements, self._layout, self._terms = statements, statements.layout, statements.terms
-        self._is_private, self._tracks_control = is_private, tracks_control
+        self._detail, self._tracks_control = detail, detail.survey.watches_control
         self.inputs: list[Term] = []
         self.trail: list[tuple[Term, Hashable]] = []
         # Branches wait in order of lap and then of node, so that all of a lap meet before the next begins.
@@ -77,7 +77,9 @@ class Step:
             self._stage = stage = min(self._pending, key=lambda stage: (stage.lap, stage.node.index))
             branches = self._pending.pop(stage)
             path = self._terms.any(held for held, _ in branches)
-            self._go_on(At(merged(self._terms, branches), stage.process, path, self._terms.false), stage)
+            store = merged(self._terms, branches)
+            timeout = self._terms.ne(load(store, self._layout.timed_out), self._terms.integer(0))
+            self._go_on(At(store, stage.process, path, timeout), stage)
         return merged(self._terms, self._ends) if self._ends else at.store
 
     def _move(self, at: At, node: p.Node, option: Option) -> None:
@@ -95,18 +97,31 @@ class Step:
         if self._tracks_control and transition.hold is not p.Hold.D_STEP:
             at.store[layout.last] = terms.integer(process.seat.pid)
         target, reason = transition.target, Reason(transition.hold)
-        if reason is Reason.PRIVATE and (self._visits[process, target] or not self._is_private(process, target)):
+        at.store[layout.timed_out] = terms.count([self._lasting_timeout(at, option)])
+        if reason is Reason.PRIVATE and (
+            self._visits[process, target] or not self._detail.is_private(process.seat.proctype, target)
+        ):
             self._end(at.path, at.store, process, target)
         else:
             lap = (self._stage.lap if self._stage else 0) + (target.index <= node.index)
             self._arrivals[self._stage, option.key] = stage = Stage(lap, process, target, reason)
             self._pending.setdefault(stage, []).append((at.path, at.store))
+            if reason is not Reason.PRIVATE and self._detail.pauses_after(each for _, each in option.movers):
+                self._interruptions.add(stage)
+
+    def _lasting_timeout(self, at: At, option: Option) -> Term:
+        hold = option.movers[-1][1].hold
+        if hold is p.Hold.NOTHING or not self._detail.keeps_timeout:
+            return self._terms.false
+        return (at if hold is p.Hold.D_STEP and len(option.movers) == 1 else self._statements.under_claim(at)).timeout
 
     def _end(self, path: Term, store: Store, process: Process, node: p.Node, holds: bool = False) -> None:
         if path is not self._terms.false:
             store = dict(store)
             self._layout.rest_at(store, process, node)
             store[self._layout.holder] = self._terms.integer(process.seat.pid + 1 if holds else 0)
+            if not holds:
+                store[self._layout.timed_out] = self._terms.integer(0)
             self._ends.append((path, store))
 
     def _go_on(self, at: At, stage: Stage) -> None:
@@ -119,11 +134,13 @@ class Step:
             self._end(terms.and_(at.path, terms.not_(movable)), at.store, process, node)
         self._visits[process, node] += 1
         if self._visits[process, node] > 1 and options and not self._unrolls(process, node, options):
-            if reason is Reason.D_STEP and process.seat.proctype.provided:
-                raise Unsupported("a loop of varying length in a d_step under `provided`", node.location)
             self._interruptions.add(stage)
+        if stage in self._interruptions:
+            if reason is Reason.D_STEP and process.seat.proctype.provided:
+                raise Unsupported("cannot compile a d_step that must pause, under `provided`", node.location)
             self._end(terms.and_(at.path, movable), at.store, process, node, holds=reason is not Reason.PRIVATE)
             return
+        self._statements.failed_asserts.append(terms.and_(movable, self._statements.trespass(at, node)))
         untaken = terms.true
         for index, option in enumerate(options):
             # The inputs never disable the step: an option is passed over only for a later one that is enabled.

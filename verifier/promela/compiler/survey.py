@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
 from math import prod
 
 from verifier.promela import program as p
+from verifier.promela.reads import subexpressions
 
 
 def parts(root: object) -> Iterator[object]:
     """A statement or expression, and every expression inside it."""
-    stack = [root]
-    while stack:
-        part = stack.pop()
-        if isinstance(part, tuple):
-            stack += part
-        elif isinstance(part, p.Expr | p.Match | p.Statement | p.NewChannel):
-            yield part
-            stack += [getattr(part, field.name) for field in fields(part)]
+    return subexpressions([root])
 
 
-def statements_of(program: p.Program) -> Iterator[p.Statement | p.NewChannel]:
+def statements_of(program: p.Program) -> Iterator[p.Statement | p.SetupStep]:
     yield from program.setup
     for proctype in program.proctypes:
         yield from proctype.setup

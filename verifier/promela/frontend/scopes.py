@@ -10,7 +10,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location
 from verifier.promela.frontend.storage import BASIC_TYPES, Declarator, Place, Structure
 from verifier.promela.frontend.tokens import Cursor, Limits, Token
-from verifier.promela.program import Assign, NewChannel, Proctype, Ref, RemoteLabel, Run, Variable
+from verifier.promela.program import Assign, NewChannel, Proctype, Ref, RemoteLabel, Reserve, Run, Variable
 
 MAX_VALUES = 200_000
 
@@ -55,6 +55,7 @@ class Frame:
         self.is_global = is_global
         self.variables: list[Variable] = []
         self.setup: list[Assign | NewChannel] = []
+        self.reservations: list[Reserve] = []  # made once the rest is set up, wherever they are written
         self.blocks: list[dict[str, Place]] = [{}]  # those now open, the outermost first
         self.declared: dict[str, Place] = {}  # the first of each name, in any block
         self._uses: Counter[str] = Counter()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 
 from verifier.core.errors import InputError, Unsupported
@@ -18,6 +19,7 @@ from verifier.promela.frontend.storage import BASIC_TYPES, Declarator, Place
 from verifier.promela.frontend.tokens import Cursor, Token
 
 _CLOSERS = ("}", "::", "fi", "od", "")
+_ENDS = {"xr": p.End.RECEIVING, "xs": p.End.SENDING}
 _HOLDS = {"atomic": p.Hold.ATOMIC, "d_step": p.Hold.D_STEP}
 
 
@@ -46,8 +48,8 @@ class BodyParser(ActionParser):
                 break
             if self.starts_declaration(cursor.token):
                 self._declaration(elements)
-            elif cursor.accept("xr", "xs"):
-                cursor.separated(lambda: self.channel(self.place()))
+            elif cursor.token.text in _ENDS:
+                self.frame.reservations += cursor.separated(partial(self._reservation, cursor.take().text))
             else:
                 self._guarded_statement(elements)
             is_separated = cursor.token.starts_line or cursor.peek(-1).text in ("}", "else", "fi", "od", ",")
@@ -57,6 +59,10 @@ class BodyParser(ActionParser):
         if not elements and not may_be_empty:
             raise cursor.unexpected("a statement")
         return elements
+
+    def _reservation(self, keyword: str) -> p.Reserve:
+        start = self.cursor.position
+        return p.Reserve(self.channel(self.place()), _ENDS[keyword], f"{keyword} {self.cursor.text_since(start)}")
 
     def _declaration(self, elements: list[Element]) -> None:
         cursor, start = self.cursor, self.cursor.position

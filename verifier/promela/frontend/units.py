@@ -146,4 +146,4 @@ class UnitParser(DeclarationParser):
         self.initial_processes += [process] * instances
         self.model.frames[process] = frame
         self.bodies[process] = BodyParser(self.cursor, self.model, frame).body()
-        process.locals, process.setup = tuple(frame.variables), tuple(frame.setup)
+        process.locals, process.setup = tuple(frame.variables), (*frame.setup, *frame.reservations)

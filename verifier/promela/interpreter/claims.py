@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,18 +12,22 @@ from verifier.core.model import Move, Test
 from verifier.core.properties import Connective, Edge, Formula, Goal, GoalKind, Property, atom
 from verifier.promela import program as p
 from verifier.promela.interpreter.layout import HOLDER, PROCESSES, Layout, State
-from verifier.promela.interpreter.reads import system_values
+from verifier.promela.interpreter.reservations import reservation_goals
 from verifier.promela.interpreter.steps import NO_PROCESS, Stepper
 from verifier.promela.properties import (
     AtLabel,
     BuiltIn,
     Evaluates,
+    Held,
     Reading,
     about_runs,
     bad_states,
     built_ins,
     conjuncts,
+    transitions_of,
 )
+from verifier.promela.reads import system_values
+from verifier.promela.searches import has_claim, only_where, tells_searches_apart
 
 
 def _goals_about_runs(name: str, formula: Formula[Test]) -> list[Goal[Test]]:
@@ -33,7 +38,13 @@ def _goals_about_runs(name: str, formula: Formula[Test]) -> list[Goal[Test]]:
 
     if edges := bad_states(formula):
         return [Goal(GoalKind.INVARIANT, edge.text, atom(partial(avoids, edge)), edge.location) for edge in edges]
-    return [Goal(GoalKind.TEMPORAL, name, formula)]
+    return [Goal(GoalKind.TEMPORAL, formula.text or name, formula)]
+
+
+def _restricted(goal: Goal[Test], applies: Test) -> Goal[Test]:
+    """Nothing is evaluated where the goal does not apply."""
+    formula = goal.formula.translated(lambda test: lambda state, move: not applies(state, move) or test(state, move))
+    return replace(goal, formula=only_where(applies, formula) if goal.kind is GoalKind.TEMPORAL else formula)
 
 
 class Claims:
@@ -44,14 +55,28 @@ class Claims:
         self.valid_ends = layout.points_labelled("end") | ends
 
     def claim(self, name: str) -> Property[Test]:
+        claim, layout = self._in_every_search(name), self._layout
+        wanted = has_claim(self._program, name)
+        if wanted is not None and len(layout.searches) > 1:
+            goals = (_restricted(goal, lambda state, _: layout.runs_claim(state) == wanted) for goal in claim.goals)
+            return replace(claim, goals=tuple(goals))
+        if wanted not in (None, *layout.searches) and tells_searches_apart(self._program, [name]):
+            raise Unsupported(f"`_nr_pr` or `timeout` differs under a claim, so `{name}` needs a search of its own")
+        return claim
+
+    def _in_every_search(self, name: str) -> Property[Test]:
         kind = built_ins(self._program).get(name)
         if kind is BuiltIn.ASSERTIONS:
-            return Property(name, tuple(self._assertions()), errors_violate=True)
+            return Property(
+                name, (*self._assertions(), *reservation_goals(self._layout, self._stepper)), errors_violate=True
+            )
         if kind is BuiltIn.DEADLOCK:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._is_valid_end)),))
         if kind and (runs := about_runs(self._program, kind)):
-            self._refuse_unknown_values(each.expr for each in runs.atoms() if isinstance(each, Evaluates))
-            return Property(name, tuple(_goals_about_runs(name, runs.translated(self._reading))))
+            readings = (each for formula in runs for each in formula.atoms())
+            self._refuse_unknown_values(each.expr for each in readings if isinstance(each, Evaluates))
+            tests = (formula.translated(self._reading) for formula in runs)
+            return Property(name, tuple(goal for formula in tests for goal in _goals_about_runs(name, formula)))
         if name in self._program.ltl:
             formula = self._program.ltl[name]
         else:
@@ -71,10 +96,7 @@ class Claims:
 
     def _assertions(self) -> Iterator[Goal[Test]]:
         """A goal for each assert, so that a trace can name the one that fails."""
-        transitions = (
-            each for proctype in self._program.proctypes for node in proctype.nodes for each in node.transitions
-        )
-        for transition in dict.fromkeys(transitions):
+        for transition in transitions_of(self._program):
             if isinstance(transition.statement, p.Assert):
                 yield Goal(GoalKind.STEP, transition.text, atom(partial(self.passes, transition)), transition.location)
 
@@ -93,6 +115,8 @@ class Claims:
         if isinstance(reading, AtLabel):
             points = self._layout.points_labelled(reading.prefix)
             return lambda state, _: any(frame[0] in points for frame in state[PROCESSES])
+        if isinstance(reading, Held):
+            return lambda state, _: bool(state[HOLDER])
         if not isinstance(reading, Evaluates):
             return lambda _, move: move is not None and move.key is None
         value = self._stepper.evaluator(reading.expr)

@@ -76,6 +76,8 @@ class View:
         for actor, process in zip(self.actors, self.processes, strict=True):
             shown[str(actor)] = _whereabouts(process)
             shown.update(self._variables(f"{actor}:", process.locals))
+        if self._snapshot.has_claim:
+            shown["(claim)"] = Shown("running", "running")
         return shown
 
     def changes_to(self, later: View) -> Iterator[Change]:
@@ -117,7 +119,7 @@ class View:
         return _listed(messages)
 
 
-def _declared(setup: Sequence[p.Assign | p.NewChannel], prefix: str) -> Iterator[str]:
+def _declared(setup: Sequence[p.SetupStep], prefix: str) -> Iterator[str]:
     for new in new_channels(setup):
         indices = [index.value for index in new.place.indices if isinstance(index, p.Constant)]
         yield prefix + _element_name(new.place.variable, indices)

@@ -44,15 +44,15 @@ class Effects:
         self._packers = names.name([self._packer(kind) for kind in layout.channel_types])
         self._creator = cache(self._make_creator)
 
-    def initial_state(self) -> State:
+    def initial_state(self, has_claim: bool) -> State:
         program = self._layout.program
         start = [UNPACK, "g = list(g)", "pid = l = None", "t = 0", *self._setup(program.setup)]
         setup = self._names.define("s", [*start, "return tuple(g), ps, qs, ks, 0, 0"])
-        state: State = setup(((0,) * self._layout.global_size, (), (), b"", 0, 0))
+        state: State = setup(((0,) * self._layout.global_size + self._layout.search_of(has_claim), (), (), b"", 0, 0))
         for proctype in program.initial_processes:
             zeros = (0,) * sum(map(size, proctype.parameters))
-            frames, queues, kinds = self._creator(proctype)(state, zeros, proctype.location)
-            state = (state[0], frames, queues, kinds, 0, 0)
+            values, frames, queues, kinds = self._creator(proctype)(state, zeros, proctype.location)
+            state = (values, frames, queues, kinds, 0, 0)
         return state
 
     def step(self, proctype: p.Proctype, transition: p.Transition) -> Function:
@@ -67,8 +67,9 @@ class Effects:
     def removal(self, proctype: p.Proctype) -> Function:
         owned = len(new_channels(proctype.setup))
         channels = f"qs[:-{owned}], ks[:-{owned}]" if owned else "qs, ks"
+        values = f"g[:-{owned * len(p.End)}]" if owned and self._layout.reservations else "g"
         last = "pid" if self._keeps_last else "0"
-        return self._names.define("s, pid, t", [UNPACK, f"return g, ps[:-1], {channels}, 0, {last}"])
+        return self._names.define("s, pid, t", [UNPACK, f"return {values}, ps[:-1], {channels}, 0, {last}"])
 
     def message(self, send: p.Send, n: str) -> str:
         """Source for the message, as the channel of index `n` would store it."""
@@ -80,9 +81,9 @@ class Effects:
         writes_globals = any(place.variable.is_global for place in _written(transition.statement))
         lines = [UNPACK, "l = list(ps[pid])", *["g = list(g)"] * writes_globals, *body]
         lines += [f"l[0] = {self._layout.point_of[transition.target]}", "ps = list(ps)", "ps[pid] = tuple(l)"]
-        holder = {p.Hold.NOTHING: "0", p.Hold.ATOMIC: "pid + 1", p.Hold.D_STEP: f"-pid - 1 - {TIMED_OUT} * t"}[
-            transition.hold
-        ]
+        lasting = "" if self._layout.has_claim == "0" else f" + {TIMED_OUT} * t * {self._layout.has_claim}"
+        holders = {p.Hold.ATOMIC: f"pid + 1{lasting}", p.Hold.D_STEP: f"-pid - 1 - {TIMED_OUT} * t"}
+        holder = holders.get(transition.hold, "0")
         last = "pid" if self._keeps_last and transition.hold is not p.Hold.D_STEP else "last"
         state = f"({'tuple(g)' if writes_globals else 'g'}, tuple(ps), qs, ks, {holder}, {last})"
         if transition.hold is p.Hold.ATOMIC and (proctype.provided or not _always_goes_on(transition.target)):
@@ -114,8 +115,9 @@ class Effects:
                     yield f"qs = qs[:{n}] + (queue[:i] + queue[i + 1:],) + qs[{n} + 1:]"
             case p.Run():
                 create, at = self._names.name(self._creator(statement.process)), self._names.name(transition.location)
-                yield f"ps, qs, ks = {create}(s, {self._values(statement.arguments)}, {at})"
+                yield f"g, ps, qs, ks = {create}(s, {self._values(statement.arguments)}, {at})"
                 if statement.result:
+                    yield from ["g = list(g)"] * statement.result.variable.is_global
                     yield self._store(statement.result, Code("(len(ps) - 1)", 0, p.MAX_PROCESSES))
 
     def _stores(self, receive: p.Receive) -> Iterator[str]:
@@ -139,18 +141,31 @@ class Effects:
         check = f"if len(m) != {len(kind.fields)}: bad_fields(len(m), {len(kind.fields)}, at)"
         return self._names.define("m, at", [check, f"return ({fields})"])
 
-    def _setup(self, setup: Iterable[p.Assign | p.NewChannel]) -> Iterator[str]:
+    def _setup(self, setup: Iterable[p.SetupStep]) -> Iterator[str]:
         for part in setup:
             if isinstance(part, p.Assign):
                 yield from (self._store(place, self._expressions.value(value)) for place, value in part.parts)
-                continue
-            at = self._names.name(part.place.location)
-            yield f"if len(ks) >= {p.MAX_CHANNELS}: fail('more than {p.MAX_CHANNELS} channels', {at})"
-            yield f"qs += ((),); ks += {bytes([self._layout.channel_types.index(part.type)])!r}"
-            yield self._store(part.place, Code("len(ks)", 1, p.MAX_CHANNELS))
+            elif isinstance(part, p.NewChannel):
+                yield from self._new_channel(part)
+            else:
+                yield from self._reservation(part)
+
+    def _new_channel(self, new: p.NewChannel) -> Iterator[str]:
+        at = self._names.name(new.place.location)
+        yield f"if len(ks) >= {p.MAX_CHANNELS}: fail('more than {p.MAX_CHANNELS} channels', {at})"
+        yield f"qs += ((),); ks += {bytes([self._layout.channel_types.index(new.type)])!r}"
+        if self._layout.reservations:
+            yield f"g += {[0] * len(p.End)}"
+        yield self._store(new.place, Code("len(ks)", 1, p.MAX_CHANNELS))
+
+    def _reservation(self, reserve: p.Reserve) -> Iterator[str]:
+        channel, n = self._expressions.channel(reserve.channel)
+        owner, refused = self._expressions.owner(n, reserve.end), -1 - self._layout.reservations.index(reserve)
+        yield channel
+        yield f"{owner} = pid + 1 if capacities[ks[{n}]] and {owner} in (0, pid + 1) else {refused}"
 
     def _make_creator(self, proctype: p.Proctype) -> Function:
-        """`(s, arguments, location)` to the processes, queues and kinds with one more process."""
+        """`(s, arguments, location)` to the globals, processes, queues and kinds with one more process."""
         lines = [
             UNPACK,
             f"if len(ps) >= {p.MAX_PROCESSES}: fail('more than {p.MAX_PROCESSES} processes', at)",
@@ -159,5 +174,6 @@ class Effects:
         ]
         types = [parameter.type for parameter in proctype.parameters for _ in range(size(parameter))]
         lines += [f"l[{i + 1}] = {stored(unknown(f'arguments[{i}]'), type_).text}" for i, type_ in enumerate(types)]
-        lines += [*self._setup(proctype.setup), "return ps[:-1] + (tuple(l),), qs, ks"]
+        lines += ["g = list(g)"] * bool(self._layout.reservations)
+        lines += [*self._setup(proctype.setup), "return tuple(g), ps[:-1] + (tuple(l),), qs, ks"]
         return self._names.define("s, arguments, at", lines)

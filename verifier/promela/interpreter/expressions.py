@@ -95,6 +95,10 @@ class Expressions:
             n,
         )
 
+    def owner(self, n: str, end: p.End) -> str:
+        """Source for the owner of an end of the channel whose index is `n`."""
+        return f"g[{self._layout.owners_from + end} + {len(p.End)} * {n}]"
+
     def matches(self, message: str, patterns: Sequence[p.Pattern], location: Location) -> str:
         tests = []
         for field, value in _matches(patterns):
@@ -149,6 +153,8 @@ class Expressions:
                 return f"({'not ' * (expr.query == 'nfull')}0 < len(qs[{channel}]) == capacities[ks[{n}]])"
             case p.Poll():
                 return self.has_message(expr)
+            case p.IsReserved():
+                return f"(0 < {self.owner(self.channel(expr.channel)[0], expr.end)} != pid + 1)"
             case p.Predefined(name="np_"):
                 return f"{self._names.name(self._layout.points_labelled('progress'))}.isdisjoint(f[0] for f in ps)"
             case p.ProcessQuery(query="enabled"):
@@ -177,8 +183,9 @@ class Expressions:
                 longest = max((kind.capacity for kind in self._layout.channel_types), default=0)
                 return Code(f"len(qs[{self.channel(expr.channel)[0]}])", 0, longest)
             case p.Predefined():
-                text = {"_pid": "pid", "_nr_pr": "len(ps)", "_last": "last", "timeout": "t"}[expr.name]
-                return Code(text, 0, p.MAX_PROCESSES)
+                running = f"(len(ps) + (pid is not None and {self._layout.has_claim}))"  # globals are set first
+                text = {"_pid": "pid", "_nr_pr": running, "_last": "last", "timeout": "t"}[expr.name]
+                return Code(text, 0, p.MAX_PROCESSES + (expr.name == "_nr_pr"))
             case p.RemoteVariable():
                 is_live, frame = self._is_among(expr, self._layout.points_of(expr.process))
                 return Code(

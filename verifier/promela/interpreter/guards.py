@@ -83,7 +83,7 @@ class Guards:
                 if not self._layout.has_rendezvous:
                     return f"len(qs[{channel}]) < capacities[ks[{n}]]"
                 offer = (
-                    f"handshakes(s, pid, {self._names.name(transition)}, {n}, {self._effects.message(statement, n)})"
+                    f"handshakes(s, pid, t, {self._names.name(transition)}, {n}, {self._effects.message(statement, n)})"
                 )
                 return f"(len(qs[{n}]) < capacities[ks[{n}]] if capacities[ks[{channel}]] else {offer})"
         return "True"

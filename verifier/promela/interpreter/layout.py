@@ -2,12 +2,13 @@
 
 A state is a plain tuple, since millions are built and hashed:
 
-    GLOBALS    the elements of the global variables
+    GLOBALS    the elements of the global variables. Then whether a claim runs, if there are two searches. Then, if
+               the program has `xr` or `xs`, the owners of each channel's two ends
     PROCESSES  by pid: the process's point (its node, numbered across the program), then the elements of its locals
     QUEUES     by channel number - 1: the messages, oldest first
     KINDS      by channel number - 1: an index into `Layout.channel_types`
     HOLDER     0, or pid + 1 of the only process that may move: positive in an atomic sequence, negative in a d_step,
-               and there less TIMED_OUT if it began with `timeout` true
+               and further from 0 by TIMED_OUT while `timeout` stays true
     LAST       `_last`, or 0 if nothing reads it
 """
 
@@ -17,7 +18,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import prod
 from typing import Final, NamedTuple
 
-from verifier.promela.program import Assign, ChannelType, NewChannel, Node, Proctype, Program, Variable
+from verifier.promela.program import ChannelType, End, NewChannel, Node, Proctype, Program, SetupStep, Variable
+from verifier.promela.reservations import reservations
+from verifier.promela.searches import Searches
 
 Values = tuple[int, ...]
 Queue = tuple[Values, ...]
@@ -36,6 +39,9 @@ class ProcessView(NamedTuple):
 class ChannelView(NamedTuple):
     type: ChannelType
     messages: Sequence[Values]
+    # By End: 0, the pid + 1 that has reserved it, or -1 less the index of a reservation that was refused.
+    # Empty if the program reserves none.
+    owners: Values
 
 
 class Snapshot(NamedTuple):
@@ -43,7 +49,9 @@ class Snapshot(NamedTuple):
     processes: Sequence[ProcessView]  # by pid
     channels: Sequence[ChannelView]  # by number - 1
     holder: int | None  # the pid of the only process that may move
+    timed_out: bool  # whether `timeout` stays true for the holder
     last: int
+    has_claim: bool
 
 
 def holder_of(state: State) -> int:
@@ -55,7 +63,7 @@ def size(variable: Variable) -> int:
     return prod(variable.dimensions)
 
 
-def new_channels(setup: Iterable[Assign | NewChannel]) -> list[NewChannel]:
+def new_channels(setup: Iterable[SetupStep]) -> list[NewChannel]:
     return [part for part in setup if isinstance(part, NewChannel)]
 
 
@@ -64,10 +72,14 @@ def _joined(variables: Iterable[Variable], values: Mapping[Variable, Values]) ->
 
 
 class Layout:
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, program: Program, searches: Searches) -> None:
+        self.program, self.searches = program, searches
+        self.reservations = reservations(program)
         self.offsets: dict[Variable, int] = {}
         self.global_size = self._place(program.globals, 0)
+        # Source for whether a claim runs.
+        self.has_claim = f"g[{self.global_size}]" if len(searches) > 1 else str(int(searches[0]))
+        self.owners_from = self.global_size + (len(searches) > 1)
         self.frame_sizes = {proctype: self._place(proctype.locals, 1) for proctype in program.proctypes}
         self.points = [(proctype, node) for proctype in program.proctypes for node in proctype.nodes]
         self.point_of = {node: point for point, (_, node) in enumerate(self.points)}
@@ -87,18 +99,32 @@ class Layout:
         for frame in frames:
             proctype, node = self.points[frame[0]]
             processes.append(ProcessView(proctype, node, self._split(proctype.locals, frame)))
-        channels = [ChannelView(self.channel_types[kind], queue) for kind, queue in zip(kinds, queues, strict=True)]
-        holder = holder_of(state) - 1 if state[HOLDER] else None
-        return Snapshot(self._split(self.program.globals, values), processes, channels, holder, last)
+        owners = values[self.owners_from :]
+        channels = [
+            ChannelView(self.channel_types[kind], queue, owners[len(End) * index : len(End) * (index + 1)])
+            for index, (kind, queue) in enumerate(zip(kinds, queues, strict=True))
+        ]
+        holder, timed_out = holder_of(state) - 1 if state[HOLDER] else None, abs(state[HOLDER]) > TIMED_OUT
+        variables = self._split(self.program.globals, values)
+        return Snapshot(variables, processes, channels, holder, timed_out, last, self.runs_claim(state))
+
+    def runs_claim(self, state: State) -> bool:
+        return bool(state[0][self.global_size]) if len(self.searches) > 1 else self.searches[0]
 
     def state_of(self, snapshot: Snapshot) -> State:
         """With no holder."""
         frames = tuple(
             (self.point_of[node], *_joined(proctype.locals, values)) for proctype, node, values in snapshot.processes
         )
-        queues = tuple(tuple(map(tuple, messages)) for _, messages in snapshot.channels)
-        kinds = bytes(self.channel_types.index(kind) for kind, _ in snapshot.channels)
-        return _joined(self.program.globals, snapshot.globals), frames, queues, kinds, 0, snapshot.last
+        queues = tuple(tuple(map(tuple, channel.messages)) for channel in snapshot.channels)
+        kinds = bytes(self.channel_types.index(channel.type) for channel in snapshot.channels)
+        owners = (owner for channel in snapshot.channels for owner in channel.owners)
+        values = (*_joined(self.program.globals, snapshot.globals), *self.search_of(snapshot.has_claim), *owners)
+        return values, frames, queues, kinds, 0, snapshot.last
+
+    def search_of(self, has_claim: bool) -> Values:
+        """What a state stores of its search."""
+        return (int(has_claim),) if len(self.searches) > 1 else ()
 
     def _place(self, variables: Iterable[Variable], offset: int) -> int:
         for variable in variables:

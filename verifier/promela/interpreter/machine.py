@@ -21,6 +21,7 @@ from verifier.promela.interpreter.sampling import sample_states
 from verifier.promela.interpreter.steps import Stepper
 from verifier.promela.lines import idle_lines, lines_of
 from verifier.promela.program import MAX_PROCESSES, Program, Run
+from verifier.promela.searches import PLAIN, Searches
 
 
 class PromelaMachine:
@@ -30,19 +31,19 @@ class PromelaMachine:
 
     stuttering = Stuttering.WHEN_STUCK
 
-    def __init__(self, program: Program, fair: bool = False) -> None:
-        self._fair = fair
-        self._layout = Layout(program)
+    def __init__(self, program: Program, fair: bool = False, searches: Searches = PLAIN) -> None:
+        self._fair, self.searches = fair, searches
+        self._layout = Layout(program, searches)
         self._stepper = Stepper(self._layout)
         claims = Claims(self._layout, self._stepper)
         self._claim = cache(claims.claim)
         self._narrator = Narrator(self._layout, self._stepper, claims)
 
     def initial_states(self) -> Iterator[State]:
-        yield self._stepper.initial_state()
+        return map(self._stepper.initial_state, self.searches)
 
     def is_initial(self, state: State) -> bool:
-        return bool(state == self._stepper.initial_state())
+        return state in self.initial_states()
 
     def moves(self, state: State) -> Iterator[Move]:
         return iter(self._stepper.moves(state))
@@ -65,7 +66,7 @@ class PromelaMachine:
         return (move for move in self.defined_moves(state) if move.state == successor)
 
     def random_initial_states(self, random: Random) -> Iterator[State]:
-        return self.initial_states()
+        return map(self._stepper.initial_state, random.sample(self.searches, len(self.searches)))
 
     def random_moves(self, state: State, random: Random) -> Iterator[Move]:
         moves = self._stepper.moves(state)
@@ -76,10 +77,6 @@ class PromelaMachine:
 
     def is_visible(self, state: State) -> bool:
         return not state[HOLDER]
-
-    def is_held(self, state: State) -> bool:
-        """Whether a process is inside an atomic sequence, and goes on with it."""
-        return bool(state[HOLDER])
 
     def fairness(self) -> Sequence[Fairness[Test]]:
         return self._weak_fairness if self._fair else ()
@@ -124,12 +121,12 @@ class PromelaMachine:
     def state_of(self, snapshot: Snapshot) -> State:
         """The inverse of `snapshot`."""
         state = self._layout.state_of(snapshot)
-        return state if snapshot.holder is None else self._stepper.held_by(state, snapshot.holder)
+        return state if snapshot.holder is None else self._stepper.held_by(state, snapshot.holder, snapshot.timed_out)
 
     def sample_states(self, budget: int, starts: Iterable[State] = ()) -> Iterator[State]:
-        """Distinct states within `budget` steps from `starts`, or else from the initial state. Always the same ones."""
+        """Distinct states within `budget` steps from `starts`, or else from the initial ones. Always the same ones."""
         try:
-            origins = list(starts) or [self._stepper.initial_state()]
+            origins = list(starts) or list(self.initial_states())
         except EvaluationError:
             return iter(())
         return sample_states(self._stepper.moves, origins, budget)

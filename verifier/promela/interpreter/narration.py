@@ -80,7 +80,7 @@ class Narrator:
 
 
 def _obstacle(view: View, slot: int, statement: p.Send | p.Receive) -> str:
-    name, (kind, messages) = view.channel_names[slot], view.channels[slot]
+    name, (kind, messages, _) = view.channel_names[slot], view.channels[slot]
     if not kind.capacity:
         return f" (no partner on {name})"
     if isinstance(statement, p.Send):

@@ -19,8 +19,8 @@ from verifier.promela.interpreter.effects import Effects
 from verifier.promela.interpreter.expressions import UNPACK, Expressions
 from verifier.promela.interpreter.guards import Guards, Step
 from verifier.promela.interpreter.layout import HOLDER, PROCESSES, TIMED_OUT, Layout, State, Values, holder_of
-from verifier.promela.interpreter.reads import everything_evaluated, system_values
 from verifier.promela.interpreter.runtime import Function, Namespace, fail
+from verifier.promela.reads import everything_evaluated, system_values
 
 NO_PROCESS = -1  # the pid that evaluates a formula
 
@@ -50,8 +50,8 @@ class Stepper:
     def moves(self, state: State) -> list[Move]:
         new = tuple.__new__  # several times faster than Move(...)
         moves: list[Move] = []
-        for timeout in (0, 1) if self._reads_timeout and not state[HOLDER] else (int(state[HOLDER] < -TIMED_OUT),):
-            for pid, frame in self._candidates(state):
+        for timeout in (0, 1) if self._reads_timeout and not state[HOLDER] else (int(abs(state[HOLDER]) > TIMED_OUT),):
+            for pid, frame in self.candidates(state):
                 try:
                     for effect, key in self._steps_at(frame[0])(state, pid, timeout):
                         moves.append(new(Move, (effect(state, pid, timeout), (pid, *key), True)))
@@ -89,7 +89,7 @@ class Stepper:
     def keys(self, state: State) -> Iterator[Hashable]:
         """The keys of the executable moves, without those whose guards are undefined."""
         timeout = self.timeout(state)
-        for pid, frame in self._candidates(state):
+        for pid, frame in self.candidates(state):
             transitions: Sequence[p.Transition | None] = self._layout.points[frame[0]][1].transitions
             for transition in transitions or [None]:
                 try:
@@ -101,33 +101,37 @@ class Stepper:
     def movers(self, state: State) -> set[int]:
         """The pids that can start a move, be it an undefined one."""
         timeout = self.timeout(state)
-        return {pid for pid, _ in self._candidates(state) if self._goes_on(state, pid, timeout)}
+        return {pid for pid, _ in self.candidates(state) if self._goes_on(state, pid, timeout)}
 
     def timeout(self, state: State) -> int:
-        """A d_step is one step, so it keeps the value that it began with."""
+        """A d_step keeps the value that it began with, and under a claim so does an atomic sequence."""
         if not self._reads_timeout or state[HOLDER]:
-            return int(state[HOLDER] < -TIMED_OUT)
+            return int(abs(state[HOLDER]) > TIMED_OUT)
         return int(not any(self._goes_on(state, pid) for pid in range(len(state[PROCESSES]))))
 
     def settled(self, state: State, pid: int) -> State:
         """A process that blocks in an atomic sequence lets go of it."""
-        return state if self._goes_on(state, pid) else _with_holder(state, 0)
+        return state if self._goes_on(state, pid, int(state[HOLDER] > TIMED_OUT)) else _with_holder(state, 0)
 
-    def held_by(self, state: State, pid: int) -> State:
+    def held_by(self, state: State, pid: int, timed_out: bool) -> State:
+        holder = pid + 1 + TIMED_OUT * timed_out
         proctype, node = self._layout.points[state[PROCESSES][pid][0]]
         holds = {each.hold for source in proctype.nodes for each in source.transitions if each.target is node}
         if p.Hold.D_STEP in holds and p.Hold.ATOMIC not in holds:
-            return _with_holder(state, -pid - 1)
-        return self.settled(_with_holder(state, pid + 1), pid)
+            return _with_holder(state, -holder)
+        return self.settled(_with_holder(state, holder), pid)
 
-    def handshakes(self, state: State, sender: int, send: p.Transition, channel: int, message: Values) -> list[Step]:
+    def handshakes(
+        self, state: State, sender: int, timeout: int, send: p.Transition, channel: int, message: Values
+    ) -> list[Step]:
         if send.hold is p.Hold.D_STEP or state[HOLDER] < 0:
             raise EvaluationError("a d_step cannot send on a rendezvous channel", send.location)
+        timeout = timeout and int(self._layout.runs_claim(state))
         return [
-            (partial(self._shake, send, receiver, deliver, message), (send, receiver, receive))
+            (partial(self._shake, send, deliver, (receiver, timeout, message)), (send, receiver, receive))
             for receiver, frame in enumerate(state[PROCESSES])
             if receiver != sender and (receipts := self._receipts_at(frame[0]))
-            for deliver, receive in receipts(state, receiver, 0, channel, message)
+            for deliver, receive in receipts(state, receiver, timeout, channel, message)
         ]
 
     def is_enabled(self, state: State, pid: int, asker: int, timeout: int, location: Location) -> bool:
@@ -142,7 +146,7 @@ class Stepper:
         finally:
             self._asking.remove(pid)
 
-    def _candidates(self, state: State) -> Iterable[tuple[int, Values]]:
+    def candidates(self, state: State) -> Iterable[tuple[int, Values]]:
         if holder := holder_of(state):
             return ((holder - 1, state[PROCESSES][holder - 1]),)
         return enumerate(state[PROCESSES])
@@ -154,11 +158,11 @@ class Stepper:
             return True  # into the error, which belongs to the step from this state
 
     def _shake(
-        self, send: p.Transition, receiver: int, deliver: Function, message: Values, state: State, sender: int, _: int
+        self, send: p.Transition, deliver: Function, receipt: tuple[int, int, Values], state: State, sender: int, _: int
     ) -> State:
         frames = list(state[PROCESSES])
         frames[sender] = (self._layout.point_of[send.target], *frames[sender][1:])
-        successor: State = deliver((state[0], tuple(frames), *state[2:]), receiver, 0, message)
+        successor: State = deliver((state[0], tuple(frames), *state[2:]), *receipt)
         return successor
 
     def _reader(self, result: str) -> Function:

@@ -1,0 +1,52 @@
+"""How much of a program's behaviour the properties in hand can see."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from verifier.promela import program as p
+from verifier.promela.compiler.relevance import Relevance
+from verifier.promela.compiler.survey import Survey, is_private
+from verifier.promela.searches import Searches
+
+
+@dataclass(frozen=True)
+class Detail:
+    survey: Survey
+    searches: Searches
+    every_step: bool  # no statements are merged, and finished processes are always removed
+    relevance: Relevance | None  # None keeps all data
+    whole_types: bool
+    checks_asserts: bool
+    watched: frozenset[p.Node]  # a property can tell whether a process is at one of these
+    watched_within: frozenset[p.Node]  # the same, even while an atomic sequence goes on
+    sees_removal: bool
+    keeps_timeout: bool  # something can tell whether `timeout` stays true after the first statement of a step
+    past_errors: bool = False  # an undefined guard stops only its own move, at some cost
+
+    @property
+    def removes_processes(self) -> bool:
+        return self.every_step or self.sees_removal or self.survey.notices_removal
+
+    def is_private(self, proctype: p.Proctype, node: p.Node) -> bool:
+        """Whether taking the next move at once, rather than later, makes no difference that anything can see."""
+        if self.every_step or not node.transitions:
+            return False
+        if proctype.provided:  # others can stop the process before the move
+            return False
+        if not self.watched.isdisjoint([node, *(each.target for each in node.transitions)]):
+            return False
+        if self.survey.has_rendezvous:  # a sender can tell whether a receiver has arrived
+            arrivals = (later.statement for each in node.transitions for later in each.target.transitions)
+            if any(isinstance(statement, p.Receive) for statement in arrivals):
+                return False
+        return all(each.hold is p.Hold.NOTHING and is_private(each.statement) for each in node.transitions)
+
+    def pauses_after(self, move: Iterable[p.Transition]) -> bool:
+        """Whether a property must see the state after this move, inside an atomic sequence."""
+        return any(
+            each.target in self.watched_within
+            or (isinstance(each.statement, p.Run) and each.statement.process.nodes[0] in self.watched_within)
+            for each in move
+        )

@@ -1,0 +1,39 @@
+"""What a program evaluates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from verifier.promela import program as p
+
+_PARTS = p.Expr | p.Match | p.Statement | p.NewChannel | p.Reserve
+
+
+def parts_of(part: object) -> Iterable[object]:
+    """What is directly inside a statement, an expression or a tuple of them."""
+    return part if isinstance(part, tuple) else vars(part).values() if isinstance(part, _PARTS) else ()
+
+
+def subexpressions(roots: Iterable[object]) -> Iterator[object]:
+    """These statements and expressions, and every expression inside them."""
+    pending = list(roots)
+    while pending:
+        part = pending.pop()
+        pending += parts_of(part)
+        if isinstance(part, _PARTS):
+            yield part
+
+
+def system_values(roots: Iterable[object]) -> dict[str, p.Expr]:
+    """One use of each of `timeout`, `_last` and the like, in these expressions and statements."""
+    return {part.name: part for part in subexpressions(roots) if isinstance(part, p.Predefined)}
+
+
+def everything_evaluated(program: p.Program) -> Iterator[object]:
+    yield program.setup
+    for proctype in (*program.proctypes, *filter(None, [program.never])):
+        yield proctype.setup, proctype.provided
+        for node in proctype.nodes:
+            yield from (transition.statement for transition in node.transitions)
+    for formula in program.ltl.values():
+        yield from formula.atoms()
