@@ -46,6 +46,9 @@ class Graph:
         goals = tuple(Goal(kind, name, atom(test(kind, allowed))) for name, kind, allowed in parts)
         return Property(text, goals, self.errors_violate)
 
+    def asked(self, names):
+        return self
+
     def machine(self):
         return GraphMachine(self)
 

@@ -52,18 +52,18 @@ def bmc(
     method = Method(shortest, solver, any_depth=depth is None)
 
     def decide(names: Sequence[str], left: Limits) -> Report:
-        whole = left.budget()
+        whole, searched = left.budget(), model.asked(names)
         # A search that only the deadline ends must leave the interpreter its share.
         budget = whole if depth is not None else whole.at_most(share_of_search(left.timeout or inf))
         count = min(left.jobs or usable_cores(), len(names))
-        shares = [partial(_search, model, names[first::count], depth, method, budget) for first in range(count)]
+        shares = [partial(_search, searched, names[first::count], depth, method, budget) for first in range(count)]
         solo = run_side_by_side(shares, budget)
         latest = {result.name: result for result in solo.results}
         results = [latest.get(name) or solo.unknown(name, ENGINE) for name in names]
         if solo.stopped:
             results = [cut_short(result, depth, solo.stopped) for result in results]
         report = replace(report_of(model, results, solo.interrupted, solver_notes(solver)), warnings=solo.warnings)
-        return confronted(model, report, solo.seconds, whole, left.jobs)
+        return confronted(searched, report, solo.seconds, whole, left.jobs)
 
     return sealed(model, ask(model, properties, reach, limits, decide), certify)
 

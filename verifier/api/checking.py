@@ -53,10 +53,10 @@ def check(
             return check_open(model, names, engine, shortest, left, certify, rank)
         if list(names) == [ASSUMPTIONS] and not model.machine().claim(ASSUMPTIONS).goals:  # loading checked them
             return report_of(model, [Result(ASSUMPTIONS, Verdict.HOLDS, "evaluation")])
-        clock, budget = Clock(left), left.budget()
-        report = Deciding(model, names, entries, shortest, budget, pass_on, certify).report(left.jobs)
-        report = confronted(model, report, clock.seconds, budget, left.jobs)
-        return proved_again(model, report, entries, shortest, clock) if certify else report
+        clock, budget, searched = Clock(left), left.budget(), model.asked(names)
+        report = Deciding(searched, names, entries, shortest, budget, pass_on, certify).report(left.jobs)
+        report = confronted(searched, report, clock.seconds, budget, left.jobs)
+        return proved_again(searched, report, entries, shortest, clock) if certify else report
 
     return sealed(model, ask(model, properties, reach, limits, decide), certify)
 
@@ -66,4 +66,4 @@ def states(
 ) -> Count:
     """Counts the reachable states exactly."""
     require_values(model, "states")
-    return Counting(model, lineup(engine, counting=True), limits.budget(), on_event).count(limits.jobs)
+    return Counting(model.asked(()), lineup(engine, counting=True), limits.budget(), on_event).count(limits.jobs)

@@ -49,6 +49,7 @@ def induct(
         if k > 1:
             raise InputError("with --n all or --any, induction is over one step: leave out --k")
         return sealed(model, induct_open(model, invariant, names, limits, certify, rank), certify)
+    model = model.asked([invariant, *names])
     chosen = SolverName.Z3 if solver == SolverName.AUTO else solver
 
     def work() -> Iterator[Result | Warned]:

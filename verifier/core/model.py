@@ -218,6 +218,9 @@ class Model(Protocol):
     def parts(self, name: str) -> Sequence[Part]:
         """A temporal property as the obligations of a refinement. None if it does not split so."""
 
+    def asked(self, names: Sequence[str]) -> Model:
+        """The model as it is searched for these properties. SPIN searches differently while it checks a claim."""
+
     def machine(self) -> Machine: ...
 
     def compile(self, purpose: Purpose) -> Compiled:
