@@ -86,6 +86,11 @@ def test_a_false_lasso_is_caught(machine, path, fault):
         replay(machine, path)
 
 
+def test_repeated_laps_are_shown_once():
+    trace = replay(RING, Path([0, 1, 2, 1, 2, 1, 2, 1], [0, 1, 2, 1, 2, 1, 2, 1], loop=4)).trace
+    assert (visited(trace), trace.loop) == ([0, 1, 2], 1)
+
+
 def test_stuttering_is_a_step_where_the_language_has_it():
     _, trace = replay(Ring(stuttering=Stuttering.ALWAYS), Path([0], [None], 0))
     assert (trace.loop_step.action, trace.remarks) == ("stuttering", ())

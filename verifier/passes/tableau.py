@@ -121,7 +121,7 @@ class Product:
         for index, state in enumerate(run.states):
             if Evaluation(state)(self.automaton.done):
                 return Run(states[: index + 1], steps[:index])
-        return _folded(Run(states, steps, run.loop))
+        return Run(states, steps, run.loop)
 
     def _original(self, step: Step) -> Step:
         command = step.command and self._originals[step.command]
@@ -156,17 +156,3 @@ class Product:
         system, terms = self._system, self._system.terms
         guard = terms.true if system.stuttering is Stuttering.ALWAYS else system.stuck()
         return Command("stuttering", None, (), guard, {}, error=terms.false, overflow=terms.false)
-
-
-def _folded(run: Run) -> Run:
-    """The same endless run, as the least lasso. The system may have gone round its loop before the automaton did."""
-    if (loop := run.loop) is None:
-        return run
-    pairs = list(zip(run.states, run.steps, strict=True))
-    cycle = pairs[loop:]
-    periods = (period for period in range(1, len(cycle) + 1) if len(cycle) % period == 0)
-    del pairs[loop + next(period for period in periods if cycle[period:] == cycle[:-period]) :]
-    while loop and pairs[loop - 1] == pairs[-1]:
-        del pairs[-1]
-        loop -= 1
-    return Run([state for state, _ in pairs], [step for _, step in pairs], loop)

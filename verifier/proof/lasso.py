@@ -8,8 +8,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import inf
 
-from verifier.core.model import Move, State, Test
+from verifier.core.model import Move, Path, State, Test
 from verifier.core.properties import Connective, Edge, Fairness, Formula
+
+
+def folded(path: Path) -> Path:
+    """The same endless run as the least lasso. An automaton, or a compiled step, may have gone round it many times."""
+    loop = path.loop
+    if loop is None:
+        return path
+    steps = list(zip(path.states, path.keys, strict=True))
+    cycle = steps[loop:]
+    periods = (period for period in range(1, len(cycle) + 1) if len(cycle) % period == 0)
+    end = loop + next(period for period in periods if cycle[period:] == cycle[:-period])
+    while loop and steps[loop - 1] == steps[end - 1]:
+        loop, end = loop - 1, end - 1
+    return Path(path.states[:end], path.keys[:end], loop, path.hints[:end])
 
 
 def _open_edges(formula: Formula[Test], state: State) -> list[Edge]:

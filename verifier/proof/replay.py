@@ -19,7 +19,7 @@ from verifier.core.properties import Connective, Goal, GoalKind, atom
 from verifier.core.results import Result, Shown, Trace, TraceState, Verdict
 from verifier.core.source import Location
 from verifier.core.system import Stuttering
-from verifier.proof.lasso import Lasso, first_end, first_refutation
+from verifier.proof.lasso import Lasso, first_end, first_refutation, folded
 
 CHECKED_BY = "replay in the interpreter"
 ENDLESS_ATOMIC = "the loop never leaves its atomic sequence, so no other process moves again"
@@ -109,8 +109,12 @@ class Replay:
     """
 
     def __init__(self, machine: Machine, path: Path, candidate: str | None = None) -> None:
+        if path.loop is not None and not 0 <= path.loop < len(path.states):
+            raise _fault("its loop starts at none of its states")
+        if len(path.keys) != len(path.states) - (path.loop is None):
+            raise _fault("its states and steps do not match")
         self._machine = machine
-        self._path = path
+        self._path = path = folded(path)
         self._candidate = candidate
         self._assumed = [] if candidate is None else _goals(machine, candidate, GoalKind.INVARIANT)
         self._states = [path.states[0]]
@@ -118,13 +122,7 @@ class Replay:
         self._options: list[list[Move]] = []  # every move that each step can be
         self._cut_short: Failure | None = None
         self._abstraction: Callable[[State], dict[str, Shown]] | None = None
-        self._successors = list(path.states[1:])
-        if path.loop is not None:
-            if not 0 <= path.loop < len(path.states):
-                raise _fault("its loop starts at none of its states")
-            self._successors.append(path.states[path.loop])
-        if len(path.keys) != len(self._successors):
-            raise _fault("its states and steps do not match")
+        self._successors = [*path.states[1:], *([] if path.loop is None else [path.states[path.loop]])]
         with _expected_defined():
             if candidate is None and not machine.is_initial(path.states[0]):
                 raise _fault("its first state is not initial")

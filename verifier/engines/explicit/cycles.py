@@ -23,8 +23,6 @@ def accepted_run(product: Product) -> Path | None:
         return None
     cycle = [product.originals[edge] for edge in _cycle(product, min(component), component)]
     first, stem = product.stem(min(component))
-    while stem and stem[-1] == cycle[-1]:  # the model may have entered its loop before the automaton did
-        cycle = [stem.pop(), *cycle[:-1]]
     return product.path(first, stem + cycle, len(stem))
 
 
