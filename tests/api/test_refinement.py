@@ -3,6 +3,9 @@
 import pytest
 
 from verifier import api
+from verifier.api.questions import assembled
+from verifier.core.model import Part
+from verifier.core.results import ObligationKind, Result, Verdict
 from verifier.report.json_form import report_json
 
 ABSTRACT = r"""
@@ -101,3 +104,15 @@ def test_a_ring_that_never_detects_fails_only_fairness(variant):
     assert (result.verdict, failed(result)) == ("violated", ["fairness"])
     assert result.trace.loop is not None
     assert set(result.trace.states[0].abstract) == {"TD!active", "TD!terminationDetected"}
+
+
+def test_a_specification_is_no_better_established_than_its_parts():
+    parts = [Part(kind, kind, kind, {"A": "a", "B": "b"} if kind == "step" else {}) for kind in ObligationKind][:2]
+
+    def whole(step):
+        return assembled("Spec", parts, {"init": Result("init", Verdict.BOUNDED, "bmc", depth=2), "step": step})
+
+    assert whole(Result("step", Verdict.UNKNOWN, "bmc", depth=9)).depth == 2
+    assert whole(Result("step", Verdict.UNKNOWN, "bmc")).depth is None
+    undefined = whole(Result("step", Verdict.ERROR, "bmc"))
+    assert (undefined.verdict, {each.status for each in undefined.obligations}) == ("error", {"unknown"})

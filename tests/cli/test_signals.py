@@ -5,29 +5,30 @@ import os
 import signal
 import subprocess
 import sys
+from itertools import chain, pairwise, starmap
 
 import psutil
 import pytest
 
-# No engine can decide `Endless`, since the counter never repeats.
+# With N = 2 the counter never repeats, and no engine can decide `Endless`.
 COUNTER = """
     EXTENDS Naturals
     CONSTANT N
     VARIABLES x, on
     Init == x = 0 /\\ on = FALSE
-    Next == x' = x + 1 /\\ on' = ~on
+    Next == x' = x + N - 1 /\\ on' = ~on
     Spec == Init /\\ [][Next]_<<x, on>> /\\ WF_x(Next)
     Typed == on \\in BOOLEAN
-    Endless == N > 1 => []<>on
+    Endless == <>(x >= (N - 1) * 1000000000)
 """
 
 
 def stopped(folder, words, is_ready, stop):
-    """Runs `verify` until a line on standard error shows that it is ready, and stops it. No worker may be left."""
+    """Runs `verify` until two lines in a row on standard error show it ready, and stops it. No worker may be left."""
     command = [sys.executable, "-m", "verifier", *map(str, words), "--json", "--out", "d", "--timeout", "100"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=folder, start_new_session=True, **pipes) as process:
-        assert any(map(is_ready, process.stderr))
+        assert any(starmap(is_ready, pairwise(chain([""], process.stderr))))
         workers = psutil.Process(process.pid).children(recursive=True)
         stop(process.pid)
         report = json.loads(process.communicate(timeout=60)[0])
@@ -44,7 +45,7 @@ def as_timeout_does(pid):
 @pytest.mark.parametrize("stop", [as_timeout_does, lambda pid: os.killpg(pid, signal.SIGHUP)], ids=["TERM", "HUP"])
 def test_decided_verdicts_are_kept(write_tla, tmp_path, stop):
     words = ["check", write_tla(COUNTER), "--n", 2, "-p", "Typed", "-p", "Endless"]
-    report = stopped(tmp_path, words, lambda line: "Endless" in line and "Typed" not in line, stop)
+    report = stopped(tmp_path, words, lambda before, line: "Endless" in line and "Typed" not in before, stop)
     typed, endless = report["results"]
     assert (typed["verdict"], endless["verdict"]) == ("holds", "unknown")
     assert "interrupted" in endless["reason"] and "killed" not in endless["reason"]
@@ -53,6 +54,6 @@ def test_decided_verdicts_are_kept(write_tla, tmp_path, stop):
 
 def test_a_sweep_keeps_and_saves_its_verdicts(verify, write_tla, tmp_path):
     words = ["check", write_tla(COUNTER), "--n", "1..2", "-p", "Typed", "-p", "Endless", "--jobs", 2]
-    first, second = stopped(tmp_path, words, lambda line: "n = 1" in line, as_timeout_does)["jobs"]
+    first, second = stopped(tmp_path, words, lambda _, line: "n = 1" in line, as_timeout_does)["jobs"]
     assert (first["exit_code"], second["stopped"]) == (0, "interrupted")
     assert json.loads((tmp_path / "d/Model-1/report.json").read_text()) == first["report"]

@@ -216,3 +216,16 @@ def test_a_promela_certificate_says_what_was_left_out(write_pml, tmp_path):
 def test_an_index_of_format_1_still_opens():
     outcome = api.recheck(Path(__file__).with_name("format-1"))
     assert (outcome.exit_code, [each.name for each in outcome.verdicts]) == (0, ["Inv"])
+
+
+@pytest.mark.parametrize("script", ["", "(check-sat)", "(set-logic QF_LIA)(check-sat)"])
+def test_a_script_that_states_nothing_proves_nothing(saved, script):
+    min(saved.glob("certificates/*.smt2")).write_text(script)
+    rewrite(saved)
+    assert api.recheck(saved).exit_code == 1
+
+
+def test_a_vacuous_proof_is_rechecked_with_its_warning(write_tla, tmp_path):
+    model = api.load(write_tla(COUNTER, "INIT Init NEXT Next PROPERTY Safe"))
+    [warning] = api.recheck(save(api.check(model, ["Safe"], "bdd", certify=True), tmp_path)).warnings
+    assert "initial states alone" in warning

@@ -96,6 +96,7 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], ind
             obligations += [_of_whole(each, part) for each in result.obligations]
         else:
             obligations += _obligations(part, found)
+    worst_part = parts[results.index(worst)]
     deciding = results if worst.verdict is Verdict.HOLDS else [worst]
     proofs = [(part, result) for part, result in zip(parts, results, strict=True) if result.verdict is Verdict.HOLDS]
     unproved = {part.kind for part in parts if found[part.name].verdict is not Verdict.HOLDS}
@@ -105,13 +106,11 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], ind
     return replace(
         worst,
         name=name,
-        reason=worst.reason.replace(parts[results.index(worst)].name, name),
+        reason=worst.reason.replace(worst_part.name, worst_part.conjunct),
         engine=", ".join(distinct([result.engine for result in deciding])),
         seconds=max(result.seconds for result in results),
         k=worst.k if len({result.k for result in deciding}) == 1 else None,
-        depth=min((result.depth for result in results if result.depth is not None), default=None)
-        if worst.verdict is Verdict.BOUNDED
-        else worst.depth,
+        depth=worst.depth if worst.verdict in REFUTED else _depth_of_all(results),
         obligations=tuple(obligations),
         inferred_types=tuple(distinct([each for result in results for each in result.inferred_types])),
         certificate=tuple(_of_whole(each, part) for part, result in proofs for each in result.certificate),
@@ -122,6 +121,12 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], ind
         invariant="",
         checked_by="; ".join(distinct([result.checked_by for result in deciding if result.checked_by])),
     )
+
+
+def _depth_of_all(results: Sequence[Result]) -> int | None:
+    """Within which none of them has a counterexample."""
+    depths = [result.depth for result in results if result.verdict is not Verdict.HOLDS]
+    return None if None in depths else min((depth for depth in depths if depth is not None), default=None)
 
 
 def _of_whole(obligation: Obligation, part: Part) -> Obligation:

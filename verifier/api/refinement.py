@@ -71,7 +71,9 @@ def refine(
     if report.interrupted:
         found |= {name: Result(name, Verdict.UNKNOWN, "portfolio", reason="interrupted") for name in rest}
     elif rest:
+        warnings = report.warnings
         report, decided = decide_parts({to: parts}, rest, clock, decide)
+        report = replace(report, warnings=[*warnings, *report.warnings])
         found |= decided
         share = "only for the induction; the engines decided the rest" if proofs else "but no induction was used"
         report = replace(report, notes=[*report.notes, *(f"{note}, {share}" for note in solver_notes(solver))])

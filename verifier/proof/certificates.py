@@ -61,6 +61,7 @@ def certificate_files(report: Report, folder: Path) -> dict[str, str]:
                 entries.append({"name": each.name, "kind": each.kind.value, "file": each.file})
                 entries[-1]["sha256"] = checksum(files[each.file])
     index = _claims(report, [_source(source, folder) for source in report.sources]) | {"obligations": entries}
+    index["warnings"] = list(report.warnings)
     index |= {"digest": digest(index), "versions": {name: version(name) for name in LIBRARIES}}
     return files | {INDEX: json.dumps(index, indent=1) + "\n"}
 

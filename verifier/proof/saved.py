@@ -42,6 +42,7 @@ class Saved:
                 Obligation(_text(each["name"]), ObligationKind(each["kind"]), Status.UNKNOWN, file=_text(each["file"]))
                 for each in index["obligations"]
             ]
+            self._warnings = _texts(index.get("warnings", []))
             self._checksums = {each["file"]: each["sha256"] for each in index["obligations"]}
             self._sources = [(self._source_path(each), each["sha256"], "bundled" in each) for each in index["sources"]]
             self.verdicts = [(_result(each), _texts(each.get("obligations", []))) for each in index["verdicts"]]
@@ -78,11 +79,12 @@ class Saved:
                 yield change
 
     def warnings(self) -> Iterator[str]:
-        """About sources that cannot speak against the proof. Another release may bundle another text."""
+        """The report's own, and those about sources that cannot speak against the proof."""
+        yield from self._warnings
         for path, expected, is_bundled in self._sources:
             if not os.path.isfile(path):
                 yield f"the source {path} is gone, so it cannot be compared with what was proved"
-            elif is_bundled and (change := _change(path, expected)):
+            elif is_bundled and (change := _change(path, expected)):  # another release may bundle another text
                 yield change
 
     def _report(self, name: str) -> str | None:
