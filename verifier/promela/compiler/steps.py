@@ -58,6 +58,7 @@ class Step:
         self._arrivals: Route = {}
         self._interruptions: set[Stage] = set()
         self._visits: Counter[tuple[Process, p.Node]] = Counter()
+        self._situations: set[Hashable] = set()  # those met at the heads of loops
         self._ends: list[tuple[Term, Store]] = []
 
     @property
@@ -133,7 +134,7 @@ class Step:
         else:
             self._end(terms.and_(at.path, terms.not_(movable)), at.store, process, node)
         self._visits[process, node] += 1
-        if self._visits[process, node] > 1 and options and not self._unrolls(process, node, options):
+        if self._visits[process, node] > 1 and options and not self._unrolls(at, process, node, options):
             self._interruptions.add(stage)
         if stage in self._interruptions:
             if reason is Reason.D_STEP and process.seat.proctype.provided:
@@ -158,7 +159,7 @@ class Step:
             if branch.path is not terms.false:
                 self._move(branch, node, option)
 
-    def _unrolls(self, process: Process, node: p.Node, options: list[Option]) -> bool:
+    def _unrolls(self, at: At, process: Process, node: p.Node, options: list[Option]) -> bool:
         """A node is visited again only from a loop head, so only a head has to be decided."""
         if self._visits[process, node] > MAX_UNROLLING:
             return False
@@ -166,4 +167,22 @@ class Step:
             t.target is node for other in process.seat.proctype.nodes[node.index :] for t in other.transitions
         )
         handshakes = any(len(option.movers) > 1 for option in options)
-        return (not is_head and not handshakes) or (len(options) == 1 and options[0].enabled.op is CONST)
+        if not is_head and not handshakes:
+            return True
+        if len(options) > 1 or options[0].enabled.op is not CONST:
+            return False
+        # Tuning: a loop that will never end is not worth unrolling.
+        situation = (process, node, frozenset(at.store.items()))
+        is_new = situation not in self._situations
+        self._situations.add(situation)
+        return is_new and _leads_out(node)
+
+
+def _leads_out(start: p.Node) -> bool:
+    """Whether some way from the node leaves its atomic sequence."""
+    nodes = [start]
+    for node in nodes:
+        if any(each.hold is p.Hold.NOTHING for each in node.transitions):
+            return True
+        nodes += {each.target for each in node.transitions}.difference(nodes)
+    return False
