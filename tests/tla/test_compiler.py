@@ -102,6 +102,9 @@ MODELS = {
         Init == port \in {22, 8000} /\ n = 0
         Next == /\ n < 2500 /\ n' = n + 1
                 /\ port' = IF n = 2400 THEN port + 443 ELSE IF port > 8000 THEN 80 ELSE port""",
+    "a universal guard over unknown members": r"""VARIABLE x
+        Init == x \in 0..3
+        Next == (\A k \in {2, x} : 2 \div k > 1) /\ x' = x""",
     "arguments by name": r"""VARIABLES x, y
         Set(v, e) == v' = e
         Twice(A) == A /\ A
@@ -172,6 +175,11 @@ FORMULAS = [
     r"s \subseteq {k \in Nat : 6 \div (3 - k) > 3}",
     r"q \in Seq({k \in Nat : 2 \div (2 - k) = 0})",
     r"n \in {1} \cup {k \in Nat : 2 \div (k - 1) > 0}",
+    r"\E k \in {2, n} : 2 \div k = 1",
+    r"\A j \in 0..2, k \in {2, n} : 2 \div (j - k + 1) > 0",
+    r"LET At(f, k) == f[k] IN At([k \in 0..2 |-> 2 \div k], n) = 1",
+    r"LET f == [k \in 0..2 |-> 2 \div k] IN (IF s = {} THEN f ELSE q)[n] = 1",
+    r"n \in DOMAIN [k \in 0..1 |-> 2 \div k]",
     r"[q EXCEPT ![3][2 \div n] = 0] = q",
 ]
 

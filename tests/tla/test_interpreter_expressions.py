@@ -44,6 +44,7 @@ def evaluate(tmp_path_factory):
         ("First(1, Broken)", "1"),
         ("LET unused == Broken IN 2", "2"),
         (r"FALSE /\ Broken", "FALSE"),
+        (r"\E a, b \in 1..2 : 1 \div (a - b + 1) = 0", "TRUE"),
         ("Guarded(First, 0)", "0"),
         ("Twice(LAMBDA n : n * n, 3)", "81"),
         ("<<Sum(3000), Total(3000, 0), Even(101), fib[80]>>", "<<4501500, 4501500, FALSE, 23416728348467685>>"),

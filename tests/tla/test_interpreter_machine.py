@@ -18,7 +18,9 @@ Set(target, value) == target = value
 Bump(v) == v' = v + 1
 Both(A, B) == A /\ B
 With(F(_), v) == F(v)
-RECURSIVE Upto(_)
+RECURSIVE Upto(_), Below(_, _), Positive(_)
+Below(v, n) == v = n \/ (n > 0 /\ Below(v, n - 1))
+Positive(v) == v = 1 \/ (v > 1 /\ Positive(v - 1))
 Upto(n) == x' = n \/ (n > 0 /\ Upto(n - 1))
 """
 
@@ -40,6 +42,7 @@ def machine_of(write_tla):
         (r"Both(x' = 1 \/ x' = 2, With(Bump, y))", {(1, 1), (2, 1)}),
         (r"LET next == x' + 1 IN (x' = 1 \/ x' = 2) /\ y' = next", {(1, 2), (2, 3)}),
         (r"LET sum == x + y IN sum = 0 /\ x' \in 1..2 /\ y' = 1 /\ sum' = sum + 3", {(2, 1)}),
+        (r"Below(x', 2) /\ Below(y', 0) /\ Positive(x')", {(1, 0), (2, 0)}),
         (r"Upto(2) /\ y' = 0", {(0, 0), (1, 0), (2, 0)}),
         (r"\A i \in 1..2 : IF i = 1 THEN x' \in 1..2 ELSE y' = x'", {(1, 1), (2, 2)}),
         (r"(x = 0 => x' = 3) /\ (x = 1 => x' = 2) /\ CASE y = 1 -> FALSE [] OTHER -> y' = 1", {(3, 1)}),
@@ -176,4 +179,4 @@ def test_an_except_outside_the_domain_is_a_warning_once_for_each_place(machine_o
     assert machine.warnings() == []
     for _ in range(3):
         ((state, _, _),) = machine.moves(state)
-    assert machine.warnings() == ['Model.tla:13: an EXCEPT changes nothing, as "cuont" is outside the domain']
+    assert machine.warnings() == ['Model.tla:15: an EXCEPT changes nothing, as "cuont" is outside the domain']

@@ -6,7 +6,7 @@ every branch, so an undefined branch fails even when another one is true.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -104,11 +104,19 @@ class ActionEvaluator(Evaluator):
                 (held, partial(self._bound, expr, scope, row)) for held, row in self.witnesses(expr, scope)
             )
         if type(expr) is s.Quantified and expr.binder is Binder.FORALL:
-            rows = binders.rows(self.algebra, self.domains(expr.bindings, scope))
-            return self._all(
-                [partial(self._implied, held, partial(self._bound, expr, scope, row)) for held, row in rows]
-            )
+            return self._for_all(expr, scope)
         return self._guard(self.truth(expr, scope))
+
+    def _for_all(self, expr: s.Quantified, scope: Scope) -> list[Outcome]:
+        algebra, domains = self.algebra, self.domains(expr.bindings, scope)
+
+        def holds(row: Sequence[Sym]) -> Term:
+            return self.terms.any(outcome.guard for outcome in self._bound(expr, scope, tuple(row)))
+
+        if binders.has_loose_members(algebra, domains) and level_of(expr, scope) < self._assigning_level():
+            return self._guard(binders.quantify(algebra, domains, holds, every=True))
+        rows = binders.in_turn(algebra, domains)
+        return self._all([partial(self._implied, held, partial(self._bound, expr, scope, row)) for held, row in rows])
 
     def is_initial(self, expr: s.Expr) -> Term:
         """An initial condition as a test of the current state."""
@@ -135,7 +143,8 @@ class ActionEvaluator(Evaluator):
         return self.outcomes(expr.body, binders.bind(self.algebra, scope, expr.bindings, row))
 
     def _reference_outcomes(self, expr: s.Call | s.ParameterRef, scope: Scope) -> list[Outcome]:
-        if getattr(self.operator(expr, scope), "is_recursive", False) and expr.level < self._assigning_level():
+        is_recursive = getattr(self.operator(expr, scope), "is_recursive", False)
+        if is_recursive and level_of(expr, scope) < self._assigning_level():
             return self._guard(self.truth(expr, scope))
         meaning = self.meaning(expr, scope)
         if type(meaning) is not Deferred:

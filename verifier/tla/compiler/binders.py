@@ -9,9 +9,9 @@ from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra, TooMany
 from verifier.tla.compiler.function_operators import as_sequence
 from verifier.tla.compiler.lazy_sets import Functions, Interval
 from verifier.tla.compiler.merging import either, merge
-from verifier.tla.compiler.ordering import precedes
+from verifier.tla.compiler.ordering import precedes, where_least
 from verifier.tla.compiler.scope import Scope
-from verifier.tla.compiler.symbolic import Guarded, Sym
+from verifier.tla.compiler.symbolic import CONCRETE, Guarded, Sym
 from verifier.tla.syntax import Binding
 
 LISTED_CHOICES = 64  # tuning: CHOOSE compares a member that has more possible values, rather than listing them
@@ -23,6 +23,37 @@ def rows(algebra: Algebra, domains: Sequence[Sym]) -> list[Row]:
     if len(domains) == 1:
         return [(held, (member,)) for held, member in algebra.members(domains[0])]
     return algebra.product([algebra.members(domain) for domain in domains], MAX_MEMBERS)
+
+
+def in_turn(algebra: Algebra, domains: Sequence[Sym]) -> list[Row]:
+    """The rows as a quantifier takes them in TLC, where the first binding changes fastest."""
+    return [(held, row[::-1]) for held, row in rows(algebra, domains[::-1])]
+
+
+def has_loose_members(algebra: Algebra, domains: Sequence[Sym]) -> bool:
+    listed = (algebra.members(domain) for domain in domains)
+    return any(len(members) > 1 and type(members[-1][1]) not in CONCRETE for members in listed)
+
+
+def quantify(algebra: Algebra, domains: Sequence[Sym], test: Callable[[Sequence[Sym]], Term], every: bool) -> Term:
+    """Whether every (or some) row passes. The least row that decides or is undefined ends the evaluation."""
+    terms = algebra.terms
+    if not has_loose_members(algebra, domains):
+        return algebra.short_circuit(in_turn(algebra, domains), test, every)
+
+    def with_last(member: Sym) -> Term:
+        return quantify(algebra, domains[:-1], lambda row: test((*row, member)), every)
+
+    deciding, ends, failures = [], [], []
+    for held, member in algebra.members(domains[-1]):
+        passes, failure = algebra.isolated(with_last, member)
+        decides = terms.false if passes is None else terms.not_(passes) if every else passes
+        deciding.append(terms.and_(held, decides))
+        ends.append((terms.and_(held, terms.or_(decides, failure)), member))
+        failures.append(failure)
+    if any(failure is not terms.false for failure in failures):
+        algebra.require(terms.not_(terms.any(where_least(algebra, ends, failures))))
+    return terms.all(map(terms.not_, deciding)) if every else terms.any(deciding)
 
 
 def bind(algebra: Algebra, scope: Scope, bindings: Sequence[Binding], values: Sequence[Sym]) -> Scope:

@@ -20,7 +20,7 @@ from verifier.tla.compiler.lazy_sets import (
     Strings,
     is_listed,
 )
-from verifier.tla.compiler.ordering import precedes
+from verifier.tla.compiler.ordering import where_least
 from verifier.tla.compiler.symbolic import (
     CONCRETE,
     Guarded,
@@ -150,19 +150,8 @@ class Clashes:
 
     def _least_outside(self, values: Sym, others: Sym) -> list[Guarded]:
         terms, members = self._terms, self._algebra.members(values)
-        return self._least([(terms.and_(held, terms.not_(self._has(others, m))), m) for held, m in members])
-
-    def _least(self, members: list[Guarded]) -> list[Guarded]:
-        """Narrows each member's condition to where it is the least. The known ones come first and in order."""
-        terms = self._terms
-        loose = [(held, member) for held, member in members if type(member) not in CONCRETE]
-        least, none_yet = [], terms.true
-        for held, member in members:
-            rivals, is_least = (loose, none_yet) if type(member) in CONCRETE else (members, terms.true)
-            beaten = (terms.and_(there, precedes(self._algebra, rival, member)) for there, rival in rivals)
-            least.append((terms.and_(held, is_least, terms.not_(terms.any(beaten))), member))
-            none_yet = terms.and_(none_yet, terms.not_(held))
-        return least
+        outside = [(terms.and_(held, terms.not_(self._has(others, m))), m) for held, m in members]
+        return list(zip(where_least(self._algebra, outside), (member for _, member in members), strict=True))
 
     def _has(self, values: Sym, element: Sym) -> Term:
         """It records no failure, as the operator in hand does that."""
@@ -291,7 +280,7 @@ class Clashes:
             (terms.and_(held, terms.or_(stop, terms.not_(self._has(large, member)))), member)
             for (held, member), stop in zip(members, stops, strict=True)
         ]
-        return terms.any(terms.and_(first, stop) for (first, _), stop in zip(self._least(ends), stops, strict=True))
+        return terms.any(where_least(algebra, ends, stops))
 
 
 def _union(outlines: Iterable[int]) -> int:

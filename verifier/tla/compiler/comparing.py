@@ -9,6 +9,7 @@ from verifier.core.terms import Term
 from verifier.tla.compiler import function_operators as functions
 from verifier.tla.compiler import set_operators as sets
 from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.binders import quantify
 from verifier.tla.compiler.clashes import Clashes
 from verifier.tla.compiler.lazy_sets import Joined, is_listed
 from verifier.tla.compiler.symbolic import Sym, from_term
@@ -55,7 +56,9 @@ class Comparing:
     def _subset(self, a: Sym, b: Sym) -> Sym:
         a, b = sets.as_set(self._algebra, a), sets.as_set(self._algebra, b)
         self._forbid(self._clashes.within(a, b))
-        return from_term(self._algebra.subset(a, b))
+        if is_listed(b):
+            return from_term(self._algebra.subset(a, b))
+        return from_term(quantify(self._algebra, [a], lambda row: self._algebra.contains(b, *row), every=True))
 
     def _union(self, a: Sym, b: Sym) -> Sym:
         a, b = sets.as_set(self._algebra, a), sets.as_set(self._algebra, b)

@@ -14,7 +14,6 @@ from verifier.tla.compiler import binders, function_operators, set_operators
 from verifier.tla.compiler.algebra import Algebra
 from verifier.tla.compiler.comparing import Comparing
 from verifier.tla.compiler.lazy_sets import Filtered
-from verifier.tla.compiler.merging import merge
 from verifier.tla.compiler.operators import STRICT
 from verifier.tla.compiler.references import Constants, References
 from verifier.tla.compiler.scope import (
@@ -94,7 +93,7 @@ class Evaluator(References):
             return self.value(spelt, scope)
         strict = STRICT.get(op)
         if strict is not None:
-            operand = self.value if op is Op.DOMAIN else self.whole
+            operand = self._lazily if op is Op.DOMAIN else self.whole
             operands = [operand(argument, scope) for argument in arguments]
             checked = self._comparing.operators.get(op)
             return checked(*operands) if checked and LOOSELY not in scope else strict(algebra, *operands)
@@ -140,7 +139,8 @@ class Evaluator(References):
         return [*taken, (none, expr.other)]
 
     def _branches(self, arms: list[Guarded], scope: Scope) -> Sym:
-        return merge(self.algebra, [(held, self.algebra.under(held, self.value, arm, scope)) for held, arm in arms])
+        cases = [(held, self.algebra.under(held, self.value, arm, scope)) for held, arm in arms]
+        return function_operators.merge_lazily(self.algebra, cases)
 
     def _record(self, expr: s.Record, scope: Scope) -> Sym:
         fields = [(name, self.whole(field, scope)) for name, field in expr.fields]
@@ -188,8 +188,9 @@ class Evaluator(References):
             return algebra.truth(body((member,)))
 
         if binder is Binder.FORALL or binder is Binder.EXISTS:
-            rows = binders.rows(algebra, domains)
-            return from_term(algebra.short_circuit(rows, lambda r: algebra.truth(body(r)), binder is Binder.FORALL))
+            return from_term(
+                binders.quantify(algebra, domains, lambda r: algebra.truth(body(r)), binder is Binder.FORALL)
+            )
         if binder is Binder.CHOOSE:
             return binders.choose(algebra, self._sortable(domains[0], scope), test)
         if binder is Binder.MAP:
@@ -206,6 +207,8 @@ class Evaluator(References):
 
     def _lazily(self, expr: s.Expr, scope: Scope) -> Sym:
         """A function that has a name, or is applied at once, fails only at the keys where it is applied."""
+        if type(expr) is s.Let or type(expr) is s.Labelled:
+            return self._lazily(expr.body, self.let_scope(expr, scope) if type(expr) is s.Let else scope)
         if type(expr) is not s.Quantified or expr.binder is not Binder.FUNCTION:
             return self.value(expr, scope)
         domain, at = self._keyed(expr, scope, scope)

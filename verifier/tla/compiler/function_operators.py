@@ -54,6 +54,18 @@ def apply(algebra: Algebra, function: Sym, key: Sym) -> Sym:
     return merge(algebra, [(test, table[candidate][1]) for test, candidate in matches])
 
 
+def merge_lazily(algebra: Algebra, given: Iterable[Guarded]) -> Sym:
+    """As `merge`, but functions that are computed key by key stay so."""
+    cases = [(held, value) for held, value in given if value is not None]
+    kinds = {kind_of(value) if type(value) is not Mixed else None for _, value in cases}
+    if len(cases) < 2 or kinds != {Kind.FUNCTION} or all(type(value) is not LazyFunction for _, value in cases):
+        return merge(algebra, cases)
+    return LazyFunction(
+        merge(algebra, [(held, domain(algebra, value)) for held, value in cases]),
+        lambda key: merge(algebra, [(held, algebra.under(held, apply, algebra, value, key)) for held, value in cases]),
+    )
+
+
 def update(
     algebra: Algebra, function: Sym, key: Sym, replace: Callable[[Sym], Sym], look_up: Callable[[Sym, Sym], Term] | None
 ) -> Sym:

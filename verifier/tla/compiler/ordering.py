@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 
 from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import Algebra
@@ -28,6 +28,21 @@ def precedes(algebra: Algebra, a: Sym, b: Sym) -> Term:
             elif sort_key(_EXAMPLES.get(kind, x)) < sort_key(_EXAMPLES.get(other, y)):
                 ways.append(both)
     return terms.any(ways)
+
+
+def where_least(algebra: Algebra, members: Sequence[Guarded], also: Sequence[Term] = ()) -> Iterator[Term]:
+    """For each of `algebra.members`, under narrower conditions: where it is the least, and its `also` is true."""
+    terms = algebra.terms
+    loose = [(held, member) for held, member in members if type(member) not in CONCRETE]
+    none_yet = terms.true
+    for index, (held, member) in enumerate(members):
+        rivals, is_first = (loose, none_yet) if type(member) in CONCRETE else (members, terms.true)
+        wanted = terms.and_(held, is_first, *also[index : index + 1])
+        possible = (rival for rival in rivals if wanted is not terms.false and rival[0] is not terms.false)
+        yield terms.and_(
+            wanted, *[terms.implies(there, terms.not_(precedes(algebra, r, member))) for there, r in possible]
+        )
+        none_yet = terms.and_(none_yet, terms.not_(held))
 
 
 def _within_kind(algebra: Algebra, kind: Kind, a: Sym, b: Sym) -> Term:

@@ -140,8 +140,9 @@ class Actions:
         calls = self.translator.calls
         if calls.is_written_in_place(operator, call.arguments, scope):
             self._test(call, scope)
-        else:
-            self.translator.out.loop("_", calls.invoke(operator, call.arguments, scope, (self, self.solutions)).text)
+            return
+        with calls.by_name(operator, call.arguments, scope, self.assigns) as (special, arguments):
+            self.translator.out.loop("_", calls.invoke(special, arguments, scope, (self, self.solutions)).text)
 
     def _generator(self, expr: Expr, scope: Scope) -> str:
         with self.translator.out.function() as name:
@@ -240,7 +241,7 @@ class Actions:
         if not may_assign and not out.is_deep:
             holds = out.store("True")
             with out.block():
-                _, inner = binders.loop(translator, expr.bindings, scope)
+                _, inner = binders.loop(translator, binders.in_turn(expr), scope)
                 out.write(f"{holds} = False")
                 with self.attempt():
                     self.solve(expr.body, inner)
@@ -248,9 +249,10 @@ class Actions:
                 out.write(f"if not {holds}: break")
             out.require(holds)
             return
-        domain, member = binders.domain_of(translator, expr.bindings, scope), out.fresh()
+        bindings = binders.in_turn(expr)
+        domain, member = binders.domain_of(translator, bindings, scope), out.fresh()
         with out.function(member) as body:
-            self.solutions(expr.body, binders.bind(translator, expr.bindings, member, scope))
+            self.solutions(expr.body, binders.bind(translator, bindings, member, scope))
         conjuncts = f"[{out.call(partial, body, member)} for {member} in {binders.in_order(translator, domain)}]"
         solutions = out.call(search.conjoin, self._state(scope), conjuncts)
         if may_assign:

@@ -33,6 +33,11 @@ def domain_of(translator: Translator, bindings: Sequence[Binding], scope: Scope)
     return Code(out.store(out.call(lazy.Product, "None", *(code.text for code in domains))), Kind.COLLECTION)
 
 
+def in_turn(expr: ast.Quantified) -> tuple[Binding, ...]:
+    """A quantifier's bindings, the outermost first. In TLC the one that is written first changes fastest."""
+    return expr.bindings[::-1]
+
+
 def bind(translator: Translator, bindings: Sequence[Binding], member: str, scope: Scope) -> Scope:
     """The scope in which the bindings' names stand for the parts of a member of their domain."""
     out = translator.out
@@ -111,6 +116,8 @@ def translate(
     out, bindings, compare = translator.out, expr.bindings, translator.comparer(scope)
     if isinstance(expr, ast.Quantified) and (outsider := outsider_of(expr)):
         return _outsider(translator, outsider, scope)
+    if isinstance(expr, ast.Quantified) and expr.binder in (Binder.FORALL, Binder.EXISTS):
+        bindings = in_turn(expr)
     domain = domain_of(translator, bindings, scope)
     result = out.fresh()
 

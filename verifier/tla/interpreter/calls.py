@@ -6,7 +6,8 @@ remembers its value. Only if it is read in another state, as under a prime, is t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ class Calls:
         self.out = translator.out
         self.facts = translator.facts
         self._top_level: dict[Definition, Operator] = {}
+        self._special: dict[Definition | None, Operator] = {}  # the copies that `by_name` is writing
 
     def level(self, expr: Expr, scope: Scope) -> Level:
         facts = self.facts.of(expr)
@@ -81,6 +83,37 @@ class Calls:
                 names[parameter] = Operator((), argument, scope, self.out.reserve(), is_stable=is_stable)
         return operator.scope.in_step_of(scope).bind(names)
 
+    @contextmanager
+    def by_name(
+        self, operator: Operator, arguments: Sequence[Expr], scope: Scope, changing: Level
+    ) -> Iterator[tuple[Operator, Sequence[Expr]]]:
+        """A copy of a recursive action with the arguments that may assign put in place, and the other arguments.
+
+        The calls inside it use the same copy, if they pass those arguments on unchanged.
+        """
+        given = dict(zip(operator.parameters, arguments, strict=True))
+        named = {name: argument for name, argument in given.items() if self.level(argument, scope) >= changing}
+        others = {name: argument for name, argument in given.items() if name not in named}
+        inner = self._substitute(replace(operator, parameters=tuple(named)), list(named.values()), scope, changing)
+        if special := self._special.get(operator.definition):
+            is_same = special.parameters == tuple(others) and all(
+                inner.names[n] is special.scope.names[n] for n in named
+            )
+            yield (
+                (special, list(others.values()))
+                if is_same and special.scope.has_step_of(scope)
+                else (operator, arguments)
+            )
+        elif named:
+            special = replace(operator, parameters=tuple(others), scope=inner, home=self.out.reserve(), functions={})
+            self._special[operator.definition] = special
+            try:
+                yield special, list(others.values())
+            finally:
+                del self._special[operator.definition]
+        else:
+            yield operator, arguments
+
     def translate(self, expr: ast.Call | ast.ParameterRef, scope: Scope) -> Code:
         meaning = self.meaning(expr, scope)
         if isinstance(meaning, Code):
@@ -97,7 +130,7 @@ class Calls:
             if meaning.is_recursive:
                 return self.translator.refuse("a recursive operator that primes its argument is not supported")
             inner = self._substitute(meaning, expr.arguments, scope, Level.TEMPORAL)
-            return self.translator.translate(meaning.body, inner)
+            return self.translator.translate(meaning.body, inner, is_applied=True)
         call = self.invoke(meaning, expr.arguments, scope)
         return Code(self.out.store(call.text), call.kind)
 
@@ -170,7 +203,7 @@ class Calls:
         def body() -> Code:
             if operator.is_recursive and names:
                 return Code(self.translator.expect(operator.body, scope, Kind.VALUE), Kind.VALUE)
-            return self.translator.translate(operator.body, scope, is_applied=operator.definition is not None)
+            return self.translator.translate(operator.body, scope, is_applied=True)
 
         if operator.home and not (names or search or operator.is_recursive):
             with self.out.at(home):
@@ -205,7 +238,7 @@ class Calls:
 
     def _thunk(self, expr: Expr, scope: Scope, kind: Kind | None = None) -> Passed:
         def body() -> Code:
-            code = self.translator.translate(expr, scope)
+            code = self.translator.translate(expr, scope, is_applied=True)
             return self.translator.convert(code, kind or code.kind)
 
         return Passed(*self._remembered(body))
@@ -219,7 +252,7 @@ class Calls:
             if not isinstance(meaning, Operator):
                 return meaning
         if is_strict or isinstance(argument, ast.Literal):
-            return self.translator.translate(argument, scope)
+            return self.translator.translate(argument, scope, is_applied=True)
         return self._thunk(argument, scope)
 
     def closure(self, operator: Expr, scope: Scope, result: Kind, takes_thunks: bool = False) -> Passed:

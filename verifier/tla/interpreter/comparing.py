@@ -55,14 +55,19 @@ class Strict(Loose):
     def unequal(self, a: Value, b: Value) -> bool:
         if type(a) is ModelValue and a.is_plain:
             return False
-        if type(a) is tuple and type(b) is tuple and len(a) != len(b):
-            return False
-        if type(a) is frozenset and type(b) is frozenset and len(a) != len(b):
-            return False
-        kinds = self._kinds
-        if kinds.is_mixed(kinds.outline(a) | kinds.outline(b)) and kinds.clash(a, b):
+        if self._may_clash(a, b) and self._kinds.clash(a, b):
             self._stop(a, b)
         return False
+
+    def _may_clash(self, a: Value, b: Value) -> bool:
+        if isinstance(a, tuple | Function) and isinstance(b, tuple | Function):
+            if len(a.pairs if isinstance(a, Function) else a) != len(b.pairs if isinstance(b, Function) else b):
+                return False
+            if type(a) is tuple and type(b) is tuple:
+                return next((self._may_clash(x, y) for x, y in zip(a, b, strict=True) if x != y), False)
+        elif type(a) is frozenset and type(b) is frozenset and len(a) != len(b):
+            return False
+        return self._kinds.is_mixed(self._kinds.outline(a) | self._kinds.outline(b))
 
     def absent(self, value: Value, members: frozenset[Value]) -> bool:
         if not members or (type(value) is ModelValue and value.is_plain):

@@ -287,7 +287,10 @@ class Union(LazySet):
 
 
 def _all_in(compare: Loose, items: Iterable[Value], values: Collection) -> bool:
-    return all(has(compare, item, values) for item in dict.fromkeys(items))
+    distinct = dict.fromkeys(items)
+    if isinstance(values, frozenset) and values.issuperset(distinct):
+        return True
+    return all(has(compare, item, values) for item in distinct)
 
 
 def is_subset(compare: Loose, left: Collection, right: Collection) -> bool:
@@ -304,19 +307,18 @@ class LazyFunction:
         self._values: dict[Value, Value] = {}
         self._built: Value | None = None
 
-    def at(self, key: Value) -> Value:
+    def at(self, key: Value, is_member: bool = False) -> Value:
         value = self._values.get(key)
         if value is None:
-            if not has(self._compare, key, self.domain):
+            if not is_member and not has(self._compare, key, self.domain):
                 raise EvaluationError(f"{abbreviated(key)} is outside the function's domain")
             value = self._values[key] = self.compute(key)
         return value
 
     def build(self) -> Value:
         if self._built is None:
-            self._built = function(
-                {key: self.at(key) for key in members(self.domain, self._compare.order, BUILD_LIMIT)}
-            )
+            keys = members(self.domain, self._compare.order, BUILD_LIMIT)
+            self._built = function({key: self.at(key, is_member=True) for key in keys})
         return self._built
 
 
