@@ -187,3 +187,13 @@ def test_what_cannot_be_asked_is_refused(verify, words, message):
     run = verify(*words.split())
     assert run.code == 2
     assert message in run.err
+
+
+@pytest.mark.parametrize(
+    "words", [["check", "-p", "FALSE"], ["induct", "--inv", "FALSE"], ["refine", "--to", r"x = 1 /\ [][FALSE]_x"]]
+)
+def test_a_proof_with_no_initial_state_has_a_warning(verify, write_tla, words):
+    model = write_tla(COUNTER.format(assumption=r"N \in Nat").replace("x = 0", r"x = 0 /\ x > N"))
+    run = verify(words[0], model, "--n", "all", *words[1:], "--json")
+    assert run.code == 0
+    assert "no initial state" in " ".join(json.loads(run.out)["warnings"])

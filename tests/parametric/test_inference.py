@@ -67,7 +67,7 @@ def test_lemmas_are_ordered_along_a_ring():
 def test_a_variable_may_hold_a_member_or_none(write_tla):
     body = r"""
         CONSTANTS P, Boss, None
-        ASSUME Boss \in P
+        ASSUME Boss \in P /\ None \notin P
         VARIABLES owner, busy, home
         Init == owner = None /\ busy = {} /\ home = Boss
         Take(p) == owner = None /\ owner' = p /\ busy' = busy \cup {p}

@@ -14,6 +14,7 @@ EWD840 = Path(__file__).parents[2] / "encodings" / "ewd840" / "EWD840.tla"
 
 LOCK_SERVER = r"""
     CONSTANTS Client, Nobody
+    ASSUME Nobody \notin Client
     VARIABLES owner, mail, inside
     Message == [kind : {"request", "grant", "release"}, client : Client]
     Note(kind, c) == [kind |-> kind, client |-> c]
@@ -127,7 +128,25 @@ def test_consensus_needs_its_quorums_to_meet(write_tla):
     [
         ("S", r"Nil \notin S", "S # {}", "fails"),
         ("S", r"Nil \notin S", "S = {}", "fails"),
-        ("S", r"Nil \notin S", r'\A s \in S : s # Nil /\ s # "Nil" /\ s # 0', "holds"),
+        ("S", r"Nil \notin S", r"\A s \in S : s # Nil", "holds"),
+        ("S", r"S \subseteq S", r"Nil \notin S", "fails"),
+        ("S", r"Nil \notin S", r'\A s \in S : s # "a"', "undefined"),
+        ("S", r'"a" \notin S', r'\A s \in S : s # "a"', "holds"),
+        ("S", r'"a" \notin S', r'\A s \in S : s # "b"', "fails"),
+        ("S", r'Nil \in S \/ "a" \notin S', r'\A s \in S : s # "a" \/ TRUE', "undefined"),
+        ("S", r"0 \notin S", r"1 \notin S", "fails"),
+        ("S", r"1 \in S /\ 2 \in S", r"\E s, t \in S : s # t", "holds"),
+        ("S", r"1 \in S", r"\E s \in S : s \in 0..99", "holds"),
+        ("S", r"TRUE \notin S", r"FALSE \notin S", "fails"),
+        ("S F", r"1 \in S /\ F \in [S -> {0}]", "F[1] = 0", "holds"),
+        ("S T", r"S \cap T # {}", r"\E s \in S : s \in T", "holds"),
+        ("S T", r"Cardinality(S \cap T) > 0", r"S \cap T = {}", "fails"),
+        ("S T", r"Nil \notin S \cup T", r"S \cap T \subseteq S", "undefined"),
+        ("S T", r"S \cup T # {}", r"S \cap T \subseteq S", "holds"),
+        ("S", r"Nil \notin Nat \ S", r"0 \in S \/ TRUE", "undefined"),
+        ("S T", r"\A s \in S : s \notin T", r"S \cap T = {}", "holds"),
+        ("S T U", r"U \subseteq S /\ U \subseteq T", "U = {}", "fails"),
+        ("S T U", r"U \subseteq S /\ U \subseteq T", r"\A u \in U : u \in T", "holds"),
         ("S", r"Nil \notin S", r"(CHOOSE s \in S : TRUE) \in S", "undefined"),
         ("S", r"\E s \in S : TRUE", r"(CHOOSE s \in S : TRUE) \in S", "holds"),
         ("S", r"\E s \in S : TRUE", r"(CHOOSE s \in S : TRUE) = (CHOOSE t \in S : TRUE)", "holds"),
@@ -154,14 +173,71 @@ def test_only_the_assumptions_limit_a_constant(small, names, assume, goal, verdi
 
 def test_assumptions_are_listed_and_may_be_unsatisfiable(small):
     encoding = small("S N", r"IsFiniteSet(S) /\ N \in Nat /\ Nil \in S").encoding
-    assert encoding.assumptions[0].startswith("S is any set of model values")
-    assert encoding.assumptions[1:] == (r"N \in Nat", r"Nil \in S")
+    assert encoding.assumptions == ("S is any set, finite or not", r"N \in Nat", r"Nil \in S")
     assert encoding.set_aside == ("IsFiniteSet(S)",)
-    assert not is_satisfiable(encoding.assumptions_script(), Checker.Z3)
+    assert is_satisfiable(encoding.assumptions_script(), Checker.Z3)
+    assert not is_satisfiable(small(assume=r"Nil \in S /\ S = {}").encoding.assumptions_script(), Checker.Z3)
 
 
-def test_assumptions_that_leave_only_the_empty_set_do_not_count_as_satisfiable(small):
-    assert not is_satisfiable(small("S T", r"S \ T = {}").encoding.assumptions_script(), Checker.Z3)
+def test_an_assumption_that_gives_only_a_type_is_listed(small):
+    stated = r"\A q \in Q : q \subseteq S /\ Cardinality(q) > 1"
+    encoding = small("S Q", stated).encoding
+    assert stated in encoding.set_aside
+    assert stated in encoding.assumptions
+
+
+@pytest.mark.parametrize("value", ["{}", "{1, 2}", "{S}", "<<>>", "<<1, Nil>>", '[a |-> "b"]', r"[s \in S |-> 0]"])
+def test_an_open_set_may_hold_any_value(small, value):
+    model = small("S T", rf"Nil \notin S /\ {value} \in T")
+    assert model.verdict([], "T = {}") == "fails"
+
+
+@pytest.mark.parametrize(
+    ("goal", "is_defined"),
+    [
+        ('x # "a"', False),
+        ("x # TRUE", False),
+        ("x # {}", False),
+        ("x # Nil", True),
+        (r'x \notin {"a"}', False),
+        (r'"a" \notin Nat', False),
+        (r"Nil \notin Nat", True),
+        (r'{x} \cap {"a"} = {}', False),
+        (r'{x} \ {"a"} = {x}', False),
+        (r'~({x} \subseteq {"a"})', False),
+        (r'x \in {x} \cup {"a"}', False),
+        (r'x \in {x, "a"}', False),
+        (r'x \in UNION {{x}, {y \in {"a"} : x > 0}}', False),
+        (r'x \in {IF y = 0 THEN x ELSE "a" : y \in 0..N}', False),
+        (r'"a" \notin {y \in Nat : FALSE}', False),
+        (r"x \notin [a : {}]", False),
+        (r"[y \in {Nil} |-> 0] \notin [a : {0}]", False),
+        ('{{x}} # {{"a"}}', False),
+        ('[a |-> x] # [a |-> "a"]', False),
+        ('[a |-> x] # [b |-> "a"]', True),
+        ("[a |-> x] # <<x>>", False),
+        ('<<1, x>> # <<2, "a">>', True),
+        ('<<x, 1>> # <<2, "a">>', False),
+        (r'[y \in 0..N |-> x] # [y \in 0..N |-> "a"]', False),
+        ('[<<x>> EXCEPT !["a"] = 0] = <<x>>', False),
+        ('(IF x > 0 THEN x ELSE "a") # 0', False),
+        ('x > 0 => (IF x > 0 THEN x ELSE "a") # 0', True),
+    ],
+)
+def test_values_of_different_kinds_are_not_compared(small, goal, is_defined):
+    assert small("N", r"N \in Nat").verdict([], goal) == ("holds" if is_defined else "undefined")
+
+
+def test_a_typed_model_value_is_compared_only_with_its_type(write_tla):
+    body = "CONSTANTS S, P, Q, R\nVARIABLE x\nTypeOK == x \\subseteq S\nInit == x = {}\nNext == x' = x"
+    model = Opened(write_tla(body, "CONSTANTS P = A_1 Q = A_2 R = B_1"), "S")
+    assert [model.verdict([], goal) for goal in ("P # Q", "P # R", r"P \notin x")] == ["holds", *["undefined"] * 2]
+
+
+def test_a_string_beside_an_open_set_stays_a_string(small):
+    model = small(assume=r'"a" \notin S /\ Nil \in S')
+    goal = r"""ENABLED (x' \in {"a", "b"} \cup S /\ x' \notin {"a", "b"} /\ x' # Nil)"""
+    assert model.verdict([], goal) == "fails"
 
 
 @pytest.mark.parametrize(

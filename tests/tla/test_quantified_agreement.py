@@ -23,7 +23,7 @@ EXTENDS Integers, TLC
 CONSTANTS {constants}
 {assumptions}
 VARIABLES n, who, some, count, ring, mail, view, groups
-Message == [kind : {{"ask"}}, from : S] \cup [kind : {{"stop", "go"}}] \cup (S \X (0..N))
+Message == [kind : {{"ask"}}, from : S] \cup [kind : {{"stop", "go"}}] \cup [to : S, at : 0..N]
 TypeOK == /\ n \in 0..N /\ who \in S \cup {{Nil}} /\ some \subseteq S /\ count \in [S -> 0..2]
           /\ ring \in [1..N -> BOOLEAN] /\ mail \subseteq Message /\ view \in [S -> SUBSET S]
           /\ groups \subseteq SUBSET S
@@ -55,7 +55,7 @@ GRAMMAR = {
         ; <msg>.kind = "ask"; ring = <<<bool>, <bool>>>; [ring EXCEPT ![<int>] = ~@] = ring; <any> \in <set>
         ; ENABLED (n' \in <ints> /\ n' > <int>); ENABLED <<\E X \in <set> : who' = X /\ <bool X:one>>>_who""",
     "int": r"""n; N; 0; 1; 2 | <int> + <int>; <int> - <int>; -<int>; 2 * <int>; <int> % <int>; <int> \div 2
-        ; <fun>[<one>]; IF <bool> THEN <int> ELSE <int>; CASE <bool> -> <int> [] <bool> -> <int>; <msg>[2]
+        ; <fun>[<one>]; IF <bool> THEN <int> ELSE <int>; CASE <bool> -> <int> [] <bool> -> <int>; <msg>.at
         ; LET X == <int> IN <int X:int>; Twice(LAMBDA X : <int X:int>, <int>); <<<int>, <int>>>[<int>]
         ; CHOOSE X \in <ints> : <bool X:int>; [[a |-> <int>, b |-> <fun>] EXCEPT !.b[<one>] = @ + 1].b[<one>]""",
     "one": r"who; who; Nil | IF <bool> THEN <one> ELSE <one>; <msg>.from; CHOOSE X \in <set> : <bool X:one>",
@@ -66,10 +66,11 @@ GRAMMAR = {
     "sets": r"groups; {S} | {view[X] : X \in S}; <sets> \cup {<set>}; {X \in <sets> : <bool X:set>}",
     "fun": r"""count | [X \in <set> |-> <int X:one>]; [<fun> EXCEPT ![<one>] = @ + <int>]; <one> :> <int> @@ <fun>
         ; IF <bool> THEN <fun> ELSE <fun>""",
-    "msg": r"""[kind |-> "go"]; [kind |-> "ask", from |-> who]; <<who, n>> | [kind |-> "ask", from |-> <one>]
-        ; <<<one>, <int>>>; IF <bool> THEN <msg> ELSE <msg>; [<msg> EXCEPT !.kind = "stop"]""",
-    "msgs": r"""mail; Message | <msgs> \cup {<msg>}; <msgs> \ <msgs>; {X \in <msgs> : <bool X:msg>}; <set> \X <ints>
-        ; [kind : {"ask"}, from : <set>]""",
+    "msg": r"""[kind |-> "go"]; [kind |-> "ask", from |-> who]; [to |-> who, at |-> n]
+        | [kind |-> "ask", from |-> <one>]
+        ; [to |-> <one>, at |-> <int>]; IF <bool> THEN <msg> ELSE <msg>; [<msg> EXCEPT !.kind = "stop"]""",
+    "msgs": r"""mail; Message | <msgs> \cup {<msg>}; <msgs> \ <msgs>; {X \in <msgs> : <bool X:msg>}
+        ; [to : <set>, at : <ints>]; [kind : {"ask"}, from : <set>]""",
     "any": r"""who; "Nil"; n | <one>; <int>; <set>; <msg>; <fun>; IF <bool> THEN <any> ELSE <any>""",
     "act": r"""n' = n /\ UNCHANGED <<some, count>> | <bool> /\ <act>; <act> \/ <act>; \E X \in <set> : <act X:one>
         ; IF <bool> THEN <act> ELSE <act>; n' \in <ints> /\ some' \subseteq <set> /\ count' = <fun>
@@ -96,7 +97,8 @@ def generate(random, kind, depth, names=()):
 def load(folder, size, step="UNCHANGED n"):
     """The same module twice: under the interpreter, and with every constant but Nil open."""
     members = [f"m{place}" for place in range(size)]
-    assumptions = [rf"{member} \in S" for member in members]
+    assumptions = [r"Nil \notin S", *(rf"{member} \in S" for member in members)]
+    assumptions += [rf"{value} \notin S" for value in ('"Nil"', 0)]  # so that these can be compared with members
     assumptions += [f"{one} # {other}" for one in members for other in members if one < other]
     assumptions += [rf"\A x \in S : x \in {{{', '.join(members)}}}", rf"N >= {size} /\ N <= {size}"]
     constants = ["S", "N", *members]

@@ -5,24 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 
 from verifier.api.instances import InstanceSearch
 from verifier.api.limits import Limits
-from verifier.api.questions import Clock
+from verifier.api.open_proofs import examined
+from verifier.api.questions import FAIRNESS, Clock
 from verifier.api.reports import distinct, report_of
 from verifier.core.errors import Unsupported
 from verifier.core.model import Model
-from verifier.core.results import Report, Result, Verdict
+from verifier.core.results import Report, Result, Status, Verdict
 from verifier.parametric.model import OpenModel
 from verifier.parametric.proving import ENGINE, prove
 from verifier.parametric.stated import prove_from_stated
-from verifier.portfolio.solo import run_alone
+from verifier.portfolio.solo import Solo, run_alone
 from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.quantified.questions import conjuncts, text_of
 
 PROOF_SHARE = 0.75  # Tuning: of what is left of a timeout. The rest is for the instances.
 # Tuning: the timeout of inference where the caller gives none, so that the larger instances get their turn.
 INFERENCE_SECONDS, DEADLOCK_SECONDS = 80.0, 8.0
+HINT_SECONDS = 8.0  # Tuning: for the search of an ASSUME that would help
 
 
 def induct_open(
@@ -37,7 +40,7 @@ def induct_open(
     search.find_steps(invariant)
     if search.results[invariant].verdict in (Verdict.HOLDS, Verdict.UNKNOWN):  # or its failure is the answer
         search.find_runs_further()
-    return _report(model, search, asked)
+    return _report(model, search, asked, invariant, clock)
 
 
 def check_open(
@@ -62,7 +65,7 @@ def check_open(
                 result = replace(first, reason=reason, suspects=(*first.suspects, *result.suspects))
             search.results[result.name] = replace(result, seconds=clock.seconds)
     search.find_runs_further()
-    report = _report(model, search, names)
+    report = _report(model, search, names, None, clock)
     # Beside a real run, the obligations of an invariant that the caller never gave say nothing.
     return replace(report, results=[replace(each, obligations=()) if each.trace else each for each in report.results])
 
@@ -70,7 +73,13 @@ def check_open(
 def _alone(work: Callable[[Budget], Iterable[Result]], names: Sequence[str], clock: Clock) -> tuple[list[Result], bool]:
     """The last result for each name, and whether the work was interrupted."""
     left = clock.left()
-    budget = replace(left, timeout=left.timeout and left.timeout * PROOF_SHARE).budget()
+    solo = _run(work, replace(left, timeout=left.timeout and left.timeout * PROOF_SHARE).budget())
+    latest = {result.name: result for result in solo.results}
+    return [latest.get(name) or solo.unknown(name, ENGINE) for name in names], solo.interrupted
+
+
+def _run(work: Callable[[Budget], Iterable[Result]], budget: Budget) -> Solo:
+    import_module("z3")  # once, for all of the workers
 
     def attempt() -> Iterator[Result]:
         try:
@@ -78,17 +87,39 @@ def _alone(work: Callable[[Budget], Iterable[Result]], names: Sequence[str], clo
         except Unsupported as problem:  # the instances may still have something to say
             raise Undecided(str(problem)) from None
 
-    solo = run_alone(attempt, budget)
-    latest = {result.name: result for result in solo.results}
-    return [latest.get(name) or solo.unknown(name, ENGINE) for name in names], solo.interrupted
+    return run_alone(attempt, budget)
 
 
-def _report(model: OpenModel, search: InstanceSearch, names: Sequence[str]) -> Report:
-    results = list(map(search.finished, names))
+def _with_hints(
+    model: OpenModel, search: InstanceSearch, results: list[Result], given: str | None, clock: Clock
+) -> list[Result]:
+    """Those that a solver or an instance found wanting, each with the ASSUME that would help, if one is found."""
+    wanting = [
+        result
+        for result in results
+        if (result.name in search.failing or search.results[result.name].suspects)
+        and any(each.status is not Status.PROVED and each.kind is not FAIRNESS for each in result.obligations)
+    ]
+    if not wanting or search.interrupted:
+        return results
+    from verifier.parametric.hints import hinted
+
+    def work(budget: Budget) -> Iterator[Result]:
+        for result in wanting:
+            yield from hinted(model, result, given, search.failing.get(result.name), budget)
+
+    solo = _run(work, clock.left(HINT_SECONDS).budget())
+    found, search.interrupted = {result.name: result for result in solo.results}, solo.interrupted
+    return [found.get(result.name, result) for result in results]
+
+
+def _report(model: OpenModel, search: InstanceSearch, names: Sequence[str], given: str | None, clock: Clock) -> Report:
+    """`given` is the caller's invariant."""
+    results = _with_hints(model, search, list(map(search.finished, names)), given, clock)
     in_force = distinct([each for result in results for each in result.assumptions])
     stated = [text_of(each.expr) for assumption in model.specification.assumptions for each in conjuncts(assumption)]
     assumed = "; ".join(in_force or stated) or "nothing"
     notes = [f"for every value of {', '.join(model.open_constants)}, assuming: {assumed}"]
     if in_force:
         notes += [f"the proof does without ASSUME {text}" for text in stated if text not in in_force]
-    return report_of(model, results, search.interrupted, notes)
+    return examined(model, report_of(model, results, search.interrupted, notes), given, clock)

@@ -7,25 +7,29 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
+from typing import TypeVar, cast
 
 from verifier.api.checking import check
 from verifier.api.inductive import induct
 from verifier.api.limits import Limits
 from verifier.api.questions import FAIRNESS, REFUTED, Clock
 from verifier.core.errors import InputError, InternalFault, Unsupported
-from verifier.core.model import Model
 from verifier.core.results import Obligation, Report, Result, Status, Trace, Verdict
 from verifier.parametric.model import OpenModel
-from verifier.parametric.sizes import LARGEST, Sizes, larger, smallest_first
+from verifier.parametric.overlaps import overlapping
+from verifier.parametric.sizes import CONFIGURED, LARGEST, Sizes, Values, larger, smallest_first
 from verifier.portfolio.lineup import EngineName
 from verifier.portfolio.supervision import supervise
 from verifier.portfolio.worker import Ended, Send, Worker
+from verifier.tla.model import TlaModel
 
 # Tuning
 SEARCH_SECONDS = 15.0  # for each of the searches below
 INSTANCE_SECONDS = 5.0
 LOADING_SECONDS = 3.0
-FIRST_SIZES, SMALL_SIZES, MOST_SUSPECTS = 4, 8, 4
+FIRST_SIZES, SMALL_SIZES, MOST_SUSPECTS, MOST_OVERLAPS = 4, 8, 4, 12
+
+_Values = TypeVar("_Values", bound=Values)
 
 
 class InstanceSearch:
@@ -39,9 +43,10 @@ class InstanceSearch:
     ) -> None:
         self.results = {result.name: result for result in results}
         self.interrupted = False
+        self.failing: dict[str, TlaModel] = {}  # the instance of each counterexample
         self._model, self._clock, self._engine, self._shortest = model, clock, engine, shortest
-        self._tried: dict[str, list[Sizes]] = {name: [] for name in self.results}
-        self._passed: dict[str, list[Sizes]] = {name: [] for name in self.results}
+        self._tried: dict[str, list[Values]] = {name: [] for name in self.results}
+        self._passed: dict[str, list[Values]] = {name: [] for name in self.results}
 
     @property
     def open_names(self) -> list[str]:
@@ -53,8 +58,9 @@ class InstanceSearch:
         return [name for name in self.open_names if not _lacks_only_fairness(self.results[name])]
 
     def find_runs(self) -> None:
-        """At the smallest sizes, and at those of the solver's models."""
-        self._check(self._likeliest, lambda: self.open_names)
+        """At the smallest sizes, and at those of the solver's models; in the configuration; and with overlaps."""
+        for instances in self._first_looks:
+            self._check(instances, lambda: self.open_names)
 
     def find_runs_further(self) -> None:
         self._check(self._further, lambda: self.open_safety)
@@ -65,14 +71,14 @@ class InstanceSearch:
         def lacking() -> list[str]:
             return [name for name, result in self.results.items() if _wants_steps(result)]
 
-        for _, instance, limits in self._within_time(self._likeliest, lacking):
+        for _, instance, limits in (each for look in self._first_looks for each in self._within_time(look, lacking)):
             with suppress(Unsupported):
                 report = induct(instance, invariant, [name for name in lacking() if name != invariant], limits=limits)
                 self._take(report, instance)
 
     def finished(self, name: str) -> Result:
         """Without a replayed counterexample, an obligation that a solver found false is only undecided."""
-        result, passed = self.results[name], sorted(self._passed[name], key=lambda sizes: list(sizes.values()))
+        result, passed = self.results[name], self._passed[name]
         checked = f"; it holds for {self._described(passed)}, which proves nothing of other sizes" if passed else ""
 
         def settled(obligation: Obligation) -> Obligation:
@@ -90,7 +96,7 @@ class InstanceSearch:
         )
         return replace(result, reason=reason, obligations=tuple(map(settled, result.obligations)))
 
-    def _check(self, instances: Callable[[], Iterable[Sizes]], wanted: Callable[[], list[str]]) -> None:
+    def _check(self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[str]]) -> None:
         for sizes, instance, limits in self._within_time(instances, wanted):
             names = [name for name in wanted() if sizes not in self._tried[name]]
             for name in names:
@@ -103,8 +109,8 @@ class InstanceSearch:
                         self._passed[result.name].append(sizes)
 
     def _within_time(
-        self, instances: Callable[[], Iterable[Sizes]], wanted: Callable[[], list[str]]
-    ) -> Iterator[tuple[Sizes, Model, Limits]]:
+        self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[str]]
+    ) -> Iterator[tuple[Values, TlaModel, Limits]]:
         limits = self._clock.left(SEARCH_SECONDS)
         clock = Clock(limits)
         for sizes in instances() if wanted() and not self.interrupted else ():
@@ -112,7 +118,7 @@ class InstanceSearch:
                 return
             yield sizes, self._model.instance(sizes), clock.left(INSTANCE_SECONDS)
 
-    def _take(self, report: Report, instance: Model) -> None:
+    def _take(self, report: Report, instance: TlaModel) -> None:
         self.interrupted |= report.interrupted
         values = {name: instance.parameters[name] for name in self._model.open_constants}
         where = "with " + ", ".join(f"{name} = {value}" for name, value in values.items())
@@ -131,6 +137,7 @@ class InstanceSearch:
                 failed.get(each.name, each) if _wants_counterexample(each) else each for each in result.obligations
             ]
             if result.verdict is Verdict.UNKNOWN and found.verdict in (*REFUTED, Verdict.NOT_INDUCTIVE):
+                self.failing[found.name] = instance
                 reason = f"{found.reason}, {where}" if found.reason else where
                 result = replace(result, verdict=found.verdict, engine=found.engine, reason=reason, instance=values)
                 result = replace(
@@ -143,6 +150,20 @@ class InstanceSearch:
         found = {tuple(sizes.items()) for result in unproved for sizes in result.suspects}
         ordered = sorted(map(dict, sorted(found)), key=lambda sizes: sum(map(abs, sizes.values())))
         return ordered[: MOST_SUSPECTS - 1] + ordered[MOST_SUSPECTS - 1 :][-1:]
+
+    @property
+    def _first_looks(self) -> list[Callable[[], Iterable[Values]]]:
+        """Each has a time of its own, so that slow instances of one kind leave the others their turn."""
+        return [self._likeliest, lambda: self._configured, self._overlapping]
+
+    @cached_property
+    def _configured(self) -> list[Values]:
+        return self._allowed([CONFIGURED])
+
+    def _overlapping(self) -> Sequence[Values]:
+        unproved = [name for name, result in self.results.items() if result.verdict is not Verdict.HOLDS]
+        has_sets = any(self._model.is_set.values())
+        return self._allowed(overlapping(self._model, unproved), MOST_OVERLAPS) if has_sets else []
 
     def _likeliest(self) -> list[Sizes]:
         smallest = self._smallest[:FIRST_SIZES]
@@ -162,13 +183,14 @@ class InstanceSearch:
     def _smallest(self) -> list[Sizes]:
         return self._allowed(smallest_first(self._model.specification, self._model.is_set), SMALL_SIZES)
 
-    def _allowed(self, wanted: Iterable[Sizes], most: int | None = None) -> list[Sizes]:
+    def _allowed(self, wanted: Iterable[_Values], most: int | None = None) -> list[_Values]:
         """Those that satisfy the ASSUMEs. A worker finds that out, since evaluating them may take any time."""
-        allowed: list[Sizes] = []
+        allowed: list[_Values] = []
 
-        def is_allowed(sizes: Sizes) -> bool:
+        def is_allowed(values: Values) -> bool:
             with suppress(InputError):
-                return all(abs(size) <= LARGEST for size in sizes.values()) and bool(self._model.instance(sizes))
+                is_small = all(isinstance(each, str) or abs(each) <= LARGEST for each in values.values())
+                return is_small and bool(self._model.instance(values))
             return False
 
         def serve(send: Send) -> None:
@@ -178,19 +200,28 @@ class InstanceSearch:
         def receive(_: Worker, message: object) -> None:
             match message:
                 case dict() if message not in allowed:
-                    allowed.append(message)
+                    allowed.append(cast("_Values", message))
                 case Ended(InternalFault() as problem):
                     raise problem
 
         self.interrupted |= supervise([Worker(serve)], self._clock.left(LOADING_SECONDS).budget(), 1, receive)
         return allowed
 
-    def _described(self, passed: Sequence[Sizes]) -> str:
+    def _described(self, passed: Sequence[Values]) -> str:
         labels = [f"|{name}|" if is_set else name for name, is_set in self._model.is_set.items()]
-        rows = [", ".join(str(sizes[name]) for name in self._model.is_set) for sizes in passed]
-        if len(labels) == 1:
-            return f"{labels[0]} = {', '.join(rows)}"
-        return f"({', '.join(labels)}) = ({'), ('.join(rows)})" if labels else "the configuration's values"
+        sized = [each for each in passed if each and all(isinstance(value, int) for value in each.values())]
+        rows = [
+            ", ".join(map(str, row)) for row in sorted([each[name] for name in self._model.is_set] for each in sized)
+        ]
+        sizes = (
+            f"{labels[0]} = {', '.join(rows)}" if len(labels) == 1 else f"({', '.join(labels)}) = ({'), ('.join(rows)})"
+        )
+        kinds = {
+            sizes: bool(sized),
+            "the configuration's values": CONFIGURED in passed,
+            "some sets that overlap or hold other values": any(each and each not in sized for each in passed),
+        }
+        return " and for ".join(text for text, is_passed in kinds.items() if is_passed)
 
 
 def _wants_counterexample(obligation: Obligation) -> bool:

@@ -5,39 +5,83 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
-from verifier.core.errors import InputError, Unsupported
-from verifier.parametric.sizes import Sizes, kinds_by_use, smallest_first
-from verifier.parametric.witnesses import witness
+from verifier.core.errors import InputError, LocatedError, Unsupported
+from verifier.parametric.overrides import conditions_of_choices
+from verifier.parametric.sizes import CONFIGURED, Values, kinds_by_use, smallest_first
+from verifier.parametric.witnesses import set_of, witness
+from verifier.tla.display import format_value
 from verifier.tla.frontend import load_specification
+from verifier.tla.interpreter import TlaMachine
 from verifier.tla.model import TlaModel
 from verifier.tla.obligations import is_property
-from verifier.tla.quantified import OpenEncoding, conjuncts
+from verifier.tla.quantified import OpenEncoding, conjuncts, text_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
+from verifier.tla.values import FALSE, Value
 
 # Given the constants that the configuration has no say in, and values for some of them.
 Load = Callable[[Sequence[str], Mapping[str, str]], Specification]
+SHARED = "v"  # what the members are called that several sets have
 
 
 class OpenModel(TlaModel):
     """No engine can run it: only its instances have states."""
 
     def __init__(self, load: Load, open_constants: Sequence[str]) -> None:
-        super().__init__(load(open_constants, {}))
-        self.open_constants = tuple(open_constants)
-        self._load = load
+        self.open_constants, self._read = tuple(open_constants), load
+        self._further: tuple[str, ...] = ()
+        specification = load(open_constants, {})
+        self._configuration: Specification | None = None  # with its own values for the open constants
+        with suppress(InputError):
+            self._configuration = load((), {})
+        choices = conditions_of_choices(self._configuration) if self._configuration else ()
+        self._unmet = {text_of(each) for each in choices if self._configured_value(each) is FALSE}
+        super().__init__(self._assuming_all(specification))
         if self.specification.next is None:
             raise InputError(f"{self.name} has no behaviour, so there is nothing to prove for every value")
+
+    def _assuming_all(self, specification: Specification) -> Specification:
+        """What the configuration's own values contradict is not assumed, since the proof must cover them."""
+        choices = [each for each in conditions_of_choices(specification) if text_of(each) not in self._unmet]
+        further = map(specification.expression, self._further)
+        return replace(specification, assumptions=(*specification.assumptions, *choices, *further))
+
+    def _load(self, names: Sequence[str], values: Mapping[str, str]) -> Specification:
+        return self._assuming_all(self._read(names, values))
+
+    def assuming(self, texts: Sequence[str]) -> OpenModel:
+        """The same model with these ASSUMEs as well."""
+        other, specification = copy(self), self.specification
+        other._further = (*self._further, *texts)
+        further = map(specification.expression, texts)
+        other.specification = replace(specification, assumptions=(*specification.assumptions, *further))
+        return other
+
+    @cached_property
+    def _configured_machine(self) -> TlaMachine | None:
+        return self._configuration and TlaMachine(self._configuration)
+
+    def _configured_value(self, expr: Expr) -> Value | None:
+        with suppress(LocatedError):
+            return self._configured_machine and self._configured_machine.evaluate(expr)
+        return None
+
+    def configured(self, text: str) -> Value | None:
+        """The value of a constant expression in the configuration's own instance, if there is one."""
+        with suppress(InputError):
+            return self._configuration and self._configured_value(self._configuration.expression(text))
+        return None
 
     def encoding(self, invariant: str | None = None) -> OpenEncoding:
         """Variables have the types that `invariant` states, or else the model does. Raises Unsupported."""
         stated = [] if invariant is None else [self.specification.expression(invariant)]
-        return OpenEncoding(self.specification, [*stated, *self._typing])
+        return OpenEncoding(self.specification, [*stated, *self._typing], self.open_constants)
 
     @cached_property
     def _typing(self) -> list[Expr]:
@@ -55,14 +99,14 @@ class OpenModel(TlaModel):
 
     @cached_property
     def is_set(self) -> dict[str, bool]:
-        """For each open constant that has a size: whether it is a set of model values, rather than an integer."""
+        """For each open constant that has a size: whether it is a set, rather than an integer."""
         try:
             return {name: reading.sort is not None for name, reading in self.encoding().readings.items()}
         except Unsupported:
             return kinds_by_use(self.specification)
 
-    def instance(self, values: Mapping[str, int | str]) -> TlaModel:
-        """Each value is an integer, a set's size, or TLA+ text. Raises InputError if the ASSUMEs forbid it.
+    def instance(self, values: Values) -> TlaModel:
+        """Raises InputError if the ASSUMEs forbid it. Sets of a given size are disjoint, if the ASSUMEs allow that.
 
         Other open constants are as in the configuration, or else have some value that the ASSUMEs allow.
         """
@@ -70,24 +114,31 @@ class OpenModel(TlaModel):
             return self._instance(values, disjoint=True)
         return self._instance(values, disjoint=False)
 
-    def instances(self) -> Iterator[tuple[Sizes, TlaModel]]:
-        """Those that the ASSUMEs allow among a bounded number of sizes, smallest first."""
-        for sizes in smallest_first(self.specification, self.is_set):
-            with suppress(InputError):
-                yield sizes, self.instance(sizes)
+    def own_instance(self) -> TlaModel:
+        """The configuration's. Raises InputError if it gives none, or the ASSUMEs forbid it."""
+        if self._configuration and self._configuration.restricted_by == self.specification.restricted_by:
+            return TlaModel(self._assuming_all(self._configuration))
+        values = {name: self.configured(name) for name in self.open_constants}  # without its overrides of Nat
+        if len(texts := {name: format_value(each) for name, each in values.items() if each is not None}) < len(values):
+            raise InputError("the configuration gives no instance")
+        return self._with(texts)
 
-    def _instance(self, values: Mapping[str, int | str], disjoint: bool) -> TlaModel:
+    def instances(self) -> Iterator[TlaModel]:
+        """Those that the ASSUMEs allow among a bounded number of sizes, smallest first, and the configuration's."""
+        for values in chain(smallest_first(self.specification, self.is_set), [CONFIGURED]):
+            with suppress(InputError):
+                yield self.instance(values)
+
+    def _instance(self, values: Values, disjoint: bool) -> TlaModel:
         texts = {
-            name: self._members(name if disjoint else "v", value)
+            name: set_of(self.members(name if disjoint else SHARED, value))
             if isinstance(value, int) and self.is_set.get(name)
             else str(value)
             for name, value in values.items()
         }
         if others := [name for name in self.open_constants if name not in texts]:
             with suppress(InputError):
-                configured = TlaModel(self._load(list(texts), texts))
-                if configured.restricted_by == self.restricted_by:
-                    return configured
+                return TlaModel(self._load(list(texts), texts)) if texts else self.own_instance()
         for name in others:
             texts[name] = witness(self._with(texts), name, partial(self._allows, texts, name))
         return self._with(texts)
@@ -103,12 +154,14 @@ class OpenModel(TlaModel):
             return bool(TlaModel(replace(specification, assumptions=assumed)))
         return False
 
-    def _members(self, name: str, size: int) -> str:
+    def members(self, name: str, size: int) -> list[str]:
+        """New model values, called after a set."""
         words = " ".join([*(source.text for source in self.sources), *self.parameters.values()])
         others = {other.lower() for other in self.open_constants if other != name}
-        stems = ((name if name.lower() in others else name.lower()) + "_" * extra for extra in count())
+        plain = (name if name.lower() in others else name.lower()).replace("_", "")  # or it might be a typed one
+        stems = (plain + "x" * extra for extra in count())
         stem = next(stem for stem in stems if not re.search(rf"\b{re.escape(stem)}\d+\b", words))
-        return "{" + ", ".join(f"{stem}{number}" for number in range(1, size + 1)) + "}"
+        return [f"{stem}{number}" for number in range(1, size + 1)]
 
 
 def load_open(

@@ -7,15 +7,18 @@ invariant, and proved with it. Nothing here refutes: a model of a quantified scr
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from time import monotonic
 
-from verifier.core.errors import InputError, Unsupported
+from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.properties import GoalKind
 from verifier.core.results import Obligation, ObligationKind, Result, Status, Verdict
 from verifier.core.source import Location
 from verifier.parametric.goals import all_of, goals_of
 from verifier.parametric.model import OpenModel
+from verifier.parametric.overlaps import overlapping
 from verifier.parametric.sizes import Sizes
 from verifier.parametric.solving import Decider
 from verifier.proof import obligations as titles
@@ -23,16 +26,15 @@ from verifier.proof.obligations import Title
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.quantified import Action, Conjunct, conjuncts
+from verifier.tla.quantified.declarations import Use
 from verifier.tla.quantified.questions import text_of
 from verifier.tla.syntax import Expr, Level
 
 ENGINE = "quantified induction"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 NOT_TEMPORAL = "fairness and other temporal formulas are not proved by induction"
-ONLY_OVERLAPPING = (
-    "the ASSUMEs hold only where an open set is empty or shares members with another, which the encoding leaves out; "
-    "relate sets by `ASSUME A \\subseteq B`"
-)
+UNSATISFIED = "the ASSUMEs could not be shown to be satisfiable"
+_KINDS = {Use.NUMBER: int, Use.SET: frozenset}
 
 # Tuning: for one obligation, and for each of the rest once a proof is lost.
 OBLIGATION_SECONDS = 15.0
@@ -117,24 +119,25 @@ class Proof:
         return replace(obligation, seconds=monotonic() - started, solver=SolverName.Z3.value, script=saved)
 
     def _doubt_about_assumptions(self) -> str:
-        """Empty once they are known to be satisfiable. Anything follows from those that are not."""
-        try:
+        """Empty once they are known to be satisfiable, and to allow the configuration's own values."""
+        model = self._model
+        for name, use in self.encoding.by_use.items():
+            if (value := model.configured(name)) is not None and not isinstance(value, _KINDS[use]):
+                return f"the proof takes it that {name} {use.value}, which in the configuration it is not"
+        with suppress(Undecided):
             if self._decider.solve(self.encoding.assumptions_script(), HOPELESS_SECONDS) is None:
-                if any(self._model.instances()):
-                    return ONLY_OVERLAPPING
-                names, stated = ", ".join(self._model.open_constants), self._model.specification.assumptions
+                names, stated = ", ".join(model.open_constants), model.specification.assumptions
                 texts = "; ".join(map(text_of, stated))
-                has_sets = any(self._model.is_set.values())
-                given = ", given that an open set has members and they differ from all other values" * has_sets
-                raise InputError(f"no value of {names} satisfies the ASSUMEs{given}: {texts}", stated[0].location)
+                if any(model.instances()):
+                    raise InternalFault(f"the interpreter disagrees: some value of {names} satisfies {texts}")
+                raise InputError(f"no value of {names} satisfies the ASSUMEs: {texts}", stated[0].location)
             if not self.encoding.set_aside:
                 return ""
-        except Undecided:
-            pass
-        return "" if any(self._model.instances()) else "the ASSUMEs could not be shown to be satisfiable"
+        return "" if any(chain(model.instances(), _allowed_overlaps(model))) else UNSATISFIED
 
     def _induction(self, parts: Sequence[Conjunct]) -> Iterator[Obligation]:
         encoding, constraints = self.encoding, self._model.specification.constraints
+        on_steps = self._model.specification.action_constraints
         script, undefined = encoding.query([encoding.initial], self.invariant)
         if undefined:
             yield self.discharge(titles.initial_defined(), undefined)
@@ -148,6 +151,8 @@ class Proof:
                 yield self.discharge(titles.preserves(action.name, name), script, action.location, location)
             if undefined := encoding.query(given, self.invariant, True).defined:
                 yield self.discharge(titles.defined(action.name), undefined, action.location)
+            if on_steps and (undefined := encoding.query(given, all_of(on_steps)).defined):
+                yield self.discharge(_defined("The action constraint", STEP, action.name), undefined, action.location)
 
     def _follows(self, name: str, kind: GoalKind, goal: Expr) -> Iterator[Obligation]:
         if kind is GoalKind.TEMPORAL:
@@ -187,6 +192,12 @@ class Proof:
             certificate=(*lemma, *obligations) if holds and self._certify else (),
             assumptions=tuple(self.encoding.assumptions),
         )
+
+
+def _allowed_overlaps(model: OpenModel) -> Iterator[object]:
+    for values in overlapping(model, []):
+        with suppress(InputError):
+            yield model.instance(values)
 
 
 def _defined(name: str, kind: ObligationKind, action: str = "") -> Title:

@@ -11,6 +11,8 @@ from verifier.tla.specification import Specification
 from verifier.tla.syntax import Op
 
 Sizes = dict[str, int]  # the value of each open integer, and the size of each open set
+Values = Mapping[str, int | str]  # as Sizes, or as TLA+ text; a constant that is left out is as in the configuration
+CONFIGURED: Values = {}
 
 # Tuning
 SMALL = 6

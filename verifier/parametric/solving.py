@@ -10,6 +10,7 @@ from typing import Any
 from verifier.core.errors import InternalFault
 from verifier.parametric.sizes import Sizes
 from verifier.solvers.solver import Budget, Undecided
+from verifier.solvers.z3_solver import leave_ctrl_c_alone
 from verifier.tla.quantified import Reading
 
 # Tuning: with quantifiers a search that is slow to start is often lost, so it begins again with another seed.
@@ -21,7 +22,7 @@ class Decider:
     def __init__(self, readings: Mapping[str, Reading], budget: Budget) -> None:
         import z3  # type: ignore[import-untyped]
 
-        z3.set_param("ctrl_c", False)  # or Z3 takes the signal for itself
+        leave_ctrl_c_alone()
         self._z3, self._context = z3, z3.Context()
         self._readings, self._budget = readings, budget
 
@@ -64,10 +65,10 @@ class Decider:
         for name, (symbol, sort) in self._readings.items():
             if sort is None:
                 sizes[name] = model.eval(z3.Int(symbol.strip("|"), self._context), True).as_long()
+            elif (is_member := next((each for each in model.decls() if each.name() == symbol), None)) is None:
+                sizes[name] = 0
             else:
-                values = z3.DeclareSort(sort.strip("|"), self._context)
-                is_member = z3.Function(symbol.strip("|"), values, z3.BoolSort(self._context))
-                universe = model.get_universe(values) if values in model.sorts() else ()
+                universe = model.get_universe(is_member.domain(0)) if is_member.domain(0) in model.sorts() else ()
                 sizes[name] = sum(z3.is_true(model.eval(is_member(each), True)) for each in universe)
         return sizes
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from verifier.core.errors import EvaluationError, InputError
 from verifier.parametric.sizes import open_name
@@ -27,9 +27,9 @@ def witness(partial: TlaModel, name: str, is_allowed: Callable[[str], bool]) -> 
             case s.Builtin(op=s.Op.SUBSET_EQ, arguments=(subset, within)) if open_name(subset) == name:
                 members, kept = _members(partial, within), list[str]()
                 for text in members:
-                    if is_allowed(_set_of([*kept, text])):
+                    if is_allowed(set_of([*kept, text])):
                         kept.append(text)
-                return _set_of(kept or (members if is_allowed(_set_of(members)) else []))
+                return set_of(kept or (members if is_allowed(set_of(members)) else []))
     raise InputError(f"no value of {name} was found")
 
 
@@ -43,5 +43,5 @@ def _members(partial: TlaModel, within: s.Expr) -> list[str]:
     return sorted(texts, key=lambda text: (-len(text), text))[:MOST_TRIES]
 
 
-def _set_of(members: list[str]) -> str:
+def set_of(members: Iterable[str]) -> str:
     return "{" + ", ".join(members) + "}"

@@ -41,6 +41,9 @@ class _Job:
     def report(self, result: Result) -> None:
         self.results.append(result)
 
+    def report_undefined(self, result: Result) -> None:
+        self.results.append(result)
+
     def report_count(self, states: int) -> None: ...
 
     def report_vacuity(self, warnings: Sequence[str]) -> None: ...

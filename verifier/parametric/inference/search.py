@@ -52,7 +52,7 @@ def _rounds(model: OpenModel, names: Sequence[str], budget: Budget, certify: boo
         at = ", ".join(f"{name} = {small.model.parameters[name]}" for name in model.is_set)
         results, cubes = small.prove(waiting, budget)
         for result in results:
-            if result.verdict is not Verdict.HOLDS:
+            if result.verdict is not Verdict.HOLDS and result.name in waiting:
                 waiting.remove(result.name)
                 failure = unknown(result.name, f"with {at}, {result.reason or 'it is violated'}")
                 yield replace(failure, suspects=(small.sizes,))

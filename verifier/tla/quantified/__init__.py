@@ -1,6 +1,27 @@
 """A specification with constants left open, as quantified SMT-LIB scripts. Nothing here calls a solver."""
 
 from verifier.tla.quantified.encoding import OpenEncoding
-from verifier.tla.quantified.questions import Action, Batch, Conjunct, Query, Reading, conjuncts, primed, text_of
+from verifier.tla.quantified.questions import (
+    Action,
+    Batch,
+    Conjunct,
+    Meetings,
+    Query,
+    Reading,
+    conjuncts,
+    primed,
+    text_of,
+)
 
-__all__ = ["Action", "Batch", "Conjunct", "OpenEncoding", "Query", "Reading", "conjuncts", "primed", "text_of"]
+__all__ = [
+    "Action",
+    "Batch",
+    "Conjunct",
+    "Meetings",
+    "OpenEncoding",
+    "Query",
+    "Reading",
+    "conjuncts",
+    "primed",
+    "text_of",
+]

@@ -19,7 +19,7 @@ from verifier.tla.quantified.evaluator import Closure, Evaluator, Valuation, Wor
 from verifier.tla.quantified.formulas import FALSE, TRUE, and_, not_, or_
 from verifier.tla.quantified.operators import refusal
 from verifier.tla.quantified.symbols import Bound, Supply
-from verifier.tla.quantified.values import Set, Sym, contains
+from verifier.tla.quantified.values import Set, Sym
 from verifier.tla.syntax import Binder, Op
 
 MOST_OUTCOMES = 1000
@@ -89,11 +89,7 @@ class ActionEvaluator(Evaluator):
         return _guard(self.truth(part, world), world)
 
     def _pick(self, options: Set, choices: Supply) -> tuple[str, Sym]:
-        supply, cases = choices.part(next(self._numbers)), sets.compact(self.algebra, options)
-        if len(cases) == 1:
-            return cases[0](supply)
-        member = sets.arbitrary(self.algebra, options, supply)
-        return contains(options, member), member
+        return sets.picked(self.algebra, options, choices.part(next(self._numbers)))
 
     def _all(self, parts: Iterable[Part], world: World) -> list[Outcome]:
         outcomes = [Outcome(TRUE, world.next)]

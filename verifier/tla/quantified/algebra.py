@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
 from verifier.tla import values as concrete
 from verifier.tla.quantified.formulas import BOOL, FALSE, INT, TRUE, and_, boolean, equals, implies, not_, or_
+from verifier.tla.quantified.members import Kind, Members, is_member
 from verifier.tla.quantified.symbols import Bound, Supply, Symbols
 from verifier.tla.quantified.values import (
     NOTHING,
@@ -32,7 +34,18 @@ class Algebra:
 
     def __init__(self) -> None:
         self.symbols = Symbols()
+        self.members = Members(self)
+        self.checks_kinds = True
         self._failures: list[str] = []
+
+    @contextmanager
+    def ignoring_kinds(self) -> Iterator[None]:
+        """Comparing values of different kinds is no failure in here. They are unequal."""
+        outer, self.checks_kinds = self.checks_kinds, False
+        try:
+            yield
+        finally:
+            self.checks_kinds = outer
 
     def fail(self, condition: str) -> None:
         self._failures.append(condition)
@@ -52,15 +65,19 @@ class Algebra:
         return result
 
     def quietly(self, work: Callable[[Sym], T]) -> Callable[[Sym], T]:
-        return lambda value: self.isolated(partial(work, value))[0]
+        def quiet(value: Sym) -> T:
+            with self.ignoring_kinds():
+                return self.isolated(partial(work, value))[0]
 
-    def _narrowed(self, value: Sym, fits: Callable[[Plain], bool]) -> Sym:
-        options = options_of(value)
-        self.fail(or_(*(guard for guard, option in options if not fits(option))) if options else TRUE)
-        return merge([(guard, option) for guard, option in options if fits(option)])
+        return quiet
+
+    def _narrowed(self, value: Sym, kind: Kind) -> Sym:
+        options = [(guard, *self.members.seen_as(option, kind)) for guard, option in options_of(value)]
+        self.fail(or_(*(and_(guard, not_(fits)) for guard, fits, _ in options)) if options else TRUE)
+        return merge([(and_(guard, fits), seen) for guard, fits, seen in options])
 
     def _term(self, value: Sym, sort: str, otherwise: str) -> str:
-        narrowed = self._narrowed(value, lambda option: isinstance(option, Scalar) and option.sort == sort)
+        narrowed = self._narrowed(value, sort)
         return narrowed.term if isinstance(narrowed, Scalar) else otherwise
 
     def as_truth(self, value: Sym) -> str:
@@ -70,11 +87,11 @@ class Algebra:
         return self._term(value, INT, "0")
 
     def as_set(self, value: Sym) -> Set:
-        narrowed = self._narrowed(value, lambda option: isinstance(option, Set))
+        narrowed = self._narrowed(value, Set)
         return narrowed if isinstance(narrowed, Set) else self.listed([])
 
     def with_function(self, value: Sym, work: Callable[[Function], Sym]) -> Sym:
-        functions = options_of(self._narrowed(value, lambda option: isinstance(option, Function)))
+        functions = options_of(self._narrowed(value, Function))
         return merge([(g, self.under(g, partial(work, each))) for g, each in functions if isinstance(each, Function)])
 
     def apply(self, key: Sym, function: Function) -> Sym:
@@ -117,8 +134,14 @@ class Algebra:
         return or_(*(and_(guard, self._equal(one, other)) for guard, one, other in pairs))
 
     def _equal(self, left: Plain, right: Plain) -> str:
-        if isinstance(left, Scalar) and isinstance(right, Scalar):
-            return equals(left.term, right.term) if left.sort == right.sort else FALSE
+        if isinstance(left, Scalar) and isinstance(right, Scalar) and left.sort == right.sort:
+            return equals(left.term, right.term)
+        for member, other in (left, right), (right, left):
+            if isinstance(member, Scalar) and is_member(member):
+                if isinstance(other, Scalar):
+                    return self.members.same(member, other)
+                is_alike, seen = self.members.seen_as(member, type(other))
+                return and_(is_alike, self._equal(seen, other))
         if isinstance(left, Set) and isinstance(right, Set):
             return and_(self.is_subset(left, right), self.is_subset(right, left))
         if isinstance(left, Function) and isinstance(right, Function):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
 from verifier.tla import syntax as s
@@ -11,24 +12,30 @@ from verifier.tla.frontend.parts import reachable
 from verifier.tla.quantified.operators import ON_NUMBERS, ON_SETS
 from verifier.tla.quantified.questions import Conjunct, conjuncts
 from verifier.tla.syntax import Binder, Level, Op
+from verifier.tla.values import ModelValue
 
 
 class Use(Enum):
     """What an open constant is taken to be when no ASSUME says so."""
 
     NUMBER = "is an integer"
-    SET = "is any set of model values, finite or not, that differ from all other values"
+    SET = "is any set, finite or not"
 
 
-def variable_types(
-    variables: Sequence[s.Variable], typing: Sequence[s.Expr]
-) -> dict[s.Variable, tuple[Conjunct, s.Expr]]:
-    """The first conjunct that puts each variable in a constant set, and that set."""
-    found: dict[s.Variable, tuple[Conjunct, s.Expr]] = {}
+class Stated(NamedTuple):
+    """The set that a conjunct puts a variable or an open constant in."""
+
+    conjunct: Conjunct
+    collection: s.Expr
+
+
+def variable_types(variables: Sequence[s.Variable], typing: Sequence[s.Expr]) -> dict[s.Variable, Stated]:
+    """By the first conjunct that puts each variable in a constant set."""
+    found: dict[s.Variable, Stated] = {}
     for conjunct in (each for predicate in typing for each in conjuncts(predicate)):
         for subject, collection in _memberships(conjunct.expr):
             if isinstance(subject, s.VariableRef) and collection.level is Level.CONSTANT:
-                found.setdefault(subject.variable, (conjunct, collection))
+                found.setdefault(subject.variable, Stated(conjunct, collection))
     for variable in variables:
         if variable not in found:
             name = variable.name
@@ -37,24 +44,26 @@ def variable_types(
     return {variable: found[variable] for variable in variables}
 
 
-def constant_types(assumptions: Sequence[Conjunct], others: Sequence[s.Expr]) -> dict[str, s.Expr | Use]:
+def constant_types(assumptions: Sequence[Conjunct], others: Sequence[s.Expr]) -> dict[str, Stated | Use]:
     """For each open constant, the set that an assumption puts it in, or else the one way in which it is used."""
-    found: dict[str, s.Expr] = {}
+    found: dict[str, Stated] = {}
 
     def depends(collection: s.Expr, name: str) -> bool:
         mentioned = {part.name for part in reachable(collection) if isinstance(part, s.OpenConstant)}
-        return name in mentioned or any(depends(found[each], name) for each in mentioned & found.keys())
+        return name in mentioned or any(depends(found[each].collection, name) for each in mentioned & found.keys())
 
     for assumption in assumptions:
         for subject, collection in (*_memberships(assumption.expr), *_equations(assumption.expr)):
             if isinstance(subject, s.OpenConstant) and not depends(collection, subject.name):
-                found.setdefault(subject.name, collection)
-    uses: dict[str, set[Use]] = {}
-    for expr in set().union(*map(reachable, [*(each.expr for each in assumptions), *found.values(), *others])):
+                found.setdefault(subject.name, Stated(assumption, collection))
+    uses: dict[str, set[Use | None]] = {}
+    formulas = [*(each.expr for each in assumptions), *(each.collection for each in found.values()), *others]
+    for expr in set().union(*map(reachable, formulas)):
         for operand, use in _uses(expr):
             if isinstance(constant := _named(operand), s.OpenConstant):
                 uses.setdefault(constant.name, set()).add(use)
-    types: dict[str, s.Expr | Use] = {name: kinds.pop() for name, kinds in uses.items() if len(kinds) == 1}
+    only = {name: kinds.pop() for name, kinds in uses.items() if len(kinds) == 1}
+    types: dict[str, Stated | Use] = {name: use for name, use in only.items() if use}
     types |= found
     return {name: types[name] for name in sorted(types)}
 
@@ -66,6 +75,10 @@ def _named(expr: s.Expr) -> s.Expr:
         case s.Call(arguments=()) if not expr.definition.is_recursive:
             return _named(expr.definition.body)
     return expr
+
+
+def _is_model_value(expr: s.Expr) -> bool:
+    return isinstance(named := _named(expr), s.Literal) and isinstance(named.value, ModelValue)
 
 
 def _applying(op: Op, operand: s.Expr) -> s.Expr:
@@ -108,8 +121,11 @@ def _equations(expr: s.Expr) -> Iterator[tuple[s.Expr, s.Expr]]:
             yield _named(subject), _applying(Op.SET, value)
 
 
-def _uses(expr: s.Expr) -> list[tuple[s.Expr, Use]]:
+def _uses(expr: s.Expr) -> list[tuple[s.Expr, Use | None]]:
+    """None for what is compared with a model value, as in `Limit = NoLimit`, and so may be one."""
     match expr:
+        case s.Builtin(op=Op.EQ | Op.NE) if any(map(_is_model_value, expr.arguments)):
+            return [(argument, None) for argument in expr.arguments]
         case s.Builtin() if expr.op in ON_NUMBERS:
             return [(argument, Use.NUMBER) for argument in expr.arguments]
         case s.Builtin() if expr.op in {*ON_SETS, Op.SEQ, Op.CARDINALITY, Op.IS_FINITE_SET}:

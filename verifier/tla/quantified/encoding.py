@@ -1,25 +1,27 @@
 """Obligations for every value of the open constants, in first-order logic with integers.
 
-An open set is a predicate over a sort of its own, so it may be empty. A variable is an arbitrary member of the set
-that its type conjunct names: functions become uninterpreted functions, and sets become predicates. That loses no
-state that satisfies those conjuncts, and the caller proves that Init gives and each step keeps them.
+An open set is a predicate on all values, so it may be empty or infinite, overlap another, and hold anything
+(`members.py`). A variable is an arbitrary member of the set that its type conjunct names: functions become
+uninterpreted functions, and sets become predicates. That loses no state that satisfies those conjuncts, and the caller
+proves that Init gives and each step keeps them.
 
-Every real state and step gives a model of a script, so `unsat` is a proof. The converse fails only for CHOOSE, which
-may pick any fitting value, for infinite open sets, for what was set aside, and for a quantifier's body, which must be
-defined on the whole set. A CONSTRAINT is ignored.
+Every real state and step gives a model of a script, so `unsat` is a proof. The converse may fail: for CHOOSE, which
+may pick any fitting value, for infinite open sets and the insides of their members, for what was set aside, and for
+a quantifier's body, which must be defined on the whole set. A CONSTRAINT is ignored.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.tla import syntax as s
 from verifier.tla.actions import action_places
 from verifier.tla.obligations import only_action
-from verifier.tla.quantified.declarations import Use, constant_types, variable_types
-from verifier.tla.quantified.formulas import FALSE, and_, implies, not_, or_
-from verifier.tla.quantified.questions import Action, Batch, Query, conjuncts, primed, text_of
+from verifier.tla.quantified.declarations import Stated, Use, constant_types, variable_types
+from verifier.tla.quantified.formulas import FALSE, TRUE, and_, implies, not_, or_
+from verifier.tla.quantified.questions import Action, Batch, Meetings, Query, conjuncts, primed, text_of
 from verifier.tla.quantified.situation import Situation
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Level
@@ -30,7 +32,7 @@ CHECK = "\n(check-sat)\n"
 class OpenEncoding:
     """Raises a located `Unsupported`, here or in a question, for whatever it cannot encode."""
 
-    def __init__(self, specification: Specification, typing: Sequence[s.Expr]) -> None:
+    def __init__(self, specification: Specification, typing: Sequence[s.Expr], left_open: Sequence[str] = ()) -> None:
         """`typing` are state predicates. For each variable, their first `x \\in S` or `x \\subseteq S` is built in."""
         initial, relation = specification.initial, specification.next
         if initial is None or relation is None:
@@ -49,27 +51,49 @@ class OpenEncoding:
 
         assumed = [conjunct for assumption in specification.assumptions for conjunct in conjuncts(assumption)]
         self._constants = constant_types(assumed, [initial, relation, *typing])
+        if not self._constants.keys() >= set(left_open):
+            defined = map(specification.expression, specification.defined_names)  # a property may be the only user
+            self._constants = constant_types(assumed, [initial, relation, *typing, *defined]) | self._constants
         situation = Situation(self._constants)
         self.readings = situation.readings
-        self._assumed = [each.expr for each in assumed if _can_encode(situation, each.expr)]
-        taken = [f"{name} {kind.value}" for name, kind in self._constants.items() if isinstance(kind, Use)]
-        self.assumptions = tuple(dict.fromkeys([*taken, *map(text_of, self._assumed)]))
-        self.set_aside = tuple(text_of(each.expr) for each in assumed if each.expr not in self._assumed)
+        self._stated = [each.expr for each in assumed]
+        self._assumed = [expr for expr in self._stated if _can_encode(situation, expr)]
+        self.typed_constants = tuple(self._constants)
+        self.by_use = {name: kind for name, kind in self._constants.items() if isinstance(kind, Use)}
+        self.set_aside = tuple(text_of(expr) for expr in self._stated if expr not in self._assumed)
+        self.assumptions = tuple(dict.fromkeys(self._taken_for_granted(situation)))
         situation.enter(self._types, has_next=False)
 
-    def assumptions_script(self) -> str:
-        """Satisfiable if the assumptions in force are, with a member in each set of model values.
+    def _taken_for_granted(self, situation: Situation) -> Iterator[str]:
+        yield from (f"{name} {use.value}" for name, use in self.by_use.items())
+        typing = [kind.conjunct.expr for kind in self._constants.values() if isinstance(kind, Stated)]
+        for expr in self._stated:
+            # Even one that is set aside may give a constant its type, or show that two sets can be compared.
+            if expr in self._assumed or expr in typing or situation.compared_by(expr) != TRUE:
+                yield text_of(expr)
 
-        Such a set shares no member with another, so an ASSUME that relates the two could leave it only the empty
-        set, and a proof that says nothing.
-        """
+    def assumptions_script(self, given: Sequence[s.Expr] = ()) -> str:
+        """Satisfiable if some value satisfies the assumptions in force, and these predicates of the constants."""
         situation = Situation(self._constants)
-        holds, failure = situation.all_of(self._assumed)
-        inhabited = [f"(exists ((?0 {sort})) ({symbol} ?0))" for symbol, sort in self.readings.values() if sort]
-        return (
-            situation.symbols.script([("ASSUME", [*holds, not_(failure)]), ("No set has to be empty", inhabited)])
-            + CHECK
-        )
+        holds, failure = situation.assume([*self._assumed, *given])
+        compared = [situation.compared_by(expr) for expr in self._stated]
+        return situation.symbols.script([("ASSUME", [*holds, not_(failure), *compared])]) + CHECK
+
+    def meetings(self, goals: Sequence[s.Expr]) -> Meetings:
+        """In the assumptions, the types, the initial condition, the steps and these goals, as far as it gets."""
+        found = []
+        for action, asked in (self.initial, []), (self.next, goals):
+            situation = _Premises(self, [action], []).situation
+            for goal in asked:
+                with suppress(Unsupported):
+                    situation.truth(goal)
+            found.append(situation.meetings())
+        return Meetings(*(list(dict.fromkeys([*first, *second])) for first, second in zip(*found, strict=True)))
+
+    def possibility(self, given: Sequence[s.Expr | Action], outcome: s.Expr) -> str:
+        """Satisfiable if what is given can have this outcome, which after Init is about the first state."""
+        premises = _Premises(self, given, [outcome])
+        return premises.script([("The outcome", [premises.given(outcome)])]) + CHECK
 
     def query(self, given: Sequence[s.Expr | Action], goal: s.Expr, goal_primed: bool = False) -> Query:
         """Whether what is given implies the goal. At most one `Action` is given; without it, any next state will do.
@@ -84,7 +108,8 @@ class OpenEncoding:
         undefined = premises.undefined(failure)
         if undefined == FALSE:
             return Query(script, None)
-        return Query(script, premises.situation.symbols.script([("Something is undefined", [undefined])]) + CHECK)
+        sections = [("What the ASSUMEs compare", premises.compared()), ("Something is undefined", [undefined])]
+        return Query(script, premises.situation.symbols.script(sections) + CHECK)
 
     def batch(
         self,
@@ -97,16 +122,20 @@ class OpenEncoding:
         goals = [primed(goal) if goals_primed else goal for goal in goals]
         premises = _Premises(self, given, [*hypotheses, *goals])
         situation = premises.situation
-        assumed = {situation.flag("assumed", n): situation.truth(each)[0] for n, each in enumerate(hypotheses)}
+        assumed = {situation.flag("assumed", n): premises.given(each) for n, each in enumerate(hypotheses)}
         tested = {situation.flag("broken", n): situation.truth(each) for n, each in enumerate(goals)}
         broken = [implies(flag, or_(not_(holds), failure)) for flag, (holds, failure) in tested.items()]
         sections = [("Hypotheses", [implies(*each) for each in assumed.items()]), ("Goals, denied", broken)]
-        return Batch(premises.script(sections), tuple(assumed), tuple(tested))
+        return Batch(
+            premises.script([("What the ASSUMEs compare", premises.compared()), *sections]),
+            tuple(assumed),
+            tuple(tested),
+        )
 
 
 def _can_encode(situation: Situation, assumption: s.Expr) -> bool:
     try:
-        situation.truth(assumption)
+        situation.assume([assumption])
     except Unsupported:
         return False
     return True
@@ -119,15 +148,23 @@ class _Premises:
         predicates = [each for each in given if isinstance(each, s.Expr)]
         if len(actions) > 1:
             raise ValueError("one action defines the next state; give the others as predicates")
-        self._assumed, self._bad_assumption = situation.all_of(encoding._assumed)
+        self._assumed, self._bad_assumption = situation.assume(encoding._assumed)
+        self._stated = encoding._stated
         is_initial = any(action.is_initial for action in actions)
         if not is_initial:
             has_next = not actions and any(each.level > Level.STATE for each in (*predicates, *asked))
             situation.enter(encoding._types, has_next)
         early = [each for each in predicates if each.level <= Level.STATE and not is_initial]
-        self._before = [situation.truth(each)[0] for each in early]
+        self._before = [self.given(each) for each in early]
         self._taken, self._bad_action = situation.take(actions[0], list(encoding._types)) if actions else ([], FALSE)
-        self._after = [situation.truth(each)[0] for each in predicates if each not in early]
+        self._after = [self.given(each) for each in predicates if each not in early]
+
+    def given(self, predicate: s.Expr) -> str:
+        with self.situation.ignoring_kinds():
+            return self.situation.truth(predicate)[0]
+
+    def compared(self) -> list[str]:
+        return [self.situation.compared_by(expr) for expr in self._stated]
 
     def script(self, sections: Sequence[tuple[str, Sequence[str]]]) -> str:
         own = [

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from verifier.core.errors import Unsupported
 from verifier.tla import syntax as s
-from verifier.tla.quantified import sets
+from verifier.tla.quantified import kinds, sets
 from verifier.tla.quantified.algebra import Algebra
 from verifier.tla.quantified.formulas import FALSE, TRUE, and_, not_, or_
 from verifier.tla.quantified.operators import refusal, strict
@@ -88,7 +88,8 @@ def located(expr: s.Expr) -> Iterator[None]:
 class Evaluator(ABC):
     def __init__(self, algebra: Algebra, open_constant: Callable[[str], Sym]) -> None:
         self.algebra, self._open_constant = algebra, open_constant
-        self._constants: dict[s.Definition, tuple[Sym, str]] = {}
+        self._constants: dict[s.Definition, Sym] = {}
+        self._undefined: dict[tuple[s.Definition, bool], str] = {}  # with kinds checked, and without
 
     @abstractmethod
     def enabled(self, action: Closure, world: World) -> str: ...
@@ -109,12 +110,12 @@ class Evaluator(ABC):
                 return self._primitive(part, world)
             if isinstance(expr, s.Call) and not (expr.arguments or expr.definition.is_let or expr.level):
                 # One object for each constant set, so that a domain is plainly equal to itself.
-                if expr.definition not in self._constants:
+                if (key := (expr.definition, self.algebra.checks_kinds)) not in self._undefined:
                     closed = partial(self.value, Closure(inner.expr, {}), NO_STATE)
-                    self._constants[expr.definition] = self.algebra.isolated(closed)
-                value, failure = self._constants[expr.definition]
-                self.algebra.fail(failure)
-                return value
+                    value, self._undefined[key] = self.algebra.isolated(closed)
+                    self._constants.setdefault(expr.definition, value)
+                self.algebra.fail(self._undefined[key])
+                return self._constants[expr.definition]
             return self.value(inner, world)
 
     def _primitive(self, part: Closure, world: World) -> Sym:
@@ -173,6 +174,9 @@ class Evaluator(ABC):
                 return self.value(operands[0], world._replace(primed=True))
             case Op.UNCHANGED:
                 return truth_value(self.unchanged(operands[0], world))
+            case Op.LOOSELY:
+                with self.algebra.ignoring_kinds():
+                    return self.value(operands[0], world)
             case Op.ASSERT:
                 self.algebra.fail(not_(self.truth(operands[0], world)))
                 return truth_value(TRUE)
@@ -219,6 +223,7 @@ class Evaluator(ABC):
         key = self.value(part.at(expr.path[depth]), world)
 
         def update(function: Function) -> Sym:
+            kinds.compare(algebra, algebra.listed([key]), function.domain)
             if (is_inside := contains(function.domain, key)) == FALSE:
                 return function
             new = algebra.under(
@@ -274,14 +279,14 @@ class Evaluator(ABC):
             case Binder.FILTER:
                 return sets.filtered(domain, algebra.total(domain, test))
             case Binder.MAP:
-                return sets.image(algebra, domain, algebra.total(domain, value))
+                return kinds.compare_members(algebra, sets.image(algebra, domain, algebra.total(domain, value)))
             case Binder.FUNCTION:
                 return Function(domain, algebra.total(domain, value))
         algebra.fail(not_(algebra.some(domain, test)))
         variables = Bound(algebra.symbols)
-        candidate = sets.arbitrary(algebra, domain, variables)
+        _, candidate = sets.picked(algebra, domain, variables)
         if not variables.sorts:  # it has one member at most
             return candidate
         if not isinstance(candidate, Scalar) or list(variables.sorts) != [candidate.term]:
-            raise refusal("CHOOSE among anything but numbers, or names of one set,")
+            raise refusal("CHOOSE among anything but numbers, or members of one set,")
         return algebra.symbols.chosen(candidate, and_(domain.contains(candidate), algebra.quietly(test)(candidate)))

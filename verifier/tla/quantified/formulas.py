@@ -1,6 +1,7 @@
 """SMT-LIB terms as text, with the simplifications that keep what is plainly true or false out of a script.
 
 A symbol's first character says what it is: `$` is declared, `?` is bound, and `%` is a string or a model value.
+A sort whose name starts with `&` is open: its values may be of any kind.
 """
 
 from __future__ import annotations
@@ -10,13 +11,19 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from verifier.core.errors import Unsupported
 
-BOOL, INT, NAME = "Bool", "Int", "Name"
+BOOL, INT = "Bool", "Int"
+TEXT, NAME = "Text", "Name"  # strings, and untyped model values
+ANY = "&any"  # an open value that is not known to come from one open set
 TRUE, FALSE = "true", "false"
 LONGEST_TERM = 4_000_000
 
 BOUND = re.compile(r"\?\d+")
 _BINDING = re.compile(r"\((\?\d+) ")
 _NUMERAL = re.compile(r"\d+|\(- (\d+)\)")
+
+
+def is_open(sort: str) -> bool:
+    return sort.startswith("&")
 
 
 def applied(operator: str, *operands: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from verifier.core.errors import Unsupported
-from verifier.tla.quantified import sets
+from verifier.tla.quantified import kinds, sets
 from verifier.tla.quantified.algebra import Algebra
 from verifier.tla.quantified.formulas import (
     INT,
@@ -32,7 +32,8 @@ _ARITHMETIC = {
     Op.MODULO: ("mod", operator.mod),
 }
 ON_NUMBERS = frozenset({*_ARITHMETIC, Op.NEGATE, Op.LT, Op.LE, Op.GT, Op.GE, Op.RANGE})
-ON_SETS = frozenset({Op.SUBSET_EQ, Op.CUP, Op.CAP, Op.MINUS, Op.POWERSET, Op.UNION, Op.PRODUCT, Op.FUNCTION_SET})
+ON_MEMBERS = frozenset({Op.SUBSET_EQ, Op.CUP, Op.CAP, Op.MINUS})  # these compare the members of two sets
+ON_SETS = frozenset({*ON_MEMBERS, Op.POWERSET, Op.UNION, Op.PRODUCT, Op.FUNCTION_SET})
 
 
 def refusal(construct: str) -> Unsupported:
@@ -50,19 +51,23 @@ def strict(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
         case Op.IFF:
             return truth_value(equals(*map(algebra.as_truth, operands)))
         case Op.EQ | Op.NE:
+            kinds.compare(algebra, *operands)
             same = algebra.equal(*operands)
             return truth_value(same if op is Op.EQ else not_(same))
         case Op.IN | Op.NOT_IN:
-            inside = contains(algebra.as_set(operands[1]), operands[0])
+            collection = algebra.as_set(operands[1])
+            kinds.compare(algebra, algebra.listed(operands[:1]), collection)
+            inside = contains(collection, operands[0])
             return truth_value(inside if op is Op.IN else not_(inside))
         case Op.SET:
-            return algebra.listed(operands)
+            listed = algebra.listed(operands)
+            return kinds.compare_members(algebra, listed) if len(operands) > 1 else listed
         case Op.TUPLE:
             return algebra.tuple_of(operands)
         case Op.NAT:
-            return sets.of_sort(INT, lambda number: at_most("0", number.term))
+            return sets.numbers(algebra, partial(at_most, "0"))
         case Op.INT:
-            return sets.of_sort(INT, lambda _: TRUE)
+            return sets.numbers(algebra, lambda _: TRUE)
         case Op.APPLY:
             return algebra.with_function(operands[0], partial(algebra.apply, operands[1]))
         case Op.DOMAIN:
@@ -71,20 +76,24 @@ def strict(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
             return algebra.lookup([(operands[0], operands[1])])
         case Op.MERGE:
             above, below = operands
-            return algebra.with_function(above, lambda top: algebra.with_function(below, partial(_overlay, top)))
+            overlay = partial(_overlay, algebra)
+            return algebra.with_function(above, lambda top: algebra.with_function(below, partial(overlay, top)))
     raise refusal(f"`{op.value}`")
 
 
-def _overlay(above: Function, below: Function) -> Function:
+def _overlay(algebra: Algebra, above: Function, below: Function) -> Function:
     def at(key: Plain) -> Sym:
         is_above = above.domain.contains(key)
         return merge([(is_above, above.at(key)), (not_(is_above), below.at(key))])
 
+    kinds.compare(algebra, above.domain, below.domain)
     return Function(sets.union(above.domain, below.domain), at)
 
 
 def _on_sets(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
     first, *others = map(algebra.as_set, operands)
+    if op in ON_MEMBERS:
+        kinds.compare(algebra, first, *others)
     match op:
         case Op.SUBSET_EQ:
             return truth_value(algebra.is_subset(first, *others))
@@ -97,7 +106,7 @@ def _on_sets(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
         case Op.POWERSET:
             return sets.subsets(algebra, first)
         case Op.UNION:
-            return sets.union_of(algebra, first)
+            return kinds.compare_members(algebra, sets.union_of(algebra, first))
         case Op.PRODUCT:
             return sets.tuples(algebra, [first, *others])
     return sets.functions(algebra, first, *others)

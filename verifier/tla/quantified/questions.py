@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.core.source import Location
 from verifier.tla import syntax as s
+from verifier.tla.values import Value
 
 
 class Conjunct(NamedTuple):
@@ -44,6 +45,13 @@ class Reading(NamedTuple):
 
     symbol: str  # an integer constant, or a set's membership predicate
     sort: str | None  # a set's size is the number of this sort's elements that satisfy the predicate
+
+
+class Meetings(NamedTuple):
+    """What the members of open sets are compared with, so that it may matter whether they are equal."""
+
+    sets: Sequence[tuple[str, str]]  # two open sets
+    values: Sequence[tuple[str, Value]]  # an open set and a value; the empty set stands for any set
 
 
 def primed(expr: s.Expr) -> s.Expr:

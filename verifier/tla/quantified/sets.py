@@ -1,23 +1,26 @@
 """The sets that TLA+ builds from others, and their arbitrary members.
 
-An arbitrary member must be able to be any member: the sorts of the state come from it. It need not be a member,
-so whoever asks for one also asserts that the set contains it.
+A member that is picked must be able to be any member: the sorts of the state come from it. It is a member only where
+its guard is true.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from math import prod
 
 from verifier.tla.quantified.algebra import Algebra
-from verifier.tla.quantified.formulas import BOOL, FALSE, INT, TRUE, and_, at_most, not_, number_in, or_
-from verifier.tla.quantified.symbols import Bound, Declared, Supply
+from verifier.tla.quantified.formulas import ANY, BOOL, FALSE, INT, TRUE, and_, at_most, is_open, not_, number_in, or_
+from verifier.tla.quantified.members import is_member
+from verifier.tla.quantified.symbols import Declared, Sampling, Supply
 from verifier.tla.quantified.values import (
     NOTHING,
     Case,
     Function,
+    Place,
     Plain,
     Scalar,
     Set,
@@ -29,30 +32,36 @@ from verifier.tla.quantified.values import (
     integer,
     is_flat,
     merge,
+    options_of,
     value_at,
 )
 
 MOST_LISTED = 16  # a larger range or product is left to a quantifier
 
 
-def of_sort(sort: str, test: Callable[[Scalar], str]) -> Set:
+def numbers(algebra: Algebra, test: Callable[[str], str]) -> Set:
     def case(supply: Supply) -> tuple[str, Sym]:
-        member = supply.scalar(sort)
-        return test(member), member
+        member = supply.scalar(INT)
+        return test(member.term), member
 
-    return Set(lambda value: test(value) if isinstance(value, Scalar) and value.sort == sort else FALSE, [case])
+    def has(value: Plain) -> str:
+        is_number, number = algebra.members.seen_as(value, INT)
+        return and_(is_number, test(number.term)) if is_number != FALSE and isinstance(number, Scalar) else FALSE
+
+    return Set(has, [case], [case])
 
 
 def interval(algebra: Algebra, low: str, high: str) -> Set:
     first, last = number_in(low), number_in(high)
-    between = of_sort(INT, lambda number: and_(at_most(low, number.term), at_most(number.term, high)))
+    between = numbers(algebra, lambda number: and_(at_most(low, number), at_most(number, high)))
     if first is None or last is None or last - first >= MOST_LISTED:
         return between
     return Set(between.contains, algebra.listed([integer(number) for number in range(first, last + 1)]).cases)
 
 
 def union(left: Set, right: Set) -> Set:
-    return Set(lambda value: or_(left.contains(value), right.contains(value)), [*left.cases, *right.cases])
+    wider = [*left.compared, *right.compared] if left.wider or right.wider else None
+    return Set(lambda value: or_(left.contains(value), right.contains(value)), [*left.cases, *right.cases], wider)
 
 
 def filtered(whole: Set, test: Callable[[Sym], str]) -> Set:
@@ -63,7 +72,8 @@ def filtered(whole: Set, test: Callable[[Sym], str]) -> Set:
         guard, member = inner(supply)
         return narrowed(guard, member), member
 
-    return Set(lambda value: narrowed(whole.contains(value), value), [partial(case, each) for each in whole.cases])
+    cases = [partial(case, each) for each in whole.cases]
+    return Set(lambda value: narrowed(whole.contains(value), value), cases, whole.wider)
 
 
 def image(algebra: Algebra, domain: Set, function: Callable[[Sym], Sym]) -> Set:
@@ -96,14 +106,24 @@ def union_of(algebra: Algebra, family: Set) -> Set:
     )
 
 
+def _is_function_on(algebra: Algebra, domain: Set, value: Plain, test: Callable[[Function], str]) -> str:
+    is_function, seen = algebra.members.seen_as(value, Function)
+    if not isinstance(seen, Function) or (alike := algebra.equal(seen.domain, domain)) == FALSE:
+        return FALSE
+    return and_(is_function, alike, test(seen))
+
+
+def _any_function_on(domain: Set) -> Case:
+    """Even an empty set of functions can be searched only for a function."""
+    return lambda _: (TRUE, Function(domain, lambda _: NOTHING))
+
+
 def records(algebra: Algebra, fields: Mapping[Scalar, Set]) -> Set:
     """Or tuples."""
     keys = algebra.listed(list(fields))
 
     def has(value: Plain) -> str:
-        if not isinstance(value, Function) or (alike := algebra.equal(value.domain, keys)) == FALSE:
-            return FALSE
-        return and_(alike, *(contains(each, value.at(key)) for key, each in fields.items()))
+        return _is_function_on(algebra, keys, value, lambda f: and_(*(contains(fields[k], f.at(k)) for k in fields)))
 
     def case(row: Sequence[Case], supply: Supply) -> tuple[str, Sym]:
         picked = {key: each(supply.part(key.term.lstrip("%")).part(key)) for key, each in zip(fields, row, strict=True)}
@@ -112,7 +132,8 @@ def records(algebra: Algebra, fields: Mapping[Scalar, Set]) -> Set:
 
     is_small = prod(len(each.cases) for each in fields.values()) <= MOST_LISTED
     columns = [each.cases if is_small else compact(algebra, each) for each in fields.values()]
-    return Set(has, [partial(case, row) for row in itertools.product(*columns)])
+    cases = [partial(case, row) for row in itertools.product(*columns)]
+    return Set(has, cases, [*cases, _any_function_on(keys)])
 
 
 def tuples(algebra: Algebra, factors: Sequence[Set]) -> Set:
@@ -120,60 +141,66 @@ def tuples(algebra: Algebra, factors: Sequence[Set]) -> Set:
 
 
 def functions(algebra: Algebra, domain: Set, codomain: Set) -> Set:
+    def maps_into(function: Function) -> str:
+        return algebra.every(domain, lambda key: contains(codomain, value_at(function, key)))
+
     def has(value: Plain) -> str:
-        if not isinstance(value, Function) or (alike := algebra.equal(value.domain, domain)) == FALSE:
-            return FALSE
-        return and_(alike, algebra.every(domain, lambda key: contains(codomain, value_at(value, key))))
+        return _is_function_on(algebra, domain, value, maps_into)
 
     def case(supply: Supply) -> tuple[str, Sym]:
         unknowns = supply.declared()
 
-        def at(key: Plain) -> Sym:
-            return merge(
-                [(g, arbitrary(algebra, codomain, unknowns.at(form, terms))) for g, form, terms in flattened(key)]
-            )
+        def picks(key: Sym) -> list[tuple[str, str, Sym]]:
+            forms = flattened(_as_key(algebra, domain, key))
+            return [(guard, *picked(algebra, codomain, unknowns.at(form, terms))) for guard, form, terms in forms]
 
-        function = Function(domain, at)
-        return has(function), function
+        fits = algebra.every(domain, lambda key: or_(*(and_(guard, inside) for guard, inside, _ in picks(key))))
+        return fits, Function(domain, lambda key: merge([(guard, value) for guard, _, value in picks(key)]))
 
-    return Set(has, [case])
+    return Set(has, [case], [case, _any_function_on(domain)])
 
 
 def subsets(algebra: Algebra, whole: Set) -> Set:
     def case(supply: Supply) -> tuple[str, Sym]:
         is_predicate = all(is_flat(_sample(algebra, each)) for each in whole.cases)
-        return TRUE, _by_predicate(whole, supply.declared()) if is_predicate else _by_index(algebra, whole, supply)
+        return TRUE, (_by_predicate if is_predicate else _by_index)(algebra, whole, supply.declared())
 
-    return Set(lambda value: algebra.is_subset(value, whole) if isinstance(value, Set) else FALSE, [case])
+    def has(value: Plain) -> str:
+        is_set, seen = algebra.members.seen_as(value, Set)
+        return and_(is_set, algebra.is_subset(seen, whole)) if isinstance(seen, Set) else FALSE
+
+    return Set(has, [case], [case])
 
 
-def _by_predicate(whole: Set, unknowns: Declared) -> Set:
+def _by_predicate(algebra: Algebra, whole: Set, unknowns: Declared) -> Set:
     def is_in(value: Sym) -> str:
-        return or_(*(and_(g, unknowns.at(form, terms).scalar(BOOL).term) for g, form, terms in flattened(value)))
+        forms = flattened(_as_key(algebra, whole, value))
+        return or_(*(and_(g, unknowns.at(form, terms).scalar(BOOL).term) for g, form, terms in forms))
 
-    return filtered(whole, is_in)
+    return replace(filtered(whole, is_in), wider=None)
 
 
-def _by_index(algebra: Algebra, whole: Set, supply: Supply) -> Set:
+def _by_index(algebra: Algebra, whole: Set, unknowns: Declared) -> Set:
     """Sets and functions cannot be a predicate's arguments, so the members are numbered by a sort of their own."""
-    unknowns = supply.declared()
-    indices = of_sort(unknowns.sort(), lambda index: unknowns.at("has", [index]).scalar(BOOL).term)
+    indices = algebra.members.set_of(unknowns.sort(), lambda index: unknowns.at(ANY, [index]).scalar(BOOL).term)
 
-    def member(index: Sym) -> Sym:
+    def member(index: Sym) -> tuple[str, Sym]:
         assert isinstance(index, Scalar)
-        return arbitrary(algebra, whole, unknowns.part("member").at(index.sort, [index]))
+        return picked(algebra, whole, unknowns.part("member").at(index.sort, [index]))
 
-    return image(algebra, filtered(indices, lambda index: contains(whole, member(index))), member)
+    return image(algebra, filtered(indices, lambda index: member(index)[0]), lambda index: member(index)[1])
 
 
-def arbitrary(algebra: Algebra, collection: Set, supply: Supply) -> Sym:
+def picked(algebra: Algebra, collection: Set, supply: Supply) -> tuple[str, Sym]:
+    """The whole set as one case."""
     cases = compact(algebra, collection)
     options, remaining = [], TRUE
     for place, case in enumerate(cases, 1):
         is_this = supply.part("is").part(place).scalar(BOOL).term if place < len(cases) else TRUE
-        options.append((and_(remaining, is_this), case(supply.part(place))[1]))
+        options.append((and_(remaining, is_this), *case(supply.part(place))))
         remaining = and_(remaining, not_(is_this))
-    return merge(options) if options else NOTHING
+    is_inside = or_(*(and_(is_this, guard) for is_this, guard, _ in options))
+    return is_inside, merge([(is_this, member) for is_this, _, member in options])
 
 
 def compact(algebra: Algebra, collection: Set) -> Sequence[Case]:
@@ -188,7 +215,7 @@ def compact(algebra: Algebra, collection: Set) -> Sequence[Case]:
         for case in collection.cases:
             sample = _sample(algebra, case)
             forms = list(flattened(sample)) if is_flat(sample) and not isinstance(sample, Union) else []
-            if len(forms) == 1:
+            if len(forms) == 1 and not _may_stray(forms[0][1], _open_places(algebra, collection)):
                 signature = forms[0][1]
                 kept[signature] = partial(general, signature) if signature in kept else case
             else:
@@ -197,18 +224,46 @@ def compact(algebra: Algebra, collection: Set) -> Sequence[Case]:
     return collection.compact
 
 
+def _may_stray(signature: Signature, open_places: Collection[Place]) -> bool:
+    """Soundness: an unknown string or model value must be one, and an open set would let it be any of its members."""
+    if isinstance(signature, str):
+        return signature not in (BOOL, INT) and not is_open(signature) and () in open_places
+    return any(
+        _may_stray(form, [place[1:] for place in open_places if place[:1] in ((), (key,))]) for key, form in signature
+    )
+
+
+def _open_places(algebra: Algebra, collection: Set) -> frozenset[Place]:
+    def places(value: Sym) -> Iterator[Place]:
+        for _, option in options_of(value):
+            if isinstance(option, Function) and option.entries is not None:
+                yield from ((key, *place) for key, item in option.entries.items() for place in places(item))
+            elif isinstance(option, Function) or is_member(option):  # a function may equal a tuple of anything
+                yield ()
+
+    if collection.open_places is None:
+        collection.open_places = frozenset(each for case in collection.cases for each in places(_sample(algebra, case)))
+    return collection.open_places
+
+
+def _as_key(algebra: Algebra, domain: Set, value: Sym, place: Place = ()) -> Sym:
+    """A number that an open member may equal is looked up as that member is."""
+
+    def aligned(option: Plain) -> Sym:
+        if isinstance(option, Function) and option.entries is not None:
+            return algebra.record({k: _as_key(algebra, domain, v, (*place, k)) for k, v in option.entries.items()})
+        if isinstance(option, Scalar) and option.sort in (BOOL, INT) and place in _open_places(algebra, domain):
+            return algebra.members.boxed(option)
+        return option
+
+    return merge([(guard, aligned(option)) for guard, option in options_of(value)])
+
+
 def _of_signature(algebra: Algebra, signature: Signature, supply: Supply) -> Sym:
     if isinstance(signature, str):
         return supply.scalar(signature)
     return algebra.record({key: _of_signature(algebra, form, supply.part(key)) for key, form in signature})
 
 
-class _Sampling(Bound):
-    """For a look at the form of a case's members. What it builds goes into no script."""
-
-    def declared(self) -> Declared:
-        return Declared(self.symbols, ("sample", self.scalar(BOOL)))
-
-
 def _sample(algebra: Algebra, case: Case) -> Sym:
-    return case(_Sampling(algebra.symbols))[1]
+    return case(Sampling(algebra.symbols))[1]

@@ -10,24 +10,25 @@ from verifier.tla import syntax as s
 from verifier.tla.quantified import sets
 from verifier.tla.quantified.actions import ActionEvaluator
 from verifier.tla.quantified.algebra import Algebra
-from verifier.tla.quantified.declarations import Use
+from verifier.tla.quantified.compared import compared_by
+from verifier.tla.quantified.declarations import Stated, Use
 from verifier.tla.quantified.evaluator import NO_STATE, Closure, Valuation, World, located
-from verifier.tla.quantified.formulas import BOOL, INT, TRUE, and_, implies, or_
-from verifier.tla.quantified.questions import Action, Reading
+from verifier.tla.quantified.formulas import ANY, BOOL, INT, TRUE, and_, implies, or_
+from verifier.tla.quantified.questions import Action, Meetings, Reading
 from verifier.tla.quantified.symbols import Declared
-from verifier.tla.quantified.values import Scalar, Sym, contains
+from verifier.tla.quantified.values import Scalar, Sym
 from verifier.tla.syntax import Level
 
 
 class Situation:
     """Symbols are named in the order in which they are needed, so the same questions give the same text."""
 
-    def __init__(self, constants: Mapping[str, s.Expr | Use]) -> None:
+    def __init__(self, constants: Mapping[str, Stated | Use]) -> None:
         self._algebra = Algebra()
         self._evaluator = ActionEvaluator(self._algebra, self._constant)
         self._types = constants
         self._constants: dict[str, Sym] = {}
-        self.symbols = self._algebra.symbols
+        self.symbols, self.ignoring_kinds = self._algebra.symbols, self._algebra.ignoring_kinds
         self.readings: dict[str, Reading] = {}
         self.in_sorts: list[str] = []
         self._worlds = [(TRUE, NO_STATE)]  # one for each outcome of the action, with the flag that selects it
@@ -42,33 +43,32 @@ class Situation:
 
     def _constant(self, name: str) -> Sym:
         if name not in self._types:
-            raise Unsupported(f"the type of `{name}` is not clear; add `ASSUME {name} \\in S` for some set S")
+            raise Unsupported(f"the type of `{name}` is not clear; add an `ASSUME {name} \\in ...` that gives it")
         if name not in self._constants:
             self._constants[name] = value = self._of_type(name, self._types[name])
             if isinstance(value, Scalar) and value.sort == INT and value.term.startswith("$"):
                 self.readings[name] = Reading(value.term, None)
         return self._constants[name]
 
-    def _of_type(self, name: str, kind: s.Expr | Use) -> Sym:
+    def _of_type(self, name: str, kind: Stated | Use) -> Sym:
         unknowns = Declared(self.symbols, (name,))
-        if isinstance(kind, s.Expr):
-            return self._member(kind, unknowns)[1]  # the assumption that gave the type says that it is a member
+        if isinstance(kind, Stated):
+            return self._member(kind.collection, unknowns)[1]  # its assumption says that it is a member
         if kind is Use.NUMBER:
             return unknowns.scalar(INT)
 
         def is_member(element: Scalar) -> str:
-            return unknowns.at(None, [element]).scalar(BOOL).term
+            return unknowns.at(ANY, [element]).scalar(BOOL).term
 
         sort = unknowns.sort()
         self.readings[name] = Reading(is_member(Scalar(sort, "_"))[1:].split()[0], sort)
-        return sets.of_sort(sort, is_member)
+        return self._algebra.members.set_of(sort, is_member)
 
     def _member(self, collection: s.Expr, unknowns: Declared) -> tuple[str, Sym]:
         """Whether the set is defined is asked where the conjunct that it comes from is evaluated."""
-        with located(collection):
+        with located(collection), self.ignoring_kinds():
             members, _ = self._algebra.isolated(partial(self._evaluator.set_of, Closure(collection, {}), NO_STATE))
-            value = sets.arbitrary(self._algebra, members, unknowns)
-            return contains(members, value), value
+            return sets.picked(self._algebra, members, unknowns)
 
     def _state(self, types: Mapping[s.Variable, s.Expr], *suffix: str) -> Valuation:
         state = {}
@@ -108,12 +108,26 @@ class Situation:
             failures.append(and_(flag, failure))
         return and_(*holds), or_(*failures)
 
-    def all_of(self, predicates: Iterable[s.Expr]) -> tuple[list[str], str]:
-        """Each is evaluated only if those before it hold."""
+    def assume(self, predicates: Iterable[s.Expr]) -> tuple[list[str], str]:
+        """Each is evaluated only if those before it hold. An instance in which one clashes in kind is no instance."""
         holds: list[str] = []
         failures = []
         for predicate in predicates:
-            formula, failure = self.truth(predicate)
+            with self.ignoring_kinds():
+                formula, failure = self.truth(predicate)
             failures.append(and_(*holds, failure))
             holds.append(formula)
         return holds, or_(*failures)
+
+    def compared_by(self, assumption: s.Expr) -> str:
+        with self.ignoring_kinds():
+            return self._algebra.isolated(partial(compared_by, self._evaluator, Closure(assumption, {})))[0]
+
+    def meetings(self) -> Meetings:
+        """In all that was evaluated so far."""
+        members, names = self._algebra.members, {sort: name for name, (_, sort) in self.readings.items()}
+        pairs = (sorted(names[sort] for sort in set(pair) if sort in names) for pair in members.met_sorts)
+        return Meetings(
+            list(dict.fromkeys((pair[0], pair[1]) for pair in pairs if len(pair) == 2)),
+            [(names[sort], value) for sort, value in members.met_values if sort in names],
+        )

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Scalar(NamedTuple):
-    """Scalars of different sorts are unequal."""
+    """The sort says where a value comes from. Different sorts share no value, unless one of them is open."""
 
     sort: str
     term: str
@@ -27,7 +27,13 @@ class Set:
 
     contains: Callable[[Plain], str]
     cases: Sequence[Case]
+    wider: Sequence[Case] | None = None  # of a set that is described and not listed: what a lookup is compared with
     compact: Sequence[Case] | None = None  # the same in fewer cases, once worked out
+    open_places: frozenset[Place] | None = None  # where its members have open values, once worked out
+
+    @property
+    def compared(self) -> Sequence[Case]:
+        return self.cases if self.wider is None else self.wider
 
 
 @dataclass(eq=False)
@@ -48,6 +54,7 @@ Plain: TypeAlias = Scalar | Set | Function
 Sym: TypeAlias = Plain | Union
 Case: TypeAlias = "Callable[[Supply], tuple[str, Sym]]"
 Signature: TypeAlias = "str | tuple[tuple[Scalar, Signature], ...]"  # a sort, or the fields of a record or tuple
+Place: TypeAlias = tuple[Scalar, ...]  # the fields that lead to a part of a record or tuple
 
 NOTHING = Union(())  # what is undefined evaluates to this, beside the failure that is recorded
 
@@ -121,6 +128,9 @@ def _merge_sets(options: Sequence[tuple[str, Set]]) -> Set:
     return Set(
         lambda value: or_(*(and_(guard, each.contains(value)) for guard, each in options)),
         [guarded(guard, case) for guard, each in options for case in each.cases],
+        [guarded(guard, case) for guard, each in options for case in each.compared]
+        if any(each.wider for _, each in options)
+        else None,
     )
 
 
@@ -134,7 +144,7 @@ def is_flat(value: Sym) -> bool:
 
 
 def flattened(value: Sym) -> Iterator[tuple[str, Signature, list[Scalar]]]:
-    """Each form that the value may take, with its guard. Equal values have the same signature and equal scalars."""
+    """Each form that the value may take, with its guard. The signature and the scalars determine the value."""
     for guard, option in options_of(value):
         if isinstance(option, Scalar):
             yield guard, option.sort, [option]

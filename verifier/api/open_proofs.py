@@ -1,0 +1,128 @@
+"""What follows a proof for every size: it is confronted with the interpreter, and asked whether it is vacuous."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+from time import monotonic
+from typing import NamedTuple
+
+from verifier.api.questions import Clock
+from verifier.api.reports import distinct, report_of
+from verifier.core.errors import InputError, InternalFault
+from verifier.core.results import Report, Result, Verdict
+from verifier.parametric import vacuity
+from verifier.parametric.agreement import Agreement
+from verifier.parametric.model import OpenModel
+from verifier.parametric.overlaps import overlapping
+from verifier.portfolio.confrontation import confronted
+from verifier.portfolio.solo import with_grace
+from verifier.portfolio.supervision import supervise
+from verifier.portfolio.worker import Ended, Send, Worker
+from verifier.proof.agreement import CONFRONTED
+from verifier.solvers.solver import Budget
+from verifier.tla.model import TlaModel
+
+# Tuning
+SHARE = 0.1  # of the run's time. The first instance is looked at however short that is.
+MOST_SECONDS = 6.0
+OVERDUE_SECONDS = 3.0  # for an ASSUME, a step or a question that does not end by itself
+INSTANCES = 6
+
+
+class Confronted(NamedTuple):
+    """What has been done so far."""
+
+    is_covered: bool = False  # the configuration's own instance satisfies what the encoding assumes
+    instances: int = 0  # in which the interpreter looked for a counterexample
+    steps: int = 0  # first states and steps of the interpreter that were found in the encoding
+    warnings: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        done = {
+            f"{CONFRONTED} in {self.instances} instance{'s' * (self.instances > 1)}": self.instances,
+            "the configuration's own instance is covered": self.is_covered,
+            f"the encoding has the {self.steps} first states and steps that were tried": self.steps,
+        }
+        return "; ".join(text for text, is_done in done.items() if is_done)
+
+
+def examined(model: OpenModel, report: Report, candidate: str | None, clock: Clock) -> Report:
+    """With warnings, and with `checked_by` for each `holds`. Raises InternalFault if the interpreter disagrees.
+
+    `candidate` is the invariant that the caller gave, if any.
+    """
+    proofs = [result for result in report.results if result.verdict is Verdict.HOLDS]
+    if not proofs or report.interrupted:
+        return report
+    invariants = distinct([candidate or result.invariant or "TRUE" for result in proofs])
+    seconds, done, warnings = min(SHARE * clock.seconds, MOST_SECONDS), [Confronted()], list(report.warnings)
+    budget = with_grace(clock.left(seconds + OVERDUE_SECONDS).budget())
+
+    def confront(send: Send) -> None:
+        for progress in confront_instances(model, proofs, invariants, seconds, budget):
+            send(progress)
+
+    def warn(send: Send) -> None:
+        for warning in vacuity.warnings(model, invariants[0], budget):
+            send(warning)
+
+    def receive(_: Worker, message: object) -> None:
+        match message:
+            case Confronted():
+                done.append(message)
+            case str():
+                warnings.append(message)
+            case Ended(InternalFault() as problem):
+                raise problem
+
+    interrupted = supervise([Worker(confront), Worker(warn)], budget, clock.left().jobs, receive)
+    results = [replace(each, checked_by=str(done[-1])) if each in proofs else each for each in report.results]
+    return replace(report, results=results, warnings=distinct([*warnings, *done[-1].warnings]), interrupted=interrupted)
+
+
+def confront_instances(
+    model: OpenModel, proofs: Sequence[Result], invariants: Sequence[str], seconds: float, budget: Budget
+) -> Iterator[Confronted]:
+    """Breadth before depth: every instance is searched before any run is followed further than its first step."""
+    until, done = monotonic() + seconds, Confronted()
+    lemmas = [replace(proofs[0], name=name) for name in invariants if all(name != each.name for each in proofs)]
+    encodings, runs = [model.encoding(invariant) for invariant in invariants], []
+
+    def in_time(steps: Iterator[bool]) -> Iterator[bool]:
+        while monotonic() < until and (is_found := next(steps, None)) is not None:
+            yield is_found
+
+    for instance, is_own in islice(_instances(model, [each.name for each in proofs]), INSTANCES):
+        agreements = [Agreement(model, encoding, instance, budget) for encoding in encodings]
+        is_covered = all(each.is_covered() for each in agreements)
+        try:
+            searched = confronted(
+                instance, report_of(instance, [*proofs, *lemmas]), seconds / SHARE / INSTANCES, budget
+            )
+        except InternalFault as fault:
+            raise InternalFault(f"{fault}, with {agreements[0].where}") from None
+        own = tuple(searched.warnings) * is_own
+        done = Confronted(
+            done.is_covered or (is_covered and is_own), done.instances + 1, done.steps, done.warnings + own
+        )
+        yield done
+        runs += [each.run() for each in agreements]
+        for is_found in in_time(islice(runs[-1], 2)):
+            yield (done := done._replace(steps=done.steps + is_found))
+        if monotonic() > until:
+            return
+    for is_found in in_time(chain(*runs)):
+        yield (done := done._replace(steps=done.steps + is_found))
+
+
+def _instances(model: OpenModel, names: Sequence[str]) -> Iterator[tuple[TlaModel, bool]]:
+    """Each with whether it is the configuration's own."""
+    with suppress(InputError):
+        yield model.own_instance(), True
+    for values in chain([dict.fromkeys(model.is_set, 2)], islice(overlapping(model, names), 2)):
+        with suppress(InputError):
+            yield model.instance(values), False
+    yield from ((instance, False) for instance in model.instances())

@@ -1,0 +1,36 @@
+"""What makes a proof for every size say less than it seems to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from verifier.core.errors import LocatedError
+from verifier.core.vacuity import NO_INITIAL_STATE
+from verifier.parametric.model import OpenModel
+from verifier.parametric.solving import Decider
+from verifier.solvers.solver import Budget, Undecided
+
+SECONDS = 1.0  # Tuning: for each question
+NONE_CONFIGURED = "the configuration's own instance has no initial state, so every property holds vacuously there"
+
+
+def warnings(model: OpenModel, invariant: str | None, budget: Budget) -> Iterator[str]:
+    """For after a proof from this invariant."""
+    encoding, expression = model.encoding(invariant), model.specification.expression
+    decider = Decider(encoding.readings, budget)
+
+    def is_impossible(script: str) -> bool:
+        with suppress(Undecided):
+            return decider.solve(script, SECONDS) is None
+        return False
+
+    for name in (name for name, reading in encoding.readings.items() if reading.sort):
+        if is_impossible(encoding.assumptions_script([expression(f"{name} # {{}}")])):
+            yield f"the ASSUMEs allow no {name} but the empty set"
+    if is_impossible(encoding.possibility([encoding.initial], expression("TRUE"))):
+        yield NO_INITIAL_STATE
+    else:  # the solver may not see it, or it takes an ASSUME that was set aside
+        with suppress(LocatedError):
+            if next(model.own_instance().machine().initial_states(), None) is None:
+                yield NONE_CONFIGURED

@@ -1,0 +1,113 @@
+"""Where a comparison meets values of different kinds, at which TLC and the interpreter stop.
+
+Soundness: a clash is reported wherever some order of comparing could meet one. An untyped model value clashes with
+nothing, and nor do two members of one open set, or that set would be no value. What else an open value clashes with is
+unknown, until an ASSUME has compared the two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+from verifier.tla.quantified.algebra import Algebra
+from verifier.tla.quantified.formulas import ANY, BOOL, FALSE, INT, NAME, TEXT, TRUE, and_, is_open, not_, or_
+from verifier.tla.quantified.symbols import Sampling
+from verifier.tla.quantified.values import Function, Plain, Scalar, Set, Sym, options_of, value_at
+
+
+def compare(algebra: Algebra, left: Sym, right: Sym) -> None:
+    """Records that evaluation fails if the two clash."""
+    if algebra.checks_kinds:
+        algebra.fail(algebra.quietly(partial(_clash, algebra, left))(right))
+
+
+def compare_members(algebra: Algebra, collection: Set) -> Set:
+    """For a new set, whose members must be compared with each other."""
+    compare(algebra, collection, replace(collection))
+    return collection
+
+
+def are_comparable(algebra: Algebra, left: Set, right: Set) -> str:
+    """What follows for open members, if looking for each member of one set in the other meets no clash."""
+
+    def has_clash(one: Plain, other: Plain) -> str:
+        clash = _scalars_clash(algebra, one, other) if isinstance(one, Scalar) and isinstance(other, Scalar) else FALSE
+        return FALSE if clash == TRUE else clash
+
+    return algebra.every(left, lambda one: algebra.every(right, lambda other: not_(_some(has_clash, one, other))))
+
+
+def _some(test: Callable[[Plain, Plain], str], left: Sym, right: Sym) -> str:
+    pairs = product(options_of(left), options_of(right))
+    return or_(*(and_(a, b, test(one, other)) for (a, one), (b, other) in pairs if and_(a, b) != FALSE))
+
+
+def _clash(algebra: Algebra, left: Sym, right: Sym) -> str:
+    return FALSE if left is right else _some(partial(_plain_clash, algebra), left, right)
+
+
+def _plain_clash(algebra: Algebra, left: Plain, right: Plain) -> str:
+    if any(isinstance(each, Scalar) and each.sort == NAME for each in (left, right)):
+        return FALSE
+    if isinstance(left, Scalar) and isinstance(right, Scalar):
+        return _scalars_clash(algebra, left, right)
+    if isinstance(left, Set) and isinstance(right, Set):
+        return _sets_clash(algebra, left, right)
+    if isinstance(left, Function) and isinstance(right, Function):
+        keys = _clash(algebra, left.domain, right.domain)
+        return or_(keys, _has_foreign_key(algebra, left, right), _values_clash(algebra, left, right))
+    return TRUE
+
+
+def _scalars_clash(algebra: Algebra, left: Scalar, right: Scalar) -> str:
+    if NAME in (left.sort, right.sort) or left.sort == right.sort != ANY:
+        return FALSE
+    # A string, a number or a truth value clashes with just what every other of its kind does.
+    left, right = sorted([left, right], key=lambda each: each.sort)
+    members = [each for each in (left, right) if is_open(each.sort)]
+    return algebra.symbols.function((left.sort, right.sort), "clash", members, BOOL).term if members else TRUE
+
+
+def _sets_clash(algebra: Algebra, left: Set, right: Set) -> str:
+    if not (left.compared and right.compared):
+        return FALSE
+    some = Sampling(algebra.symbols)
+    pairs = product([case(some) for case in left.compared], [case(some) for case in right.compared])
+    clashes = ((a, b, _clash(algebra, one, other)) for (a, one), (b, other) in pairs if FALSE not in (a, b))
+    return some.exists(or_(*(and_(a, b, clash) for a, b, clash in clashes if clash != FALSE)))
+
+
+def _has_foreign_key(algebra: Algebra, function: Function, other: Function) -> str:
+    """Only a record can be looked for among records, and only a tuple among tuples, whatever its keys clash with."""
+    sorts = {key.sort for key in other.entries or ()}
+    if sorts not in ({TEXT}, {INT}):
+        return FALSE
+    some = Sampling(algebra.symbols)
+    keys = (
+        (guard, option)
+        for case in function.domain.cases
+        for guard, key in [case(some)]
+        for _, option in options_of(key)
+    )
+    return some.exists(or_(*(guard for guard, key in keys if not (isinstance(key, Scalar) and key.sort in sorts))))
+
+
+def _values_clash(algebra: Algebra, left: Function, right: Function) -> str:
+    """Values are compared only once the domains are found equal, and a tuple's only up to the first that differs."""
+    if left.entries is not None and right.entries is not None:
+        if left.entries.keys() != right.entries.keys():
+            return FALSE
+        clashes, earlier = [], list[tuple[Sym, Sym]]()
+        for key, one in left.entries.items():
+            if (clash := _clash(algebra, one, right.entries[key])) != FALSE:
+                clashes.append(and_(*(algebra.equal(*pair) for pair in earlier), clash))
+            if key.term == str(len(earlier) + 1):
+                earlier.append((one, right.entries[key]))
+        return or_(*clashes)
+    some = Sampling(algebra.symbols)
+    keys = [case(some) for case in left.domain.cases]
+    clash = or_(*(and_(g, _clash(algebra, value_at(left, k), value_at(right, k))) for g, k in keys if g != FALSE))
+    return FALSE if clash == FALSE else and_(algebra.equal(left.domain, right.domain), some.exists(clash))
