@@ -10,7 +10,7 @@ from campaign.language import Fault, Language, Suite
 
 LANGUAGES = ("tla", "promela")  # modules of this package, with a LANGUAGE and its FAULTS
 PEERS = {"tlc": "tla", "spin": "promela"}
-OTHERS: tuple[str, ...] = ("tla.operators",)  # modules of this package, with a SUITE and its FAULTS
+OTHERS: tuple[str, ...] = ("tla.operators", "open")  # modules of this package, with a SUITE and its FAULTS
 SUITES = (*LANGUAGES, *PEERS, *OTHERS)
 
 
