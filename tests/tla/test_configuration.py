@@ -82,6 +82,10 @@ def test_two_candidates_are_not_chosen_between(write_tla, tmp_path):
         api.load(write_tla(TOGGLE))
 
 
+def test_an_empty_configuration_is_warned_of(write_tla):
+    assert "Model.cfg is empty" in api.load(write_tla(TOGGLE, ""), defines={"Top": 1}).warnings[0]
+
+
 def test_a_state_predicate_under_property_is_warned_of(write_tla):
     report = api.check(api.load(write_tla(TOGGLE, f"{START}PROPERTY Low INVARIANT Small")), engine="explicit")
     [warning] = report.warnings

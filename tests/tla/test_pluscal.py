@@ -84,6 +84,14 @@ def test_an_edited_translation_does_not_excuse_the_algorithm(load, of_translatio
         load("Shelf", ("counter + amount", "amount"), of_translation)
 
 
+@pytest.mark.parametrize("ending", ["\n", " \t\r\n"])
+def test_an_editor_that_changes_the_ends_of_lines_hides_no_edit(tmp_path, ending):
+    text = (FOLDER / "Shelf.tla").read_text().replace("print sold", "await sold")
+    (tmp_path / "Shelf.tla").write_text(re.sub(r" *\n", ending, text))
+    with pytest.raises(InputError, match="edited after its translation"):
+        api.load(tmp_path / "Shelf.tla")
+
+
 def test_where_nothing_tells_which_was_edited(load):
     for model in [
         load("Shelf", ("stock = 2", "stock = 3"), checksums=False),

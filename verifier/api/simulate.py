@@ -36,6 +36,7 @@ def simulate(
     if seed is None:
         seed = Random().randrange(FRESH_SEEDS)
     names, budget = distinct(properties or model.property_names), limits.budget()
+    model = model.asked(names)
 
     def runs() -> Iterator[Simulation]:
         """With a timeout, ever longer beginnings of the run, since only one that was replayed in time can be shown."""

@@ -78,6 +78,7 @@ def encodings(model: Model, asked: Sequence[str], budget: Budget) -> Iterator[En
             else:
                 yield replace(claim, name=name)
 
+    model = model.asked(asked or model.property_names)
     machine, names = model.machine(), []
     for name in dict.fromkeys(asked or model.property_names):
         if name in (DEFINED, IN_RANGE):

@@ -50,6 +50,8 @@ def load_specification(
         sections = configuration.sections
         _check_sections(root, sections)
         root.configure(configuration, defines, open_constants)
+        if config and not sections and root.modules.root.variables:
+            warnings.append(f"{config.name} is empty, so it lists nothing to check")
         behaviour, named = _behaviour(root, sections, spec)
 
         def checked(keyword: str, highest: Level) -> tuple[Expr, ...]:

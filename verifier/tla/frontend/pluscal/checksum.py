@@ -7,6 +7,7 @@ which drops the labelled statements that are nested two deep in them.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from zlib import crc32
 
@@ -15,6 +16,8 @@ from verifier.tla.frontend.pluscal.steps import Steps, Stretch, has_labels, stre
 from verifier.tla.frontend.pluscal.syntax import Algorithm, Binding, Block, Routine, Statement
 from verifier.tla.frontend.pluscal.tokens import Expression
 
+# Where the translator leaves a space after a comma that ends a line: in lists of variables, and before a message.
+_WRAPPED = re.compile(r'(UNCHANGED <<|vars == <<|VARIABLES)[\w,\s]*|,\n *"Failure of assertion')
 _UNINDENTED_BREAK = "\r"  # a line break within an expression, until the dump is complete
 
 
@@ -25,8 +28,11 @@ def checksum(text: str) -> str:
 FAIR_CHECKSUM = checksum("fair")  # of every `--fair algorithm`, whatever it says
 
 
-def translation_checksum(text: str) -> str:
-    return checksum(text.replace("\n", ""))
+def translation_checksums(text: str) -> set[str]:
+    """Also as it was before an editor changed the white space at the ends of lines."""
+    trimmed = "\n".join(line.rstrip() for line in text.split("\n"))
+    restored = _WRAPPED.sub(lambda found: found[0].replace(",\n", ", \n"), trimmed)
+    return {checksum(each.replace("\n", "")) for each in (text, restored)}
 
 
 def unseen_labels(algorithm: Algorithm, recorded: str) -> set[str] | None:

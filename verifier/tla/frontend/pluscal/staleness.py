@@ -15,7 +15,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from verifier.core.errors import InputError
-from verifier.tla.frontend.pluscal.checksum import FAIR_CHECKSUM, translation_checksum, unseen_labels
+from verifier.tla.frontend.pluscal.checksum import FAIR_CHECKSUM, translation_checksums, unseen_labels
 from verifier.tla.frontend.pluscal.comparison import first_difference, has_fairness
 from verifier.tla.frontend.pluscal.naming import add_labels, rename_clashes
 from verifier.tla.frontend.pluscal.parsing import parse_algorithm
@@ -47,7 +47,7 @@ def divergence(module: str) -> Divergence | None:
     if not found:
         return None
     recorded, line = _recorded(found["marker"], "p(?:lus)?cal"), module.count("\n", 0, found.start()) + 1
-    is_intact = _recorded(found["marker"], r"tla\+?") == translation_checksum(found["text"])
+    is_intact = _recorded(found["marker"], r"tla\+?") in translation_checksums(found["text"])
     listed = _OPTIONS.search(module)
     options = [word.lstrip("-") for word in re.findall(r"[^\s,]+", listed[1])] if listed else []
     stated = next((each for each in options if each in _FAIRNESS_OPTIONS), "wf" if "termination" in options else "")
