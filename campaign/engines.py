@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 from unittest.mock import patch
 
@@ -14,11 +15,14 @@ from campaign.language import Outcome
 from verifier.core.errors import Unsupported
 from verifier.core.model import Compiled, Model, Purpose
 from verifier.core.results import Result
+from verifier.core.source import Source
 from verifier.core.system import Run
 from verifier.engines import bmc, induction
 from verifier.engines.runs import Method
 from verifier.portfolio.lineup import lineup
 from verifier.solvers.solver import Budget, Undecided
+from verifier.tla.frontend.modules import LIBRARY
+from verifier.tla.frontend.parsing import parse_module
 
 SECONDS = 5
 MEMORY_GB = 1
@@ -28,6 +32,7 @@ MOST_SPARE_CONTEXTS = 24
 SCALED_DOWN = {
     "verifier.engines.bdd.search.CACHE_BITS": ((0, 12), (30_000, 19)),
     "verifier.solvers.bdd.BYTES_PER_NODE": 2048,
+    "verifier.engines.houdini.MOST_K": 2,
     "verifier.engines.induction.REFUTATION_DEPTH": 3,
     "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
     "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,
@@ -39,6 +44,11 @@ UNCONFRONTED = {"verifier.proof.agreement.Agreement.confront_proof": lambda *_: 
 
 
 _spare_contexts: list[z3.Context] = []
+_parse_library_module = cache(parse_module)
+
+
+def _parse_module(source: Source, start: int) -> object:
+    return (_parse_library_module if source.path.parent == LIBRARY else parse_module)(source, start)
 
 
 @contextmanager
@@ -52,7 +62,8 @@ def scaled_down(nearsighted: bool = False) -> Iterator[None]:
         z3.Z3_eval_smtlib2_string(lent[-1].ref(), emptying)
         return lent[-1]
 
-    settings = {**SCALED_DOWN, **(NEARSIGHTED if nearsighted else {}), **UNCONFRONTED, "z3.Context": context}
+    reused = {"z3.Context": context, "verifier.tla.frontend.modules.parse_module": _parse_module}
+    settings = SCALED_DOWN | (NEARSIGHTED if nearsighted else {}) | UNCONFRONTED | reused
     with ExitStack() as patches:
         for name, value in settings.items():
             patches.enter_context(patch(name, value))

@@ -14,7 +14,7 @@ from campaign.tla.widening import widening
 
 __all__ = ["FAULTS", "LANGUAGE", "PEER_FAULTS"]
 
-FAMILIES = {typed: 6, ring: 4, instance: 4, widening: 3, order: 3}  # with their weights
+FAMILIES = {typed: 6, ring: 4, instance: 4, widening: 2, order: 4}  # with their weights
 
 
 def specification(random: Random, for_tlc: bool = False) -> Sample:
