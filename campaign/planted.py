@@ -74,6 +74,11 @@ def main() -> int:
     faults = [(name, fault) for name, fault in faults if options.match in fault.name]
     if not faults:
         parser.error("no fault matches")
+    for _, fault in faults:
+        try:
+            planted_text(fault)
+        except ValueError as problem:
+            parser.error(f"{fault.name}: {problem}")
 
     def is_caught(name: str, fault: Fault) -> bool:
         found = catch(name, fault, options.models, options.seed)

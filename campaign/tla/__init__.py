@@ -9,12 +9,12 @@ from campaign.tla.instances import instance
 from campaign.tla.orders import order
 from campaign.tla.rings import ring
 from campaign.tla.tlc import ask_tlc
-from campaign.tla.typed import typed
+from campaign.tla.typed import computed, typed
 from campaign.tla.widening import widening
 
 __all__ = ["FAULTS", "LANGUAGE", "PEER_FAULTS"]
 
-FAMILIES = {typed: 6, ring: 4, instance: 4, widening: 2, order: 4}  # with their weights
+FAMILIES = {typed: 4, computed: 4, ring: 4, instance: 3, widening: 2, order: 3}  # with their weights
 
 
 def specification(random: Random, for_tlc: bool = False) -> Sample:

@@ -42,7 +42,7 @@ TOTAL = {
         Twice(LAMBDA k : Small(<int:k>), <int>); CASE <bool> -> <int> [] <bool> -> <int> [] OTHER -> <int>;
         LET o_k == <option> IN IF o_k = None THEN <int> ELSE o_k; << <int>, <bool> >>[1];
         LET g_k[k \in 0..2] == IF k = 0 THEN <int> ELSE g_k[k - 1] + <int:k> IN g_k[<int> % 3];
-        Len(<name> \o <name>); BagCardinality(<bag>); CopiesIn(<int>, <bag>);
+        Cardinality(<int> .. <int>); Len(<name> \o <name>); BagCardinality(<bag>); CopiesIn(<int>, <bag>);
         FoldSet(LAMBDA k, s_k : k - s_k, <int>, <set>); FoldBag(LAMBDA s_k, k : k - s_k, 0, <bag>)"""
     ),
     "bool": _each(

@@ -12,7 +12,7 @@ FAULTS = (
     Fault(
         "set difference keeps what it should remove",
         "tla/compiler/set_operators.py",
-        "algebra.terms.not_(algebra.contains(b, member))",
+        "algebra.terms.not_((contains or algebra.contains)(b, member))",
         "algebra.terms.true",
     ),
     Fault(
@@ -32,6 +32,66 @@ FAULTS = (
         "passes/bitblast.py",
         "flipped = [gates.xor(bit, sign) for bit in remainder]",
         "flipped = list(remainder)",
+    ),
+    Fault(
+        "a prover overlooks the steps that leave the guessed ranges",
+        "engines/proving.py",
+        "terms.and_(inside, c.overflow, terms.not_(c.error))",
+        "terms.false",
+    ),
+    Fault(
+        "a bounded search overlooks the steps that leave the guessed ranges",
+        "engines/bmc.py",
+        "Question(safety.steps.overflow)",
+        "Question(safety.system.terms.false)",
+    ),
+    Fault(
+        "the base case of an induction is one step short",
+        "engines/induction.py",
+        "base.results(k - 1)",
+        "base.results(max(0, k - 2))",
+    ),
+    Fault(
+        "an induction takes the guessed ranges for granted",
+        "engines/induction.py",
+        "if steps.overflow is not terms.false:",
+        "if False:",
+    ),
+    Fault(
+        "a bound on lassos is one step short",
+        "engines/lassos.py",
+        "self._frame > (depth + 1) * self._laps",
+        "self._frame > depth * self._laps",
+    ),
+    Fault(
+        "an undefined step ends the search for a violation",
+        "engines/proving.py",
+        "self._note_error(name, undefined)",
+        "self._refute(name, undefined)",
+    ),
+    Fault(
+        "a state whose step is undefined counts as stuck",
+        "tla/compiler/encoding.py",
+        "inputs, error, {}, error, self.terms.false)",
+        "inputs, self.terms.false, {}, error, self.terms.false)",
+    ),
+    Fault(
+        "steps leave states that are outside the constraint",
+        "core/system.py",
+        "terms.and_(self.constraint, command.guard, ",
+        "terms.and_(command.guard, ",
+    ),
+    Fault(
+        "the compiler takes values of different kinds for unequal",
+        "tla/compiler/comparing.py",
+        "self._forbid(self._clashes.between(a, b))",
+        "pass",
+    ),
+    Fault(
+        "the compiler orders strings against the interpreter",
+        "tla/compiler/ordering.py",
+        "sort_key(a) < sort_key(b)",
+        "sort_key(a) > sort_key(b)",
     ),
 )
 
