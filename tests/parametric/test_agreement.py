@@ -24,7 +24,8 @@ BODY = r"""
 
 
 @pytest.fixture
-def model(write_tla):
+def model(write_tla, monkeypatch):
+    monkeypatch.setattr("verifier.parametric.agreement.QUESTION_SECONDS", 60)
     return api.load(write_tla(BODY, "CONSTANTS Node = {a, b} Chief = a"), any=["Node"])
 
 
@@ -64,7 +65,8 @@ def test_a_property_or_an_invariant_that_an_instance_refutes_is_a_fault(model, n
         list(confront_instances(model, [claimed], [invariant], 60, Budget()))
 
 
-def test_a_proof_says_what_it_was_confronted_with(model):
+def test_a_proof_says_what_it_was_confronted_with(model, monkeypatch):
+    monkeypatch.setattr("verifier.api.open_proofs.OVERDUE_SECONDS", 60)
     [result] = api.check(model, ["TypeOK"]).results
     assert CONFRONTED in result.checked_by
     assert "the configuration's own instance is covered" in result.checked_by

@@ -162,6 +162,21 @@ def test_an_action_constraint_must_be_defined(write_tla):
     assert (result.verdict, result.instance) == (Verdict.ERROR, {"N": "0"})
 
 
+def test_a_constraint_is_assumed_only_before_a_step(write_tla):
+    body = r"""
+        EXTENDS Naturals
+        CONSTANT N
+        ASSUME N \in Nat
+        VARIABLE x
+        TypeOK == x \in Nat
+        Init == x = 0
+        Next == x' = x + 1
+        Few == x <= N
+    """
+    model = api.load(write_tla(body, "INIT Init NEXT Next CONSTRAINT Few"), n="all")
+    assert [proof(model, name).verdict for name in ("x <= N + 1", "x <= N")] == [Verdict.HOLDS, Verdict.UNKNOWN]
+
+
 STARTING = r"""
     EXTENDS FiniteSets, Naturals
     CONSTANT S

@@ -179,6 +179,15 @@ def test_assumptions_are_listed_and_may_be_unsatisfiable(small):
     assert not is_satisfiable(small(assume=r"Nil \in S /\ S = {}").encoding.assumptions_script(), Checker.Z3)
 
 
+def test_a_type_from_an_assumption_that_is_set_aside_must_be_defined(small):
+    stated = r"\A q \in Q : q \subseteq 0..(4 \div (-2) + 3) /\ Cardinality(q) > 0"
+    assert small("Q", stated).verdict([], "TRUE") == "undefined"
+
+
+def test_an_assumption_that_may_be_undefined_is_not_taken_to_be_false(small):
+    assert is_satisfiable(small("N", r"N \div (-2) < 0").encoding.assumptions_script(), Checker.Z3)
+
+
 def test_an_assumption_that_gives_only_a_type_is_listed(small):
     stated = r"\A q \in Q : q \subseteq S /\ Cardinality(q) > 1"
     encoding = small("S Q", stated).encoding

@@ -106,16 +106,19 @@ def _open_questions(model: OpenModel, questions: Iterator[Sequence[str]], budget
     decider = Decider(encoding.readings, budget)
     is_configured = all(model.configured(name) is not None for name in model.open_constants)
 
-    def is_implied(text: str) -> bool:
-        with suppress(Undecided, InputError):
+    def adds_something(text: str) -> bool:
+        try:
             denial = encoding.assumptions_script([model.specification.expression(f"~({text})")])
-            return decider.solve(denial, HOPELESS_SECONDS) is None
-        return False
+            return decider.solve(denial, HOPELESS_SECONDS) is not None
+        except InputError:  # the module may lack the operator
+            return False
+        except Undecided:
+            return True
 
     answers = (
         next((text for text in each if not is_configured or model.configured(text) is TRUE), "") for each in questions
     )
-    return [text for text in dict.fromkeys(answers) if text and not is_implied(text)]
+    return [text for text in dict.fromkeys(answers) if text and adds_something(text)]
 
 
 def _is_true(instance: TlaModel, text: str) -> bool:

@@ -73,11 +73,11 @@ class OpenEncoding:
                 yield text_of(expr)
 
     def assumptions_script(self, given: Sequence[s.Expr] = ()) -> str:
-        """Satisfiable if some value satisfies the assumptions in force, and these predicates of the constants."""
+        """Unsatisfiable only if no value satisfies the assumptions in force, and these predicates of the constants."""
         situation = Situation(self._constants)
         holds, failure = situation.assume([*self._assumed, *given])
         compared = [situation.compared_by(expr) for expr in self._stated]
-        return situation.symbols.script([("ASSUME", [*holds, not_(failure), *compared])]) + CHECK
+        return situation.symbols.script([("ASSUME", [or_(and_(*holds), failure), *compared])]) + CHECK
 
     def meetings(self, goals: Sequence[s.Expr]) -> Meetings:
         """In the assumptions, the types, the initial condition, the steps and these goals, as far as it gets."""

@@ -31,6 +31,7 @@ class Situation:
         self.symbols, self.ignoring_kinds = self._algebra.symbols, self._algebra.ignoring_kinds
         self.readings: dict[str, Reading] = {}
         self.in_sorts: list[str] = []
+        self._bad_types: list[str] = []  # that the set which a constant is taken from is undefined
         self._worlds = [(TRUE, NO_STATE)]  # one for each outcome of the action, with the flag that selects it
         for name in constants:
             self._constant(name)
@@ -53,7 +54,9 @@ class Situation:
     def _of_type(self, name: str, kind: Stated | Use) -> Sym:
         unknowns = Declared(self.symbols, (name,))
         if isinstance(kind, Stated):
-            return self._member(kind.collection, unknowns)[1]  # its assumption says that it is a member
+            (_, value), failure = self._member(kind.collection, unknowns)  # its assumption says that it is a member
+            self._bad_types.append(failure)
+            return value
         if kind is Use.NUMBER:
             return unknowns.scalar(INT)
 
@@ -64,16 +67,19 @@ class Situation:
         self.readings[name] = Reading(is_member(Scalar(sort, "_"))[1:].split()[0], sort)
         return self._algebra.members.set_of(sort, is_member)
 
-    def _member(self, collection: s.Expr, unknowns: Declared) -> tuple[str, Sym]:
-        """Whether the set is defined is asked where the conjunct that it comes from is evaluated."""
+    def _member(self, collection: s.Expr, unknowns: Declared) -> tuple[tuple[str, Sym], str]:
+        """Any member with its guard, and the condition under which the set is undefined."""
         with located(collection), self.ignoring_kinds():
-            members, _ = self._algebra.isolated(partial(self._evaluator.set_of, Closure(collection, {}), NO_STATE))
-            return sets.picked(self._algebra, members, unknowns)
+            members, failure = self._algebra.isolated(
+                partial(self._evaluator.set_of, Closure(collection, {}), NO_STATE)
+            )
+            return sets.picked(self._algebra, members, unknowns), failure
 
     def _state(self, types: Mapping[s.Variable, s.Expr], *suffix: str) -> Valuation:
         state = {}
         for variable, collection in types.items():
-            is_member, state[variable] = self._member(collection, Declared(self.symbols, (variable.name, *suffix, 0)))
+            unknowns = Declared(self.symbols, (variable.name, *suffix, 0))
+            (is_member, state[variable]), _ = self._member(collection, unknowns)  # its conjunct is proved defined
             self.in_sorts.append(is_member)
         return state
 
@@ -117,11 +123,11 @@ class Situation:
                 formula, failure = self.truth(predicate)
             failures.append(and_(*holds, failure))
             holds.append(formula)
-        return holds, or_(*failures)
+        return holds, or_(*failures, and_(*holds, or_(*self._bad_types)))
 
     def compared_by(self, assumption: s.Expr) -> str:
         with self.ignoring_kinds():
-            return self._algebra.isolated(partial(compared_by, self._evaluator, Closure(assumption, {})))[0]
+            return or_(*self._algebra.isolated(partial(compared_by, self._evaluator, Closure(assumption, {}))))
 
     def meetings(self) -> Meetings:
         """In all that was evaluated so far."""
