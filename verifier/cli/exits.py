@@ -45,7 +45,7 @@ def exit_after(work: Callable[[], int]) -> NoReturn:
     code, message = outcome(work)
     if INTERRUPTION.is_requested and code != OUR_FAULT:
         code = INTERRUPTED
-    with suppress(OSError):
+    with suppress(OSError, KeyboardInterrupt):
         sys.stderr.write(message and f"{message}\n")
         sys.stderr.flush()
         sys.stdout.flush()

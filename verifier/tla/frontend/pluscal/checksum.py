@@ -208,7 +208,8 @@ class _Dump:
         return _record(f'[type |-> "{kind}", ', f" exp |-> {operands[0]}")
 
     def _expression(self, expression: Expression) -> str:
-        pieces, last_line = [], 0
+        pieces: list[str] = []
+        last_line = 0
         for text, line, column in expression:
             if text[0] == '"':
                 word = f'"\\"", {text}, "\\""'
