@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 
+from verifier import api
 from verifier.core.errors import EvaluationError
 from verifier.core.model import Purpose
 from verifier.core.system import Run, Step
@@ -238,3 +239,10 @@ def test_a_wider_guess_contains_the_one_before(write_pml, monkeypatch):
         if variable.name == "x"
     ]
     assert spans == [(0, 3), (-1, 3)]
+
+
+@pytest.mark.parametrize("engine", ["explicit", "bdd"])
+def test_the_shortest_run_counts_the_statements_of_an_atomic_sequence(write_pml, engine):
+    path = write_pml("byte x; init { if :: atomic { x++; x++; x++; x++ } :: x = 2; x = 4 fi }")
+    (result,) = api.check(api.load(path), properties=["x != 4"], engine=engine, shortest=True).results
+    assert len(result.trace.states) == 3

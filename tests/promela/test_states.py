@@ -46,7 +46,13 @@ def steps_checked(model, purpose, random):
 
 def purposes(model):
     names = model.property_names
-    return [Purpose(names), Purpose(["deadlock"]), Purpose(names, exact=True), Purpose(names, candidate="true")]
+    return [
+        Purpose(names),
+        Purpose(["deadlock"]),
+        Purpose(exact=True),
+        Purpose(names, exact=True),
+        Purpose(names, candidate="true"),
+    ]
 
 
 @pytest.mark.parametrize("first", [0, 20, 40])

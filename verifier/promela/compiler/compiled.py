@@ -35,6 +35,17 @@ SAMPLE_STEPS = 1500
 CLOSING_ROUNDS = 3
 
 
+def _places_to_pause(program: p.Program) -> set[p.Node]:
+    """All that are inside atomic sequences, except in a d_step that a `provided` clause must not stop."""
+    return {
+        each.target
+        for proctype in program.proctypes
+        for node in proctype.nodes
+        for each in node.transitions
+        if each.hold is p.Hold.ATOMIC or (each.hold is p.Hold.D_STEP and not proctype.provided)
+    }
+
+
 class Compiler:
     def __init__(self, program: p.Program, machine: PromelaMachine, purpose: Purpose) -> None:
         self.program, self.machine = program, machine
@@ -54,9 +65,10 @@ class Compiler:
         self.is_fair = bool(machine.fairness()) and any(
             goal.kind is GoalKind.TEMPORAL for name in self.names for goal in machine.claim(name).goals
         )
-        self.detail = self._detail(purpose.exact or self.is_induction)
+        self.detail = self._detail(purpose)
 
-    def _detail(self, exact: bool) -> Detail:
+    def _detail(self, purpose: Purpose) -> Detail:
+        exact = purpose.exact or self.is_induction
         program, atoms = self.program, expressions_of(self.formulas, self.runs)
         survey = Survey(program, atoms)
         labels = {each for each in readings_of(self.runs) if isinstance(each, AtLabel)}
@@ -72,6 +84,9 @@ class Compiler:
         relevance = None if exact else Relevance(program, atoms, self.checks_asserts)
         # Fairness owes a finished process its removal.
         sees_removal = self.is_fair or any(proctype.end in watched for proctype in program.proctypes)
+        within = labelled(program, ACCEPT) if ACCEPT in labels else set()
+        if purpose.exact and purpose.properties and not self.is_induction:
+            within |= _places_to_pause(program)  # the length of a run is the number of its statements
         searches = self.machine.searches
         return Detail(
             survey,
@@ -81,7 +96,7 @@ class Compiler:
             whole_types=self.is_induction,
             checks_asserts=self.checks_asserts,
             watched=watched,
-            watched_within=frozenset(labelled(program, ACCEPT) if ACCEPT in labels else ()),
+            watched_within=frozenset(within),
             sees_removal=sees_removal,
             keeps_timeout="timeout" in survey.predefined and reads_timeout_again(program, True in searches),
         )
