@@ -1,5 +1,8 @@
 """Comparing and ordering values, in both evaluators. But for unbounded CHOOSEs, the expected values are TLC's."""
 
+from itertools import combinations, product
+from random import Random
+
 import pytest
 
 from verifier import api
@@ -9,7 +12,9 @@ from verifier.core.results import Verdict
 from verifier.core.system import Run
 from verifier.core.walk import Evaluation
 from verifier.tla.display import format_value
+from verifier.tla.kinds import Kinds
 from verifier.tla.model import load_tla
+from verifier.tla.values import PLAIN, TRUE, ModelValue, function
 
 # `Maybe(v)` is `v` where the flag is set, and is symbolic for the compiler.
 MODULE = r"""
@@ -113,6 +118,23 @@ def test_kinds(write_tla, evaluate, formula, expected):
     assert evaluate(load_tla(write_tla(MODULE, CONFIG)), formula) == expected
 
 
+def random_value(random, depth):
+    if not depth or random.random() < 0.3:
+        return random.choice([0, 1, "a", "b", TRUE, ModelValue("nil", 0), ModelValue("A_1", 1), ModelValue("B_1", 2)])
+    items = [random_value(random, depth - 1) for _ in range(random.randint(0, 2))]
+    keys = random.choice([(1, 2), ("a", "b"), (0, 9)])
+    return frozenset(items) if random.random() < 0.3 else function(dict(zip(keys, items, strict=False)))
+
+
+def test_outlines_and_groups_miss_no_clash():
+    random, kinds = Random(0), Kinds(PLAIN)
+    values = PLAIN.ordered({random_value(random, 3) for _ in range(300)})
+    clashing = {frozenset(pair) for pair in combinations(values, 2) if kinds.clash(*pair)}
+    assert 0 < len(clashing) < len(values) * (len(values) - 1) / 2
+    assert all(kinds.is_mixed(kinds.outline_of_members(pair)) for pair in clashing)
+    assert {frozenset(pair) for groups in kinds.rivals(values) for pair in product(*groups)} == clashing
+
+
 @both
 @pytest.mark.parametrize(
     "formula",
@@ -143,6 +165,14 @@ def test_what_is_known_of_unbounded_chooses(write_tla, evaluate, formula):
 def test_what_is_not_known_of_unbounded_chooses_is_refused(write_tla, evaluate, formula):
     with pytest.raises(Unsupported, match="CHOOSE"):
         evaluate(load_tla(write_tla(MODULE, CONFIG)), formula)
+
+
+def test_an_unbounded_choose_is_named_in_a_warning(write_tla):
+    model = load_tla(write_tla(MODULE, CONFIG))
+    assert interpreted(model, "Nobody = 3") == "FALSE"
+    assert model.machine().warnings() == [
+        "Model.tla:12: a CHOOSE without a set is taken to be a model value of its own"
+    ]
 
 
 ORDERED = r"""
@@ -178,6 +208,12 @@ def test_order_and_spelling(write_tla, evaluate, text, spelling):
     write_tla('Place == "placed"', name="Instanced")
     model = load_tla(write_tla(ORDERED, 'CONSTANT Given = "given" INIT Init NEXT Next INVARIANT Late'))
     assert evaluate(model, f"ToString({text}) = {format_value(spelling)}") == "TRUE"
+
+
+@both
+def test_a_range_is_spelt_as_one_behind_a_let(write_tla, evaluate):
+    formula = 'LET span == 0..One IN ToString(span) = "0..1"'
+    assert evaluate(load_tla(write_tla(MODULE, CONFIG)), formula) == "TRUE"
 
 
 def test_each_model_has_its_own_order(write_tla):

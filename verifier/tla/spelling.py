@@ -26,8 +26,9 @@ def as_written(value: s.Expr, is_sorted: bool = False) -> s.Expr | None:
         return joined(*pieces, closing)
 
     match value:
-        case s.Call(arguments=()) if not (value.definition.is_let or value.definition.is_recursive):
-            return as_written(value.definition.body, is_sorted or value.level is s.Level.CONSTANT)
+        case s.Call(arguments=()) if not value.definition.is_recursive:
+            is_constant = value.level is s.Level.CONSTANT and not value.definition.is_let
+            return as_written(value.definition.body, is_sorted or is_constant)
         case s.Builtin(op=Op.RANGE, arguments=(low, high)):
             ends = joined(build(Op.TO_STRING, low), "..", build(Op.TO_STRING, high))
             return build(Op.IF, build(Op.LE, low, high), ends, "{}")

@@ -107,7 +107,9 @@ def lazy_parts(translator: Translator, expr: Expr, scope: Scope) -> str:
 
 def _outsider(translator: Translator, outsider: Outsider, scope: Scope) -> Code:
     listed = [translator.expect(part, scope, Kind.SET) for part in outsider.listed]
-    return Code(translator.out.store(translator.out.call(outsider.value, *listed)), Kind.VALUE)
+    out = translator.out
+    out.write(out.call(translator.warnings.outsider, out.refer(out.location)))
+    return Code(out.store(out.call(outsider.value, *listed)), Kind.VALUE)
 
 
 def translate(

@@ -1,4 +1,4 @@
-"""What is defined, and yet likely to be a mistake."""
+"""What has a value here, and yet is likely to be a mistake, or has no value in TLC."""
 
 from __future__ import annotations
 
@@ -11,11 +11,16 @@ class Warnings:
     """Each place is reported once, with the first value that was met there."""
 
     def __init__(self) -> None:
-        self._messages: dict[str, str] = {}
+        self._messages: dict[tuple[str, str], str] = {}  # by line and construct
 
     def outside_domain(self, at: Location, key: Value) -> None:
-        if str(at) not in self._messages:
-            self._messages[str(at)] = f"an EXCEPT changes nothing, as {abbreviated(key)} is outside the domain"
+        if (str(at), "EXCEPT") not in self._messages:
+            self._messages[str(at), "EXCEPT"] = (
+                f"an EXCEPT changes nothing, as {abbreviated(key)} is outside the domain"
+            )
+
+    def outsider(self, at: Location) -> None:
+        self._messages[str(at), "CHOOSE"] = "a CHOOSE without a set is taken to be a model value of its own"
 
     def messages(self) -> list[str]:
-        return [f"{place}: {message}" for place, message in self._messages.items()]
+        return [f"{place}: {message}" for (place, _), message in self._messages.items()]
