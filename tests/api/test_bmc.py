@@ -1,11 +1,14 @@
 """How a bounded search shares its time, chains its steps and reports its progress."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.engines.graphs import Graph, chain, invariant, visited
+from tests.engines.graphs import UNDEFINED, CompiledGraph, Graph, chain, invariant, visited
+from tests.engines.jobs import LocalJob
 from verifier import api
 from verifier.core.model import Purpose
-from verifier.engines.bmc import Search
+from verifier.engines.bmc import Search, run
 from verifier.engines.runs import Method
 from verifier.solvers.solver import Budget
 
@@ -46,3 +49,37 @@ def test_a_hard_question_does_not_starve_an_easy_one(write_tla, solver, shortest
     model = api.load(write_tla(PIGEONS, "INIT Init\nNEXT Next\n"))
     progress = searching(model, ["Hard", "Easy"], Method(shortest, solver)).deepen(None)
     assert next(result.name for result in progress if result.verdict == "violated") == "Easy"
+
+
+class Forgetful(CompiledGraph):
+    """Its second guess has room for 6, but has lost room for 1. Its third has room for everything."""
+
+    def command(self, key, action, source, target):
+        command = super().command(key, action, source, target)
+        return replace(command, overflow=command.guard) if (self.top, target) == (6, 1) else command
+
+    def widened(self, run):
+        return Forgetful(self.graph, self.top + 1)
+
+
+def test_nothing_is_kept_from_before_a_widening():
+    graph = Graph(frozenset({0}), chain(0, 2, 6) + chain(0, 1, 3, 4, 5), {"Never5": invariant(0, 1, 2, 3, 4, 6)})
+    search = Search(Forgetful(graph, 5), graph.machine(), ["Never5"], Method(shortest=True), Budget())
+    [result] = search.results(4)
+    assert visited(result.trace) == [0, 1, 3, 4, 5]
+
+
+@pytest.mark.parametrize("shortest", [False, True])
+def test_a_violation_within_the_depth_wins_over_an_earlier_error(shortest):
+    graph = replace(LINE, edges=chain(0, UNDEFINED) + LINE.edges[::-1])
+    search = searching(graph, ["Short", "Any"], Method(shortest))
+    assert [result.verdict for result in search.results(6)] == ["error", "error"]
+    assert [result.verdict for result in search.results(7)] == ["violated", "error"]
+
+
+def test_in_the_portfolio_an_error_is_never_final():
+    job = LocalJob(replace(LINE, edges=chain(0, UNDEFINED) + LINE.edges), ["Short", "Any"], shortest=True)
+    job.report = lambda result: result.verdict == "bounded" or LocalJob.report(job, result)
+    run(job)
+    assert {name: result.verdict for name, result in job.undefined.items()} == {"Short": "error", "Any": "error"}
+    assert {name: result.verdict for name, result in job.results.items()} == {"Short": "violated", "Any": "unknown"}

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 from math import inf
+from random import Random
 from time import monotonic
 
 from hypothesis import given, settings
@@ -113,3 +114,23 @@ def test_a_counting_loop_is_repeated_before_its_exit():
     )
     order = [each.action for each in schedule(replace(system, commands=commands))]
     assert order == ["enter", "count", "enter", "count", "exit", "end"]
+
+
+def test_a_schedule_has_every_command():
+    system = build([])
+    terms, pc = system.terms, system.terms.int_var("pc", 0, 5)
+    for rng in map(Random, range(200)):
+        commands = tuple(
+            Command(
+                "A",
+                None,
+                (),
+                terms.eq(pc, terms.integer(rng.randrange(6))),
+                {pc: terms.ite(system.variables[1], *(terms.integer(rng.randrange(6)) for _ in range(2)))},
+                terms.false,
+                terms.false,
+                group=rng.choice("PPPPQ"),
+            )
+            for _ in range(rng.randint(1, 10))
+        )
+        assert set(schedule(replace(system, commands=commands))) == set(commands)

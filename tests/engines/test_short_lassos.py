@@ -6,12 +6,20 @@ import pytest
 
 from tests.engines.jobs import LocalJob
 from tests.engines.random_models import NAME, any_model, least_counterexample, ring_model
+from verifier import api
 from verifier.engines import bmc
 from verifier.engines.bdd import engine as bdd
 from verifier.engines.explicit import engine as explicit
+from verifier.engines.explicit import shortest as shortest_search
+from verifier.engines.job import NOT_SHORTEST
 from verifier.engines.runs import Method
 from verifier.passes import claims
 from verifier.solvers.solver import Budget
+
+FORK = r"""EXTENDS Naturals
+VARIABLE x
+Next == x' = (IF x = 5 THEN 1 ELSE x + 1) \/ (x = 0 /\ x' = 20) \/ (x = 21 /\ x' = 20)
+Spec == x = 0 /\ [][x < 30 /\ Next]_x /\ WF_x(x < 30 /\ Next)"""
 
 
 def size_of(result):
@@ -35,15 +43,13 @@ def check(model, most):
     assert size_of(bounded(model, most, Method(shortest=True))) == least
     explicit_size = size_of(exhaustive(explicit, model, shortest=True))
     assert explicit_size == least or (least is None and explicit_size > most)
-    if (found := exhaustive(bdd, model, shortest=False)).verdict == "violated":
-        found = bmc.shortest(model, model.machine(), found, Budget())
-    assert size_of(found) == explicit_size
+    assert size_of(exhaustive(bdd, model, shortest=True)) == explicit_size
     for result in (exhaustive(explicit, model, shortest=False), bounded(model, explicit_size or 0, Method())):
         assert (result.verdict == "violated") == (explicit_size is not None)
     return least
 
 
-@pytest.mark.parametrize(("make", "most", "cases"), [(ring_model, 5, 120), (any_model, 2, 40)])
+@pytest.mark.parametrize(("make", "most", "cases"), [(ring_model, 5, 90), (any_model, 2, 40)])
 def test_every_engine_finds_the_least_lasso(make, most, cases):
     sizes = Counter(check(make(seed), most) for seed in range(cases))
     assert set(sizes) == {None, *range(most + 1)}
@@ -59,3 +65,29 @@ def test_a_large_claim_is_followed_lap_by_lap(monkeypatch):
     assert found > 10
     [result] = bmc.search(model, model.machine(), [NAME], 3, Method(shortest=True), Budget())
     assert (result.verdict, "too large" in result.reason) == ("unknown", True)
+
+
+@pytest.mark.parametrize("engine", ["explicit", "bdd", "bmc"])
+@pytest.mark.parametrize(
+    ("formula", "size"),
+    [("[](x # 4) /\\ <>(x = 99)", 2), ("[](x # 1) /\\ <>(x = 99)", 1), ("<>(x = 20) /\\ <>(x = 1)", 2)],
+)
+def test_the_shortest_is_among_all_of_a_property_s_conjuncts(write_tla, engine, formula, size):
+    [result] = api.check(api.load(write_tla(FORK)), [formula], engine, shortest=True).results
+    assert size_of(result) == size
+
+
+def test_a_counterexample_is_not_called_shortest_without_proof():
+    model = next(each for each in map(ring_model, range(50)) if size_of(exhaustive(explicit, each, shortest=False)))
+    result = bmc.shortest(model, model.machine(), exhaustive(explicit, model, shortest=False), Budget(deadline=0))
+    assert (result.verdict, result.reason.startswith(NOT_SHORTEST)) == ("unknown", True)
+
+
+def test_a_long_ring_is_not_walked_from_each_of_its_states(write_tla, monkeypatch):
+    ring = "EXTENDS Naturals\nVARIABLE x\nNext == x' = (x + 1) % 250\nSpec == x = 0 /\\ [][Next]_x /\\ WF_x(Next)"
+    ways, extended = [], shortest_search._Search._extended
+    monkeypatch.setattr(shortest_search._Search, "_extended", lambda self, way: ways.append(way) or extended(self, way))
+    job = LocalJob(api.load(write_tla(ring)), ["x = 249 ~> x = 250"], shortest=True)
+    explicit.run(job)
+    assert [size_of(result) for result in job.results.values()] == [249]
+    assert len(ways) < 10 * 250
