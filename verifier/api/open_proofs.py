@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from itertools import chain, islice
 from time import monotonic
 from typing import NamedTuple
@@ -30,6 +31,7 @@ SHARE = 0.1  # of the run's time. The first instance is looked at however short 
 MOST_SECONDS = 6.0
 OVERDUE_SECONDS = 3.0  # for an ASSUME, a step or a question that does not end by itself
 INSTANCES = 6
+LEAST_RUN_SECONDS = 1.0  # a shorter run's share would go on translating the instance
 
 
 class Confronted(NamedTuple):
@@ -87,6 +89,8 @@ def confront_instances(
     model: OpenModel, proofs: Sequence[Result], invariants: Sequence[str], seconds: float, budget: Budget
 ) -> Iterator[Confronted]:
     """Breadth before depth: every instance is searched before any run is followed further than its first step."""
+    for module in "explicit.engine", "walks":  # here, or each instance would spend its time on that
+        import_module(f"verifier.engines.{module}")
     until, done = monotonic() + seconds, Confronted()
     lemmas = [replace(proofs[0], name=name) for name in invariants if all(name != each.name for each in proofs)]
     encodings, runs = [model.encoding(invariant) for invariant in invariants], []
@@ -98,9 +102,10 @@ def confront_instances(
     for instance, is_own in islice(_instances(model, [each.name for each in proofs]), INSTANCES):
         agreements = [Agreement(model, encoding, instance, budget) for encoding in encodings]
         is_covered = all(each.is_covered() for each in agreements)
+        share = seconds / SHARE / (INSTANCES if done.instances else 1)  # of the run, which `confronted` takes a part of
         try:
             searched = confronted(
-                instance, report_of(instance, [*proofs, *lemmas]), seconds / SHARE / INSTANCES, budget
+                instance, report_of(instance, [*proofs, *lemmas]), max(share, LEAST_RUN_SECONDS), budget
             )
         except InternalFault as fault:
             raise InternalFault(f"{fault}, with {agreements[0].where}") from None
