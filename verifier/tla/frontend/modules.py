@@ -102,12 +102,9 @@ class Modules:
         module = Module({}, [], scope)
         self._units(node.named_children, module, in_let=False)
         self._open.pop()
-        if scope.is_library and header.text not in _STANDARD:
-            module.exports = {
-                name: replace(symbol, gives_way=True) if isinstance(symbol, Operator) else symbol
-                for name, symbol in module.exports.items()
-            }
-        self.scopes.setdefault(spelling(field(node, "name")), scope)
+        _mark_exports(module, is_community=scope.is_library and header.text not in _STANDARD)
+        if header.text not in self.scopes or (self.scopes[header.text].is_library and not scope.is_library):
+            self.scopes[header.text] = scope
         scope.instantiation.modules[header] = module
         return module
 
@@ -173,12 +170,14 @@ class Modules:
     def _add(self, symbols: dict[str, Symbol], module: Module, node: Node, visible_from: int, is_local: bool) -> None:
         scope = module.scope
         for name, symbol in symbols.items():
-            earlier = scope.names[name][0] if name in scope.names else None
+            earlier, since = scope.names.setdefault(name, (symbol, visible_from))
             assert not isinstance(earlier, Parameter) and not isinstance(symbol, Parameter)
-            if earlier is None or (_gives_way(earlier) and not _gives_way(symbol)):
-                is_same = earlier is not None and earlier.location == symbol.location
-                scope.names[name] = symbol, scope.names[name][1] if is_same else visible_from
-            elif earlier.location != symbol.location and not _gives_way(symbol):
+            if earlier.location == symbol.location:
+                scope.names[name] = symbol if _gives_way(earlier) else earlier, since
+            elif _gives_way(earlier) and not _gives_way(symbol):
+                if not _is_imported_twin(symbol, earlier, scope):
+                    scope.names[name] = symbol, visible_from
+            elif not _gives_way(symbol):
                 message = f"`{name}` is defined twice: at {earlier.location} and at {symbol.location}"
                 raise InputError(message, scope.text.locate(node))
             if not is_local:
@@ -289,8 +288,8 @@ class Modules:
             if isinstance(symbol, Instance):
                 members[key] = symbol
             elif isinstance(symbol, Operator) and not symbol.is_declared:
-                is_copy = (prefix or declared) and symbol.location.source.path.parent != LIBRARY
-                members[key] = replace(symbol, imported_by=(*symbol.imported_by, at)) if is_copy else symbol
+                copy = replace(symbol, imported_by=(*symbol.imported_by, at), is_closed=False)
+                members[key] = symbol if symbol.is_closed and not prefix else copy
         return members
 
 
@@ -304,5 +303,24 @@ def _unresolved(name: str, location: Location) -> Definition:
     return Definition(name, (), Refused(location, Level.CONSTANT, name), location)
 
 
+def _mark_exports(module: Module, is_community: bool) -> None:
+    operators = {name: symbol for name, symbol in module.exports.items() if isinstance(symbol, Operator)}
+    has_variables = any(isinstance(symbol, Variable) for symbol in module.exports.values())
+    if not has_variables and not any(symbol.is_declared for symbol in operators.values()):
+        for symbol in operators.values():
+            symbol.is_closed = True
+    if is_community:
+        module.exports |= {name: replace(symbol, gives_way=True) for name, symbol in operators.items()}
+
+
 def _gives_way(symbol: Symbol) -> bool:
     return isinstance(symbol, Operator) and symbol.gives_way
+
+
+def _is_imported_twin(symbol: Symbol, earlier: Symbol, scope: Scope) -> bool:
+    """Of two imported definitions with as many parameters, TLC keeps the first. It refuses any other clash."""
+    if not isinstance(symbol, Operator) or not isinstance(earlier, Operator) or symbol.is_declared:
+        return False
+    source = symbol.location.source
+    is_same_module = source.path.stem == earlier.location.source.path.stem  # the user's copy, the only one for TLC
+    return source != scope.text.source and not is_same_module and len(symbol.arities) == len(earlier.arities)

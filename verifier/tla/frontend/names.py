@@ -25,6 +25,7 @@ from verifier.tla.syntax import (
     Let,
     Level,
     Mapped,
+    Op,
     Parameter,
     ParameterRef,
     Refused,
@@ -35,6 +36,7 @@ from verifier.tla.syntax import (
 Argument: TypeAlias = "Node | Operation | Expr"
 NAMES = frozenset({"identifier_ref", "nat_number_set", "int_number_set", "real_number_set", *SYMBOLS})
 REFERENCES = frozenset({*NAMES, "bound_op", "bound_nonfix_op", "prefixed_op", "subexpression"})
+_FIXED_IN_LIBRARY = (Op.NAT, Op.INT, Op.ASSERT)  # they only check arguments there, which TLC does in Java
 UNKNOWN = Level.CONSTANT  # until the levels are worked out
 
 
@@ -153,9 +155,13 @@ class Names:
                 at, UNKNOWN, symbol, tuple(self._arguments(name, (0,) * symbol.arity, given, scope, at))
             )
         arguments = tuple(self._arguments(name, symbol.arities, given, scope, at))
-        if self.overrides:
+        if self.overrides and not (scope.is_library and symbol.primitive in _FIXED_IN_LIBRARY):
             place = symbol.location
             if override := self.overrides.get((place, symbol.imported_by)) or self.overrides.get((place, None)):
+                if scope.is_library and symbol.primitive is not Op.SEQ:  # TLC's modules call other operators than ours
+                    return Refused(
+                        at, UNKNOWN, f"overriding `{name}` while using a library operator that is built on it"
+                    )
                 self.overridden.setdefault((override, scope.instantiation.substitute), at)
                 return self._call(override, arguments, scope, at)
         if symbol.primitive:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from verifier.tla import syntax as s
 
@@ -33,12 +33,13 @@ def parts(expr: s.Expr) -> Sequence[s.Expr]:
     return ()
 
 
-def reachable(expr: s.Expr) -> set[s.Expr]:
-    """Every part of `expr`, and of the definitions that it calls."""
+def reachable(expr: s.Expr, enters: Callable[[s.Expr], bool] | None = None) -> set[s.Expr]:
+    """Every part of `expr`, and of the definitions that it calls, but none within one that it does not enter."""
     pending, seen = [expr], set()
     while pending:
         expr = pending.pop()
         if expr not in seen:
             seen.add(expr)
-            pending += [*parts(expr), expr.definition.body] if isinstance(expr, s.Call) else parts(expr)
+            if enters is None or enters(expr):
+                pending += [*parts(expr), expr.definition.body] if isinstance(expr, s.Call) else parts(expr)
     return seen

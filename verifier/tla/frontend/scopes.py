@@ -33,6 +33,7 @@ class Operator:
     mapped: Variable | None = None
     # As in TLC, `Name <- Other` does not reach across an INSTANCE, which changes this; `Name <- [Module]Other` does.
     imported_by: tuple[Location, ...] = ()
+    is_closed: bool = False  # its module declares nothing, so an INSTANCE without a name imports it as it is
 
     @property
     def location(self) -> Location:

@@ -43,8 +43,8 @@ def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Beh
                 message = "the specification has more than one conjunct `[][A]_v`; join them into one action"
                 raise Unsupported(message, piece.location)
             behaviour.next, subscript = step
-            mentioned = {each.variable for each in reachable(subscript) if isinstance(each, s.VariableRef)}
-            if omitted := ", ".join(each.name for each in variables if each not in mentioned):
+            kept = {each.variable for each in reachable(subscript, _keeps_parts) if isinstance(each, s.VariableRef)}
+            if omitted := ", ".join(each.name for each in variables if each not in kept):
                 behaviour.notes.append(
                     f"{piece.location}: the subscript of [][Next]_v omits {omitted}; "
                     "as in TLC, only steps of the action itself are explored"
@@ -58,6 +58,13 @@ def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Beh
     level = max(each.level for each in initial)
     behaviour.initial = initial[0] if len(initial) == 1 else s.Builtin(formula.location, level, Op.AND, tuple(initial))
     return behaviour
+
+
+def _keeps_parts(expr: Expr) -> bool:
+    """Whether its parts are unchanged if it is, as those of `<<x, y>>` are and those of `x + y` are not."""
+    if isinstance(expr, s.Builtin):
+        return expr.op in (Op.TUPLE, Op.CONCAT, Op.APPEND)
+    return isinstance(expr, s.Call | s.Let | s.Labelled | s.Mapped | s.Record)
 
 
 def _conjuncts(expr: Expr, frames: _Frames, levels: Levels) -> Iterator[tuple[Expr, _Frames]]:
