@@ -141,5 +141,5 @@ class Arguments:
         return f"[num |-> {self._one('(-1)', 0, 1, 1, 2, 3, 6)}, den |-> {self._one(1, 2, 4, 8)}]"
 
     def anything(self) -> str:
-        kinds = (self.truth, self.integer, self.item, self.set, self.sets, self.seq, self.function, self.record)
+        kinds = (self.truth, self.integer, self.item, self.set, self.sets, self.seq, self.function)
         return self.random.choice(kinds)()

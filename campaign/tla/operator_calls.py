@@ -46,6 +46,7 @@ SubSeq($seq, $index, $index) ; SelectSeq($seq, LAMBDA x : x # $item)
 Len($text) ; $text \o $text ; Tail($text) ; Head($text) ; SubSeq($text, $index, $index) ; Append($text, $text)
 Cardinality($set) ; Cardinality(SUBSET $set) ; Cardinality([$set -> $set]) ; IsFiniteSet($set)
 $item :> $item ; $function @@ $function ; $record @@ $record ; Assert($truth, $text) ; ToString($anything)
+ToString([fig |-> $item, pear |-> $set]) ; $record = $anything
 Print($item, $item) ; PrintT($item) ; TLCEval($anything) ; Permutations($set)
 SortSeq($seq, LAMBDA x, y : <<x, y>> \in $pairs) ; AssertEq($set, $set) ; TLCNoOp($item) ; TLCCache({$item}, $set)
 EmptyBag = $bag ; IsABag($bag) ; IsABag($function) ; BagToSet($bag) ; SetToBag($set) ; BagIn($item, $bag)

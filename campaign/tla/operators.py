@@ -31,9 +31,12 @@ from verifier.tla.values import FALSE, TRUE, ModelValue, Value, function
 UNDEFINED = "undefined"
 OURS_ALONE = ("Folding", "Loose")  # modules that TLC does not have
 NOT_OF_VALUES = (s.Op.PRIME, s.Op.UNCHANGED, s.Op.ALWAYS, s.Op.EVENTUALLY, s.Op.LEADS_TO, s.Op.LOOSELY)
-# TLC fails where the value is defined: past 32 bits, past the end of a shorter string, and on a record.
-_BEYOND_TLC = re.compile(
-    r"Overflow when computing|longestCommonPrefix.*index out of range|IsInjective should be a function.*\|->", re.DOTALL
+# Where TLC fails although the value is defined. Each matches its complaint, followed by the call.
+_BEYOND_TLC = (
+    r"Overflow when computing",
+    r"longestCommonPrefix.*index out of range",  # it reads past the end of a shorter string
+    r"IsInjective should be a function.*\|->",  # it takes a record for no function
+    r"access tuple at a non integral index.*<<>>",  # it takes the empty function for a tuple, if it is written as one
 )
 
 
@@ -119,8 +122,9 @@ def against_tlc(case: Case) -> Iterator[str]:
     answers = driver.evaluate(case.path, names)
     for name, answer in zip(names, answers, strict=True) if answers is not None else ():
         complaint = answer.get("error") if isinstance(answer, dict) else None
-        case.count("tlc", decided=not (complaint and _BEYOND_TLC.search(complaint)))
-        if complaint is None or not _BEYOND_TLC.search(complaint):
+        is_beyond = complaint and re.search("|".join(_BEYOND_TLC), f"{complaint} {_text(model, name)}", re.DOTALL)
+        case.count("tlc", decided=not is_beyond)
+        if not is_beyond:
             theirs = UNDEFINED if complaint is not None else format_value(_value(answer, model))
             case.tally["undefined calls"] += theirs == UNDEFINED
             ours = _interpreted(model, name, ROWS[0])

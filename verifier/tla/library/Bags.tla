@@ -3,8 +3,9 @@
 EXTENDS TLC
 LOCAL INSTANCE Naturals
 LOCAL INSTANCE Folding
+LOCAL INSTANCE Loose
 EmptyBag == <<>>
-IsABag(bag) == \A item \in DOMAIN bag : bag[item] \in Nat /\ bag[item] > 0
+IsABag(bag) == \A item \in DOMAIN bag : Loosely(bag[item] \in Nat) /\ bag[item] > 0
 BagToSet(bag) == DOMAIN bag
 SetToBag(set) == [item \in set |-> 1]
 CopiesIn(item, bag) == IF item \in DOMAIN bag THEN bag[item] + 0 ELSE 0
