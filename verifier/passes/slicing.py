@@ -15,7 +15,7 @@ from verifier.core.walk import cone, default_value, support
 from verifier.passes.looping import played
 
 
-def _conjuncts(term: Term) -> list[Term]:
+def conjuncts(term: Term) -> list[Term]:
     seen: dict[Term, None] = {}
     stack = [term]
     while stack:
@@ -25,7 +25,7 @@ def _conjuncts(term: Term) -> list[Term]:
     return [part for part in seen if part.op is not AND]
 
 
-def _pin(term: Term) -> tuple[Term, int] | None:
+def pin_of(term: Term) -> tuple[Term, int] | None:
     """The variable and the value, if the term says no more than that they are equal."""
     if term.op is VAR:
         return term, 1
@@ -63,7 +63,7 @@ class Slice:
             initial=initial,
             commands=tuple(self._originals),
             wellformed=terms.all(
-                part for part in _conjuncts(system.wellformed) if self._needed.issuperset(support([part]))
+                part for part in conjuncts(system.wellformed) if self._needed.issuperset(support([part]))
             ),
             events=tuple(event for event in system.events if event in self._needed),
         )
@@ -79,8 +79,8 @@ class Slice:
         """Without the conjuncts that only give an unneeded variable its one value, which `_first` then has."""
         kept: list[Term] = []
         pins: dict[Term, Term] = {}
-        for part in _conjuncts(self._whole.initial):
-            pin = _pin(part)
+        for part in conjuncts(self._whole.initial):
+            pin = pin_of(part)
             if pin and pin[0] in self._first and pin[0] not in pins:
                 pins[pin[0]], self._first[pin[0]] = part, pin[1]
             else:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib import import_module
 from time import monotonic, process_time
 
@@ -29,12 +30,16 @@ OVERDUE_SECONDS = 0.3  # for a step that does not end by itself, and all there i
 
 @dataclass(frozen=True)
 class _Allowance(Budget):
-    """It counts the time that a worker has really run, so that a busy machine does not leave it with none."""
+    """It counts the time that a worker really runs once it is set up, so a busy machine does not leave it with none."""
 
     working_seconds: float = 0.0
 
+    @cached_property
+    def _spent_at(self) -> float:
+        return process_time() + self.working_seconds
+
     def seconds_left(self) -> float:
-        if process_time() > self.working_seconds:
+        if self._spent_at < process_time():
             raise Exhausted(OUT_OF_TIME)
         return super().seconds_left()
 

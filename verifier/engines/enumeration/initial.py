@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from verifier.core.errors import Unsupported
@@ -9,10 +11,22 @@ from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.core.walk import Substitution, support
 from verifier.engines.enumeration.arrays import Packing, Rows
+from verifier.passes.slicing import conjuncts, pin_of
 from verifier.solvers.solver import Budget
 
 MAX_INITIAL_STATES = 2_000_000
 MAX_WORK = 300_000  # substitutions
+
+
+def _candidates(variable: Term, conditions: Iterable[Term]) -> Sequence[int]:
+    """The values that can satisfy one of the conditions, and perhaps others."""
+    values: set[int] = set()
+    for condition in conditions:
+        pins = (pin_of(part) for part in conjuncts(condition))
+        if (value := next((pin[1] for pin in pins if pin and pin[0] is variable), None)) is None:
+            return range(int(variable.lo), int(variable.hi) + 1)
+        values.add(value)
+    return sorted(values)
 
 
 def initial_states(system: System, packing: Packing, budget: Budget) -> Rows:
@@ -24,10 +38,11 @@ def initial_states(system: System, packing: Packing, budget: Budget) -> Rows:
     work = 0
     for variable in system.variables:
         extended: dict[Term, list[Rows]] = {}
-        work += len(groups) * int(variable.hi - variable.lo + 1)
+        values = _candidates(variable, groups)
+        work += len(groups) * len(values)
         if work > MAX_WORK or sum(map(len, groups.values())) > MAX_INITIAL_STATES:
             raise Unsupported("there are too many initial states to list")
-        for value in range(int(variable.lo), int(variable.hi) + 1):
+        for value in values:
             budget.seconds_left()
             given = Substitution(terms, {variable: terms.constant_like(variable, value)})
             for condition, rows in groups.items():
