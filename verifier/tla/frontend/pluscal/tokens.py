@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
+
+from verifier.core.source import Source
+from verifier.tla.frontend.parsing import comment_end
 
 _SYMBOLS = (
     r">>_ ]_ << >> <> ^+ ^* ^# => <=> ~> -+-> /\ \/ || && ++ -- ** // ^^ |- |= -| =| <: :> := ::= (+) (-) (.) (/) (\X)"
@@ -15,7 +19,6 @@ _TOKEN = re.compile(
     + "|".join(map(re.escape, sorted(_SYMBOLS.split(), key=len, reverse=True)))
     + "|."
 )
-_COMMENT_BRACKET = re.compile(r"\(\*|\*\)")
 _AFTER_FIELD = (":", "|->", "\N{RIGHTWARDS ARROW FROM BAR}")
 
 
@@ -32,21 +35,12 @@ def tokens_from(text: str, start: int) -> Iterator[Token]:
     """Up to the end of the comment that `start` is in. The text has no tabs."""
     position, line, line_start = start, 0, text.rfind("\n", 0, start) + 1
     while (found := _TOKEN.match(text, position)) and found[0] != "*)":
-        end = _comment_end(text, position) if found[0] == "(*" else found.end()
+        end = comment_end(Source(Path(), text), position) if found[0] == "(*" else found.end()
         if not found[0].isspace() and not found[0].startswith(("(*", "\\*")):
             yield Token(found[0], line, position - line_start)
         elif breaks := text.count("\n", position, end):
             line, line_start = line + breaks, text.rfind("\n", position, end) + 1
         position = end
-
-
-def _comment_end(text: str, start: int) -> int:
-    depth = 0
-    for bracket in _COMMENT_BRACKET.finditer(text, start):
-        depth += 1 if bracket[0] == "(*" else -1
-        if not depth:
-            return bracket.end()
-    return len(text)
 
 
 def expression_of(tokens: Sequence[Token]) -> Expression:
