@@ -5,6 +5,7 @@ With `--check` it writes nothing here, and fails if they are stale or if cvc5 do
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,6 +21,7 @@ from verifier.report.rechecked import recheck_text
 from verifier.report.saving import save_report
 
 HERE = Path(__file__).resolve().parent
+CHECKED_BY = re.compile(r"^- Checked by: .*\n", re.MULTILINE)
 
 
 def reports() -> Iterator[tuple[str, Report]]:
@@ -43,9 +45,9 @@ def write(root: Path) -> list[str]:
 
 
 def contents(folder: Path) -> dict[str, object]:
-    """Without the libraries' versions, or the manifest, whose hashes depend on them."""
+    """Without the libraries' versions, what had time to check each verdict, or the manifest, which depends on both."""
     paths = [path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST]
-    texts = {path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in paths}
+    texts = {path.relative_to(folder).as_posix(): CHECKED_BY.sub("", path.read_text("utf-8")) for path in paths}
     return {name: json.loads(text) | {"versions": None} if name == INDEX else text for name, text in texts.items()}
 
 
