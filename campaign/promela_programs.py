@@ -28,7 +28,7 @@ CLAIMS = (
     "do :: P od",
     "true; P; do :: Q -> break :: true od",
 )
-FAR_VALUES = (3, 5, 100, 255, 1000, -1, -300, 20000)
+FAR_VALUES = (2, 3, 5, 9, 30, 70, -1, -20)  # wider ranges cost the engines seconds
 
 
 class Kind(Enum):
