@@ -159,7 +159,7 @@ class _Writer(Statements):
         return [
             *(self._glitch, self._stopped, self._stopped_receiver, self._arrival, self._late_timeout),
             *(self._rare_branch, self._rare_branch, self._endless, self._passing_label, self._join),
-            *(self._full_channel, self._intruder),
+            *(self._full_channel, self._intruder, self._intruder, self._watched, self._relay),
         ]
 
     def _played(self, scene: Scene) -> list[str]:
@@ -179,6 +179,20 @@ class _Writer(Statements):
         """A value that is there for one step."""
         before = self.pick("f = 1", "t = 1", "f = 1; t++", "atomic { f = 1; t++ }")
         return Scene(f"{before}; u = 2; u = {self.pick(0, 1, 3)}", self.pick("skip", "f == 1", "t = u; u = t"))
+
+    def _watched(self) -> Scene:
+        """A process that is seen between two private statements."""
+        seen = self.pick("A[0]@here", "A[0]@here", "A[0]:t == 1", "A[0]@here && _last == 0")
+        return Scene(
+            f"f = 1; t = 1; here: t = 2; {self.pick('u = t', 'end: t == 0')}", self.pick("skip", "f == 1"), f"({seen})"
+        )
+
+    def _relay(self) -> Scene:
+        """A value that matters only after it has been copied several times."""
+        copies = [f"t = {self.pick(1, 2)} + f", self.private(), "w = t"]
+        if self.capacity is None:
+            return Scene("; ".join([*copies, "a[0] = 1"]), "a[0]; t = w; skip; u = t")
+        return Scene("; ".join([*copies, "c ! w, f"]), "c ? t, a[0]; skip; u = t")
 
     def _stopped(self) -> Scene:
         """A clause that stops a process just before a private statement."""
@@ -227,6 +241,6 @@ class _Writer(Statements):
 
     def _intruder(self) -> Scene:
         """A process that may try the other's end of a channel."""
-        use = self.one_of(self.send, self.receive, self.test)
-        attempt = self.pick("end: %s", "atomic { f = 1; %s; f = 0 }", "if :: u == 1 -> %s :: else fi") % use
+        use = self.one_of(self.send, self.receive, self.test, lambda: "u = len(c)")
+        attempt = self.pick("end: %s", *["atomic { f = 1; %s; f = 0 }"] * 2, "if :: u == 1 -> %s :: else fi") % use
         return Scene(f"{self.pick('xr', 'xs')} c; {self.send()}; u = {self.pick(0, 1)}", attempt)
