@@ -211,8 +211,11 @@ def test_order_and_spelling(write_tla, evaluate, text, spelling):
 
 
 @both
-def test_a_range_is_spelt_as_one_behind_a_let(write_tla, evaluate):
-    formula = 'LET span == 0..One IN ToString(span) = "0..1"'
+@pytest.mark.parametrize(
+    "text", ["LET span == 0..One IN span", "IF flag THEN 0..1 ELSE {}", "CASE One = 2 -> 2 [] OTHER -> 0..One"]
+)
+def test_a_range_is_spelt_as_one_behind_a_let_or_a_condition(write_tla, evaluate, text):
+    formula = f'ToString({text}) = "0..1"'
     assert evaluate(load_tla(write_tla(MODULE, CONFIG)), formula) == "TRUE"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 
 from verifier.tla import syntax as s
@@ -19,16 +20,26 @@ def as_written(value: s.Expr, is_sorted: bool = False) -> s.Expr | None:
     def joined(*pieces: s.Expr | str) -> s.Expr:
         return reduce(lambda left, right: build(Op.CONCAT, left, right), pieces[2:], build(Op.CONCAT, *pieces[:2]))
 
+    def spelt(part: s.Expr) -> s.Expr:
+        return as_written(part, is_sorted) or build(Op.TO_STRING, part)
+
     def listing(opening: str, items: Sequence[tuple[str, s.Expr]], closing: str) -> s.Expr:
         pieces: list[s.Expr | str] = []
         for label, item in items:
-            pieces += [(", " if pieces else opening) + label, as_written(item, is_sorted) or build(Op.TO_STRING, item)]
+            pieces += [(", " if pieces else opening) + label, spelt(item)]
         return joined(*pieces, closing)
 
     match value:
         case s.Call(arguments=()) if not value.definition.is_recursive:
             is_constant = value.level is s.Level.CONSTANT and not value.definition.is_let
             return as_written(value.definition.body, is_sorted or is_constant)
+        case s.Builtin(op=Op.IF, arguments=(condition, then, otherwise)):
+            return build(Op.IF, condition, spelt(then), spelt(otherwise))
+        case s.Case():
+            arms = tuple((condition, spelt(arm)) for condition, arm in value.arms)
+            return replace(value, arms=arms, other=value.other and spelt(value.other))
+        case s.Let() | s.Labelled():
+            return replace(value, body=spelt(value.body))
         case s.Builtin(op=Op.RANGE, arguments=(low, high)):
             ends = joined(build(Op.TO_STRING, low), "..", build(Op.TO_STRING, high))
             return build(Op.IF, build(Op.LE, low, high), ends, "{}")
