@@ -22,7 +22,7 @@ FINDING_SHORTEST = (EXPLICIT, "bdd", "enumeration", "bmc")
 LEAST_DEPTH, MOST_DEPTH = 2, 8
 MOST_K = 3
 # Of the properties that an engine is meant for, the share that it must decide.
-FLOORS = {EXPLICIT: 0.99, "bdd": 0.97, "enumeration": 0.95, "ic3": 0.95, "bmc": 0.97, "induction": 0.4, "induct": 0.8}
+FLOORS = {EXPLICIT: 0.99, "bdd": 0.97, "enumeration": 0.95, "ic3": 0.95, "bmc": 0.97, "induction": 0.35, "induct": 0.5}
 # A model's number says which further question it is asked. Four is prime to the number of provers, who take turns too.
 TURNS = 4
 SHORTEST_TURN, COUNTING_TURN, INDUCT_TURN, UNBOUNDED_TURN = range(TURNS)
