@@ -11,14 +11,15 @@ import pytest
 
 from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.results import Progress, Result, Verdict
+from verifier.engines.job import NOT_SHORTEST
 from verifier.portfolio import supervision
 from verifier.portfolio.counting import Counting
-from verifier.portfolio.deciding import NOT_SHORTEST, VACUITY_UNCHECKED, Deciding
+from verifier.portfolio.deciding import MAY_BE_VIOLATED, VACUITY_UNCHECKED, Deciding
 from verifier.portfolio.lineup import Entry
 from verifier.solvers.solver import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Undecided
 
 HOLDS, VIOLATED, UNKNOWN = Verdict.HOLDS, Verdict.VIOLATED, Verdict.UNKNOWN
-MODEL = SimpleNamespace(name="M", parameters={}, notes=[], restricted_by=["CONSTRAINT C"])
+MODEL = SimpleNamespace(name="M", parameters={}, notes=[], restricted_by=["CONSTRAINT C"], premises=())
 
 
 @pytest.fixture(autouse=True)
@@ -216,3 +217,40 @@ def test_the_first_count_wins():
     entries = [Entry("slow", hangs), Entry("quick", lambda job: job.report_count(0))]
     count = Counting(MODEL, entries, Budget()).count(2)
     assert (count.states, count.engine, count.exit_code) == (0, "quick", 0)
+
+
+def meets_undefined(job):
+    job.report_undefined(Result("A", Verdict.ERROR, "first"))
+
+
+def after_the_error(engine):
+    """Two engines, of which the second speaks once the first has."""
+    has_met = mmap(-1, 1)
+
+    def second(job):
+        while not has_met[0]:
+            time.sleep(0.001)
+        waits(job)
+        engine(job)
+
+    return in_turn(meets_undefined, lambda job: has_met.write(b"x"), hangs), second
+
+
+@pytest.mark.parametrize("verdict", [VIOLATED, Verdict.ERROR])
+def test_an_error_waits_for_the_search_of_the_defined_steps(verdict):
+    report = race(*after_the_error(says(verdict, engine="second")))
+    assert [(result.verdict, result.engine) for result in report.results] == [(verdict, "second")]
+    assert not report.notes
+
+
+def test_a_proof_beside_an_error_is_a_fault():
+    with pytest.raises(InternalFault, match="disagree about A: first says error"):
+        race(*after_the_error(says(HOLDS)))
+
+
+@pytest.mark.parametrize("then", [hangs, raises(Undecided("too hard"))], ids=["no timeout", "gives up"])
+def test_an_error_stands_if_that_search_does_not_finish(monkeypatch, then):
+    monkeypatch.setattr("verifier.portfolio.deciding.UNDEFINED_SECONDS", 0)
+    report = race(in_turn(meets_undefined, then), timeout=None)
+    assert verdicts(report) == [Verdict.ERROR]
+    assert report.notes == [MAY_BE_VIOLATED.format("A")]
