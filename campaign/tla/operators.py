@@ -16,6 +16,7 @@ from typing import Any
 
 from campaign.language import Case, Fault, Suite
 from campaign.tla import driver
+from campaign.tla.operator_arguments import MODEL_VALUES
 from campaign.tla.operator_calls import MISFIT, ROWS, TEMPLATES, calls
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Compiled, Purpose
@@ -37,6 +38,9 @@ _BEYOND_TLC = (
     r"longestCommonPrefix.*index out of range",  # it reads past the end of a shorter string
     r"IsInjective should be a function.*\|->",  # it takes a record for no function
     r"access tuple at a non integral index.*<<>>",  # it takes the empty function for a tuple, if it is written as one
+    # Two functions whose domains differ are unequal. TLC stops or not by how each happens to be stored.
+    r"equality of record:.*with non-record\s+[<(]",
+    rf"compare an integer with non-integer:\s+({'|'.join(MODEL_VALUES)})",
 )
 
 
