@@ -35,6 +35,7 @@ SCALED_DOWN = {
     "verifier.engines.houdini.MOST_K": 2,
     "verifier.engines.induction.REFUTATION_DEPTH": 3,
     "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
+    "verifier.promela.compiler.steps.MAX_UNROLLING": 3,
     "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,
 }
 # The sample that follows a widening also covers a tiny model, where a large one needs widening again and again.

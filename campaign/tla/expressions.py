@@ -92,7 +92,10 @@ PARTIAL = {
         r"""<fun>[<int>]; <seq>[<int>]; Head(<seq>); CHOOSE k \in <set> : <bool:k>; <int> % <int>; <int> \div <int>;
         CASE <bool> -> <int> [] <bool> -> <int>"""
     ),
-    "bool": _each('Assert(<bool>, "no"); <fun>[<int>] = <int>; <int> = <name>; <fun> # <name>; <option> # <set>'),
+    "bool": _each(
+        r"""Assert(<bool>, "no"); <fun>[<int>] = <int>; <int> = <name>; <fun> # <name>; <option> # <set>;
+        <int> \in <names>; \E k \in {2, <int>} : 2 \div k = 1; \A k \in {<int>, <int>} : 2 \div k > 1"""
+    ),
     "name": _each(r"CHOOSE n_k \in <names> : TRUE"),
     "set": _each(r"<table>[<int>]; CHOOSE u_k \in <sets> : TRUE"),
     "seq": _each("Tail(<seq>); SubSeq(<seq>, <int>, <int>)"),

@@ -93,6 +93,48 @@ FAULTS = (
         "sort_key(a) < sort_key(b)",
         "sort_key(a) > sort_key(b)",
     ),
+    Fault(
+        "the interpreter finds nothing in a set of another kind",
+        "tla/interpreter/comparing.py",
+        "if kinds.clash(value, member):",
+        "if False:",
+    ),
+    Fault(
+        "a quantifier takes unknown members in the order written",
+        "tla/compiler/binders.py",
+        "if not has_loose_members(algebra, domains):",
+        "if True:",
+    ),
+    Fault(
+        "Tail of a string in a variable is undefined",
+        "tla/compiler/function_operators.py",
+        "return _by_kind(algebra, tail, value)",
+        "algebra.undefined()",
+    ),
+    Fault(
+        "a loop opens with too few obligations",
+        "passes/automaton.py",
+        "terms.or_(bit, more.get(bit, terms.false))",
+        "bit",
+    ),
+    Fault(
+        "a bounded search skips the first depths after a widening",
+        "engines/bmc.py",
+        "self._load(self.compiled.widened(run))",
+        "self._load(self.compiled.widened(run))\n        for task in self._tasks: task.depth += len(run.steps)",
+    ),
+    Fault(
+        "an undefined step ends the bounded search",
+        "engines/bmc.py",
+        "self._load(self.compiled.past_errors())",
+        'raise Unsupported("undefined")',
+    ),
+    Fault(
+        "a bounded search closes an unfair loop",
+        "passes/looping.py",
+        "*(terms.implies(seen[first], seen[second]) for first, second in fair.compassion),",
+        "",
+    ),
 )
 
 # The interpreter and the compiler share the front end, so only TLC can expose these.
@@ -113,4 +155,5 @@ PEER_FAULTS = (
     Fault(
         "a specification loses its fairness", "tla/frontend/splitting.py", "behaviour.temporal.append(closed)", "pass"
     ),
+    Fault("names do not count in the order of strings", "tla/frontend/interning.py", "yield from each.tokens", "pass"),
 )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 
 from campaign.language import Sample
-from campaign.tla.expressions import LITERALS, TOTAL, Writer
+from campaign.tla.expressions import LITERALS, PARTIAL, TOTAL, Writer
 from campaign.tla.modules import behaviour, sample
 from campaign.tla.rings import FORMULAS, LETTER
 
@@ -125,8 +125,9 @@ def computed(random: Random) -> Sample:
     """One run, which stores the values of expressions. Its replay checks each, where a verdict would show few."""
     writer = Writer(random, {}).knowing("int", "x")
     kinds = {"y": writer.pick(list(CLAMPS)), "w": writer.pick(["int", "bool"])}
-    reading = replace(writer.knowing(kinds["y"], "y") if writer.one_in(3) else writer, partial=writer.one_in(6))
-    values = {name: reading.fill(writer.pick(TOTAL[kind]), 1) for name, kind in kinds.items()}
+    reading = writer.knowing(kinds["y"], "y") if writer.one_in(3) else writer
+    grammar = TOTAL | PARTIAL if writer.one_in(4) else TOTAL
+    values = {name: reading.fill(writer.pick(grammar[kind]), 1) for name, kind in kinds.items()}
     step = r" /\ ".join([r"x < 2 /\ x' = x + 1", *(f"{name}' = {value}" for name, value in values.items())])
     initial = [f"x = {writer.pick(['-1', '0'])}", *(f"{v} = {writer.pick(LITERALS[k])}" for v, k in kinds.items())]
     return sample(("x", *kinds), behaviour(initial, {"A1": step}) | {"Inv1": "x < 2"}, deadlock=False)
