@@ -47,6 +47,7 @@ def run(job: Job) -> None:
     for result in bounded.deepen(None, job.is_open):
         if result.verdict is Verdict.ERROR and not bounded.is_settled(result.name):
             job.report_undefined(result)
+            job.progress("searching past an error")
         else:
             job.report(result)
     for name in job.names:
