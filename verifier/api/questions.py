@@ -119,7 +119,7 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], ind
         ),
         assumptions=tuple(distinct([each for _, result in proofs for each in result.assumptions])),
         invariant="",
-        checked_by="; ".join(distinct([result.checked_by for result in deciding if result.checked_by])),
+        checked_by="; ".join(distinct([each for result in deciding for each in result.checked_by.split("; ") if each])),
     )
 
 
