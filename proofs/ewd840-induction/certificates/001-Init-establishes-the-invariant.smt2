@@ -1,6 +1,8 @@
 ; Obligation: Init establishes the invariant
 ; States: Init => Invariant
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; The obligation is proved if this script is unsatisfiable.
 
 (set-logic QF_LIA)

@@ -1,6 +1,8 @@
 ; Obligation: InitiateProbe preserves TypeOK!2
 ; States: Invariant /\ InitiateProbe => (TypeOK!2)'
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; Source: EWD840.tla:55; EWD840.tla:29
 ; The obligation is proved if this script is unsatisfiable.
 

@@ -1,6 +1,8 @@
 ; Obligation: PassToken stays within the variables' types
 ; States: Invariant /\ PassToken => (every variable is within its type)'
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; Source: EWD840.tla:62
 ; The obligation is proved if this script is unsatisfiable.
 

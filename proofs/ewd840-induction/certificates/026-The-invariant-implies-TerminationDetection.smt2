@@ -1,6 +1,8 @@
 ; Obligation: The invariant implies TerminationDetection
 ; States: Invariant => TerminationDetection
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; Source: EWD840.tla:93
 ; The obligation is proved if this script is unsatisfiable.
 

@@ -1,6 +1,8 @@
 ; Obligation: Deactivate preserves TypeOK!4
 ; States: Invariant /\ Deactivate => (TypeOK!4)'
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; Source: EWD840.tla:75; EWD840.tla:31
 ; The obligation is proved if this script is unsatisfiable.
 

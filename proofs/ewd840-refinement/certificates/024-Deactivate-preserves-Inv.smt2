@@ -1,6 +1,8 @@
 ; Obligation: Deactivate preserves Inv
 ; States: Invariant /\ Deactivate => (Inv)'
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; Source: EWD840.tla:75; EWD840.tla:97
 ; The obligation is proved if this script is unsatisfiable.
 

@@ -1,6 +1,8 @@
-; Obligation: SendMsg satisfies TD!Spec
-; States: Invariant /\ SendMsg => TD!Spec
+; Obligation: SendMsg satisfies [TD!Next]_TD!vars
+; States: Invariant /\ SendMsg => [TD!Next]_TD!vars
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; Source: EWD840.tla:68; SyncTerminationDetection.tla:34
 ; The obligation is proved if this script is unsatisfiable.
 

@@ -1,6 +1,8 @@
-; Obligation: InitiateProbe satisfies TD!Spec
-; States: Invariant /\ InitiateProbe => TD!Spec
+; Obligation: InitiateProbe satisfies [TD!Next]_TD!vars
+; States: Invariant /\ InitiateProbe => [TD!Next]_TD!vars
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; Source: EWD840.tla:55; SyncTerminationDetection.tla:34
 ; The obligation is proved if this script is unsatisfiable.
 

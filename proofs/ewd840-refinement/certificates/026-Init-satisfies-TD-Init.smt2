@@ -1,6 +1,8 @@
-; Obligation: Init satisfies TD!Spec
-; States: Init => TD!Spec
+; Obligation: Init satisfies TD!Init
+; States: Init => TD!Init
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; Source: SyncTerminationDetection.tla:14
 ; The obligation is proved if this script is unsatisfiable.
 

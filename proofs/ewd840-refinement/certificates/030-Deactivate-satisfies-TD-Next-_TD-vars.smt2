@@ -1,6 +1,8 @@
-; Obligation: Deactivate satisfies TD!Spec
-; States: Invariant /\ Deactivate => TD!Spec
+; Obligation: Deactivate satisfies [TD!Next]_TD!vars
+; States: Invariant /\ Deactivate => [TD!Next]_TD!vars
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; Source: EWD840.tla:75; SyncTerminationDetection.tla:34
 ; The obligation is proved if this script is unsatisfiable.
 

@@ -1,6 +1,8 @@
-; Obligation: PassToken satisfies TD!Spec
-; States: Invariant /\ PassToken => TD!Spec
+; Obligation: PassToken satisfies [TD!Next]_TD!vars
+; States: Invariant /\ PassToken => [TD!Next]_TD!vars
 ; Model: EWD840.tla; N = 6
+; Configuration: EWD840.cfg
+; Specification: Spec
 ; Source: EWD840.tla:62; SyncTerminationDetection.tla:34
 ; The obligation is proved if this script is unsatisfiable.
 
