@@ -1,23 +1,63 @@
 """An algorithm that was edited after its translation is refused, and no other edit is."""
 
 import re
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from verifier import api
 from verifier.core.errors import InputError
+from verifier.tla.frontend.pluscal.checksum import FAIR_CHECKSUM, checksum
 
-FOLDER = Path(__file__).with_name("pluscal")
+FOLDER = Path(__file__).with_name("algorithms")
 BY_HAND = ("/\\ stock = 2", "/\\ stock = 1")
 
 
+LAMP = """---- MODULE Lamp ----
+(* --fair algorithm Lamp {{ variable lit = FALSE; {{ press: lit := {} }} }} *)
+\\* BEGIN TRANSLATION (chksum(pcal) = "{}" /\\ chksum(tla) = "{}")
+{}\\* END TRANSLATION
+====
+"""
+LAMP_STEPS = """VARIABLES pc, lit
+vars == <<pc, lit>>
+Init == lit = FALSE /\\ pc = "press"
+press == pc = "press" /\\ lit' = TRUE /\\ pc' = "Done"
+Next == press \\/ (pc = "Done" /\\ UNCHANGED vars)
+Spec == Init /\\ [][Next]_vars /\\ WF_vars(Next)
+"""
+
+
+def test_an_algorithm_must_say_what_its_untouched_translation_does(tmp_path):
+    def lamp(value):
+        text = LAMP.format(value, FAIR_CHECKSUM, checksum(LAMP_STEPS.replace("\n", "")), LAMP_STEPS)
+        (tmp_path / "Lamp.tla").write_text(text)
+        return api.load(tmp_path / "Lamp.tla")
+
+    assert not lamp("TRUE").warnings
+    with pytest.raises(InputError, match=r"edited after its translation \(they differ in press\)"):
+        lamp("FALSE")
+
+
+@pytest.fixture(scope="module")
+def translated(tmp_path_factory):
+    """Each algorithm's module, as the PlusCal translator leaves it."""
+    if not shutil.which("pcal"):
+        pytest.skip("needs pcal")
+    folder = shutil.copytree(FOLDER, tmp_path_factory.mktemp("pcal") / "algorithms")
+    for path in FOLDER.glob("*.tla"):
+        subprocess.run(["pcal", "-nocfg", path.name], cwd=folder, check=True, capture_output=True)
+    return {path.stem: path.read_text() for path in folder.glob("*.tla")}
+
+
 @pytest.fixture
-def load(tmp_path):
+def load(translated, tmp_path):
     """Loads a module after replacing the first of each text, which is in the algorithm if it is there at all."""
 
     def edited(name, *edits, checksums=True):
-        text = (FOLDER / f"{name}.tla").read_text()
+        text = translated[name]
         for old, new in edits:
             assert old in text
             text = text.replace(old, new, 1)
@@ -85,8 +125,8 @@ def test_an_edited_translation_does_not_excuse_the_algorithm(load, of_translatio
 
 
 @pytest.mark.parametrize("ending", ["\n", " \t\r\n"])
-def test_an_editor_that_changes_the_ends_of_lines_hides_no_edit(tmp_path, ending):
-    text = (FOLDER / "Shelf.tla").read_text().replace("print sold", "await sold")
+def test_an_editor_that_changes_the_ends_of_lines_hides_no_edit(translated, tmp_path, ending):
+    text = translated["Shelf"].replace("print sold", "await sold")
     (tmp_path / "Shelf.tla").write_text(re.sub(r" *\n", ending, text))
     with pytest.raises(InputError, match="edited after its translation"):
         api.load(tmp_path / "Shelf.tla")
