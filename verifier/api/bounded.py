@@ -72,7 +72,7 @@ def _search(
     model: Model, names: Sequence[str], depth: int | None, method: Method, budget: Budget
 ) -> Iterator[Result | Warned]:
     """Each result as it changes, and last of all each as it stands."""
-    purpose = Purpose(names, exact=method.shortest, unbounded=method.solver != SolverName.CADICAL)
+    purpose = Purpose(names, shortest=method.shortest, unbounded=method.solver != SolverName.CADICAL)
     agreement = Agreement(model.machine())
     search = Search(model.compile(purpose), model.machine(), names, method, budget)
     has_warned = False

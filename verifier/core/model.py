@@ -153,8 +153,10 @@ class Purpose:
 
     # Only these may be claimed, since the compiler leaves out data and steps that they cannot tell apart.
     properties: Sequence[str] = ()
-    # Keeps all data and all steps, for counting states and for shortest runs.
+    # Keeps all data and all steps, for counting states and for exports.
     exact: bool = False
+    # As `exact`, and a step of the system is one move of the interpreter, so that their shortest runs are the same.
+    shortest: bool = False
     # For an induction on this invariant, the well-formed states include every state that satisfies it and
     # `inferred_types`, reachable or not. An overflow from one means that the inferred types are not inductive.
     candidate: str | None = None

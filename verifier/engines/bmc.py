@@ -42,7 +42,7 @@ SHARED_TASK_COST = 4  # tuning: errors and overflows are rare, so their tasks ge
 
 def run(job: Job) -> None:
     """As an engine of the portfolio: it can only refute, and reports each depth that it finishes as `bounded`."""
-    compiled = job.model.compile(Purpose(job.names, exact=job.shortest, unbounded=True))
+    compiled = job.model.compile(Purpose(job.names, shortest=job.shortest, unbounded=True))
     bounded = Search(compiled, job.model.machine(), job.names, Method(job.shortest, any_depth=True), job.budget)
     for result in bounded.deepen(None, job.is_open):
         if result.verdict is Verdict.ERROR and not bounded.is_settled(result.name):

@@ -118,7 +118,7 @@ class Proving:
     def run(self) -> bool:
         """Reports what it decides. True if it also proved that every reachable step is defined and in range."""
         job = self._job
-        self.compiled = job.model.compile(Purpose(job.names, exact=job.shortest or not job.names))
+        self.compiled = job.model.compile(Purpose(job.names, exact=not job.names, shortest=job.shortest))
         widenings = 0
         while widenings < MAX_WIDENINGS:
             try:

@@ -68,7 +68,7 @@ class Compiler:
         self.detail = self._detail(purpose)
 
     def _detail(self, purpose: Purpose) -> Detail:
-        exact = purpose.exact or self.is_induction
+        exact = purpose.exact or purpose.shortest or self.is_induction
         program, atoms = self.program, expressions_of(self.formulas, self.runs)
         survey = Survey(program, atoms)
         labels = {each for each in readings_of(self.runs) if isinstance(each, AtLabel)}
@@ -85,7 +85,7 @@ class Compiler:
         # Fairness owes a finished process its removal.
         sees_removal = self.is_fair or any(proctype.end in watched for proctype in program.proctypes)
         within = labelled(program, ACCEPT) if ACCEPT in labels else set()
-        if purpose.exact and purpose.properties and not self.is_induction:
+        if purpose.shortest:
             within |= _places_to_pause(program)  # the length of a run is the number of its statements
         searches = self.machine.searches
         return Detail(
