@@ -10,14 +10,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 DEPTHS = (100_000, 30_000_000)  # pan allocates its whole stack at once, so try a small one first
-# pan cannot be told to go past these, which violate `assertions`.
-FATAL = re.compile(r"invalid array index|partial order reduction invalid|x[rs] chans cannot|x\[rs\] claim")
+INDEX_ERROR = "invalid array index"
+BROKEN_RESERVATION = r"error, partial order reduction invalid|x[rs] chans cannot|x\[rs\] claim"
 TRUNCATED = "max search depth too small"
-# The options of gcc and of pan for each property that is not a claim. -E ignores end states, and -A assertions.
+# The options of gcc and of pan for each property that is not a claim. -E ignores end states, -A assertions,
+# and -DXUSAFE `xr` and `xs`.
 SEARCHES = {
-    "assertions": (("-DNOCLAIM",), ("-E",)),
-    "deadlock": (("-DNOCLAIM",), ("-A",)),
-    "acceptance": (("-DNOCLAIM",), ("-a", "-A", "-E")),
+    "assertions": (("-DNOCLAIM", "-DXUSAFE"), ("-E",)),
+    "deadlock": (("-DNOCLAIM", "-DXUSAFE"), ("-A",)),
+    "acceptance": (("-DNOCLAIM", "-DXUSAFE"), ("-a", "-A", "-E")),
+    "xr-xs": (("-DNOCLAIM",), ("-A", "-E")),
     "progress": (("-DNP", "-DNOCLAIM", "-DXUSAFE"), ("-l", "-A", "-E")),
 }
 
@@ -40,11 +42,11 @@ def verdicts(
 ) -> dict[str, str]:
     """`holds` or `violated` for each of `names`: by default `assertions`, `deadlock` and every ltl block.
 
-    `never`, `acceptance` and `progress` may be named too. `reduce=False` turns off statement merging, dead-variable
-    elimination and partial-order reduction, which `X` and remote references need. A macro in `defines` does not win
-    over the file's own #define. If the first error found is an array index, an `xr` or an `xs`, only `assertions` has
-    a verdict. `may_fail=False` saves a build, for a model with no assertion and no index out of range. With `depth`,
-    a search that is cut short there and finds no error gives `unknown`.
+    `never`, `acceptance`, `progress` and `xr-xs` may be named too. `reduce=False` turns off statement merging,
+    dead-variable elimination and partial-order reduction, which `X` and remote references need. A macro in `defines`
+    does not win over the file's own #define. If the first error found is an array index, only `assertions` has a
+    verdict. `may_fail=False` saves a build, for a model with no assertion and no index out of range. With `depth`, a
+    search that is cut short there and finds no error gives `unknown`.
     """
     generate = [*([] if reduce else ["-o1", "-o2", "-o3"]), *(f"-D{k}={v}" for k, v in (defines or {}).items())]
     build = [f"-O{optimise}", "-pipe", *([] if reduce else ["-DNOREDUCE"]), *(["-DNFAIR=8"] if fair else [])]
@@ -52,7 +54,7 @@ def verdicts(
         whole = _Verifier(Path(scratch, "whole"), model, "", generate, build, fair, timeout, depth)
         names = ["assertions", "deadlock", *whole.claims] if names is None else names
         failure = whole.first_error("assertions") if may_fail or "assertions" in names else None
-        if failure and FATAL.search(failure):
+        if failure and INDEX_ERROR in failure:
             return {"assertions": "violated"}
         # A claim fails through an assert too, so -A cannot hide the model's own from it.
         for_claims = whole
@@ -63,7 +65,7 @@ def verdicts(
             name: failure if name == "assertions" else (whole if name in SEARCHES else for_claims).first_error(name)
             for name in names
         }
-    if any(error and FATAL.search(error) for error in errors.values()):
+    if any(error and INDEX_ERROR in error for error in errors.values()):
         return {"assertions": "violated"}
     return {name: {None: "holds", TRUNCATED: "unknown"}.get(error, "violated") for name, error in errors.items()}
 
@@ -135,6 +137,6 @@ def read_error(output: str) -> str | None:
     if "errors: 0" in output and "Search not completed" not in output:
         return None
     kinds = "assertion violated|invalid end state|acceptance cycle|accept stutter|non-progress cycle|end state in claim"
-    if found := re.search(rf"^pan:\d+: ((?:{kinds}|.*(?:{FATAL.pattern})).*)", output, flags=re.MULTILINE):
+    if found := re.search(rf"^pan:\d+: ((?:{kinds}|{BROKEN_RESERVATION}).*)", output, flags=re.MULTILINE):
         return found[1]
     raise SpinError(output)

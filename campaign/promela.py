@@ -11,13 +11,13 @@ from campaign.language import Fault, Language, Outcome, Sample
 from campaign.promela_programs import program
 from verifier.core.results import Result, Verdict
 
-WITHOUT_CLAIM = ("assertions", "deadlock", "acceptance")
+WITHOUT_CLAIM = ("assertions", "deadlock", "acceptance", "xr-xs")
 DEPTH = 2000  # of SPIN's search, which an endless atomic sequence would take to any depth
 ACCEPT_IN_ATOMIC = re.compile(r"atomic \{.*accept")
 
 
 def ask_spin(path: Path, sample: Sample, ours: Outcome) -> list[str] | None:
-    """One build of SPIN's verifier serves the model's claim or, if it has none, all its other properties."""
+    """One build of SPIN's verifier serves the model's claim or, if it has none, all the rest but `xr-xs`."""
     claims = [name for name in ours.results if name not in WITHOUT_CLAIM]
     names = claims or list(ours.results)
     try:
@@ -116,5 +116,29 @@ FAULTS = [
         "promela/compiler/compiled.py",
         "or survey.watches_control\n",
         "\n",
+    ),
+    Fault(
+        "a claim is followed for one lap only",
+        "engines/lassos.py",
+        "is_tight = self._laps == 1",
+        "is_tight = not self._is_claim",
+    ),
+    Fault(
+        "the tableau drops a run that ends in an endless atomic",
+        "passes/tableau.py",
+        "terms.and_(self.inputs[-1], hides, ",
+        "terms.and_(terms.false, hides, ",
+    ),
+    Fault(
+        "explicit search drops a run that ends in an endless atomic",
+        "engines/explicit/product.py",
+        "may_vanish = is_visible and not graph.visible[target]",
+        "may_vanish = False",
+    ),
+    Fault(
+        "a prefix refutes nothing in the tableau",
+        "passes/tableau.py",
+        "if not prefixes_refute(system.stuttering, assumptions.formulas):",
+        "if True:",
     ),
 ]

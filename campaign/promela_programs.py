@@ -26,6 +26,8 @@ CLAIMS = (
     "do :: P -> break :: true od; accept: do :: Q od",
     "waits: do :: P -> goto accept :: true od; accept: true; goto waits",
     "do :: P od",
+    "lap: true; accept: true; goto lap",
+    "lap: P; true; accept: true; goto lap",
     "true; P; do :: Q -> break :: true od",
 )
 FAR_VALUES = (2, 3, 5, 9, 30, 70, -1, -20)  # wider ranges cost the engines seconds

@@ -27,3 +27,13 @@ def test_a_bad_index_leaves_the_rest_undecided(spin, write_pml):
 def test_a_rejected_model_has_no_verdict(spin, write_pml):
     with pytest.raises(SpinError, match="undeclared"):
         spin(write_pml("init { x = 1 }"))
+
+
+def test_xr_and_xs_are_checked_without_the_reduction_and_apart_from_assertions(spin, write_pml):
+    model = write_pml("chan c = [1] of { bit }; active proctype P() { xr c; c!1 } active proctype Q() { c?1 }")
+    assert spin(model, ["assertions", "xr-xs"], reduce=False) == {"assertions": "holds", "xr-xs": "violated"}
+
+
+def test_a_search_that_is_cut_short_proves_nothing(spin, write_pml):
+    model = write_pml("init { atomic { do :: true -> skip od } }")
+    assert spin(model, ["assertions"], depth=100) == {"assertions": "unknown"}

@@ -99,10 +99,10 @@ def test_a_formula_is_refused_by_a_machine_without_its_search(write_pml):
         (1, "xs c; skip", "c ! 1", "c ! 1, on a channel that another process has reserved"),
         (1, "xr c; skip", "end: c ? [1]", "c ? [1], on a channel"),
         (1, "xr c; skip", "xr c; skip", "xr c, of a channel that"),
-        (0, "xs c; skip", "skip", "xs c, of a channel that is a rendezvous"),
+        (0, "xs c; skip", "skip", "xs c, of a channel that"),
     ],
 )
 def test_a_trace_names_what_breaks_an_xr_or_xs(write_pml, engine, capacity, first, second, broken):
     text = f"chan c = [{capacity}] of {{ bit }}\nactive proctype P() {{ {first} }}\nactive proctype Q() {{ {second} }}"
-    (result,) = api.check(api.load(write_pml(text)), properties=["assertions"], engine=engine).results
+    (result,) = api.check(api.load(write_pml(text)), properties=["xr-xs"], engine=engine).results
     assert result.trace.broken.startswith(broken)

@@ -15,6 +15,7 @@ from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.notes import notes_on_claims
 from verifier.promela.program import Program
 from verifier.promela.properties import ACCEPT, PROGRESS, BuiltIn, built_ins, labelled
+from verifier.promela.reservations import reservations
 from verifier.promela.searches import PLAIN, searches_for
 
 
@@ -48,6 +49,7 @@ class PromelaModel:
         program = self.program
         names = {kind: name for name, kind in built_ins(program).items()}
         asked = {
+            BuiltIn.RESERVATIONS: reservations(program),
             BuiltIn.NEVER: program.never,
             BuiltIn.ACCEPTANCE: labelled(program, ACCEPT),
             BuiltIn.PROGRESS: labelled(program, PROGRESS),

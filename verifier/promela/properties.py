@@ -23,6 +23,7 @@ class BuiltIn(Enum):
     NEVER = "never"
     ACCEPTANCE = "acceptance"
     PROGRESS = "progress"
+    RESERVATIONS = "xr-xs"
 
 
 class Evaluates(NamedTuple):

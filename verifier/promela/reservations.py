@@ -1,8 +1,8 @@
 """`xr` and `xs`, as the verifier that SPIN generates checks them.
 
-A process reserves one end of a channel for its pid when it is created, for as long as the channel exists. It is a
-failed assertion to reserve a rendezvous channel or an end that another pid has, and to try a statement that uses such
-an end, even one that then blocks.
+A process reserves one end of a channel for its pid when it is created, for as long as the channel exists. That is
+refused if the channel is unset or a rendezvous, or if another pid has the end. No other process may then try a
+statement that uses the end, even one that would block.
 """
 
 from __future__ import annotations

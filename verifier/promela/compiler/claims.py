@@ -72,11 +72,12 @@ class Claims:
         terms, visible = system.terms, system.visible
         built_in = built_ins(self._encoding.program).get(name)
         if built_in is BuiltIn.ASSERTIONS:
-            goals = [Goal(GoalKind.STEP, name, atom(terms.not_(self._encoding.assert_fails)))]
-            if self._encoding.layout.reservations:
-                kept = terms.not_(finish(self._encoding.breaks_reservation(visible)))
-                goals.append(Goal(GoalKind.INVARIANT, "xr and xs", atom(kept)))
-            return Property(name, tuple(goals), errors_violate=True)
+            goal = Goal(GoalKind.STEP, name, atom(terms.not_(self._encoding.assert_fails)))
+            return Property(name, (goal,), errors_violate=True)
+        if built_in is BuiltIn.RESERVATIONS:
+            at_rest = atom(terms.not_(finish(self._encoding.breaks_reservation(visible))))
+            in_passing = atom(terms.not_(self._encoding.trespasses))
+            return Property(name, (Goal(GoalKind.INVARIANT, name, at_rest), Goal(GoalKind.STEP, name, in_passing)))
         if built_in is BuiltIn.DEADLOCK:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._all_may_end())),))
         if built_in:
@@ -96,7 +97,7 @@ class Claims:
             undefined.setdefault(kind, []).append(failure)
             return atom(terms.or_(holds, failure), formula.text)
 
-        goals = []
+        goals: list[Goal[Term]] = []
         is_whole_text = name not in self._encoding.program.ltl and self._formulas[name].atom is not None
         for part in conjuncts(self._formulas[name]):
             title = part.text or name  # as the interpreter has it, which replays a goal by its name

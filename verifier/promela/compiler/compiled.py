@@ -60,6 +60,7 @@ class Compiler:
                 self.names.remove(name)
         kinds = {name: kind for name, kind in built_ins(program).items() if name in self.names}
         self.checks_asserts = BuiltIn.ASSERTIONS in kinds.values()
+        self.checks_reservations = BuiltIn.RESERVATIONS in kinds.values()
         self.formulas = {name: formula_of(program, name) for name in sorted(self.names) if name not in kinds}
         self.runs = {name: about_runs(program, kind) for name, kind in kinds.items()}
         self.is_fair = bool(machine.fairness()) and any(
@@ -95,6 +96,8 @@ class Compiler:
             relevance,
             whole_types=self.is_induction,
             checks_asserts=self.checks_asserts,
+            checks_reservations=self.checks_reservations,
+            keeps_owners=self.checks_reservations or not self.names,  # with no property, states are counted
             watched=watched,
             watched_within=frozenset(within),
             sees_removal=sees_removal,

@@ -19,6 +19,8 @@ class Detail:
     relevance: Relevance | None  # None keeps all data
     whole_types: bool
     checks_asserts: bool
+    checks_reservations: bool
+    keeps_owners: bool  # of the channels' ends, which only `xr` and `xs` read
     watched: frozenset[p.Node]  # a property can tell whether a process is at one of these
     watched_within: frozenset[p.Node]  # the same, even while an atomic sequence goes on
     sees_removal: bool

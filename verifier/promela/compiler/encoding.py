@@ -35,7 +35,7 @@ class Draft:
     inputs: Sequence[Term] = ()
     trail: Sequence[tuple[Term, Hashable]] = ()
     unseated: Sequence[Term] = ()
-    failed_asserts: Sequence[Term] = ()
+    events: Mapping[Term, Sequence[Term]] = field(default_factory=dict)  # the cases of each
     route: Route = field(default_factory=dict)
 
 
@@ -43,11 +43,14 @@ class Encoding:
     def __init__(self, program: p.Program, guess: Guess, detail: Detail) -> None:
         self.program, self.guess, self.detail = program, guess, detail
         self.terms = Terms()
-        self.layout = Layout(self.terms, program, guess, detail.relevance, detail.whole_types, detail.searches)
+        self.layout = Layout(self.terms, program, guess, detail)
         self.statements = Statements(
-            self.layout, detail.past_errors, trespasses(program) if detail.checks_asserts else {}
+            self.layout, detail.past_errors, trespasses(program) if detail.checks_reservations else {}
         )
         self.assert_fails = self.terms.bool_var("(an assert fails)")
+        self.trespasses = self.terms.bool_var("(an xr or xs is broken)")
+        checked = {self.assert_fails: detail.checks_asserts, self.trespasses: detail.checks_reservations}
+        self._events = tuple(event for event, is_checked in checked.items() if is_checked)
         self.timeout = self.terms.bool_var("(timeout)")  # stands for its definition until all guards are known
         self.drafts: list[Draft] = []
         self.interrupted_at: set[p.Node] = set()
@@ -107,7 +110,7 @@ class Encoding:
         statements.expected_processes = self.guess.expected_processes(process.seat, node)
         unchanged = at.store | layout.dead_at(process, node)
         for option in options:
-            statements.errors, statements.failed_asserts, statements.unseated = [], [], []
+            statements.errors, statements.failed_asserts, statements.trespassed, statements.unseated = [], [], [], []
             step = Step(statements, self.detail)
             store = step.take(at, node, option)
             self.interrupted_at |= step.interrupted_at
@@ -121,7 +124,7 @@ class Encoding:
                 inputs=step.inputs,
                 trail=step.trail,
                 unseated=statements.unseated,
-                failed_asserts=statements.failed_asserts,
+                events={self.assert_fails: statements.failed_asserts, self.trespasses: statements.trespassed},
                 route=step.route,
             )
 
@@ -175,7 +178,7 @@ class Encoding:
             visible=visible,
             wellformed=self._wellformed(commands, visible) if self.detail.whole_types else terms.true,
             stuttering=Stuttering.WHEN_STUCK,
-            events=(self.assert_fails,) if self.detail.checks_asserts else (),
+            events=self._events,
         )
         return system, finish
 
@@ -188,16 +191,8 @@ class Encoding:
     def breaks_reservation(self, visible: Term) -> Term:
         """The states in which an `xr` or `xs` has been refused, or a process tries a statement that breaks one."""
         terms = self.terms
-        present = (
-            terms.and_(
-                self.layout.exists({}, channel.owner) if channel.owner else terms.true,
-                terms.lt(cell.value, terms.integer(0)),
-            )
-            for channel in self.layout.channels
-            for cell in channel.owners
-        )
         tried = (terms.and_(self._may_move(process, visible), held) for process, held in self._trespassing)
-        return terms.any([*present, *tried])
+        return terms.any([terms.ne(self.layout.refused.value, terms.integer(0)), *tried])
 
     def _may_move(self, process: Process, visible: Term) -> Term:
         return self.terms.or_(
@@ -214,7 +209,8 @@ class Encoding:
     def _command(self, draft: Draft, visible: Term) -> Command:
         terms, name = self.terms, draft.process.name
         may_move = self._may_move(draft.process, visible)
-        guard, fails = terms.and_(may_move, draft.guard), terms.any(draft.failed_asserts)
+        guard = terms.and_(may_move, draft.guard)
+        events = {event: terms.any(draft.events.get(event, ())) for event in self._events}
         return Command(
             action=f"{name} at line {draft.location.line}",
             location=draft.location,
@@ -223,7 +219,7 @@ class Encoding:
             updates={cell.variable: self._stored(cell, value) for cell, value in draft.store.items() if cell.variable},
             error=terms.and_(may_move, draft.error),
             overflow=terms.and_(guard, terms.any(draft.unseated)),
-            events={self.assert_fails: fails} if self.detail.checks_asserts and fails is not terms.false else {},
+            events={event: held for event, held in events.items() if held is not terms.false},
             group=name,
             key=tuple(draft.trail),
         )

@@ -128,8 +128,8 @@ class Expressions:
 
     # Channels
 
-    def channels(self, reference: p.Ref, at: At) -> list[tuple[Term, Channel]]:
-        """The channels that a reference can mean. It is undefined if it means none."""
+    def channels(self, reference: p.Ref, at: At, may_be_unset: bool = False) -> list[tuple[Term, Channel]]:
+        """The channels that a reference can mean. It is undefined if it means none, unless it may be unset."""
         terms = self.terms
         found: dict[Channel, list[Term]] = {}
         for chosen, cell in self.cells(reference, at):
@@ -140,7 +140,8 @@ class Expressions:
                         terms.and_(terms.eq(number, terms.integer(channel.number)), self._is_open(channel, at))
                     )
                     found.setdefault(channel, []).append(terms.and_(chosen, meant[-1]))
-            self.require(self.where(at, chosen), terms.any(meant))
+            if not may_be_unset:
+                self.require(self.where(at, chosen), terms.any(meant))
         options = [(terms.any(tests), channel) for channel, tests in found.items()]
         return [(held, channel) for held, channel in options if held is not terms.false]
 
@@ -163,7 +164,7 @@ class Expressions:
         assert at.process
         terms, own = self.terms, self.terms.integer(at.process.seat.pid + 1)
         owner = self._read(at, [(held, each.owners[expr.end]) for held, each in self.channels(expr.channel, at)])
-        return terms.and_(terms.lt(terms.integer(0), owner), terms.ne(owner, own))
+        return terms.and_(terms.ne(owner, terms.integer(0)), terms.ne(owner, own))
 
     def wanted(self, patterns: Sequence[p.Pattern], at: At, message: Sequence[Term]) -> Wanted:
         """The values after the first that differs from its field of `message` are not evaluated."""

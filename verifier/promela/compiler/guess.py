@@ -31,6 +31,9 @@ class Place(NamedTuple):
     element: int = 0
 
 
+REFUSED = Place((None, "refused"), None)  # which `xr` or `xs` was
+
+
 def new_channels(setup: Iterable[p.SetupStep]) -> list[p.NewChannel]:
     return [step for step in setup if isinstance(step, p.NewChannel)]
 
@@ -121,6 +124,7 @@ class Guess:
                 self.admit(Place(variable, owner, element), value, value)
 
     def observe(self, snapshot: Snapshot) -> None:
+        self.admit(REFUSED, 0, snapshot.refused)
         for variable, values in snapshot.globals.items():
             self._admit_values(None, variable, values)
         for seat, process in zip(

@@ -16,7 +16,7 @@ from verifier.promela.compiler.encoding import Encoding
 from verifier.promela.compiler.guess import Guess, full_span, type_of
 from verifier.promela.interpreter import PromelaMachine
 
-MAX_COUNT = p.MAX_CHANNELS**2  # of what has no type: a length, or the owner of an end of a channel
+MAX_COUNT = p.MAX_CHANNELS**2  # of what has no type: a length, an owner, or the number of a reservation
 
 
 def observe(guess: Guess, machine: PromelaMachine, states: Iterable[State], resting: set[p.Node]) -> None:
@@ -78,6 +78,6 @@ def admit_assignments(guess: Guess, encoding: Encoding, computed_too: bool) -> N
             type_ = type_of(place.family)
             # A process's parameters and channels keep its steps local, as long as they are constants.
             is_identity = type_ is None or type_.name == "chan" or encoding.layout.is_parameter(place)
-            least, most = full_span(type_) if type_ else (-MAX_COUNT, MAX_COUNT)
+            least, most = full_span(type_) if type_ else (0, MAX_COUNT)
             for source in [value] if computed_too else [] if is_identity else _copied(value):
                 guess.admit(place, int(max(source.lo, least)), int(min(source.hi, most)))

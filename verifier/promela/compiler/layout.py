@@ -9,10 +9,9 @@ from math import prod
 
 from verifier.core.terms import Term, Terms
 from verifier.promela import program as p
-from verifier.promela.compiler.guess import SMALL_CHANNEL, Guess, Place, Seat, Span, full_span, new_channels
-from verifier.promela.compiler.relevance import Relevance
+from verifier.promela.compiler.detail import Detail
+from verifier.promela.compiler.guess import REFUSED, SMALL_CHANNEL, Guess, Place, Seat, Span, full_span, new_channels
 from verifier.promela.reservations import reservations
-from verifier.promela.searches import Searches
 
 
 @dataclass(eq=False, slots=True)
@@ -59,24 +58,21 @@ class Process:
 
 
 class Layout:
-    def __init__(
-        self,
-        terms: Terms,
-        program: p.Program,
-        guess: Guess,
-        relevance: Relevance | None,
-        whole_types: bool,
-        searches: Searches,
-    ) -> None:
-        """With `whole_types`, only channels and parameters keep their guessed ranges."""
-        self.terms, self.guess, self._relevance = terms, guess, relevance
-        self._spans, self._whole_types = guess.generalised(), whole_types
+    def __init__(self, terms: Terms, program: p.Program, guess: Guess, detail: Detail) -> None:
+        """With `whole_types`, only channels, their owners and parameters keep their guessed ranges."""
+        self.terms, self.guess, self._relevance = terms, guess, detail.relevance
+        self._spans, self._whole_types, self._keeps_owners = (
+            guess.generalised(),
+            detail.whole_types,
+            detail.keeps_owners,
+        )
         self.cells: list[Cell] = []
         self.limited: list[tuple[str, int, int]] = []  # the cells with guessed ranges
         self.holder = self._cell("(atomic)", (0, p.MAX_PROCESSES))  # 1 + the pid inside an atomic sequence, or 0
         self.timed_out = self._cell("(timed out)", (0, 1))  # whether `timeout` stays true for the holder
-        self.claim = self._cell("(claim)", (int(min(searches)), int(max(searches))))
+        self.claim = self._cell("(claim)", (int(min(detail.searches)), int(max(detail.searches))))
         self.reservations = reservations(program)
+        self.refused = self._for_reservations("(refused xr or xs)", REFUSED)
         seats = sorted(guess.seats, key=lambda seat: seat.pid)
         self.last = self._cell("_last", (0, max([2, *(seat.pid for seat in seats)])))
         self.globals = {variable: self._array(variable, None, "") for variable in program.globals}
@@ -138,13 +134,15 @@ class Layout:
             ]
             for position in range(kind.capacity)
         ]
-        owners = [self._owner(number, kind, end) for end in p.End if self.reservations]
+        owners = [
+            self._for_reservations(f"{end.name.lower()} owner({name})", Place((kind, "owner"), number, end))
+            for end in (p.End if self.reservations else ())
+        ]
         return Channel(number, kind, owner, length, messages, owners)
 
-    def _owner(self, number: int, kind: p.ChannelType, end: p.End) -> Cell:
-        if self._relevance and not self._relevance.has_owners:
+    def _for_reservations(self, name: str, place: Place) -> Cell:
+        if not self._keeps_owners:
             return self._unstored()
-        name, place = f"{end.name.lower()} owner(channel {number})", Place((kind, "owner"), number, end)
         lo, hi = self._spans.get(place, (0, 0))
         if lo or hi:
             self.limited.append((name, lo, hi))

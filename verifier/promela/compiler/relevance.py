@@ -31,7 +31,6 @@ class Relevance:
         self._declared = {each.place.variable for each in statements if isinstance(each, p.NewChannel)}
         watchers = (*atoms, *(proctype.provided for proctype in program.proctypes))
         self._is_aliased = any(self._copies_a_channel(each) for each in (*statements, *watchers))
-        self.has_owners = checks_asserts  # those of the channels' ends, for `xr` and `xs`
         self._needed: set[Hashable] = set()
         self._sources: dict[Hashable, set[Hashable]] = {}
         self._need(watchers)

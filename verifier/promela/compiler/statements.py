@@ -31,6 +31,7 @@ class Statements(Expressions):
         super().__init__(layout)
         self._past_errors = past_errors
         self.failed_asserts: list[Term] = []
+        self.trespassed: list[Term] = []  # where a step goes past a statement that breaks an `xr` or `xs`
         self.unseated: list[Term] = []  # where a step needs a process that the guess has no seat for
         # Tuning: the number of processes that the step in hand was always seen to start with.
         self.expected_processes: int | None = None
@@ -159,11 +160,14 @@ class Statements(Expressions):
     def _reserve(self, reserve: p.Reserve, at: At) -> None:
         assert at.process
         terms, own = self.terms, self.terms.integer(at.process.seat.pid + 1)
-        refused = terms.integer(-1 - self.layout.reservations.index(reserve))
-        for held, channel in self.channels(reserve.channel, at):
+        granted = []
+        for held, channel in self.channels(reserve.channel, at, may_be_unset=True):
             cell = channel.owners[reserve.end]
             is_free = terms.any(terms.eq(load(at.store, cell), each) for each in (terms.integer(0), own))
-            self.write(at, held, {cell: terms.ite(is_free, own, refused) if channel.type.capacity else refused})
+            granted.append(terms.and_(held, is_free, terms.boolean(channel.type.capacity > 0)))
+            self.write(at, granted[-1], {cell: own})
+        number = terms.integer(self.layout.reservations.index(reserve) + 1)
+        self.write(at, terms.not_(terms.any(granted)), {self.layout.refused: number})
 
     # Messages
 

@@ -32,7 +32,9 @@ class States:
         alive = {
             each: list(each.codes)[code - 1] for each in layout.processes.values() if (code := evaluate(each.pc.value))
         }
-        holder, timed_out, last, has_claim = read([layout.holder, layout.timed_out, layout.last, layout.claim])
+        holder, timed_out, last, has_claim, refused = read(
+            [layout.holder, layout.timed_out, layout.last, layout.claim, layout.refused]
+        )
         snapshot = Snapshot(
             {variable: read(cells) for variable, cells in layout.globals.items()},
             [
@@ -52,6 +54,7 @@ class States:
             bool(timed_out),
             last,
             bool(has_claim),
+            refused,
         )
         return self._machine.state_of(snapshot)
 
@@ -128,6 +131,7 @@ class States:
         yield layout.holder, 0 if snapshot.holder is None else snapshot.holder + 1
         yield layout.timed_out, int(snapshot.timed_out)
         yield layout.claim, int(snapshot.has_claim)
+        yield layout.refused, snapshot.refused
         if layout.last.variable in self._at_rest:
             yield layout.last, snapshot.last
         for variable, values in snapshot.globals.items():

@@ -141,7 +141,7 @@ class Step:
                 raise Unsupported("cannot compile a d_step that must pause, under `provided`", node.location)
             self._end(terms.and_(at.path, movable), at.store, process, node, holds=reason is not Reason.PRIVATE)
             return
-        self._statements.failed_asserts.append(terms.and_(movable, self._statements.trespass(at, node)))
+        self._statements.trespassed.append(terms.and_(movable, self._statements.trespass(at, node)))
         untaken = terms.true
         for index, option in enumerate(options):
             # The inputs never disable the step: an option is passed over only for a later one that is enabled.

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from verifier.core.errors import EvaluationError, Unsupported
+from verifier.core.errors import EvaluationError, InputError, Unsupported
 from verifier.core.model import Move, Test
 from verifier.core.properties import Connective, Edge, Formula, Goal, GoalKind, Property, atom
 from verifier.promela import program as p
@@ -67,9 +67,11 @@ class Claims:
     def _in_every_search(self, name: str) -> Property[Test]:
         kind = built_ins(self._program).get(name)
         if kind is BuiltIn.ASSERTIONS:
-            return Property(
-                name, (*self._assertions(), *reservation_goals(self._layout, self._stepper)), errors_violate=True
-            )
+            return Property(name, tuple(self._assertions()), errors_violate=True)
+        if kind is BuiltIn.RESERVATIONS:
+            if not self._layout.reservations:
+                raise InputError(f"{self._program.name} has no `xr` or `xs`")
+            return Property(name, tuple(reservation_goals(self._layout, self._stepper)))
         if kind is BuiltIn.DEADLOCK:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._is_valid_end)),))
         if kind and (runs := about_runs(self._program, kind)):

@@ -48,7 +48,9 @@ class Effects:
         program = self._layout.program
         start = [UNPACK, "g = list(g)", "pid = l = None", "t = 0", *self._setup(program.setup)]
         setup = self._names.define("s", [*start, "return tuple(g), ps, qs, ks, 0, 0"])
-        state: State = setup(((0,) * self._layout.global_size + self._layout.search_of(has_claim), (), (), b"", 0, 0))
+        state: State = setup(
+            ((0,) * self._layout.global_size + self._layout.after_globals(has_claim), (), (), b"", 0, 0)
+        )
         for proctype in program.initial_processes:
             zeros = (0,) * sum(map(size, proctype.parameters))
             values, frames, queues, kinds = self._creator(proctype)(state, zeros, proctype.location)
@@ -159,10 +161,10 @@ class Effects:
         yield self._store(new.place, Code("len(ks)", 1, p.MAX_CHANNELS))
 
     def _reservation(self, reserve: p.Reserve) -> Iterator[str]:
-        channel, n = self._expressions.channel(reserve.channel)
-        owner, refused = self._expressions.owner(n, reserve.end), -1 - self._layout.reservations.index(reserve)
-        yield channel
-        yield f"{owner} = pid + 1 if capacities[ks[{n}]] and {owner} in (0, pid + 1) else {refused}"
+        layout, owner = self._layout, self._expressions.owner("n", reserve.end)
+        yield f"n = {self._expressions.place(reserve.channel)} - 1"
+        yield f"if 0 <= n < len(ks) and capacities[ks[n]] and {owner} in (0, pid + 1): {owner} = pid + 1"
+        yield f"else: g[{layout.refused_at}] = {layout.reservations.index(reserve) + 1}"
 
     def _make_creator(self, proctype: p.Proctype) -> Function:
         """`(s, arguments, location)` to the globals, processes, queues and kinds with one more process."""

@@ -3,7 +3,7 @@
 A state is a plain tuple, since millions are built and hashed:
 
     GLOBALS    the elements of the global variables. Then whether a claim runs, if there are two searches. Then, if
-               the program has `xr` or `xs`, the owners of each channel's two ends
+               the program has `xr` or `xs`, the one that was last refused and the owners of each channel's two ends
     PROCESSES  by pid: the process's point (its node, numbered across the program), then the elements of its locals
     QUEUES     by channel number - 1: the messages, oldest first
     KINDS      by channel number - 1: an index into `Layout.channel_types`
@@ -39,9 +39,7 @@ class ProcessView(NamedTuple):
 class ChannelView(NamedTuple):
     type: ChannelType
     messages: Sequence[Values]
-    # By End: 0, the pid + 1 that has reserved it, or -1 less the index of a reservation that was refused.
-    # Empty if the program reserves none.
-    owners: Values
+    owners: Values  # by End: 0, or the pid + 1 that has reserved it; empty if the program reserves none
 
 
 class Snapshot(NamedTuple):
@@ -52,6 +50,7 @@ class Snapshot(NamedTuple):
     timed_out: bool  # whether `timeout` stays true for the holder
     last: int
     has_claim: bool
+    refused: int  # 0, or 1 + the index of an `xr` or `xs` that was refused
 
 
 def holder_of(state: State) -> int:
@@ -79,7 +78,8 @@ class Layout:
         self.global_size = self._place(program.globals, 0)
         # Source for whether a claim runs.
         self.has_claim = f"g[{self.global_size}]" if len(searches) > 1 else str(int(searches[0]))
-        self.owners_from = self.global_size + (len(searches) > 1)
+        self.refused_at = self.global_size + (len(searches) > 1)
+        self.owners_from = self.refused_at + 1
         self.frame_sizes = {proctype: self._place(proctype.locals, 1) for proctype in program.proctypes}
         self.points = [(proctype, node) for proctype in program.proctypes for node in proctype.nodes]
         self.point_of = {node: point for point, (_, node) in enumerate(self.points)}
@@ -106,7 +106,8 @@ class Layout:
         ]
         holder, timed_out = holder_of(state) - 1 if state[HOLDER] else None, abs(state[HOLDER]) > TIMED_OUT
         variables = self._split(self.program.globals, values)
-        return Snapshot(variables, processes, channels, holder, timed_out, last, self.runs_claim(state))
+        refused = values[self.refused_at] if self.reservations else 0
+        return Snapshot(variables, processes, channels, holder, timed_out, last, self.runs_claim(state), refused)
 
     def runs_claim(self, state: State) -> bool:
         return bool(state[0][self.global_size]) if len(self.searches) > 1 else self.searches[0]
@@ -119,12 +120,13 @@ class Layout:
         queues = tuple(tuple(map(tuple, channel.messages)) for channel in snapshot.channels)
         kinds = bytes(self.channel_types.index(channel.type) for channel in snapshot.channels)
         owners = (owner for channel in snapshot.channels for owner in channel.owners)
-        values = (*_joined(self.program.globals, snapshot.globals), *self.search_of(snapshot.has_claim), *owners)
+        rest = self.after_globals(snapshot.has_claim, snapshot.refused)
+        values = (*_joined(self.program.globals, snapshot.globals), *rest, *owners)
         return values, frames, queues, kinds, 0, snapshot.last
 
-    def search_of(self, has_claim: bool) -> Values:
-        """What a state stores of its search."""
-        return (int(has_claim),) if len(self.searches) > 1 else ()
+    def after_globals(self, has_claim: bool, refused: int = 0) -> Values:
+        """What a state stores between its global variables and the owners."""
+        return (int(has_claim),) * (len(self.searches) > 1) + (refused,) * bool(self.reservations)
 
     def _place(self, variables: Iterable[Variable], offset: int) -> int:
         for variable in variables:

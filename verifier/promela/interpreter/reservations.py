@@ -1,4 +1,4 @@
-"""`xr` and `xs` as goals of `assertions`."""
+"""`xr` and `xs` as goals."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def reservation_goals(layout: Layout, stepper: Stepper) -> Iterator[Goal[Test]]:
     """A goal for each declaration and each statement, so that a trace can name the one that fails."""
     watch = _Watch(layout, stepper)
     for index, reserve in enumerate(layout.reservations):
-        name = f"{reserve.text}, of a channel that is a rendezvous or that another process has reserved"
+        name = f"{reserve.text}, of a channel that is unset, a rendezvous, or reserved by another process"
         yield Goal(GoalKind.INVARIANT, name, atom(partial(watch.is_granted, index)), reserve.channel.location)
     for transition in watch.transitions:
         name = f"{transition.text}, on a channel that another process has reserved by xr or xs"
@@ -37,7 +37,7 @@ class _Watch:
         self._trespassing: set[p.Transition] = set()  # in that state
 
     def is_granted(self, index: int, state: State, _: Move | None) -> bool:
-        return -1 - index not in state[0][self._layout.owners_from :]
+        return state[0][self._layout.refused_at] != index + 1
 
     def is_kept_within(self, transition: p.Transition, state: State, move: Move | None) -> bool:
         return not state[HOLDER] or self.is_kept(transition, state, move)
