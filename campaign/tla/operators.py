@@ -39,7 +39,7 @@ _BEYOND_TLC = (
     r"IsInjective should be a function.*\|->",  # it takes a record for no function
     r"access tuple at a non integral index.*<<>>",  # it takes the empty function for a tuple, if it is written as one
     # Two functions whose domains differ are unequal. TLC stops or not by how each happens to be stored.
-    r"equality of record:.*with non-record\s+[<(]",
+    r"(equality of|compare) record:.*with non-record\s+[<(]",
     rf"compare an integer with non-integer:\s+({'|'.join(MODEL_VALUES)})",
 )
 

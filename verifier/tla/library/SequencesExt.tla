@@ -37,8 +37,8 @@ IsSuffix(part, seq) == Len(part) <= Len(seq) /\ \A i \in 1..Len(part) : part[i] 
 IsStrictPrefix(part, seq) == IsPrefix(part, seq) /\ Len(part) < Len(seq)
 IsStrictSuffix(part, seq) == Len(part) < Len(seq) /\ IsSuffix(part, seq)
 Prefixes(seq) == {SubSeq(seq, 1, last) : last \in 0..Len(seq)}
-Suffixes(seq) == {SubSeq(seq, skipped + 1, Len(seq)) : skipped \in 0..Len(seq)}
-SubSeqs(seq) == UNION {Prefixes(rest) : rest \in Suffixes(seq)}
+Suffixes(seq) == {SubSeq(seq, skipped + 1, Len(seq)) : skipped \in {0} \cup DOMAIN seq}
+SubSeqs(seq) == UNION {Prefixes(SubSeq(seq, skipped + 1, Len(seq))) : skipped \in 0..Len(seq)}
 CommonPrefixes(seqs) == {part \in UNION {Prefixes(seq) : seq \in seqs} : \A seq \in seqs : IsPrefix(part, seq)}
 LongestCommonPrefix(seqs) ==
     LET shared == CommonPrefixes(seqs) IN CHOOSE part \in shared : \A other \in shared : Len(other) <= Len(part)
@@ -60,7 +60,8 @@ LOCAL Occurrences(part, seq) == {i \in 1..(Len(seq) + 1) - Len(part) : SubSeq(se
 IndexFirstSubSeq(part, seq) == Min(Occurrences(part, seq))
 ReplaceSubSeqAt(i, new, old, seq) == SubSeq(seq, 1, i - 1) \o new \o SubSeq(seq, i + Len(old), Len(seq))
 ReplaceFirstSubSeq(new, old, seq) ==
-    IF Occurrences(old, seq) = {} THEN seq ELSE ReplaceSubSeqAt(IndexFirstSubSeq(old, seq), new, old, seq)
+    IF old = seq THEN new
+    ELSE IF Occurrences(old, seq) = {} THEN seq ELSE ReplaceSubSeqAt(IndexFirstSubSeq(old, seq), new, old, seq)
 ReplaceAllSubSeqs(new, old, seq) ==
     LET RECURSIVE From(_)
         From(i) ==
@@ -68,5 +69,5 @@ ReplaceAllSubSeqs(new, old, seq) ==
               [] Len(old) = 0 -> new \o SubSeq(seq, i, i) \o From(i + 1)
               [] i \in Occurrences(old, seq) -> new \o From(i + Len(old))
               [] OTHER -> SubSeq(seq, i, i) \o From(i + 1)
-    IN  IF old = seq THEN new ELSE From(1)
+    IN  IF old = seq THEN new ELSE IF new = old THEN seq ELSE From(1)
 ====
