@@ -13,26 +13,13 @@ from campaign.language import Sample
 
 PROPERTIES = ("P1", "P2", "P3", "P4")
 
-_SETS = (
-    "{}",
-    "{a}",
-    "{a}",
-    "{a, b}",
-    "{a, b}",
-    "{b}",
-    "{b, c}",
-    "{c}",
-    "{Nil}",
-    "{a, Nil}",
-    "{1}",
-    "{1, 2}",
-    '{"none"}',
-)
+_OF_MODEL_VALUES = ("{}", "{a}", "{a}", "{a, b}", "{a, b}", "{b}", "{b, c}", "{c}", "{Nil}", "{a, Nil}")
+_OF_OTHERS = ("{1}", "{1, 2}", '{"none"}')
+_OF_SETS = ("{{}}", "{{a}}", "{{a, b}}", "{{a}, {b}}", "{{a}, {a, b}}", "{{1}}")
+BEYOND_MODEL_VALUES = (*_OF_OTHERS, *_OF_SETS)
 VALUES: Mapping[str, Sequence[str]] = {
-    "A": _SETS,
-    "B": _SETS,
-    "C": _SETS,
-    "Q": ("{}", "{{}}", "{{a}}", "{{a, b}}", "{{a}, {b}}", "{{a}, {a, b}}", "{{1}}", "{a}"),
+    **dict.fromkeys("ABC", (*_OF_MODEL_VALUES, *_OF_OTHERS)),
+    "Q": ("{}", *_OF_SETS, "{a}"),
     "N": ("-1", "0", "1", "2", "3"),
 }
 

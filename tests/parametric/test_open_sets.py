@@ -124,12 +124,13 @@ def test_a_replaced_choose_stays_outside_its_set(write_tla):
     assert checked(load("{a, Nobody}"), "Someone").verdict is Verdict.VIOLATED
 
 
-def test_members_may_not_be_comparable_with_a_string(write_tla):
-    model = api.load(write_tla(TURNS.format(declared="", defined='Nobody == "none"')), any=["Player"])
-    result = proof(model, "TypeOK")
-    assert result.verdict is Verdict.UNKNOWN
-    *_, last = hinted(model, result, None, None, Budget())
-    assert last.reason.endswith(r'`ASSUME "none" \notin Player` would give a proof')
+@pytest.mark.parametrize(
+    ("players", "verdict"), [("{a}", Verdict.HOLDS), ('{"a"}', Verdict.HOLDS), ("{1}", Verdict.ERROR)]
+)
+def test_a_clash_in_the_configuration_is_an_error(write_tla, players, verdict):
+    path = write_tla(TURNS.format(declared="", defined='Nobody == "none"'), f"CONSTANT Player = {players}")
+    result = checked(api.load(path, any=["Player"]), "TypeOK")
+    assert (result.verdict, result.instance) == (verdict, {"Player": "{1}"} if verdict is Verdict.ERROR else {})
 
 
 @pytest.mark.parametrize("test", ["Limit = Off", r"Limit \in {Off}"])

@@ -8,7 +8,7 @@ import z3
 from verifier.core.errors import Unsupported
 from verifier.solvers.scripts import Checker, is_satisfiable
 from verifier.tla.frontend import load_specification
-from verifier.tla.quantified import OpenEncoding, conjuncts, text_of
+from verifier.tla.quantified import COMPARABLE, OpenEncoding, conjuncts, text_of
 
 EWD840 = Path(__file__).parents[2] / "encodings" / "ewd840" / "EWD840.tla"
 
@@ -130,10 +130,9 @@ def test_consensus_needs_its_quorums_to_meet(write_tla):
         ("S", r"Nil \notin S", "S = {}", "fails"),
         ("S", r"Nil \notin S", r"\A s \in S : s # Nil", "holds"),
         ("S", r"S \subseteq S", r"Nil \notin S", "fails"),
-        ("S", r"Nil \notin S", r'\A s \in S : s # "a"', "undefined"),
+        ("S", r"Nil \notin S", r'\A s \in S : s # "a"', "fails"),
         ("S", r'"a" \notin S', r'\A s \in S : s # "a"', "holds"),
         ("S", r'"a" \notin S', r'\A s \in S : s # "b"', "fails"),
-        ("S", r'Nil \in S \/ "a" \notin S', r'\A s \in S : s # "a" \/ TRUE', "undefined"),
         ("S", r"0 \notin S", r"1 \notin S", "fails"),
         ("S", r"1 \in S /\ 2 \in S", r"\E s, t \in S : s # t", "holds"),
         ("S", r"1 \in S", r"\E s \in S : s \in 0..99", "holds"),
@@ -141,9 +140,7 @@ def test_consensus_needs_its_quorums_to_meet(write_tla):
         ("S F", r"1 \in S /\ F \in [S -> {0}]", "F[1] = 0", "holds"),
         ("S T", r"S \cap T # {}", r"\E s \in S : s \in T", "holds"),
         ("S T", r"Cardinality(S \cap T) > 0", r"S \cap T = {}", "fails"),
-        ("S T", r"Nil \notin S \cup T", r"S \cap T \subseteq S", "undefined"),
-        ("S T", r"S \cup T # {}", r"S \cap T \subseteq S", "holds"),
-        ("S", r"Nil \notin Nat \ S", r"0 \in S \/ TRUE", "undefined"),
+        ("S T", r"Nil \notin S \cup T", r"S \cap T \subseteq S", "holds"),
         ("S T", r"\A s \in S : s \notin T", r"S \cap T = {}", "holds"),
         ("S T U", r"U \subseteq S /\ U \subseteq T", "U = {}", "fails"),
         ("S T U", r"U \subseteq S /\ U \subseteq T", r"\A u \in U : u \in T", "holds"),
@@ -237,10 +234,26 @@ def test_values_of_different_kinds_are_not_compared(small, goal, is_defined):
     assert small("N", r"N \in Nat").verdict([], goal) == ("holds" if is_defined else "undefined")
 
 
+@pytest.mark.parametrize(
+    ("goal", "is_named"),
+    [
+        (r"Nil \in S", False),
+        (r"\A s, t \in S : s = t", False),
+        (r'"a" \in S', True),
+        (r"S \cap T = {}", True),
+        (r"{} \in S", True),
+    ],
+)
+def test_it_is_said_where_members_are_taken_to_be_comparable(small, goal, is_named):
+    model = small("S T", r"Nil \notin S /\ Nil \notin T")
+    assert model.verdict([], goal) == "fails"
+    assert (COMPARABLE in model.encoding.assumptions) is is_named
+
+
 def test_a_typed_model_value_is_compared_only_with_its_type(write_tla):
     body = "CONSTANTS S, P, Q, R\nVARIABLE x\nTypeOK == x \\subseteq S\nInit == x = {}\nNext == x' = x"
     model = Opened(write_tla(body, "CONSTANTS P = A_1 Q = A_2 R = B_1"), "S")
-    assert [model.verdict([], goal) for goal in ("P # Q", "P # R", r"P \notin x")] == ["holds", *["undefined"] * 2]
+    assert [model.verdict([], goal) for goal in ("P # Q", "P # R", r"P \notin x")] == ["holds", "undefined", "fails"]
 
 
 def test_a_string_beside_an_open_set_stays_a_string(small):

@@ -98,7 +98,7 @@ def load(folder, size, step="UNCHANGED n"):
     """The same module twice: under the interpreter, and with every constant but Nil open."""
     members = [f"m{place}" for place in range(size)]
     assumptions = [r"Nil \notin S", *(rf"{member} \in S" for member in members)]
-    assumptions += [rf"{value} \notin S" for value in ('"Nil"', 0)]  # so that these can be compared with members
+    assumptions += [rf"{value} \notin S" for value in ('"Nil"', 0)]
     assumptions += [f"{one} # {other}" for one in members for other in members if one < other]
     assumptions += [rf"\A x \in S : x \in {{{', '.join(members)}}}", rf"N >= {size} /\ N <= {size}"]
     constants = ["S", "N", *members]

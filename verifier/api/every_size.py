@@ -115,6 +115,7 @@ def _with_hints(
 
 def _report(model: OpenModel, search: InstanceSearch, names: Sequence[str], given: str | None, clock: Clock) -> Report:
     """`given` is the caller's invariant."""
+    search.find_clashes()
     results = _with_hints(model, search, list(map(search.finished, names)), given, clock)
     in_force = distinct([each for result in results for each in result.assumptions])
     stated = [text_of(each.expr) for assumption in model.specification.assumptions for each in conjuncts(assumption)]

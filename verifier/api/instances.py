@@ -22,6 +22,7 @@ from verifier.portfolio.lineup import EngineName
 from verifier.portfolio.supervision import supervise
 from verifier.portfolio.worker import Ended, Send, Worker
 from verifier.tla.model import TlaModel
+from verifier.tla.quantified import COMPARABLE
 
 # Tuning
 SEARCH_SECONDS = 15.0  # for each of the searches below
@@ -64,6 +65,29 @@ class InstanceSearch:
 
     def find_runs_further(self) -> None:
         self._check(self._further, lambda: self.open_safety)
+
+    def find_clashes(self) -> None:
+        """A proof that takes open members to be comparable gives way to an error in the configuration's instance."""
+        trusting = [
+            name
+            for name, each in self.results.items()
+            if each.verdict is Verdict.HOLDS and COMPARABLE in each.assumptions
+        ]
+        for _, instance, limits in self._within_time(lambda: self._configured, lambda: trusting):
+            with suppress(Unsupported):
+                if self._model.may_clash(instance):
+                    self._take(self._errors(check(instance, trusting, self._engine, self._shortest, limits)), instance)
+
+    def _errors(self, report: Report) -> Report:
+        """Withdraws the proofs of the properties that it finds undefined."""
+        for found in report.results:
+            if found.verdict is Verdict.VIOLATED:
+                raise InternalFault(
+                    f"the configuration's instance violates {found.name}, which was proved for every size"
+                )
+            if found.verdict is Verdict.ERROR:
+                self.results[found.name] = Result(found.name, Verdict.UNKNOWN, found.engine)
+        return report
 
     def find_steps(self, invariant: str) -> None:
         """Counterexamples to the obligations of an induction, which need not be reachable."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from importlib import import_module
 from itertools import chain, islice
 from time import monotonic
 from typing import NamedTuple
@@ -25,13 +24,13 @@ from verifier.portfolio.worker import Ended, Send, Worker
 from verifier.proof.agreement import CONFRONTED
 from verifier.solvers.solver import Budget
 from verifier.tla.model import TlaModel
+from verifier.tla.quantified import COMPARABLE
 
 # Tuning
 SHARE = 0.1  # of the run's time. The first instance is looked at however short that is.
 MOST_SECONDS = 6.0
 OVERDUE_SECONDS = 3.0  # for an ASSUME, a step or a question that does not end by itself
 INSTANCES = 6
-LEAST_RUN_SECONDS = 1.0  # a shorter run's share would go on translating the instance
 
 
 class Confronted(NamedTuple):
@@ -89,11 +88,10 @@ def confront_instances(
     model: OpenModel, proofs: Sequence[Result], invariants: Sequence[str], seconds: float, budget: Budget
 ) -> Iterator[Confronted]:
     """Breadth before depth: every instance is searched before any run is followed further than its first step."""
-    for module in "explicit.engine", "walks":  # here, or each instance would spend its time on that
-        import_module(f"verifier.engines.{module}")
     until, done = monotonic() + seconds, Confronted()
     lemmas = [replace(proofs[0], name=name) for name in invariants if all(name != each.name for each in proofs)]
     encodings, runs = [model.encoding(invariant) for invariant in invariants], []
+    is_trusting = any(COMPARABLE in each.assumptions for each in proofs)
 
     def in_time(steps: Iterator[bool]) -> Iterator[bool]:
         while monotonic() < until and (is_found := next(steps, None)) is not None:
@@ -102,22 +100,20 @@ def confront_instances(
     for instance, is_own in islice(_instances(model, [each.name for each in proofs]), INSTANCES):
         agreements = [Agreement(model, encoding, instance, budget) for encoding in encodings]
         is_covered = all(each.is_covered() for each in agreements)
-        share = seconds / SHARE / (INSTANCES if done.instances else 1)  # of the run, which `confronted` takes a part of
-        try:
-            searched = confronted(
-                instance, report_of(instance, [*proofs, *lemmas]), max(share, LEAST_RUN_SECONDS), budget
-            )
-        except InternalFault as fault:
-            raise InternalFault(f"{fault}, with {agreements[0].where}") from None
-        own = tuple(searched.warnings) * is_own
-        done = Confronted(
-            done.is_covered or (is_covered and is_own), done.instances + 1, done.steps, done.warnings + own
-        )
+        done = done._replace(is_covered=done.is_covered or (is_covered and is_own))
+        if not (is_trusting and model.may_clash(instance)):  # or an error there would be no fault of the proof
+            # `confronted` takes its part of this.
+            share = seconds / SHARE / (INSTANCES if done.instances else 1)
+            try:
+                searched = confronted(instance, report_of(instance, [*proofs, *lemmas]), share, budget)
+            except InternalFault as fault:
+                raise InternalFault(f"{fault}, with {agreements[0].where}") from None
+            done = done._replace(instances=done.instances + 1, warnings=(*done.warnings, *searched.warnings * is_own))
         yield done
         runs += [each.run() for each in agreements]
         for is_found in in_time(islice(runs[-1], 2)):
             yield (done := done._replace(steps=done.steps + is_found))
-        if monotonic() > until:
+        if done.instances and monotonic() > until:
             return
     for is_found in in_time(chain(*runs)):
         yield (done := done._replace(steps=done.steps + is_found))

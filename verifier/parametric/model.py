@@ -18,6 +18,7 @@ from verifier.parametric.witnesses import set_of, witness
 from verifier.tla.display import format_value
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
+from verifier.tla.kinds import sort_of
 from verifier.tla.model import TlaModel
 from verifier.tla.obligations import is_property
 from verifier.tla.quantified import OpenEncoding, conjuncts, text_of
@@ -122,6 +123,14 @@ class OpenModel(TlaModel):
         if len(texts := {name: format_value(each) for name, each in values.items() if each is not None}) < len(values):
             raise InputError("the configuration gives no instance")
         return self._with(texts)
+
+    def may_clash(self, instance: TlaModel) -> bool:
+        """Whether an open set has a member there that cannot be compared with every value."""
+        sets = (name for name, is_set in self.is_set.items() if is_set)
+        with suppress(LocatedError):
+            values = [instance.machine().evaluate(instance.specification.expression(name)) for name in sets]
+            return not all(isinstance(each, frozenset) and all(sort_of(m) is None for m in each) for each in values)
+        return True
 
     def instances(self) -> Iterator[TlaModel]:
         """Those that the ASSUMEs allow among a bounded number of sizes, smallest first, and the configuration's."""

@@ -1,6 +1,6 @@
 """A specification with constants left open, as quantified SMT-LIB scripts. Nothing here calls a solver."""
 
-from verifier.tla.quantified.encoding import OpenEncoding
+from verifier.tla.quantified.encoding import COMPARABLE, OpenEncoding
 from verifier.tla.quantified.questions import (
     Action,
     Batch,
@@ -14,6 +14,7 @@ from verifier.tla.quantified.questions import (
 )
 
 __all__ = [
+    "COMPARABLE",
     "Action",
     "Batch",
     "Conjunct",

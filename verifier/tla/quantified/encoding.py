@@ -12,7 +12,7 @@ a quantifier's body, which must be defined on the whole set. A CONSTRAINT is ign
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from verifier.core.errors import InputError, Unsupported
@@ -20,13 +20,14 @@ from verifier.tla import syntax as s
 from verifier.tla.actions import action_places
 from verifier.tla.obligations import only_action
 from verifier.tla.quantified.declarations import Stated, Use, constant_types, variable_types
-from verifier.tla.quantified.formulas import FALSE, TRUE, and_, implies, not_, or_
+from verifier.tla.quantified.formulas import FALSE, and_, implies, not_, or_
 from verifier.tla.quantified.questions import Action, Batch, Meetings, Query, conjuncts, primed, text_of
 from verifier.tla.quantified.situation import Situation
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Level
 
 CHECK = "\n(check-sat)\n"
+COMPARABLE = "a member of an open set can be compared with any value"
 
 
 class OpenEncoding:
@@ -56,28 +57,26 @@ class OpenEncoding:
             self._constants = constant_types(assumed, [initial, relation, *typing, *defined]) | self._constants
         situation = Situation(self._constants)
         self.readings = situation.readings
-        self._stated = [each.expr for each in assumed]
-        self._assumed = [expr for expr in self._stated if _can_encode(situation, expr)]
+        self._assumed = [each.expr for each in assumed if _can_encode(situation, each.expr)]
         self.typed_constants = tuple(self._constants)
         self.by_use = {name: kind for name, kind in self._constants.items() if isinstance(kind, Use)}
-        self.set_aside = tuple(text_of(expr) for expr in self._stated if expr not in self._assumed)
-        self.assumptions = tuple(dict.fromkeys(self._taken_for_granted(situation)))
+        self.set_aside = tuple(text_of(each.expr) for each in assumed if each.expr not in self._assumed)
+        # Even an ASSUME that is set aside may give a constant its type.
+        used = {*self._assumed, *(kind.conjunct.expr for kind in self._constants.values() if isinstance(kind, Stated))}
+        taken = [f"{name} {use.value}" for name, use in self.by_use.items()]
+        self._assumptions = dict.fromkeys([*taken, *(text_of(each.expr) for each in assumed if each.expr in used)])
         situation.enter(self._types, has_next=False)
 
-    def _taken_for_granted(self, situation: Situation) -> Iterator[str]:
-        yield from (f"{name} {use.value}" for name, use in self.by_use.items())
-        typing = [kind.conjunct.expr for kind in self._constants.values() if isinstance(kind, Stated)]
-        for expr in self._stated:
-            # Even one that is set aside may give a constant its type, or show that two sets can be compared.
-            if expr in self._assumed or expr in typing or situation.compared_by(expr) != TRUE:
-                yield text_of(expr)
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        """Of the queries so far."""
+        return tuple(self._assumptions)
 
     def assumptions_script(self, given: Sequence[s.Expr] = ()) -> str:
         """Unsatisfiable only if no value satisfies the assumptions in force, and these predicates of the constants."""
         situation = Situation(self._constants)
         holds, failure = situation.assume([*self._assumed, *given])
-        compared = [situation.compared_by(expr) for expr in self._stated]
-        return situation.symbols.script([("ASSUME", [or_(and_(*holds), failure), *compared])]) + CHECK
+        return situation.symbols.script([("ASSUME", [or_(and_(*holds), failure)])]) + CHECK
 
     def meetings(self, goals: Sequence[s.Expr]) -> Meetings:
         """In the assumptions, the types, the initial condition, the steps and these goals, as far as it gets."""
@@ -105,11 +104,12 @@ class OpenEncoding:
         premises = _Premises(self, given, [goal])
         holds, failure = premises.situation.truth(goal)
         script = premises.script([("The goal, denied", [not_(holds)])]) + CHECK
+        if premises.situation.members_may_clash:
+            self._assumptions[COMPARABLE] = None
         undefined = premises.undefined(failure)
         if undefined == FALSE:
             return Query(script, None)
-        sections = [("What the ASSUMEs compare", premises.compared()), ("Something is undefined", [undefined])]
-        return Query(script, premises.situation.symbols.script(sections) + CHECK)
+        return Query(script, premises.situation.symbols.script([("Something is undefined", [undefined])]) + CHECK)
 
     def batch(
         self,
@@ -127,7 +127,7 @@ class OpenEncoding:
         broken = [implies(flag, or_(not_(holds), failure)) for flag, (holds, failure) in tested.items()]
         sections = [("Hypotheses", [implies(*each) for each in assumed.items()]), ("Goals, denied", broken)]
         return Batch(
-            premises.script([("What the ASSUMEs compare", premises.compared()), *sections]),
+            premises.script(sections),
             tuple(assumed),
             tuple(tested),
         )
@@ -149,7 +149,6 @@ class _Premises:
         if len(actions) > 1:
             raise ValueError("one action defines the next state; give the others as predicates")
         self._assumed, self._bad_assumption = situation.assume(encoding._assumed)
-        self._stated = encoding._stated
         is_initial = any(action.is_initial for action in actions)
         if not is_initial:
             has_next = not actions and any(each.level > Level.STATE for each in (*predicates, *asked))
@@ -162,9 +161,6 @@ class _Premises:
     def given(self, predicate: s.Expr) -> str:
         with self.situation.ignoring_kinds():
             return self.situation.truth(predicate)[0]
-
-    def compared(self) -> list[str]:
-        return [self.situation.compared_by(expr) for expr in self._stated]
 
     def script(self, sections: Sequence[tuple[str, Sequence[str]]]) -> str:
         own = [

@@ -1,19 +1,18 @@
 """Where a comparison meets values of different kinds, at which TLC and the interpreter stop.
 
 Soundness: a clash is reported wherever some order of comparing could meet one. An untyped model value clashes with
-nothing, and nor do two members of one open set, or that set would be no value. What else an open value clashes with is
-unknown, until an ASSUME has compared the two.
+nothing. Nor does a member of an open set, which may equal any value: what is proved so is true in TLA+, but an instance
+may stop at it, so such a comparison is noted and becomes a stated assumption.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import product
 
 from verifier.tla.quantified.algebra import Algebra
-from verifier.tla.quantified.formulas import ANY, BOOL, FALSE, INT, NAME, TEXT, TRUE, and_, is_open, not_, or_
+from verifier.tla.quantified.formulas import ANY, FALSE, INT, NAME, TEXT, TRUE, and_, is_open, or_
 from verifier.tla.quantified.symbols import Sampling
 from verifier.tla.quantified.values import Function, Plain, Scalar, Set, Sym, options_of, value_at
 
@@ -30,45 +29,26 @@ def compare_members(algebra: Algebra, collection: Set) -> Set:
     return collection
 
 
-def are_comparable(algebra: Algebra, left: Set, right: Set) -> str:
-    """What follows for open members, if looking for each member of one set in the other meets no clash."""
-
-    def has_clash(one: Plain, other: Plain) -> str:
-        clash = _scalars_clash(algebra, one, other) if isinstance(one, Scalar) and isinstance(other, Scalar) else FALSE
-        return FALSE if clash == TRUE else clash
-
-    return algebra.every(left, lambda one: algebra.every(right, lambda other: not_(_some(has_clash, one, other))))
-
-
-def _some(test: Callable[[Plain, Plain], str], left: Sym, right: Sym) -> str:
-    pairs = product(options_of(left), options_of(right))
-    return or_(*(and_(a, b, test(one, other)) for (a, one), (b, other) in pairs if and_(a, b) != FALSE))
-
-
 def _clash(algebra: Algebra, left: Sym, right: Sym) -> str:
-    return FALSE if left is right else _some(partial(_plain_clash, algebra), left, right)
+    pairs = () if left is right else product(options_of(left), options_of(right))
+    return or_(
+        *(and_(a, b, _plain_clash(algebra, one, other)) for (a, one), (b, other) in pairs if and_(a, b) != FALSE)
+    )
 
 
 def _plain_clash(algebra: Algebra, left: Plain, right: Plain) -> str:
-    if any(isinstance(each, Scalar) and each.sort == NAME for each in (left, right)):
+    sorts = [each.sort for each in (left, right) if isinstance(each, Scalar)]
+    if NAME in sorts or (len(sorts) == 2 and sorts[0] == sorts[1] != ANY):
         return FALSE
-    if isinstance(left, Scalar) and isinstance(right, Scalar):
-        return _scalars_clash(algebra, left, right)
+    if any(map(is_open, sorts)):
+        algebra.members.may_clash = True
+        return FALSE
     if isinstance(left, Set) and isinstance(right, Set):
         return _sets_clash(algebra, left, right)
     if isinstance(left, Function) and isinstance(right, Function):
         keys = _clash(algebra, left.domain, right.domain)
         return or_(keys, _has_foreign_key(algebra, left, right), _values_clash(algebra, left, right))
     return TRUE
-
-
-def _scalars_clash(algebra: Algebra, left: Scalar, right: Scalar) -> str:
-    if NAME in (left.sort, right.sort) or left.sort == right.sort != ANY:
-        return FALSE
-    # A string, a number or a truth value clashes with just what every other of its kind does.
-    left, right = sorted([left, right], key=lambda each: each.sort)
-    members = [each for each in (left, right) if is_open(each.sort)]
-    return algebra.symbols.function((left.sort, right.sort), "clash", members, BOOL).term if members else TRUE
 
 
 def _sets_clash(algebra: Algebra, left: Set, right: Set) -> str:

@@ -39,6 +39,7 @@ def is_member(value: Sym) -> bool:
 class Members:
     def __init__(self, algebra: Algebra) -> None:
         self._algebra, self._symbols = algebra, algebra.symbols
+        self.may_clash = False  # whether one was compared with what it need not be comparable with
         # What each open sort was compared with, in order. The empty set stands for any set.
         self.met_sorts: dict[tuple[str, str], None] = {}
         self.met_values: dict[tuple[str, concrete.Value], None] = {}

@@ -32,8 +32,8 @@ _ARITHMETIC = {
     Op.MODULO: ("mod", operator.mod),
 }
 ON_NUMBERS = frozenset({*_ARITHMETIC, Op.NEGATE, Op.LT, Op.LE, Op.GT, Op.GE, Op.RANGE})
-ON_MEMBERS = frozenset({Op.SUBSET_EQ, Op.CUP, Op.CAP, Op.MINUS})  # these compare the members of two sets
-ON_SETS = frozenset({*ON_MEMBERS, Op.POWERSET, Op.UNION, Op.PRODUCT, Op.FUNCTION_SET})
+_ON_MEMBERS = frozenset({Op.SUBSET_EQ, Op.CUP, Op.CAP, Op.MINUS})  # these compare the members of two sets
+ON_SETS = frozenset({*_ON_MEMBERS, Op.POWERSET, Op.UNION, Op.PRODUCT, Op.FUNCTION_SET})
 
 
 def refusal(construct: str) -> Unsupported:
@@ -92,7 +92,7 @@ def _overlay(algebra: Algebra, above: Function, below: Function) -> Function:
 
 def _on_sets(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
     first, *others = map(algebra.as_set, operands)
-    if op in ON_MEMBERS:
+    if op in _ON_MEMBERS:
         kinds.compare(algebra, first, *others)
     match op:
         case Op.SUBSET_EQ:

@@ -10,7 +10,6 @@ from verifier.tla import syntax as s
 from verifier.tla.quantified import sets
 from verifier.tla.quantified.actions import ActionEvaluator
 from verifier.tla.quantified.algebra import Algebra
-from verifier.tla.quantified.compared import compared_by
 from verifier.tla.quantified.declarations import Stated, Use
 from verifier.tla.quantified.evaluator import NO_STATE, Closure, Valuation, World, located
 from verifier.tla.quantified.formulas import ANY, BOOL, INT, TRUE, and_, implies, or_
@@ -125,9 +124,9 @@ class Situation:
             holds.append(formula)
         return holds, or_(*failures, and_(*holds, or_(*self._bad_types)))
 
-    def compared_by(self, assumption: s.Expr) -> str:
-        with self.ignoring_kinds():
-            return or_(*self._algebra.isolated(partial(compared_by, self._evaluator, Closure(assumption, {}))))
+    @property
+    def members_may_clash(self) -> bool:
+        return self._algebra.members.may_clash
 
     def meetings(self) -> Meetings:
         """In all that was evaluated so far."""

@@ -131,7 +131,7 @@ class Symbols:
 
 def _sort_of(value: ModelValue) -> str:
     """TLC gives `A_1` the type A, and compares it only with that type's model values and with untyped ones."""
-    return f"{NAME}{ord(value.name[0])}" if len(value.name) > 2 and value.name[1] == "_" else NAME
+    return f"{NAME}{ord(value.letter)}" if value.letter else NAME
 
 
 def _erased(signature: Signature) -> Signature:
