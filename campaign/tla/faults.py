@@ -60,8 +60,8 @@ FAULTS = (
     Fault(
         "a bound on lassos is one step short",
         "engines/lassos.py",
-        "self._frame > (depth + 1) * self._laps",
-        "self._frame > depth * self._laps",
+        "self._loops.search(self._frame, until)",
+        "self._loops.search(self._frame - 1, until)",
     ),
     Fault(
         "an undefined step ends the search for a violation",

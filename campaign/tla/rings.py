@@ -49,6 +49,10 @@ def ring(random: Random) -> Sample:
     actions |= {name: side_step() for name in ("A2", "A3")[: pick((0, 0, 1, 1, 2))]}
     fairness = [pick(("WF_vars(A1)", "WF_vars(A1)", "WF_vars(A1)", "WF_vars(Next)", "SF_x(A1)", ""))]
     fairness += [pick(("WF_vars(?)", "SF_vars(?)", "")).replace("?", name) for name in list(actions)[1:]]
+    is_fleeting = random.random() < 0.2
+    if is_fleeting:  # A2 is enabled now and then, which is where weak and strong fairness differ
+        actions["A2"] = rf"x = {place()} /\ x' = x /\ y' = ~y"
+        fairness = ["WF_vars(A1)", pick(("SF_vars(A2)", "SF_vars(A2)", "SF_y(A2)", "WF_vars(A2)"))]
     definitions = behaviour([pick(("x = 0", "x = 0", r"x \in 0..1")), "y = FALSE"], actions, fairness)
 
     def part(letter: re.Match[str]) -> str:
@@ -61,7 +65,9 @@ def ring(random: Random) -> Sample:
     if is_risky or random.random() < 0.2:
         claim = rf"{predicate()} \/ {predicate()}"
         definitions["Inv1"] = rf"({claim}) /\ {risk()}" if is_risky and random.random() < 0.3 else claim
-    if not is_risky or random.random() < 0.5:
+    if is_fleeting:
+        definitions["Prop"] = pick(("[]<><<A2>>_vars", "SF_vars(A2)", "[]<>y", "~y ~> y", "<>y", "<>[]~y"))
+    elif not is_risky or random.random() < 0.5:
         definitions["Prop"] = LETTER.sub(part, pick(FORMULAS))
     if random.random() < 0.1:
         definitions["Inside"] = rf"x # {place()} \/ {pick(('y', '~y', 'x = 0'))}"
