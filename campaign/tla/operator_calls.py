@@ -76,6 +76,8 @@ Reverse($seq) ; Remove($seq, $item) ; ReplaceAll($seq, $item, $item) ; InsertAt(
 ReplaceAt($seq, $index, $item) ; RemoveAt($seq, $index) ; Cons($item, $seq) ; Snoc($item, $seq) ; Front($seq)
 Last($seq) ; RemoveFirst($seq, $item) ; RemoveFirstMatch($seq, LAMBDA x : $function[x] # x)
 SelectInSeq($seq, LAMBDA x : $function[x] # x) ; SelectLastInSeq($seq, LAMBDA x : $function[x] # x)
+SelectInSeq(<<$item, $item, $item>>, LAMBDA x : CASE x # $item -> TRUE)
+SelectLastInSeq(<<$item, $item, $item>>, LAMBDA x : CASE x # $item -> TRUE)
 SelectInSubSeq($seq, $index, $index, LAMBDA x : x # $item)
 SelectLastInSubSeq($seq, $index, $index, LAMBDA x : x # $item)
 IsPrefix($seq, $seq) ; IsSuffix($seq, $seq) ; IsStrictPrefix($seq, $seq) ; IsStrictSuffix($seq, $seq)
