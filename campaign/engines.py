@@ -166,7 +166,7 @@ def outcome(engine: str, model: Model, counting: bool = False) -> Outcome:
 def bounded(model: Model, depths: Sequence[int], shortest: bool, unbounded: bool) -> Iterator[tuple[int, Result]]:
     """One bounded search, with its result for each property at each of these depths in turn."""
     with suppress(Unsupported, Undecided):
-        compiled = model.compile(Purpose(model.property_names, exact=shortest, unbounded=unbounded))
+        compiled = model.compile(Purpose(model.property_names, shortest=shortest, unbounded=unbounded))
         search = bmc.Search(compiled, model.machine(), model.property_names, Method(shortest), _budget())
         for depth in depths:
             yield from ((depth, result) for result in search.results(depth))

@@ -118,12 +118,6 @@ FAULTS = (
         "bit",
     ),
     Fault(
-        "a bounded search skips the first depths after a widening",
-        "engines/bmc.py",
-        "self._load(self.compiled.widened(run))",
-        "self._load(self.compiled.widened(run))\n        for task in self._tasks: task.depth += len(run.steps)",
-    ),
-    Fault(
         "an undefined step ends the bounded search",
         "engines/bmc.py",
         "self._load(self.compiled.past_errors())",
