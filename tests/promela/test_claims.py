@@ -106,3 +106,8 @@ def test_a_trace_names_what_breaks_an_xr_or_xs(write_pml, engine, capacity, firs
     text = f"chan c = [{capacity}] of {{ bit }}\nactive proctype P() {{ {first} }}\nactive proctype Q() {{ {second} }}"
     (result,) = api.check(api.load(write_pml(text)), properties=["xr-xs"], engine=engine).results
     assert result.trace.broken.startswith(broken)
+
+
+def test_an_induction_that_leaves_out_xr_and_xs_replays_its_base_case(write_pml):
+    model = api.load(write_pml("chan c = [1] of { bit }; bit sent; active proctype P() { xs c; c!1; sent = 1 }"))
+    assert api.induct(model, "!sent", k=3).results[0].verdict.value == "violated"

@@ -189,10 +189,12 @@ class CompiledPromela:
         return walk.path(moves, run.loop)
 
     def _first_state(self, assignment: Assignment) -> State:
-        if not self._compiler.is_induction:
-            has_claim = bool(Evaluation(assignment)(self._encoding.layout.claim.value))
-            return list(self._machine.initial_states())[self._machine.searches.index(has_claim)]
-        return self._states.decoded(assignment)
+        """Only the interpreter knows what an initial state holds beyond the system's variables."""
+        value = Evaluation(assignment)
+        if self._compiler.is_induction and not value(self.system.initial):
+            return self._states.decoded(assignment)
+        has_claim = bool(value(self._encoding.layout.claim.value))
+        return list(self._machine.initial_states())[self._machine.searches.index(has_claim)]
 
     def encoded(self, state: State) -> Assignment | None:
         return self._states.encoded(state)

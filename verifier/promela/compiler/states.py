@@ -23,7 +23,7 @@ class States:
         self._variables = system.variables
 
     def decoded(self, assignment: Assignment) -> State:
-        """Only for a system that leaves nothing out."""
+        """Only for a system that leaves out none of the program's data."""
         layout, evaluate = self._layout, Evaluation(assignment)
 
         def read(cells: Sequence[Cell]) -> tuple[int, ...]:
