@@ -25,7 +25,7 @@ from verifier.proof import obligations as titles
 from verifier.proof.obligations import Title
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.solver import Budget, Undecided
-from verifier.tla.quantified import Action, Conjunct, conjuncts
+from verifier.tla.quantified import Action, Conjunct, conjuncts, primed
 from verifier.tla.quantified.declarations import Use
 from verifier.tla.quantified.questions import text_of
 from verifier.tla.syntax import Expr, Level
@@ -147,7 +147,7 @@ class Proof:
         for action in encoding.actions:
             given: list[Expr | Action] = [*self._explored, action]
             for name, location, expr in parts:
-                script = encoding.query(given, expr, True).script
+                script = encoding.denial(given, primed(expr))
                 yield self.discharge(titles.preserves(action.name, name), script, action.location, location)
             if undefined := encoding.query(given, self.invariant, True).defined:
                 yield self.discharge(titles.defined(action.name), undefined, action.location)

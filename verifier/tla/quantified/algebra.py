@@ -32,10 +32,10 @@ T = TypeVar("T")
 class Algebra:
     """A result is exact unless a recorded failure is true. Closures record none: their makers answer for them."""
 
-    def __init__(self) -> None:
+    def __init__(self, checks_kinds: bool) -> None:
         self.symbols = Symbols()
         self.members = Members(self)
-        self.checks_kinds = True
+        self.checks_kinds = checks_kinds
         self._failures: list[str] = []
 
     @contextmanager

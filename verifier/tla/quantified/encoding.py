@@ -89,10 +89,10 @@ class OpenEncoding:
             found.append(situation.meetings())
         return Meetings(*(list(dict.fromkeys([*first, *second])) for first, second in zip(*found, strict=True)))
 
-    def possibility(self, given: Sequence[s.Expr | Action], outcome: s.Expr) -> str:
+    def possibility(self, given: Sequence[s.Expr | Action], outcome: s.Expr, heading: str = "The outcome") -> str:
         """Satisfiable if what is given can have this outcome, which after Init is about the first state."""
-        premises = _Premises(self, given, [outcome])
-        return premises.script([("The outcome", [premises.given(outcome)])]) + CHECK
+        premises = _Premises(self, given, [outcome], checks_kinds=False)
+        return premises.script([(heading, [premises.given(outcome)])]) + CHECK
 
     def query(self, given: Sequence[s.Expr | Action], goal: s.Expr, goal_primed: bool = False) -> Query:
         """Whether what is given implies the goal. At most one `Action` is given; without it, any next state will do.
@@ -110,6 +110,10 @@ class OpenEncoding:
         if undefined == FALSE:
             return Query(script, None)
         return Query(script, premises.situation.symbols.script([("Something is undefined", [undefined])]) + CHECK)
+
+    def denial(self, given: Sequence[s.Expr | Action], goal: s.Expr) -> str:
+        """A query's `script` alone, which is quicker to write. Another query must show all of it defined."""
+        return self.possibility(given, s.Builtin(goal.location, goal.level, s.Op.NOT, (goal,)), "The goal, denied")
 
     def batch(
         self,
@@ -142,8 +146,14 @@ def _can_encode(situation: Situation, assumption: s.Expr) -> bool:
 
 
 class _Premises:
-    def __init__(self, encoding: OpenEncoding, given: Sequence[s.Expr | Action], asked: Sequence[s.Expr]) -> None:
-        self.situation = situation = Situation(encoding._constants)
+    def __init__(
+        self,
+        encoding: OpenEncoding,
+        given: Sequence[s.Expr | Action],
+        asked: Sequence[s.Expr],
+        checks_kinds: bool = True,
+    ) -> None:
+        self.situation = situation = Situation(encoding._constants, checks_kinds)
         actions = [each for each in given if isinstance(each, Action)]
         predicates = [each for each in given if isinstance(each, s.Expr)]
         if len(actions) > 1:

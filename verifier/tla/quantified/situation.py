@@ -22,8 +22,8 @@ from verifier.tla.syntax import Level
 class Situation:
     """Symbols are named in the order in which they are needed, so the same questions give the same text."""
 
-    def __init__(self, constants: Mapping[str, Stated | Use]) -> None:
-        self._algebra = Algebra()
+    def __init__(self, constants: Mapping[str, Stated | Use], checks_kinds: bool = True) -> None:
+        self._algebra = Algebra(checks_kinds)
         self._evaluator = ActionEvaluator(self._algebra, self._constant)
         self._types = constants
         self._constants: dict[str, Sym] = {}
