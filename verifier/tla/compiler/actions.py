@@ -1,12 +1,14 @@
 """Evaluates actions and initial conditions the way TLC does: from left to right, assigning as it goes.
 
 An action becomes a list of outcomes, each a guard and the values assigned. A disjunction or `\\E` evaluates
-every branch, so an undefined branch fails even when another one is true.
+every branch, so an undefined branch fails even when another one is true. Once every variable has its value, the rest is
+an ordinary test.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -19,7 +21,7 @@ from verifier.core.terms import Term, Terms
 from verifier.core.walk import support
 from verifier.tla import syntax as s
 from verifier.tla.compiler import binders, set_operators
-from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.algebra import Algebra, TooMany
 from verifier.tla.compiler.choices import has_scalar_members, is_structured, pick
 from verifier.tla.compiler.evaluator import Evaluator
 from verifier.tla.compiler.merging import merge
@@ -72,6 +74,7 @@ class ActionEvaluator(Evaluator):
         self.inputs: list[Term] = []
         self._asks_enabled = False  # guards short-circuit under ENABLED
         self._tests_initial = False
+        self.variables = 0  # how many there are to assign, once that is known
         self.copies = 1  # how many times the enclosing quantifiers repeat the expression in hand
 
     def outcomes(self, expr: s.Expr, scope: Scope) -> list[Outcome]:
@@ -84,6 +87,11 @@ class ActionEvaluator(Evaluator):
     def _outcomes(self, expr: s.Expr, scope: Scope) -> list[Outcome]:
         if self._asks_enabled and level_of(expr, scope) < Level.ACTION:
             return self._guard(self.truth(expr, scope))
+        if not self._asks_enabled and 0 < self.variables == len(self.world.next):
+            with suppress(TooMany):  # an input can still choose from such a set
+                holds, failure = self.algebra.isolated(self.truth, expr, scope)
+                self.algebra.require(self.terms.not_(failure))
+                return self._guard(holds or self.terms.false)
         if type(expr) is s.Builtin:
             return self._builtin_outcomes(expr, scope)
         if type(expr) is s.Call or type(expr) is s.ParameterRef:

@@ -239,6 +239,7 @@ class Algebra(Partial):
     def equal(self, a: Sym, b: Sym) -> Term:
         terms = self.terms
         if a is b:
+            self._evaluate_lazy_parts(a)
             return terms.true
         if type(a) in CONCRETE and type(b) in CONCRETE:
             return terms.boolean(a == b)
@@ -254,6 +255,19 @@ class Algebra(Partial):
         if kind is Kind.INTEGER:
             return terms.eq(self.number(a), self.number(b))
         return terms.all(self._same_members(a, b) if kind is Kind.SET else self._same_entries(a, b))
+
+    def _evaluate_lazy_parts(self, value: Sym) -> None:
+        """A value equals itself only where it is defined."""
+        parts: Iterable[Guarded] = ()
+        if isinstance(value, LazySet):
+            parts = self.members(value)
+        elif type(value) is SymSet or type(value) is Mixed:
+            parts = value.loose if type(value) is SymSet else value.options.values()
+        elif type(value) in (SymFunction, SymSequence, LazyFunction):
+            parts = self.table(value).values()
+        for held, part in parts:
+            if _has_parts(part):
+                self.under(held, self._evaluate_lazy_parts, part)
 
     def equal_if(self, condition: Term, a: Sym, b: Sym) -> Term:
         """Comparing evaluates a lazy value, which must not fail where the comparison does not count."""
@@ -274,7 +288,7 @@ class Algebra(Partial):
             yield terms.eq(a.length, b.length)
             shorter = a.length if a.length.lo >= b.length.lo else b.length
             for index, (x, y) in enumerate(zip(a.items, b.items, strict=False)):
-                if x is not y:
+                if x is not y or _has_parts(x):
                     yield terms.implies(
                         present := terms.lt(terms.integer(index), shorter), self.equal_if(present, x, y)
                     )
@@ -284,7 +298,7 @@ class Algebra(Partial):
             other = right.get(key)
             if other is None:
                 yield terms.not_(entry[0])
-            elif entry is not other:
+            elif entry is not other or _has_parts(entry[1]):
                 yield terms.eq(entry[0], other[0])
                 yield terms.implies(entry[0], self.equal_if(entry[0], entry[1], other[1]))
         yield from (terms.not_(present) for key, (present, _) in right.items() if key not in left)
@@ -348,6 +362,11 @@ class Algebra(Partial):
             longer = ((terms.and_(holds, test), (*row, item)) for holds, row in rows for test, item in possible)
             rows = [row for row in longer if row[0] is not terms.false]
         return rows
+
+
+def _has_parts(value: Sym) -> bool:
+    """Whether something inside it may be yet to evaluate."""
+    return type(value) not in CONCRETE and type(value) is not Term
 
 
 def _is_prefix(picked: tuple[Sym, ...]) -> bool:

@@ -17,8 +17,9 @@ from verifier.tla.compiler.scope import Scope, level_of
 class BranchEvaluator(ActionEvaluator):
     _is_in_test = False
 
-    def defined_outcomes(self, action: s.Expr) -> list[Outcome]:
+    def defined_outcomes(self, action: s.Expr, variables: int) -> list[Outcome]:
         """Each guard is true only where everything on the way to its outcome is defined."""
+        self.variables = variables
         return self._branch(self.terms.true, partial(self.outcomes, action, {}))
 
     def outcomes(self, expr: s.Expr, scope: Scope) -> list[Outcome]:

@@ -99,7 +99,7 @@ class Encoding:
         if not self.past_errors or relation is None:
             return self.actions
         evaluator = BranchEvaluator(self.algebra, self.evaluators.expansion, self.evaluators.constants)
-        outcomes = evaluator.within(self.state, evaluator.defined_outcomes, relation)
+        outcomes = evaluator.within(self.state, evaluator.defined_outcomes, relation, len(variables))
         self.evaluator.inputs += evaluator.inputs
         complete = [outcome for outcome in outcomes if all(variable in outcome.assigned for variable in variables)]
         return [Action(Label("Next", relation.location), complete, self.terms.false)]

@@ -194,7 +194,7 @@ def subsequence(algebra: Algebra, value: Sym, first: Sym, last: Sym) -> Sym:
         algebra.require(terms.boolean(first > last or (first > 0 and last <= len(value))))
         return value[first - 1 : last] if first <= last else ""
     if type(value) is str or _may_be_string(value):
-        return _on_strings(algebra, subsequence, value, first, last)
+        return _on_strings(algebra, subsequence, value, *(from_term(algebra.number(end)) for end in (first, last)))
     sequence, start, end = as_sequence(algebra, value), algebra.number(first), algebra.number(last)
     empty = terms.lt(end, start)
     algebra.require(terms.or_(empty, terms.and_(terms.le(terms.integer(1), start), terms.le(end, sequence.length))))

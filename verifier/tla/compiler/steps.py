@@ -30,6 +30,7 @@ class Action(NamedTuple):
 class StepCompiler:
     def __init__(self, evaluator: ActionEvaluator, variables: tuple[s.Variable, ...]) -> None:
         self._evaluator, self._variables = evaluator, variables
+        evaluator.variables = len(variables)
 
     def actions(self, expr: s.Expr, name: str) -> list[Action]:
         return list(self._split(expr, {}, Label(name, expr.location), self._evaluator.terms.true))

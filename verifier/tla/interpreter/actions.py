@@ -1,7 +1,8 @@
 """Initial predicates and actions into searches for the states that satisfy them, as TLC runs them.
 
 `x' = e` assigns x if it has no value yet, and is a test otherwise. Statements written after an action run once for
-each of its solutions. A disjunction or an existential quantifier evaluates every branch, even where it is only a test.
+each of its solutions. A disjunction or an existential quantifier evaluates every branch, even where it is only a test,
+until every variable has its value. From there on it stops at the first that is true.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from verifier.tla import syntax as ast
 from verifier.tla.interpreter import binders, lazy, primitives, search
@@ -60,6 +61,17 @@ def choices_of(bindings: Sequence[ast.Binding], scope: Scope) -> Choices:
     return [(name, meaning.text) for name, meaning in meanings if isinstance(meaning, Code)]
 
 
+class _Trial(NamedTuple):
+    """Python expressions about the alternatives of one disjunction or existential quantifier."""
+
+    found: str  # one of them has succeeded
+    is_test: str  # nothing is left to assign
+
+    @property
+    def is_over(self) -> str:
+        return f"{self.found} and {self.is_test}"
+
+
 @dataclass(frozen=True)
 class Actions:
     translator: Translator
@@ -68,6 +80,7 @@ class Actions:
     frees: frozenset[Variable] | None = None  # under ENABLED
     dice: Dice | None = None  # to try some of the alternatives at random, rather than all in order
     witnesses: Witnesses | None = None
+    variables: int | None = None  # how many there are to assign; None under ENABLED
 
     @property
     def members(self) -> Callable[[lazy.Collection], Iterable[Value]] | None:
@@ -114,8 +127,11 @@ class Actions:
             case ast.Quantified(binder=Binder.EXISTS) if (
                 may_assign and self.assigns is Level.ACTION and not out.is_deep
             ):
-                inner = self._choose(expr, scope, may_assign)
-                return choices_of(expr.bindings, inner) + self.solve(expr.body, inner)
+                trial = self._trial(scope, may_assign)
+                inner = self._choose(expr, scope, may_assign, trial)
+                choices = choices_of(expr.bindings, inner) + self.solve(expr.body, inner)
+                out.write(f"{trial.found} = True")
+                return choices
             case ast.Quantified(binder=Binder.EXISTS) | ast.Builtin(op=Op.OR | Op.IF | Op.IMPLIES) | ast.Case():
                 self._alternatives(expr, scope, may_assign)
             case ast.Quantified(binder=Binder.FORALL):
@@ -168,12 +184,24 @@ class Actions:
         size = out.store(f"len({state})")
         return lambda: out.write(f"while len({state}) > {size}: {state}.popitem()")
 
-    def _choose(self, expr: ast.Quantified, scope: Scope, may_assign: bool) -> Scope:
-        undo = self._mark(scope, may_assign)
-        choose = self.dice.some_members if self.dice and may_assign else self.members
-        _, inner = binders.loop(self.translator, expr.bindings, scope, choose)
+    def _trial(self, scope: Scope, may_assign: bool) -> _Trial:
+        """A given state does not tell what was assigned before, so its tests stop early and its choices do not."""
+        out = self.translator.out
+        if self.is_given or self.variables is None:
+            return _Trial(out.store("False"), str(self.is_given and not may_assign))
+        return _Trial(out.store("False"), out.store(f"len({self._state(scope)}) == {self.variables}"))
+
+    def _choose(self, expr: ast.Quantified, scope: Scope, may_assign: bool, trial: _Trial) -> Scope:
+        translator, out, bindings = self.translator, self.translator.out, binders.in_turn(expr)
+        undo, domain = self._mark(scope, may_assign), binders.domain_of(translator, bindings, scope)
+        members = out.call(self.members, domain.text) if self.members else binders.in_order(translator, domain)
+        if self.dice and may_assign:
+            members = f"({members} if {trial.is_test} else {out.call(self.dice.some_members, domain.text)})"
+        member = out.fresh()
+        out.loop(member, members)
+        out.write(f"if {trial.is_over}: break")
         undo()
-        return inner
+        return binders.bind(translator, bindings, member, scope)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -185,20 +213,21 @@ class Actions:
     def _alternatives(self, expr: Expr, scope: Scope, may_assign: bool) -> None:
         out = self.translator.out
         if not may_assign and not out.is_deep:
-            found = out.store("False")
+            trial = self._trial(scope, may_assign)
             with out.block():
-                self._branches(expr, scope, may_assign, f"{found} = True")
-            out.require(found)
+                self._branches(expr, scope, may_assign, trial, f"{trial.found} = True")
+            out.require(trial.found)
             return
         with out.function() as name:
-            self._branches(expr, scope, may_assign, "yield")
+            trial = self._trial(scope, may_assign)
+            self._branches(expr, scope, may_assign, trial, f"{trial.found} = True; yield")
         solutions = out.call(search.without_repeats, self._state(scope), f"{name}()")
         if may_assign:
             out.loop("_", solutions)
         else:
             out.require(f"list({solutions})")
 
-    def _branches(self, expr: Expr, scope: Scope, may_assign: bool, success: str) -> None:
+    def _branches(self, expr: Expr, scope: Scope, may_assign: bool, trial: _Trial, success: str) -> None:
         translator, out = self.translator, self.translator.out
 
         def branch(body: Expr, inner: Scope = scope) -> None:
@@ -208,19 +237,22 @@ class Actions:
 
         match expr:
             case ast.Quantified():
-                self.solve(expr.body, self._choose(expr, scope, may_assign))
+                self.solve(expr.body, self._choose(expr, scope, may_assign, trial))
                 out.write(success)
             case ast.Builtin(op=Op.OR) if self.dice and may_assign:
                 undo, chosen = self._mark(scope, may_assign), out.fresh()
                 names = ", ".join(self._generator(disjunct, scope) for disjunct in expr.arguments)
-                out.loop(chosen, out.call(self.dice.shuffled, f"[{names}]"))
+                out.loop(chosen, f"([{names}] if {trial.is_test} else {out.call(self.dice.shuffled, f'[{names}]')})")
+                out.write(f"if {trial.is_over}: break")
                 undo()
-                out.write(f"yield from {chosen}()")
+                out.loop("_", f"{chosen}()")
+                out.write(success)
             case ast.Builtin(op=Op.OR):
                 undo = self._mark(scope, may_assign)
                 for disjunct in expr.arguments:
-                    undo()
-                    branch(disjunct)
+                    with out.block(f"if not ({trial.is_over}):"):
+                        undo()
+                        branch(disjunct)
             case ast.Builtin(op=Op.IMPLIES):
                 with out.block(f"if {translator.expect(expr.arguments[0], scope, Kind.BOOL)}:"):
                     branch(expr.arguments[1])

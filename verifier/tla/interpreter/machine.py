@@ -217,9 +217,11 @@ class TlaMachine:
         return self._translated(is_given=True, dice=self._branches)
 
     def _translated(self, is_given: bool = False, dice: Dice | None = None) -> Steps:
-        witnesses = self._witnesses if is_given else None
-        actions = Actions(self._evaluator.translator, Level.ACTION, is_given, dice=dice, witnesses=witnesses)
+        actions = replace(self._actions(Level.ACTION, is_given, dice), witnesses=self._witnesses if is_given else None)
         return Steps(actions, self._formula(Level.ACTION))
+
+    def _actions(self, level: Level, is_given: bool, dice: Dice | None) -> Actions:
+        return Actions(self._evaluator.translator, level, is_given, dice=dice, variables=len(self._slots))
 
     def _formula(self, level: Level) -> Expr:
         """The initial predicate or the next-state relation. A module without them has no behaviour."""
@@ -227,7 +229,7 @@ class TlaMachine:
         return expr or Literal(Location(self.specification.sources[0], 1), Level.CONSTANT, FALSE)
 
     def _search(self, level: Level, is_given: bool = False, dice: Dice | None = None) -> _Search:
-        actions = Actions(self._evaluator.translator, level, is_given, dice=dice)
+        actions = self._actions(level, is_given, dice)
         if actions not in self._searches:
             out = actions.translator.out
             with out.function("s", "t", home=out.top_level()) as name:
