@@ -110,14 +110,10 @@ class Comparison:
                 yield f"{said}, and it is violated after {nearest.violation} steps"
         elif wanted not in (found.verdict, Verdict.UNKNOWN):
             yield f"{said}, and it should say {wanted}"
-        elif wanted is Verdict.VIOLATED and self._measures_steps(engine):
+        elif wanted is Verdict.VIOLATED and self._shortest and engine in FINDING_SHORTEST:
             self._case.tally["shortest traces"] += 1
             if _steps(found) > nearest.violation:
                 yield f"breaks {found.name} in {_steps(found)} steps, and the shortest way has {nearest.violation}"
-
-    def _measures_steps(self, engine: str) -> bool:
-        """To a compiler a whole atomic sequence can be one step."""
-        return self._shortest and engine in FINDING_SHORTEST and self._reference.is_all_visible
 
     def _bounded(self) -> Iterator[str]:
         """Stops at the very depth of each property's nearest failure, where a search that counts short misses it."""
