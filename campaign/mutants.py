@@ -24,7 +24,7 @@ from verifier.core.errors import InputError, LocatedError, Unsupported
 SMALL_STATES = 1000
 SHRINKABLE_STATES = 30_000  # up to here a TLA+ model is tried with smaller constants
 MOST_CHARACTERS = 20_000
-LOADING_FLOOR = 0.4  # many mutants are no models, or have too many states
+LOADING_FLOOR = 0.3  # many mutants are no models, or have too many states
 TLA = "tla"
 
 # A token may become another of its group.
