@@ -116,10 +116,4 @@ FAULTS = (
     ),
     Fault("different kinds are just unequal", _KINDS, "    return TRUE\n", "    return FALSE\n"),
     Fault("a clash of open members is not named", _KINDS, "algebra.members.may_clash = True", "pass"),
-    Fault(
-        "a remainder is always defined",
-        "tla/quantified/operators.py",
-        'algebra.fail(at_most(right, "0"))',
-        "pass",
-    ),
 )

@@ -83,7 +83,7 @@ _GRAMMAR = {
         r"left \cap right \subseteq <set>",
         r"who = <None> => left = {}",
         r"\A y \in left : y # <value>",
-        r"\A y \in left : seen[y] \in BOOLEAN",
+        r"\A y \in left : seen[y] # 0",
         r"<value> \in A => ~seen[<value>]",
         "count # <value>",
         "count = 0",
