@@ -37,10 +37,10 @@ ACTIONS = (
     r"@Becomes(x, (y + 1) % 3) /\ @Keeps(y)", r"<own> /\ @After(<test>)", r"@Possible(<its>) /\ <own>",
 )  # fmt: skip
 PREDICATES = (
-    "@Possible(<its>)", "@Possible(<its>)", "@Possible(<own>)", "@Ready", "(ENABLED <its>)", "@Blocked(<its>, <own>)",
-    "@Blocked(<its>, <its>)", "@Offers(@Put)", "@Offers(Reset)", "@Safe", "@Applied(LAMBDA n : n + y) # 2",
-    "@Applied(Half) = y", "Can(<its>)", "Can(@When(<test>, <its>))", "@Possible(@Becomes(x, y) /\\ @Keeps(y))",
-    "@Possible(<own> /\\ @After(<test>))",
+    "@Possible(<its>)", "@Possible(<its>)", "@Possible(<own>)", "@Ready", "(@Ready <=> ENABLED <its>)",
+    "@Blocked(<its>, <own>)", "@Blocked(<its>, <its>)", "@Offers(@Put)", "@Offers(Reset)", "(@Ready => ENABLED @Move)",
+    "@Applied(LAMBDA n : n + y) # 2", "@Applied(Half) = y", "Can(<its>)", "Can(@When(<test>, <its>))",
+    r"@Possible(@Becomes(x, y) /\ @Keeps(y))", r"@Possible(<own> /\ @After(<test>))",
 )  # fmt: skip
 PROPERTIES = (
     "@Spec", "@Spec", "[][<its>]_vars", "[][@Next]_vars", "[]<><<<its>>>_vars",
@@ -121,4 +121,7 @@ def instance(random: Random, for_tlc: bool = False) -> Sample:
     base = "Base" if random.random() < 0.2 else ""
     if base:
         beside.append(module(base, ["VARIABLES x, y"], {"Half(n)": definitions.pop("Half(n)")}))
-    return sample(("x", "y"), definitions, beside, base, deadlock=random.random() < 0.3)
+    deadlock = random.random() < 0.3
+    if mapping not in RENAMINGS and random.random() < 0.4:  # only here does it matter where ENABLED is written
+        definitions["Inv2"] = fill(pick(("@Ready => ENABLED @Move", r"@Ready \/ x > 2")))
+    return sample(("x", "y"), definitions, beside, base, deadlock)
