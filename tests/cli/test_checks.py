@@ -56,11 +56,11 @@ def test_a_large_counterexample_stays_short(verify):
     [
         ("IF x = 2 THEN 3 ELSE 1 - x", r"x \in 0..2", 2),
         ("IF x = 1000 THEN -1 ELSE x", r"x \in Nat", 1000),
-        ('IF x = 0 THEN 0 ELSE "worse"', r'x \in {0, "never"}', "never"),
+        ('IF Loosely(x = 0) THEN 0 ELSE "worse"', r'Loosely(x \in {0, "never"})', "never"),
     ],
 )
 def test_an_unreachable_state_breaks_induction(verify, write_tla, step, invariant, before):
-    model = write_tla(f"EXTENDS Integers\nVARIABLE x\nInit == x = 0\nNext == x' = {step}\nInv == {invariant}")
+    model = write_tla(f"EXTENDS Integers, Loose\nVARIABLE x\nInit == x = 0\nNext == x' = {step}\nInv == {invariant}")
     run = verify("induct", model, "--inv", "Inv", "--json")
     assert (run.code, run.verdicts) == (3, {"Inv": "not-inductive"})
     assert run.results[0]["trace"][0]["state"] == {"x": before}

@@ -66,17 +66,17 @@ class OpenModel(TlaModel):
 
     @cached_property
     def _configured_machine(self) -> TlaMachine | None:
-        return self._configuration and TlaMachine(self._configuration)
+        return TlaMachine(self._configuration) if self._configuration else None
 
     def _configured_value(self, expr: Expr) -> Value | None:
         with suppress(LocatedError):
-            return self._configured_machine and self._configured_machine.evaluate(expr)
+            return self._configured_machine.evaluate(expr) if self._configured_machine else None
         return None
 
     def configured(self, text: str) -> Value | None:
         """The value of a constant expression in the configuration's own instance, if there is one."""
         with suppress(InputError):
-            return self._configuration and self._configured_value(self._configuration.expression(text))
+            return self._configured_value(self._configuration.expression(text)) if self._configuration else None
         return None
 
     def encoding(self, invariant: str | None = None) -> OpenEncoding:

@@ -43,7 +43,8 @@ def overlapping(model: OpenModel, names: Sequence[str]) -> Iterator[Values]:
             yield {**sizes, one: set_of(shared[:size]), other: set_of(shared[1:])}
         for name, value in meetings.values:
             if isinstance(value, frozenset):
-                yield from ({**sizes, name: family} for family in _families(model, name, size))
+                for family in _families(model, name, size):
+                    yield {**sizes, name: family}
             else:
                 yield {**sizes, name: set_of([format_value(value), *model.members(name, size - 1)])}
 

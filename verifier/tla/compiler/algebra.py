@@ -261,8 +261,10 @@ class Algebra(Partial):
         parts: Iterable[Guarded] = ()
         if isinstance(value, LazySet):
             parts = self.members(value)
-        elif type(value) is SymSet or type(value) is Mixed:
-            parts = value.loose if type(value) is SymSet else value.options.values()
+        elif type(value) is SymSet:
+            parts = value.loose
+        elif type(value) is Mixed:
+            parts = value.options.values()
         elif type(value) in (SymFunction, SymSequence, LazyFunction):
             parts = self.table(value).values()
         for held, part in parts:
