@@ -40,8 +40,6 @@ SCALED_DOWN = {
 }
 # The sample that follows a widening also covers a tiny model, where a large one needs widening again and again.
 NEARSIGHTED = {"verifier.tla.compiler.compiled.MAX_SAMPLE_WORK": 3}
-# An engine must be right by itself, before the interpreter confronts its proof.
-UNCONFRONTED = {"verifier.proof.agreement.Agreement.confront_proof": lambda *_: False}
 
 
 _spare_contexts: list[z3.Context] = []
@@ -64,7 +62,7 @@ def scaled_down(nearsighted: bool = False) -> Iterator[None]:
         return lent[-1]
 
     reused = {"z3.Context": context, "verifier.tla.frontend.modules.parse_module": _parse_module}
-    settings = SCALED_DOWN | (NEARSIGHTED if nearsighted else {}) | UNCONFRONTED | reused
+    settings = SCALED_DOWN | (NEARSIGHTED if nearsighted else {}) | reused
     with ExitStack() as patches:
         for name, value in settings.items():
             patches.enter_context(patch(name, value))

@@ -156,9 +156,8 @@ class _Induction:
             depth = max(REFUTATION_DEPTH, len(invariant.trace.states) if invariant.trace else 0)
             # A failed initial obligation is certain to be found again, however long that takes.
             budget = self._budget if failed and failed.kind is INIT else self._budget.at_most(REFUTATION_SECONDS)
-            solver = (
-                SolverName.AUTO if self._solver == SolverName.Z3 else self._solver
-            )  # SAT is faster where it applies
+            # Tuning: a SAT solver is faster than Z3 wherever every integer is bounded.
+            solver = SolverName.AUTO if self._solver == SolverName.Z3 else self._solver
             [found] = search(self.compiled, self._machine, [name], depth, Method(shortest=True, solver=solver), budget)
             if found.verdict in REFUTED:
                 result = replace(found, obligations=result.obligations)

@@ -16,7 +16,7 @@ from verifier.parametric.stated import prove_from_stated
 from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.display import format_value
 from verifier.tla.model import TlaModel
-from verifier.tla.values import TRUE
+from verifier.tla.values import FALSE, TRUE, Value
 
 
 def hinted(
@@ -28,15 +28,15 @@ def hinted(
     """
     apart = _open_questions(model, _about_members(model, result.name), budget)
     texts = [*apart, *_open_questions(model, _about_sizes(model), budget)]
-    excluding = [text for text in texts if failing is None or not _is_true(failing, text)]
-    if not excluding:
+    truths = {text: _value(failing, text) if failing else None for text in texts}
+    if all(truth is TRUE for truth in truths.values()):
         return
 
     def saying(assumed: Sequence[str], effect: str) -> Result:
         hint = "`ASSUME " + " /\\ ".join(assumed) + f"` would {effect}"
         return replace(result, reason="; ".join(filter(None, [result.reason, hint])))
 
-    if failing and (overlaps := [text for text in excluding if text in apart]):
+    if failing and (overlaps := [text for text in apart if truths[text] is FALSE]):
         yield saying(overlaps, "exclude this instance")
     may_infer = bool(apart) and failing is None
     lemma = invariant or _invariant_for(model.assuming(texts), result.name, may_infer, budget)
@@ -121,7 +121,7 @@ def _open_questions(model: OpenModel, questions: Iterator[Sequence[str]], budget
     return [text for text in dict.fromkeys(answers) if text and adds_something(text)]
 
 
-def _is_true(instance: TlaModel, text: str) -> bool:
+def _value(instance: TlaModel, text: str) -> Value | None:
     with suppress(LocatedError):
-        return instance.machine().evaluate(instance.specification.expression(text)) is TRUE
-    return False
+        return instance.machine().evaluate(instance.specification.expression(text))
+    return None

@@ -49,9 +49,10 @@ class Statements(Expressions):
         in_clause = self.errors[known:]
         undefined: dict[p.Transition, Term] = {}
 
-        def of(transition: p.Transition) -> list[Option]:
+        def of(transition: p.Transition, at: At) -> list[Option]:
             if transition not in found:
-                free = terms.not_(terms.any([option.enabled for other in transition.yields_to for option in of(other)]))
+                rivals = [option for other in transition.yields_to for option in of(other, at)]
+                free = terms.not_(terms.any(option.enabled for option in rivals))
                 before = len(self.errors)
                 own = (
                     self._options_of(self.where(at, free), process, transition, in_d_step)
@@ -63,11 +64,11 @@ class Statements(Expressions):
                 undefined[transition] = terms.any([*in_clause, *inherited, *self.errors[before:]])
             return found[transition]
 
-        options = [
-            option._replace(enabled=terms.and_(allowed, option.enabled))
-            for each in node.transitions
-            for option in of(each)
-        ]
+        options: list[Option] = []
+        for each in node.transitions:
+            # SPIN's `enabled` stops at the first option that can be taken.
+            here = self.where(at, terms.not_(terms.any(option.enabled for option in options))) if at.asked else at
+            options += [option._replace(enabled=terms.and_(allowed, option.enabled)) for option in of(each, here)]
         if self._past_errors and not at.asked:
             del self.errors[known:]
             options = [

@@ -141,8 +141,10 @@ class Stepper:
             raise EvaluationError(f"whether process {pid} is enabled depends on itself", location)
         self._asking.add(pid)
         try:
-            # SPIN's `enabled` does not look at a `provided` clause.
-            return bool(self._steps_at(state[PROCESSES][pid][0], obeys_provided=False)(state, pid, timeout))
+            # SPIN's `enabled` does not look at a `provided` clause, and stops at the first option that can be taken.
+            point = state[PROCESSES][pid][0]
+            options: Sequence[p.Transition | None] = self._layout.points[point][1].transitions
+            return any(self._steps_at(point, each, False)(state, pid, timeout) for each in options or [None])
         finally:
             self._asking.remove(pid)
 
