@@ -156,7 +156,7 @@ def test_the_product_takes_no_step_that_the_system_cannot(fault):
     t = system.terms
     commands = tuple(replace(command, **{fault: t.true}) for command in system.commands)
     product = Product(replace(system, commands=commands), Assumptions(), atom(t.false)).fair.system
-    assert {command.guard for command in product.commands[:-1]} == {t.false}
+    assert {command.guard for command in product.commands[: len(commands)]} == {t.false}
 
 
 def test_two_things_may_happen_at_different_times():

@@ -9,8 +9,9 @@ from time import monotonic
 
 from verifier.core.errors import Unsupported
 from verifier.core.properties import Connective, Formula, Goal
-from verifier.core.system import Assumptions, Run, Step, System
+from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
+from verifier.core.walk import Evaluation
 from verifier.engines.runs import Method, Paths
 from verifier.passes.claims import fits_tightly, places_of
 from verifier.passes.looping import Looping, played
@@ -119,23 +120,29 @@ class _Rests:
     def __init__(self, product: Product, method: Method, budget: Budget) -> None:
         self._product, self._slice = product, _sliced(product)
         fair = self._fair = replace(product.fair, system=self._slice.system)
-        system, terms = fair.system, fair.system.terms
-        self._stuttering = command = system.commands[-1]
-        during = system.during(command)
-        self._is_fair = terms.and_(
+        self._rests = {command: self._rests_fairly(command) for command in fair.system.commands[-product.stutterings :]}
+        self._is_fair = fair.system.terms.any(self._rests.values())
+        self._paths = Paths(fair.system, [], method, budget, dict.fromkeys(product.automaton.inputs, True))
+        self.frame = 0
+
+    def _rests_fairly(self, command: Command) -> Term:
+        fair, system = self._fair, self._fair.system
+        terms, during = system.terms, system.during(command)
+        return terms.and_(
             system.fires(command),
             *(terms.eq(variable, value) for variable, value in command.updates.items()),
             *map(during, fair.justice),
             *(during(terms.implies(*pair)) for pair in fair.compassion),
         )
-        self._paths = Paths(system, [], method, budget, dict.fromkeys(product.automaton.inputs, True))
-        self.frame = 0
 
     def search(self, until: float) -> Run | None:
         answer = self._paths.search(self.frame, self._is_fair, until)
         self.frame += answer is False
         if not answer:
             return None
-        run, inputs = self._paths.found(self._stuttering.inputs)
-        lasso = Run(run.states, [*run.steps, Step(self._stuttering, inputs)], len(run.steps))
+        run, inputs = self._paths.found([name for command in self._rests for name in command.inputs])
+        value = Evaluation(run.states[-1] | inputs)
+        command = next(command for command, is_fair in self._rests.items() if value(is_fair))
+        step = Step(command, {name: inputs[name] for name in command.inputs})
+        lasso = Run(run.states, [*run.steps, step], len(run.steps))
         return self._product.restore(self._slice.restore(shorten_lasso(self._fair, lasso)))

@@ -4,7 +4,7 @@ Formulas see only the visible states: `X` means the next visible one, and an ato
 that leaves a visible state. A fair action counts as enabled only in visible states, and as taken in any step. A run
 that stays invisible for ever is fair, and is read as if its last visible position repeated.
 
-Where the automaton accepts whatever follows, the product only stutters, and that meets every condition. So engines
+Where the automaton accepts whatever follows, the product may stutter, and that meets every condition. So engines
 look for lassos alone, and `restore` cuts such a one short.
 """
 
@@ -57,8 +57,7 @@ class _AtEveryState(Reader):
         may_read = terms.and_(terms.not_(terms.and_(visible, self.vanished)), state_defined)
         self.done = terms.and_(seen, may_read, inner.done)
         self.guard = terms.implies(seen, terms.and_(may_read, step_defined, inner.guard))
-        reads = terms.and_(seen, terms.not_(self.done))
-        self.updates = {bit: terms.ite(reads, value, bit) for bit, value in inner.updates.items()}
+        self.updates = {bit: terms.ite(seen, value, bit) for bit, value in inner.updates.items()}
         if visible is not terms.true:
             self.inputs.append(terms.bool_var("ltl.vanishes"))
             hides = terms.not_(Substitution(terms, system.primed)(visible))
@@ -72,7 +71,7 @@ class _AtEveryState(Reader):
 class Product:
     """The fair runs of `fair` are the runs of `system` that satisfy the assumptions and break the formula.
 
-    Its commands are the system's, in order, and then stuttering. None is taken where it would be undefined or
+    Its commands are the system's, in order, and then those that stutter. None is taken where it would be undefined or
     overflow, or where one of the goals in `definedness` is false, so a proof must rule those out on the system itself.
 
     If it is `tight`, it is only for `Looping`, which with the automaton's seam needs no more steps for a lasso than
@@ -104,6 +103,13 @@ class Product:
         just = tuple(self._event(condition) for condition in dict.fromkeys(justice) if condition is not terms.true)
 
         self._originals = {self._extended(command): command for command in (*system.commands, None)}
+        if automaton.done is not terms.false:
+            # Tuning: as part of another command, this would make that one's relation far larger.
+            events = dict.fromkeys(self._events.values(), terms.true)
+            self._originals[Command("stuttering", None, (), automaton.done, {}, terms.false, terms.false, events)] = (
+                None
+            )
+        self.stutterings = len(self._originals) - len(system.commands)  # how many of the last commands stutter
         first = (bit if value else terms.not_(bit) for bit, value in automaton.initial.items())
         product = replace(
             system,
@@ -138,14 +144,13 @@ class Product:
         system, automaton = self._system, self.automaton
         terms, during = system.terms, system.during(original)
         command = original or self._stuttering()
-        updates = {bit: during(value) for bit, value in automaton.updates.items()}
         fires = system.fires(original) if original else command.guard
-        rests = terms.false if original else automaton.done
-        events = {event: terms.or_(rests, during(condition)) for condition, event in self._events.items()}
+        updates = {bit: during(value) for bit, value in automaton.updates.items()}
+        events = {event: during(condition) for condition, event in self._events.items()}
         return replace(
             command,
             inputs=(*command.inputs, *automaton.inputs),
-            guard=terms.or_(rests, terms.and_(terms.not_(automaton.done), fires, during(automaton.guard))),
+            guard=terms.and_(fires, during(automaton.guard)),
             updates={**command.updates, **{bit: value for bit, value in updates.items() if value is not bit}},
             error=terms.false,
             overflow=terms.false,

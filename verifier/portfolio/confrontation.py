@@ -23,7 +23,7 @@ from verifier.solvers.solver import OUT_OF_TIME, Budget, Exhausted
 
 # Tuning. The interpreter gets a tenth of the time: half here, and half in `proof/agreement.py`.
 SHARE = 0.05
-LEAST_SECONDS = 0.015  # under a tenth of the time that the command takes to start
+LEAST_SECONDS = 0.01  # however short the run was, since setting the workers up takes longer than that
 MOST_SECONDS = 3.0
 OVERDUE_SECONDS = 0.3  # for a step that does not end by itself, and all there is once the deadline has passed
 
