@@ -120,3 +120,18 @@ def test_what_the_interpreter_warns_of_is_in_the_report(write_tla, check):
     body = "VARIABLE r\nInit == r = [on |-> FALSE]\nNext == r' = [r EXCEPT !.no = TRUE]\nInv == r = [on |-> FALSE]"
     report = check(api.load(write_tla(body, "INIT Init NEXT Next INVARIANT Inv")))
     assert len([warning for warning in report.warnings if "Model.tla:4" in warning and "EXCEPT" in warning]) == 1
+
+
+def test_a_lasso_within_the_depth_contradicts_bounded(write_tla):
+    body = "EXTENDS Naturals\nVARIABLE n\nNext == n' = (n + 1) % 4\nSpec == n = 0 /\\ [][Next]_n /\\ WF_n(Next)"
+    model = api.load(write_tla(body + "\nLeaves == n = 3 ~> n = 9", "SPECIFICATION Spec PROPERTY Leaves"))
+    assert confront(model, "Leaves", Verdict.BOUNDED, 2) is Verdict.BOUNDED
+    with pytest.raises(InternalFault, match="a run of 4 states"):
+        confront(model, "Leaves", Verdict.BOUNDED, 4)
+
+
+def test_random_runs_try_the_numbers_that_the_model_names(write_tla):
+    body = "EXTENDS Naturals\nVARIABLES pin, open\nInit == pin \\in 0..10^9 /\\ open = FALSE"
+    body += "\nNext == open' = (pin = 86753090) /\\ pin' = pin"
+    with pytest.raises(InternalFault, match="a run of 2 states"):
+        confront(api.load(write_tla(body, "INIT Init NEXT Next")), "~open", Verdict.HOLDS)

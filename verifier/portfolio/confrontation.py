@@ -86,7 +86,8 @@ class _Confronting(Race):
     def __init__(self, model: Model, successes: Sequence[Result], budget: Budget) -> None:
         self._successes = {result.name: result for result in successes}
         self._warnings: list[str] = []
-        super().__init__(model, list(self._successes), _ENTRIES, False, budget, None)
+        shortest = any(result.verdict is Verdict.BOUNDED for result in successes)  # a longer run would not contradict
+        super().__init__(model, list(self._successes), _ENTRIES, shortest, budget, None)
 
     def amended(self, report: Report, jobs: int) -> Report:
         interrupted = self._race(jobs)

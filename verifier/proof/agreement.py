@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import cycle
 from random import Random
 from time import process_time
 
@@ -27,7 +28,7 @@ CONFRONTED = "a sample of the interpreter's runs"
 SHARE = 0.05
 LEAST_STEPS = 3  # however short the proof was
 MOST_STEPS = 5000
-RUN_STEPS = 60
+RUN_STEPS = (*[3] * 10, 15, 15, 60)  # in turn: short runs try many first choices, and long ones go deep
 MOST_CASES = 20_000  # the work of looking for the inputs of one step, before that step is passed over
 
 Invariant = Callable[[Assignment], bool]
@@ -97,12 +98,12 @@ class Agreement:
         return self._spent + now - started >= share * (now - self._started)
 
     def _runs(self, compiled: Compiled) -> Iterator[None]:
-        while True:
+        for steps in cycle(RUN_STEPS):
             with suppress(LocatedError):  # whether something is undefined is a question for the engines
-                yield from self._run(compiled)
+                yield from self._run(compiled, steps)
             yield
 
-    def _run(self, compiled: Compiled) -> Iterator[None]:
+    def _run(self, compiled: Compiled, steps: int) -> Iterator[None]:
         machine, system = self._machine, compiled.system
         state = next(machine.random_initial_states(self._random), None)
         if state is None or (state := compiled.settled(state, None, self._random)) is None:
@@ -112,7 +113,7 @@ class Agreement:
             if system.initial_error is not system.terms.false and not self._is_proof:
                 return
             raise self._fault("the encoding lacks an initial state", state)
-        for _ in range(RUN_STEPS):
+        for _ in range(steps):
             self._seen.append((state, before))
             yield
             move = self._random_move(state)

@@ -18,6 +18,7 @@ from verifier.core.source import Location
 from verifier.core.system import Stuttering
 from verifier.tla.actions import idle_actions
 from verifier.tla.display import differences, shown
+from verifier.tla.frontend.parts import reachable
 from verifier.tla.interpreter.actions import Actions
 from verifier.tla.interpreter.branches import Branches
 from verifier.tla.interpreter.claims import Claims, text_of
@@ -124,10 +125,10 @@ class TlaMachine:
             raise self._evaluator.explained(error) from None
 
     def random_initial_states(self, random: Random) -> Iterator[State]:
-        return self._dice.rolled(self._solve(Level.STATE, dice=self._dice), random)
+        return self._dice.rolled(self._solve(Level.STATE, dice=self._dice), random, self._numbers)
 
     def random_moves(self, state: State, random: Random) -> Iterator[Move]:
-        successors = self._dice.rolled(self._solve(Level.ACTION, state, self._dice), random)
+        successors = self._dice.rolled(self._solve(Level.ACTION, state, self._dice), random, self._numbers)
         return (self._constrained(state, Move(successor)) for successor in successors)
 
     def in_constraint(self, state: State) -> bool:
@@ -195,6 +196,12 @@ class TlaMachine:
             lambda state: (self._constrained(state, Move(to)) for to in self._solve(Level.ACTION, state, self._dice)),
             self.in_constraint,
         ).run(budget, starts)
+
+    @cached_property
+    def _numbers(self) -> list[int]:
+        """Those that the behaviour names, since a rare branch is usually taken at one of them."""
+        parts = (part for level in (Level.STATE, Level.ACTION) for part in reachable(self._formula(level)))
+        return sorted({part.value for part in parts if isinstance(part, Literal) and type(part.value) is int})
 
     @cached_property
     def _assumed(self) -> tuple[list[Fairness[Test]], list[Formula[Test]]]:

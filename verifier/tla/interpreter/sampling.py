@@ -39,11 +39,12 @@ class Dice:
     def __init__(self) -> None:
         self.random = Random(0)
         self.choices = 0
+        self.favourites: Sequence[int] = ()  # these are half of the draws from a large set that has any of them
 
-    def rolled(self, search: Iterator[T], random: Random) -> Iterator[T]:
+    def rolled(self, search: Iterator[T], random: Random, favourites: Sequence[int]) -> Iterator[T]:
         """What a search with these dice finds, seeded from `random`, until it has made too many choices."""
         self.random.seed(random.random())
-        self.choices = 0
+        self.choices, self.favourites = 0, favourites
         with suppress(_OutOfPatience):
             yield from search
 
@@ -59,9 +60,13 @@ class Dice:
         if isinstance(values, frozenset) or values.bound <= lazy.SMALL:
             yield from self.shuffled(lazy.in_order(lazy.built(values)))
             return
+        is_numbers = isinstance(values, lazy.Range | lazy.Infinite)
+        favourites = [number for number in self.favourites if is_numbers and number in values]
         for _ in range(_WIDTH):
             self._count()
-            if (value := lazy.draw(values, self.random)) is not None:
+            if favourites and self.random.random() < 0.5:
+                yield self.random.choice(favourites)
+            elif (value := lazy.draw(values, self.random)) is not None:
                 yield value
 
     def _count(self) -> None:
@@ -98,6 +103,7 @@ class Sampler:
 
     def run(self, budget: int, starts: Iterable[State]) -> Iterator[State]:
         self._dice.random.seed(0)
+        self._dice.favourites = ()
         roots = [Move(state) for state in starts]
         for _ in range(_INITIAL_SEARCHES):
             if self._work < budget // 4 or not roots:
