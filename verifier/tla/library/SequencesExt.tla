@@ -33,9 +33,10 @@ SelectLastInSeq(seq, Fits(_)) == LastThat(LAMBDA i : Fits(seq[i]), 1, Len(seq))
 RemoveFirstMatch(seq, Fits(_)) == LET i == SelectInSeq(seq, Fits) IN IF i = 0 THEN seq ELSE RemoveAt(seq, i)
 RemoveFirst(seq, item) == RemoveFirstMatch(seq, LAMBDA other : other = item)
 IsPrefix(part, seq) == SubSeq(seq, 1, IF Len(part) <= Len(seq) THEN Len(part) ELSE 0) = part
-IsSuffix(part, seq) == Len(part) <= Len(seq) /\ \A i \in 1..Len(part) : part[i] = seq[Len(seq) - Len(part) + i]
+IsSuffix(part, seq) == Len(Reverse(part)) <= Len(Reverse(seq)) \* so that a string is undefined, as in TLC
+                       /\ \A i \in 1..Len(part) : part[i] = seq[Len(seq) - Len(part) + i]
 IsStrictPrefix(part, seq) == IsPrefix(part, seq) /\ Len(part) < Len(seq)
-IsStrictSuffix(part, seq) == Len(part) < Len(seq) /\ IsSuffix(part, seq)
+IsStrictSuffix(part, seq) == IsSuffix(part, seq) /\ Len(part) < Len(seq)
 Prefixes(seq) == {SubSeq(seq, 1, last) : last \in 0..Len(seq)}
 Suffixes(seq) == {SubSeq(seq, skipped + 1, Len(seq)) : skipped \in {0} \cup DOMAIN seq}
 SubSeqs(seq) == UNION {Prefixes(SubSeq(seq, skipped + 1, Len(seq))) : skipped \in 0..Len(seq)}
