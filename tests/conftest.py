@@ -2,12 +2,14 @@
 
 import shutil
 import signal
+import sys
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
 from benchmarks.spin import verdicts
+from verifier.tla.interpreter.program import FRAME_LIMIT
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 
@@ -15,6 +17,12 @@ CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 def pytest_configure():
     # A shell's background job ignores Ctrl-C, and so would every command that a test starts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def recursion_limit():
+    """A command raises the limit to suit its own large stack. On the tests' stack, that depth would be a crash."""
+    sys.setrecursionlimit(FRAME_LIMIT)
 
 
 @pytest.fixture(scope="session")
