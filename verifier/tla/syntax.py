@@ -48,6 +48,7 @@ class Definition:
     location: Location
     is_let: bool = False  # may mention the parameters in scope at its LET
     is_recursive: bool = False
+    shielded: frozenset[Parameter] = frozenset()  # used only under ENABLED, so an action there makes no call an action
 
 
 @dataclass(eq=False, slots=True)

@@ -9,6 +9,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.properties import Connective, Fairness, Formula, Goal, GoalKind, Property, atom, connect, implies
 from verifier.core.system import Assumptions
 from verifier.core.terms import Term
+from verifier.core.walk import Substitution
 from verifier.tla import syntax as s
 from verifier.tla.compiler import binders
 from verifier.tla.compiler.encoding import Encoding
@@ -66,13 +67,21 @@ class Claims:
         else:
             goals = [goal for part in self._conjuncts(whole, name) for goal in self._goals(*part, failures, of_atoms)]
         if any(goal.kind is GoalKind.TEMPORAL for goal in goals):
-            for kind, undefined in [*of_atoms.items(), *self._assumptions()[1].items()]:
-                failures.setdefault(kind, []).extend(undefined)
+            for kind, failure in [*self._along_runs(of_atoms), *self._along_runs(self._assumptions()[1])]:
+                failures.setdefault(kind, []).append(failure)
         for kind, undefined in failures.items():
             defined = self._terms.not_(self._terms.any(undefined))
             if defined is not self._terms.true:
                 goals.append(Goal(kind, f"{name} is defined", atom(defined), whole.expr.location, is_definedness=True))
         return Property(name, tuple(goals))
+
+    def _along_runs(self, of_atoms: Failures) -> Iterator[tuple[GoalKind, Term]]:
+        """Where a run meets these failures. It stays inside the constraint, and may stutter in any state."""
+        terms, system = self._terms, self._encoding.system
+        in_state, in_step = (terms.any(of_atoms.get(kind, ())) for kind in (GoalKind.INVARIANT, GoalKind.STEP))
+        stuttering = Substitution(terms, {after: before for before, after in system.primed.items()})
+        yield GoalKind.INVARIANT, terms.and_(system.constraint, terms.or_(in_state, stuttering(in_step)))
+        yield GoalKind.STEP, terms.and_(Substitution(terms, system.primed)(system.constraint), in_step)
 
     def assumptions(self) -> Assumptions:
         return self._assumptions()[0]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from verifier.core.terms import Term
 from verifier.tla.compiler.symbolic import Sym
 from verifier.tla.frontend.parts import parts
-from verifier.tla.syntax import Call, Definition, Expr, Level, Parameter, ParameterRef, Variable
+from verifier.tla.syntax import Call, Definition, Enabled, Expr, Level, Parameter, ParameterRef, Variable
 
 # What an evaluation has done so far, as bits.
 READS_STATE, READS_NEXT, USES_PRIME = 1, 2, 4
@@ -73,13 +73,18 @@ class Operator:
 
 def level_of(expr: Expr, scope: Scope) -> Level:
     """The level of an expression once the arguments in scope have replaced its parameters."""
-    level, stack, seen = expr.level, [expr], set()
+    level, stack, seen = expr.level, [(expr, Level.TEMPORAL)], set()
     while stack and level < Level.TEMPORAL:
-        part = stack.pop()
-        stack += parts(part)
+        part, highest = stack.pop()
+        if type(part) is Call:
+            given = zip(part.definition.parameters, part.arguments, strict=True)
+            stack += [(each, Level.STATE if name in part.definition.shielded else highest) for name, each in given]
+            if part.definition.is_let and (part.definition, highest) not in seen:
+                seen.add((part.definition, highest))
+                stack.append((part.definition.body, highest))
+            continue
+        stack += [(each, Level.STATE if type(part) is Enabled else highest) for each in parts(part)]
         if type(part) is ParameterRef and type(meaning := scope.get(part.parameter)) in (Deferred, Operator):
-            level = max(level, level_of(meaning.expr if type(meaning) is Deferred else meaning.body, meaning.scope))  # type: ignore[union-attr]
-        elif type(part) is Call and part.definition.is_let and part.definition not in seen:
-            seen.add(part.definition)
-            stack.append(part.definition.body)
+            inner = level_of(meaning.expr if type(meaning) is Deferred else meaning.body, meaning.scope)  # type: ignore[union-attr]
+            level = max(level, min(inner, highest))
     return level

@@ -41,6 +41,7 @@ class Levels:
             definition = pending.popleft()
             queued.discard(definition)
             raising = self._visit(definition.body, definition)
+            definition.shielded = frozenset(definition.parameters) - raising
             summary = definition.body.level, raising, frozenset(self._primed.intersection(definition.parameters))
             if summary != self._summaries.get(definition):
                 self._summaries[definition] = summary
