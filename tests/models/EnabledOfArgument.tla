@@ -8,9 +8,9 @@ Can(Action) == ENABLED Action
 Fair(Action) == WF_jobs(Action)
 AtFirstAndAlways(Action) == Can(Action) /\ [](ENABLED Action)
 
-Init == jobs = 0
+Init == jobs = 1
 Next == jobs > 0 /\ jobs' = jobs - 1
 Spec == Init /\ [][Next]_jobs
-Served == Fair(jobs' = 6 \div jobs)
+Served == Fair(jobs = 0 /\ jobs' = 6 \div jobs)
 Possible == AtFirstAndAlways(jobs' = 1)
 ====
