@@ -11,6 +11,6 @@ AtFirstAndAlways(Action) == Can(Action) /\ [](ENABLED Action)
 Init == jobs = 1
 Next == jobs > 0 /\ jobs' = jobs - 1
 Spec == Init /\ [][Next]_jobs
-Served == Fair(jobs = 0 /\ jobs' = 6 \div jobs)
+Served == Fair(jobs = 0 /\ jobs' = 6 \div 0)
 Possible == AtFirstAndAlways(jobs' = 1)
 ====
