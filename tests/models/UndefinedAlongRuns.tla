@@ -10,5 +10,5 @@ Spec == Init /\ [][Next]_n /\ WF_n(n' = 1 - n /\ 6 \div (2 - n) > 0)
 Inside == n < 2
 InState == []<>(6 \div (2 - n) = 6)
 InStep == []<><<6 \div (2 - n') = 6>>_n
-Stuttering == <>[][6 \div ((n' - n) * (n' - n)) = 6]_n
+Stuttering == <>[][<<TRUE>>[IF n' = n THEN 2 ELSE 1]]_n
 ====

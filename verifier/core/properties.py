@@ -124,6 +124,8 @@ class Goal(Generic[A]):
     # Compilers only. Such a goal says that evaluating the property is defined: where it fails the verdict is
     # `error`, and the property's other goals are true. Interpreters raise EvaluationError instead.
     is_definedness: bool = False
+    # Such a goal about a state's stuttering step alone, so a run may still pass through a state where it fails.
+    is_about_stuttering: bool = False
 
     @property
     def test(self) -> A:

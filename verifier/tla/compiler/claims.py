@@ -66,22 +66,35 @@ class Claims:
             goals = list(self._state_goals(kind, whole, name, failures))
         else:
             goals = [goal for part in self._conjuncts(whole, name) for goal in self._goals(*part, failures, of_atoms)]
+        stuttering = self._terms.false
         if any(goal.kind is GoalKind.TEMPORAL for goal in goals):
-            for kind, failure in [*self._along_runs(of_atoms), *self._along_runs(self._assumptions()[1])]:
-                failures.setdefault(kind, []).append(failure)
+            in_state, in_step, stuttering = self._along_runs(of_atoms, self._assumptions()[1])
+            failures.setdefault(GoalKind.INVARIANT, []).append(in_state)
+            failures.setdefault(GoalKind.STEP, []).append(in_step)
+
+        def require_defined(kind: GoalKind, undefined: Term, is_about_stuttering: bool = False) -> None:
+            if undefined is not self._terms.false:
+                defined = atom(self._terms.not_(undefined))
+                goals.append(Goal(kind, f"{name} is defined", defined, whole.expr.location, True, is_about_stuttering))
+
         for kind, undefined in failures.items():
-            defined = self._terms.not_(self._terms.any(undefined))
-            if defined is not self._terms.true:
-                goals.append(Goal(kind, f"{name} is defined", atom(defined), whole.expr.location, is_definedness=True))
+            require_defined(kind, self._terms.any(undefined))
+        require_defined(GoalKind.INVARIANT, stuttering, is_about_stuttering=True)
         return Property(name, tuple(goals))
 
-    def _along_runs(self, of_atoms: Failures) -> Iterator[tuple[GoalKind, Term]]:
-        """Where a run meets these failures. It stays inside the constraint, and may stutter in any state."""
+    def _along_runs(self, *of_atoms: Failures) -> tuple[Term, Term, Term]:
+        """Where a run, which stays inside the constraint, meets these failures: in a state, on a step, stuttering."""
         terms, system = self._terms, self._encoding.system
-        in_state, in_step = (terms.any(of_atoms.get(kind, ())) for kind in (GoalKind.INVARIANT, GoalKind.STEP))
-        stuttering = Substitution(terms, {after: before for before, after in system.primed.items()})
-        yield GoalKind.INVARIANT, terms.and_(system.constraint, terms.or_(in_state, stuttering(in_step)))
-        yield GoalKind.STEP, terms.and_(Substitution(terms, system.primed)(system.constraint), in_step)
+        in_state, in_step = (
+            terms.any(failure for failures in of_atoms for failure in failures.get(kind, ()))
+            for kind in (GoalKind.INVARIANT, GoalKind.STEP)
+        )
+        unprimed = Substitution(terms, {after: before for before, after in system.primed.items()})
+        return (
+            terms.and_(system.constraint, in_state),
+            terms.and_(Substitution(terms, system.primed)(system.constraint), in_step),
+            terms.and_(system.constraint, unprimed(in_step)),
+        )
 
     def assumptions(self) -> Assumptions:
         return self._assumptions()[0]
