@@ -18,6 +18,7 @@ from verifier.tla.frontend.parts import parts, reachable
 from verifier.tla.syntax import Op
 from verifier.tla.values import OUTSIDER_RANK, ModelValue, Value
 
+NEEDS_SEVERAL = "this CHOOSE would need more than one new value: give it a set to choose from"
 _UNLISTED = frozenset({Op.NAT, Op.INT, Op.STRING, Op.SEQ, Op.POWERSET, Op.FUNCTION_SET, Op.PRODUCT})
 
 # For a bound name, its depth; for a parameter, its argument with the names around that.
@@ -33,7 +34,7 @@ class Outsider(NamedTuple):
         """Given the members of each listed part."""
         avoids = frozenset(self.described).union(*members)
         if any(type(member) is ModelValue and member.name == self.name for member in avoids):
-            raise Unsupported("this CHOOSE would need more than one new value: give it a set to choose from")
+            raise Unsupported(NEEDS_SEVERAL)
         return ModelValue(self.name, OUTSIDER_RANK, avoids)
 
 

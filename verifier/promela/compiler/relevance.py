@@ -10,7 +10,8 @@ from collections.abc import Hashable, Iterable
 from math import prod
 
 from verifier.promela import program as p
-from verifier.promela.compiler.survey import parts, statements_of, written_by
+from verifier.promela.compiler.survey import statements_of, written_by
+from verifier.promela.reads import subexpressions
 
 
 def _is_plain(part: object) -> bool:
@@ -50,7 +51,9 @@ class Relevance:
 
     def _copies_a_channel(self, statement: object) -> bool:
         """Whether a channel variable may come to mean anything but what it was declared as."""
-        channels = (part.channel for part in parts(statement) if isinstance(part, p.Send | p.Receive | p.Poll))
+        channels = (
+            part.channel for part in subexpressions([statement]) if isinstance(part, p.Send | p.Receive | p.Poll)
+        )
         if any(channel.variable not in self._declared for channel in channels):
             return True
         return any(place.variable in self._declared for place in written_by(statement))
@@ -59,7 +62,7 @@ class Relevance:
         return None if self._is_aliased else channel, index
 
     def _need(self, root: object) -> None:
-        for part in parts(root):
+        for part in subexpressions([root]):
             if isinstance(part, p.Ref):
                 self._needed.add(part.variable)
             elif isinstance(part, p.Poll):
@@ -72,7 +75,7 @@ class Relevance:
                 self._need(pattern)
 
     def _flow(self, value: p.Expr, target: Hashable) -> None:
-        inside = list(parts(value))
+        inside = list(subexpressions([value]))
         # An element's index decides whether reading it is defined, but its value does not.
         indices = [part.indices for part in inside if isinstance(part, p.Ref)]
         self._need(tuple(indices))

@@ -9,11 +9,6 @@ from verifier.promela import program as p
 from verifier.promela.reads import subexpressions
 
 
-def parts(root: object) -> Iterator[object]:
-    """A statement or expression, and every expression inside it."""
-    return subexpressions([root])
-
-
 def statements_of(program: p.Program) -> Iterator[p.Statement | p.SetupStep]:
     yield from program.setup
     for proctype in program.proctypes:
@@ -31,7 +26,7 @@ def written_by(statement: object) -> list[p.Ref]:
 
 def _reads(statement: object) -> set[p.Variable]:
     written = written_by(statement)
-    refs = [part for part in parts(statement) if isinstance(part, p.Ref)]
+    refs = [part for part in subexpressions([statement]) if isinstance(part, p.Ref)]
     for place in written:  # one occurrence each, since `x++` may share its node between both sides
         refs.remove(place)
     return {ref.variable for ref in refs}
@@ -69,7 +64,7 @@ def live_variables(proctype: p.Proctype, always: set[p.Variable]) -> dict[p.Node
 
 def is_private(statement: p.Statement) -> bool:
     """Whether it involves only its own process's variables, and is always defined."""
-    for part in parts(statement):
+    for part in subexpressions([statement]):
         if isinstance(part, p.Ref):
             if part.variable.is_global or part.indices:
                 return False
@@ -89,7 +84,7 @@ class Survey:
 
     def __init__(self, program: p.Program, atoms: Iterable[p.Expr]) -> None:
         roots = [*atoms, *statements_of(program), *(proctype.provided for proctype in program.proctypes)]
-        found = [part for root in roots for part in parts(root)]
+        found = list(subexpressions(roots))
         kinds = {type(part) for part in found}
         self.predefined = {part.name for part in found if isinstance(part, p.Predefined)}
         self.read_remotely = {part.place.variable for part in found if isinstance(part, p.RemoteVariable)}

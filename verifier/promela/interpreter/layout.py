@@ -58,6 +58,11 @@ def holder_of(state: State) -> int:
     return abs(state[HOLDER]) % TIMED_OUT
 
 
+def is_timed_out(state: State) -> bool:
+    """Whether `timeout` stays true for that process."""
+    return abs(state[HOLDER]) > TIMED_OUT
+
+
 def size(variable: Variable) -> int:
     return prod(variable.dimensions)
 
@@ -104,7 +109,7 @@ class Layout:
             ChannelView(self.channel_types[kind], queue, owners[len(End) * index : len(End) * (index + 1)])
             for index, (kind, queue) in enumerate(zip(kinds, queues, strict=True))
         ]
-        holder, timed_out = holder_of(state) - 1 if state[HOLDER] else None, abs(state[HOLDER]) > TIMED_OUT
+        holder, timed_out = holder_of(state) - 1 if state[HOLDER] else None, is_timed_out(state)
         variables = self._split(self.program.globals, values)
         refused = values[self.refused_at] if self.reservations else 0
         return Snapshot(variables, processes, channels, holder, timed_out, last, self.runs_claim(state), refused)

@@ -18,7 +18,16 @@ from verifier.promela import program as p
 from verifier.promela.interpreter.effects import Effects
 from verifier.promela.interpreter.expressions import UNPACK, Expressions
 from verifier.promela.interpreter.guards import Guards, Step
-from verifier.promela.interpreter.layout import HOLDER, PROCESSES, TIMED_OUT, Layout, State, Values, holder_of
+from verifier.promela.interpreter.layout import (
+    HOLDER,
+    PROCESSES,
+    TIMED_OUT,
+    Layout,
+    State,
+    Values,
+    holder_of,
+    is_timed_out,
+)
 from verifier.promela.interpreter.runtime import Function, Namespace, fail
 from verifier.promela.reads import everything_evaluated, system_values
 
@@ -50,7 +59,7 @@ class Stepper:
     def moves(self, state: State) -> list[Move]:
         new = tuple.__new__  # several times faster than Move(...)
         moves: list[Move] = []
-        for timeout in (0, 1) if self._reads_timeout and not state[HOLDER] else (int(abs(state[HOLDER]) > TIMED_OUT),):
+        for timeout in (0, 1) if self._reads_timeout and not state[HOLDER] else (int(is_timed_out(state)),):
             for pid, frame in self.candidates(state):
                 try:
                     for effect, key in self._steps_at(frame[0])(state, pid, timeout):
@@ -106,7 +115,7 @@ class Stepper:
     def timeout(self, state: State) -> int:
         """A d_step keeps the value that it began with, and under a claim so does an atomic sequence."""
         if not self._reads_timeout or state[HOLDER]:
-            return int(abs(state[HOLDER]) > TIMED_OUT)
+            return int(is_timed_out(state))
         return int(not any(self._goes_on(state, pid) for pid in range(len(state[PROCESSES]))))
 
     def settled(self, state: State, pid: int) -> State:

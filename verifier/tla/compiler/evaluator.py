@@ -23,7 +23,7 @@ from verifier.tla.compiler.scope import (
     Scope,
 )
 from verifier.tla.compiler.symbolic import Guarded, LazyFunction, LazySet, Sym, from_term
-from verifier.tla.outsiders import Outsider, outsider_of
+from verifier.tla.outsiders import NEEDS_SEVERAL, Outsider, outsider_of
 from verifier.tla.spelling import as_written
 from verifier.tla.syntax import Binder, Op
 from verifier.tla.values import TRUE
@@ -202,7 +202,7 @@ class Evaluator(References):
     def _outsider(self, outsider: Outsider, scope: Scope) -> Sym:
         listed = [self.algebra.settle(self.value(part, scope)) for part in outsider.listed]
         if any(type(members) is not frozenset for members in listed):
-            raise Unsupported("this CHOOSE would need more than one new value: give it a set to choose from")
+            raise Unsupported(NEEDS_SEVERAL)
         return outsider.value(*listed)
 
     def _lazily(self, expr: s.Expr, scope: Scope) -> Sym:
