@@ -112,17 +112,30 @@ class Reference:
         formulas = [goal.formula.translated(cache) for goal in goals if goal.kind is GoalKind.TEMPORAL]
         assumed = [formula.translated(cache) for formula in machine.assumed_formulas()]
         fairness = [replace(f, enabled=cache(f.enabled), taken=cache(f.taken)) for f in machine.fairness()]
+        tests = [test for each in (*formulas, *assumed, *(f.formula() for f in fairness)) for test in each.atoms()]
         for states, moves in islice(self._runs(), MOST_RUNS):
             if len(moves) >= below:
                 break
             with suppress(EvaluationError):
                 if any(self._ends(formula, states) for formula in formulas):
                     return len(moves)
-                for lasso in self._lassos(states, moves):
+                for closing, lasso in self._lassos(states, moves):
+                    if not self._is_defined(tests, states, [*moves, closing]):
+                        continue
                     counts = all(map(lasso.is_fair, fairness)) and all(map(lasso.satisfies, assumed))
                     if counts and not all(map(lasso.satisfies, formulas)):
                         return len(moves)
         return inf
+
+    def _is_defined(self, tests: Sequence[Test], states: Sequence[State], moves: Sequence[Move]) -> bool:
+        """Every atom must be, all along a counterexample, even where its value does not matter."""
+        try:
+            for state, move in zip(states, moves, strict=True):
+                for test in tests if state in self._visible else ():
+                    test(state, move)
+        except EvaluationError:
+            return False
+        return True
 
     def _ends(self, formula: Formula[Test], states: Sequence[State]) -> bool:
         seen = [state for state in states if state in self._visible]
@@ -139,9 +152,9 @@ class Reference:
             yield states, moves
             runs += [([*states, move.state], [*moves, move]) for move in self._onward(states[-1])]
 
-    def _lassos(self, states: Sequence[State], moves: Sequence[Move]) -> Iterator[Lasso]:
+    def _lassos(self, states: Sequence[State], moves: Sequence[Move]) -> Iterator[tuple[Move, Lasso]]:
         visible = [state in self._visible for state in states]
         for closing in self._onward(states[-1]):
             for loop, state in enumerate(states):
                 if state == closing.state and any(visible[loop:]):
-                    yield Lasso(states, [*moves, closing], loop, visible)
+                    yield closing, Lasso(states, [*moves, closing], loop, visible)

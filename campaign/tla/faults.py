@@ -84,7 +84,7 @@ FAULTS = (
     Fault(
         "the compiler takes values of different kinds for unequal",
         "tla/compiler/comparing.py",
-        "self._forbid(self._clashes.between(a, b))",
+        "self._forbid(self._clashes.between(a, b, is_equation=True))",
         "pass",
     ),
     Fault(
@@ -124,6 +124,24 @@ FAULTS = (
         'raise Unsupported("undefined")',
     ),
     Fault(
+        "a temporal formula's actions are not evaluated on stuttering",
+        "tla/compiler/claims.py",
+        "terms.or_(in_state, stuttering)",
+        "in_state",
+    ),
+    Fault(
+        "a temporal formula is evaluated outside the constraint",
+        "tla/compiler/claims.py",
+        "terms.and_(Substitution(terms, system.primed)(system.constraint), in_step)",
+        "in_step",
+    ),
+    Fault(
+        "a lasso may pass where its atoms are undefined",
+        "tla/compiler/claims.py",
+        "atoms_defined=defined(along_runs)",
+        "atoms_defined=()",
+    ),
+    Fault(
         "a bounded search closes an unfair loop",
         "passes/looping.py",
         "*(terms.implies(seen[first], seen[second]) for first, second in fair.compassion),",
@@ -144,6 +162,12 @@ PEER_FAULTS = (
         "tla/frontend/expressions.py",
         "frees = scope.instantiation.variables_in_reach()",
         "frees = frozenset()",
+    ),
+    Fault(
+        "a fair action is evaluated before its subscript",
+        "tla/syntax.py",
+        "build(Op.AND, changed, self.action) if in_formula else",
+        "build(Op.AND, changed, self.action) if False else",
     ),
     Fault("SF is read as WF", "tla/frontend/expressions.py", 'spelling(node).startswith("SF")', "False"),
     Fault(

@@ -14,7 +14,7 @@ from campaign.tla import driver
 from verifier import api
 from verifier.core.errors import EvaluationError
 from verifier.core.model import Machine, Move, State
-from verifier.core.properties import GoalKind
+from verifier.core.properties import Goal, GoalKind
 from verifier.core.results import Verdict
 
 MOST_STATES_TO_CONTINUE = 200  # with `-continue`, TLC prints a trace for each state that breaks an invariant
@@ -26,6 +26,7 @@ _VIOLATED = (*_INVARIANT_VIOLATED, 2108, 2112, 2114, 2116)
 _TRACE = (2121, 2264)
 _SEARCH_STARTED = 2189
 _INITIAL_STATES_LISTED = (2190, 2191)
+_SUCCESS = 2193
 _COUNT = 2199
 # It gives up on a formula's form, on the depth of its stack, or on a number past 32 bits.
 _LIMITS = (2213, 2214, 2249, 1005, 2178)
@@ -125,7 +126,9 @@ class _Comparison:
 
     def _is_undefined_somewhere(self, name: str) -> bool:
         machine = api.load(self._path).machine()
-        goals = machine.claim(name).goals
+        goals = list(machine.claim(name).goals)
+        if any(goal.kind is GoalKind.TEMPORAL for goal in goals):
+            goals += [Goal(GoalKind.TEMPORAL, each.name, each.formula()) for each in machine.fairness()]
         try:
             for state, move in _positions(machine):
                 for goal in goals:
@@ -157,11 +160,11 @@ def _is_limit(message: driver.Message) -> bool:
 
 
 def _verdict(run: driver.Run) -> Verdict:
-    """By the first failure."""
+    """By the first failure. Where a temporal formula is undefined, TLC may print only the trace."""
     for message in run.messages:
         if message.is_error and message.code not in _TRACE:
             return Verdict.VIOLATED if message.code in _VIOLATED else Verdict.ERROR
-    return Verdict.HOLDS
+    return Verdict.HOLDS if run.texts(_SUCCESS) else Verdict.ERROR
 
 
 def _difference(run: driver.Run, subject: str, ours: Verdict) -> str:

@@ -45,6 +45,11 @@ def test_actions_that_never_fire(write_tla, relation, idle):
     assert warnings(api.load(write_tla(f"{COUNTER}    Next == {relation}"))) == idle
 
 
+def test_an_undefined_property_makes_no_action_idle(write_tla):
+    model = api.load(write_tla(f"{COUNTER}    Next == Up \\/ Reset"))
+    assert warnings(model, r"6 \div (2 - x) > -9", "x < 4") == []
+
+
 def test_no_initial_state(write_tla):
     assert warnings(api.load(write_tla("VARIABLE x\nInit == x = 0 /\\ x = 1\nNext == x' = x"))) == [NO_INITIAL_STATE]
 

@@ -7,5 +7,5 @@ VARIABLE n
 Init == n = 0
 Next == n < 2 /\ n' = n + 1
 Spec == Init /\ [][Next]_n /\ WF_n(Next)
-Returns == []<><<n' = n /\ <<TRUE>>[IF n = 1 THEN 2 ELSE 1]>>_n
+Returns == []<>(n' = n /\ <<FALSE>>[IF n = 1 THEN 2 ELSE 1])
 ====

@@ -1,5 +1,6 @@
 \* A temporal formula's atoms are evaluated on the stuttering steps too, but not outside the constraint.
-\* expect: InState holds, InStep holds, Stuttering error
+\* Only in <<A>>_v is the subscript tested before the action.
+\* expect: InState holds, InStep holds, Stuttering error, Subscripted error, Changing holds
 ---- MODULE UndefinedAlongRuns ----
 EXTENDS Integers
 VARIABLE n
@@ -10,5 +11,8 @@ Spec == Init /\ [][Next]_n /\ WF_n(n' = 1 - n /\ 6 \div (2 - n) > 0)
 Inside == n < 2
 InState == []<>(6 \div (2 - n) = 6)
 InStep == []<><<6 \div (2 - n') = 6>>_n
-Stuttering == <>[][<<TRUE>>[IF n' = n THEN 2 ELSE 1]]_n
+Moves == <<TRUE>>[IF n' = n THEN 2 ELSE 1]
+Stuttering == []<>Moves
+Subscripted == <>[][Moves]_n
+Changing == WF_n(n' = 1 - n /\ Moves) /\ []<><<Moves>>_n
 ====

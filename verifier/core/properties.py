@@ -124,8 +124,6 @@ class Goal(Generic[A]):
     # Compilers only. Such a goal says that evaluating the property is defined: where it fails the verdict is
     # `error`, and the property's other goals are true. Interpreters raise EvaluationError instead.
     is_definedness: bool = False
-    # Such a goal about a state's stuttering step alone, so a run may still pass through a state where it fails.
-    is_about_stuttering: bool = False
 
     @property
     def test(self) -> A:
@@ -138,5 +136,8 @@ class Property(Generic[A]):
     name: str
     goals: tuple[Goal[A], ...]
     errors_violate: bool = False  # an undefined step is a violation of this property, not an `error`
+    # Compilers only. Where the atoms of its temporal goals and of the assumptions are defined, in a state and on a
+    # step. Its goals imply these. Where they fail, a lasso must keep to them, whatever else is undefined along it.
+    atoms_defined: tuple[Goal[A], ...] = ()
     # Interpreters only. For a property of another module's variables, their values in a state.
     abstraction: Callable[[Any], dict[str, Shown]] | None = None

@@ -216,7 +216,7 @@ class Search:
                         self._tasks.append(SafetyTask(name, phase, safety, lower(safety.system, goals, safety.steps)))
                 except Unsupported as error:
                     self._gaps[name] = str(error)
-            definedness = [goal for goal in claims[name].goals if goal.is_definedness and name in self._errors]
+            definedness = claim.atoms_defined if name in self._errors else ()
             for formula in _temporal_formulas(claim):
                 self._tasks.append(LassoTask(name, partial(self._lassos, formula, definedness)))
 

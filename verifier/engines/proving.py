@@ -124,7 +124,8 @@ class Proving:
             try:
                 return self._attempt()
             except _MetUndefined:
-                self.compiled = self.compiled.past_errors()
+                if self._has_undefined_step:
+                    self.compiled = self.compiled.past_errors()
             except _Overflow as overflow:
                 widenings += 1
                 job.progress("widening the ranges")
@@ -199,7 +200,7 @@ class Proving:
                     self._report(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
 
     def _settle(self, name: str, proofs: list[Proof], temporal: Sequence[Goal[Term]]) -> None:
-        definedness = [goal for goal in self._claims[name].goals if goal.is_definedness and name in self._errors]
+        definedness = self._claims[name].atoms_defined if name in self._errors else ()
         for goal in temporal:
             if not self._is_open(name):
                 return

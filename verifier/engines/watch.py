@@ -57,13 +57,6 @@ class Watch:
                 continue
             self.refute(name, kind, path())
 
-    def is_undefined(self, name: str, kind: GoalKind, state: State, move: Move | None) -> bool:
-        try:
-            all(test(state, move) for test in self.tests[kind].get(name, ()))
-        except EvaluationError:
-            return True
-        return False
-
     def refute(self, name: str, kind: GoalKind, path: Path) -> None:
         if name not in self.withheld or len(path.states) < len(self.withheld[name].trace.states):
             self._fail(name, Replay(self._machine, path).breaks(name, kind))

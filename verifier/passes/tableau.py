@@ -49,7 +49,7 @@ class _AtEveryState(Reader):
         visible = system.visible
         seen = terms.true if sees_invisible else visible
         state_defined, step_defined = (
-            terms.all(goal.test for goal in definedness if goal.kind is kind and not goal.is_about_stuttering)
+            terms.all(goal.test for goal in definedness if goal.kind is kind)
             for kind in (GoalKind.INVARIANT, GoalKind.STEP)
         )
         self.initial, self.inputs = dict(inner.initial), list(inner.inputs)

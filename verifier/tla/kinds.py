@@ -2,7 +2,8 @@
 
 TLC compares two values part by part, in their order: sizes first, then members, or keys and then values. The first
 parts that differ decide, and the values *clash* if those are of different kinds. An untyped model value clashes with
-nothing. An *outline* is a quick way to rule clashes out: a bit for each kind that occurs at each place in a value.
+nothing. On the left of `=`, a record also clashes with any function that has a key other than a string. An *outline* is
+a quick way to rule clashes out: a bit for each kind that occurs at each place in a value.
 """
 
 from __future__ import annotations
@@ -26,6 +27,7 @@ class Step(Enum):
     MEMBER = "member"
     KEY = "key"
     ITEM = "item"  # at any other key
+    HAS_FIELD = "has field"  # whether a key is a string
 
     __hash__ = object.__hash__
 
@@ -69,7 +71,8 @@ class Kinds:
 
     def entry(self, key: Value, item: int) -> int:
         """What a key and the outline of its value add to the outline of a function."""
-        return self.nested(Step.KEY, self.outline(key)) | self.nested(step_at(key), item)
+        of_key = self.bit(type(key) is str, (Step.HAS_FIELD,)) | self.nested(Step.KEY, self.outline(key))
+        return of_key | self.nested(step_at(key), item)
 
     def _outline(self, value: Value) -> int:
         outline = self.bit(sort_of(value))
@@ -106,14 +109,22 @@ class Kinds:
             return [*keys, *map(pairs.__getitem__, keys)]
         return ()
 
-    def _clash(self, a: Value, b: Value) -> tuple[Value, Value] | None:
-        """The parts at which a comparison stops, if it does."""
+    def is_record_against_other(self, a: Value, b: Value) -> bool:
+        """A function that has the fields of one of the model's records is taken for one."""
+        is_record = type(a) is Function and frozenset(a.pairs) in self.order.records
+        return is_record and isinstance(b, tuple | Function) and any(type(key) is not str for key in pairs_of(b))
+
+    def _clash(self, a: Value, b: Value, is_equation: bool = False) -> tuple[Value, Value] | None:
+        """The parts at which a comparison stops, if it does. Inside a set, which value is on the left is not known."""
         if sort_of(a) != sort_of(b):
             return (a, b) if sorts_clash(sort_of(a), sort_of(b)) else None
+        if is_equation and self.is_record_against_other(a, b):
+            return a, b
+        is_equation &= type(a) is not frozenset
         left, right = self._parts(a), self._parts(b)
         if len(left) != len(right):
             return None
-        return next((self.clash(x, y) for x, y in zip(left, right, strict=True) if x != y), None)
+        return next((self.clash(x, y, is_equation) for x, y in zip(left, right, strict=True) if x != y), None)
 
     def rivals(self, values: Iterable[Value]) -> Iterator[tuple[list[Value], list[Value]]]:
         """All clashes among these values, as pairs of groups: each member of one clashes with each of the other."""

@@ -261,6 +261,18 @@ class Subscripted(Expr):
     subscript: Expr
     must_change: bool  # `<<A>>_v` rather than `[A]_v`
 
+    def expanded(self, in_formula: bool = False) -> Expr:
+        """In a temporal formula TLC tests the subscript of `<<A>>_v` first, so `A` may be undefined on stuttering."""
+
+        def build(op: Op, *arguments: Expr) -> Expr:
+            return Builtin(self.location, Level.ACTION, op, arguments)
+
+        unchanged = build(Op.UNCHANGED, self.subscript)
+        if not self.must_change:
+            return build(Op.OR, self.action, unchanged)
+        changed = build(Op.NOT, unchanged)
+        return build(Op.AND, changed, self.action) if in_formula else build(Op.AND, self.action, changed)
+
 
 @dataclass(eq=False, slots=True)
 class Enabled(Expr):

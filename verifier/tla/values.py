@@ -103,10 +103,11 @@ class Order:
 
     TLC orders strings and model values by when it first met them, so each model has an order of its own. `names`
     lists them, and is called when the order is first needed. A string that it lacks comes after those that it has.
+    `records` has the fields of each record that the model writes, since TLC compares those in a way of their own.
     """
 
-    def __init__(self, names: Callable[[], Iterable[str]] = tuple) -> None:
-        self._names = names
+    def __init__(self, names: Callable[[], Iterable[str]] = tuple, records: Iterable[frozenset[str]] = ()) -> None:
+        self._names, self.records = names, frozenset(records)
         # Given the order of the model's text, lists the strings that a run makes. The interpreter supplies it.
         self.rehearse: Callable[[Iterable[str]], Iterable[str]] | None = None
         self.key = lru_cache(maxsize=1 << 16)(self._key)

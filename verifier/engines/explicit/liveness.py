@@ -13,7 +13,7 @@ from verifier.core.properties import Connective, Formula, GoalKind, connect
 from verifier.engines.explicit.automaton import Automaton, GivenAutomaton
 from verifier.engines.explicit.cycles import accepted_run
 from verifier.engines.explicit.graph import Graph
-from verifier.engines.explicit.labels import UNDEFINED, FailedAtom, FairnessLabels, Labels
+from verifier.engines.explicit.labels import FailedAtom, FairnessLabels, Labels
 from verifier.engines.explicit.product import Product, Reading
 from verifier.engines.explicit.shortest import shortest_run
 from verifier.engines.watch import Watch
@@ -94,17 +94,11 @@ class Liveness:
             yield vacuity.NO_FAIR_RUN
 
     def _label(self, name: str, number: int, moves: Sequence[Move]) -> None:
-        state, labels, watch, formulas = self._graph.states[number], self._labels[name], self._watch, self._goals[name]
-        is_in_doubt = name in watch.errors  # until then its other goals have been defined everywhere
-        is_seen = self._graph.visible[number] or any(formula.sees_invisible for formula in formulas)
-        if not is_seen or (is_in_doubt and watch.is_undefined(name, GoalKind.INVARIANT, state, None)):
+        labels = self._labels[name]
+        if self._graph.visible[number] or any(formula.sees_invisible for formula in self._goals[name]):
+            self._note([name], number, labels.add(self._graph.states[number], moves, self._prefixes_refute))
+        else:
             labels.skip(moves)
-            return
-        self._note([name], number, labels.add(state, moves, self._prefixes_refute))
-        if is_in_doubt:
-            for edge, move in zip(self._graph.edges(number), moves, strict=True):
-                if watch.is_undefined(name, GoalKind.STEP, state, move):
-                    labels.of_edge[edge] = UNDEFINED
 
     def _product(self, name: str, formula: Formula[Test]) -> Product:
         labels = self._labels[name]

@@ -85,7 +85,7 @@ class Claims:
                 each.translated(lambda reading: finish(self._reading(reading, system))) for each in self._runs[name]
             )
             return Property(name, tuple(goal for each in runs for goal in _goals_about_runs(name, each, system)))
-        undefined: dict[GoalKind, list[Term]] = {}
+        undefined: dict[GoalKind, list[Term]] = {}  # by the kind of goal that has the atom
         earlier: dict[GoalKind, list[Term]] = {}  # goals of one kind are evaluated in order, until one is undefined
 
         def translated(formula: Formula[p.Expr], kind: GoalKind) -> Formula[Term]:
@@ -107,18 +107,21 @@ class Claims:
                 kind = GoalKind.INVARIANT if is_whole_text else GoalKind.INITIAL
             else:
                 kind = GoalKind.TEMPORAL
-            formula = translated(part, GoalKind.INVARIANT if kind is GoalKind.TEMPORAL else kind)
+            formula = translated(part, kind)
             if kind is not GoalKind.TEMPORAL and formula.atom:
                 earlier.setdefault(kind, []).append(undefined[kind][-1])
                 formula = replace(formula, atom=terms.or_(formula.atom, *earlier[kind]))
             if kind is GoalKind.INVARIANT and formula.atom:
                 formula = replace(formula, atom=terms.implies(visible, formula.atom))
             goals.append(Goal(kind, title, formula, next(part.atoms()).location))
-        for kind, failures in undefined.items():
-            defined = terms.not_(terms.and_(visible, terms.any(failures)))
-            if defined is not terms.true:
-                goals.append(Goal(kind, f"{name} is defined", atom(defined), is_definedness=True))
-        return Property(name, tuple(goals))
+
+        def defined(kind: GoalKind, *of_kinds: GoalKind) -> tuple[Goal[Term], ...]:
+            test = terms.not_(terms.and_(visible, terms.any(f for each in of_kinds for f in undefined.get(each, ()))))
+            return () if test is terms.true else (Goal(kind, f"{name} is defined", atom(test), is_definedness=True),)
+
+        goals += defined(GoalKind.INITIAL, GoalKind.INITIAL)
+        goals += defined(GoalKind.INVARIANT, GoalKind.INVARIANT, GoalKind.TEMPORAL)
+        return Property(name, tuple(goals), atoms_defined=defined(GoalKind.INVARIANT, GoalKind.TEMPORAL))
 
     def _reading(self, reading: Reading, system: System) -> Term:
         terms, layout = system.terms, self._encoding.layout

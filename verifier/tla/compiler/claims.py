@@ -25,6 +25,7 @@ _CONNECTIVES = {
     Op.ALWAYS: Connective.ALWAYS,
     Op.EVENTUALLY: Connective.EVENTUALLY,
 }
+_ALONG_RUNS = (GoalKind.INVARIANT, GoalKind.STEP)
 
 
 class Part(NamedTuple):
@@ -66,35 +67,32 @@ class Claims:
             goals = list(self._state_goals(kind, whole, name, failures))
         else:
             goals = [goal for part in self._conjuncts(whole, name) for goal in self._goals(*part, failures, of_atoms)]
-        stuttering = self._terms.false
+        along_runs: Failures = {}
         if any(goal.kind is GoalKind.TEMPORAL for goal in goals):
-            in_state, in_step, stuttering = self._along_runs(of_atoms, self._assumptions()[1])
-            failures.setdefault(GoalKind.INVARIANT, []).append(in_state)
-            failures.setdefault(GoalKind.STEP, []).append(in_step)
+            assumed = self._assumptions()[1]
+            along_runs = {kind: [*of_atoms.get(kind, ()), *assumed.get(kind, ())] for kind in _ALONG_RUNS}
+            for kind, undefined in self._reached(along_runs).items():
+                failures.setdefault(kind, []).extend(undefined)
 
-        def require_defined(kind: GoalKind, undefined: Term, is_about_stuttering: bool = False) -> None:
-            if undefined is not self._terms.false:
-                defined = atom(self._terms.not_(undefined))
-                goals.append(Goal(kind, f"{name} is defined", defined, whole.expr.location, True, is_about_stuttering))
+        def defined(failures: Failures) -> tuple[Goal[Term], ...]:
+            tests = {kind: self._terms.not_(self._terms.any(undefined)) for kind, undefined in failures.items()}
+            return tuple(
+                Goal(kind, f"{name} is defined", atom(test), whole.expr.location, is_definedness=True)
+                for kind, test in tests.items()
+                if test is not self._terms.true
+            )
 
-        for kind, undefined in failures.items():
-            require_defined(kind, self._terms.any(undefined))
-        require_defined(GoalKind.INVARIANT, stuttering, is_about_stuttering=True)
-        return Property(name, tuple(goals))
+        return Property(name, (*goals, *defined(failures)), atoms_defined=defined(along_runs))
 
-    def _along_runs(self, *of_atoms: Failures) -> tuple[Term, Term, Term]:
-        """Where a run, which stays inside the constraint, meets these failures: in a state, on a step, stuttering."""
+    def _reached(self, of_atoms: Failures) -> Failures:
+        """Where a run, which stays inside the constraint and may stutter anywhere, meets these failures."""
         terms, system = self._terms, self._encoding.system
-        in_state, in_step = (
-            terms.any(failure for failures in of_atoms for failure in failures.get(kind, ()))
-            for kind in (GoalKind.INVARIANT, GoalKind.STEP)
-        )
-        unprimed = Substitution(terms, {after: before for before, after in system.primed.items()})
-        return (
-            terms.and_(system.constraint, in_state),
-            terms.and_(Substitution(terms, system.primed)(system.constraint), in_step),
-            terms.and_(system.constraint, unprimed(in_step)),
-        )
+        in_state, in_step = terms.any(of_atoms[GoalKind.INVARIANT]), terms.any(of_atoms[GoalKind.STEP])
+        stuttering = system.during(None)(in_step)
+        return {
+            GoalKind.INVARIANT: [terms.and_(system.constraint, terms.or_(in_state, stuttering))],
+            GoalKind.STEP: [terms.and_(Substitution(terms, system.primed)(system.constraint), in_step)],
+        }
 
     def assumptions(self) -> Assumptions:
         return self._assumptions()[0]
@@ -147,7 +145,10 @@ class Claims:
         return self._encoding.predicate(world, self._evaluator.truth, part.expr, part.scope)
 
     def _test(self, part: Part, failures: Failures) -> Term:
+        """Of an atom of a temporal formula."""
         is_step = part.level is Level.ACTION
+        if is_step and type((step := self._revealed(part)).expr) is s.Subscripted:
+            part = step.at(step.expr.expanded(in_formula=True))
         holds, failure = self._evaluate(self._encoding.step if is_step else self._encoding.state, part)
         failures.setdefault(GoalKind.STEP if is_step else GoalKind.INVARIANT, []).append(failure)
         return holds

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations
 from operator import or_
 
@@ -112,20 +112,20 @@ class Clashes:
 
     # Two values
 
-    def between(self, a: Sym, b: Sym) -> Term:
+    def between(self, a: Sym, b: Sym, is_equation: bool = False) -> Term:
         algebra, terms = self._algebra, self._terms
         if a is b or not self._kinds.is_mixed(self._outline(a) | self._outline(b)):
             return terms.false
         if type(a) in CONCRETE and type(b) in CONCRETE:
-            parts = self._kinds.clash(a, b)
+            parts = self._kinds.clash(a, b, is_equation)
             return terms.boolean(parts is not None and _is_error(*map(sort_of, parts)))
         found = []
         for sort, (held, x) in self._by_sort(a).items():
             for other, (other_held, y) in self._by_sort(b).items():
                 both = terms.and_(held, other_held)
                 if sort is other and sort in (frozenset, Function):
-                    inside = algebra.under(both, self._sets if sort is frozenset else self._functions, x, y)
-                    found.append(terms.and_(both, inside or terms.false))
+                    compare = self._sets if sort is frozenset else partial(self._functions, is_equation=is_equation)
+                    found.append(terms.and_(both, algebra.under(both, compare, x, y) or terms.false))
                 elif both is not terms.false and _is_error(sort, other):
                     found.append(both)
         return terms.any(found)
@@ -157,15 +157,19 @@ class Clashes:
         """It records no failure, as the operator in hand does that."""
         return self._algebra.isolated(self._algebra.contains, values, element)[0] or self._terms.false
 
-    def _functions(self, a: Sym, b: Sym) -> Term:
+    def _functions(self, a: Sym, b: Sym, is_equation: bool) -> Term:
         algebra, terms = self._algebra, self._terms
         left, right = algebra.table(a), algebra.table(b)
         domains = [function_operators.domain(algebra, side) for side in (a, b)]
         found, same_so_far = [self._sets(*domains)], algebra.equal(*domains)
+        if is_equation:
+            records = sorted((fields for fields in algebra.order.records if fields <= left.keys()), key=sorted)
+            has_other_key = terms.any(present for key, (present, _) in right.items() if type(key) is not str)
+            found += [terms.and_(has_other_key, algebra.equal(domains[0], fields)) for fields in records]
         for key in algebra.order.ordered(left.keys() & right.keys()):
             (present, x), (_, y) = left[key], right[key]
             reached = terms.and_(same_so_far, present)
-            found.append(terms.and_(reached, algebra.under(reached, self.between, x, y) or terms.false))
+            found.append(terms.and_(reached, algebra.under(reached, self.between, x, y, is_equation) or terms.false))
             same_so_far = terms.and_(same_so_far, terms.implies(present, algebra.equal_if(reached, x, y)))
         return terms.any(found)
 

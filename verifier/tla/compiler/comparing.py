@@ -38,7 +38,7 @@ class Comparing:
         self._algebra.require(self._algebra.terms.not_(clash))
 
     def _equal(self, a: Sym, b: Sym) -> Term:
-        self._forbid(self._clashes.between(a, b))
+        self._forbid(self._clashes.between(a, b, is_equation=True))
         return self._algebra.equal(a, b)
 
     def contains(self, values: Sym, element: Sym) -> Term:

@@ -52,6 +52,7 @@ class Resolver:
         self._declare = declare
         self.names = Names(self.expr, self._built_in)
         self.strings: set[str] = set()
+        self.records: set[frozenset[str]] = set()  # the fields of each
         self._depth = 0
 
     def expr(self, node: Node | Operation, scope: Scope) -> Expr:
@@ -116,6 +117,7 @@ class Resolver:
                 names = [self._string(spelling(name), scope) for name in children[::2]]
                 if len(set(names)) < len(names):
                     raise InputError("this record has two fields of the same name", at)
+                self.records.add(frozenset(names))
                 values = self._all(children[1::2], scope)
                 return s.Record(at, UNKNOWN, tuple(zip(names, values, strict=True)), kind == "set_of_records")
             case "except":

@@ -39,7 +39,7 @@ class _Module:
 
 
 def order_of(root: Root, configuration: Configuration, defines: Mapping[str, str]) -> Order:
-    return Order(partial(_names, root, configuration, defines))
+    return Order(partial(_names, root, configuration, defines), root.modules.resolver.records)
 
 
 def _names(root: Root, configuration: Configuration, defines: Mapping[str, str]) -> Iterator[str]:

@@ -38,16 +38,6 @@ def arms_of(expr: Expr) -> tuple[list[tuple[Expr, Expr]], Expr | None]:
     return arms, expr
 
 
-def expanded(expr: ast.Subscripted) -> Expr:
-    def build(op: Op, *arguments: Expr) -> Expr:
-        return ast.Builtin(expr.location, Level.ACTION, op, arguments)
-
-    unchanged = build(Op.UNCHANGED, expr.subscript)
-    if expr.must_change:
-        return build(Op.AND, expr.action, build(Op.NOT, unchanged))
-    return build(Op.OR, expr.action, unchanged)
-
-
 def enabled(translator: Translator, expr: ast.Enabled, scope: Scope) -> Code:
     out = translator.out
     state = out.store(out.call(search.Freed, out.refer(expr.frees)))
@@ -123,7 +113,7 @@ class Actions:
                 self.solve(expr.action, scope)
                 self._require_change(expr.subscript, scope)
             case ast.Subscripted():
-                return self.solve(expanded(expr), scope)
+                return self.solve(expr.expanded(), scope)
             case ast.Quantified(binder=Binder.EXISTS) if (
                 may_assign and self.assigns is Level.ACTION and not out.is_deep
             ):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.model import Test
@@ -39,6 +40,7 @@ class Claims:
         # Every instance of a quantified formula gets the same scopes, so that its atoms are translated once.
         self._unfolded: dict[tuple[Expr, Scope], tuple[Expr, Scope] | None] = {}
         self._bound: dict[tuple[Expr, Scope], tuple[Scope, tuple[str, ...]]] = {}
+        self._expanded = cache(partial(ast.Subscripted.expanded, in_formula=True))
 
     def goals(self, expr: Expr, text: str, is_property: bool) -> Iterator[Goal[Test]]:
         whole = Closed(expr)
@@ -77,10 +79,13 @@ class Claims:
         return self._calls.level(closed.expr, closed.scope)
 
     def _goal(self, kind: GoalKind, name: str, closed: Closed) -> Goal[Test]:
-        return Goal(kind, name, self._atom(closed), closed.expr.location)
+        return Goal(kind, name, atom(self._evaluator.test(closed), text_of(closed.expr)), closed.expr.location)
 
-    def _atom(self, closed: Closed) -> Formula[Test]:
-        return atom(self._evaluator.test(closed), text_of(closed.expr))
+    def _test(self, closed: Closed) -> Test:
+        """Of an atom of a temporal formula."""
+        if self._level(closed) is Level.ACTION and isinstance((step := self._revealed(closed)).expr, ast.Subscripted):
+            closed = _part(step, self._expanded(step.expr))
+        return self._evaluator.test(closed)
 
     def _state_goals(self, kind: GoalKind, closed: Closed, name: str) -> Iterator[Goal[Test]]:
         return (self._goal(kind, *conjunct) for conjunct in self._conjuncts(closed, name))
@@ -146,12 +151,12 @@ class Claims:
         name = text_of(expr)
         if closed.values:
             name += f" for {', '.join(map(format_value, closed.values))}"
-        enabled, taken = (self._evaluator.test(_part(closed, part)) for part in (expr.enabled, expr.taken))
+        enabled, taken = (self._test(_part(closed, part)) for part in (expr.enabled, expr.taken))
         return Fairness(name, expr.strong, enabled, taken)
 
     def _formula(self, closed: Closed) -> Formula[Test]:
         if self._level(closed) < Level.TEMPORAL:
-            return self._atom(closed)
+            return atom(self._test(closed), text_of(closed.expr))
         closed = self._revealed(closed)
         expr = closed.expr
         match expr:

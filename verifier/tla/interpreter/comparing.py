@@ -55,14 +55,14 @@ class Strict(Loose):
     def unequal(self, a: Value, b: Value) -> bool:
         if type(a) is ModelValue and a.is_plain:
             return False
-        if self._may_clash(a, b) and self._kinds.clash(a, b):
+        if self._may_clash(a, b) and self._kinds.clash(a, b, True):
             self._stop(a, b)
         return False
 
     def _may_clash(self, a: Value, b: Value) -> bool:
         if isinstance(a, tuple | Function) and isinstance(b, tuple | Function):
             if len(a.pairs if isinstance(a, Function) else a) != len(b.pairs if isinstance(b, Function) else b):
-                return False
+                return self._kinds.is_record_against_other(a, b)
             if type(a) is tuple and type(b) is tuple:
                 return next((self._may_clash(x, y) for x, y in zip(a, b, strict=True) if x != y), False)
         elif type(a) is frozenset and type(b) is frozenset and len(a) != len(b):
@@ -105,7 +105,7 @@ class Strict(Loose):
         return members
 
     def _stop(self, a: Value, b: Value) -> NoReturn:
-        x, y = self._kinds.clash(a, b) or (a, b)
+        x, y = self._kinds.clash(a, b) or self._kinds.clash(a, b, True) or (a, b)
         if type(x) is ModelValue and type(y) is ModelValue and x.avoids is not None:
             raise incomparable(x, y)
         why = f"{abbreviated(x, 40)} is {_noun(x)} and {abbreviated(y, 40)} is {_noun(y)}"

@@ -159,7 +159,7 @@ class Translator:
             case ast.Mapped():
                 return self._mapped(expr, scope)
             case ast.Subscripted():
-                return self.translate(actions.expanded(expr), scope)
+                return self.translate(expr.expanded(), scope)
             case ast.Enabled():
                 return actions.enabled(self, expr, scope)
             case ast.OpenConstant():
