@@ -16,7 +16,7 @@ from campaign.promela_statements import Feature, Statements
 
 FORMULAS = (
     *("[] P", "[] (P || Q)", "!<> P", "<> P", "[] <> P", "<> [] P"),
-    *("[] (P -> <> Q)", "P U Q", "[] (P -> [] Q)", "P V Q", "([] P) && ([] Q)"),
+    *("[] (P -> <> Q)", "P U Q", "[] (P -> [] Q)", "P V Q", "([] P) && ([] Q)", "([] Q) && (<> [] P)"),
 )
 NEXT_FORMULAS = ("[] (P -> X Q)", "X X P")  # SPIN is built without this operator
 CLAIMS = (

@@ -178,6 +178,7 @@ class Statements:
         if (watchers := self.watchers()) and self.one_in(2):
             return f"({self.pick('', '!')}({self.pick(*watchers)}))"
         subjects = ["u", "u", "f", "f", "t" if self.in_process else "u", "a[1]", *self.given(Feature.ARITHMETIC, "w")]
+        subjects += () if self.in_process else self.given(Feature.UNDEFINED, "a[u]", "a[u]", "a[u - 1]")
         subject = self.pick(*subjects, "len(c)" if self.capacity else "u")
         return f"({subject} {self.pick('!=', '==', '==', '<=', '>=', '<')} {self.pick(1, 1, 0, 2)})"
 
