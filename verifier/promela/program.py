@@ -276,6 +276,7 @@ class Program:
     initial_processes: tuple[Proctype, ...]  # by pid
     ltl: Mapping[str, Formula[Expr]]  # an atom is a largest part with no temporal operator
     never: Proctype | None
+    has_rendezvous: bool
     notes: tuple[str, ...]
     # Resolves an LTL formula or a plain expression (one atom) over the globals, with the model's macros.
     formula: Callable[[str], Formula[Expr]]

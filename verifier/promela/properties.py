@@ -95,12 +95,8 @@ def _may_accept_in_passing(program: p.Program) -> bool:
     if any(each.hold is not p.Hold.NOTHING and each.target in accepting for each in transitions_of(program)):
         return True
     receives = (each for node in accepting for each in node.transitions if isinstance(each.statement, p.Receive))
-    has_rendezvous = any(
-        isinstance(step, p.NewChannel) and not step.type.capacity
-        for setup in (program.setup, *(proctype.setup for proctype in program.proctypes))
-        for step in setup
-    )
-    return has_rendezvous and any(receives) and any(each.hold is p.Hold.ATOMIC for each in transitions_of(program))
+    has_atomic = any(each.hold is p.Hold.ATOMIC for each in transitions_of(program))
+    return program.has_rendezvous and has_atomic and any(receives)
 
 
 def _accepting_within_atomics(claim: Formula[Reading]) -> Formula[Reading]:

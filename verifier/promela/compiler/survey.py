@@ -88,7 +88,7 @@ class Survey:
         kinds = {type(part) for part in found}
         self.predefined = {part.name for part in found if isinstance(part, p.Predefined)}
         self.read_remotely = {part.place.variable for part in found if isinstance(part, p.RemoteVariable)}
-        self.has_rendezvous = any(isinstance(part, p.NewChannel) and not part.type.capacity for part in found)
+        self.has_rendezvous = program.has_rendezvous
         # Whether anything can tell where another process is, or which one moved.
         self.watches_control = bool(
             kinds & {p.RemoteLabel, p.RemoteVariable, p.ProcessQuery} or self.predefined & {"_last", "np_"}

@@ -70,6 +70,7 @@ def load_program(
         initial_processes=tuple(units.initial_processes),
         ltl=units.ltl,
         never=units.never,
+        has_rendezvous=model.has_rendezvous,
         notes=tuple(dict.fromkeys(model.notes)),
         formula=partial(_read_formula, units, preprocessor.macros),
     )

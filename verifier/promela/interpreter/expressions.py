@@ -120,7 +120,7 @@ class Expressions:
         found = (
             self.position(queue, source) if source.anywhere else self.matches(f"{queue}[0]", source.patterns, location)
         )
-        if self._layout.has_rendezvous and (isinstance(source, p.Poll) or source.keeps):
+        if self._layout.program.has_rendezvous and (isinstance(source, p.Poll) or source.keeps):
             refusal = f"fail('a rendezvous channel cannot be polled', {self._names.name(location)})"
             channel = f"{n} if capacities[ks[{channel}]] else {refusal}"
         return f"(({queue} := qs[{channel}]) and {found})"

@@ -44,7 +44,7 @@ class Guards:
         for transition in wanted:
             flag = flags[transition]
             step = self._names.name((self._effect(proctype, transition), (transition,)))
-            if self._layout.has_rendezvous and isinstance(transition.statement, p.Send):
+            if self._layout.program.has_rendezvous and isinstance(transition.statement, p.Send):
                 lines.append(f"if {flag}: steps += [{step}] if {flag} is True else {flag}")
             else:
                 lines.append(f"if {flag}: steps.append({step})")
@@ -80,7 +80,7 @@ class Guards:
                 return self._expressions.has_message(statement)
             case p.Send():
                 channel, n = self._expressions.channel(statement.channel)
-                if not self._layout.has_rendezvous:
+                if not self._layout.program.has_rendezvous:
                     return f"len(qs[{channel}]) < capacities[ks[{n}]]"
                 offer = (
                     f"handshakes(s, pid, t, {self._names.name(transition)}, {n}, {self._effects.message(statement, n)})"

@@ -90,7 +90,6 @@ class Layout:
         self.point_of = {node: point for point, (_, node) in enumerate(self.points)}
         setups = [program.setup, *(proctype.setup for proctype in program.proctypes)]
         self.channel_types = list(dict.fromkeys(new.type for setup in setups for new in new_channels(setup)))
-        self.has_rendezvous = any(kind.capacity == 0 for kind in self.channel_types)
 
     def points_of(self, proctype: Proctype) -> frozenset[int]:
         return frozenset(self.point_of[node] for node in proctype.nodes)
