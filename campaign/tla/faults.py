@@ -88,6 +88,12 @@ FAULTS = (
         "pass",
     ),
     Fault(
+        "the compiler compares a record with any function",
+        "tla/compiler/comparing.py",
+        "between(a, b, is_equation=True)",
+        "between(a, b)",
+    ),
+    Fault(
         "the compiler orders strings against the interpreter",
         "tla/compiler/ordering.py",
         "sort_key(a) < sort_key(b)",

@@ -98,6 +98,10 @@ class Kinds:
             sorts.setdefault(place, []).append(sort)
         return any(sorts_clash(*pair) for found in sorts.values() for pair in combinations(found, 2))
 
+    def mixes_fields_and_keys(self, outline: int) -> bool:
+        places = self._places(outline)
+        return any((place, False) in places for place, sort in places if sort is True)
+
     # Exact answers
 
     def _parts(self, value: Value) -> Sequence[Value]:
@@ -115,12 +119,11 @@ class Kinds:
         return is_record and isinstance(b, tuple | Function) and any(type(key) is not str for key in pairs_of(b))
 
     def _clash(self, a: Value, b: Value, is_equation: bool = False) -> tuple[Value, Value] | None:
-        """The parts at which a comparison stops, if it does. Inside a set, which value is on the left is not known."""
+        """The parts at which a comparison stops, if it does."""
         if sort_of(a) != sort_of(b):
             return (a, b) if sorts_clash(sort_of(a), sort_of(b)) else None
         if is_equation and self.is_record_against_other(a, b):
             return a, b
-        is_equation &= type(a) is not frozenset
         left, right = self._parts(a), self._parts(b)
         if len(left) != len(right):
             return None

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
-from functools import partial, reduce
-from itertools import combinations
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import accumulate, combinations, product
 from operator import or_
 
 from verifier.core.terms import Term
@@ -20,7 +20,7 @@ from verifier.tla.compiler.lazy_sets import (
     Strings,
     is_listed,
 )
-from verifier.tla.compiler.ordering import where_least
+from verifier.tla.compiler.ordering import precedes, where_least
 from verifier.tla.compiler.symbolic import (
     CONCRETE,
     Guarded,
@@ -117,16 +117,20 @@ class Clashes:
         if a is b or not self._kinds.is_mixed(self._outline(a) | self._outline(b)):
             return terms.false
         if type(a) in CONCRETE and type(b) in CONCRETE:
-            parts = self._kinds.clash(a, b, is_equation)
-            return terms.boolean(parts is not None and _is_error(*map(sort_of, parts)))
+            if parts := self._kinds.clash(a, b, is_equation):
+                _refuse_unrelated(*map(sort_of, parts))
+            return terms.boolean(parts is not None)
         found = []
         for sort, (held, x) in self._by_sort(a).items():
             for other, (other_held, y) in self._by_sort(b).items():
                 both = terms.and_(held, other_held)
                 if sort is other and sort in (frozenset, Function):
-                    compare = self._sets if sort is frozenset else partial(self._functions, is_equation=is_equation)
-                    found.append(terms.and_(both, algebra.under(both, compare, x, y) or terms.false))
-                elif both is not terms.false and _is_error(sort, other):
+                    inside = algebra.under(
+                        both, self._sets if sort is frozenset else self._functions, x, y, is_equation
+                    )
+                    found.append(terms.and_(both, inside or terms.false))
+                elif both is not terms.false and sorts_clash(sort, other):
+                    _refuse_unrelated(sort, other)
                     found.append(both)
         return terms.any(found)
 
@@ -137,21 +141,38 @@ class Clashes:
             alike.setdefault(_SORTS.get(kind) or sort_of(option[1]), []).append(option)
         return {sort: (self._terms.any(held for held, _ in found), found[0][1]) for sort, found in alike.items()}
 
-    def _sets(self, a: Sym, b: Sym) -> Term:
-        """Sets of one size are told apart by the least member that each has alone."""
+    def _sets(self, a: Sym, b: Sym, is_equation: bool = False) -> Term:
+        """Sets of one size are told apart by the first members at which they differ."""
         algebra, terms = self._algebra, self._terms
         if not self.may_clash(a, b):
             return terms.false
         a, b = algebra.settle(a), algebra.settle(b)
-        clash = self._across(self._least_outside(a, b), self._least_outside(b, a))
+        first, other_first = self._first_differing(a, b)
+        if is_equation and self._kinds.mixes_fields_and_keys(self._outline(a) | self._outline(b)):
+            clash = self._pairwise(product(first, other_first), is_equation)
+        else:
+            clash = self._across(first, other_first)
         if clash is terms.false:
             return clash
         return terms.and_(clash, algebra.equal(*(set_operators.cardinality(algebra, side) for side in (a, b))))
 
-    def _least_outside(self, values: Sym, others: Sym) -> list[Guarded]:
-        terms, members = self._terms, self._algebra.members(values)
-        outside = [(terms.and_(held, terms.not_(self._has(others, m))), m) for held, m in members]
-        return list(zip(where_least(self._algebra, outside), (member for _, member in members), strict=True))
+    def _first_differing(self, a: Sym, b: Sym) -> Iterator[list[Guarded]]:
+        """For each set, its least member after those with which both begin."""
+        algebra, terms = self._algebra, self._terms
+        sides = [(algebra.members(a), b), (algebra.members(b), a)]
+        alone = [(terms.and_(held, terms.not_(self._has(other, m))), m) for side, other in sides for held, m in side]
+        loose = [entry for entry in alone if type(entry[1]) not in CONCRETE]
+        known = sorted((entry for entry in alone if type(entry[1]) in CONCRETE), key=lambda e: algebra.order.key(e[1]))
+        by_then = dict(zip((m for _, m in known), accumulate((held for held, _ in known), terms.or_), strict=True))
+
+        def have_differed(member: Sym) -> Term:
+            earlier, rivals = (by_then[member], loose) if type(member) in CONCRETE else (terms.false, alone)
+            at_or_after = (terms.and_(held, terms.not_(precedes(algebra, member, m))) for held, m in rivals)
+            return terms.or_(earlier, *at_or_after)
+
+        for side, _ in sides:
+            rest = [(terms.and_(held, have_differed(member)), member) for held, member in side]
+            yield list(zip(where_least(algebra, rest), (member for _, member in side), strict=True))
 
     def _has(self, values: Sym, element: Sym) -> Term:
         """It records no failure, as the operator in hand does that."""
@@ -161,7 +182,7 @@ class Clashes:
         algebra, terms = self._algebra, self._terms
         left, right = algebra.table(a), algebra.table(b)
         domains = [function_operators.domain(algebra, side) for side in (a, b)]
-        found, same_so_far = [self._sets(*domains)], algebra.equal(*domains)
+        found, same_so_far = [self._sets(domains[0], domains[1], is_equation)], algebra.equal(*domains)
         if is_equation:
             records = sorted((fields for fields in algebra.order.records if fields <= left.keys()), key=sorted)
             has_other_key = terms.any(present for key, (present, _) in right.items() if type(key) is not str)
@@ -193,7 +214,7 @@ class Clashes:
         return [entry for entry in members if not isinstance(entry[1], LazySet) or is_listed(entry[1])]
 
     def _across(self, left: Sequence[Guarded], right: Sequence[Guarded]) -> Term:
-        algebra, terms = self._algebra, self._terms
+        terms = self._terms
         one, other = (
             {m: held for held, m in side if type(m) in CONCRETE and held is not terms.false} for side in (left, right)
         )
@@ -205,12 +226,16 @@ class Clashes:
                 )
                 if both is not terms.false and self.between(first[0], second[0]) is terms.true:
                     found.append(both)
-        pairs = combinations(left, 2) if left is right else ((x, y) for x in left for y in right)
+        pairs = combinations(left, 2) if left is right else product(left, right)
         if len(one) < len(left) or len(other) < len(right):
-            for (held, x), (other_held, y) in pairs:
-                if type(x) not in CONCRETE or type(y) not in CONCRETE:
-                    both = terms.and_(held, other_held)
-                    found.append(terms.and_(both, algebra.under(both, self.between, x, y) or terms.false))
+            found.append(self._pairwise(pair for pair in pairs if any(type(m) not in CONCRETE for _, m in pair)))
+        return terms.any(found)
+
+    def _pairwise(self, pairs: Iterable[tuple[Guarded, Guarded]], is_equation: bool = False) -> Term:
+        terms, found = self._terms, []
+        for (held, x), (other_held, y) in pairs:
+            both = terms.and_(held, other_held)
+            found.append(terms.and_(both, self._algebra.under(both, self.between, x, y, is_equation) or terms.false))
         return terms.any(found)
 
     # Membership
@@ -254,7 +279,7 @@ class Clashes:
         if values.key_type:
             by_keys = terms.any(present for key, (present, _) in table.items() if type(key) is not values.key_type)
         else:
-            by_keys = self._sets(*domains)
+            by_keys = self._sets(domains[0], domains[1], is_equation=True)
         items = [(*table[key], ranges[key][1]) for key in algebra.order.ordered(table.keys() & ranges.keys())]
         return terms.or_(by_keys, terms.and_(algebra.equal(*domains), self._in_turn(items)))
 
@@ -291,10 +316,7 @@ def _union(outlines: Iterable[int]) -> int:
     return reduce(or_, outlines, 0)
 
 
-def _is_error(sort: Hashable, other: Hashable) -> bool:
+def _refuse_unrelated(sort: Hashable, other: Hashable) -> None:
     """Two unbounded CHOOSEs that may be equal are no error, but are beyond us."""
-    if not sorts_clash(sort, other):
-        return False
     if type(sort) is ModelValue and type(other) is ModelValue:
         raise incomparable(sort, other)
-    return True
