@@ -60,4 +60,6 @@ def undefined(random: Random, for_tlc: bool = False) -> Sample:
     definitions["Prop"] = pick(FORMULAS if for_tlc else FORMULAS + BEYOND_TLC * 2)
     if random.random() < 0.3:
         definitions["Inside"] = f"x # {pick(VALUES[1:])}"
+    elif random.random() < 0.15:  # only the step that leaves the constraint is undefined
+        definitions |= {"Inside": "x # 1", "T": _partial(random, "x' = 1"), "Prop": pick(("[]<><<T>>_x", "<>[][T]_x"))}
     return sample(("x", "y"), definitions, deadlock=False)
