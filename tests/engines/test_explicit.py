@@ -90,3 +90,8 @@ def test_components_need_no_recursion():
     size = 100_000
     found = components(range(size + 1), lambda node: [(node + 1) % size])
     assert sorted(map(len, found)) == [1, size]
+
+
+def test_the_shortest_failure_may_be_an_undefined_step_met_after_a_failed_assertion(write_pml):
+    model = write_pml("byte i, a[2]; active proctype P() { if :: i = 1; assert(false) :: i = 2; a[i] = 1 fi }")
+    assert len(search(model, "assertions", shortest=True).results["assertions"].trace.states) == 2

@@ -53,6 +53,9 @@ class _Search:
         reports = (partial(self._report, report) for report in (job.report, job.report_undefined))
         self._watch = Watch(self._machine, job.names, ENGINE, *reports)
         self._liveness = Liveness(self._machine, self._graph, self._watch, self._pause, job.shortest)
+        # The trace to an undefined step leaves that step out, so it is shorter than another failure from its layer.
+        self._waiting = [name for name, claim in self._watch.open.items() if job.shortest and claim.errors_violate]
+        self._watch.patient.update(self._waiting)
 
     def run(self) -> None:
         try:
@@ -93,6 +96,9 @@ class _Search:
             self._pause()
             if number == next_layer:
                 depth, next_layer = depth + 1, len(states)
+                for name in self._waiting:
+                    if name in self._watch.open and name in self._watch.withheld:
+                        self._watch.settle(name)
                 if self._liveness.is_due(depth):
                     self._liveness.refute(depth)
             self._expand(number, state)

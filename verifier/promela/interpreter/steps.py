@@ -133,7 +133,7 @@ class Stepper:
     def handshakes(
         self, state: State, sender: int, timeout: int, send: p.Transition, channel: int, message: Values
     ) -> list[Step]:
-        if send.hold is p.Hold.D_STEP or state[HOLDER] < 0:
+        if send.hold is p.Hold.D_STEP or (state[HOLDER] < 0 and holder_of(state) == sender + 1):
             raise EvaluationError("a d_step cannot send on a rendezvous channel", send.location)
         timeout = timeout and int(self._layout.runs_claim(state))
         return [
