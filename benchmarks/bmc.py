@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from runner import ROOT, VERIFY, Measurement, in_sequence, machine, measure, peer, publish, table
+from runner import ROOT, VERIFY, Measurement, in_sequence, machine, measure, peer, publish, report_targets, table
 
 PROPERTY = "client_Aborted_P0_involved"
 FEW, MANY = 3, 8
@@ -67,10 +67,9 @@ def main() -> int:
         for tool, participants, measured in [("SPIN", FEW, spin), ("verify", FEW, few), ("verify", MANY, many)]:
             runs.append((case.name, tool, str(participants), *measured.cells))
         targets += [
-            (case.name, "Times faster than SPIN", f"{speedup:.1f}", "over 1", speedup > 1),
+            (f"{case.name}: times faster than SPIN", f"{speedup:.1f}", "over 1", speedup > 1),
             (
-                case.name,
-                f"Time at {MANY} over time at {FEW}",
+                f"{case.name}: time at {MANY} over time at {FEW}",
                 f"{growth:.1f}",
                 f"at most {MOST_GROWTH}",
                 growth <= MOST_GROWTH,
@@ -80,10 +79,6 @@ def main() -> int:
     text = "\n\n".join(
         [
             table(["model", "tool", "participants", "wall time", "peak memory"], runs),
-            table(
-                ["model", "figure", "measured", "target", "met"],
-                [(*row, "yes" if met else "no") for *row, met in targets],
-            ),
             f"Measured with {machine()}, Z3 {version('z3-solver')}, PySAT {version('python-sat')} and "
             f"SPIN {spin_version}. Times are medians of {options.runs} runs.",
         ]
@@ -91,7 +86,7 @@ def main() -> int:
     print(text)
     if not options.dry_run:
         publish("bmc", text)
-    return 0 if all(met for *_, met in targets) else 1
+    return report_targets(targets)
 
 
 if __name__ == "__main__":

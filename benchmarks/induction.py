@@ -9,7 +9,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from runner import ROOT, VERIFY, Measurement, machine, measure, peer, publish, table
+from runner import ROOT, VERIFY, Measurement, machine, measure, peer, publish, report_targets, table
 
 LEAST_SPEEDUP = 30
 MOST_GROWTH = 10
@@ -68,7 +68,6 @@ def main() -> int:
     text = "\n\n".join(
         [
             table(["tool", "N", "wall time", "peak memory"], runs),
-            table(["figure", "measured", "target", "met"], [(*row, "yes" if met else "no") for *row, met in targets]),
             f"Measured with {machine()} and Z3 {version('z3-solver')}. "
             f"Times of TLC and at N={huge} are single runs; the others are medians of {options.runs}.",
         ]
@@ -76,7 +75,7 @@ def main() -> int:
     print(text)
     if not options.dry_run:
         publish("induction", text)
-    return 0 if all(met for *_, met in targets) else 1
+    return report_targets(targets)
 
 
 if __name__ == "__main__":

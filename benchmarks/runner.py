@@ -21,9 +21,11 @@ from statistics import median
 import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE = ROOT / "docs" / "benchmarks.md"
+PAGE = ROOT / "docs" / "internals" / "benchmarks.md"
 VERIFY = (str(Path(sys.executable).with_name("verify")),)
 SAMPLE_SECONDS = 0.05
+
+Target = tuple[str, str, str, bool]  # the figure, its value, the target, and whether it is met
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,12 @@ def machine() -> str:
     memory = psutil.virtual_memory().total / 2**30
     system = f"{platform.system()} on {platform.machine()}"
     return f"{os.cpu_count()} cores, {memory:.0f} GiB, {system}, Python {platform.python_version()}"
+
+
+def report_targets(targets: Sequence[Target]) -> int:
+    """Prints them, and returns the exit code."""
+    print(table(["figure", "measured", "target", "met"], [(*row, "yes" if met else "no") for *row, met in targets]))
+    return 0 if all(met for *_, met in targets) else 1
 
 
 def published(section: str) -> str:

@@ -117,8 +117,8 @@ def compare(tool: str, verdicts: Mapping[str, str], case: Case) -> None:
         sys.exit(f"{case['id']}: {tool} says {wrong}, but the recorded verdicts are {case['expect']}")
 
 
-def targets(rows: Mapping[str, Row]) -> Iterator[tuple[str, str, str, bool]]:
-    """Each target whose cases were measured: the figure, its value, the target, and whether it is met."""
+def targets(rows: Mapping[str, Row]) -> Iterator[runner.Target]:
+    """Each target whose cases were measured."""
     for names, least in LEAST_SPEEDUPS.items():
         if rows.keys() >= set(names):
             ratio, text = speedup([rows[name] for name in names])
@@ -142,10 +142,8 @@ def published_rows() -> dict[str, Row]:
 
 
 def page(cases: Mapping[str, Case], rows: Mapping[str, Row]) -> str:
-    goals = [(*cells, "yes" if met else "no") for *cells, met in targets(rows)]
     parts = [
         runner.table(HEADING, [(name, *rows[name].cells()) for name in cases if name in rows]),
-        runner.table(["figure", "measured", "target", "met"], goals),
         f"Measured with {runner.machine()}, OxiDD {version('oxidd')} and PySAT {version('python-sat')}.",
     ]
     if missing := [name for name in cases if name not in rows]:
@@ -178,7 +176,7 @@ def main() -> int:
         if not options.dry_run:  # after each case, so that an interrupted run keeps what it measured
             runner.publish("speed", page(cases, rows))
     print(page(cases, rows))
-    return 0 if all(met for *_, met in targets(rows)) else 1
+    return runner.report_targets(list(targets(rows)))
 
 
 if __name__ == "__main__":

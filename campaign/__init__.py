@@ -1,1 +1,1 @@
-"""Differential testing on generated models. It is not part of the wheel; docs/testing.md has the commands."""
+"""Differential testing on generated models. It is not in the wheel; docs/internals/testing.md has the commands."""

@@ -17,7 +17,6 @@ from verifier.cli.commands import app
 ROOT = Path(__file__).resolve().parents[1]
 README = ROOT / "README.md"
 DOCS = ROOT / "docs"
-TOPICS = sorted(DOCS.glob("*.md"))
 
 
 def blocks(page, language):
@@ -119,11 +118,15 @@ def test_the_python_reference_has_every_function_with_its_parameters():
             assert documented.get(name) == list(inspect.signature(function).parameters), name
 
 
-def test_the_readme_lists_every_page():
-    assert [page.name for page in TOPICS if f"](docs/{page.name}) |" not in README.read_text()] == []
+@pytest.mark.parametrize(("index", "folder"), [(README, DOCS), (DOCS / "internals/README.md", DOCS / "internals")])
+def test_each_page_is_listed(index, folder):
+    links = [page.relative_to(index.parent).as_posix() for page in folder.glob("*.md") if page != index]
+    assert [link for link in links if f"]({link}) |" not in index.read_text()] == []
 
 
-@pytest.mark.parametrize("page", [README, ROOT / "CHANGELOG.md", *TOPICS], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [README, ROOT / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))], ids=lambda page: page.name
+)
 def test_links_lead_to_a_file_and_a_heading(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):

@@ -1,4 +1,4 @@
-"""A report's certificates as files: one for each obligation, and an index. See docs/certificates.md."""
+"""A report's certificates as files: one for each obligation, and an index. See docs/internals/formats.md."""
 
 from __future__ import annotations
 
