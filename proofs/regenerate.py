@@ -1,6 +1,7 @@
 """Writes the reports and certificates in this folder: `python proofs/regenerate.py`.
 
-With `--check` it writes nothing here, and fails if they are stale or if cvc5 does not prove them.
+With `--check` it writes nothing here, and fails if they are stale or if cvc5 does not prove them. The carousel's
+certificates are too long to read, so only that check writes them.
 """
 
 import argparse
@@ -31,7 +32,11 @@ def reports() -> Iterator[tuple[str, Report]]:
     yield "ewd840-induction", api.induct(ring, defaults.invariant, defaults.goals, certify=True)
     yield "ewd840-every-n", api.induct(api.load("ewd840", n="all"), defaults.invariant, defaults.goals, certify=True)
     yield "ewd840-refinement", api.refine(ring, defaults.target, defaults.invariant, engine="bdd", certify=True)
-    yield "carousel", api.check(api.load("carousel", n=2), engine="bdd", certify=True)
+    yield "carousel", carousel(certify=False)
+
+
+def carousel(certify: bool) -> Report:
+    return api.check(api.load("carousel", n=2), engine="bdd", certify=certify)
 
 
 def write(root: Path) -> list[str]:
@@ -53,11 +58,13 @@ def contents(folder: Path) -> dict[str, object]:
 
 def faults() -> Iterator[str]:
     with TemporaryDirectory() as fresh:
-        for name in write(Path(fresh)):
+        for name in (names := write(Path(fresh))):
             saved, expected = contents(HERE / name), contents(Path(fresh, name))
             if stale := sorted(file for file in saved | expected if saved.get(file) != expected.get(file)):
                 yield f"proofs/{name} is stale ({', '.join(stale)}): run python proofs/regenerate.py"
-            elif (recheck := api.recheck(HERE / name)).exit_code or recheck.warnings:
+        save_report(carousel(certify=True), unkept := Path(fresh, "certified"))
+        for folder in (*(HERE / name for name in names if name != "carousel"), unkept):
+            if (recheck := api.recheck(folder)).exit_code or recheck.warnings:
                 yield recheck_text(recheck)
 
 
