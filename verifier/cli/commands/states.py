@@ -14,7 +14,9 @@ from verifier.solvers.solver import Exhausted
 
 def states(
     shared: Shared,
-    engine: Annotated[str, Option(metavar="E", help="`bdd` or `explicit`. Default: both.")] = api.EngineName.AUTO.value,
+    engine: Annotated[
+        str, Option(metavar="E", help="`bdd`, `enumeration` or `explicit`. Default: all.")
+    ] = api.EngineName.AUTO.value,
 ) -> int:
     """Count the reachable states exactly."""
     try:
