@@ -2,13 +2,18 @@
 
 import shutil
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 
 import pytest
 
+from campaign.engines import outcome
+from campaign.language import Sample
 from campaign.planted import planted_text
-from campaign.suites import LANGUAGES, PEERS, SUITES, faults_of, suite_named
+from campaign.suites import LANGUAGES, PEERS, SUITES, faults_of, language_named, suite_named
 from campaign.trials import samples, trials
+from verifier import api
+from verifier.core.results import Verdict
 from verifier.core.terms import Terms
 
 
@@ -32,13 +37,57 @@ def test_a_wrong_compiler_is_noticed(monkeypatch):
     assert any(each.problems for each in trials(suite, islice(samples(suite.generate, 0), 50)))
 
 
+def test_no_instance_refutes_a_proof_for_every_size(monkeypatch):
+    monkeypatch.setattr("campaign.open.PROOF_SECONDS", 60)
+    disagreements, tally = run(suite_named("open"), 4)
+    assert disagreements == []
+    assert min(tally["proof decided"], tally["refuted"]) >= 1
+
+
+@pytest.fixture
+def tlc():
+    if not shutil.which("tlc"):
+        pytest.skip("needs tlc")
+
+
 @pytest.mark.parametrize("name", PEERS)
-def test_the_peers_agree(name):
-    if not shutil.which(name):
-        pytest.skip(f"needs {name}")
+def test_the_peers_agree(name, request):
+    request.getfixturevalue(name)
     disagreements, tally = run(suite_named(name), 5)
     assert disagreements == []
     assert tally[f"{name} decided"] >= 4
+
+
+def objections(name, path, falsified):
+    """Those of the peer to explicit search, once `falsified` has changed its outcome."""
+    sample = Sample(((path.name, path.read_text()),))
+    ours = outcome("explicit", api.load(path), True)
+    ask_peer = language_named(PEERS[name]).ask_peer
+    assert ask_peer(path, sample, ours) == []
+    return [problem.splitlines()[-1] for problem in ask_peer(path, sample, falsified(ours))]
+
+
+def all_hold(ours):
+    return replace(ours, results={name: replace(each, verdict=Verdict.HOLDS) for name, each in ours.results.items()})
+
+
+@pytest.mark.parametrize(
+    ("formula", "falsified", "objection"),
+    [
+        ("[]<>(x < 2)", lambda ours: replace(ours, states=3), "we count 3 states, and TLC counts 2"),
+        ("<>(x = 2)", all_hold, "we say holds, and TLC says violated"),
+        ("[]<>(<<TRUE>>[x + 1])", all_hold, "we say holds, and TLC says error"),
+    ],
+)
+def test_tlc_objects_to_a_wrong_answer(tlc, write_tla, formula, falsified, objection):
+    body = f"EXTENDS Naturals\nVARIABLE x\nSpec == x = 0 /\\ [][x' = 1 - x]_x\nProp == {formula}"
+    [found] = objections("tlc", write_tla(body, "SPECIFICATION Spec\nPROPERTY Prop\n"), falsified)
+    assert found.endswith(objection)
+
+
+def test_spin_objects_to_a_wrong_answer(spin, write_pml):
+    model = write_pml("bit x; active proctype P() { x = 1; assert(x == 0) }")
+    assert objections("spin", model, all_hold) == ["assertions: spin says violated, and we say holds"]
 
 
 @pytest.mark.parametrize("fault", [fault for name in SUITES for fault in faults_of(name)], ids=lambda fault: fault.name)

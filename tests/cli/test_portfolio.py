@@ -6,11 +6,12 @@ import pty
 import signal
 import subprocess
 import sys
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import psutil
 import pytest
+
+from tests.cli.workers import are_gone
 
 COUNTER = """
 EXTENDS Integers
@@ -96,17 +97,6 @@ def endless_check(counter, **streams):
             yield process, psutil.Process(process.pid).children()
         finally:
             process.kill()
-
-
-def are_gone(workers):
-    def is_alive(worker):
-        with suppress(psutil.NoSuchProcess):
-            return worker.status() != psutil.STATUS_ZOMBIE
-
-    deadline = time.monotonic() + 20
-    while any(map(is_alive, workers)) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return bool(workers) and not any(map(is_alive, workers))
 
 
 def test_ctrl_c_still_reports(counter):

@@ -1,5 +1,6 @@
 """Every form of a report names what its verdicts rest on, and every obligation states what was proved."""
 
+import html
 import json
 
 import pytest
@@ -21,8 +22,8 @@ DIAL = """
     Low == x \\in 0..2
 """
 CONFIG = "CONSTANTS N = 1 Gear = 1 Stops <- Near SPECIFICATION Wild INVARIANT Low CONSTRAINT Fence"
-OPTIONS = ("--spec", "Gentle", "-D", "Gear=77")
-NAMED = ("Model.cfg", "--spec Gentle", "- Near", "Gear", "77", "CONSTRAINT Fence")
+OPTIONS = ("--spec", "Gentle", "-D", "Gear=7070707")
+NAMED = ("Model.cfg", "--spec Gentle", "- Near", "Gear", "7070707", "CONSTRAINT Fence")
 
 
 @pytest.fixture
@@ -47,6 +48,7 @@ def test_each_command_names_them_in_each_form(verify, dial, tmp_path, command):
     run = verify(command[0], dial, *command[1:], *OPTIONS, "--out", "d")
     assert run.code == 0
     files = [*tmp_path.glob("d/report.*"), *tmp_path.glob("d/certificates/*")]
+    assert tmp_path / "d/report.json" in files
     for name, text in {"terminal": run.out, **{path.name: path.read_text() for path in files}}.items():
         assert [each for each in NAMED if each not in text] == [], name
 
@@ -103,5 +105,5 @@ def test_obligations_do_not_claim_the_whole_specification(write_tla, tmp_path, u
         assert report.results[0].verdict == "violated"
         assert [each.formula.rpartition("=> ")[2] for each in proved] == [start, step]
         for name in save_report(report, tmp_path / target):
-            text = (tmp_path / target / name).read_text()
+            text = html.unescape((tmp_path / target / name).read_text())
             assert f"> {target}" not in text and f"satisfies {target}" not in text

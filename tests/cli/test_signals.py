@@ -10,6 +10,8 @@ from itertools import chain, pairwise, starmap
 import psutil
 import pytest
 
+from tests.cli.workers import are_gone
+
 # With N = 2 the counter never repeats, and no engine can decide `Endless`.
 COUNTER = """
     EXTENDS Naturals
@@ -33,7 +35,7 @@ def stopped(folder, words, is_ready, stop):
         stop(process.pid)
         report = json.loads(process.communicate(timeout=60)[0])
     assert (process.returncode, report["interrupted"]) == (130, True)
-    assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(workers, timeout=3)[1])
+    assert are_gone(workers)
     return report
 
 
@@ -52,7 +54,7 @@ def test_decided_verdicts_are_kept(write_tla, tmp_path, stop):
     assert json.loads((tmp_path / "d/report.json").read_text()) == report
 
 
-def test_a_sweep_keeps_and_saves_its_verdicts(verify, write_tla, tmp_path):
+def test_a_sweep_keeps_and_saves_its_verdicts(write_tla, tmp_path):
     words = ["check", write_tla(COUNTER), "--n", "1..2", "-p", "Typed", "-p", "Endless", "--jobs", 2]
     first, second = stopped(tmp_path, words, lambda _, line: "n = 1" in line, as_timeout_does)["jobs"]
     assert (first["exit_code"], second["stopped"]) == (0, "interrupted")

@@ -5,11 +5,10 @@ from functools import cache
 from random import Random
 
 from tests.passes import systems
-from verifier.core.errors import InternalFault
+from tests.passes.systems import is_counterexample
 from verifier.core.model import Move, Path
 from verifier.core.properties import Connective, Edge, Fairness, Formula, Goal, GoalKind, Property, atom
 from verifier.core.system import Assumptions, Stuttering
-from verifier.proof.replay import Replay
 
 NAME = "claim"
 
@@ -150,10 +149,3 @@ def least_counterexample(machine, most):
                 return size
         runs = longer
     return None
-
-
-def is_counterexample(machine, path):
-    try:
-        return Replay(machine, path).breaks(NAME, GoalKind.TEMPORAL).verdict == "violated"
-    except InternalFault:
-        return False

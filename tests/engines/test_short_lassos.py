@@ -90,4 +90,4 @@ def test_a_long_ring_is_not_walked_from_each_of_its_states(write_tla, monkeypatc
     job = LocalJob(api.load(write_tla(ring)), ["x = 249 ~> x = 250"], shortest=True)
     explicit.run(job)
     assert [size_of(result) for result in job.results.values()] == [249]
-    assert len(ways) < 10 * 250
+    assert 0 < len(ways) < 10 * 250

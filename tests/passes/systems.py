@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from itertools import product
 
+from verifier.core.errors import InternalFault
 from verifier.core.model import Move, Path
 from verifier.core.properties import Connective, Fairness, Formula, Goal, GoalKind, Property, atom, connect
 from verifier.core.results import StepDescription
 from verifier.core.system import Assumptions, Command, Run, Step, Stuttering, System
 from verifier.core.terms import Terms
 from verifier.core.walk import Evaluation
+from verifier.proof.replay import Replay
 
 UNARY = {"!": Connective.NOT, "X": Connective.NEXT, "G": Connective.ALWAYS, "F": Connective.EVENTUALLY}
 BINARY = [Connective.UNTIL, Connective.WEAK_UNTIL, Connective.RELEASE]
@@ -246,3 +248,10 @@ class SystemMachine:
             return step.command and (step.command, frozenset(e for e, t in step.command.events.items() if value(t)))
 
         return Path([frozen(state) for state in run.states], list(map(key, run.states, run.steps)), run.loop)
+
+
+def is_counterexample(machine, path):
+    try:
+        return Replay(machine, path).breaks("P", GoalKind.TEMPORAL).verdict == "violated"
+    except InternalFault:
+        return False

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from tests.passes import systems
-from verifier.core.errors import InternalFault
+from tests.passes.systems import is_counterexample
 from verifier.core.model import Move, Path
-from verifier.core.properties import Connective, GoalKind, atom, connect, implies, infinitely_often
+from verifier.core.properties import Connective, atom, connect, implies, infinitely_often
 from verifier.core.system import Assumptions, Stuttering
 from verifier.core.terms import Terms
 from verifier.passes.automaton import Automaton
@@ -14,7 +14,6 @@ from verifier.passes.shortening import shorten_lasso
 from verifier.passes.slicing import Slice
 from verifier.passes.tableau import Product
 from verifier.proof.lasso import Lasso
-from verifier.proof.replay import Replay
 
 
 def random_lasso(rng, machine):
@@ -28,13 +27,6 @@ def random_lasso(rng, machine):
         if move.state in states and rng.random() < 0.4:
             return Path(states, keys, rng.choice([i for i, state in enumerate(states) if state == move.state]))
         states.append(move.state)
-
-
-def is_counterexample(machine, path):
-    try:
-        return Replay(machine, path).breaks("P", GoalKind.TEMPORAL).verdict == "violated"
-    except InternalFault:
-        return False
 
 
 def confined(system, path):

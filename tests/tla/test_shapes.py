@@ -73,7 +73,7 @@ def test_a_few_values_that_are_far_apart_take_few_bits():
 
 
 RARE = """
-    EXTENDS Naturals
+    EXTENDS Naturals, TLC
     VARIABLES dial, age, tag
     TypeOK == dial \\in 0..500000 /\\ age \\in 0..3
     Init == dial \\in 0..500000 /\\ age = 0 /\\ tag = "unset"
@@ -87,7 +87,7 @@ RARE = """
 
 
 def test_the_base_case_is_searched_again_after_a_widening(write_tla):
-    model = api.load(write_tla(RARE.replace("Naturals", "Naturals, TLC"), "INIT Init NEXT Next"))
+    model = api.load(write_tla(RARE, "INIT Init NEXT Next"))
     assert api.induct(model, "Inv", k=3).results[0].verdict is Verdict.VIOLATED
 
 
