@@ -91,3 +91,9 @@ def test_a_long_ring_is_not_walked_from_each_of_its_states(write_tla, monkeypatc
     explicit.run(job)
     assert [size_of(result) for result in job.results.values()] == [249]
     assert 0 < len(ways) < 10 * 250
+
+
+def test_each_statement_of_a_d_step_counts_under_provided(write_pml):
+    text = "bit f; active proctype P() provided (!f) { if :: d_step { f = 1; assert(false) } :: assert(f) fi }"
+    [result] = api.bmc(api.load(write_pml(text)), ["assertions"], depth=3, shortest=True).results
+    assert len(result.trace.states) == 2

@@ -246,3 +246,17 @@ def test_the_shortest_run_counts_the_statements_of_an_atomic_sequence(write_pml,
     path = write_pml("byte x; init { if :: atomic { x++; x++; x++; x++ } :: x = 2; x = 4 fi }")
     (result,) = api.check(api.load(path), properties=["x != 4"], engine=engine, shortest=True).results
     assert len(result.trace.states) == 3
+
+
+def test_a_paused_d_step_goes_on_without_its_provided_clause(write_pml):
+    model = write_pml("""
+        bit closed;
+        byte laps;
+        active proctype Worker() provided (!closed) {
+            if :: laps = 1 :: laps = 2 fi;
+            d_step { closed = 1; do :: laps > 0 -> laps-- :: else -> break od; closed = 0 };
+            assert(laps > 0)
+        }
+    """)
+    report = api.check(api.load(model), engine="bdd")
+    assert {each.name: each.verdict for each in report.results} == {"assertions": "violated", "deadlock": "holds"}

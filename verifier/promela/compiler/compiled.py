@@ -28,22 +28,12 @@ from verifier.promela.compiler.survey import Survey, live_variables
 from verifier.promela.compiler.walk import Walk
 from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.lines import idle_lines, lines_of
-from verifier.promela.properties import ACCEPT, AtLabel, BuiltIn, about_runs, built_ins, labelled
+from verifier.promela.properties import ACCEPT, AtLabel, BuiltIn, about_runs, built_ins, labelled, transitions_of
+from verifier.promela.reservations import trespasses
 from verifier.promela.searches import reads_timeout_again
 
 SAMPLE_STEPS = 1500
 CLOSING_ROUNDS = 3
-
-
-def _places_to_pause(program: p.Program) -> set[p.Node]:
-    """All that are inside atomic sequences, except in a d_step that a `provided` clause must not stop."""
-    return {
-        each.target
-        for proctype in program.proctypes
-        for node in proctype.nodes
-        for each in node.transitions
-        if each.hold is p.Hold.ATOMIC or (each.hold is p.Hold.D_STEP and not proctype.provided)
-    }
 
 
 class Compiler:
@@ -87,7 +77,8 @@ class Compiler:
         sees_removal = self.is_fair or any(proctype.end in watched for proctype in program.proctypes)
         within = labelled(program, ACCEPT) if ACCEPT in labels else set()
         if purpose.shortest:
-            within |= _places_to_pause(program)  # the length of a run is the number of its statements
+            # The length of a run is the number of its statements.
+            within |= {each.target for each in transitions_of(program) if each.hold is not p.Hold.NOTHING}
         searches = self.machine.searches
         return Detail(
             survey,
@@ -209,7 +200,10 @@ class CompiledPromela:
         old, terms = self._encoding, self.system.terms
         if old.detail.past_errors or all(command.error is terms.false for command in self.system.commands):
             return self
-        return self._compiler.compile(old.guess.copy(), replace(old.detail, past_errors=True), [], old.interrupted_at)
+        # An `xr` or `xs` that is broken inside an atomic sequence counts even if the rest of that is undefined.
+        tried = trespasses(old.program) if old.detail.checks_reservations else {}
+        detail = replace(old.detail, past_errors=True, watched_within=old.detail.watched_within.union(tried))
+        return self._compiler.compile(old.guess.copy(), detail, [], old.interrupted_at)
 
     def widened(self, run: Run) -> CompiledPromela:
         old, machine = self._encoding, self._machine

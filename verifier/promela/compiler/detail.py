@@ -45,6 +45,16 @@ class Detail:
                 return False
         return all(each.hold is p.Hold.NOTHING and is_private(each.statement) for each in node.transitions)
 
+    def is_past_provided(self, proctype: p.Proctype, node: p.Node) -> bool:
+        """Whether only a d_step comes here, so that the process goes on whatever its `provided` clause says.
+
+        An induction may find a process here that holds nothing.
+        """
+        if not proctype.provided or self.whole_types or node is proctype.nodes[0]:
+            return False
+        arrivals = (each for source in proctype.nodes for each in source.transitions if each.target is node)
+        return all(each.hold is p.Hold.D_STEP for each in arrivals)
+
     def pauses_after(self, move: Iterable[p.Transition]) -> bool:
         """Whether a property must see the state after this move, inside an atomic sequence."""
         return any(

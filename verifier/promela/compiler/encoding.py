@@ -102,7 +102,7 @@ class Encoding:
             return
         statements.errors = []
         at = At({process.pc: terms.integer(process.code(node))}, process, terms.true, self.timeout)
-        options = statements.options(at, node)
+        options = statements.options(at, node, self.detail.is_past_provided(process.seat.proctype, node))
         undefined = terms.any(statements.errors)
         self._trespassing.append((process, terms.and_(there, statements.trespass(at, node))))
         if not options and undefined is not terms.false:

@@ -137,7 +137,8 @@ class Step:
         if self._visits[process, node] > 1 and options and not self._unrolls(at, process, node, options):
             self._interruptions.add(stage)
         if stage in self._interruptions:
-            if reason is Reason.D_STEP and process.seat.proctype.provided:
+            proctype = process.seat.proctype
+            if reason is Reason.D_STEP and proctype.provided and not self._detail.is_past_provided(proctype, node):
                 raise Unsupported("cannot compile a d_step that must pause, under `provided`", node.location)
             self._end(terms.and_(at.path, movable), at.store, process, node, holds=reason is not Reason.PRIVATE)
             return
