@@ -45,7 +45,7 @@ def misbehave(case):
 
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_a_crash_or_a_hang_costs_only_its_model(monkeypatch, jobs):
-    monkeypatch.setattr(harness, "CPU_SECONDS", 0.5)
+    monkeypatch.setattr(harness, "CPU_SECONDS", 5)  # a worker first collects the garbage of the whole test run
     monkeypatch.setattr(harness, "MODELS_PER_WORKER", 2)
     ended = list(trials(Suite(digit, misbehave, 10), samples(digit, 0), jobs))
     assert {each.sample.files[0][1]: each.problems[0].splitlines()[-1] for each in ended if each.problems} == {
