@@ -17,8 +17,9 @@ from verifier.core.model import Compiled, Model, Purpose
 from verifier.core.results import Result
 from verifier.core.source import Source
 from verifier.core.system import Run
-from verifier.engines import bmc, induction
-from verifier.engines.runs import Method
+from verifier.engines.bmc import engine as bmc
+from verifier.engines.bmc.runs import Method
+from verifier.engines.induction import k_induction as induction
 from verifier.portfolio.lineup import lineup
 from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.frontend.modules import LIBRARY
@@ -32,8 +33,8 @@ MOST_SPARE_CONTEXTS = 24
 SCALED_DOWN = {
     "verifier.engines.bdd.search.CACHE_BITS": ((0, 12), (30_000, 19)),
     "verifier.solvers.bdd.BYTES_PER_NODE": 2048,
-    "verifier.engines.houdini.MOST_K": 2,
-    "verifier.engines.induction.REFUTATION_DEPTH": 3,
+    "verifier.engines.induction.engine.MOST_K": 2,
+    "verifier.engines.induction.k_induction.REFUTATION_DEPTH": 3,
     "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
     "verifier.promela.compiler.steps.MAX_UNROLLING": 3,
     "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,

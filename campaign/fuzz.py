@@ -24,8 +24,8 @@ from verifier import api
 from verifier.core.errors import InternalFault, LocatedError
 from verifier.core.model import Purpose
 from verifier.core.stack import on_deep_stack
-from verifier.engines.bmc import search
-from verifier.engines.runs import Method
+from verifier.engines.bmc.engine import search
+from verifier.engines.bmc.runs import Method
 from verifier.report.plain import error_text
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -119,7 +119,7 @@ FAULTS = [
     ),
     Fault(
         "a claim is followed for one lap only",
-        "engines/lassos.py",
+        "engines/bmc/lassos.py",
         "is_tight = self._laps == 1",
         "is_tight = not self._is_claim",
     ),

@@ -8,8 +8,8 @@ from tests.engines.graphs import UNDEFINED, CompiledGraph, Graph, chain, invaria
 from tests.engines.jobs import LocalJob
 from verifier import api
 from verifier.core.model import Purpose
-from verifier.engines.bmc import Search, run
-from verifier.engines.runs import Method
+from verifier.engines.bmc.engine import Search, run
+from verifier.engines.bmc.runs import Method
 from verifier.solvers.solver import Budget
 
 LINE = Graph(frozenset({0}), chain(*range(8)), {"Short": invariant(*range(7)), "Any": invariant(*range(8))})

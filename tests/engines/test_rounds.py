@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from tests.core.expressions import Store, booleans, integers
 from verifier.core.system import Command, Step, Stuttering, System
 from verifier.core.walk import Evaluation
-from verifier.engines.circuit import Circuit
-from verifier.engines.rounds import Round
-from verifier.engines.runs import Method, Paths
-from verifier.engines.schedule import schedule
-from verifier.engines.swarm import Swarm
+from verifier.engines.bmc.round_circuit import Circuit
+from verifier.engines.bmc.rounds import Round
+from verifier.engines.bmc.runs import Method, Paths
+from verifier.engines.bmc.schedule import schedule
+from verifier.engines.bmc.swarm import Swarm
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.solver import Budget
 

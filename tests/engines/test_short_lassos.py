@@ -7,12 +7,12 @@ import pytest
 from tests.engines.jobs import LocalJob
 from tests.engines.random_models import NAME, any_model, least_counterexample, ring_model
 from verifier import api
-from verifier.engines import bmc
 from verifier.engines.bdd import engine as bdd
+from verifier.engines.bmc import engine as bmc
+from verifier.engines.bmc.runs import Method
 from verifier.engines.explicit import engine as explicit
 from verifier.engines.explicit import shortest as shortest_search
 from verifier.engines.job import NOT_SHORTEST
-from verifier.engines.runs import Method
 from verifier.passes import claims
 from verifier.solvers.solver import Budget
 

@@ -9,11 +9,11 @@ from tests.engines.jobs import LocalJob
 from tests.engines.test_against_enumeration import first_failure, graphs, quick
 from verifier.core.model import Purpose
 from verifier.core.results import Result, Verdict
-from verifier.engines import houdini
 from verifier.engines.bdd import engine as bdd
 from verifier.engines.bdd import formula
 from verifier.engines.ic3 import engine as ic3
-from verifier.engines.induction import prove
+from verifier.engines.induction import engine as houdini
+from verifier.engines.induction.k_induction import prove
 from verifier.proof import argument
 from verifier.proof.argument import Argument, Conjunct, by_action_or_process
 from verifier.solvers.scripts import Checker, is_satisfiable

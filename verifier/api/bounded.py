@@ -15,8 +15,8 @@ from verifier.api.reports import report_of, require_values
 from verifier.core.errors import InputError
 from verifier.core.model import Model, Purpose
 from verifier.core.results import Report, Result, Verdict
-from verifier.engines.bmc import ENGINE, Search, cut_short
-from verifier.engines.runs import Method
+from verifier.engines.bmc.engine import ENGINE, Search, cut_short
+from verifier.engines.bmc.runs import Method
 from verifier.portfolio.confrontation import confronted, share_of_search
 from verifier.portfolio.link import Warned
 from verifier.portfolio.solo import run_side_by_side

@@ -11,7 +11,7 @@ from verifier.api.reports import check_rank, distinct, report_of
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.results import Report, Result
-from verifier.engines.induction import ENGINE, prove
+from verifier.engines.induction.k_induction import ENGINE, prove
 from verifier.portfolio.confrontation import confronted
 from verifier.portfolio.link import Warned
 from verifier.portfolio.solo import run_alone

@@ -10,7 +10,7 @@ from verifier.api.limits import NO_LIMITS, Limits
 from verifier.api.reports import distinct, require_values
 from verifier.core.errors import InputError
 from verifier.core.model import Model
-from verifier.engines.simulation import Simulation, Simulator
+from verifier.engines.simulation.simulator import Simulation, Simulator
 from verifier.portfolio.solo import last_found
 
 DEFAULT_STEPS = 100

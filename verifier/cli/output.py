@@ -21,7 +21,7 @@ from verifier.report.json_form import SCHEMA, Json, count_json, report_json
 from verifier.report.plain import counted
 
 if TYPE_CHECKING:
-    from verifier.engines.simulation import Simulation
+    from verifier.engines.simulation.simulator import Simulation
     from verifier.report.terminal import ReportWriter
 
 _Noted = TypeVar("_Noted", Report, Count)

@@ -11,7 +11,7 @@ from verifier.core.model import MAX_WIDENINGS, Compiled, Model, Purpose
 from verifier.core.properties import GoalKind, Property
 from verifier.core.results import Premise
 from verifier.core.terms import Term
-from verifier.engines.questions import goals_of
+from verifier.engines.bad_states import goals_of
 from verifier.export.ranges import find_overflow
 from verifier.export.relation import DEFINED, IN_RANGE, Relation, relation_of
 from verifier.solvers.solver import Budget, Undecided

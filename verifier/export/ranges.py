@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from verifier.core.choice import Choice
 from verifier.core.model import Compiled, Model
 from verifier.core.system import Run
 from verifier.core.walk import support
-from verifier.engines.choice import Choice
-from verifier.engines.proving import Reached, Target
-from verifier.engines.questions import Question
-from verifier.engines.unrolling import Unrolling
+from verifier.engines.bad_states import Question
+from verifier.engines.induction.unrolling import Unrolling
+from verifier.engines.prover import Reached, Target
 from verifier.portfolio.link import Agenda, Link, StatusLine
 from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Exhausted, Undecided
 

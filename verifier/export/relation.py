@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from verifier.core.choice import Choice
 from verifier.core.properties import GoalKind, Property
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.core.walk import Substitution, postorder, support
-from verifier.engines.choice import Choice
-from verifier.engines.questions import goals_of, lower
+from verifier.engines.bad_states import goals_of, lower
 
 DEFINED = "steps are defined"
 IN_RANGE = "steps stay in range"

@@ -1,4 +1,4 @@
-"""Induction for every value of the open constants, with the obligations of `engines/induction.py` at k = 1.
+"""Induction for every value of the open constants, with the obligations of `engines/induction/k_induction.py` at k = 1.
 
 Soundness: the encoding assumes its built-in conjuncts of each state that a step leaves, so they are made part of the
 invariant, and proved with it. Nothing here refutes: a model of a quantified script is only a hint of where to look.

@@ -55,7 +55,10 @@ def _with_warnings(module: str) -> Engine:
     return run
 
 
-_ENTRIES = (Entry(EngineName.EXPLICIT, _with_warnings("explicit.engine")), Entry("simulation", _with_warnings("walks")))
+_ENTRIES = (
+    Entry(EngineName.EXPLICIT, _with_warnings("explicit.engine")),
+    Entry("simulation", _with_warnings("simulation.engine")),
+)
 
 
 def share_of_search(timeout: float) -> float:

@@ -43,10 +43,10 @@ def _imported(module: str) -> Engine:
 ENTRIES = (
     Entry(EngineName.BDD, _imported("bdd.engine"), weight=10, head_start=2.5, is_exhaustive=True, certifies=True),
     Entry(EngineName.EXPLICIT, _imported("explicit.engine"), weight=2, head_start=0.15, is_exhaustive=True),
-    Entry(EngineName.BMC, _imported("bmc"), weight=3, head_start=1.0),
+    Entry(EngineName.BMC, _imported("bmc.engine"), weight=3, head_start=1.0),
     Entry(EngineName.ENUMERATION, _imported("enumeration.engine"), weight=6, head_start=2.0, counts=True),
     Entry(EngineName.IC3, _imported("ic3.engine"), weight=3, head_start=0.5, finds_shortest=False, certifies=True),
-    Entry(EngineName.INDUCTION, _imported("houdini"), weight=1, head_start=0.5, certifies=True),
+    Entry(EngineName.INDUCTION, _imported("induction.engine"), weight=1, head_start=0.5, certifies=True),
 )
 
 

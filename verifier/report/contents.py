@@ -12,7 +12,7 @@ from verifier.report.plain import counted
 from verifier.report.wording import Witness, state_count, verdict_tally, with_uncertified_marked, witness
 
 if TYPE_CHECKING:
-    from verifier.engines.simulation import Simulation
+    from verifier.engines.simulation.simulator import Simulation
 
 
 @dataclass(frozen=True)

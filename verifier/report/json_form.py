@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from verifier.core.results import Actor, Count, Message, Obligation, Report, Result, StepDescription, Trace, TraceState
 
 if TYPE_CHECKING:
-    from verifier.engines.simulation import Simulation
+    from verifier.engines.simulation.simulator import Simulation
 
 SCHEMA = 1
 

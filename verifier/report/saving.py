@@ -18,7 +18,7 @@ from verifier.report.json_form import present
 from verifier.report.markdown import markdown_of
 
 if TYPE_CHECKING:
-    from verifier.engines.simulation import Simulation
+    from verifier.engines.simulation.simulator import Simulation
 
 LONGEST_STEM = 80
 

@@ -11,7 +11,7 @@ from verifier.cli.exits import standard_output
 from verifier.cli.options import Properties, Shared
 from verifier.cli.output import print_json, saving
 from verifier.core.results import Report
-from verifier.engines.simulation import Simulation
+from verifier.engines.simulation.simulator import Simulation
 from verifier.report.json_form import simulation_json
 from verifier.report.plain import counted, shortened
 

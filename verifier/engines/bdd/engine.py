@@ -11,7 +11,7 @@ from verifier.core.quantify import exists
 from verifier.core.system import Assumptions, Command, Run
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
-from verifier.engines import vacuity
+from verifier.engines.bdd import vacuity
 from verifier.engines.bdd.cycles import Cycles
 from verifier.engines.bdd.formula import TOO_LARGE, as_term
 from verifier.engines.bdd.reach import Forward
@@ -20,7 +20,7 @@ from verifier.engines.bdd.relations import LearnedRelation, Transitions
 from verifier.engines.bdd.search import Search
 from verifier.engines.bdd.space import Space
 from verifier.engines.job import Job
-from verifier.engines.proving import Proof, Proving, Reached, Target
+from verifier.engines.prover import Proof, Proving, Reached, Target
 from verifier.passes.shortening import shorten_lasso
 from verifier.passes.tableau import Product
 from verifier.solvers.bdd import Bdd, DDMemoryError

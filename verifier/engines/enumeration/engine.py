@@ -18,7 +18,7 @@ from verifier.engines.enumeration.arrays import Columns, Packing, Program, Rows,
 from verifier.engines.enumeration.initial import initial_states
 from verifier.engines.enumeration.table import Indices, Table
 from verifier.engines.job import Job
-from verifier.engines.proving import SAFETY_ONLY, Proof, Proving, Reached, Target
+from verifier.engines.prover import SAFETY_ONLY, Proof, Proving, Reached, Target
 
 ENGINE = "enumeration"
 BATCH = 16_384  # states; their columns should stay in the processor's cache

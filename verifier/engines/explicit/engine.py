@@ -21,8 +21,8 @@ from verifier.core.results import Result
 from verifier.core.system import Stuttering
 from verifier.engines.explicit.graph import NO_STATE, Graph
 from verifier.engines.explicit.liveness import Liveness
+from verifier.engines.explicit.watch import Report, Watch
 from verifier.engines.job import Job
-from verifier.engines.watch import Report, Watch
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.solvers.solver import Undecided
 

@@ -16,7 +16,7 @@ from verifier.engines.explicit.graph import Graph
 from verifier.engines.explicit.labels import FailedAtom, FairnessLabels, Labels
 from verifier.engines.explicit.product import Product, Reading
 from verifier.engines.explicit.shortest import shortest_run
-from verifier.engines.watch import Watch
+from verifier.engines.explicit.watch import Watch
 
 
 class Liveness:

@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
+from verifier.core.choice import Choice
 from verifier.core.regions import Region, Values
 from verifier.core.system import System
 from verifier.core.terms import ITE, Term
 from verifier.core.walk import Assignment, support
-from verifier.engines.choice import Choice
 from verifier.passes.aig import Aig
 from verifier.passes.bitblast import Blaster, decode, width
 

@@ -21,7 +21,7 @@ from verifier.engines.ic3.invariant import CHECKED_BY, Recheck, minimised
 from verifier.engines.ic3.queries import InitialStates, Problem
 from verifier.engines.ic3.search import Search
 from verifier.engines.job import Job
-from verifier.engines.proving import SAFETY_ONLY, Proof, Proving, Reached, Target
+from verifier.engines.prover import SAFETY_ONLY, Proof, Proving, Reached, Target
 from verifier.passes.slicing import Slice
 from verifier.proof.agreement import invariant_of
 

@@ -16,7 +16,7 @@ from verifier.engines.ic3.encoding import Cube
 from verifier.engines.ic3.frames import Frames
 from verifier.engines.ic3.generalise import Generaliser
 from verifier.engines.ic3.queries import InitialStates, Problem
-from verifier.engines.proving import Reached
+from verifier.engines.prover import Reached
 
 
 class _Obligation(NamedTuple):

@@ -12,7 +12,7 @@ from verifier.core.errors import LocatedError
 from verifier.core.model import State
 from verifier.core.results import Result
 from verifier.engines.ic3.engine import ENGINE, Ic3Prover
-from verifier.engines.proving import Proving
+from verifier.engines.prover import Proving
 from verifier.parametric.sizes import Sizes
 from verifier.solvers.solver import Budget
 from verifier.tla.compiler.compiled import CompiledTla

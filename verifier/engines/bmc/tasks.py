@@ -10,9 +10,9 @@ from functools import cached_property
 
 from verifier.core.properties import GoalKind
 from verifier.core.system import Run, System
-from verifier.engines.lassos import Lassos
-from verifier.engines.questions import Question
-from verifier.engines.runs import Method, Paths, Safety
+from verifier.engines.bad_states import Question
+from verifier.engines.bmc.lassos import Lassos
+from verifier.engines.bmc.runs import Method, Paths, Safety
 from verifier.solvers.solver import Budget
 
 # Tuning: from here on, at powers of two, a task asks whether any run is that long. It can cost more than the rest.

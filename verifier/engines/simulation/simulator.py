@@ -12,7 +12,7 @@ from verifier.core.errors import EvaluationError
 from verifier.core.model import Machine, Move, Path, State
 from verifier.core.properties import GoalKind
 from verifier.core.results import Result, Trace, Verdict
-from verifier.engines.watch import Watch
+from verifier.engines.explicit.watch import Watch
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.solvers.solver import Budget, Exhausted
 

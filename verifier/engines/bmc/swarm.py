@@ -13,7 +13,7 @@ from time import monotonic
 
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
-from verifier.engines.circuit import Circuit
+from verifier.engines.bmc.round_circuit import Circuit
 
 RUNS = 4096
 ALL = (1 << RUNS) - 1

@@ -7,7 +7,7 @@ from itertools import count
 
 from verifier.core.errors import Unsupported
 from verifier.engines.job import Job
-from verifier.engines.simulation import Simulator
+from verifier.engines.simulation.simulator import Simulator
 
 FIRST_STEPS, MOST_STEPS = 8, 2000
 

@@ -23,11 +23,11 @@ from verifier.core.properties import Connective, Formula, Goal, GoalKind, Proper
 from verifier.core.results import Result, Verdict
 from verifier.core.system import Run
 from verifier.core.terms import Term
+from verifier.engines.bad_states import Question, goals_of, lower, without_definedness
+from verifier.engines.bmc.lassos import Lassos
+from verifier.engines.bmc.runs import Method, Safety
+from verifier.engines.bmc.tasks import InitialErrorTask, LassoTask, Phase, SafetyTask, Task
 from verifier.engines.job import NOT_SHORTEST, Job
-from verifier.engines.lassos import Lassos
-from verifier.engines.questions import Question, goals_of, lower, without_definedness
-from verifier.engines.runs import Method, Safety
-from verifier.engines.tasks import InitialErrorTask, LassoTask, Phase, SafetyTask, Task
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.solvers.solver import Budget, Exhausted, Undecided
 

@@ -12,7 +12,7 @@ from verifier.core.properties import Connective, Formula, Goal
 from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Evaluation
-from verifier.engines.runs import Method, Paths
+from verifier.engines.bmc.runs import Method, Paths
 from verifier.passes.claims import fits_tightly, places_of
 from verifier.passes.looping import Looping, played
 from verifier.passes.shortening import shorten, shorten_lasso

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from verifier.core.choice import Choice
 from verifier.core.properties import Goal, GoalKind, Property
 from verifier.core.system import System
 from verifier.core.terms import Term
-from verifier.engines.choice import Choice
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from time import monotonic
 
+from verifier.core.choice import Choice
 from verifier.core.system import Run, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution
-from verifier.engines.choice import Choice
-from verifier.engines.circuit import Circuit
-from verifier.engines.frames import BitFrames, Frames, WordFrames
-from verifier.engines.questions import Question
-from verifier.engines.rounds import Round
-from verifier.engines.swarm import Swarm
+from verifier.engines.bad_states import Question
+from verifier.engines.bmc.frames import BitFrames, Frames, WordFrames
+from verifier.engines.bmc.round_circuit import Circuit
+from verifier.engines.bmc.rounds import Round
+from verifier.engines.bmc.swarm import Swarm
 from verifier.passes.shortening import shorten
 from verifier.passes.slicing import Slice
 from verifier.solvers.choosing import SolverName

@@ -16,6 +16,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from time import monotonic
 
+from verifier.core.choice import Choice
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.model import Compiled, Machine, Model, Purpose
 from verifier.core.properties import Goal, GoalKind, Property
@@ -23,11 +24,10 @@ from verifier.core.results import Obligation, ObligationKind, Result, Status, Ve
 from verifier.core.source import Location
 from verifier.core.system import Command
 from verifier.core.terms import Term
-from verifier.engines.bmc import Search, search
-from verifier.engines.choice import Choice
-from verifier.engines.questions import Question, goals_of, lower
-from verifier.engines.runs import Method
-from verifier.engines.unrolling import Unrolling
+from verifier.engines.bad_states import Question, goals_of, lower
+from verifier.engines.bmc.engine import Search, search
+from verifier.engines.bmc.runs import Method
+from verifier.engines.induction.unrolling import Unrolling
 from verifier.proof import obligations as titles
 from verifier.proof.agreement import CONFRONTED, Agreement, invariant_of
 from verifier.proof.argument import Argument, Conjunct

@@ -12,8 +12,8 @@ from typing import Protocol
 
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
-from verifier.engines.circuit import Circuit
-from verifier.engines.rounds import Round
+from verifier.engines.bmc.round_circuit import Circuit
+from verifier.engines.bmc.rounds import Round
 from verifier.solvers.cadical import Cadical
 from verifier.solvers.choosing import open_solver
 from verifier.solvers.cnf import Template

@@ -13,8 +13,8 @@ from verifier.core.properties import Connective, GoalKind, connect
 from verifier.core.system import Run, Stuttering, System
 from verifier.core.terms import Term
 from verifier.core.walk import support
-from verifier.engines.proving import Proving
-from verifier.engines.questions import goals_of
+from verifier.engines.bad_states import goals_of
+from verifier.engines.prover import Proving
 
 
 @runtime_checkable

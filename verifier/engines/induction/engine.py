@@ -13,7 +13,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.model import Machine
 from verifier.core.properties import GoalKind
 from verifier.core.results import Result, Status, Verdict
-from verifier.engines.induction import ENGINE, REFUTED, prove
+from verifier.engines.induction.k_induction import ENGINE, REFUTED, prove
 from verifier.engines.job import Job
 
 MOST_K = 3

@@ -20,8 +20,8 @@ from verifier.core.results import Result, Verdict
 from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
+from verifier.engines.bad_states import goals_of, without_definedness
 from verifier.engines.job import Job
-from verifier.engines.questions import goals_of, without_definedness
 from verifier.passes.shortening import shorten
 from verifier.proof.agreement import Agreement, Invariant, also_checked_by
 from verifier.proof.argument import Argument, Conjunct, by_action_or_process
@@ -268,7 +268,7 @@ class Proving:
         result, kinds = found.result(name, self._engine), {goal.kind for goal in self._claims[name].goals}
         # A prover's lasso need not be a shortest one, and a goal of another kind may fail sooner.
         if self._job.shortest and result.verdict is Verdict.VIOLATED and (len(kinds) > 1 or GoalKind.TEMPORAL in kinds):
-            from verifier.engines.bmc import shortest
+            from verifier.engines.bmc.engine import shortest
 
             result = shortest(self.compiled, self._machine, result, self._job.budget)
         self._report(result)

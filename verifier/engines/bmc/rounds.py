@@ -12,11 +12,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from verifier.core.choice import Choice
 from verifier.core.system import Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
-from verifier.engines.choice import Choice
-from verifier.engines.schedule import schedule
+from verifier.engines.bmc.schedule import schedule
 
 
 class _Stage(NamedTuple):

@@ -1,0 +1,1 @@
+"""Bounded model checking: the search for counterexamples, one depth after another."""

@@ -1,0 +1,1 @@
+"""Random runs under the interpreter. They can refute, but never prove."""
