@@ -125,7 +125,7 @@ FAULTS = [
     ),
     Fault(
         "the tableau drops a run that ends in an endless atomic",
-        "passes/tableau.py",
+        "passes/product.py",
         "terms.and_(self.inputs[-1], hides, ",
         "terms.and_(terms.false, hides, ",
     ),
@@ -137,7 +137,7 @@ FAULTS = [
     ),
     Fault(
         "a prefix refutes nothing in the tableau",
-        "passes/tableau.py",
+        "passes/product.py",
         "if not prefixes_refute(system.stuttering, assumptions.formulas):",
         "if True:",
     ),

@@ -23,13 +23,13 @@ FAULTS = (
     ),
     Fault(
         "the tableau product takes strong fairness for weak",
-        "passes/tableau.py",
+        "passes/product.py",
         "if fairness.strong:",
         "if False:",
     ),
     Fault(
         "bit-blasting gets the remainder of a negative number wrong",
-        "passes/bitblast.py",
+        "solvers/bits/bitblast.py",
         "flipped = [gates.xor(bit, sign) for bit in remainder]",
         "flipped = list(remainder)",
     ),
@@ -119,7 +119,7 @@ FAULTS = (
     ),
     Fault(
         "a loop opens with too few obligations",
-        "passes/automaton.py",
+        "passes/ltl/tableau.py",
         "terms.or_(bit, more.get(bit, terms.false))",
         "bit",
     ),

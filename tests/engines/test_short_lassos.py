@@ -13,7 +13,7 @@ from verifier.engines.bmc.runs import Method
 from verifier.engines.explicit import engine as explicit
 from verifier.engines.explicit import shortest as shortest_search
 from verifier.engines.job import NOT_SHORTEST
-from verifier.passes import claims
+from verifier.passes.ltl import never_claims as claims
 from verifier.solvers.solver import Budget
 
 FORK = r"""EXTENDS Naturals

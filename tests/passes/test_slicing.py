@@ -8,8 +8,8 @@ from verifier.core.errors import Unsupported
 from verifier.core.system import Command, Run, Step, Stuttering, System
 from verifier.core.terms import Terms
 from verifier.core.walk import Evaluation
-from verifier.passes.shortening import shorten
 from verifier.passes.slicing import Slice
+from verifier.proof.shortening import shorten
 
 
 def run_to(system, bad):

@@ -9,11 +9,11 @@ from verifier.core.model import Move, Path
 from verifier.core.properties import Connective, atom, connect, implies, infinitely_often
 from verifier.core.system import Assumptions, Stuttering
 from verifier.core.terms import Terms
-from verifier.passes.automaton import Automaton
-from verifier.passes.shortening import shorten_lasso
+from verifier.passes.ltl.tableau import Automaton
+from verifier.passes.product import Product
 from verifier.passes.slicing import Slice
-from verifier.passes.tableau import Product
 from verifier.proof.lasso import Lasso
+from verifier.proof.shortening import shorten_lasso
 
 
 def random_lasso(rng, machine):

@@ -22,10 +22,10 @@ from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
 from verifier.engines.bad_states import goals_of, without_definedness
 from verifier.engines.job import Job
-from verifier.passes.shortening import shorten
 from verifier.proof.agreement import Agreement, Invariant, also_checked_by
 from verifier.proof.argument import Argument, Conjunct, by_action_or_process
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
+from verifier.proof.shortening import shorten
 from verifier.solvers.solver import Undecided
 
 SAFETY_ONLY = "this engine decides safety properties only"

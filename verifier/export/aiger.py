@@ -12,8 +12,8 @@ from functools import reduce
 from verifier.core.terms import Term
 from verifier.export.encoding import Encoding, printable
 from verifier.export.names import plain_names
-from verifier.passes.aig import Aig
-from verifier.passes.bitblast import Blaster, width
+from verifier.solvers.bits.aig import Aig
+from verifier.solvers.bits.bitblast import Blaster, width
 
 Bits = dict[Term, list[int]]
 

@@ -14,7 +14,7 @@ from verifier.core.errors import Unsupported
 from verifier.core.system import Command, FairSystem, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
-from verifier.passes.automaton import Seam
+from verifier.passes.ltl.tableau import Seam
 
 MAX_UNROLLED_STEPS = 20_000
 

@@ -21,8 +21,8 @@ from verifier.engines.bdd.search import Search
 from verifier.engines.bdd.space import Space
 from verifier.engines.job import Job
 from verifier.engines.prover import Proof, Proving, Reached, Target
-from verifier.passes.shortening import shorten_lasso
-from verifier.passes.tableau import Product
+from verifier.passes.product import Product
+from verifier.proof.shortening import shorten_lasso
 from verifier.solvers.bdd import Bdd, DDMemoryError
 from verifier.solvers.solver import OUT_OF_MEMORY, Exhausted
 

@@ -19,8 +19,8 @@ from verifier.engines.bdd.reach import Forward
 from verifier.engines.bdd.relations import Transitions
 from verifier.engines.bdd.sifting import sifted
 from verifier.engines.bdd.space import Space
-from verifier.passes.bitblast import width
 from verifier.solvers.bdd import Bdd, DDMemoryError
+from verifier.solvers.bits.bitblast import width
 from verifier.solvers.solver import Budget, Exhausted
 
 # The size of the cache, as a power of two, from each number of nodes in the reached set.

@@ -9,8 +9,8 @@ from verifier.core.terms import AND as CONJUNCTION
 from verifier.core.terms import OR, VAR, Term
 from verifier.core.walk import Assignment, support
 from verifier.engines.bdd.gates import Everywhere, TooLarge, Within
-from verifier.passes.bitblast import Blaster, decode, width
 from verifier.solvers.bdd import Bdd, Manager
+from verifier.solvers.bits.bitblast import Blaster, decode, width
 from verifier.solvers.solver import Budget
 
 # Tuning: the automata of temporal formulas are best on top, so this many levels are kept free there.

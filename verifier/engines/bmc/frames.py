@@ -14,9 +14,9 @@ from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.bmc.round_circuit import Circuit
 from verifier.engines.bmc.rounds import Round
+from verifier.solvers.bits.cnf import Template
 from verifier.solvers.cadical import Cadical
 from verifier.solvers.choosing import open_solver
-from verifier.solvers.cnf import Template
 from verifier.solvers.solver import Budget
 
 

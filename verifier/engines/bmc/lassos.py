@@ -13,11 +13,11 @@ from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Evaluation
 from verifier.engines.bmc.runs import Method, Paths
-from verifier.passes.claims import fits_tightly, places_of
 from verifier.passes.looping import Looping, played
-from verifier.passes.shortening import shorten, shorten_lasso
+from verifier.passes.ltl.never_claims import fits_tightly, places_of
+from verifier.passes.product import Product
 from verifier.passes.slicing import Slice
-from verifier.passes.tableau import Product
+from verifier.proof.shortening import shorten, shorten_lasso
 from verifier.solvers.solver import Budget
 
 # Tuning: the search for a loop of one stuttering step, beside the search for any loop.

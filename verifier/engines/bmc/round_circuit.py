@@ -8,8 +8,8 @@ from functools import cached_property, reduce
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, support
 from verifier.engines.bmc.rounds import Round
-from verifier.passes.aig import Aig
-from verifier.passes.bitblast import Blaster, decode, width
+from verifier.solvers.bits.aig import Aig
+from verifier.solvers.bits.bitblast import Blaster, decode, width
 
 
 class Circuit:

@@ -16,8 +16,8 @@ from verifier.engines.bmc.frames import BitFrames, Frames, WordFrames
 from verifier.engines.bmc.round_circuit import Circuit
 from verifier.engines.bmc.rounds import Round
 from verifier.engines.bmc.swarm import Swarm
-from verifier.passes.shortening import shorten
 from verifier.passes.slicing import Slice
+from verifier.proof.shortening import shorten
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.solver import Budget
 

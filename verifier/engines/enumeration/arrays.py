@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from verifier.core.errors import Unsupported
 from verifier.core.terms import ADD, AND, CONST, DIV, EQ, ITE, LE, MOD, MUL, NOT, OR, Op, Term
 from verifier.core.walk import postorder
-from verifier.passes.bitblast import width
+from verifier.solvers.bits.bitblast import width
 
 Column = NDArray[Any]  # one value for each state, or a single one for all
 Columns = dict[Term, Column]

@@ -14,8 +14,8 @@ from verifier.core.regions import Region, Values
 from verifier.core.system import System
 from verifier.core.terms import ITE, Term
 from verifier.core.walk import Assignment, support
-from verifier.passes.aig import Aig
-from verifier.passes.bitblast import Blaster, decode, width
+from verifier.solvers.bits.aig import Aig
+from verifier.solvers.bits.bitblast import Blaster, decode, width
 
 Cube = frozenset[int]
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
 from verifier.engines.ic3.encoding import Cube, Encoding
-from verifier.solvers.cnf import Template
+from verifier.solvers.bits.cnf import Template
 from verifier.solvers.incremental import Incremental
 from verifier.solvers.solver import Budget
 

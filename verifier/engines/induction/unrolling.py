@@ -13,9 +13,9 @@ from verifier.core.system import Run, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.bad_states import Question
-from verifier.passes.sums import Sums
 from verifier.solvers.choosing import SolverName, open_solver
 from verifier.solvers.solver import Budget
+from verifier.solvers.sums import Sums
 
 
 class Unrolling:

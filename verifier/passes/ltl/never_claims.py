@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from verifier.core.properties import Formula
 from verifier.core.terms import Term, Terms
-from verifier.passes.automaton import Acceptor, Seam
+from verifier.passes.ltl.tableau import Acceptor, Seam
 
 MAX_TIGHT_SIZE = 4000  # states times edges, which is about what a tight automaton adds to each command
 

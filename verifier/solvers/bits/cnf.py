@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import Protocol
 
-from verifier.passes.aig import Aig
+from verifier.solvers.bits.aig import Aig
 
 
 class Clauses(Protocol):

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from verifier.core.properties import Formula
 from verifier.core.terms import Term, Terms
-from verifier.passes.normal_form import Kind, Node, NormalForm
+from verifier.passes.ltl.normal_form import Kind, Node, NormalForm
 
 
 class _Latch(NamedTuple):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.core.expressions import POINTS, Store, booleans, meaning
 from verifier.core.terms import Terms
 from verifier.core.walk import Evaluation, postorder, support
-from verifier.passes.sums import Sums
+from verifier.solvers.sums import Sums
 
 pins = st.tuples(st.just("eq"), st.sampled_from("xy"), st.integers(0, 2))
 conditions = st.one_of(pins, st.tuples(st.sampled_from(["and_", "or_"]), pins, pins | st.just("p")))

@@ -18,8 +18,8 @@ from verifier.core.properties import Connective, Formula, Goal, GoalKind, connec
 from verifier.core.system import Assumptions, Command, FairSystem, Run, Step, Stuttering, System
 from verifier.core.terms import Term
 from verifier.core.walk import Evaluation, Substitution
-from verifier.passes.automaton import Acceptor, Automaton, Reader
-from verifier.passes.claims import GivenAutomaton, TightGivenAutomaton
+from verifier.passes.ltl.never_claims import GivenAutomaton, TightGivenAutomaton
+from verifier.passes.ltl.tableau import Acceptor, Automaton, Reader
 
 
 def _refuting(system: System, assumptions: Assumptions, formula: Formula[Term], tight: bool) -> Acceptor:

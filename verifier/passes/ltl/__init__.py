@@ -1,0 +1,1 @@
+"""Temporal formulas and never claims as automata over terms."""

@@ -1,0 +1,1 @@
+"""Terms as bits: circuits, and their clauses."""
