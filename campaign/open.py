@@ -17,7 +17,7 @@ from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.results import Result, Verdict
 from verifier.parametric.model import OpenModel
-from verifier.parametric.stated import prove_from_stated
+from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.solvers.solver import Budget
 
 DRAWS, INSTANCES = 40, 10  # of values for the open constants, and of those that the ASSUMEs allow

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from verifier import api
 from verifier.core.results import Report
 from verifier.core.saved_files import MANIFEST
-from verifier.portfolio.deciding import VACUITY_UNCHECKED
+from verifier.portfolio.verdict_race import VACUITY_UNCHECKED
 from verifier.proof.certificates import INDEX
 from verifier.report.rechecked import recheck_text
 from verifier.report.saving import save_report

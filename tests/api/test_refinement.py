@@ -3,7 +3,7 @@
 import pytest
 
 from verifier import api
-from verifier.api.questions import assembled
+from verifier.checks.decomposition import assembled
 from verifier.core.model import Part
 from verifier.core.results import ObligationKind, Result, Verdict
 from verifier.report.json_form import report_json

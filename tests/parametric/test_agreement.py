@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from verifier import api
-from verifier.api.open_proofs import confront_instances
 from verifier.core.errors import InternalFault
 from verifier.core.results import Result, Verdict
 from verifier.parametric.agreement import Agreement
+from verifier.parametric.confrontation import confront_instances
 from verifier.proof.agreement import CONFRONTED
 from verifier.solvers.solver import Budget
 
@@ -66,7 +66,7 @@ def test_a_property_or_an_invariant_that_an_instance_refutes_is_a_fault(model, n
 
 
 def test_a_proof_says_what_it_was_confronted_with(model, monkeypatch):
-    monkeypatch.setattr("verifier.api.open_proofs.OVERDUE_SECONDS", 60)
+    monkeypatch.setattr("verifier.parametric.confrontation.OVERDUE_SECONDS", 60)
     [result] = api.check(model, ["TypeOK"]).results
     assert CONFRONTED in result.checked_by
     assert "the configuration's own instance is covered" in result.checked_by

@@ -6,7 +6,7 @@ from verifier import api
 from verifier.core.results import Verdict
 from verifier.core.vacuity import NO_INITIAL_STATE
 from verifier.parametric.hints import hinted
-from verifier.parametric.stated import prove_from_stated
+from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.parametric.vacuity import NONE_CONFIGURED, warnings
 from verifier.solvers.solver import Budget
 

@@ -5,7 +5,7 @@ import pytest
 from verifier import api
 from verifier.core.errors import InputError
 from verifier.core.results import Status, Verdict
-from verifier.parametric.proving import prove
+from verifier.parametric.induction import prove
 from verifier.solvers.solver import Budget
 
 EWD840 = "TypeOK /\\ Inv"

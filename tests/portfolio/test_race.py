@@ -12,11 +12,11 @@ import pytest
 from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.results import Progress, Result, Verdict
 from verifier.engines.job import NOT_SHORTEST
-from verifier.portfolio import supervision
-from verifier.portfolio.counting import Counting
-from verifier.portfolio.deciding import MAY_BE_VIOLATED, VACUITY_UNCHECKED, Deciding
+from verifier.portfolio.count_race import Counting
 from verifier.portfolio.lineup import Entry
+from verifier.portfolio.verdict_race import MAY_BE_VIOLATED, VACUITY_UNCHECKED, Deciding
 from verifier.solvers.solver import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Undecided
+from verifier.workers import supervision
 
 HOLDS, VIOLATED, UNKNOWN = Verdict.HOLDS, Verdict.VIOLATED, Verdict.UNKNOWN
 MODEL = SimpleNamespace(name="M", parameters={}, notes=[], restricted_by=["CONSTRAINT C"], premises=())
@@ -250,7 +250,7 @@ def test_a_proof_beside_an_error_is_a_fault():
 
 @pytest.mark.parametrize("then", [hangs, raises(Undecided("too hard"))], ids=["no timeout", "gives up"])
 def test_an_error_stands_if_that_search_does_not_finish(monkeypatch, then):
-    monkeypatch.setattr("verifier.portfolio.deciding.UNDEFINED_SECONDS", 0)
+    monkeypatch.setattr("verifier.portfolio.verdict_race.UNDEFINED_SECONDS", 0)
     report = race(in_turn(meets_undefined, then), timeout=None)
     assert verdicts(report) == [Verdict.ERROR]
     assert report.notes == [MAY_BE_VIOLATED.format("A")]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from verifier import api
-from verifier.api.unfinished import cut_short, nothing_decided
+from verifier.checks.unfinished import cut_short, nothing_decided
 from verifier.core.saved_files import HTML, JSON, MANIFEST, MARKDOWN
 from verifier.report.rechecked import recheck_json, recheck_text
 from verifier.report.saving import save_report

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from verifier import api
-from verifier.api.certifying import proved_again
-from verifier.api.questions import Clock
+from verifier.checks.certify import proved_again
+from verifier.checks.decomposition import Clock
 from verifier.core.errors import InputError
 from verifier.core.results import Status
 from verifier.portfolio.lineup import lineup

@@ -1,16 +1,16 @@
 """The checks, from a loaded model to a report. Each raises InputError for bad input."""
 
-from verifier.api.bounded import bmc
 from verifier.api.bundled import bundled_models, defaults_for
-from verifier.api.checking import check, states
-from verifier.api.exporting import Format, export, formulas
-from verifier.api.inductive import induct
-from verifier.api.limits import Limits
 from verifier.api.loading import load
-from verifier.api.rechecking import recheck
-from verifier.api.refinement import refine
-from verifier.api.simulate import simulate
-from verifier.api.sweeping import MAX_JOBS, sweep
+from verifier.api.sweeps import MAX_JOBS, sweep
+from verifier.checks.bmc import bmc
+from verifier.checks.check import check, states
+from verifier.checks.induct import induct
+from verifier.checks.recheck import recheck
+from verifier.checks.refine import refine
+from verifier.checks.simulate import simulate
+from verifier.core.limits import Limits
+from verifier.export.formats import Format, export, formulas
 from verifier.portfolio.lineup import EngineName
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.scripts import Checker

@@ -10,16 +10,16 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from verifier.api.bundled import find_bundled
-from verifier.api.checking import check
-from verifier.api.limits import Limits
 from verifier.api.loading import load
-from verifier.api.unfinished import cut_short, nothing_decided
+from verifier.checks.check import check
+from verifier.checks.unfinished import cut_short, nothing_decided
 from verifier.core.errors import LocatedError
+from verifier.core.limits import Limits
 from verifier.core.model import Model
 from verifier.core.results import Report, Result
-from verifier.portfolio.worker import Send
 from verifier.solvers.solver import Budget
 from verifier.sweep.parcel import Parcel, placed, relative_name, relocated
+from verifier.workers.worker import Send
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from typing import NoReturn, TextIO
 
 from verifier.core.errors import InternalFault, LocatedError
 from verifier.core.stack import TOO_DEEP, on_deep_stack
-from verifier.portfolio.interruption import INTERRUPTION
 from verifier.report.plain import error_text, shortened, visible
+from verifier.workers.interruption import INTERRUPTION
 
 BAD_INPUT = 2
 UNDECIDED = 3

@@ -16,9 +16,9 @@ from verifier.cli.exits import INTERRUPTED, remark, standard_output
 from verifier.cli.options import Shared
 from verifier.core.results import Count, Report, Result
 from verifier.core.saved_files import HTML
-from verifier.portfolio.interruption import INTERRUPTION
 from verifier.report.json_form import SCHEMA, Json, count_json, report_json
 from verifier.report.plain import counted
+from verifier.workers.interruption import INTERRUPTION
 
 if TYPE_CHECKING:
     from verifier.engines.simulation.simulator import Simulation

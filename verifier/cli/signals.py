@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import signal
 
-from verifier.portfolio.interruption import INTERRUPTION
-from verifier.portfolio.worker import ENDING_SIGNALS
+from verifier.workers.interruption import INTERRUPTION
+from verifier.workers.worker import ENDING_SIGNALS
 
 NOTICING_SECONDS = 1.0  # work that waits for no worker, such as reading a model, is broken off after this long
 REPORTING_SECONDS = 20.0  # and so is a report that nobody reads

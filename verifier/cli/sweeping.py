@@ -16,12 +16,12 @@ from verifier.cli.options import Shared
 from verifier.cli.output import print_json, with_variant
 from verifier.core.errors import InputError
 from verifier.core.outcomes import Outcome, Sweep
-from verifier.portfolio.interruption import INTERRUPTION
 from verifier.report.folder import Folder
 from verifier.report.plain import counted
 from verifier.report.saving import require_room, save_report
 from verifier.report.sweeps import label, sweep_json, write_sweep
 from verifier.report.wording import verdict_tally, with_uncertified_marked
+from verifier.workers.interruption import INTERRUPTION
 
 
 def run_sweep(shared: Shared, others: Sequence[str], ranges: Sequence[str], **options: Any) -> int:

@@ -12,9 +12,9 @@ from random import Random
 
 from verifier.core.errors import InternalFault, LocatedError, Unsupported
 from verifier.core.model import State
+from verifier.parametric.decider import Decider
 from verifier.parametric.goals import all_of
 from verifier.parametric.model import OpenModel
-from verifier.parametric.solving import Decider
 from verifier.solvers.solver import Budget, Undecided
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value

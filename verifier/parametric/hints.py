@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from verifier.core.errors import InputError, LocatedError
 from verifier.core.results import Result, Verdict
+from verifier.parametric.decider import Decider
+from verifier.parametric.induction import HOPELESS_SECONDS, prove
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import meetings_of
-from verifier.parametric.proving import HOPELESS_SECONDS, prove
-from verifier.parametric.solving import Decider
-from verifier.parametric.stated import prove_from_stated
+from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.display import format_value
 from verifier.tla.model import TlaModel

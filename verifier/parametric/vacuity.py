@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from verifier.core.errors import LocatedError
 from verifier.core.vacuity import NO_INITIAL_STATE
+from verifier.parametric.decider import Decider
 from verifier.parametric.model import OpenModel
-from verifier.parametric.solving import Decider
 from verifier.solvers.solver import Budget, Undecided
 
 SECONDS = 1.0  # Tuning: for each question

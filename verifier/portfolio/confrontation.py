@@ -18,8 +18,8 @@ from verifier.engines.job import Engine, Job
 from verifier.portfolio.lineup import EngineName, Entry
 from verifier.portfolio.link import Link, Undefined, Warned
 from verifier.portfolio.race import Race, Runner
-from verifier.portfolio.supervision import usable_cores
 from verifier.solvers.solver import OUT_OF_TIME, Budget, Exhausted
+from verifier.workers.supervision import usable_cores
 
 # Tuning. The interpreter gets a tenth of the time: half here, and half in `proof/agreement.py`.
 SHARE = 0.05

@@ -9,8 +9,8 @@ from mmap import mmap
 
 from verifier.core.model import Model
 from verifier.core.results import Result
-from verifier.portfolio.worker import Send
 from verifier.solvers.solver import Budget
+from verifier.workers.worker import Send
 
 _LINE = struct.Struct("120p")
 

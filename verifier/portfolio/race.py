@@ -12,9 +12,9 @@ from verifier.core.model import Model
 from verifier.core.results import Event
 from verifier.portfolio.lineup import EngineName, Entry
 from verifier.portfolio.link import Agenda, Link, StatusLine
-from verifier.portfolio.supervision import supervise
-from verifier.portfolio.worker import Crash, Ended, Worker
 from verifier.solvers.solver import Budget, Exhausted, Undecided
+from verifier.workers.supervision import supervise
+from verifier.workers.worker import Crash, Ended, Worker
 
 OnEvent = Callable[[Event], None]
 

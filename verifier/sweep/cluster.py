@@ -10,11 +10,11 @@ from time import monotonic, sleep, time
 from typing import Any
 
 from verifier.core.errors import InputError
-from verifier.portfolio.interruption import INTERRUPTION
-from verifier.portfolio.supervision import INTERRUPTED, TURN_SECONDS
 from verifier.solvers.solver import OUT_OF_TIME, Budget, Exhausted, Undecided
 from verifier.sweep.local import Job, OnEnd, Transcript
 from verifier.sweep.remote import run_in_subprocess
+from verifier.workers.interruption import INTERRUPTION
+from verifier.workers.supervision import INTERRUPTED, TURN_SECONDS
 
 CONNECTING_SECONDS = 5.0
 RETURNING_SECONDS = 1.0  # after the deadline, for jobs to hand in what they decided

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 
-from verifier.portfolio.solo import with_grace
-from verifier.portfolio.supervision import default_memory_gb, supervise, usable_cores
-from verifier.portfolio.worker import Ended, Send, Worker
 from verifier.solvers.solver import Budget
+from verifier.workers.solo import with_grace
+from verifier.workers.supervision import default_memory_gb, supervise, usable_cores
+from verifier.workers.worker import Ended, Send, Worker
 
 Job = Callable[[Budget, int, Send], None]  # given its budget and its number of cores
 

@@ -12,10 +12,10 @@ from tempfile import TemporaryDirectory
 from time import time
 from typing import Any
 
-from verifier.portfolio.supervision import TURN_SECONDS
-from verifier.portfolio.worker import die_with
 from verifier.solvers.solver import OUT_OF_TIME, Budget, Exhausted, Undecided
 from verifier.sweep.local import Transcript, run_locally
+from verifier.workers.supervision import TURN_SECONDS
+from verifier.workers.worker import die_with
 
 
 def run_in_subprocess(job: bytes, ends_at: float, memory_gb: float | None, cores: int) -> bytes:

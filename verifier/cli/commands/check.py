@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from verifier import api
-from verifier.api.reports import report_of
-from verifier.api.unfinished import cut_short, nothing_decided
+from verifier.checks.reports import report_of
+from verifier.checks.unfinished import cut_short, nothing_decided
 from verifier.cli.options import Engine, Properties, Rank, Reach, Shared, Shortest
 from verifier.cli.output import Printer
 from verifier.cli.watching import watching
 from verifier.core.results import Event, Result
-from verifier.portfolio.supervision import INTERRUPTED
 from verifier.solvers.solver import Exhausted
+from verifier.workers.supervision import INTERRUPTED
 
 
 def check(

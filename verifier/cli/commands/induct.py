@@ -6,7 +6,7 @@ from typer import Option
 
 from verifier import api
 from verifier.api.bundled import defaults_for
-from verifier.api.reports import distinct
+from verifier.checks.reports import distinct
 from verifier.cli.options import Properties, Rank, Shared, Solver
 from verifier.cli.output import print_report
 

@@ -5,8 +5,8 @@ from typing import Annotated, TextIO
 from typer import Option
 
 from verifier import api
-from verifier.api.reports import report_of
-from verifier.api.simulate import DEFAULT_STEPS
+from verifier.checks.reports import report_of
+from verifier.checks.simulate import DEFAULT_STEPS
 from verifier.cli.exits import standard_output
 from verifier.cli.options import Properties, Shared
 from verifier.cli.output import print_json, saving

@@ -13,13 +13,13 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.properties import GoalKind
 from verifier.core.results import Result, Verdict
 from verifier.parametric.goals import goals_of
+from verifier.parametric.induction import prove
 from verifier.parametric.inference.houdini import Houdini
 from verifier.parametric.inference.instance import Instance
 from verifier.parametric.inference.lemmas import Generaliser, Lemma
 from verifier.parametric.inference.type_conjuncts import type_conjuncts
 from verifier.parametric.inference.vocabulary import Vocabulary
 from verifier.parametric.model import OpenModel
-from verifier.parametric.proving import prove
 from verifier.solvers.solver import Budget
 from verifier.tla.syntax import Level
 

@@ -20,8 +20,8 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.properties import GoalKind
 from verifier.core.results import Obligation, ObligationKind, Result, Status
 from verifier.parametric.goals import goals_of
+from verifier.parametric.induction import Proof
 from verifier.parametric.model import OpenModel
-from verifier.parametric.proving import Proof
 from verifier.proof.obligations import Title
 from verifier.tla import syntax as s
 from verifier.tla.quantified import Action, primed

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from verifier.api.questions import REFUTED, Clock
-from verifier.api.reports import with_premises
+from verifier.checks.decomposition import REFUTED, Clock
+from verifier.checks.reports import with_premises
 from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.model import Model
 from verifier.core.properties import GoalKind
 from verifier.core.results import Report, Result, Verdict
-from verifier.portfolio.deciding import Deciding
 from verifier.portfolio.lineup import EngineName, Entry
+from verifier.portfolio.verdict_race import Deciding
 
 # Tuning: engines that give certificates get this long to prove again what others proved, or as long as that took.
 CERTIFYING_SECONDS = 10.0

@@ -9,13 +9,13 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from verifier.api.limits import NO_LIMITS, Limits
 from verifier.core.errors import InputError
+from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.results import Obligation, Recheck, Status
-from verifier.portfolio.supervision import supervise, usable_cores
-from verifier.portfolio.worker import Ended, Send, Worker
 from verifier.solvers.scripts import Checker, Refused, is_satisfiable
 from verifier.solvers.solver import Undecided
+from verifier.workers.supervision import supervise, usable_cores
+from verifier.workers.worker import Ended, Send, Worker
 
 if TYPE_CHECKING:
     from verifier.proof.saved import Saved

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from verifier.api.limits import NO_LIMITS, Limits
-from verifier.api.reports import distinct, require_values
+from verifier.checks.reports import distinct, require_values
 from verifier.core.errors import InputError
+from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
 from verifier.engines.simulation.simulator import Simulation, Simulator
-from verifier.portfolio.solo import last_found
+from verifier.workers.solo import last_found
 
 DEFAULT_STEPS = 100
 GROWTH = 8

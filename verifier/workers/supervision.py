@@ -14,9 +14,9 @@ from collections.abc import Callable, Sequence
 from threading import TIMEOUT_MAX, Thread
 from time import monotonic
 
-from verifier.portfolio.interruption import INTERRUPTION
-from verifier.portfolio.worker import Ended, Worker
 from verifier.solvers.solver import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhausted
+from verifier.workers.interruption import INTERRUPTION
+from verifier.workers.worker import Ended, Worker
 
 INTERRUPTED = "interrupted"
 TURN_SECONDS = 0.1

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
-from verifier.api.certifying import sealed
-from verifier.api.checking import check
-from verifier.api.inductive import induct, require_inductive_solver
-from verifier.api.limits import NO_LIMITS, Limits
-from verifier.api.questions import Clock, assembled, decide_parts
-from verifier.api.reports import check_rank, report_of
+from verifier.checks.certify import sealed
+from verifier.checks.check import check
+from verifier.checks.decomposition import Clock, assembled, decide_parts
+from verifier.checks.induct import induct, require_inductive_solver
+from verifier.checks.reports import check_rank, report_of
 from verifier.core.errors import Unsupported
+from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
 from verifier.core.results import ObligationKind, Report, Result, Verdict
 from verifier.portfolio.lineup import EngineName

@@ -8,22 +8,22 @@ from functools import partial
 from itertools import chain
 from math import inf
 
-from verifier.api.certifying import sealed
-from verifier.api.limits import NO_LIMITS, Limits
-from verifier.api.questions import ask
-from verifier.api.reports import report_of, require_values
+from verifier.checks.certify import sealed
+from verifier.checks.decomposition import ask
+from verifier.checks.reports import report_of, require_values
 from verifier.core.errors import InputError
+from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model, Purpose
 from verifier.core.results import Report, Result, Verdict
 from verifier.engines.bmc.engine import ENGINE, Search, cut_short
 from verifier.engines.bmc.runs import Method
 from verifier.portfolio.confrontation import confronted, share_of_search
 from verifier.portfolio.link import Warned
-from verifier.portfolio.solo import run_side_by_side
-from verifier.portfolio.supervision import usable_cores
 from verifier.proof.agreement import CONFRONTED, Agreement
 from verifier.solvers.choosing import SolverName, require_solver, solver_notes
 from verifier.solvers.solver import Budget
+from verifier.workers.solo import run_side_by_side
+from verifier.workers.supervision import usable_cores
 
 BMC_SECONDS = 20.0  # for a search with neither a depth nor a timeout
 

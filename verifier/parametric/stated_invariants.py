@@ -11,11 +11,11 @@ from dataclasses import replace
 
 from verifier.core.errors import Unsupported
 from verifier.core.results import Result, Verdict
+from verifier.parametric.decider import Decider
 from verifier.parametric.goals import goals_of
+from verifier.parametric.induction import ENGINE, Proof
 from verifier.parametric.model import OpenModel
-from verifier.parametric.proving import ENGINE, Proof
 from verifier.parametric.sizes import Sizes
-from verifier.parametric.solving import Decider
 from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.obligations import is_property
 from verifier.tla.syntax import Level

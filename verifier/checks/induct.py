@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from verifier.api.certifying import sealed
-from verifier.api.limits import NO_LIMITS, Limits
-from verifier.api.reports import check_rank, distinct, report_of
+from verifier.checks.certify import sealed
+from verifier.checks.reports import check_rank, distinct, report_of
 from verifier.core.errors import InputError
+from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
 from verifier.core.results import Report, Result
 from verifier.engines.induction.k_induction import ENGINE, prove
 from verifier.portfolio.confrontation import confronted
 from verifier.portfolio.link import Warned
-from verifier.portfolio.solo import run_alone
 from verifier.proof.agreement import Agreement
 from verifier.solvers.choosing import FOR_INDUCTION, SolverName, require_solver, solver_notes
+from verifier.workers.solo import run_alone
 
 
 def induct(
@@ -44,7 +44,7 @@ def induct(
         invariant = model.conjunction(model.invariant_names)
     names, budget = distinct(properties), limits.budget()
     if model.open_constants:
-        from verifier.api.every_size import induct_open
+        from verifier.parametric.strategy import induct_open
 
         if k > 1:
             raise InputError("with --n all or --any, induction is over one step: leave out --k")

@@ -9,8 +9,8 @@ from itertools import chain, islice
 from time import monotonic
 from typing import NamedTuple
 
-from verifier.api.questions import Clock
-from verifier.api.reports import distinct, report_of
+from verifier.checks.decomposition import Clock
+from verifier.checks.reports import distinct, report_of
 from verifier.core.errors import InputError, InternalFault
 from verifier.core.results import Report, Result, Verdict
 from verifier.parametric import vacuity
@@ -18,13 +18,13 @@ from verifier.parametric.agreement import Agreement
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.portfolio.confrontation import confronted
-from verifier.portfolio.solo import with_grace
-from verifier.portfolio.supervision import supervise
-from verifier.portfolio.worker import Ended, Send, Worker
 from verifier.proof.agreement import CONFRONTED
 from verifier.solvers.solver import Budget
 from verifier.tla.model import TlaModel
 from verifier.tla.quantified import COMPARABLE
+from verifier.workers.solo import with_grace
+from verifier.workers.supervision import supervise
+from verifier.workers.worker import Ended, Send, Worker
 
 # Tuning
 SHARE = 0.1  # of the run's time. The first instance is looked at however short that is.

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from verifier.core.results import Result, Verdict
 from verifier.portfolio.link import Warned
-from verifier.portfolio.supervision import supervise
-from verifier.portfolio.worker import Ended, Send, Worker
 from verifier.solvers.solver import Budget, Undecided
+from verifier.workers.supervision import supervise
+from verifier.workers.worker import Ended, Send, Worker
 
 GRACE_SECONDS = 0.5  # an engine that notices the deadline by itself has more to say than one that is killed
 

@@ -16,11 +16,11 @@ from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.properties import GoalKind
 from verifier.core.results import Obligation, ObligationKind, Result, Status, Verdict
 from verifier.core.source import Location
+from verifier.parametric.decider import Decider
 from verifier.parametric.goals import all_of, goals_of
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.parametric.sizes import Sizes
-from verifier.parametric.solving import Decider
 from verifier.proof import obligations as titles
 from verifier.proof.obligations import Title
 from verifier.solvers.choosing import SolverName
@@ -88,7 +88,7 @@ class Proof:
         try:
             goals = goals_of(self._model.specification, name)
             if rank is not None and set(goals) == {GoalKind.TEMPORAL} and not self._is_lost:
-                from verifier.parametric.ranking import prove_by_rank
+                from verifier.parametric.ranks import prove_by_rank
 
                 return prove_by_rank(self, self._model, name, rank)
             obligations = [each for kind, goal in goals.items() for each in self._follows(name, kind, goal)]

@@ -8,13 +8,13 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from verifier.api.limits import NO_LIMITS, Limits
 from verifier.core.errors import InputError
+from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.outcomes import Outcome, Sweep
 from verifier.portfolio.lineup import EngineName, lineup
-from verifier.portfolio.supervision import INTERRUPTED
 from verifier.solvers.solver import Undecided
 from verifier.sweep.local import OnEnd, Transcript, run_locally
+from verifier.workers.supervision import INTERRUPTED
 
 if TYPE_CHECKING:
     from verifier.api.sweep_jobs import LocalJob

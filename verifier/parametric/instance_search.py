@@ -9,20 +9,20 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import TypeVar, cast
 
-from verifier.api.checking import check
-from verifier.api.inductive import induct
-from verifier.api.limits import Limits
-from verifier.api.questions import FAIRNESS, REFUTED, Clock
+from verifier.checks.check import check
+from verifier.checks.decomposition import FAIRNESS, REFUTED, Clock
+from verifier.checks.induct import induct
 from verifier.core.errors import InputError, InternalFault, Unsupported
+from verifier.core.limits import Limits
 from verifier.core.results import Obligation, Report, Result, Status, Trace, Verdict
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.parametric.sizes import CONFIGURED, LARGEST, Sizes, Values, larger, smallest_first
 from verifier.portfolio.lineup import EngineName
-from verifier.portfolio.supervision import supervise
-from verifier.portfolio.worker import Ended, Send, Worker
 from verifier.tla.model import TlaModel
 from verifier.tla.quantified import COMPARABLE
+from verifier.workers.supervision import supervise
+from verifier.workers.worker import Ended, Send, Worker
 
 # Tuning
 SEARCH_SECONDS = 15.0  # for each of the searches below

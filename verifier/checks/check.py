@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verifier.api.certifying import proved_again, sealed
-from verifier.api.limits import NO_LIMITS, Limits
-from verifier.api.questions import Clock, ask
-from verifier.api.reports import check_rank, report_of, require_values
+from verifier.checks.certify import proved_again, sealed
+from verifier.checks.decomposition import Clock, ask
+from verifier.checks.reports import check_rank, report_of, require_values
+from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
 from verifier.core.results import Count, Event, Progress, Report, Result, Verdict
 from verifier.portfolio.confrontation import confronted
-from verifier.portfolio.counting import Counting
-from verifier.portfolio.deciding import Deciding
+from verifier.portfolio.count_race import Counting
 from verifier.portfolio.lineup import EngineName, lineup
 from verifier.portfolio.race import OnEvent
+from verifier.portfolio.verdict_race import Deciding
 
 ASSUMPTIONS = "assumptions"
 
@@ -48,7 +48,7 @@ def check(
 
     def decide(names: Sequence[str], left: Limits) -> Report:
         if model.open_constants:
-            from verifier.api.every_size import check_open
+            from verifier.parametric.strategy import check_open
 
             return check_open(model, names, engine, shortest, left, certify, rank)
         if list(names) == [ASSUMPTIONS] and not model.machine().claim(ASSUMPTIONS).goals:  # loading checked them

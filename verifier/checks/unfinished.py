@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verifier.api.certifying import filed, sealed
-from verifier.api.reports import distinct, report_of
+from verifier.checks.certify import filed, sealed
+from verifier.checks.reports import distinct, report_of
 from verifier.core.model import Model
 from verifier.core.results import Report, Result, Verdict
-from verifier.portfolio.supervision import INTERRUPTED
+from verifier.workers.supervision import INTERRUPTED
 
 
 def nothing_decided(model: Model, properties: Sequence[str], reach: Sequence[str], certify: bool) -> Report:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from time import monotonic
 
-from verifier.api.limits import Limits
-from verifier.api.reports import distinct
+from verifier.checks.reports import distinct
 from verifier.core.errors import InputError
+from verifier.core.limits import Limits
 from verifier.core.model import Model, Part
 from verifier.core.results import Obligation, ObligationKind, Report, Result, Status, Verdict
 

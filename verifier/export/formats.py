@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar
 
-from verifier.api.limits import NO_LIMITS, Limits
-from verifier.api.reports import require_values
+from verifier.checks.reports import require_values
 from verifier.core.errors import InputError
+from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
-from verifier.portfolio.solo import last_found
+from verifier.workers.solo import last_found
 
 if TYPE_CHECKING:
     from verifier.export.encoding import Encoding

@@ -7,20 +7,20 @@ from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
-from verifier.api.instances import InstanceSearch
-from verifier.api.limits import Limits
-from verifier.api.open_proofs import examined
-from verifier.api.questions import FAIRNESS, Clock
-from verifier.api.reports import distinct, report_of
+from verifier.checks.decomposition import FAIRNESS, Clock
+from verifier.checks.reports import distinct, report_of
 from verifier.core.errors import Unsupported
+from verifier.core.limits import Limits
 from verifier.core.model import Model
 from verifier.core.results import Report, Result, Status, Verdict
+from verifier.parametric.confrontation import examined
+from verifier.parametric.induction import ENGINE, prove
+from verifier.parametric.instance_search import InstanceSearch
 from verifier.parametric.model import OpenModel
-from verifier.parametric.proving import ENGINE, prove
-from verifier.parametric.stated import prove_from_stated
-from verifier.portfolio.solo import Solo, run_alone
+from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.quantified.questions import conjuncts, text_of
+from verifier.workers.solo import Solo, run_alone
 
 PROOF_SHARE = 0.75  # Tuning: of what is left of a timeout. The rest is for the instances.
 # Tuning: the timeout of inference where the caller gives none, so that the larger instances get their turn.

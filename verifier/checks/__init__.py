@@ -1,0 +1,1 @@
+"""The checks at a fixed size, each from a model to a report."""

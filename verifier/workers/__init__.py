@@ -1,0 +1,1 @@
+"""Work in forked processes, under limits on time, memory and cores."""
