@@ -24,9 +24,9 @@ from verifier.core.walk import Evaluation
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
 from verifier.tla.frontend.modules import LIBRARY, Modules
-from verifier.tla.frontend.parts import parts
 from verifier.tla.frontend.scopes import Operator
 from verifier.tla.model import TlaModel, load_tla
+from verifier.tla.traversal import parts
 from verifier.tla.values import FALSE, TRUE, ModelValue, Value, function
 
 UNDEFINED = "undefined"

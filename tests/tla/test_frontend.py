@@ -7,8 +7,8 @@ import pytest
 from verifier.tla import syntax as s
 from verifier.tla.frontend import load_specification
 from verifier.tla.frontend.modules import LIBRARY, Modules
-from verifier.tla.frontend.parts import parts, reachable
 from verifier.tla.syntax import Level
+from verifier.tla.traversal import parts, reachable
 from verifier.tla.values import TRUE, ModelValue
 
 COUNTER = """

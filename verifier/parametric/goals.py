@@ -8,7 +8,7 @@ from dataclasses import replace
 from verifier.core.errors import InputError
 from verifier.core.properties import GoalKind
 from verifier.tla import syntax as s
-from verifier.tla.obligations import is_property
+from verifier.tla.refinement import is_property
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Level, Op
 

@@ -27,7 +27,7 @@ from verifier.solvers.choosing import SolverName
 from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.quantified import Action, Conjunct, conjuncts, primed
 from verifier.tla.quantified.declarations import Use
-from verifier.tla.quantified.questions import text_of
+from verifier.tla.quantified.queries import text_of
 from verifier.tla.syntax import Expr, Level
 
 ENGINE = "quantified induction"

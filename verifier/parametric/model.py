@@ -20,8 +20,8 @@ from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.kinds import sort_of
 from verifier.tla.model import TlaModel
-from verifier.tla.obligations import is_property
 from verifier.tla.quantified import OpenEncoding, conjuncts, text_of
+from verifier.tla.refinement import is_property
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
 from verifier.tla.values import FALSE, Value

@@ -25,7 +25,7 @@ from verifier.parametric.model import OpenModel
 from verifier.proof.obligations import Title
 from verifier.tla import syntax as s
 from verifier.tla.quantified import Action, primed
-from verifier.tla.quantified.questions import text_of
+from verifier.tla.quantified.queries import text_of
 from verifier.tla.syntax import Binder, Expr, Level, Op
 from verifier.tla.values import TRUE
 

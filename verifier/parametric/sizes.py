@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, product
 
 from verifier.tla import syntax as s
-from verifier.tla.frontend.parts import reachable
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Op
+from verifier.tla.traversal import reachable
 
 Sizes = dict[str, int]  # the value of each open integer, and the size of each open set
 Values = Mapping[str, int | str]  # as Sizes, or as TLA+ text; a constant that is left out is as in the configuration

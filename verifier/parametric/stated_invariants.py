@@ -17,7 +17,7 @@ from verifier.parametric.induction import ENGINE, Proof
 from verifier.parametric.model import OpenModel
 from verifier.parametric.sizes import Sizes
 from verifier.solvers.solver import Budget, Undecided
-from verifier.tla.obligations import is_property
+from verifier.tla.refinement import is_property
 from verifier.tla.syntax import Level
 
 CHOOSING_SECONDS = 3.0  # Tuning: for one query

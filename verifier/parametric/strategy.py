@@ -19,7 +19,7 @@ from verifier.parametric.instance_search import InstanceSearch
 from verifier.parametric.model import OpenModel
 from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.solvers.solver import Budget, Undecided
-from verifier.tla.quantified.questions import conjuncts, text_of
+from verifier.tla.quantified.queries import conjuncts, text_of
 from verifier.workers.solo import Solo, run_alone
 
 PROOF_SHARE = 0.75  # Tuning: of what is left of a timeout. The rest is for the instances.

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TextIO
 
 from verifier.core.results import Count, ObligationKind, Report, Result, Status, Trace, Verdict
-from verifier.report.obligations import LONGEST_NAME, write_obligations
+from verifier.report.obligation_table import LONGEST_NAME, write_obligations
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
 from verifier.report.plain import shortened
 from verifier.report.traces import write_counterexample_to_induction, write_run

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from verifier.core.source import Location
 from verifier.core.vacuity import never_fires
 from verifier.tla import syntax as s
-from verifier.tla.frontend.parts import reachable
+from verifier.tla.traversal import reachable
 
 
 def _leaves(expr: s.Expr, route: tuple[s.Definition, ...]) -> Iterator[tuple[tuple[s.Definition, ...], s.Expr]]:

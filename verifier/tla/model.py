@@ -9,7 +9,7 @@ from verifier.core.errors import InputError
 from verifier.core.model import Compiled, Part, Purpose
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
-from verifier.tla.obligations import parts_of, with_parts
+from verifier.tla.refinement import parts_of, with_parts
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Level
 

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from verifier.core.errors import Unsupported
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
-from verifier.tla.frontend.parts import parts, reachable
 from verifier.tla.syntax import Op
+from verifier.tla.traversal import parts, reachable
 from verifier.tla.values import OUTSIDER_RANK, ModelValue, Value
 
 NEEDS_SEVERAL = "this CHOOSE would need more than one new value: give it a set to choose from"

@@ -11,7 +11,7 @@ from verifier.cli.commands.recheck import recheck
 from verifier.cli.commands.refine import refine
 from verifier.cli.commands.simulate import simulate
 from verifier.cli.commands.states import states
-from verifier.cli.jobs import as_job
+from verifier.cli.registration import as_job
 from verifier.cli.repeats import OneValueCommand
 
 app = Typer(

@@ -8,9 +8,9 @@ from typer import Argument, Option
 from verifier import api
 from verifier.checks.reports import report_of
 from verifier.checks.unfinished import cut_short, nothing_decided
+from verifier.cli.live_output import watching
 from verifier.cli.options import Engine, Properties, Rank, Reach, Shared, Shortest
 from verifier.cli.output import Printer
-from verifier.cli.watching import watching
 from verifier.core.results import Event, Result
 from verifier.solvers.solver import Exhausted
 from verifier.workers.supervision import INTERRUPTED
@@ -34,7 +34,7 @@ def check(
     asked: dict[str, Any] = {"properties": properties or (), "reach": reach or (), "rank": rank}
     asked |= {"engine": engine, "shortest": shortest}
     if others or ranges or cluster is not None or ".." in (shared.n or ""):
-        from verifier.cli.sweeping import run_sweep
+        from verifier.cli.sweeps import run_sweep
 
         return run_sweep(shared, others or (), ranges or (), cluster=cluster, **asked)
     model, printer = shared.load(), Printer(shared)

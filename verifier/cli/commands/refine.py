@@ -7,9 +7,9 @@ from typer import Option
 from verifier import api
 from verifier.api.bundled import defaults_for
 from verifier.checks.reports import distinct
+from verifier.cli.live_output import watching
 from verifier.cli.options import Engine, Rank, Shared, Shortest, Solver
 from verifier.cli.output import print_report
-from verifier.cli.watching import watching
 from verifier.core.errors import InputError
 
 

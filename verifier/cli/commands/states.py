@@ -5,9 +5,9 @@ from typing import Annotated
 from typer import Option
 
 from verifier import api
+from verifier.cli.live_output import watching
 from verifier.cli.options import Shared
 from verifier.cli.output import print_count
-from verifier.cli.watching import watching
 from verifier.core.results import Count
 from verifier.solvers.solver import Exhausted
 

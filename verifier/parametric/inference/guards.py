@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from verifier.tla import syntax as s
-from verifier.tla.frontend.parts import parts, reachable
-from verifier.tla.quantified.questions import text_of
+from verifier.tla.quantified.queries import text_of
+from verifier.tla.traversal import parts, reachable
 
 MAX_PARAMETERS = 3
 

@@ -16,7 +16,7 @@ from verifier.engines.prover import Proving
 from verifier.parametric.sizes import Sizes
 from verifier.solvers.solver import Budget
 from verifier.tla.compiler.compiled import CompiledTla
-from verifier.tla.compiler.wording import Fact
+from verifier.tla.compiler.invariant_text import Fact
 from verifier.tla.model import TlaModel
 from verifier.tla.syntax import Level
 from verifier.tla.values import Value

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from verifier.parametric.inference.guards import guards_of
 from verifier.parametric.inference.vocabulary import Named, Vocabulary, unused_names
-from verifier.tla.compiler.wording import Fact, denial, relation_of
+from verifier.tla.compiler.invariant_text import Fact, denial, relation_of
 from verifier.tla.display import format_value
 from verifier.tla.specification import Specification
 from verifier.tla.values import Value, ordered

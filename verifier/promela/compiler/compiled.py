@@ -16,7 +16,7 @@ from verifier.core.terms import Term
 from verifier.core.vacuity import Line
 from verifier.core.walk import Assignment, Evaluation
 from verifier.promela import program as p
-from verifier.promela.compiler import inference, wording
+from verifier.promela.compiler import inference, invariant_text
 from verifier.promela.compiler.claims import Claims, counts_steps, expressions_of, formula_of, readings_of
 from verifier.promela.compiler.detail import Detail
 from verifier.promela.compiler.encoding import Encoding, trail_of
@@ -169,7 +169,7 @@ class CompiledPromela:
         return idle_lines(self._compiler.program, lambda line: reachable(tuple(cases.get(line, ()))))
 
     def excluding(self, regions: Sequence[Region]) -> Sequence[str]:
-        return wording.excluding(self._encoding.layout, regions)
+        return invariant_text.excluding(self._encoding.layout, regions)
 
     def follow(self, run: Run) -> Path:
         moves = []

@@ -15,7 +15,7 @@ from verifier.tla.compiler import binders
 from verifier.tla.compiler.encoding import Encoding
 from verifier.tla.compiler.scope import Scope, World, level_of
 from verifier.tla.display import format_value
-from verifier.tla.obligations import is_property
+from verifier.tla.refinement import is_property
 from verifier.tla.syntax import Binder, Level, Op
 
 _CONNECTIVES = {

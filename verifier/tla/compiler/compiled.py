@@ -21,8 +21,8 @@ from verifier.tla.compiler import inference
 from verifier.tla.compiler.actions import Evaluators, Expansion
 from verifier.tla.compiler.claims import Claims
 from verifier.tla.compiler.encoding import Encoding, Shapes
+from verifier.tla.compiler.invariant_text import Wording, type_of
 from verifier.tla.compiler.opening import Opening
-from verifier.tla.compiler.wording import Wording, type_of
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.syntax import Variable
 

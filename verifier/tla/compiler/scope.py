@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from verifier.core.terms import Term
 from verifier.tla.compiler.symbolic import Sym
-from verifier.tla.frontend.parts import parts
 from verifier.tla.syntax import Call, Definition, Enabled, Expr, Level, Parameter, ParameterRef, Variable
+from verifier.tla.traversal import parts
 
 # What an evaluation has done so far, as bits.
 READS_STATE, READS_NEXT, USES_PRIME = 1, 2, 4

@@ -12,8 +12,8 @@ from dataclasses import fields, replace
 from typing import Any
 
 from verifier.tla import syntax as s
-from verifier.tla.frontend.parts import reachable
 from verifier.tla.frontend.scopes import Instantiation
+from verifier.tla.traversal import reachable
 
 
 class Captures:

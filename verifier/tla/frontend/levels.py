@@ -12,8 +12,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from verifier.core.errors import InputError
 from verifier.tla import syntax as s
-from verifier.tla.frontend.parts import parts
 from verifier.tla.syntax import Level, Op
+from verifier.tla.traversal import parts
 
 _NONE: frozenset[s.Parameter] = frozenset()
 _KINDS = ("a constant expression", "a state predicate", "an action", "a temporal formula")

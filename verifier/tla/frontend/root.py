@@ -12,10 +12,10 @@ from verifier.tla.frontend.configuration import Configuration, Setting, Word, ke
 from verifier.tla.frontend.levels import Levels, require
 from verifier.tla.frontend.modules import LIBRARY, Modules
 from verifier.tla.frontend.parsing import parse_expression
-from verifier.tla.frontend.parts import reachable
 from verifier.tla.frontend.scopes import Operator, Scope, Substitution, Symbol
 from verifier.tla.frontend.tables import Table
 from verifier.tla.syntax import Call, Definition, Expr, Level, Literal, Mapped, Op, OpenConstant, Parameter, VariableRef
+from verifier.tla.traversal import reachable
 from verifier.tla.values import ModelValue
 
 COMMAND_LINE = Path("<command line>")

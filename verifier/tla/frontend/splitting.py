@@ -9,8 +9,8 @@ from typing import TypeAlias
 from verifier.core.errors import InputError, Unsupported
 from verifier.tla import syntax as s
 from verifier.tla.frontend.levels import Levels
-from verifier.tla.frontend.parts import reachable
 from verifier.tla.syntax import Expr, Level, Op
+from verifier.tla.traversal import reachable
 
 MAX_CONJUNCTS = 10_000
 _Frames: TypeAlias = "tuple[s.Let | s.Call, ...]"  # what a piece lies within, outermost first

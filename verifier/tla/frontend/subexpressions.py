@@ -8,7 +8,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location
 from verifier.tla import syntax as s
 from verifier.tla.frontend.parsing import spelling
-from verifier.tla.frontend.parts import parts
+from verifier.tla.traversal import parts
 
 
 class Selection:

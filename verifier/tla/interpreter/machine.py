@@ -18,7 +18,6 @@ from verifier.core.source import Location
 from verifier.core.system import Stuttering
 from verifier.tla.actions import idle_actions
 from verifier.tla.display import differences, shown
-from verifier.tla.frontend.parts import reachable
 from verifier.tla.interpreter.actions import Actions
 from verifier.tla.interpreter.branches import Branches
 from verifier.tla.interpreter.claims import Claims, text_of
@@ -30,9 +29,10 @@ from verifier.tla.interpreter.search import Partial
 from verifier.tla.interpreter.steps import Key, Steps
 from verifier.tla.interpreter.translator import Translator
 from verifier.tla.interpreter.witnesses import Witnesses
-from verifier.tla.obligations import is_property, refinement_mapping
+from verifier.tla.refinement import is_property, refinement_mapping
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level, Literal
+from verifier.tla.traversal import reachable
 from verifier.tla.values import FALSE, Order, Value
 
 _Search = Callable[[Any, Any], Iterator[object]]

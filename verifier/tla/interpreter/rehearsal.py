@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 from verifier.core.errors import LocatedError
 from verifier.core.model import State
-from verifier.tla.frontend.parts import reachable
 from verifier.tla.syntax import Builtin, Expr, Level, Op
+from verifier.tla.traversal import reachable
 
 if TYPE_CHECKING:
     from verifier.tla.interpreter.machine import TlaMachine

@@ -1,7 +1,7 @@
 """A specification with constants left open, as quantified SMT-LIB scripts. Nothing here calls a solver."""
 
 from verifier.tla.quantified.encoding import COMPARABLE, OpenEncoding
-from verifier.tla.quantified.questions import (
+from verifier.tla.quantified.queries import (
     Action,
     Batch,
     Conjunct,

@@ -18,11 +18,11 @@ from contextlib import suppress
 from verifier.core.errors import InputError, Unsupported
 from verifier.tla import syntax as s
 from verifier.tla.actions import action_places
-from verifier.tla.obligations import only_action
 from verifier.tla.quantified.declarations import Stated, Use, constant_types, variable_types
 from verifier.tla.quantified.formulas import FALSE, and_, implies, not_, or_
-from verifier.tla.quantified.questions import Action, Batch, Meetings, Query, conjuncts, primed, text_of
+from verifier.tla.quantified.queries import Action, Batch, Meetings, Query, conjuncts, primed, text_of
 from verifier.tla.quantified.situation import Situation
+from verifier.tla.refinement import only_action
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Level
 

@@ -13,7 +13,7 @@ from verifier.tla.quantified.algebra import Algebra
 from verifier.tla.quantified.declarations import Stated, Use
 from verifier.tla.quantified.evaluator import NO_STATE, Closure, Valuation, World, located
 from verifier.tla.quantified.formulas import ANY, BOOL, INT, TRUE, and_, implies, or_
-from verifier.tla.quantified.questions import Action, Meetings, Reading
+from verifier.tla.quantified.queries import Action, Meetings, Reading
 from verifier.tla.quantified.symbols import Declared
 from verifier.tla.quantified.values import Scalar, Sym
 from verifier.tla.syntax import Level

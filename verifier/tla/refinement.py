@@ -18,9 +18,9 @@ from verifier.core.model import Part
 from verifier.core.results import ObligationKind
 from verifier.tla import syntax as s
 from verifier.tla.actions import action_names
-from verifier.tla.frontend.parts import parts, reachable
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Binder, Level, Op
+from verifier.tla.traversal import parts, reachable
 
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 _ROLES = {INIT: "the initial condition", STEP: "the step relation", IMPLIES: "the invariants"}
