@@ -1,6 +1,6 @@
 """An inductive argument about a system, written out as obligations that any SMT solver can decide.
 
-It is k-induction with simple paths, as in `engines/induction/k_induction.py`; an invariant that an engine found has k = 1.
+It is k-induction with simple paths, as in `engines/induction/`; an invariant that an engine found has k = 1.
 It shares no encoding with the engines: a step is a relation, and nothing is substituted into the invariant.
 That successors are well formed and within their ranges, which engines take on the compiler's word, is proved too.
 """
