@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
 from unittest.mock import patch
@@ -13,6 +13,7 @@ import z3
 
 from campaign.language import Outcome
 from verifier.core.errors import Unsupported
+from verifier.core.limits import Budget, Limits, Undecided
 from verifier.core.model import Compiled, Model, Purpose
 from verifier.core.results import Result
 from verifier.core.source import Source
@@ -20,8 +21,8 @@ from verifier.core.system import Run
 from verifier.engines.bmc import engine as bmc
 from verifier.engines.bmc.runs import Method
 from verifier.engines.induction import k_induction as induction
+from verifier.engines.job import Job
 from verifier.portfolio.lineup import lineup
-from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.frontend.modules import LIBRARY
 from verifier.tla.frontend.parsing import parse_module
 
@@ -72,7 +73,7 @@ def scaled_down(nearsighted: bool = False) -> Iterator[None]:
 
 
 def _budget() -> Budget:
-    return Budget.starting_now(SECONDS, MEMORY_GB)
+    return Limits(SECONDS, MEMORY_GB).budget()
 
 
 class SharedModel:
@@ -112,49 +113,19 @@ class _SharedCompiled:
         return self._past_errors
 
 
-@dataclass
-class LocalJob:
-    model: Model
-    names: Sequence[str]
-    shortest: bool = False
-    budget: Budget = field(default_factory=_budget)
-    certify: bool = False
-    results: dict[str, Result] = field(default_factory=dict)
-    undefined: dict[str, Result] = field(default_factory=dict)  # each stands unless a verdict follows
-    states: int | None = None
-
-    def is_open(self, name: str) -> bool:
-        return name not in self.results
-
-    def report(self, result: Result) -> None:
-        self.results[result.name] = result
-
-    def report_undefined(self, result: Result) -> None:
-        self.undefined.setdefault(result.name, result)
-
-    def report_count(self, states: int) -> None:
-        self.states = states
-
-    def report_vacuity(self, warnings: Sequence[str]) -> None:
-        pass
-
-    def progress(self, text: str) -> None:
-        pass
-
-
 def verdicts(engine: str, model: Model, shortest: bool = False) -> dict[str, Result]:
     """An engine that runs out of time after something undefined has not decided the property."""
-    job = LocalJob(model, model.property_names, shortest)
+    job = Job(model, model.property_names, _budget(), shortest)
     with suppress(Unsupported, Undecided):
-        lineup(engine)[0].engine(job)
+        lineup(engine)[0].run(job)
         return job.undefined | job.results
     return job.results
 
 
 def count(engine: str, model: Model) -> int | None:
-    job = LocalJob(model, ())
+    job = Job(model, (), _budget())
     with suppress(Unsupported, Undecided):
-        lineup(engine)[0].engine(job)
+        lineup(engine)[0].run(job)
     return job.states
 
 

@@ -14,11 +14,11 @@ from campaign.language import Case, Fault, Suite
 from campaign.open_models import BEYOND_MODEL_VALUES, PROPERTIES, VALUES, model
 from verifier import api
 from verifier.core.errors import InputError
+from verifier.core.limits import Limits
 from verifier.core.model import Model
 from verifier.core.results import Result, Verdict
 from verifier.parametric.model import OpenModel
 from verifier.parametric.stated_invariants import prove_from_stated
-from verifier.solvers.solver import Budget
 
 DRAWS, INSTANCES = 40, 10  # of values for the open constants, and of those that the ASSUMEs allow
 PROOF_SECONDS, WHOLE_CHECK_SECONDS = 3, 20
@@ -37,7 +37,7 @@ def examine(case: Case) -> Iterator[str]:
     assert isinstance(opened, OpenModel)
     instances = list(islice(_instances(case, opened.open_constants), INSTANCES))
     try:
-        results = list(prove_from_stated(opened, PROPERTIES, Budget.starting_now(PROOF_SECONDS), False, None))
+        results = list(prove_from_stated(opened, PROPERTIES, Limits(PROOF_SECONDS).budget(), False, None))
     except InputError as problem:
         if instances:
             yield f"the proof says `{problem}`, but the ASSUMEs allow {_values(instances[0][0], opened)}"

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from tests.engines.graphs import UNDEFINED, CompiledGraph, Graph, chain, invariant, visited
-from tests.engines.jobs import LocalJob
 from verifier import api
+from verifier.core.limits import Budget, Limits
 from verifier.core.model import Purpose
 from verifier.engines.bmc.engine import Search, run
 from verifier.engines.bmc.runs import Method
-from verifier.solvers.solver import Budget
+from verifier.engines.job import Job
 
 LINE = Graph(frozenset({0}), chain(*range(8)), {"Short": invariant(*range(7)), "Any": invariant(*range(8))})
 PIGEONS = r"""EXTENDS Integers
@@ -22,7 +22,7 @@ Easy == x < 3"""
 
 
 def searching(model, names, method):
-    return Search(model.compile(Purpose(names)), model.machine(), names, method, Budget.starting_now(60))
+    return Search(model.compile(Purpose(names)), model.machine(), names, method, Limits(60).budget())
 
 
 def test_one_round_covers_a_chain_of_commands():
@@ -78,8 +78,7 @@ def test_a_violation_within_the_depth_wins_over_an_earlier_error(shortest):
 
 
 def test_in_the_portfolio_an_error_is_never_final():
-    job = LocalJob(replace(LINE, edges=chain(0, UNDEFINED) + LINE.edges), ["Short", "Any"], shortest=True)
-    job.report = lambda result: result.verdict == "bounded" or LocalJob.report(job, result)
+    job = Job(replace(LINE, edges=chain(0, UNDEFINED) + LINE.edges), ["Short", "Any"], shortest=True)
     run(job)
     assert {name: result.verdict for name, result in job.undefined.items()} == {"Short": "error", "Any": "error"}
     assert {name: result.verdict for name, result in job.results.items()} == {"Short": "violated", "Any": "unknown"}

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from tests.engines.graphs import UNDEFINED, Graph
 from verifier import api
+from verifier.core.limits import Budget
 from verifier.core.properties import GoalKind
 from verifier.core.results import Status, Verdict
 from verifier.proof.obligations import Sequent
-from verifier.solvers.solver import Budget
 from verifier.solvers.z3_solver import Z3Solver
 
 SIZE = 5

@@ -4,11 +4,11 @@ import pytest
 
 from verifier import api
 from verifier.core.errors import InternalFault
+from verifier.core.limits import Budget
 from verifier.core.model import Purpose
 from verifier.engines.bdd import gates, recheck, relations, search
 from verifier.engines.bdd.order import candidate_orders
 from verifier.engines.bdd.sifting import sifted
-from verifier.solvers.solver import Budget
 from verifier.tla.model import load_tla
 
 MIRRORS = r"""EXTENDS Naturals

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.engines.jobs import LocalJob
 from verifier import api
 from verifier.core import vacuity
+from verifier.core.limits import Exhausted, Limits, Undecided
 from verifier.core.properties import Connective, atom, connect, infinitely_often
 from verifier.engines.explicit.automaton import Automaton
 from verifier.engines.explicit.components import components
 from verifier.engines.explicit.engine import run
-from verifier.solvers.solver import Budget, Exhausted, Undecided
+from verifier.engines.job import Job
 
 MODELS = Path(__file__).parents[1] / "models"
 COUNTER = """
@@ -23,7 +23,7 @@ COUNTER = """
 
 
 def search(path, *names, **options):
-    job = LocalJob(api.load(path), names, **options)
+    job = Job(api.load(path), names, **options)
     run(job)
     return job
 
@@ -44,7 +44,7 @@ def test_an_infinite_model_is_refuted_by_a_short_lasso(write_tla):
 
 
 def test_nothing_holds_of_part_of_a_graph(write_tla):
-    job = LocalJob(api.load(write_tla(COUNTER)), ["x >= 0", "<>(x > 0)"], budget=Budget.starting_now(0.2))
+    job = Job(api.load(write_tla(COUNTER)), ["x >= 0", "<>(x > 0)"], budget=Limits(0.2).budget())
     with pytest.raises(Exhausted):
         run(job)
     assert job.results == {}

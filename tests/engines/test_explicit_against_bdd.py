@@ -4,16 +4,16 @@ from collections import Counter
 
 import pytest
 
-from tests.engines.jobs import LocalJob
 from tests.engines.random_models import NAME, any_model
 from verifier.engines.bdd import engine as bdd
 from verifier.engines.explicit import engine as explicit
+from verifier.engines.job import Job
 
 CASES = 100
 
 
 def outcome(engine, seed):
-    deciding, counting = LocalJob(any_model(seed), [NAME]), LocalJob(any_model(seed), [])
+    deciding, counting = Job(any_model(seed), [NAME]), Job(any_model(seed), [])
     engine.run(deciding)
     engine.run(counting)
     return deciding.results[NAME].verdict.value, counting.states

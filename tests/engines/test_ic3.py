@@ -7,20 +7,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.engines.graphs import Graph, chain, invariant
-from tests.engines.jobs import LocalJob
 from tests.engines.test_against_enumeration import first_failure, graphs, quick
 from verifier import api
 from verifier.core.errors import InternalFault
+from verifier.core.limits import Budget
 from verifier.core.model import Purpose
 from verifier.core.results import Verdict
 from verifier.engines.ic3 import encoding, engine
 from verifier.engines.ic3.invariant import CHECKED_BY, Recheck
+from verifier.engines.job import Job
 from verifier.proof.agreement import also_checked_by
-from verifier.solvers.solver import Budget
 
 
 def decide(model, *names, shortest=False):
-    job = LocalJob(model, list(names or model.property_names), shortest)
+    job = Job(model, list(names or model.property_names), shortest=shortest)
     engine.run(job)
     return job.results
 

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.core.expressions import Store, booleans, integers
+from verifier.core.limits import Budget
 from verifier.core.system import Command, Step, Stuttering, System
 from verifier.core.walk import Evaluation
 from verifier.engines.bmc.round_circuit import Circuit
@@ -19,7 +20,6 @@ from verifier.engines.bmc.runs import Method, Paths
 from verifier.engines.bmc.schedule import schedule
 from verifier.engines.bmc.swarm import Swarm
 from verifier.solvers.choosing import SolverName
-from verifier.solvers.solver import Budget
 
 DEPTH = 2
 

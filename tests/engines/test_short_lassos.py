@@ -4,17 +4,16 @@ from collections import Counter
 
 import pytest
 
-from tests.engines.jobs import LocalJob
 from tests.engines.random_models import NAME, any_model, least_counterexample, ring_model
 from verifier import api
+from verifier.core.limits import Budget
 from verifier.engines.bdd import engine as bdd
 from verifier.engines.bmc import engine as bmc
 from verifier.engines.bmc.runs import Method
 from verifier.engines.explicit import engine as explicit
 from verifier.engines.explicit import shortest as shortest_search
-from verifier.engines.job import NOT_SHORTEST
+from verifier.engines.job import NOT_SHORTEST, Job
 from verifier.passes.ltl import never_claims as claims
-from verifier.solvers.solver import Budget
 
 FORK = r"""EXTENDS Naturals
 VARIABLE x
@@ -33,7 +32,7 @@ def bounded(model, depth, method):
 
 
 def exhaustive(engine, model, shortest):
-    job = LocalJob(model, [NAME], shortest, Budget())
+    job = Job(model, [NAME], shortest=shortest)
     engine.run(job)
     return job.results[NAME]
 
@@ -87,7 +86,7 @@ def test_a_long_ring_is_not_walked_from_each_of_its_states(write_tla, monkeypatc
     ring = "EXTENDS Naturals\nVARIABLE x\nNext == x' = (x + 1) % 250\nSpec == x = 0 /\\ [][Next]_x /\\ WF_x(Next)"
     ways, extended = [], shortest_search._Search._extended
     monkeypatch.setattr(shortest_search._Search, "_extended", lambda self, way: ways.append(way) or extended(self, way))
-    job = LocalJob(api.load(write_tla(ring)), ["x = 249 ~> x = 250"], shortest=True)
+    job = Job(api.load(write_tla(ring)), ["x = 249 ~> x = 250"], shortest=True)
     explicit.run(job)
     assert [size_of(result) for result in job.results.values()] == [249]
     assert 0 < len(ways) < 10 * 250

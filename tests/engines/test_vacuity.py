@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.engines.jobs import LocalJob
 from verifier import api
 from verifier.core.vacuity import NO_FAIR_RUN, NO_INITIAL_STATE
 from verifier.engines.bdd import engine as bdd
 from verifier.engines.explicit import engine as explicit
+from verifier.engines.job import Job
 
 COUNTER = """
     EXTENDS Naturals
@@ -22,7 +22,7 @@ COUNTER = """
 
 def warnings(model, *properties, shortest=False):
     """Those of the BDD engine, which explicit search must give too."""
-    jobs = [LocalJob(model, list(properties or model.property_names), shortest) for _ in range(2)]
+    jobs = [Job(model, list(properties or model.property_names), shortest=shortest) for _ in range(2)]
     bdd.run(jobs[0])
     explicit.run(jobs[1])
     assert jobs[0].warnings == jobs[1].warnings

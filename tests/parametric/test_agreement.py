@@ -6,11 +6,11 @@ import pytest
 
 from verifier import api
 from verifier.core.errors import InternalFault
+from verifier.core.limits import Budget
 from verifier.core.results import Result, Verdict
 from verifier.parametric.agreement import Agreement
 from verifier.parametric.confrontation import confront_instances
 from verifier.proof.agreement import CONFRONTED
-from verifier.solvers.solver import Budget
 
 BODY = r"""
     CONSTANTS Node, Chief

@@ -5,17 +5,16 @@ from pathlib import Path
 import pytest
 
 from verifier import api
+from verifier.core.limits import Limits
 from verifier.core.results import Verdict
-from verifier.parametric.inference import infer
-from verifier.parametric.inference.search import ENGINE
-from verifier.solvers.solver import Budget
+from verifier.parametric.inference.search import ENGINE, infer
 
 PROTOCOLS = Path(__file__).parent / "protocols"
 
 
 def inferred(model, name):
     """By inference alone, which does not look at the invariants that the model states."""
-    return list(infer(model, [name], Budget.starting_now(120), certify=False))[-1]
+    return list(infer(model, [name], Limits(120).budget(), certify=False))[-1]
 
 
 def assert_proved(model, result):

@@ -3,12 +3,12 @@
 import pytest
 
 from verifier import api
+from verifier.core.limits import Budget
 from verifier.core.results import Verdict
 from verifier.core.vacuity import NO_INITIAL_STATE
 from verifier.parametric.hints import hinted
 from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.parametric.vacuity import NONE_CONFIGURED, warnings
-from verifier.solvers.solver import Budget
 
 GATE = r"""
     EXTENDS FiniteSets, Naturals

@@ -4,9 +4,9 @@ import pytest
 
 from verifier import api
 from verifier.core.errors import InputError
+from verifier.core.limits import Limits
 from verifier.core.results import Status, Verdict
 from verifier.parametric.induction import prove
-from verifier.solvers.solver import Budget
 
 EWD840 = "TypeOK /\\ Inv"
 
@@ -37,7 +37,7 @@ COUNTDOWN = r"""
 
 def ranked(model, invariant, name, rank):
     """The proof alone, without the search of instances that would hide a wrong `holds`."""
-    lemma, result = prove(model, invariant, [name], Budget.starting_now(60), rank=rank)
+    lemma, result = prove(model, invariant, [name], Limits(60).budget(), rank=rank)
     assert lemma.verdict is Verdict.HOLDS
     return result
 

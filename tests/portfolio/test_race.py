@@ -10,12 +10,12 @@ import psutil
 import pytest
 
 from verifier.core.errors import InputError, InternalFault, Unsupported
+from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Limits, Undecided
 from verifier.core.results import Progress, Result, Verdict
 from verifier.engines.job import NOT_SHORTEST
-from verifier.portfolio.count_race import Counting
+from verifier.portfolio.count_race import CountRace
 from verifier.portfolio.lineup import Entry
-from verifier.portfolio.verdict_race import MAY_BE_VIOLATED, VACUITY_UNCHECKED, Deciding
-from verifier.solvers.solver import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Undecided
+from verifier.portfolio.verdict_race import MAY_BE_VIOLATED, VACUITY_UNCHECKED, VerdictRace
 from verifier.workers import supervision
 
 HOLDS, VIOLATED, UNKNOWN = Verdict.HOLDS, Verdict.VIOLATED, Verdict.UNKNOWN
@@ -32,7 +32,7 @@ def short_turns_and_no_process_left(monkeypatch):
 
 def race(*engines, names=("A",), jobs=2, timeout=30, memory=None, shortest=False, on_event=None):
     entries = [each if isinstance(each, Entry) else Entry(f"e{n}", each) for n, each in enumerate(engines)]
-    return Deciding(MODEL, names, entries, shortest, Budget.starting_now(timeout, memory), on_event).report(jobs)
+    return VerdictRace(MODEL, names, entries, shortest, Limits(timeout, memory).budget(), on_event).report(jobs)
 
 
 def verdicts(report):
@@ -88,7 +88,7 @@ def test_turns_follow_the_weights_and_the_number_of_jobs():
             raise KeyboardInterrupt
 
     entries = [Entry("heavy", hangs, weight=10, head_start=0.1), *(Entry(name, hangs) for name in "abc")]
-    deciding = Deciding(MODEL, ["A"], entries, False, Budget(), note_who_runs)
+    deciding = VerdictRace(MODEL, ["A"], entries, False, Budget(), note_who_runs)
     assert deciding.report(2).interrupted
     assert all(len(turn) == 2 for turn in turns)
     assert sum("heavy" in turn for turn in turns) > 50
@@ -215,7 +215,7 @@ def test_progress_names_the_property_and_the_engine():
 
 def test_the_first_count_wins():
     entries = [Entry("slow", hangs), Entry("quick", lambda job: job.report_count(0))]
-    count = Counting(MODEL, entries, Budget()).count(2)
+    count = CountRace(MODEL, entries, Budget()).count(2)
     assert (count.states, count.engine, count.exit_code) == (0, "quick", 0)
 
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.engines.graphs import Graph, chain, invariant
-from tests.engines.jobs import LocalJob
 from tests.engines.test_against_enumeration import first_failure, graphs, quick
+from verifier.core.limits import Budget
 from verifier.core.model import Purpose
 from verifier.core.results import Result, Verdict
 from verifier.engines.bdd import engine as bdd
@@ -14,10 +14,10 @@ from verifier.engines.bdd import formula
 from verifier.engines.ic3 import engine as ic3
 from verifier.engines.induction import engine as houdini
 from verifier.engines.induction.k_induction import prove
+from verifier.engines.job import Job
 from verifier.proof import argument
 from verifier.proof.argument import Argument, Conjunct, by_action_or_process
 from verifier.solvers.scripts import Checker, is_satisfiable
-from verifier.solvers.solver import Budget
 
 few = settings(quick, max_examples=25)
 
@@ -31,7 +31,7 @@ def is_valid(result):
 @few
 @given(graphs)
 def test_what_an_engine_proves_has_a_valid_certificate(engine, graph):
-    job = LocalJob(graph, graph.property_names, certify=True)
+    job = Job(graph, graph.property_names, certify=True)
     engine.run(job)
     for result in job.results.values():
         assert is_valid(result) if result.verdict is Verdict.HOLDS else not result.certificate
@@ -64,7 +64,7 @@ def test_there_is_a_base_case_for_each_step():
 @pytest.mark.parametrize(("module", "limit"), [(formula, "MAX_NODES"), (argument, "MAX_CERTIFICATE_MB")])
 def test_past_a_limit_the_verdict_stands_without_a_certificate(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 0)
-    job = LocalJob(Graph({0}, chain(0, 1, 0), {"Inv": invariant(0, 1)}), ["Inv"], certify=True)
+    job = Job(Graph({0}, chain(0, 1, 0), {"Inv": invariant(0, 1)}), ["Inv"], certify=True)
     bdd.run(job)
     result = job.results["Inv"]
     assert (result.verdict, result.certificate, result.uncertified) == (Verdict.HOLDS, (), module.TOO_LARGE)

@@ -7,11 +7,11 @@ import pytest
 from tests.engines.graphs import CompiledGraph, Graph, chain, invariant
 from verifier import api
 from verifier.core.errors import InternalFault
+from verifier.core.limits import Budget
 from verifier.core.properties import GoalKind
 from verifier.core.results import Report, Result, Verdict
 from verifier.portfolio import confrontation
 from verifier.proof.agreement import CONFRONTED, Agreement
-from verifier.solvers.solver import Budget
 
 ENGINES = ["bdd", "ic3", "enumeration", "induction"]
 CLAIMS = {"Inv": invariant(0, 1, 2)}

@@ -9,8 +9,8 @@ import pytest
 
 from verifier import api
 from verifier.checks.certify import proved_again
-from verifier.checks.decomposition import Clock
 from verifier.core.errors import InputError
+from verifier.core.limits import Clock
 from verifier.core.results import Status
 from verifier.portfolio.lineup import lineup
 from verifier.proof.certificates import INDEX, checksum, digest

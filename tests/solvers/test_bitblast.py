@@ -8,13 +8,13 @@ from hypothesis import given, settings
 
 from tests.core.expressions import Store, booleans, integers
 from verifier.core.errors import Unsupported
+from verifier.core.limits import Budget, Undecided
 from verifier.core.terms import Terms
 from verifier.core.walk import Evaluation, support
 from verifier.solvers.bits.aig import Aig
 from verifier.solvers.bits.bitblast import Blaster, decode, width
 from verifier.solvers.bits.cnf import Template
 from verifier.solvers.cadical import Cadical
-from verifier.solvers.solver import Budget, Undecided
 
 RANGES = [(0, 7), (-5, 3), (-4, -1), (3, 8), (2, 2)]
 

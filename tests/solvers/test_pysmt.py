@@ -8,9 +8,9 @@ from pysmt.solvers.cvcfive import CVC5Solver
 from tests.models.test_models import DEPTH, LIMITS, MODELS, each, expected, load, verdicts
 from verifier import api
 from verifier.core.errors import InputError
+from verifier.core.limits import Budget, Undecided
 from verifier.core.terms import Terms
 from verifier.solvers.pysmt_solver import PysmtSolver
-from verifier.solvers.solver import Budget, Undecided
 
 
 @pytest.mark.parametrize("name", ["cvc5", "z3"])

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 
 from tests.core.expressions import POINTS, Store, booleans, meaning
+from verifier.core.limits import Budget, Exhausted, Limits
 from verifier.core.terms import Terms
 from verifier.solvers.smtlib import Script
-from verifier.solvers.solver import Budget, Exhausted
 from verifier.solvers.z3_solver import Z3Solver
 
 quick = settings(max_examples=50, derandomize=True, deadline=None, database=None)
@@ -70,14 +70,14 @@ def too_many_pigeons():
 
 def test_a_query_that_cannot_be_answered_ends_at_the_deadline():
     with pytest.raises(Exhausted, match="time limit"):
-        Z3Solver(Budget.starting_now(0.1)).check(too_many_pigeons())
+        Z3Solver(Limits(0.1).budget()).check(too_many_pigeons())
 
 
 def test_the_memory_limit_ends_a_query_and_not_the_process():
-    solver = Z3Solver(Budget.starting_now(20, memory_gb=0.001))
+    solver = Z3Solver(Limits(20, memory_gb=0.001).budget())
     with pytest.raises(Exhausted, match="memory limit"):
         solver.check(too_many_pigeons())
 
 
 def test_huge_limits_are_no_limits():
-    assert Z3Solver(Budget.starting_now(1e15, memory_gb=1e15)).check(Store().build(("lt", "x", "y")))
+    assert Z3Solver(Limits(1e15, memory_gb=1e15).budget()).check(Store().build(("lt", "x", "y")))

@@ -10,9 +10,9 @@ import pytest
 
 from verifier import api
 from verifier.core.errors import InputError
+from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Limits
 from verifier.core.outcomes import Outcome, Sweep
 from verifier.core.results import Report, Result, Verdict
-from verifier.solvers.solver import OUT_OF_MEMORY, OUT_OF_TIME, Budget
 from verifier.sweep.local import run_locally
 
 
@@ -134,7 +134,7 @@ def stuck(*_):
 
 def test_the_timeout_ends_running_and_waiting_jobs():
     ended = {}
-    run_locally([stuck] * 3, Budget.starting_now(0.1), 1, ended.__setitem__)
+    run_locally([stuck] * 3, Limits(0.1).budget(), 1, ended.__setitem__)
     assert [str(ended[place].problem) for place in range(3)] == [OUT_OF_TIME] * 3
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from verifier.api.sweep_jobs import LocalJob, Question
 from verifier.core.errors import InputError
-from verifier.solvers.solver import Budget
+from verifier.core.limits import Budget
 from verifier.sweep.parcel import Parcel
 
 

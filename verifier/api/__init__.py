@@ -1,27 +1,26 @@
 """The checks, from a loaded model to a report. Each raises InputError for bad input."""
 
 from verifier.api.bundled import bundled_models, defaults_for
+from verifier.api.dispatch import check, induct, refine
 from verifier.api.loading import load
 from verifier.api.sweeps import MAX_JOBS, sweep
 from verifier.checks.bmc import bmc
-from verifier.checks.check import check, states
-from verifier.checks.induct import induct
+from verifier.checks.check import states
 from verifier.checks.recheck import recheck
-from verifier.checks.refine import refine
 from verifier.checks.simulate import simulate
 from verifier.core.limits import Limits
+from verifier.core.statistics import Statistics
 from verifier.export.formats import Format, export, formulas
-from verifier.portfolio.lineup import EngineName
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.scripts import Checker
 
 __all__ = [
     "MAX_JOBS",
     "Checker",
-    "EngineName",
     "Format",
     "Limits",
     "SolverName",
+    "Statistics",
     "bmc",
     "bundled_models",
     "check",

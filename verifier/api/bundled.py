@@ -3,21 +3,13 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from verifier.core.files import BUNDLED
-
-
-@dataclass(frozen=True)
-class Defaults:
-    """What to prove about a model when the caller does not say."""
-
-    invariant: str | None = None
-    goals: Sequence[str] = ()  # what `invariant` should imply
-    target: str | None = None  # of a refinement
+from verifier.core.model import Defaults
 
 
 @dataclass(frozen=True)

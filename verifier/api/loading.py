@@ -69,19 +69,23 @@ def load(
         from verifier.promela.model import load_promela
 
         claim = None if never is None else Path(never)
-        return load_promela(path, defines=constants, include=folders, never=claim, fair=fair)
-    if suffix != ".tla":
+        loaded: Model = load_promela(path, defines=constants, include=folders, never=claim, fair=fair)
+    elif suffix != ".tla":
         hint = "; name the module, and give this as its configuration" if suffix == ".cfg" else ""
         raise InputError(f"{path} is not a model: its name does not end in one of {', '.join(SUFFIXES)}{hint}")
-    if fair or never is not None:
+    elif fair or never is not None:
         raise InputError(f"{'--fair' if fair else '--never'} is for Promela, and {model} is a TLA+ module")
-    if left_open:
+    elif left_open:
         from verifier.parametric.model import load_open
 
-        return load_open(path, left_open, config_path, constants, folders, spec, constraints)
-    from verifier.tla.model import load_tla
+        loaded = load_open(path, left_open, config_path, constants, folders, spec, constraints)
+    else:
+        from verifier.tla.model import load_tla
 
-    return load_tla(path, config=config_path, defines=constants, include=folders, spec=spec, constraints=constraints)
+        loaded = load_tla(path, config_path, constants, folders, spec, constraints)
+    if bundled:
+        loaded.defaults = bundled.defaults
+    return loaded
 
 
 def _choose_variant(bundled: BundledModel, name: str | None) -> Variant:

@@ -10,14 +10,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from verifier.api.bundled import find_bundled
+from verifier.api.dispatch import check
 from verifier.api.loading import load
-from verifier.checks.check import check
 from verifier.checks.unfinished import cut_short, nothing_decided
 from verifier.core.errors import LocatedError
-from verifier.core.limits import Limits
+from verifier.core.limits import Budget, Limits
 from verifier.core.model import Model
 from verifier.core.results import Report, Result
-from verifier.solvers.solver import Budget
 from verifier.sweep.parcel import Parcel, placed, relative_name, relocated
 from verifier.workers.worker import Send
 
@@ -36,7 +35,8 @@ class Question:
     def answer(self, model: Model, budget: Budget, cores: int, send: Send) -> None:
         """Sends a report with nothing decided, then results as they come, and last the whole report."""
         send(nothing_decided(model, self.properties, self.reach, self.certify))
-        limits = Limits(None if budget.deadline == inf else budget.seconds_left(), budget.memory_gb, cores)
+        timeout = None if budget.deadline == inf else budget.seconds_left()
+        limits = Limits(timeout, budget.memory_gb, cores, budget.statistics, budget.tunings)
         send(check(model, limits=limits, on_event=lambda event: _pass_result(event, send), **vars(self)))
 
 

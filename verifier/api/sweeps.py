@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from verifier.core.errors import InputError
-from verifier.core.limits import NO_LIMITS, Limits
+from verifier.core.limits import NO_LIMITS, Limits, Undecided
 from verifier.core.outcomes import Outcome, Sweep
-from verifier.portfolio.lineup import EngineName, lineup
-from verifier.solvers.solver import Undecided
+from verifier.portfolio.lineup import AUTO, lineup
 from verifier.sweep.local import OnEnd, Transcript, run_locally
 from verifier.workers.supervision import INTERRUPTED
 
@@ -29,7 +28,7 @@ def sweep(
     *,
     parameter: str | None = None,
     properties: Sequence[str] = (),
-    engine: str = EngineName.AUTO,
+    engine: str = AUTO,
     shortest: bool = False,
     reach: Sequence[str] = (),
     certify: bool = False,

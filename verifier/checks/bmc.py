@@ -12,17 +12,15 @@ from verifier.checks.certify import sealed
 from verifier.checks.decomposition import ask
 from verifier.checks.reports import report_of, require_values
 from verifier.core.errors import InputError
-from verifier.core.limits import NO_LIMITS, Limits
+from verifier.core.limits import NO_LIMITS, Budget, Limits
 from verifier.core.model import Model, Purpose
 from verifier.core.results import Report, Result, Verdict
 from verifier.engines.bmc.engine import ENGINE, Search, cut_short
 from verifier.engines.bmc.runs import Method
 from verifier.portfolio.confrontation import confronted, share_of_search
-from verifier.portfolio.link import Warned
 from verifier.proof.agreement import CONFRONTED, Agreement
 from verifier.solvers.choosing import SolverName, require_solver, solver_notes
-from verifier.solvers.solver import Budget
-from verifier.workers.solo import run_side_by_side
+from verifier.workers.solo import run_solo
 from verifier.workers.supervision import usable_cores
 
 BMC_SECONDS = 20.0  # for a search with neither a depth nor a timeout
@@ -56,12 +54,11 @@ def bmc(
         # A search that only the deadline ends must leave the interpreter its share.
         budget = whole if depth is not None else whole.at_most(share_of_search(left.timeout or inf))
         count = min(left.jobs or usable_cores(), len(names))
-        shares = [partial(_search, searched, names[first::count], depth, method, budget) for first in range(count)]
-        solo = run_side_by_side(shares, budget)
-        latest = {result.name: result for result in solo.results}
-        results = [latest.get(name) or solo.unknown(name, ENGINE) for name in names]
-        if solo.stopped:
-            results = [cut_short(result, depth, solo.stopped) for result in results]
+        shares = [partial(_search, searched, names[first::count], depth, method) for first in range(count)]
+        solo = run_solo(ENGINE, shares, budget)
+        results = solo.latest(names, ENGINE)
+        if solo.stop:
+            results = [cut_short(result, depth, str(solo.stop)) for result in results]
         report = replace(report_of(model, results, solo.interrupted, solver_notes(solver)), warnings=solo.warnings)
         return confronted(searched, report, solo.seconds, whole, left.jobs)
 
@@ -70,7 +67,7 @@ def bmc(
 
 def _search(
     model: Model, names: Sequence[str], depth: int | None, method: Method, budget: Budget
-) -> Iterator[Result | Warned]:
+) -> Iterator[Result | str]:
     """Each result as it changes, and last of all each as it stands."""
     purpose = Purpose(names, shortest=method.shortest, unbounded=method.solver != SolverName.CADICAL)
     agreement = Agreement(model.machine())
@@ -84,4 +81,4 @@ def _search(
         yield replace(result, checked_by=CONFRONTED) if is_confronted else result
         if not has_warned:
             has_warned = True
-            yield Warned(agreement.warnings(budget))
+            yield from agreement.warnings(budget)

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from verifier.checks.decomposition import REFUTED, Clock
+from verifier.checks.decomposition import REFUTED
 from verifier.checks.reports import with_premises
 from verifier.core.errors import InternalFault, Unsupported
+from verifier.core.limits import Clock
 from verifier.core.model import Model
 from verifier.core.properties import GoalKind
 from verifier.core.results import Report, Result, Verdict
-from verifier.portfolio.lineup import EngineName, Entry
-from verifier.portfolio.verdict_race import Deciding
+from verifier.portfolio.lineup import EXPLICIT, Entry
+from verifier.portfolio.verdict_race import VerdictRace
 
 # Tuning: engines that give certificates get this long to prove again what others proved, or as long as that took.
 CERTIFYING_SECONDS = 10.0
@@ -34,25 +35,22 @@ def filed(results: Sequence[Result]) -> list[Result]:
 
 def proved_again(model: Model, report: Report, entries: Sequence[Entry], shortest: bool, clock: Clock) -> Report:
     """With certificates for the verdicts of a race that was won by an engine which gives none."""
-    results = {result.name: _explained(result, _is_temporal(model, result)) for result in report.results}
+    temporal = {result.name for result in report.results if _is_temporal(model, result)}
+    results = {result.name: _explained(result, result.name in temporal) for result in report.results}
     clock = Clock(clock.left(max(CERTIFYING_SECONDS, clock.seconds)))
     provers, interrupted = [entry for entry in entries if entry.certifies], report.interrupted
-    latest = list(results.values())
+    latest = [result for name, result in results.items() if name not in temporal]
     while not interrupted:
-        lacking = [result for result in latest if _could_have_certificate(result)]
+        lacking = [result for result in latest if result.verdict is Verdict.HOLDS and not result.certificate]
         provers = [entry for entry in provers if entry.name not in {result.engine for result in lacking}]
         if not (lacking and provers):
             break
         names, left, latest = [result.name for result in lacking], clock.left(), []
         with suppress(Unsupported):
-            again = Deciding(model, names, provers, shortest, left.budget(), certify=True).report(left.jobs)
+            again = VerdictRace(model, names, provers, shortest, left.budget(), certify=True).report(left.jobs)
             latest, interrupted = again.results, again.interrupted
         results |= {result.name: _merged(results[result.name], result) for result in latest}
     return replace(report, results=list(results.values()), interrupted=interrupted)
-
-
-def _could_have_certificate(result: Result) -> bool:
-    return result.verdict is Verdict.HOLDS and not result.certificate and result.uncertified != LIVENESS
 
 
 def _is_temporal(model: Model, result: Result) -> bool:
@@ -65,7 +63,7 @@ def _explained(result: Result, is_temporal: bool = False) -> Result:
         return result
     if is_temporal or result.trace:
         return replace(result, uncertified=LIVENESS if is_temporal else "its evidence is the run, which was replayed")
-    search = "explicit search" if result.engine == EngineName.EXPLICIT else result.engine
+    search = "explicit search" if result.engine == EXPLICIT else result.engine
     return replace(result, uncertified=f"{search} decided it, and gives no certificate")
 
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from time import monotonic
 
 from verifier.checks.reports import distinct
 from verifier.core.errors import InputError
-from verifier.core.limits import Limits
+from verifier.core.limits import Clock, Limits
 from verifier.core.model import Model, Part
 from verifier.core.results import Obligation, ObligationKind, Report, Result, Status, Verdict
 
@@ -25,22 +24,6 @@ _SUBJECTS = {
 BLAMING_SECONDS = 5.0
 
 Decide = Callable[[Sequence[str], Limits], Report]  # with a result for each of these properties
-
-
-class Clock:
-    """Shares one timeout between several runs of the engines."""
-
-    def __init__(self, limits: Limits) -> None:
-        self._limits, self._started = limits, monotonic()
-
-    @property
-    def seconds(self) -> float:
-        return monotonic() - self._started
-
-    def left(self, at_most: float | None = None) -> Limits:
-        timeout = self._limits.timeout
-        left = None if timeout is None else max(timeout - self.seconds, 1e-3)
-        return replace(self._limits, timeout=min(filter(None, [left, at_most]), default=None))
 
 
 def ask(model: Model, properties: Sequence[str], reach: Sequence[str], limits: Limits, decide: Decide) -> Report:

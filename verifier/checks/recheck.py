@@ -10,10 +10,9 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from verifier.core.errors import InputError
-from verifier.core.limits import NO_LIMITS, Limits
+from verifier.core.limits import NO_LIMITS, Limits, Undecided
 from verifier.core.results import Obligation, Recheck, Status
 from verifier.solvers.scripts import Checker, Refused, is_satisfiable
-from verifier.solvers.solver import Undecided
 from verifier.workers.supervision import supervise, usable_cores
 from verifier.workers.worker import Ended, Send, Worker
 

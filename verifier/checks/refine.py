@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
 from verifier.checks.certify import sealed
-from verifier.checks.check import check
-from verifier.checks.decomposition import Clock, assembled, decide_parts
-from verifier.checks.induct import induct, require_inductive_solver
-from verifier.checks.reports import check_rank, report_of
+from verifier.checks.decomposition import assembled, decide_parts
+from verifier.checks.reports import report_of
+from verifier.checks.request import Request, Strategy
 from verifier.core.errors import Unsupported
-from verifier.core.limits import NO_LIMITS, Limits
+from verifier.core.limits import Clock, Limits
 from verifier.core.model import Model
 from verifier.core.results import ObligationKind, Report, Result, Verdict
-from verifier.portfolio.lineup import EngineName
-from verifier.portfolio.race import OnEvent
+from verifier.portfolio.lineup import AUTO, SYMBOLIC
 from verifier.solvers.choosing import SolverName, solver_notes
 
 # Tuning: how long to try the model's own invariants as an inductive one, and at most what share of a timeout.
@@ -25,63 +22,46 @@ INDUCTION_SECONDS = 3.0
 INDUCTION_SHARE = 0.25
 
 
-def refine(
-    model: Model,
-    to: str,
-    using: str | None = None,
-    limits: Limits = NO_LIMITS,
-    engine: str = EngineName.AUTO,
-    shortest: bool = False,
-    on_event: OnEvent | None = None,
-    solver: str = SolverName.AUTO,
-    certify: bool = False,
-    rank: str | None = None,
-) -> Report:
-    """Proves that every behaviour of the model satisfies the specification `to`: initial states, steps and fairness.
-
-    The invariant `using` is proved by induction, and then used for all but fairness. The first result is the
-    refinement's, with its obligations. The second is that of the invariant, if one was used. `solver` is the
-    induction's, and `rank` is as for `check`.
-    """
-    require_inductive_solver(model, solver)
-    check_rank(model, rank)
+def refine(strategy: Strategy, model: Model, to: str, using: str | None, limits: Limits, request: Request) -> Report:
     clock, parts = Clock(limits), model.parts(to)
     names = [part.name for part in parts] or [to]
     inductive = [part for part in parts if part.kind is not ObligationKind.FAIRNESS or model.open_constants]
     safety = [part.name for part in inductive] if parts else [to]
     report = report_of(model, [])
     if using is not None:
-        report = induct(model, using, safety, limits=limits, solver=solver, certify=certify, rank=rank)
-    elif model.open_constants:
-        pass  # `check` starts with the model's own invariants
-    elif safety and model.invariant_names and engine in (EngineName.AUTO, EngineName.SYMBOLIC) and not shortest:
+        report = strategy.induct(model, using, safety, limits, request)
+    elif safety and _may_try_own_invariants(model, request):
         seconds = min(INDUCTION_SECONDS, INDUCTION_SHARE * (limits.timeout or inf))
         with suppress(Unsupported):
-            left = clock.left(seconds if solver == SolverName.AUTO else None)
-            attempt = induct(model, None, safety, limits=left, solver=solver, certify=certify)
+            left = clock.left(seconds if request.solver == SolverName.AUTO else None)
+            attempt = strategy.induct(model, model.conjunction(model.invariant_names), safety, left, request)
             if attempt.interrupted or all(result.verdict is Verdict.HOLDS for result in attempt.results):
                 report = attempt
     proofs = report.results
     found = {result.name: result for result in proofs[1:]}
-
-    def decide(properties: Sequence[str], left: Limits) -> Report:
-        return check(model, properties, engine, shortest, left, on_event, certify=certify, rank=rank)
-
     rest = [name for name in names if name not in found]
     if report.interrupted:
         found |= {name: Result(name, Verdict.UNKNOWN, "portfolio", reason="interrupted") for name in rest}
     elif rest:
         warnings = report.warnings
-        report, decided = decide_parts({to: parts}, rest, clock, decide)
+        report, decided = decide_parts(
+            {to: parts}, rest, clock, lambda rest, left: strategy.check(model, rest, left, request)
+        )
         report = replace(report, warnings=[*warnings, *report.warnings])
         found |= decided
         share = "only for the induction; the engines decided the rest" if proofs else "but no induction was used"
-        report = replace(report, notes=[*report.notes, *(f"{note}, {share}" for note in solver_notes(solver))])
+        report = replace(report, notes=[*report.notes, *(f"{note}, {share}" for note in solver_notes(request.solver))])
     refinement = assembled(to, parts, found, inductive if proofs else ()) if parts else found[to]
     if {part.kind for part in parts} == {ObligationKind.INIT}:
         warning = f"{to} is a state predicate, so as a specification it is checked in the initial states alone"
         report = replace(report, warnings=[*report.warnings, warning])
-    return sealed(model, replace(report, results=[refinement, *map(_as_lemma, proofs[:1])]), certify)
+    return sealed(model, replace(report, results=[refinement, *map(_as_lemma, proofs[:1])]), request.certify)
+
+
+def _may_try_own_invariants(model: Model, request: Request) -> bool:
+    """With open constants there is no need, since their `check` starts with those invariants."""
+    is_free_to_choose = request.engine in (AUTO, SYMBOLIC) and not request.shortest
+    return is_free_to_choose and bool(model.invariant_names) and not model.open_constants
 
 
 def _as_lemma(invariant: Result) -> Result:

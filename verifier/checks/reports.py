@@ -22,11 +22,6 @@ def require_values(model: Model, what: str) -> None:
         )
 
 
-def check_rank(model: Model, rank: str | None) -> None:
-    if rank is not None and not model.open_constants:
-        raise InputError("--rank goes with --n all or --any; at one size, liveness is decided without a rank")
-
-
 def report_of(model: Model, results: Sequence[Result], interrupted: bool = False, notes: Sequence[str] = ()) -> Report:
     report = Report(model.name, dict(model.parameters), list(results), [*model.notes, *notes], interrupted=interrupted)
     return with_premises(model, report)

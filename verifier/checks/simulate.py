@@ -8,10 +8,10 @@ from random import Random
 
 from verifier.checks.reports import distinct, require_values
 from verifier.core.errors import InputError
-from verifier.core.limits import NO_LIMITS, Limits
+from verifier.core.limits import NO_LIMITS, Budget, Limits
 from verifier.core.model import Model
-from verifier.engines.simulation.simulator import Simulation, Simulator
-from verifier.workers.solo import last_found
+from verifier.engines.simulation.simulator import ENGINE, Simulation, Simulator
+from verifier.workers.solo import run_solo
 
 DEFAULT_STEPS = 100
 GROWTH = 8
@@ -35,10 +35,10 @@ def simulate(
         raise InputError(f"the number of steps must be at least 0, not {steps}")
     if seed is None:
         seed = Random().randrange(FRESH_SEEDS)
-    names, budget = distinct(properties or model.property_names), limits.budget()
+    names = distinct(properties or model.property_names)
     model = model.asked(names)
 
-    def runs() -> Iterator[Simulation]:
+    def runs(budget: Budget) -> Iterator[Simulation]:
         """With a timeout, ever longer beginnings of the run, since only one that was replayed in time can be shown."""
         length = steps if limits.timeout is None else min(1, steps)
         longest = 0
@@ -53,5 +53,5 @@ def simulate(
             budget.seconds_left()
             length = min(length * GROWTH, steps)
 
-    run, stop = last_found(runs, budget)
-    return replace(run, ending=str(stop)) if stop and not run.failed else run
+    solo = run_solo(ENGINE, [runs], limits.budget())
+    return replace(solo.last, ending=str(solo.stop)) if solo.stop and not solo.last.failed else solo.last

@@ -9,12 +9,12 @@ from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
-from verifier.api import EngineName, Limits
 from verifier.api.loading import load
 from verifier.core.errors import InputError
+from verifier.core.limits import OUT_OF_TIME, Exhausted, Limits
 from verifier.core.model import Model
 from verifier.core.stack import on_deep_stack
-from verifier.solvers.solver import OUT_OF_TIME, Exhausted
+from verifier.portfolio.lineup import ENTRIES, choices
 
 OVERRUN_SECONDS = 1.5
 
@@ -28,7 +28,10 @@ Reach = Annotated[
     list[str] | None,
     Option("--reach", metavar="EXPR", help="Ask for a run to a state where this is true. Repeatable."),
 ]
-Engine = Annotated[EngineName, Option(help="Only this engine; `symbolic` is all but `explicit` and `enumeration`.")]
+_NOT_SYMBOLIC = " and ".join(f"`{entry.name}`" for entry in ENTRIES if not entry.is_symbolic)
+Engine = Annotated[
+    str, Option(metavar="|".join(choices()), help=f"Only this engine; `symbolic` is all but {_NOT_SYMBOLIC}.")
+]
 Solver = Annotated[
     str, Option(metavar="NAME", help="`auto`, `z3`, for bmc `cadical`, or one that pySMT finds, such as `cvc5`.")
 ]

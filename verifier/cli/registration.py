@@ -10,8 +10,8 @@ from typer import Context
 
 from verifier.cli.options import Shared
 from verifier.cli.output import print_report
+from verifier.core.limits import Undecided
 from verifier.core.results import Report, Result, Verdict
-from verifier.solvers.solver import Undecided
 
 
 def as_job(command: Callable[..., int]) -> Callable[..., None]:

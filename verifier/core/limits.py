@@ -1,22 +1,89 @@
-"""The resources that a check may use."""
+"""The resources that work may use, and what is raised when they run out."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from math import inf
+from time import monotonic
+from typing import TypeVar
 
-from verifier.solvers.solver import Budget
+from verifier.core.statistics import Statistics
+
+OUT_OF_TIME = "the time limit was reached"
+OUT_OF_MEMORY = "the memory limit was reached"
+
+_Tuning = TypeVar("_Tuning")
+
+
+class Undecided(Exception):
+    """No answer was found. The message says why."""
+
+
+class Exhausted(Undecided):
+    """The budget is spent, so no other question will be answered either."""
+
+
+def tuning_in(tunings: Sequence[object], kind: type[_Tuning]) -> _Tuning:
+    """The given value of this type, or else its defaults. No verdict depends on a tuning, only what is decided in time."""
+    return next((each for each in tunings if isinstance(each, kind)), None) or kind()
 
 
 @dataclass(frozen=True)
 class Limits:
-    """For a whole check."""
+    """What a caller allows for a whole check."""
 
     timeout: float | None = None  # seconds; by default there is no limit
     memory_gb: float | None = None  # of all its processes together; by default, most of what is free
     jobs: int | None = None  # the most processes to run at a time; by default, one for each core
+    statistics: Statistics | None = None  # receives the time and the counts of each phase and engine
+    tunings: Sequence[object] = ()  # each replaces the defaults of one engine, as a `BddTuning` does
 
     def budget(self) -> Budget:
-        return Budget.starting_now(self.timeout, self.memory_gb)
+        deadline = monotonic() + (inf if self.timeout is None else self.timeout)
+        return Budget(deadline, self.memory_gb, self.statistics or Statistics(), self.tunings)
 
 
 NO_LIMITS = Limits()
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What one piece of work may spend, how it is tuned to spend that, and the record of what it has spent."""
+
+    deadline: float = inf  # on the monotonic clock
+    memory_gb: float | None = None
+    statistics: Statistics = field(default_factory=Statistics)
+    tunings: Sequence[object] = ()
+
+    def at_most(self, seconds: float) -> Budget:
+        return replace(self, deadline=min(self.deadline, monotonic() + seconds))
+
+    def of_worker(self, name: str) -> Budget:
+        return replace(self, statistics=self.statistics.of_worker(name))
+
+    def tuning(self, kind: type[_Tuning]) -> _Tuning:
+        return tuning_in(self.tunings, kind)
+
+    def seconds_left(self) -> float:
+        """Raises Exhausted once there are none."""
+        left = self.deadline - monotonic()
+        if left <= 0:
+            raise Exhausted(OUT_OF_TIME)
+        return left
+
+
+class Clock:
+    """Shares one timeout between several runs of the engines."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits, self._started = limits, monotonic()
+
+    @property
+    def seconds(self) -> float:
+        return monotonic() - self._started
+
+    def left(self, at_most: float | None = None) -> Limits:
+        timeout = self._limits.timeout
+        left = None if timeout is None else max(timeout - self.seconds, 1e-3)
+        return replace(self._limits, timeout=min(filter(None, [left, at_most]), default=None))

@@ -173,7 +173,18 @@ class Part(NamedTuple):
     by_action: Mapping[str, str]  # for steps: the property that each action satisfies it
 
 
+@dataclass(frozen=True)
+class Defaults:
+    """What to prove about a model when the caller does not say."""
+
+    invariant: str | None = None
+    goals: Sequence[str] = ()  # what `invariant` should imply
+    target: str | None = None  # of a refinement
+
+
 class Model(Protocol):
+    defaults: Defaults
+
     @property
     def name(self) -> str: ...
 

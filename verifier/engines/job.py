@@ -1,53 +1,56 @@
-"""What an engine is asked, and how it answers. The portfolio runs each engine's job in a process of its own."""
+"""What an engine is asked, and how it answers.
+
+An engine is a function of a job. It returns when it can do no more, and gives up on every open property by raising
+Unsupported or Undecided.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
+from verifier.core.limits import Budget
 from verifier.core.model import Model
-from verifier.core.results import Result
-from verifier.solvers.solver import Budget
+from verifier.core.results import Result, Verdict
 
 NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
 
 
-class Job(Protocol):
-    @property
-    def model(self) -> Model: ...
+@dataclass
+class Job:
+    """This one keeps the answers. The portfolio gives each engine a `Link`, which sends them out of its process."""
 
-    @property
-    def names(self) -> Sequence[str]:
-        """The properties to decide. With none, the job is to count the reachable states."""
-
-    @property
-    def shortest(self) -> bool: ...
-
-    @property
-    def certify(self) -> bool:
-        """Whether a `holds` should come with its certificate, if the engine has one to give."""
-
-    @property
-    def budget(self) -> Budget: ...
+    model: Model
+    names: Sequence[str]  # the properties to decide; with none, the job is to count the reachable states
+    budget: Budget = field(default_factory=Budget)
+    shortest: bool = False
+    certify: bool = False  # a `holds` should come with its certificate, if the engine has one to give
+    results: dict[str, Result] = field(default_factory=dict)
+    undefined: dict[str, Result] = field(default_factory=dict)
+    states: int | None = None
+    warnings: list[str] | None = None
 
     def is_open(self, name: str) -> bool:
         """False once any engine has decided the property. Cheap enough to ask often."""
+        return name not in self.results or self.results[name].verdict is Verdict.BOUNDED
 
     def report(self, result: Result) -> None:
-        """A verdict, or `unknown` with the reason if this engine gives up on the property."""
+        """A verdict, a depth that is finished, or `unknown` with the reason if this engine gives up on the property."""
+        assert self.is_open(result.name)
+        self.results[result.name] = result
 
     def report_undefined(self, result: Result) -> None:
         """An `error` that stands unless a violation is found. The property stays open."""
+        assert self.is_open(result.name)
+        self.undefined.setdefault(result.name, result)
 
     def report_count(self, states: int) -> None:
         """The exact number of reachable states that are visible and inside the constraint."""
+        self.states = states
 
     def report_vacuity(self, warnings: Sequence[str]) -> None:
         """Everything that makes a success vacuous, once that is known in full. Empty if nothing does."""
+        self.warnings = list(warnings)
 
     def progress(self, text: str) -> None:
         """How far it has got, such as `depth 12` or `1.4e6 states`. Cheap enough to call often."""
-
-
-# Returns when it can do no more. Raising Unsupported or Undecided gives up on every open property.
-Engine = Callable[[Job], None]

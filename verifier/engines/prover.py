@@ -14,6 +14,7 @@ from time import monotonic
 from typing import Protocol
 
 from verifier.core.errors import Unsupported
+from verifier.core.limits import Undecided
 from verifier.core.model import MAX_WIDENINGS, Compiled, Purpose
 from verifier.core.properties import Formula, Goal, GoalKind, Property
 from verifier.core.results import Result, Verdict
@@ -26,7 +27,6 @@ from verifier.proof.agreement import Agreement, Invariant, also_checked_by
 from verifier.proof.argument import Argument, Conjunct, by_action_or_process
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.proof.shortening import shorten
-from verifier.solvers.solver import Undecided
 
 SAFETY_ONLY = "this engine decides safety properties only"
 

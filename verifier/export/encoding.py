@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from verifier.core.errors import InputError, Unsupported
+from verifier.core.limits import Budget, Undecided
 from verifier.core.model import MAX_WIDENINGS, Compiled, Model, Purpose
 from verifier.core.properties import GoalKind, Property
 from verifier.core.results import Premise
@@ -14,7 +15,6 @@ from verifier.core.terms import Term
 from verifier.engines.bad_states import goals_of
 from verifier.export.ranges import find_overflow
 from verifier.export.relation import DEFINED, IN_RANGE, Relation, relation_of
-from verifier.solvers.solver import Budget, Undecided
 
 WIDENING_SECONDS = 10.0
 

@@ -11,7 +11,7 @@ from verifier.checks.reports import require_values
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
-from verifier.workers.solo import last_found
+from verifier.workers.solo import run_solo
 
 if TYPE_CHECKING:
     from verifier.export.encoding import Encoding
@@ -62,4 +62,4 @@ def _encode(model: Model, properties: Sequence[str], limits: Limits, finish: Cal
     require_values(model, "export")
     budget = limits.budget()
     budget.seconds_left()
-    return last_found(lambda: map(finish, encodings(model, properties, budget)), budget)[0]
+    return run_solo("export", [lambda own: map(finish, encodings(model, properties, own))], budget).last

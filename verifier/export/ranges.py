@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from verifier.core.choice import Choice
+from verifier.core.limits import OUT_OF_MEMORY, Budget, Exhausted, Undecided
 from verifier.core.model import Compiled, Model
 from verifier.core.system import Run
 from verifier.core.walk import support
 from verifier.engines.bad_states import Question
 from verifier.engines.induction.unrolling import Unrolling
+from verifier.engines.job import Job
 from verifier.engines.prover import Reached, Target
-from verifier.portfolio.link import Agenda, Link, StatusLine
-from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Exhausted, Undecided
 
 UNBOUNDED_DEPTH = 12  # tuning: how far to look where BDDs cannot
 
@@ -39,7 +39,7 @@ def _by_bdds(model: Model, compiled: Compiled, budget: Budget) -> Run | None:
 
     system, terms = compiled.system, compiled.system.terms
     target = Target([terms.and_(system.constraint, c.overflow, terms.not_(c.error)) for c in system.commands])
-    job = Link(model, Agenda([]), False, budget, StatusLine(), lambda message: None)
+    job = Job(model, [], budget)
     try:
         _, answer = next(BddProver(compiled, job).answers([target], lambda target: True))
     except DDMemoryError:

@@ -11,11 +11,11 @@ from contextlib import suppress
 from random import Random
 
 from verifier.core.errors import InternalFault, LocatedError, Unsupported
+from verifier.core.limits import Budget, Undecided
 from verifier.core.model import State
 from verifier.parametric.decider import Decider
 from verifier.parametric.goals import all_of
 from verifier.parametric.model import OpenModel
-from verifier.solvers.solver import Budget, Undecided
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
 from verifier.tla.model import TlaModel

@@ -5,26 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from time import monotonic
 from typing import NamedTuple
 
-from verifier.checks.decomposition import Clock
 from verifier.checks.reports import distinct, report_of
-from verifier.core.errors import InputError, InternalFault
+from verifier.core.errors import InputError, InternalFault, LocatedError
+from verifier.core.limits import Budget, Clock, Undecided
 from verifier.core.results import Report, Result, Verdict
 from verifier.parametric import vacuity
 from verifier.parametric.agreement import Agreement
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
-from verifier.portfolio.confrontation import confronted
+from verifier.portfolio.confrontation import PHASE, confronted
 from verifier.proof.agreement import CONFRONTED
-from verifier.solvers.solver import Budget
 from verifier.tla.model import TlaModel
 from verifier.tla.quantified import COMPARABLE
-from verifier.workers.solo import with_grace
-from verifier.workers.supervision import supervise
-from verifier.workers.worker import Ended, Send, Worker
+from verifier.workers.solo import Work, run_solo, with_grace
 
 # Tuning
 SHARE = 0.1  # of the run's time. The first instance is looked at however short that is.
@@ -59,29 +57,17 @@ def examined(model: OpenModel, report: Report, candidate: str | None, clock: Clo
     if not proofs or report.interrupted:
         return report
     invariants = distinct([candidate or result.invariant or "TRUE" for result in proofs])
-    seconds, done, warnings = min(SHARE * clock.seconds, MOST_SECONDS), [Confronted()], list(report.warnings)
-    budget = with_grace(clock.left(seconds + OVERDUE_SECONDS).budget())
-
-    def confront(send: Send) -> None:
-        for progress in confront_instances(model, proofs, invariants, seconds, budget):
-            send(progress)
-
-    def warn(send: Send) -> None:
-        for warning in vacuity.warnings(model, invariants[0], budget):
-            send(warning)
-
-    def receive(_: Worker, message: object) -> None:
-        match message:
-            case Confronted():
-                done.append(message)
-            case str():
-                warnings.append(message)
-            case Ended(InternalFault() as problem):
-                raise problem
-
-    interrupted = supervise([Worker(confront), Worker(warn)], budget, clock.left().jobs, receive)
-    results = [replace(each, checked_by=str(done[-1])) if each in proofs else each for each in report.results]
-    return replace(report, results=results, warnings=distinct([*warnings, *done[-1].warnings]), interrupted=interrupted)
+    seconds = min(SHARE * clock.seconds, MOST_SECONDS)
+    limits = clock.left(seconds + OVERDUE_SECONDS)
+    shares: list[Work[Confronted | str]] = [
+        partial(confront_instances, model, proofs, invariants, seconds),
+        partial(vacuity.warnings, model, invariants[0]),
+    ]
+    solo = run_solo(PHASE, shares, with_grace(limits.budget()), limits.jobs, 0, (Undecided, LocatedError))
+    done = next((each for each in reversed(solo.found) if isinstance(each, Confronted)), Confronted())
+    results = [replace(each, checked_by=str(done)) if each in proofs else each for each in report.results]
+    warnings = distinct([*report.warnings, *solo.warnings, *done.warnings])
+    return replace(report, results=results, warnings=warnings, interrupted=solo.interrupted)
 
 
 def confront_instances(

@@ -8,8 +8,8 @@ from math import ceil
 from typing import Any
 
 from verifier.core.errors import InternalFault
+from verifier.core.limits import Budget, Undecided
 from verifier.parametric.sizes import Sizes
-from verifier.solvers.solver import Budget, Undecided
 from verifier.solvers.z3_solver import leave_ctrl_c_alone
 from verifier.tla.quantified import Reading
 

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verifier.core.errors import InputError, LocatedError
+from verifier.core.limits import Budget, Undecided
 from verifier.core.results import Result, Verdict
 from verifier.parametric.decider import Decider
 from verifier.parametric.induction import HOPELESS_SECONDS, prove
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import meetings_of
 from verifier.parametric.stated_invariants import prove_from_stated
-from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.display import format_value
 from verifier.tla.model import TlaModel
 from verifier.tla.values import FALSE, TRUE, Value
@@ -64,7 +64,7 @@ def _invariant_for(model: OpenModel, name: str, may_infer: bool, budget: Budget)
     with suppress(InputError):
         [result] = prove_from_stated(model, [name], budget, False, None)
         if result.verdict is not Verdict.HOLDS and may_infer:
-            from verifier.parametric.inference import infer
+            from verifier.parametric.inference.search import infer
 
             *_, result = infer(model, [name], budget, False)
         if result.verdict is Verdict.HOLDS:

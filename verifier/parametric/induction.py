@@ -13,6 +13,7 @@ from itertools import chain
 from time import monotonic
 
 from verifier.core.errors import InputError, InternalFault, Unsupported
+from verifier.core.limits import Budget, Undecided
 from verifier.core.properties import GoalKind
 from verifier.core.results import Obligation, ObligationKind, Result, Status, Verdict
 from verifier.core.source import Location
@@ -24,7 +25,6 @@ from verifier.parametric.sizes import Sizes
 from verifier.proof import obligations as titles
 from verifier.proof.obligations import Title
 from verifier.solvers.choosing import SolverName
-from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.quantified import Action, Conjunct, conjuncts, primed
 from verifier.tla.quantified.declarations import Use
 from verifier.tla.quantified.queries import text_of

@@ -7,22 +7,21 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from verifier.checks.check import check
-from verifier.checks.decomposition import FAIRNESS, REFUTED, Clock
+from verifier.checks.decomposition import FAIRNESS, REFUTED
 from verifier.checks.induct import induct
-from verifier.core.errors import InputError, InternalFault, Unsupported
-from verifier.core.limits import Limits
+from verifier.checks.request import Request
+from verifier.core.errors import InputError, InternalFault, LocatedError, Unsupported
+from verifier.core.limits import Clock, Limits, Undecided
 from verifier.core.results import Obligation, Report, Result, Status, Trace, Verdict
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.parametric.sizes import CONFIGURED, LARGEST, Sizes, Values, larger, smallest_first
-from verifier.portfolio.lineup import EngineName
 from verifier.tla.model import TlaModel
 from verifier.tla.quantified import COMPARABLE
-from verifier.workers.supervision import supervise
-from verifier.workers.worker import Ended, Send, Worker
+from verifier.workers.solo import run_solo
 
 # Tuning
 SEARCH_SECONDS = 15.0  # for each of the searches below
@@ -38,14 +37,14 @@ class InstanceSearch:
         self,
         model: OpenModel,
         results: Iterable[Result],
+        interrupted: bool,
         clock: Clock,
-        engine: str = EngineName.AUTO,
-        shortest: bool = False,
+        request: Request,
     ) -> None:
-        self.results = {result.name: result for result in results}
-        self.interrupted = False
+        """`results` are those of the proof, and `request` is for the checks of instances."""
+        self.results, self.interrupted = {result.name: result for result in results}, interrupted
         self.failing: dict[str, TlaModel] = {}  # the instance of each counterexample
-        self._model, self._clock, self._engine, self._shortest = model, clock, engine, shortest
+        self._model, self._clock, self._request = model, clock, request
         self._tried: dict[str, list[Values]] = {name: [] for name in self.results}
         self._passed: dict[str, list[Values]] = {name: [] for name in self.results}
 
@@ -76,7 +75,7 @@ class InstanceSearch:
         for _, instance, limits in self._within_time(lambda: self._configured, lambda: trusting):
             with suppress(Unsupported):
                 if self._model.may_clash(instance):
-                    self._take(self._errors(check(instance, trusting, self._engine, self._shortest, limits)), instance)
+                    self._take(self._errors(check(instance, trusting, limits, self._request)), instance)
 
     def _errors(self, report: Report) -> Report:
         """Withdraws the proofs of the properties that it finds undefined."""
@@ -97,8 +96,8 @@ class InstanceSearch:
 
         for _, instance, limits in (each for look in self._first_looks for each in self._within_time(look, lacking)):
             with suppress(Unsupported):
-                report = induct(instance, invariant, [name for name in lacking() if name != invariant], limits=limits)
-                self._take(report, instance)
+                names = [name for name in lacking() if name != invariant]
+                self._take(induct(instance, invariant, names, limits, self._request), instance)
 
     def finished(self, name: str) -> Result:
         """Without a replayed counterexample, an obligation that a solver found false is only undecided."""
@@ -127,7 +126,7 @@ class InstanceSearch:
                 self._tried[name].append(sizes)
             with suppress(Unsupported):
                 if names:
-                    report = check(instance, names, self._engine, self._shortest, limits)
+                    report = check(instance, names, limits, self._request)
                     self._take(report, instance)
                     for result in (result for result in report.results if result.verdict is Verdict.HOLDS):
                         self._passed[result.name].append(sizes)
@@ -209,7 +208,6 @@ class InstanceSearch:
 
     def _allowed(self, wanted: Iterable[_Values], most: int | None = None) -> list[_Values]:
         """Those that satisfy the ASSUMEs. A worker finds that out, since evaluating them may take any time."""
-        allowed: list[_Values] = []
 
         def is_allowed(values: Values) -> bool:
             with suppress(InputError):
@@ -217,19 +215,15 @@ class InstanceSearch:
                 return is_small and bool(self._model.instance(values))
             return False
 
-        def serve(send: Send) -> None:
-            for sizes in islice(filter(is_allowed, wanted), most):
-                send(sizes)
-
-        def receive(_: Worker, message: object) -> None:
-            match message:
-                case dict() if message not in allowed:
-                    allowed.append(cast("_Values", message))
-                case Ended(InternalFault() as problem):
-                    raise problem
-
-        self.interrupted |= supervise([Worker(serve)], self._clock.left(LOADING_SECONDS).budget(), 1, receive)
-        return allowed
+        solo = run_solo(
+            "choosing instances",
+            [lambda _: islice(filter(is_allowed, wanted), most)],
+            self._clock.left(LOADING_SECONDS).budget(),
+            grace=0,
+            tolerated=(Undecided, LocatedError),
+        )
+        self.interrupted |= solo.interrupted
+        return [values for place, values in enumerate(solo.found) if values not in solo.found[:place]]
 
     def _described(self, passed: Sequence[Values]) -> str:
         labels = [f"|{name}|" if is_set else name for name, is_set in self._model.is_set.items()]

@@ -10,13 +10,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verifier.core.errors import Unsupported
+from verifier.core.limits import Budget, Undecided
 from verifier.core.results import Result, Verdict
 from verifier.parametric.decider import Decider
 from verifier.parametric.goals import goals_of
 from verifier.parametric.induction import ENGINE, Proof
 from verifier.parametric.model import OpenModel
 from verifier.parametric.sizes import Sizes
-from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.refinement import is_property
 from verifier.tla.syntax import Level
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
-from verifier.checks.decomposition import FAIRNESS, Clock
+from verifier.checks.certify import sealed
+from verifier.checks.decomposition import FAIRNESS, ask
 from verifier.checks.reports import distinct, report_of
+from verifier.checks.request import Request
 from verifier.core.errors import Unsupported
-from verifier.core.limits import Limits
+from verifier.core.limits import Budget, Clock, Limits, Undecided
 from verifier.core.model import Model
 from verifier.core.results import Report, Result, Status, Verdict
 from verifier.parametric.confrontation import examined
@@ -18,9 +20,8 @@ from verifier.parametric.induction import ENGINE, prove
 from verifier.parametric.instance_search import InstanceSearch
 from verifier.parametric.model import OpenModel
 from verifier.parametric.stated_invariants import prove_from_stated
-from verifier.solvers.solver import Budget, Undecided
 from verifier.tla.quantified.queries import conjuncts, text_of
-from verifier.workers.solo import Solo, run_alone
+from verifier.workers.solo import Solo, Work, run_solo
 
 PROOF_SHARE = 0.75  # Tuning: of what is left of a timeout. The rest is for the instances.
 # Tuning: the timeout of inference where the caller gives none, so that the larger instances get their turn.
@@ -28,36 +29,39 @@ INFERENCE_SECONDS, DEADLOCK_SECONDS = 80.0, 8.0
 HINT_SECONDS = 8.0  # Tuning: for the search of an ASSUME that would help
 
 
-def induct_open(
-    model: Model, invariant: str, names: Sequence[str], limits: Limits, certify: bool, rank: str | None
-) -> Report:
+def induct(model: Model, invariant: str, names: Sequence[str], limits: Limits, request: Request) -> Report:
     assert isinstance(model, OpenModel)
     clock, asked = Clock(limits), [invariant, *names]
-    results, interrupted = _alone(partial(prove, model, invariant, names, certify=certify, rank=rank), asked, clock)
-    search = InstanceSearch(model, results, clock)
-    search.interrupted = interrupted
+    proof = partial(prove, model, invariant, names, certify=request.certify, rank=request.rank)
+    results, interrupted = _alone(ENGINE, proof, asked, clock)
+    search = InstanceSearch(model, results, interrupted, clock, Request())
     search.find_runs()
     search.find_steps(invariant)
     if search.results[invariant].verdict in (Verdict.HOLDS, Verdict.UNKNOWN):  # or its failure is the answer
         search.find_runs_further()
-    return _report(model, search, asked, invariant, clock)
+    return sealed(model, _report(model, search, asked, invariant, clock), request.certify)
 
 
-def check_open(
-    model: Model, names: Sequence[str], engine: str, shortest: bool, limits: Limits, certify: bool, rank: str | None
-) -> Report:
+def check(model: Model, properties: Sequence[str], limits: Limits, request: Request) -> Report:
     assert isinstance(model, OpenModel)
+    return sealed(model, ask(model, properties, (), limits, partial(_decide, model, request)), request.certify)
+
+
+def _decide(model: OpenModel, request: Request, names: Sequence[str], limits: Limits) -> Report:
     clock = Clock(limits)
-    results, interrupted = _alone(partial(prove_from_stated, model, names, certify=certify, rank=rank), names, clock)
-    search = InstanceSearch(model, results, clock, engine, shortest)
-    search.interrupted = interrupted
+    proof = partial(prove_from_stated, model, names, certify=request.certify, rank=request.rank)
+    results, interrupted = _alone(ENGINE, proof, names, clock)
+    search = InstanceSearch(model, results, interrupted, clock, Request(request.engine, request.shortest))
     search.find_runs()
     if (rest := search.open_safety) and not search.interrupted:
-        from verifier.parametric.inference import infer
+        from verifier.parametric.inference.search import ENGINE as INFERENCE
+        from verifier.parametric.inference.search import infer
 
         seconds = DEADLOCK_SECONDS if rest == [model.specification.deadlock_name] else INFERENCE_SECONDS
         inferring = clock if limits.timeout else Clock(clock.left(seconds))
-        results, search.interrupted = _alone(partial(infer, model, rest, certify=certify), rest, inferring)
+        results, search.interrupted = _alone(
+            INFERENCE, partial(infer, model, rest, certify=request.certify), rest, inferring
+        )
         for result in results:
             first = search.results[result.name]
             if result.verdict is Verdict.UNKNOWN:
@@ -70,24 +74,16 @@ def check_open(
     return replace(report, results=[replace(each, obligations=()) if each.trace else each for each in report.results])
 
 
-def _alone(work: Callable[[Budget], Iterable[Result]], names: Sequence[str], clock: Clock) -> tuple[list[Result], bool]:
+def _alone(engine: str, work: Work[Result], names: Sequence[str], clock: Clock) -> tuple[list[Result], bool]:
     """The last result for each name, and whether the work was interrupted."""
     left = clock.left()
-    solo = _run(work, replace(left, timeout=left.timeout and left.timeout * PROOF_SHARE).budget())
-    latest = {result.name: result for result in solo.results}
-    return [latest.get(name) or solo.unknown(name, ENGINE) for name in names], solo.interrupted
+    solo = _run(engine, work, replace(left, timeout=left.timeout and left.timeout * PROOF_SHARE).budget())
+    return solo.latest(names, ENGINE), solo.interrupted
 
 
-def _run(work: Callable[[Budget], Iterable[Result]], budget: Budget) -> Solo:
+def _run(engine: str, work: Work[Result], budget: Budget) -> Solo[Result]:
     import_module("z3")  # once, for all of the workers
-
-    def attempt() -> Iterator[Result]:
-        try:
-            yield from work(budget)
-        except Unsupported as problem:  # the instances may still have something to say
-            raise Undecided(str(problem)) from None
-
-    return run_alone(attempt, budget)
+    return run_solo(engine, [work], budget, tolerated=(Undecided, Unsupported))  # the instances may still tell
 
 
 def _with_hints(
@@ -108,7 +104,7 @@ def _with_hints(
         for result in wanting:
             yield from hinted(model, result, given, search.failing.get(result.name), budget)
 
-    solo = _run(work, clock.left(HINT_SECONDS).budget())
+    solo = _run("hints", work, clock.left(HINT_SECONDS).budget())
     found, search.interrupted = {result.name: result for result in solo.results}, solo.interrupted
     return [found.get(result.name, result) for result in results]
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verifier.core.errors import LocatedError
+from verifier.core.limits import Budget, Undecided
 from verifier.core.vacuity import NO_INITIAL_STATE
 from verifier.parametric.decider import Decider
 from verifier.parametric.model import OpenModel
-from verifier.solvers.solver import Budget, Undecided
 
 SECONDS = 1.0  # Tuning: for each question
 NONE_CONFIGURED = "the configuration's own instance has no initial state, so every property holds vacuously there"

@@ -8,19 +8,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib import import_module
 from time import monotonic, process_time
 
 from verifier.core.errors import InternalFault
+from verifier.core.limits import OUT_OF_TIME, Budget, Exhausted
 from verifier.core.model import Model
 from verifier.core.results import Report, Result, Verdict
-from verifier.engines.job import Engine, Job
-from verifier.portfolio.lineup import EngineName, Entry
+from verifier.engines.job import Job
+from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Link, Undefined, Warned
 from verifier.portfolio.race import Race, Runner
-from verifier.solvers.solver import OUT_OF_TIME, Budget, Exhausted
 from verifier.workers.supervision import usable_cores
 
+PHASE = "confrontation"
 # Tuning. The interpreter gets a tenth of the time: half here, and half in `proof/agreement.py`.
 SHARE = 0.05
 LEAST_SECONDS = 0.01  # however short the run was, since setting the workers up takes longer than that
@@ -44,21 +44,18 @@ class _Allowance(Budget):
         return super().seconds_left()
 
 
-def _with_warnings(module: str) -> Engine:
+def _with_warnings(engine: str) -> Entry:
     def run(job: Job) -> None:
         assert isinstance(job, Link)
         try:
-            import_module(f"verifier.engines.{module}").run(job)
+            Entry(engine).run(job)
         finally:
             job.report_warnings(job.model.machine().warnings())
 
-    return run
+    return Entry(f"{PHASE} by {engine}", engine=run)
 
 
-_ENTRIES = (
-    Entry(EngineName.EXPLICIT, _with_warnings("explicit.engine")),
-    Entry("simulation", _with_warnings("simulation.engine")),
-)
+_ENTRIES = (_with_warnings(EXPLICIT), _with_warnings("simulation"))
 
 
 def share_of_search(timeout: float) -> float:
@@ -74,14 +71,15 @@ def confronted(model: Model, report: Report, run_seconds: float, budget: Budget,
     successes = [
         result
         for result in report.results
-        if result.verdict in (Verdict.HOLDS, Verdict.BOUNDED) and result.engine != EngineName.EXPLICIT
+        if result.verdict in (Verdict.HOLDS, Verdict.BOUNDED) and result.engine != EXPLICIT
     ]
     if not successes:
         return report
     most = 0 if report.interrupted else min(MOST_SECONDS, budget.deadline - monotonic())
     seconds = max(LEAST_SECONDS, min(SHARE * run_seconds, most))
     jobs = min(jobs or usable_cores(), len(_ENTRIES))
-    allowance = _Allowance(monotonic() + seconds + OVERDUE_SECONDS, budget.memory_gb, seconds * jobs / len(_ENTRIES))
+    deadline, working_seconds = monotonic() + seconds + OVERDUE_SECONDS, seconds * jobs / len(_ENTRIES)
+    allowance = _Allowance(deadline, budget.memory_gb, budget.statistics, budget.tunings, working_seconds)
     return _Confronting(model, successes, allowance).amended(report, jobs)
 
 
@@ -93,7 +91,7 @@ class _Confronting(Race):
         super().__init__(model, list(self._successes), _ENTRIES, shortest, budget, None)
 
     def amended(self, report: Report, jobs: int) -> Report:
-        interrupted = self._race(jobs)
+        interrupted = self._race(jobs, PHASE)
         return replace(
             report,
             notes=[*report.notes, *self._crash_notes()],

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verifier.core.limits import Budget
 from verifier.core.model import Model
 from verifier.core.results import Count, Progress
-from verifier.portfolio.lineup import EngineName, Entry
+from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Counted
 from verifier.portfolio.race import OnEvent, Race, Runner
-from verifier.solvers.solver import Budget
 
 
-class Counting(Race):
+class CountRace(Race):
     def __init__(self, model: Model, entries: Sequence[Entry], budget: Budget, on_event: OnEvent | None = None) -> None:
         super().__init__(model, (), entries, False, budget, on_event)
         self._states: int | None = None
@@ -24,7 +24,7 @@ class Counting(Race):
         if self._states is None:
             self._raise_if_none_could_try()
             reason = self._why_unanswered({})
-        elif self._engine == EngineName.EXPLICIT:
+        elif self._engine == EXPLICIT:
             notes.append(f"explicit search counted the states, since {self._why_explicit()}")
         return Count(
             model.name,

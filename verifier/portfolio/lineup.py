@@ -1,65 +1,58 @@
-"""The engines, and how much of the machine each one gets."""
+"""The engines, and how much of the machine each one gets. A new engine needs its folder and one entry here."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from enum import StrEnum
 from importlib import import_module
 
 from verifier.core.errors import InputError
-from verifier.engines.job import Engine
+from verifier.engines.job import Job
 
-
-class EngineName(StrEnum):
-    AUTO = "auto"
-    SYMBOLIC = "symbolic"  # all but explicit and enumeration
-    BMC = "bmc"
-    INDUCTION = "induction"
-    IC3 = "ic3"
-    BDD = "bdd"
-    EXPLICIT = "explicit"
-    ENUMERATION = "enumeration"
+AUTO, SYMBOLIC = "auto", "symbolic"
+EXPLICIT = "explicit"  # the engine that needs no compiler, so that nothing has to check it against the interpreter
 
 
 @dataclass(frozen=True)
 class Entry:
-    name: str
-    engine: Engine
+    name: str  # of its folder in `engines/`, whose `engine.py` has the function `run`
     weight: float = 1
     head_start: float = 0  # seconds, which it gets before those after it get any
+    is_symbolic: bool = True  # it does not list the states one by one
     finds_shortest: bool = True  # when the job asks for that
-    is_exhaustive: bool = False  # it visits every state, so it can count them and tell what is vacuous
-    counts: bool = False  # it can count them, though it does not tell what is vacuous
+    counts: bool = False  # it can count the states
+    finds_vacuity: bool = False
     certifies: bool = False  # its proofs of safety have certificates
+    engine: Callable[[Job], None] | None = None  # in place of the folder's
 
-
-def _imported(module: str) -> Engine:
-    """Only its own worker pays for importing an engine."""
-    return lambda job: import_module(f"verifier.engines.{module}").run(job)
+    def run(self, job: Job) -> None:
+        with job.budget.statistics.phase("starting"):  # only the engine's own worker pays for the import
+            engine = self.engine or import_module(f"verifier.engines.{self.name}.engine").run
+        with job.budget.statistics.phase("search"):
+            engine(job)
 
 
 # Tuning: BDDs decide most models, so they outweigh the rest together and keep one core of two. Explicit search
 # needs no compilation, so a tiny model is done within its head start.
 ENTRIES = (
-    Entry(EngineName.BDD, _imported("bdd.engine"), weight=10, head_start=2.5, is_exhaustive=True, certifies=True),
-    Entry(EngineName.EXPLICIT, _imported("explicit.engine"), weight=2, head_start=0.15, is_exhaustive=True),
-    Entry(EngineName.BMC, _imported("bmc.engine"), weight=3, head_start=1.0),
-    Entry(EngineName.ENUMERATION, _imported("enumeration.engine"), weight=6, head_start=2.0, counts=True),
-    Entry(EngineName.IC3, _imported("ic3.engine"), weight=3, head_start=0.5, finds_shortest=False, certifies=True),
-    Entry(EngineName.INDUCTION, _imported("induction.engine"), weight=1, head_start=0.5, certifies=True),
+    Entry("bdd", weight=10, head_start=2.5, counts=True, finds_vacuity=True, certifies=True),
+    Entry(EXPLICIT, weight=2, head_start=0.15, is_symbolic=False, counts=True, finds_vacuity=True),
+    Entry("bmc", weight=3, head_start=1.0),
+    Entry("enumeration", weight=6, head_start=2.0, is_symbolic=False, counts=True),
+    Entry("ic3", weight=3, head_start=0.5, finds_shortest=False, certifies=True),
+    Entry("induction", weight=1, head_start=0.5, certifies=True),
 )
 
 
+def choices(counting: bool = False) -> dict[str, list[Entry]]:
+    """What `--engine` takes, with the engines that each word stands for."""
+    able = [entry for entry in ENTRIES if entry.counts or not counting]
+    symbolic = [entry for entry in able if entry.is_symbolic]
+    return {AUTO: able, SYMBOLIC: symbolic, **{entry.name: [entry] for entry in able}}
+
+
 def lineup(engine: str, counting: bool = False) -> list[Entry]:
-    able = [entry for entry in ENTRIES if entry.counts or entry.is_exhaustive or not counting]
-    choices = {
-        EngineName.AUTO.value: able,
-        EngineName.SYMBOLIC.value: [
-            entry for entry in able if entry.name not in (EngineName.EXPLICIT, EngineName.ENUMERATION)
-        ],
-        **{entry.name: [entry] for entry in able},
-    }
-    if engine not in choices:
+    if engine not in (known := choices(counting)):
         purpose = " that counts states" if counting else ""
-        raise InputError(f"there is no engine {engine}{purpose}; choose one of {', '.join(choices)}")
-    return choices[engine]
+        raise InputError(f"there is no engine {engine}{purpose}; choose one of {', '.join(known)}")
+    return known[engine]

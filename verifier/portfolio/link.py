@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from mmap import mmap
 
+from verifier.core.limits import Budget
 from verifier.core.model import Model
 from verifier.core.results import Result
-from verifier.solvers.solver import Budget
+from verifier.engines.job import Job
 from verifier.workers.worker import Send
 
 _LINE = struct.Struct("120p")
@@ -66,12 +67,11 @@ class Warned:
     warnings: list[str]
 
 
-class Link:
+class Link(Job):
     def __init__(
         self, model: Model, agenda: Agenda, shortest: bool, budget: Budget, status: StatusLine, send: Send
     ) -> None:
-        self.model, self.names, self.shortest, self.budget = model, agenda.names, shortest, budget
-        self.certify = agenda.certify
+        super().__init__(model, agenda.names, budget, shortest, agenda.certify)
         self._agenda, self._status, self._send = agenda, status, send
 
     def is_open(self, name: str) -> bool:

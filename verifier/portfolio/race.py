@@ -5,14 +5,15 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from time import monotonic
 
 from verifier.core.errors import Unsupported
+from verifier.core.limits import Budget, Exhausted, Undecided
 from verifier.core.model import Model
 from verifier.core.results import Event
-from verifier.portfolio.lineup import EngineName, Entry
+from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Agenda, Link, StatusLine
-from verifier.solvers.solver import Budget, Exhausted, Undecided
 from verifier.workers.supervision import supervise
 from verifier.workers.worker import Crash, Ended, Worker
 
@@ -21,14 +22,11 @@ OnEvent = Callable[[Event], None]
 
 class Runner(Worker):
     def __init__(self, entry: Entry, model: Model, agenda: Agenda, shortest: bool, budget: Budget) -> None:
-        self.entry, self.name = entry, str(entry.name)
-        self.status = status = StatusLine()
+        self.entry, self.name, self.status = entry, entry.name, StatusLine()
         self.problem: Exception | None = None
-        super().__init__(
-            lambda send: entry.engine(Link(model, agenda, shortest, budget, status, send)),
-            entry.weight,
-            entry.head_start,
-        )
+        own = budget.of_worker(entry.name)
+        link = partial(Link, model, agenda, shortest, own, self.status)
+        super().__init__(lambda send: entry.run(link(send)), entry.weight, entry.head_start, own.statistics)
 
 
 class Race(ABC):
@@ -58,9 +56,10 @@ class Race(ABC):
     def _seconds(self) -> float:
         return monotonic() - self._started
 
-    def _race(self, jobs: int | None) -> bool:
+    def _race(self, jobs: int | None, phase: str = "engines") -> bool:
         """Returns whether it was interrupted."""
-        return supervise(self._runners, self._budget, jobs, self._receive, self._after_turn)
+        with self._budget.statistics.phase(phase):
+            return supervise(self._runners, self._budget, jobs, self._receive, self._after_turn)
 
     def _receive(self, runner: Worker, message: object) -> None:
         assert isinstance(runner, Runner)
@@ -100,7 +99,7 @@ class Race(ABC):
 
     def _why_explicit(self, reasons: Iterable[str] = ()) -> str:
         """Why explicit search had the answer, given the reasons for which other engines gave up on a part."""
-        others = [runner for runner in self._runners if runner.name != EngineName.EXPLICIT]
+        others = [runner for runner in self._runners if runner.name != EXPLICIT]
         if refusal := next((runner for runner in others if isinstance(runner.problem, Unsupported)), None):
             return f"the model did not compile for {refusal.name}: {refusal.problem}"
         if reason := next(iter(reasons), None):

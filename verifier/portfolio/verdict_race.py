@@ -7,13 +7,13 @@ from dataclasses import replace
 from math import inf
 
 from verifier.core.errors import InternalFault
+from verifier.core.limits import Budget
 from verifier.core.model import Model
 from verifier.core.results import Progress, Report, Result, Verdict
 from verifier.engines.job import NOT_SHORTEST
-from verifier.portfolio.lineup import EngineName, Entry
+from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Undefined, Vacuity
 from verifier.portfolio.race import OnEvent, Race, Runner
-from verifier.solvers.solver import Budget
 
 # Tuning: after the last verdict, the search for what is vacuous gets this long, and this share of the time so far.
 VACUITY_SECONDS = 0.3
@@ -26,7 +26,7 @@ EVERY_STATE = "the interpreter, in every reachable state"
 VACUITY_UNCHECKED = "vacuity was not checked: no engine finished looking for actions that never fire and the like"
 
 
-class Deciding(Race):
+class VerdictRace(Race):
     def __init__(
         self,
         model: Model,
@@ -44,7 +44,8 @@ class Deciding(Race):
         self._undefined: dict[str, Result] = {}  # errors that stand unless a violation is found
         self._waiting_until: dict[str, float] = {}
         self._cut_short: list[str] = []  # the errors that stand for want of time
-        self._depths: dict[str, int] = {}  # within which there is no counterexample
+        # For each property, how deep each engine has searched without finding a counterexample.
+        self._depths: dict[str, dict[str, int]] = {name: {} for name in names}
         self._warnings: list[str] | None = None
         self._vacuity_until = inf
 
@@ -76,7 +77,7 @@ class Deciding(Race):
         name, holds = result.name, result.verdict is Verdict.HOLDS
         if not (holds or result.verdict in (Verdict.VIOLATED, Verdict.ERROR)):
             if result.depth is not None:
-                self._depths[name] = max(result.depth, self._depths.get(name, 0))
+                self._depths[name][runner.name] = max(result.depth, self._depths[name].get(runner.name, 0))
             if result.verdict is not Verdict.BOUNDED:
                 self._given_up[name][runner.name] = result.reason
         elif self._is_news(runner, result):
@@ -119,9 +120,9 @@ class Deciding(Race):
 
     def _statuses_on(self, name: str) -> dict[str, str]:
         statuses = self._statuses(runner for runner in self._runners if runner.name not in self._given_up[name])
-        if EngineName.BMC in statuses and name in self._depths:
-            statuses[EngineName.BMC] = f"depth {self._depths[name]}"
-        return statuses
+        return statuses | {
+            engine: f"depth {depth}" for engine, depth in self._depths[name].items() if engine in statuses
+        }
 
     def _open(self) -> list[str]:
         return [name for name in self._agenda.names if name not in self._decided]
@@ -137,24 +138,26 @@ class Deciding(Race):
             self._vacuity_until = min(self._vacuity_until, VACUITY_SECONDS + self._seconds * (1 + VACUITY_SHARE))
         lingers = self._awaits_vacuity() and self._seconds < self._vacuity_until
         for runner in idle:
-            if not (lingers and runner.pid and runner.entry.is_exhaustive):
+            if not (lingers and runner.pid and runner.entry.finds_vacuity):
                 runner.kill()
 
     def _stamped(self, result: Result) -> Result:
-        if result.verdict is Verdict.HOLDS and result.engine == EngineName.EXPLICIT:
+        if result.verdict is Verdict.HOLDS and result.engine == EXPLICIT:
             result = replace(result, checked_by=EVERY_STATE)
         return replace(result, seconds=self._seconds, restricted_by=tuple(self._model.restricted_by))
 
     def _unknown(self, name: str) -> Result:
         reason = self._why_unanswered(self._given_up[name])
         engine = self._runners[0].name if len(self._runners) == 1 else "portfolio"
-        return self._stamped(Result(name, Verdict.UNKNOWN, engine, depth=self._depths.get(name), reason=reason))
+        depth = max(self._depths[name].values(), default=None)
+        return self._stamped(Result(name, Verdict.UNKNOWN, engine, depth=depth, reason=reason))
 
     def _explicit_notes(self) -> list[str]:
         decided = self._decided
-        names = [name for name in self._agenda.names if name in decided and decided[name].engine == EngineName.EXPLICIT]
+        names = [name for name in self._agenda.names if name in decided and decided[name].engine == EXPLICIT]
         if not names:
             return []
-        reasons = (why for name in names for by, why in self._given_up[name].items() if by != EngineName.INDUCTION)
+        # Induction gives up on most properties, so its reason explains nothing.
+        reasons = (why for name in names for by, why in self._given_up[name].items() if by != "induction")
         what = "every property" if len(names) == len(self._agenda.names) > 1 else ", ".join(names)
         return [f"explicit search decided {what}, since {self._why_explicit(reasons)}"]

@@ -7,7 +7,7 @@ from copy import copy
 from pathlib import Path
 
 from verifier.core.errors import InputError
-from verifier.core.model import Compiled, Part, Purpose
+from verifier.core.model import Compiled, Defaults, Part, Purpose
 from verifier.core.properties import Connective
 from verifier.core.results import Premise, PremiseKind
 from verifier.promela.frontend import load_program
@@ -20,6 +20,7 @@ from verifier.promela.searches import PLAIN, searches_for
 
 
 class PromelaModel:
+    defaults = Defaults()
     open_constants: Sequence[str] = ()
     restricted_by: Sequence[str] = ()
     warnings: Sequence[str] = ()

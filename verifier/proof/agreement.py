@@ -13,13 +13,13 @@ from random import Random
 from time import process_time
 
 from verifier.core.errors import InternalFault, LocatedError, Unsupported
+from verifier.core.limits import Budget, Undecided
 from verifier.core.model import Compiled, Machine, Move, State
 from verifier.core.quantify import exists
 from verifier.core.system import Command, System
 from verifier.core.terms import CONST, Term, Terms
 from verifier.core.vacuity import NO_INITIAL_STATE
 from verifier.core.walk import Assignment, Evaluation, Substitution, postorder
-from verifier.solvers.solver import Budget, Undecided
 from verifier.solvers.z3_solver import Z3Solver
 
 CONFRONTED = "a sample of the interpreter's runs"

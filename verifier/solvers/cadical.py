@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from time import monotonic
 
-from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Undecided
+from verifier.core.limits import OUT_OF_MEMORY, Budget, Undecided
 
 CONFLICTS_PER_CALL = 1000
 BYTES_PER_CLAUSE = 200  # an estimate, with its share of the variables and of what is learned

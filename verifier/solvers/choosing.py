@@ -5,7 +5,8 @@ from __future__ import annotations
 from enum import StrEnum
 
 from verifier.core.errors import InputError
-from verifier.solvers.solver import Budget, Solver
+from verifier.core.limits import Budget
+from verifier.solvers.solver import Solver
 from verifier.solvers.z3_solver import Z3Solver
 
 

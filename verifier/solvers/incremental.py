@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verifier.solvers.solver import Budget
+from verifier.core.limits import Budget
 
 CONFLICTS_PER_CALL = 5000  # between looks at the clock
 

@@ -14,10 +14,10 @@ from pysmt.exceptions import NoSolverAvailableError, SolverReturnedUnknownResult
 from pysmt.logics import QF_LIA, QF_NIA  # type: ignore[import-untyped]
 from pysmt.typing import BOOL, INT  # type: ignore[import-untyped]
 
+from verifier.core.limits import Budget, Undecided
 from verifier.core.terms import CONST, DIV, MOD, MUL, Term
 from verifier.core.walk import default_value, postorder
 from verifier.solvers.pysmt_terms import Translation
-from verifier.solvers.solver import Budget, Undecided
 
 
 def installed() -> list[str]:

@@ -1,4 +1,4 @@
-"""Deciding an SMT-LIB script that is not trusted. The solver parses it, but only once we know what it asks for."""
+"""VerdictRace an SMT-LIB script that is not trusted. The solver parses it, but only once we know what it asks for."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from enum import StrEnum
 
-from verifier.solvers.solver import Undecided
+from verifier.core.limits import Undecided
 
 COMMANDS = (
     *("declare-const", "declare-fun", "declare-sort", "declare-datatype", "declare-datatypes"),

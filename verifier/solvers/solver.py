@@ -1,45 +1,14 @@
-"""What engines ask of a solver, and the resources that it may use."""
+"""What engines ask of a solver, and what it raises when it has no answer."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from math import inf
-from time import monotonic
 from typing import Protocol
 
+from verifier.core.limits import Undecided
 from verifier.core.terms import Term
 
-OUT_OF_TIME = "the time limit was reached"
-OUT_OF_MEMORY = "the memory limit was reached"
-
-
-class Undecided(Exception):
-    """No answer was found. The message says why."""
-
-
-class Exhausted(Undecided):
-    """The budget is spent, so no other question will be answered either."""
-
-
-@dataclass(frozen=True)
-class Budget:
-    deadline: float = inf  # on the monotonic clock
-    memory_gb: float | None = None
-
-    @staticmethod
-    def starting_now(seconds: float | None, memory_gb: float | None = None) -> Budget:
-        return Budget(inf if seconds is None else monotonic() + seconds, memory_gb)
-
-    def at_most(self, seconds: float) -> Budget:
-        return replace(self, deadline=min(self.deadline, monotonic() + seconds))
-
-    def seconds_left(self) -> float:
-        """Raises Exhausted once there are none."""
-        left = self.deadline - monotonic()
-        if left <= 0:
-            raise Exhausted(OUT_OF_TIME)
-        return left
+__all__ = ["Solver", "Undecided"]
 
 
 class Solver(Protocol):

@@ -9,10 +9,10 @@ from math import ceil, inf
 from time import monotonic
 
 from verifier.core.errors import InternalFault
+from verifier.core.limits import OUT_OF_MEMORY, Budget, Exhausted, Undecided
 from verifier.core.terms import CONST, Term
 from verifier.core.walk import default_value
 from verifier.solvers.smtlib import Script, read_values
-from verifier.solvers.solver import OUT_OF_MEMORY, Budget, Exhausted, Undecided
 
 NO_LIMIT = 2**31 - 1  # fits Z3's parameters; it reads 2**32 - 1 megabytes as none at all
 LEAST_SECONDS = 0.1  # Z3 loses part of its work when it is stopped

@@ -10,7 +10,7 @@ from time import monotonic, sleep, time
 from typing import Any
 
 from verifier.core.errors import InputError
-from verifier.solvers.solver import OUT_OF_TIME, Budget, Exhausted, Undecided
+from verifier.core.limits import OUT_OF_TIME, Budget, Exhausted, Undecided
 from verifier.sweep.local import Job, OnEnd, Transcript
 from verifier.sweep.remote import run_in_subprocess
 from verifier.workers.interruption import INTERRUPTION

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 
-from verifier.solvers.solver import Budget
+from verifier.core.limits import Budget
 from verifier.workers.solo import with_grace
 from verifier.workers.supervision import default_memory_gb, supervise, usable_cores
 from verifier.workers.worker import Ended, Send, Worker
@@ -32,7 +32,10 @@ def run_locally(jobs: Sequence[Job], budget: Budget, cores: int | None, on_end: 
     at_once = min(cores, len(jobs)) or 1
     share = replace(budget, memory_gb=(budget.memory_gb or default_memory_gb()) / at_once)
     # With an endless head start, no worker is ever paused for another.
-    places = {Worker(partial(job, share, cores // at_once), head_start=inf): place for place, job in enumerate(jobs)}
+    places: dict[Worker, int] = {}
+    for place, job in enumerate(jobs):
+        own = share.of_worker(f"job {place + 1}")
+        places[Worker(partial(job, own, cores // at_once), head_start=inf, statistics=own.statistics)] = place
     transcripts = {worker: Transcript() for worker in places}
 
     def receive(worker: Worker, message: object) -> None:

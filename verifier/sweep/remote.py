@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from time import time
 from typing import Any
 
-from verifier.solvers.solver import OUT_OF_TIME, Budget, Exhausted, Undecided
+from verifier.core.limits import OUT_OF_TIME, Exhausted, Limits, Undecided
 from verifier.sweep.local import Transcript, run_locally
 from verifier.workers.supervision import TURN_SECONDS
 from verifier.workers.worker import die_with
@@ -46,7 +46,7 @@ def run_in_subprocess(job: bytes, ends_at: float, memory_gb: float | None, cores
 def _serve(order: str, parent: str) -> None:
     die_with(int(parent))
     job, ends_at, memory_gb, cores = pickle.loads(Path(order).read_bytes())
-    budget = Budget.starting_now(ends_at - time(), memory_gb)
+    budget = Limits(ends_at - time(), memory_gb).budget()
     run_locally([pickle.loads(job)], budget, cores, lambda _, transcript: pickle.dump(transcript, sys.stdout.buffer))
 
 

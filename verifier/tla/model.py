@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from verifier.core.errors import InputError
-from verifier.core.model import Compiled, Part, Purpose
+from verifier.core.model import Compiled, Defaults, Part, Purpose
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.refinement import parts_of, with_parts
@@ -15,6 +15,7 @@ from verifier.tla.syntax import Level
 
 
 class TlaModel:
+    defaults = Defaults()
     open_constants: Sequence[str] = ()
 
     def __init__(self, specification: Specification) -> None:

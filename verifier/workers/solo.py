@@ -1,4 +1,4 @@
-"""One engine in a worker of its own, so that the limits hold while it compiles and inside any solver call."""
+"""Work that needs no race, in workers of its own, so that the limits hold while it compiles and inside any solver."""
 
 from __future__ import annotations
 
@@ -6,84 +6,86 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from time import monotonic
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from verifier.core.limits import Budget, Undecided
 from verifier.core.results import Result, Verdict
-from verifier.portfolio.link import Warned
-from verifier.solvers.solver import Budget, Undecided
 from verifier.workers.supervision import supervise
 from verifier.workers.worker import Ended, Send, Worker
 
 GRACE_SECONDS = 0.5  # an engine that notices the deadline by itself has more to say than one that is killed
 
+_Found = TypeVar("_Found")
+Work = Callable[[Budget], Iterable[_Found]]
 
-class Solo(NamedTuple):
-    results: list[Result]  # all that it gave, in order
-    stopped: str  # why it did not finish; empty if it did
+
+class Solo(NamedTuple, Generic[_Found]):
+    found: list[_Found]  # all that the work yielded, in order
+    stop: Exception | None  # why it did not finish
     interrupted: bool
     seconds: float
-    warnings: list[str]
+
+    @property
+    def results(self) -> list[Result]:
+        return [each for each in self.found if isinstance(each, Result)]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Work warns by yielding a text."""
+        return list(dict.fromkeys(each for each in self.found if isinstance(each, str)))
 
     def unknown(self, name: str, engine: str) -> Result:
-        return Result(name, Verdict.UNKNOWN, engine, self.seconds, reason=self.stopped)
+        return Result(name, Verdict.UNKNOWN, engine, self.seconds, reason=str(self.stop or ""))
+
+    def latest(self, names: Sequence[str], engine: str) -> list[Result]:
+        found = {result.name: result for result in self.results}
+        return [found.get(name) or self.unknown(name, engine) for name in names]
+
+    @property
+    def last(self) -> _Found:
+        """For work without a verdict, which has nothing to show if it was interrupted or found nothing."""
+        if self.interrupted:
+            raise KeyboardInterrupt
+        if self.stop and not self.found:
+            raise self.stop
+        return self.found[-1]
 
 
-_Found = TypeVar("_Found")
-Work = Callable[[], Iterable[Result | Warned]]
-
-
-def run_alone(work: Work, budget: Budget) -> Solo:
-    return run_side_by_side([work], budget)
-
-
-def last_found(work: Callable[[], Iterable[_Found]], budget: Budget) -> tuple[_Found, Undecided | None]:
-    """The last thing that `work` yields within the limits, and what stopped it. That is raised if there is nothing."""
+def run_solo(
+    name: str,
+    shares: Sequence[Work[_Found]],
+    budget: Budget,
+    jobs: int | None = None,
+    grace: float = GRACE_SECONDS,
+    tolerated: tuple[type[Exception], ...] = (Undecided,),
+) -> Solo[_Found]:
+    """Runs each share in a worker. `name` is for the statistics. A problem that is not `tolerated` is raised."""
     found: list[_Found] = []
-    stops: list[Undecided] = []
+    stop, started = None, monotonic()
 
     def receive(_: Worker, message: Any) -> None:
-        match message:
-            case Ended(Undecided() as problem):
-                stops.append(problem)
-            case Ended(Exception() as problem):
-                raise problem
-            case _ if not isinstance(message, Ended):
-                found[:] = [message]
+        nonlocal stop
+        if not isinstance(message, Ended):
+            found.append(message)
+        elif isinstance(message.problem, tolerated):
+            stop = message.problem
+        elif message.problem:
+            raise message.problem
 
-    if supervise([Worker(partial(_serve, work))], with_grace(budget), 1, receive):
-        raise KeyboardInterrupt
-    if not found:
-        raise stops[0]
-    return found[0], next(iter(stops), None)
-
-
-def with_grace(budget: Budget) -> Budget:
-    return replace(budget, deadline=budget.deadline + GRACE_SECONDS)
+    budgets = [budget.of_worker(name) for _ in shares]
+    workers = [
+        Worker(partial(_serve, *pair), statistics=pair[1].statistics) for pair in zip(shares, budgets, strict=True)
+    ]
+    with budget.statistics.phase(name):
+        interrupted = supervise(workers, with_grace(budget, grace), jobs or len(workers), receive)
+    return Solo(found, stop, interrupted, monotonic() - started)
 
 
-def _serve(work: Callable[[], Iterable[object]], send: Send) -> None:
-    for result in work():
-        send(result)
+def with_grace(budget: Budget, seconds: float = GRACE_SECONDS) -> Budget:
+    return replace(budget, deadline=budget.deadline + seconds)
 
 
-def run_side_by_side(shares: Sequence[Work], budget: Budget) -> Solo:
-    """One engine's work in independent shares, all running at once."""
-    results: list[Result] = []
-    warnings: list[str] = []
-    stopped, started = "", monotonic()
-
-    def receive(_: Worker, message: object) -> None:
-        nonlocal stopped
-        match message:
-            case Result():
-                results.append(message)
-            case Warned():
-                warnings.extend(each for each in message.warnings if each not in warnings)
-            case Ended(Undecided() as problem):
-                stopped = str(problem)
-            case Ended(Exception() as problem):
-                raise problem
-
-    workers = [Worker(partial(_serve, share)) for share in shares]
-    interrupted = supervise(workers, with_grace(budget), len(workers), receive)
-    return Solo(results, stopped, interrupted, monotonic() - started, warnings)
+def _serve(work: Work[object], budget: Budget, send: Send) -> None:
+    with budget.statistics.phase("search"):
+        for found in work(budget):
+            send(found)

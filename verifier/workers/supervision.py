@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from threading import TIMEOUT_MAX, Thread
 from time import monotonic
 
-from verifier.solvers.solver import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhausted
+from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhausted
 from verifier.workers.interruption import INTERRUPTION
 from verifier.workers.worker import Ended, Worker
 

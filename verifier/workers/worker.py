@@ -15,8 +15,9 @@ from functools import partial
 from typing import BinaryIO, NoReturn
 
 from verifier.core.errors import InternalFault, LocatedError, Unsupported
+from verifier.core.limits import OUT_OF_MEMORY, Exhausted, Undecided
 from verifier.core.stack import TOO_DEEP, on_deep_stack
-from verifier.solvers.solver import OUT_OF_MEMORY, Exhausted, Undecided
+from verifier.core.statistics import Statistics
 
 Send = Callable[[object], None]
 
@@ -40,8 +41,15 @@ class Ended:
 class Worker:
     """It starts when it is first resumed."""
 
-    def __init__(self, work: Callable[[Send], None], weight: float = 1, head_start: float = 0) -> None:
-        self._work = work
+    def __init__(
+        self,
+        work: Callable[[Send], None],
+        weight: float = 1,
+        head_start: float = 0,
+        statistics: Statistics | None = None,
+    ) -> None:
+        """`statistics` are those that the work writes to."""
+        self._work, self._statistics = work, statistics or Statistics()
         self._weight, self._head_start = weight, head_start
         self._unread = bytearray()
         self.pid = 0
@@ -70,6 +78,7 @@ class Worker:
     def kill(self) -> None:
         if self.pid:
             os.kill(self.pid, signal.SIGKILL)
+            self._statistics.ended_at = self.seconds  # an estimate, for a process that is slow to vanish
         self.is_running, self.is_over = False, True
 
     def reap(self) -> int:
@@ -78,7 +87,9 @@ class Worker:
         if not pid:
             return 0
         os.close(self.pipe)
-        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        _, status, usage = os.wait4(pid, 0)
+        self._statistics.ended_at = usage.ru_utime + usage.ru_stime
+        return os.waitstatus_to_exitcode(status)
 
     def receive(self) -> list[object]:
         """Call when the pipe is readable. Never waits for the rest of a message, since its sender may be paused."""

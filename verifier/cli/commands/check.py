@@ -11,8 +11,9 @@ from verifier.checks.unfinished import cut_short, nothing_decided
 from verifier.cli.live_output import watching
 from verifier.cli.options import Engine, Properties, Rank, Reach, Shared, Shortest
 from verifier.cli.output import Printer
+from verifier.core.limits import Exhausted
 from verifier.core.results import Event, Result
-from verifier.solvers.solver import Exhausted
+from verifier.portfolio.lineup import AUTO
 from verifier.workers.supervision import INTERRUPTED
 
 
@@ -20,7 +21,7 @@ def check(
     shared: Shared,
     properties: Properties = None,
     reach: Reach = None,
-    engine: Engine = api.EngineName.AUTO,
+    engine: Engine = AUTO,
     shortest: Shortest = False,
     rank: Rank = None,
     others: Annotated[list[str] | None, Argument(metavar="[MODEL]...", help="More models, for a sweep.")] = None,

@@ -11,8 +11,8 @@ from verifier import api
 from verifier.cli.exits import UNDECIDED, standard_output
 from verifier.cli.options import Properties, Shared
 from verifier.core.errors import InputError
+from verifier.core.limits import Undecided
 from verifier.report.plain import visible
-from verifier.solvers.solver import Undecided
 
 
 def export(

@@ -5,8 +5,6 @@ from typing import Annotated
 from typer import Option
 
 from verifier import api
-from verifier.api.bundled import defaults_for
-from verifier.checks.reports import distinct
 from verifier.cli.options import Properties, Rank, Shared, Solver
 from verifier.cli.output import print_report
 
@@ -23,8 +21,6 @@ def induct(
     rank: Rank = None,
 ) -> int:
     """Prove an invariant by induction, and properties from it."""
-    model, defaults = shared.load(), defaults_for(shared.model)
-    invariant = model.conjunction(distinct(inv)) if inv else defaults.invariant
-    goals = properties or (() if inv else defaults.goals)
-    report = shared.in_time(lambda: api.induct(model, invariant, goals, k, shared.limits, solver, shared.certify, rank))
+    model, goals = shared.load(), properties or ()
+    report = shared.in_time(lambda: api.induct(model, inv, goals, k, shared.limits, solver, shared.certify, rank))
     return print_report(report, shared)

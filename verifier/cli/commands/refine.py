@@ -5,12 +5,10 @@ from typing import Annotated
 from typer import Option
 
 from verifier import api
-from verifier.api.bundled import defaults_for
-from verifier.checks.reports import distinct
 from verifier.cli.live_output import watching
 from verifier.cli.options import Engine, Rank, Shared, Shortest, Solver
 from verifier.cli.output import print_report
-from verifier.core.errors import InputError
+from verifier.portfolio.lineup import AUTO
 
 
 def refine(
@@ -20,21 +18,17 @@ def refine(
         list[str] | None,
         Option(metavar="EXPR", help="An invariant to prove and then use; several are conjoined. Default: none."),
     ] = None,
-    engine: Engine = api.EngineName.AUTO,
+    engine: Engine = AUTO,
     shortest: Shortest = False,
     solver: Solver = api.SolverName.AUTO.value,
     rank: Rank = None,
 ) -> int:
     """Prove that the model implements another specification."""
     model = shared.load()
-    target = defaults_for(shared.model).target if to is None else to
-    if target is None:
-        raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
-    lemma = model.conjunction(distinct(using)) if using else None
     with watching() as on_event:
         report = shared.in_time(
             lambda: api.refine(
-                model, target, lemma, shared.limits, engine, shortest, on_event, solver, shared.certify, rank
+                model, to, using, shared.limits, engine, shortest, on_event, solver, shared.certify, rank
             )
         )
     return print_report(report, shared)

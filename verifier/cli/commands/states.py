@@ -8,15 +8,14 @@ from verifier import api
 from verifier.cli.live_output import watching
 from verifier.cli.options import Shared
 from verifier.cli.output import print_count
+from verifier.core.limits import Exhausted
 from verifier.core.results import Count
-from verifier.solvers.solver import Exhausted
+from verifier.portfolio.lineup import AUTO, choices
 
 
 def states(
     shared: Shared,
-    engine: Annotated[
-        str, Option(metavar="E", help="`bdd`, `enumeration` or `explicit`. Default: all.")
-    ] = api.EngineName.AUTO.value,
+    engine: Annotated[str, Option(metavar="|".join(choices(counting=True)), help="Only this engine.")] = AUTO,
 ) -> int:
     """Count the reachable states exactly."""
     try:

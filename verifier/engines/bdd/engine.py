@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 
+from verifier.core.limits import OUT_OF_MEMORY, Exhausted
 from verifier.core.model import Compiled
 from verifier.core.properties import Formula, Goal, GoalKind
 from verifier.core.quantify import exists
@@ -24,7 +25,6 @@ from verifier.engines.prover import Proof, Proving, Reached, Target
 from verifier.passes.product import Product
 from verifier.proof.shortening import shorten_lasso
 from verifier.solvers.bdd import Bdd, DDMemoryError
-from verifier.solvers.solver import OUT_OF_MEMORY, Exhausted
 
 ENGINE = "bdd"
 

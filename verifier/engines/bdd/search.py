@@ -12,6 +12,7 @@ from dataclasses import replace
 from math import inf, log
 from time import monotonic, process_time
 
+from verifier.core.limits import Budget, Exhausted
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.engines.bdd.order import candidate_orders, with_inputs
@@ -21,7 +22,6 @@ from verifier.engines.bdd.sifting import sifted
 from verifier.engines.bdd.space import Space
 from verifier.solvers.bdd import Bdd, DDMemoryError
 from verifier.solvers.bits.bitblast import width
-from verifier.solvers.solver import Budget, Exhausted
 
 # The size of the cache, as a power of two, from each number of nodes in the reached set.
 CACHE_BITS = ((0, 19), (30_000, 21), (100_000, 22), (400_000, 24))

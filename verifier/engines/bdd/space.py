@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from verifier.core.limits import Budget
 from verifier.core.system import System
 from verifier.core.terms import AND as CONJUNCTION
 from verifier.core.terms import OR, VAR, Term
@@ -11,7 +12,6 @@ from verifier.core.walk import Assignment, support
 from verifier.engines.bdd.gates import Everywhere, TooLarge, Within
 from verifier.solvers.bdd import Bdd, Manager
 from verifier.solvers.bits.bitblast import Blaster, decode, width
-from verifier.solvers.solver import Budget
 
 # Tuning: the automata of temporal formulas are best on top, so this many levels are kept free there.
 SPARE_LEVELS = 128

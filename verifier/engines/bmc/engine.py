@@ -18,6 +18,7 @@ from math import inf
 from time import monotonic
 
 from verifier.core.errors import InternalFault, Unsupported
+from verifier.core.limits import Budget, Exhausted, Undecided
 from verifier.core.model import MAX_WIDENINGS, Compiled, Machine, Purpose
 from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, connect
 from verifier.core.results import Result, Verdict
@@ -29,7 +30,6 @@ from verifier.engines.bmc.runs import Method, Safety
 from verifier.engines.bmc.tasks import InitialErrorTask, LassoTask, Phase, SafetyTask, Task
 from verifier.engines.job import NOT_SHORTEST, Job
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
-from verifier.solvers.solver import Budget, Exhausted, Undecided
 
 ENGINE = "bmc"
 NO_LONGER_RUN = "no longer run breaks it either"

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Protocol
 
+from verifier.core.limits import Budget
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.bmc.round_circuit import Circuit
@@ -17,7 +18,6 @@ from verifier.engines.bmc.rounds import Round
 from verifier.solvers.bits.cnf import Template
 from verifier.solvers.cadical import Cadical
 from verifier.solvers.choosing import open_solver
-from verifier.solvers.solver import Budget
 
 
 class Frames(Protocol):

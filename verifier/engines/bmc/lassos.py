@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from time import monotonic
 
 from verifier.core.errors import Unsupported
+from verifier.core.limits import Budget
 from verifier.core.properties import Connective, Formula, Goal
 from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
@@ -18,7 +19,6 @@ from verifier.passes.ltl.never_claims import fits_tightly, places_of
 from verifier.passes.product import Product
 from verifier.passes.slicing import Slice
 from verifier.proof.shortening import shorten, shorten_lasso
-from verifier.solvers.solver import Budget
 
 # Tuning: the search for a loop of one stuttering step, beside the search for any loop.
 REST_HEAD_START = 4.0

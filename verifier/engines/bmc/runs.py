@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from time import monotonic
 
 from verifier.core.choice import Choice
+from verifier.core.limits import Budget
 from verifier.core.system import Run, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution
@@ -19,7 +20,6 @@ from verifier.engines.bmc.swarm import Swarm
 from verifier.passes.slicing import Slice
 from verifier.proof.shortening import shorten
 from verifier.solvers.choosing import SolverName
-from verifier.solvers.solver import Budget
 
 # Tuning: a swarm gets this share of the time that the solver took on its question, in turns of at least this long.
 # At first it gets more: what it can find, it mostly finds soon.

@@ -8,12 +8,12 @@ from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property
 
+from verifier.core.limits import Budget
 from verifier.core.properties import GoalKind
 from verifier.core.system import Run, System
 from verifier.engines.bad_states import Question
 from verifier.engines.bmc.lassos import Lassos
 from verifier.engines.bmc.runs import Method, Paths, Safety
-from verifier.solvers.solver import Budget
 
 # Tuning: from here on, at powers of two, a task asks whether any run is that long. It can cost more than the rest.
 FIRST_LENGTH_CHECK = 16

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from verifier.core.errors import Unsupported
+from verifier.core.limits import Budget
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.core.walk import Substitution, support
 from verifier.engines.enumeration.arrays import Packing, Rows
 from verifier.passes.slicing import conjuncts, pin_of
-from verifier.solvers.solver import Budget
 
 MAX_INITIAL_STATES = 2_000_000
 MAX_WORK = 300_000  # substitutions

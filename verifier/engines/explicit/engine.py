@@ -15,6 +15,7 @@ from time import monotonic
 
 from verifier.core import vacuity
 from verifier.core.errors import EvaluationError
+from verifier.core.limits import Undecided
 from verifier.core.model import Move, Path, State
 from verifier.core.properties import GoalKind
 from verifier.core.results import Result
@@ -24,7 +25,6 @@ from verifier.engines.explicit.liveness import Liveness
 from verifier.engines.explicit.watch import Report, Watch
 from verifier.engines.job import Job
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
-from verifier.solvers.solver import Undecided
 
 ENGINE = "explicit"
 

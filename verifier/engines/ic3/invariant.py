@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from time import monotonic
 
 from verifier.core.errors import InternalFault
+from verifier.core.limits import Budget
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.engines.ic3.encoding import Cube
 from verifier.engines.ic3.queries import Problem, Steps
-from verifier.solvers.solver import Budget
 from verifier.solvers.z3_solver import Z3Solver
 
 CHECKED_BY = "Z3, which checked the invariant against the whole system"

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from verifier.core.limits import Budget
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
 from verifier.engines.ic3.encoding import Cube, Encoding
 from verifier.solvers.bits.cnf import Template
 from verifier.solvers.incremental import Incremental
-from verifier.solvers.solver import Budget
 
 # Tuning: every solution lists the switches of spent clauses, so a solver is replaced after this many.
 LEAST_SPENT = 1000

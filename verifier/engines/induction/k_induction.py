@@ -18,6 +18,7 @@ from time import monotonic
 
 from verifier.core.choice import Choice
 from verifier.core.errors import InputError, Unsupported
+from verifier.core.limits import Budget, Undecided
 from verifier.core.model import Compiled, Machine, Model, Purpose
 from verifier.core.properties import Goal, GoalKind, Property
 from verifier.core.results import Obligation, ObligationKind, Result, Status, Verdict
@@ -34,7 +35,6 @@ from verifier.proof.argument import Argument, Conjunct
 from verifier.proof.obligations import Sequent, Title
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
 from verifier.solvers.choosing import SolverName
-from verifier.solvers.solver import Budget, Undecided
 
 ENGINE = "induction"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind

@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from verifier.core.choice import Choice
+from verifier.core.limits import Budget
 from verifier.core.system import Run, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.bad_states import Question
 from verifier.solvers.choosing import SolverName, open_solver
-from verifier.solvers.solver import Budget
 from verifier.solvers.sums import Sums
 
 

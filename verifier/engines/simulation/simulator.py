@@ -9,12 +9,12 @@ from itertools import chain, islice
 from random import Random
 
 from verifier.core.errors import EvaluationError
+from verifier.core.limits import Budget, Exhausted
 from verifier.core.model import Machine, Move, Path, State
 from verifier.core.properties import GoalKind
 from verifier.core.results import Result, Trace, Verdict
 from verifier.engines.explicit.watch import Watch
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
-from verifier.solvers.solver import Budget, Exhausted
 
 ENGINE = "simulation"
 

@@ -1,5 +1,1 @@
 """Guessing an invariant for every size. No verdict rests on this: the guess is text, and is proved like a user's."""
-
-from verifier.parametric.inference.search import infer
-
-__all__ = ["infer"]

@@ -7,8 +7,8 @@ from math import ceil
 
 import z3  # type: ignore[import-untyped]
 
+from verifier.core.limits import Budget
 from verifier.engines.ic3.invariant import needed_lemmas
-from verifier.solvers.solver import Budget
 from verifier.tla.quantified import Batch, OpenEncoding
 from verifier.tla.syntax import Expr
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
 from verifier.core.errors import LocatedError
+from verifier.core.limits import Budget
 from verifier.core.model import State
 from verifier.core.results import Result
 from verifier.engines.ic3.engine import ENGINE, Ic3Prover
+from verifier.engines.job import Job
 from verifier.engines.prover import Proving
 from verifier.parametric.sizes import Sizes
-from verifier.solvers.solver import Budget
 from verifier.tla.compiler.compiled import CompiledTla
 from verifier.tla.compiler.invariant_text import Fact
 from verifier.tla.model import TlaModel
@@ -26,31 +26,6 @@ NEAREST_STATES = 3000
 WALKING_WORK = 4000
 
 
-@dataclass
-class _Job:
-    model: TlaModel
-    names: Sequence[str]
-    budget: Budget
-    shortest: bool = False
-    certify: bool = False
-    results: list[Result] = field(default_factory=list)
-
-    def is_open(self, name: str) -> bool:
-        return True
-
-    def report(self, result: Result) -> None:
-        self.results.append(result)
-
-    def report_undefined(self, result: Result) -> None:
-        self.results.append(result)
-
-    def report_count(self, states: int) -> None: ...
-
-    def report_vacuity(self, warnings: Sequence[str]) -> None: ...
-
-    def progress(self, text: str) -> None: ...
-
-
 class Instance:
     def __init__(self, model: TlaModel, sizes: Sizes) -> None:
         self.sizes = sizes
@@ -59,14 +34,15 @@ class Instance:
 
     def prove(self, names: Sequence[str], budget: Budget) -> tuple[list[Result], list[list[Fact]]]:
         """The verdicts, and the cubes that their proofs exclude."""
-        job = _Job(self.model, names, budget)
+        job = Job(self.model, names, budget)
         proving = Proving(job, ENGINE, lambda compiled: Ic3Prover(compiled, job), safety_only=True)
         proving.run()
+        results = list((job.results | job.undefined).values())
         prover = getattr(proving, "prover", None)  # there is none if Init is undefined
         if not isinstance(prover, Ic3Prover) or not isinstance(proving.compiled, CompiledTla):
-            return job.results, []
+            return results, []
         wording = proving.compiled.wording()
-        return job.results, [wording.facts(region) for region in prover.unreachable if wording.can_say(region)]
+        return results, [wording.facts(region) for region in prover.unreachable if wording.can_say(region)]
 
     @cached_property
     def states(self) -> list[State]:

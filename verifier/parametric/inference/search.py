@@ -10,6 +10,7 @@ from itertools import pairwise
 from time import monotonic
 
 from verifier.core.errors import InputError, Unsupported
+from verifier.core.limits import Budget
 from verifier.core.properties import GoalKind
 from verifier.core.results import Result, Verdict
 from verifier.parametric.goals import goals_of
@@ -20,7 +21,6 @@ from verifier.parametric.inference.lemmas import Generaliser, Lemma
 from verifier.parametric.inference.type_conjuncts import type_conjuncts
 from verifier.parametric.inference.vocabulary import Vocabulary
 from verifier.parametric.model import OpenModel
-from verifier.solvers.solver import Budget
 from verifier.tla.syntax import Level
 
 ENGINE = "quantified inference"

@@ -1,0 +1,113 @@
+"""The checks that work at a fixed size and for every size: their defaults, and the one choice between the two."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verifier.checks import check as checks
+from verifier.checks import induct as inductions
+from verifier.checks import refine as refinements
+from verifier.checks.reports import distinct, require_values
+from verifier.checks.request import Request, Strategy
+from verifier.core.errors import InputError
+from verifier.core.limits import NO_LIMITS, Limits
+from verifier.core.model import Model
+from verifier.core.results import Report
+from verifier.portfolio.lineup import AUTO
+from verifier.portfolio.race import OnEvent
+from verifier.solvers.choosing import FOR_INDUCTION, SolverName
+
+
+def check(
+    model: Model,
+    properties: Sequence[str] = (),
+    engine: str = AUTO,
+    shortest: bool = False,
+    limits: Limits = NO_LIMITS,
+    on_event: OnEvent | None = None,
+    reach: Sequence[str] = (),
+    certify: bool = False,
+    rank: str | None = None,
+) -> Report:
+    """Decides `properties`, by default the model's own. `shortest` demands counterexamples of the least length.
+
+    Each state predicate in `reach` asks for a run to a state where it is true. `on_event` is given a Progress
+    several times a second, and a Result as soon as a property is decided, except for a specification.
+    With `certify`, each `holds` has a certificate or the reason why not. With open constants, `rank` is an integer
+    expression by which to prove liveness, and `engine` and `shortest` are for the search of instances.
+    """
+    request = Request(engine, shortest, reach, on_event, certify=certify, rank=rank)
+    return _strategy(model, request).check(model, properties, limits, request)
+
+
+def induct(
+    model: Model,
+    invariant: str | Sequence[str] | None = None,
+    properties: Sequence[str] = (),
+    k: int = 1,
+    limits: Limits = NO_LIMITS,
+    solver: str = SolverName.AUTO,
+    certify: bool = False,
+    rank: str | None = None,
+) -> Report:
+    """Proves `invariant` by induction over the least number of steps up to `k`, and `properties` from it.
+
+    The first result is the invariant's. Several are conjoined. By default it is a bundled model's, with its goals, or
+    else the conjunction of the model's own. `rank` is as for `check`.
+    """
+    request = Request(solver=solver, k=k, certify=certify, rank=rank)
+    strategy = _strategy(model, request)
+    if (stated := _conjoined(model, invariant)) is None:
+        stated = _conjoined(model, model.defaults.invariant or model.invariant_names)
+        properties = properties or model.defaults.goals
+    if stated is None:
+        raise InputError(f"{model.name} lists no invariants: give the one to prove with --inv")
+    return strategy.induct(model, stated, distinct(properties), limits, request)
+
+
+def refine(
+    model: Model,
+    to: str | None = None,
+    using: str | Sequence[str] | None = None,
+    limits: Limits = NO_LIMITS,
+    engine: str = AUTO,
+    shortest: bool = False,
+    on_event: OnEvent | None = None,
+    solver: str = SolverName.AUTO,
+    certify: bool = False,
+    rank: str | None = None,
+) -> Report:
+    """Proves that every behaviour of the model satisfies the specification `to`: initial states, steps and fairness.
+
+    A bundled model has a default for `to`. The invariant `using` is proved by induction, and then used for all but
+    fairness. The first result is the refinement's, with its obligations. The second is that of the invariant, if one
+    was used. `solver` is the induction's, and `rank` is as for `check`.
+    """
+    if (target := model.defaults.target if to is None else to) is None:
+        raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
+    request = Request(engine, shortest, (), on_event, solver, certify=certify, rank=rank)
+    return refinements.refine(_strategy(model, request), model, target, _conjoined(model, using), limits, request)
+
+
+def _conjoined(model: Model, predicates: str | Sequence[str] | None) -> str | None:
+    if isinstance(predicates, str):
+        return predicates
+    return model.conjunction(distinct(predicates)) if predicates else None
+
+
+def _strategy(model: Model, request: Request) -> Strategy:
+    """Raises InputError for an option that the other strategy alone has."""
+    if not model.open_constants:
+        if request.rank is not None:
+            raise InputError("--rank goes with --n all or --any; at one size, liveness is decided without a rank")
+        return Strategy(checks.check, inductions.induct)
+    if request.reach:
+        require_values(model, "--reach")
+    if request.k > 1:
+        raise InputError("with --n all or --any, induction is over one step: leave out --k")
+    if request.solver not in FOR_INDUCTION:
+        second = "`verify recheck` gives a second opinion"
+        raise InputError(f"with --n all or --any the solver is z3, not {request.solver}; {second}")
+    from verifier.parametric import strategy
+
+    return Strategy(strategy.check, strategy.induct)

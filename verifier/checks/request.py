@@ -1,0 +1,42 @@
+"""How a caller wants a model checked, and the two things that any way of checking must offer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from verifier.core.errors import InputError
+from verifier.core.limits import Limits
+from verifier.core.model import Model
+from verifier.core.results import Report
+from verifier.portfolio.lineup import AUTO, lineup
+from verifier.portfolio.race import OnEvent
+from verifier.solvers.choosing import FOR_INDUCTION, SolverName, require_solver
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options of the functions in `api/dispatch.py`, which describe them."""
+
+    engine: str = AUTO
+    shortest: bool = False
+    reach: Sequence[str] = ()
+    on_event: OnEvent | None = None
+    solver: str = SolverName.AUTO
+    k: int = 1
+    certify: bool = False
+    rank: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.k < 1:
+            raise InputError(f"k must be at least 1, not {self.k}")
+        lineup(self.engine)
+        require_solver(self.solver, FOR_INDUCTION)
+
+
+class Strategy(NamedTuple):
+    """There is one for fixed sizes, and one in `parametric/` for constants that are left open."""
+
+    check: Callable[[Model, Sequence[str], Limits, Request], Report]  # given the properties
+    induct: Callable[[Model, str, Sequence[str], Limits, Request], Report]  # given the invariant, and the properties

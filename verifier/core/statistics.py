@@ -1,0 +1,115 @@
+"""Where the time went: seconds for each phase, and counts, for a call and for each of its workers.
+
+Most workers are killed, because another engine was faster. So each writes its figures into memory that it shares
+with the process that started it, and nothing has to be sent.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from ctypes import Structure, c_char, c_double, sizeof
+from mmap import mmap
+from time import monotonic, process_time
+from typing import Any, NamedTuple
+
+_Label = c_char * 32
+_MOST_FIGURES = 24  # of each kind; the labels are fixed in our source, and there are fewer
+
+
+class _Figure(Structure):
+    _fields_ = (("label", _Label), ("value", c_double))
+
+
+class _Sheet(Structure):
+    _fields_ = (
+        ("phase", _Label),  # the one that is under way
+        ("since", c_double),
+        ("phases", _Figure * _MOST_FIGURES),
+        ("counts", _Figure * _MOST_FIGURES),
+    )
+
+
+class Figures(NamedTuple):
+    seconds: float
+    phases: Counter[str]  # the seconds of each, without those of the phases inside it
+    counts: Counter[str]
+
+
+def _processor_seconds() -> float:
+    return process_time() + sum(os.times()[2:4])  # with those of the children that have ended
+
+
+class Statistics:
+    """A call's phases take time on the wall clock. A worker's take processor time, since it is often paused."""
+
+    def __init__(self, clock: Callable[[], float] = monotonic) -> None:
+        self._sheet: Any = _Sheet.from_buffer(mmap(-1, sizeof(_Sheet)))
+        self._clock, self._counts = clock, dict[str, _Figure]()
+        self._workers: list[tuple[str, Statistics]] = []
+        self.ended_at = 0.0  # a worker's processor time, as its parent sees it
+
+    @contextmanager
+    def phase(self, label: str) -> Iterator[None]:
+        outer = self._enter(label.encode())
+        try:
+            yield
+        finally:
+            self._enter(outer)
+
+    def count(self, label: str, more: float = 1) -> None:
+        self._counter(label).value += more
+
+    def record(self, label: str, reached: float) -> None:
+        """For a count of which only the highest value matters, such as a depth."""
+        counter = self._counter(label)
+        counter.value = min(max(reached, counter.value), sys.float_info.max)
+
+    def of_worker(self, name: str) -> Statistics:
+        """Call this before the fork."""
+        self._workers.append((name, worker := Statistics(_processor_seconds)))
+        return worker
+
+    @property
+    def own(self) -> Figures:
+        sheet = self._sheet
+        phases, counts = (
+            Counter({each.label.decode(): each.value for each in figures if each.label})
+            for figures in (sheet.phases, sheet.counts)
+        )
+        if sheet.phase:  # the worker was killed in the middle of it
+            phases[sheet.phase.decode()] += max(self.ended_at - sheet.since, 0)
+        return Figures(max(self.ended_at, phases.total()), phases, counts)
+
+    @property
+    def workers(self) -> dict[str, Figures]:
+        """Of those that started. Workers with one name are added up."""
+        found: dict[str, Figures] = {}
+        for name, worker in self._workers:
+            (seconds, phases, counts), before = worker.own, found.get(name, Figures(0, Counter(), Counter()))
+            if seconds:
+                found[name] = Figures(before.seconds + seconds, before.phases + phases, before.counts + counts)
+        return found
+
+    def _enter(self, label: bytes) -> bytes:
+        """Returns the phase that this one interrupts."""
+        sheet, now = self._sheet, self._clock()
+        outer: bytes = sheet.phase
+        if outer:
+            _figure(sheet.phases, outer).value += now - sheet.since
+        sheet.phase, sheet.since = label, now
+        return outer
+
+    def _counter(self, label: str) -> _Figure:
+        if label not in self._counts:
+            self._counts[label] = _figure(self._sheet.counts, label.encode())
+        return self._counts[label]
+
+
+def _figure(figures: list[_Figure], label: bytes) -> _Figure:
+    found = next(each for each in figures if each.label in (label, b""))
+    found.label = label
+    return found
