@@ -14,11 +14,11 @@ from campaign.reference import Nearest, Reference
 from verifier.core.errors import InternalFault
 from verifier.core.model import Model
 from verifier.core.results import Result, Verdict
+from verifier.portfolio.lineup import ENTRIES, EXPLICIT
 
-EXPLICIT = "explicit"
-PROVERS = ("bdd", "enumeration", "ic3")
-COUNTING = (EXPLICIT, "bdd", "enumeration")
-FINDING_SHORTEST = (EXPLICIT, "bdd", "enumeration", "bmc")
+PROVERS = [entry.name for entry in ENTRIES if entry.name not in (EXPLICIT, "bmc", "induction")]
+COUNTING = [entry.name for entry in ENTRIES if entry.counts]
+FINDING_SHORTEST = [entry.name for entry in ENTRIES if entry.finds_shortest and entry.name != "induction"]
 LEAST_DEPTH, MOST_DEPTH = 2, 8
 MOST_K = 3
 # Of the properties that an engine is meant for, the share that it must decide.
@@ -42,6 +42,8 @@ class Comparison:
 
     def __init__(self, case: Case, counts_states: bool) -> None:
         self._case, self._turn = case, case.number % TURNS
+        is_nearsighted = case.sample.widens or case.number % NEARSIGHTED_EVERY == 0
+        self._tunings = engines.NEARSIGHTED if is_nearsighted else engines.SCALED_DOWN
         self._shortest = self._turn == SHORTEST_TURN
         self._counts_states = counts_states and self._turn == COUNTING_TURN
         self._model = model = cast("Model", SharedModel(case.load()))
@@ -70,7 +72,7 @@ class Comparison:
 
     def _explicit(self) -> Iterator[str]:
         """Brute force cannot show that there is no lasso, so for that the others are held to explicit search."""
-        results = engines.verdicts(EXPLICIT, self._model, self._shortest)
+        results = engines.verdicts(EXPLICIT, self._model, self._shortest, self._tunings)
         for name in self._temporal:
             found, nearest = results.get(name), self._nearest[name]
             if found and found.verdict is Verdict.VIOLATED:
@@ -83,7 +85,7 @@ class Comparison:
         yield from self._judged(EXPLICIT, results)
 
     def _prover(self, engine: str) -> Iterator[str]:
-        yield from self._judged(engine, engines.verdicts(engine, self._model, self._shortest))
+        yield from self._judged(engine, engines.verdicts(engine, self._model, self._shortest, self._tunings))
 
     def _judged(self, engine: str, results: dict[str, Result]) -> Iterator[str]:
         for name, nearest in self._nearest.items():
@@ -120,7 +122,8 @@ class Comparison:
         due = {steps for nearest in self._nearest.values() for steps in nearest if steps <= MOST_DEPTH}
         depths = sorted(map(int, due | {max({LEAST_DEPTH} | due)}))
         latest: dict[str, Verdict] = {}
-        for depth, found in engines.bounded(self._model, depths, self._shortest, self._turn == UNBOUNDED_TURN):
+        is_unbounded = self._turn == UNBOUNDED_TURN
+        for depth, found in engines.bounded(self._model, depths, self._shortest, is_unbounded, self._tunings):
             if latest.get(found.name, Verdict.BOUNDED) is Verdict.BOUNDED:
                 latest[found.name] = found.verdict
                 if found.verdict is not Verdict.UNKNOWN:
@@ -132,7 +135,8 @@ class Comparison:
         if self._turn != INDUCT_TURN:
             return
         for candidate in self._case.sample.candidates or self._model.invariant_names[:1]:
-            found, nearest = engines.induct(self._model, candidate, MOST_K), self._reference.nearest(candidate)
+            found = engines.induct(self._model, candidate, MOST_K, self._tunings)
+            nearest = self._reference.nearest(candidate)
             self._case.count("induct", found is not None and found.verdict is not Verdict.UNKNOWN)
             if found and found.verdict is not Verdict.UNKNOWN:
                 self._case.tally["induct beyond k = 1"] += found.verdict is Verdict.HOLDS and found.k != 1
@@ -141,14 +145,14 @@ class Comparison:
 
     def _count(self, engine: str) -> Iterator[str]:
         if (wanted := self._reference.states) is not None:
-            found = engines.count(engine, self._model)
+            found = engines.count(engine, self._model, self._tunings)
             self._case.count("counting", found is not None)
             if found not in (None, wanted):
                 yield f"{engine} counts {found} states, and there are {wanted}"
 
 
 def against_engines(language: Language, case: Case) -> Iterator[str]:
-    with engines.scaled_down(nearsighted=case.sample.widens or case.number % NEARSIGHTED_EVERY == 0):
+    with engines.reusing():
         yield from Comparison(case, language.counts_states).disagreements()
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -18,11 +18,15 @@ from verifier.core.model import Compiled, Model, Purpose
 from verifier.core.results import Result
 from verifier.core.source import Source
 from verifier.core.system import Run
-from verifier.engines.bmc import engine as bmc
+from verifier.engines.bdd.tuning import BddTuning
+from verifier.engines.bmc import search as bmc
 from verifier.engines.bmc.runs import Method
 from verifier.engines.induction import k_induction as induction
-from verifier.engines.job import Job
+from verifier.engines.induction.k_induction import InductionTuning
+from verifier.engines.job import Job, compiled_for
 from verifier.portfolio.lineup import lineup
+from verifier.promela.compiler.compiled import PromelaCompilerTuning
+from verifier.tla.compiler.compiled import TlaCompilerTuning
 from verifier.tla.frontend.modules import LIBRARY
 from verifier.tla.frontend.parsing import parse_module
 
@@ -31,18 +35,14 @@ MEMORY_GB = 1
 MOST_SPARE_CONTEXTS = 24
 # Setting up the usual BDD manager takes longer than a tiny model's search. The usual samples cover such a model whole,
 # so that no guessed range would ever be widened. The search after a failed induction only repeats `bmc`.
-SCALED_DOWN = {
-    "verifier.engines.bdd.search.CACHE_BITS": ((0, 12), (30_000, 19)),
-    "verifier.solvers.bdd.BYTES_PER_NODE": 2048,
-    "verifier.engines.induction.engine.MOST_K": 2,
-    "verifier.engines.induction.k_induction.REFUTATION_DEPTH": 3,
-    "verifier.promela.compiler.compiled.SAMPLE_STEPS": 12,
-    "verifier.promela.compiler.steps.MAX_UNROLLING": 3,
-    "verifier.tla.compiler.compiled.SAMPLE_WORK": 3,
-}
+SCALED_DOWN = (
+    BddTuning(most_gb=1 / 64, cache_bits=((0, 12), (30_000, 19))),
+    InductionTuning(most_k=2, refutation_depth=3),
+    PromelaCompilerTuning(sample_work=12, most_unrolling=3),
+    TlaCompilerTuning(sample_work=3),
+)
 # The sample that follows a widening also covers a tiny model, where a large one needs widening again and again.
-NEARSIGHTED = {"verifier.tla.compiler.compiled.MAX_SAMPLE_WORK": 3}
-
+NEARSIGHTED = (TlaCompilerTuning(sample_work=3, most_sample_work=3), *SCALED_DOWN)
 
 _spare_contexts: list[z3.Context] = []
 _parse_library_module = cache(parse_module)
@@ -53,8 +53,8 @@ def _parse_module(source: Source, start: int) -> object:
 
 
 @contextmanager
-def scaled_down(nearsighted: bool = False) -> Iterator[None]:
-    """Sets the engines up for one tiny model. Emptying a context of Z3's takes a tenth of the time of making one."""
+def reusing() -> Iterator[None]:
+    """Keeps Z3's contexts and the parsed library between models. Emptying a context is ten times quicker."""
     lent: list[z3.Context] = []
 
     def context() -> z3.Context:
@@ -63,17 +63,13 @@ def scaled_down(nearsighted: bool = False) -> Iterator[None]:
         z3.Z3_eval_smtlib2_string(lent[-1].ref(), emptying)
         return lent[-1]
 
-    reused = {"z3.Context": context, "verifier.tla.frontend.modules.parse_module": _parse_module}
-    settings = SCALED_DOWN | (NEARSIGHTED if nearsighted else {}) | reused
-    with ExitStack() as patches:
-        for name, value in settings.items():
-            patches.enter_context(patch(name, value))
+    with patch("z3.Context", context), patch("verifier.tla.frontend.modules.parse_module", _parse_module):
         yield
     _spare_contexts[:] = [*_spare_contexts, *lent][:MOST_SPARE_CONTEXTS]
 
 
-def _budget() -> Budget:
-    return Limits(SECONDS, MEMORY_GB).budget()
+def _budget(tunings: Sequence[object]) -> Budget:
+    return Limits(SECONDS, MEMORY_GB, tunings=tunings).budget()
 
 
 class SharedModel:
@@ -113,17 +109,17 @@ class _SharedCompiled:
         return self._past_errors
 
 
-def verdicts(engine: str, model: Model, shortest: bool = False) -> dict[str, Result]:
+def verdicts(engine: str, model: Model, shortest: bool = False, tunings: Sequence[object] = ()) -> dict[str, Result]:
     """An engine that runs out of time after something undefined has not decided the property."""
-    job = Job(model, model.property_names, _budget(), shortest)
+    job = Job(model, model.property_names, _budget(tunings), shortest)
     with suppress(Unsupported, Undecided):
         lineup(engine)[0].run(job)
         return job.undefined | job.results
     return job.results
 
 
-def count(engine: str, model: Model) -> int | None:
-    job = Job(model, (), _budget())
+def count(engine: str, model: Model, tunings: Sequence[object] = ()) -> int | None:
+    job = Job(model, (), _budget(tunings))
     with suppress(Unsupported, Undecided):
         lineup(engine)[0].run(job)
     return job.states
@@ -133,16 +129,19 @@ def outcome(engine: str, model: Model, counting: bool = False) -> Outcome:
     return Outcome(verdicts(engine, model), count(engine, model) if counting else None)
 
 
-def bounded(model: Model, depths: Sequence[int], shortest: bool, unbounded: bool) -> Iterator[tuple[int, Result]]:
+def bounded(
+    model: Model, depths: Sequence[int], shortest: bool, unbounded: bool, tunings: Sequence[object]
+) -> Iterator[tuple[int, Result]]:
     """One bounded search, with its result for each property at each of these depths in turn."""
     with suppress(Unsupported, Undecided):
-        compiled = model.compile(Purpose(model.property_names, shortest=shortest, unbounded=unbounded))
-        search = bmc.Search(compiled, model.machine(), model.property_names, Method(shortest), _budget())
+        budget = _budget(tunings)
+        compiled = compiled_for(model, Purpose(model.property_names, shortest=shortest, unbounded=unbounded), budget)
+        search = bmc.Search(compiled, model.machine(), model.property_names, Method(shortest), budget)
         for depth in depths:
             yield from ((depth, result) for result in search.results(depth))
 
 
-def induct(model: Model, candidate: str, most_k: int) -> Result | None:
+def induct(model: Model, candidate: str, most_k: int, tunings: Sequence[object]) -> Result | None:
     with suppress(Unsupported, Undecided):
-        return next(induction.prove(model, candidate, [], most_k, _budget()))
+        return next(induction.prove(model, candidate, [], most_k, _budget(tunings)))
     return None

@@ -24,8 +24,8 @@ from verifier import api
 from verifier.core.errors import InternalFault, LocatedError
 from verifier.core.model import Purpose
 from verifier.core.stack import on_deep_stack
-from verifier.engines.bmc.engine import search
 from verifier.engines.bmc.runs import Method
+from verifier.engines.bmc.search import Search
 from verifier.report.plain import error_text
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -157,7 +157,8 @@ def exercise(path: Path, formulas: Sequence[str]) -> None:
         model.machine().claim(formula)
     if model.machine().claim(names[0]).goals or len(names) > 1:  # a module of assumptions has nothing to search
         api.simulate(model, names, seed=0, steps=STEPS, limits=LIMITS)
-        search(model.compile(Purpose(names, unbounded=True)), model.machine(), names, DEPTH, Method(), LIMITS.budget())
+        compiled = model.compile(Purpose(names, unbounded=True))
+        Search(compiled, model.machine(), names, Method(), LIMITS.budget()).results(DEPTH)
 
 
 @contextmanager

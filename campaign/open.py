@@ -8,7 +8,6 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from campaign.comparison import EXPLICIT
 from campaign.engines import verdicts
 from campaign.language import Case, Fault, Suite
 from campaign.open_models import BEYOND_MODEL_VALUES, PROPERTIES, VALUES, model
@@ -19,6 +18,7 @@ from verifier.core.model import Model
 from verifier.core.results import Result, Verdict
 from verifier.parametric.model import OpenModel
 from verifier.parametric.stated_invariants import prove_from_stated
+from verifier.portfolio.lineup import EXPLICIT
 
 DRAWS, INSTANCES = 40, 10  # of values for the open constants, and of those that the ASSUMEs allow
 PROOF_SECONDS, WHOLE_CHECK_SECONDS = 3, 20

@@ -8,8 +8,9 @@ from tests.engines.graphs import UNDEFINED, CompiledGraph, Graph, chain, invaria
 from verifier import api
 from verifier.core.limits import Budget, Limits
 from verifier.core.model import Purpose
-from verifier.engines.bmc.engine import Search, run
+from verifier.engines.bmc.engine import run
 from verifier.engines.bmc.runs import Method
+from verifier.engines.bmc.search import Search
 from verifier.engines.job import Job
 
 LINE = Graph(frozenset({0}), chain(*range(8)), {"Short": invariant(*range(7)), "Any": invariant(*range(8))})

@@ -91,5 +91,5 @@ def test_a_bound_that_is_one_short_is_noticed(monkeypatch):
 
 
 def test_a_base_case_that_misses_a_failure_is_noticed(monkeypatch):
-    monkeypatch.setattr(engines, "induct", lambda _, name, __: Result(name, Verdict.NOT_INDUCTIVE, "induction"))
+    monkeypatch.setattr(engines, "induct", lambda _, name, *__: Result(name, Verdict.NOT_INDUCTIVE, "induction"))
     assert problems(RING, INDUCT_TURN) == ["induct says not-inductive of Inv1 at depth 2, and it fails after 2 steps"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from verifier.core.errors import EvaluationError, Unsupported
-from verifier.core.model import Move, Path
+from verifier.core.model import Defaults, Move, Path
 from verifier.core.properties import Goal, GoalKind, Property, atom
 from verifier.core.results import Change, Shown, StepDescription
 from verifier.core.system import Command, Stuttering, System
@@ -28,6 +28,7 @@ class Graph:
     parameters: dict = field(default_factory=dict)
     name = "graph"
     notes = ()
+    defaults = Defaults()
     open_constants = restricted_by = premises = warnings = ()
 
     @property

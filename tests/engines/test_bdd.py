@@ -6,9 +6,10 @@ from verifier import api
 from verifier.core.errors import InternalFault
 from verifier.core.limits import Budget
 from verifier.core.model import Purpose
-from verifier.engines.bdd import gates, recheck, relations, search
+from verifier.engines.bdd import gates, recheck, search
 from verifier.engines.bdd.order import candidate_orders
 from verifier.engines.bdd.sifting import sifted
+from verifier.engines.bdd.tuning import BddTuning
 from verifier.tla.model import load_tla
 
 MIRRORS = r"""EXTENDS Naturals
@@ -22,14 +23,18 @@ def system(write_tla):
     return load_tla(write_tla(MIRRORS)).compile(Purpose()).system
 
 
-def finished(system, order):
-    attempt = search.Attempt(system, list(order), 12, Budget(), shortest=False)
+def orders(system):
+    return candidate_orders(system, BddTuning())
+
+
+def finished(system, order, **tuning):
+    attempt = search.Attempt(system, list(order), 12, Budget(tunings=[BddTuning(**tuning)]), shortest=False)
     attempt.forward.complete()
     return attempt
 
 
 def test_the_first_order_keeps_a_process_together(system):
-    grouped, declared = finished(system, next(candidate_orders(system))), finished(system, system.variables)
+    grouped, declared = finished(system, next(orders(system))), finished(system, system.variables)
     assert grouped.count(grouped.forward.reached) == declared.count(declared.forward.reached) == 256
     assert grouped.forward.reached.node_count() < 30 < 500 < declared.forward.reached.node_count()
 
@@ -42,10 +47,10 @@ def test_sifting_repairs_a_bad_order(system):
 
 
 def test_starting_again_loses_nothing(system, monkeypatch):
-    monkeypatch.setattr(search, "candidate_orders", lambda _: iter([list(system.variables), *candidate_orders(system)]))
-    monkeypatch.setattr(search, "TRIAL_NODES", 40)
-    monkeypatch.setattr(search, "UNTUNED_SECONDS", -1)
-    tuned = search.Search(system, Budget(), shortest=True)
+    monkeypatch.setattr(search, "candidate_orders", lambda *_: iter([list(system.variables), *orders(system)]))
+    tuned = search.Search(
+        system, Budget(tunings=[BddTuning(trial_nodes=40, untuned_seconds=-1, trial_seconds=60)]), shortest=True
+    )
     first = tuned.attempt
     *_, reached = tuned.growth()
     assert tuned.attempt is not first
@@ -53,9 +58,8 @@ def test_starting_again_loses_nothing(system, monkeypatch):
 
 
 @pytest.mark.parametrize("limit", [0, 10_000], ids=["by relations", "by substitution"])
-def test_the_recheck_refuses_a_wrong_set(system, monkeypatch, limit):
-    monkeypatch.setattr(recheck, "MAX_SUBSTITUTED_NODES", limit)
-    attempt = finished(system, next(candidate_orders(system)))
+def test_the_recheck_refuses_a_wrong_set(system, limit):
+    attempt = finished(system, next(orders(system)), substituted_nodes=limit)
     reached, space, terms = attempt.forward.reached, attempt.space, system.terms
 
     def check(states, *bad):
@@ -76,10 +80,10 @@ def test_learning_from_the_states_met_changes_no_answer(monkeypatch):
             raise gates.TooLarge
         return result
 
-    monkeypatch.setattr(relations, "MAX_EFFECT_NODES", 0)
+    limits = api.Limits(tunings=[BddTuning(effect_nodes=0)])
     monkeypatch.setattr(gates.Everywhere, "_checked", refuse_all_but_the_smallest)
     model = api.load("ewd840", n=3)
     names = ["TerminationDetection", "Liveness", "FalseLiveness", "NeverChangeColor"]
-    verdicts = [result.verdict.value for result in api.check(model, names, engine="bdd").results]
+    verdicts = [result.verdict.value for result in api.check(model, names, engine="bdd", limits=limits).results]
     assert verdicts == ["holds", "holds", "violated", "violated"]
-    assert api.states(model, engine="bdd").states == 302
+    assert api.states(model, engine="bdd", limits=limits).states == 302

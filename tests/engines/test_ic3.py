@@ -13,14 +13,15 @@ from verifier.core.errors import InternalFault
 from verifier.core.limits import Budget
 from verifier.core.model import Purpose
 from verifier.core.results import Verdict
-from verifier.engines.ic3 import encoding, engine
+from verifier.engines.ic3 import engine
 from verifier.engines.ic3.invariant import CHECKED_BY, Recheck
+from verifier.engines.ic3.tuning import Ic3Tuning
 from verifier.engines.job import Job
 from verifier.proof.agreement import also_checked_by
 
 
-def decide(model, *names, shortest=False):
-    job = Job(model, list(names or model.property_names), shortest=shortest)
+def decide(model, *names, shortest=False, **tuning):
+    job = Job(model, list(names or model.property_names), Budget(tunings=[Ic3Tuning(**tuning)]), shortest)
     engine.run(job)
     return job.results
 
@@ -28,8 +29,7 @@ def decide(model, *names, shortest=False):
 @quick
 @given(graphs, st.sampled_from([2, 40]), st.booleans())
 def test_agrees_with_breadth_first_search(graph, few_values, shortest):
-    with patch.object(encoding, "FEW_VALUES", few_values):
-        results = decide(graph, shortest=shortest)
+    results = decide(graph, shortest=shortest, few_values=few_values)
     for name in graph.claims:
         failure, result = first_failure(graph, name), results[name]
         assert result.verdict in ((Verdict.VIOLATED, Verdict.ERROR) if failure else (Verdict.HOLDS,))

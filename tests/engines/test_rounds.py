@@ -14,14 +14,17 @@ from tests.core.expressions import Store, booleans, integers
 from verifier.core.limits import Budget
 from verifier.core.system import Command, Step, Stuttering, System
 from verifier.core.walk import Evaluation
-from verifier.engines.bmc.round_circuit import Circuit
+from verifier.engines.bmc.round_circuit import RoundCircuit
 from verifier.engines.bmc.rounds import Round
 from verifier.engines.bmc.runs import Method, Paths
 from verifier.engines.bmc.schedule import schedule
 from verifier.engines.bmc.swarm import Swarm
+from verifier.engines.bmc.tuning import BmcTuning
 from verifier.solvers.choosing import SolverName
 
 DEPTH = 2
+
+REPEATS = BmcTuning().most_repeats
 
 
 def build(descriptions):
@@ -84,10 +87,10 @@ def test_frames_are_exact(descriptions, method):
 def test_a_swarm_finds_real_runs_to_the_states_of_the_first_round(descriptions):
     system = build(descriptions)
     terms, (x, p) = system.terms, system.variables
-    round = Round(system, chained=True)
+    round = Round(system, schedule(system, REPEATS))
     for number, flag in after_round(system, {(1, 1)}, shortest=False):
         goal = terms.and_(terms.eq(x, terms.integer(number)), terms.eq(p, terms.boolean(flag)))
-        swarm = Swarm(Circuit(round), {x: 1, p: 1}, goal, guesses={})
+        swarm = Swarm(RoundCircuit(round), {x: 1, p: 1}, goal, guesses={}, BmcTuning())
         state = {x: 1, p: 1}
         for frame in range(swarm.search(monotonic() + 60)):
             for step in round.steps(partial(swarm.read, frame)):
@@ -112,7 +115,7 @@ def test_a_counting_loop_is_repeated_before_its_exit():
         command("end", 2, 3, {}),
         command("count", 1, 0, counted),
     )
-    order = [each.action for each in schedule(replace(system, commands=commands))]
+    order = [each.action for each in schedule(replace(system, commands=commands), REPEATS)]
     assert order == ["enter", "count", "enter", "count", "exit", "end"]
 
 
@@ -133,4 +136,4 @@ def test_a_schedule_has_every_command():
             )
             for _ in range(rng.randint(1, 10))
         )
-        assert set(schedule(replace(system, commands=commands))) == set(commands)
+        assert set(schedule(replace(system, commands=commands), REPEATS)) == set(commands)

@@ -8,7 +8,7 @@ from tests.engines.random_models import NAME, any_model, least_counterexample, r
 from verifier import api
 from verifier.core.limits import Budget
 from verifier.engines.bdd import engine as bdd
-from verifier.engines.bmc import engine as bmc
+from verifier.engines.bmc import search as bmc
 from verifier.engines.bmc.runs import Method
 from verifier.engines.explicit import engine as explicit
 from verifier.engines.explicit import shortest as shortest_search
@@ -26,7 +26,7 @@ def size_of(result):
 
 
 def bounded(model, depth, method):
-    [result] = bmc.search(model, model.machine(), [NAME], depth, method, Budget())
+    [result] = bmc.Search(model, model.machine(), [NAME], method, Budget()).results(depth)
     assert result.verdict in ("violated", "bounded")
     return result
 
@@ -62,7 +62,7 @@ def test_a_large_claim_is_followed_lap_by_lap(monkeypatch):
             found += 1
             assert bounded(model, least, Method()).verdict == "violated"
     assert found > 10
-    [result] = bmc.search(model, model.machine(), [NAME], 3, Method(shortest=True), Budget())
+    [result] = bmc.Search(model, model.machine(), [NAME], Method(shortest=True), Budget()).results(3)
     assert (result.verdict, "too large" in result.reason) == ("unknown", True)
 
 

@@ -31,7 +31,7 @@ def short_turns_and_no_process_left(monkeypatch):
 
 
 def race(*engines, names=("A",), jobs=2, timeout=30, memory=None, shortest=False, on_event=None):
-    entries = [each if isinstance(each, Entry) else Entry(f"e{n}", each) for n, each in enumerate(engines)]
+    entries = [each if isinstance(each, Entry) else Entry(f"e{n}", engine=each) for n, each in enumerate(engines)]
     return VerdictRace(MODEL, names, entries, shortest, Limits(timeout, memory).budget(), on_event).report(jobs)
 
 
@@ -76,7 +76,7 @@ def test_the_first_verdict_wins_and_the_others_learn_of_it():
 
 
 def test_none_starves_on_one_core():
-    assert verdicts(race(Entry("heavy", hangs, weight=10), hangs, hangs, says(HOLDS), jobs=1)) == [HOLDS]
+    assert verdicts(race(Entry("heavy", engine=hangs, weight=10), hangs, hangs, says(HOLDS), jobs=1)) == [HOLDS]
 
 
 def test_turns_follow_the_weights_and_the_number_of_jobs():
@@ -87,7 +87,7 @@ def test_turns_follow_the_weights_and_the_number_of_jobs():
         if len(turns) == 60:
             raise KeyboardInterrupt
 
-    entries = [Entry("heavy", hangs, weight=10, head_start=0.1), *(Entry(name, hangs) for name in "abc")]
+    entries = [Entry("heavy", engine=hangs, weight=10, head_start=0.1), *(Entry(name, engine=hangs) for name in "abc")]
     deciding = VerdictRace(MODEL, ["A"], entries, False, Budget(), note_who_runs)
     assert deciding.report(2).interrupted
     assert all(len(turn) == 2 for turn in turns)
@@ -103,7 +103,7 @@ def test_a_worker_without_a_turn_is_paused_or_never_started():
         says(VIOLATED)(job)
 
     unneeded = mmap(-1, 1)
-    entries = hangs, Entry("long", check_the_other_is_paused, head_start=100), lambda job: unneeded.write(b"x")
+    entries = hangs, Entry("long", engine=check_the_other_is_paused, head_start=100), lambda job: unneeded.write(b"x")
     assert verdicts(race(*entries, jobs=1)) == [VIOLATED]
     assert not unneeded[0]
 
@@ -121,7 +121,7 @@ def test_a_worker_without_a_turn_is_paused_or_never_started():
     ],
 )
 def test_a_mishap_costs_only_its_own_attempt(mishap):
-    report = race(mishap, Entry("slow", in_turn(waits, says(HOLDS))))
+    report = race(mishap, Entry("slow", engine=in_turn(waits, says(HOLDS))))
     assert verdicts(report) == [HOLDS]
 
 
@@ -184,14 +184,14 @@ def test_a_long_result_survives_pauses():
 
 
 def test_only_some_engines_may_give_shortest_counterexamples():
-    entry = Entry("any", in_turn(says(VIOLATED), says(HOLDS, "B")), finds_shortest=False)
+    entry = Entry("any", engine=in_turn(says(VIOLATED), says(HOLDS, "B")), finds_shortest=False)
     report = race(entry, names=["A", "B"], shortest=True)
     assert (verdicts(report), report.results[0].reason) == ([UNKNOWN, HOLDS], NOT_SHORTEST)
 
 
 def test_vacuity_is_awaited_briefly_and_only_for_a_success():
     def after(verdict, then):
-        report = race(Entry("all", in_turn(says(verdict), then), is_exhaustive=True), timeout=None)
+        report = race(Entry("all", engine=in_turn(says(verdict), then), finds_vacuity=True), timeout=None)
         return report.warnings, report.notes
 
     assert after(HOLDS, lambda job: job.report_vacuity(["idle"])) == (["idle"], [])
@@ -201,7 +201,7 @@ def test_vacuity_is_awaited_briefly_and_only_for_a_success():
 
 @pytest.mark.parametrize(("other", "why"), [(hangs, "got there first"), (raises(Unsupported("odd")), "compile")])
 def test_the_report_says_why_explicit_search_decided(other, why):
-    [note] = race(other, Entry("explicit", in_turn(waits, says(VIOLATED, engine="explicit")))).notes
+    [note] = race(other, Entry("explicit", engine=in_turn(waits, says(VIOLATED, engine="explicit")))).notes
     assert why in note
 
 
@@ -214,7 +214,7 @@ def test_progress_names_the_property_and_the_engine():
 
 
 def test_the_first_count_wins():
-    entries = [Entry("slow", hangs), Entry("quick", lambda job: job.report_count(0))]
+    entries = [Entry("slow", engine=hangs), Entry("quick", engine=lambda job: job.report_count(0))]
     count = CountRace(MODEL, entries, Budget()).count(2)
     assert (count.states, count.engine, count.exit_code) == (0, "quick", 0)
 

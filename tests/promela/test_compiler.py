@@ -9,6 +9,7 @@ from verifier.core.errors import EvaluationError
 from verifier.core.model import Purpose
 from verifier.core.system import Run, Step
 from verifier.core.walk import Evaluation
+from verifier.promela.compiler.compiled import PromelaCompilerTuning
 from verifier.promela.model import load_promela
 
 
@@ -219,11 +220,10 @@ def test_a_guessed_range_is_checked_even_where_it_makes_a_property_plainly_true(
     assert any(command.overflow is not system.terms.false for command in system.commands)
 
 
-def test_a_wider_guess_contains_the_one_before(write_pml, monkeypatch):
+def test_a_wider_guess_contains_the_one_before(write_pml):
     """Rounding alone would turn 0..3 into -1..2."""
-    monkeypatch.setattr("verifier.promela.compiler.compiled.SAMPLE_STEPS", 4)
     model = load_promela(write_pml(f"short x; active proctype P() {{ x = x + 2; x = 0; {'!x; ' * 30} x = x - 1 }}"))
-    narrow = model.compile(Purpose(["x < 9"], exact=True))
+    narrow = model.compile(Purpose(["x < 9"], exact=True, tunings=[PromelaCompilerTuning(sample_work=4)]))
     states, steps = [initial_state(narrow.system)], []
     while True:
         here = Evaluation(states[-1])

@@ -75,11 +75,11 @@ def test_a_step_that_the_compiler_adds_hides_no_deadlock():
 def test_a_reachable_state_must_be_inside_the_invariant_and_the_ranges():
     compiled = SAFE.compile(None)
     with pytest.raises(InternalFault, match=r"outside the invariant that was proved \(x = 1\)"):
-        Agreement(SAFE.machine()).confront_proof(compiled, [lambda state: state[compiled.x] != 1])
+        Agreement(SAFE.machine(), Budget()).confront_proof(compiled, [lambda state: state[compiled.x] != 1])
     narrow = replace(SAFE, guess=1).compile(None)
-    assert Agreement(SAFE.machine()).confront(narrow)
+    assert Agreement(SAFE.machine(), Budget()).confront(narrow)
     with pytest.raises(InternalFault, match=r"outside the ranges that were proved \(x = 2\)"):
-        Agreement(SAFE.machine()).confront_proof(narrow, [])
+        Agreement(SAFE.machine(), Budget()).confront_proof(narrow, [])
 
 
 def confront(model, name, verdict, depth=None):

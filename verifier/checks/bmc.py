@@ -15,8 +15,9 @@ from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Budget, Limits
 from verifier.core.model import Model, Purpose
 from verifier.core.results import Report, Result, Verdict
-from verifier.engines.bmc.engine import ENGINE, Search, cut_short
 from verifier.engines.bmc.runs import Method
+from verifier.engines.bmc.search import ENGINE, Search, cut_short
+from verifier.engines.job import compiled_for
 from verifier.portfolio.confrontation import confronted, share_of_search
 from verifier.proof.agreement import CONFRONTED, Agreement
 from verifier.solvers.choosing import SolverName, require_solver, solver_notes
@@ -70,8 +71,8 @@ def _search(
 ) -> Iterator[Result | str]:
     """Each result as it changes, and last of all each as it stands."""
     purpose = Purpose(names, shortest=method.shortest, unbounded=method.solver != SolverName.CADICAL)
-    agreement = Agreement(model.machine())
-    search = Search(model.compile(purpose), model.machine(), names, method, budget)
+    agreement = Agreement(model.machine(), budget)
+    search = Search(compiled_for(model, purpose, budget), model.machine(), names, method, budget)
     has_warned = False
     for result in chain(search.deepen(depth), (search.result(name, depth) for name in names)):
         if result.verdict is not Verdict.BOUNDED:
@@ -81,4 +82,4 @@ def _search(
         yield replace(result, checked_by=CONFRONTED) if is_confronted else result
         if not has_warned:
             has_warned = True
-            yield from agreement.warnings(budget)
+            yield from agreement.warnings()

@@ -47,7 +47,9 @@ def proved_again(model: Model, report: Report, entries: Sequence[Entry], shortes
             break
         names, left, latest = [result.name for result in lacking], clock.left(), []
         with suppress(Unsupported):
-            again = VerdictRace(model, names, provers, shortest, left.budget(), certify=True).report(left.jobs)
+            again = VerdictRace(model, names, provers, shortest, left.budget(), certify=True).report(
+                left.jobs, "certificates"
+            )
             latest, interrupted = again.results, again.interrupted
         results |= {result.name: _merged(results[result.name], result) for result in latest}
     return replace(report, results=list(results.values()), interrupted=interrupted)

@@ -23,9 +23,9 @@ def induct(model: Model, invariant: str, names: Sequence[str], limits: Limits, r
     solver = SolverName.Z3 if request.solver == SolverName.AUTO else request.solver
 
     def work(own: Budget) -> Iterator[Result | str]:
-        agreement = Agreement(model.machine())
+        agreement = Agreement(model.machine(), own)
         yield from prove(model, invariant, names, request.k, own, solver, request.certify, agreement)
-        yield from agreement.warnings(own)
+        yield from agreement.warnings()
 
     solo = run_solo(ENGINE, [work], budget)
     unfinished = [invariant, *names][len(solo.results) :]

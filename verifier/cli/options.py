@@ -14,6 +14,7 @@ from verifier.core.errors import InputError
 from verifier.core.limits import OUT_OF_TIME, Exhausted, Limits
 from verifier.core.model import Model
 from verifier.core.stack import on_deep_stack
+from verifier.core.statistics import Statistics
 from verifier.portfolio.lineup import ENTRIES, choices
 
 OVERRUN_SECONDS = 1.5
@@ -91,6 +92,7 @@ class Shared:
     out: Annotated[
         str | None, Option(metavar="DIR", help="Save the report (HTML, Markdown, JSON), traces and certificates there.")
     ] = None
+    stats: Annotated[bool, Option("--stats", help="Show the time and counts of each phase and engine.")] = False
 
     def __post_init__(self) -> None:
         for option, limit in [("--timeout", self.timeout), ("--memory", self.memory), ("--jobs", self.jobs)]:
@@ -110,10 +112,15 @@ class Shared:
         """The timeout counts from the start of the process, which has done nothing but compute since."""
         return monotonic() - process_time() + (self.timeout or inf)
 
+    @cached_property
+    def statistics(self) -> Statistics:
+        return Statistics()
+
     @property
     def limits(self) -> Limits:
         """What is left of them."""
-        return Limits(self.timeout and max(self._deadline - monotonic(), 1e-3), self.memory, self.jobs)
+        timeout = self.timeout and max(self._deadline - monotonic(), 1e-3)
+        return Limits(timeout, self.memory, self.jobs, self.statistics)
 
     @property
     def loading(self) -> dict[str, Any]:
@@ -136,7 +143,8 @@ class Shared:
         if ".." in (self.n or ""):
             raise InputError("only `verify check` takes a range of sizes; for a set, write -D N=FIRST..LAST")
         try:
-            return on_deep_stack(lambda: load(self.model, **self.loading), self._deadline)
+            with self.statistics.phase("loading"):
+                return on_deep_stack(lambda: load(self.model, **self.loading), self._deadline)
         except TimeoutError:
             raise Exhausted(f"{OUT_OF_TIME} while reading the model") from None
 

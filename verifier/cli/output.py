@@ -18,6 +18,7 @@ from verifier.core.results import Count, Report, Result
 from verifier.core.saved_files import HTML
 from verifier.report.json_form import SCHEMA, Json, count_json, report_json
 from verifier.report.plain import counted
+from verifier.report.statistics import statistics_json
 from verifier.workers.interruption import INTERRUPTION
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class Printer:
     def finish(self, report: Report) -> int:
         with saving(report, self._shared) as report:
             if self._shared.json:
-                print_json(report_json(report))
+                print_json(report_json(report), self._shared)
             else:
                 with standard_output():
                     self._writer.write_rest(report)
@@ -62,7 +63,7 @@ def print_report(report: Report, shared: Shared) -> int:
 def print_count(count: Count, shared: Shared) -> int:
     with saving(count, shared) as count:
         if shared.json:
-            print_json(count_json(count))
+            print_json(count_json(count), shared)
         else:
             from verifier.report.terminal import write_count
 
@@ -87,7 +88,8 @@ def saving(report: _Noted, shared: Shared, run: Simulation | None = None) -> Ite
     try:
         yield report
     finally:
-        names = save_report(report, shared.out, run=run)
+        with shared.statistics.phase("saving"):
+            names = save_report(report, shared.out, run=run)
         remark(f"Saved {counted(len(names), 'file')}: open {Path(shared.out, HTML)}")
 
 
@@ -119,6 +121,8 @@ def print_models(models: Iterable[BundledModel], as_json: bool) -> None:
                 print(f"  --variant {name:<{width}}  {description}", file=file)
 
 
-def print_json(document: Json) -> None:
+def print_json(document: Json, shared: Shared | None = None) -> None:
+    if shared and shared.stats:
+        document = document | {"statistics": statistics_json(shared.statistics)}
     with standard_output() as file:
         print(json.dumps(document), file=file)

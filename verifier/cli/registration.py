@@ -8,10 +8,12 @@ from typing import Any
 
 from typer import Context
 
+from verifier.cli.exits import remark
 from verifier.cli.options import Shared
 from verifier.cli.output import print_report
 from verifier.core.limits import Undecided
 from verifier.core.results import Report, Result, Verdict
+from verifier.report.statistics import statistics_lines
 
 
 def as_job(command: Callable[..., int]) -> Callable[..., None]:
@@ -21,14 +23,18 @@ def as_job(command: Callable[..., int]) -> Callable[..., None]:
     shared = list(inspect.signature(Shared).parameters.values()) if takes_shared else []
 
     def run(options: dict[str, Any]) -> int:
-        if takes_shared:
-            options["shared"] = Shared(**{field.name: options.pop(field.name) for field in fields(Shared)})
-        try:
+        if not takes_shared:
             return command(**options)
+        shared = Shared(**{field.name: options.pop(field.name) for field in fields(Shared)})
+        try:
+            code = command(shared, **options)
         except Undecided as problem:  # with nothing to report
-            model, names = options["shared"].model, options.get("properties")
-            results = [Result(name, Verdict.UNKNOWN, "none", reason=str(problem)) for name in names or [model]]
-            return print_report(Report(model, {}, results), options["shared"])
+            names = options.get("properties") or [shared.model]
+            results = [Result(name, Verdict.UNKNOWN, "none", reason=str(problem)) for name in names]
+            code = print_report(Report(shared.model, {}, results), shared)
+        for line in statistics_lines(shared.statistics) if shared.stats and not shared.json else ():
+            remark(line)
+        return code
 
     def queue(context: Context, **options: Any) -> None:
         context.obj.append(partial(run, options))

@@ -49,7 +49,7 @@ def run_sweep(shared: Shared, others: Sequence[str], ranges: Sequence[str], **op
     sweep = replace(sweep, outcomes=[_presented(outcome, shared) for outcome in sweep.outcomes])
     try:
         if shared.json:
-            print_json(sweep_json(sweep))
+            print_json(sweep_json(sweep), shared)
         else:
             with standard_output() as file:
                 write_sweep(sweep, file)

@@ -25,7 +25,7 @@ class Exhausted(Undecided):
 
 
 def tuning_in(tunings: Sequence[object], kind: type[_Tuning]) -> _Tuning:
-    """The given value of this type, or else its defaults. No verdict depends on a tuning, only what is decided in time."""
+    """The given value of this type, or else its defaults. A tuning changes how soon a verdict comes, never which."""
     return next((each for each in tunings if isinstance(each, kind)), None) or kind()
 
 
@@ -78,6 +78,9 @@ class Clock:
 
     def __init__(self, limits: Limits) -> None:
         self._limits, self._started = limits, monotonic()
+
+    def tuning(self, kind: type[_Tuning]) -> _Tuning:
+        return tuning_in(self._limits.tunings, kind)
 
     @property
     def seconds(self) -> float:

@@ -162,6 +162,8 @@ class Purpose:
     candidate: str | None = None
     # The solver takes unbounded integers, so a range that looks endless need not be guessed again and again.
     unbounded: bool = False
+    # As in `Limits`. A compiler has a tuning too, which says how hard it tries to guess the ranges.
+    tunings: Sequence[object] = ()
 
 
 class Part(NamedTuple):

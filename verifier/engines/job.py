@@ -7,11 +7,12 @@ Unsupported or Undecided.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from verifier.core.limits import Budget
-from verifier.core.model import Model
+from verifier.core.model import Compiled, Model, Purpose
 from verifier.core.results import Result, Verdict
+from verifier.core.system import Run
 
 NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
 
@@ -54,3 +55,14 @@ class Job:
 
     def progress(self, text: str) -> None:
         """How far it has got, such as `depth 12` or `1.4e6 states`. Cheap enough to call often."""
+
+
+def compiled_for(model: Model, purpose: Purpose, budget: Budget) -> Compiled:
+    with budget.statistics.phase("compiling"):
+        return model.compile(replace(purpose, tunings=budget.tunings))
+
+
+def widened(compiled: Compiled, overflow: Run, budget: Budget) -> Compiled:
+    budget.statistics.count("widenings")
+    with budget.statistics.phase("compiling"):
+        return compiled.widened(overflow)

@@ -7,11 +7,12 @@ search starts again on the defined steps alone: `violated` if they refute the pr
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import Protocol
+from typing import Generic, TypeVar
 
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Undecided
@@ -22,11 +23,12 @@ from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
 from verifier.engines.bad_states import goals_of, without_definedness
-from verifier.engines.job import Job
+from verifier.engines.job import Job, compiled_for, widened
 from verifier.proof.agreement import Agreement, Invariant, also_checked_by
 from verifier.proof.argument import Argument, Conjunct, by_action_or_process
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.proof.shortening import shorten
+from verifier.solvers.z3_solver import Z3Solver
 
 SAFETY_ONLY = "this engine decides safety properties only"
 
@@ -56,12 +58,19 @@ class Proof:
     contains: Invariant | None = None  # tests a state against the set that was proved to hold every reachable one
 
 
-class Prover(Protocol):
+class Prover(ABC):
+    @abstractmethod
+    def __init__(self, compiled: Compiled, job: Job) -> None: ...
+
+    @abstractmethod
     def answers(
         self, targets: Sequence[Target], is_wanted: Callable[[Target], bool]
     ) -> Iterator[tuple[Target, Reached | Proof]]:
         """Decides the targets, in any order. One of kind INITIAL is about initial states only."""
 
+
+class LivenessProver(Prover):
+    @abstractmethod
     def fair_run(
         self, assumptions: Assumptions, formula: Formula[Term], definedness: Sequence[Goal[Term]] = ()
     ) -> Run | Proof:
@@ -69,6 +78,9 @@ class Prover(Protocol):
 
         Only a lasso that satisfies the `definedness` goals all along counts.
         """
+
+
+_Prover = TypeVar("_Prover", bound=Prover)
 
 
 class _Overflow(Exception):
@@ -93,17 +105,14 @@ def targets_of(system: System, claim: Property[Term]) -> Iterator[Target]:
             yield Target(broken, claim.name, kind)
 
 
-class Proving:
+class Proving(Generic[_Prover]):
     """One engine's work on a job. `compiled` and `prover` are those of the last attempt."""
 
     compiled: Compiled
-    prover: Prover
+    prover: _Prover
 
-    def __init__(
-        self, job: Job, engine: str, open_prover: Callable[[Compiled], Prover], safety_only: bool = False
-    ) -> None:
-        self._safety_only = safety_only
-        self._job, self._engine, self._open_prover = job, engine, open_prover
+    def __init__(self, job: Job, engine: str, kind: type[_Prover]) -> None:
+        self._job, self._engine, self._kind, self._phase = job, engine, kind, job.budget.statistics.phase
         self._machine = job.model.machine()
         self._started = monotonic()
         self._open = dict.fromkeys(job.names)
@@ -112,13 +121,15 @@ class Proving:
         self._refuted: set[str] = set()
         self._errors: dict[str, Confirmed] = {}  # the verdict of each of these properties, unless it is violated
         self._has_undefined_step = False
-        self._agreement = Agreement(self._machine)
+        self._agreement = Agreement(self._machine, job.budget)
         self.found_lasso = False  # and so a fair run
 
     def run(self) -> bool:
         """Reports what it decides. True if it also proved that every reachable step is defined and in range."""
         job = self._job
-        self.compiled = job.model.compile(Purpose(job.names, exact=not job.names, shortest=job.shortest))
+        self.compiled = compiled_for(
+            job.model, Purpose(job.names, exact=not job.names, shortest=job.shortest), job.budget
+        )
         widenings = 0
         while widenings < MAX_WIDENINGS:
             try:
@@ -129,7 +140,7 @@ class Proving:
             except _Overflow as overflow:
                 widenings += 1
                 job.progress("widening the ranges")
-                self.compiled = self.compiled.widened(overflow.run)
+                self.compiled = widened(self.compiled, overflow.run, job.budget)
         raise Undecided(f"the variables' ranges were still too narrow after {MAX_WIDENINGS} widenings")
 
     def unrefuted_claims(self) -> list[Property[Term]]:
@@ -156,17 +167,17 @@ class Proving:
         for name in filter(self._is_open, list(self._open)):
             try:
                 claim = self._claims[name] = self.compiled.claim(name)
-                if self._safety_only and goals_of(claim, GoalKind.TEMPORAL):
+                if goals_of(claim, GoalKind.TEMPORAL) and not issubclass(self._kind, LivenessProver):
                     raise Unsupported(SAFETY_ONLY)
                 targets += list(targets_of(system, without_definedness(claim) if name in self._errors else claim))
             except Unsupported as problem:
                 self._report(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
-        if system.initial_error is not terms.false and self._is_satisfiable(system.initial_error):
+        if system.initial_error is not terms.false and Z3Solver(self._job.budget).check(system.initial_error):
             self._note_undefined_step(replay_initial_error(self._machine, self._job.budget.seconds_left))
             for name in filter(self._is_open, list(self._open)):
                 self._refute(name, self._errors[name])
             return False
-        self.prover = self._open_prover(self.compiled)
+        self.prover = self._kind(self.compiled, self._job)
         proofs: dict[Target, Proof] = {}
         for target, answer in self.prover.answers(targets, self._is_wanted):
             if isinstance(answer, Proof):
@@ -184,11 +195,6 @@ class Proving:
         self._conclude(targets, proofs, temporal=True)
         return undefined in proofs and overflow in proofs
 
-    def _is_satisfiable(self, term: Term) -> bool:
-        from verifier.solvers.z3_solver import Z3Solver
-
-        return Z3Solver(self._job.budget).check(term)
-
     def _conclude(self, targets: Sequence[Target], proofs: dict[Target, Proof], temporal: bool) -> None:
         for name in filter(self._is_open, list(self._open)):
             needed = [target for target in targets if target.name in (None, name)]
@@ -204,7 +210,9 @@ class Proving:
         for goal in temporal:
             if not self._is_open(name):
                 return
-            answer = self.prover.fair_run(self.compiled.assumptions(), goal.formula, definedness)
+            assert isinstance(self.prover, LivenessProver)
+            with self._phase("fair cycles"):
+                answer = self.prover.fair_run(self.compiled.assumptions(), goal.formula, definedness)
             if isinstance(answer, Run):
                 self.found_lasso = True
                 self._take(name, Replay(self._machine, self.compiled.follow(answer)).breaks(name, GoalKind.TEMPORAL))
@@ -229,7 +237,8 @@ class Proving:
         if (invariant := system.terms.all(parts)) not in self._arguments:
             conjuncts = [Conjunct("Invariant", invariant)]
             self._arguments[invariant] = Argument(self.compiled, conjuncts, by_action_or_process(system), self._engine)
-        return self._arguments[invariant].certified(result, self._claims[result.name])
+        with self._phase("certificates"):
+            return self._arguments[invariant].certified(result, self._claims[result.name])
 
     def _replay(self, target: Target, reached: Reached) -> Replay:
         system, run = self.compiled.system, reached.run
@@ -268,7 +277,7 @@ class Proving:
         result, kinds = found.result(name, self._engine), {goal.kind for goal in self._claims[name].goals}
         # A prover's lasso need not be a shortest one, and a goal of another kind may fail sooner.
         if self._job.shortest and result.verdict is Verdict.VIOLATED and (len(kinds) > 1 or GoalKind.TEMPORAL in kinds):
-            from verifier.engines.bmc.engine import shortest
+            from verifier.engines.bmc.search import shortest  # slow to import, and seldom needed
 
             result = shortest(self.compiled, self._machine, result, self._job.budget)
         self._report(result)

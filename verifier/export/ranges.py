@@ -34,7 +34,7 @@ def find_overflow(model: Model, compiled: Compiled, budget: Budget) -> Run | Non
 
 
 def _by_bdds(model: Model, compiled: Compiled, budget: Budget) -> Run | None:
-    from verifier.engines.bdd.engine import BddProver
+    from verifier.engines.bdd.prover import BddProver
     from verifier.solvers.bdd import DDMemoryError
 
     system, terms = compiled.system, compiled.system.terms

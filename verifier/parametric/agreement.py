@@ -23,8 +23,6 @@ from verifier.tla.quantified import OpenEncoding, primed
 from verifier.tla.syntax import Level, Op
 from verifier.tla.values import Value
 
-# Tuning
-QUESTION_SECONDS = 1.0
 RUN_STEPS = 8
 
 
@@ -70,7 +68,8 @@ class Agreement:
 
     def _some(self, scripts: Iterable[str], fault: str, *states: State) -> bool:
         with suppress(Undecided, Unsupported):
-            if any(self._decider.solve(script, QUESTION_SECONDS) is not None for script in scripts):
+            seconds = self._decider.tuning.question_seconds
+            if any(self._decider.solve(script, seconds) is not None for script in scripts):
                 return True
             variables = self._model.specification.variables
             shown = " to ".join(

@@ -10,12 +10,9 @@ from typing import Any
 from verifier.core.errors import InternalFault
 from verifier.core.limits import Budget, Undecided
 from verifier.parametric.sizes import Sizes
+from verifier.parametric.tuning import EverySizeTuning
 from verifier.solvers.z3_solver import leave_ctrl_c_alone
 from verifier.tla.quantified import Reading
-
-# Tuning: with quantifiers a search that is slow to start is often lost, so it begins again with another seed.
-SHARES = (0.1, 0.3, 0.6)
-SHRINKING_SECONDS = 0.5  # for each constant
 
 
 class Decider:
@@ -24,20 +21,21 @@ class Decider:
 
         leave_ctrl_c_alone()
         self._z3, self._context = z3, z3.Context()
-        self._readings, self._budget = readings, budget
+        self._readings, self._budget, self.tuning = readings, budget, budget.tuning(EverySizeTuning)
 
     def solve(self, script: str, seconds: float) -> Sizes | None:
         """The sizes in a model of the script, or None if it is unsatisfiable. Raises Undecided."""
-        for seed, share in enumerate(SHARES[:-1]):
+        *first, last = self.tuning.restart_shares
+        for seed, share in enumerate(first):
             with suppress(Undecided):
                 return self._solve(script, seconds * share, seed)
-        return self._solve(script, seconds * SHARES[-1], len(SHARES))
+        return self._solve(script, seconds * last, len(first) + 1)
 
     def shrunk(self, script: str, sizes: Sizes) -> Sizes:
         """Those of a smaller model, as far as bisection quickly finds one."""
         script = script.rpartition("(check-sat)")[0]
         for name in list(sizes):
-            least, reading, budget = 0, self._readings[name], self._budget.at_most(SHRINKING_SECONDS)
+            least, reading, budget = 0, self._readings[name], self._budget.at_most(self.tuning.shrinking_seconds)
             with suppress(Undecided):
                 while least < sizes[name]:
                     middle = (least + sizes[name]) // 2
@@ -54,6 +52,7 @@ class Decider:
             solver.from_string(script)
         except z3.Z3Exception as error:
             raise InternalFault(f"Z3 refused a query: {error}") from error
+        self._budget.statistics.count("SMT calls")
         answer = solver.check()
         if answer == z3.unknown:
             self._budget.seconds_left()

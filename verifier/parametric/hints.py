@@ -10,7 +10,7 @@ from verifier.core.errors import InputError, LocatedError
 from verifier.core.limits import Budget, Undecided
 from verifier.core.results import Result, Verdict
 from verifier.parametric.decider import Decider
-from verifier.parametric.induction import HOPELESS_SECONDS, prove
+from verifier.parametric.induction import prove
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import meetings_of
 from verifier.parametric.stated_invariants import prove_from_stated
@@ -109,7 +109,7 @@ def _open_questions(model: OpenModel, questions: Iterator[Sequence[str]], budget
     def adds_something(text: str) -> bool:
         try:
             denial = encoding.assumptions_script([model.specification.expression(f"~({text})")])
-            return decider.solve(denial, HOPELESS_SECONDS) is not None
+            return decider.solve(denial, decider.tuning.hopeless_seconds) is not None
         except InputError:  # the module may lack the operator
             return False
         except Undecided:

@@ -21,7 +21,9 @@ from verifier.parametric.decider import Decider
 from verifier.parametric.goals import all_of, goals_of
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
+from verifier.parametric.ranks import by_rank
 from verifier.parametric.sizes import Sizes
+from verifier.parametric.tuning import EverySizeTuning
 from verifier.proof import obligations as titles
 from verifier.proof.obligations import Title
 from verifier.solvers.choosing import SolverName
@@ -30,15 +32,11 @@ from verifier.tla.quantified.declarations import Use
 from verifier.tla.quantified.queries import text_of
 from verifier.tla.syntax import Expr, Level
 
-ENGINE = "quantified induction"
+ENGINE, RANKING = "quantified induction", "ranking"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 NOT_TEMPORAL = "fairness and other temporal formulas are not proved by induction"
 UNSATISFIED = "the ASSUMEs could not be shown to be satisfiable"
 _KINDS = {Use.NUMBER: int, Use.SET: frozenset}
-
-# Tuning: for one obligation, and for each of the rest once a proof is lost.
-OBLIGATION_SECONDS = 15.0
-HOPELESS_SECONDS = 1.0
 
 
 def prove(
@@ -64,13 +62,11 @@ def prove(
 class Proof:
     """An attempt at one invariant, whose outcome is `result`. Making it may raise Unsupported."""
 
-    def __init__(
-        self, model: OpenModel, candidate: str, budget: Budget, certify: bool, seconds: float = OBLIGATION_SECONDS
-    ) -> None:
+    def __init__(self, model: OpenModel, candidate: str, budget: Budget, certify: bool) -> None:
         started, stated = monotonic(), model.specification.expression(candidate)
         if stated.level > Level.STATE:
             raise InputError(f"an invariant must be a state predicate, and {candidate} is not", stated.location)
-        self._model, self._certify, self._seconds = model, certify, seconds
+        self._model, self._certify, self._tuning = model, certify, budget.tuning(EverySizeTuning)
         self.encoding = encoding = model.encoding(candidate)
         self._decider = Decider(encoding.readings, budget)
         own = conjuncts(stated, candidate)
@@ -88,15 +84,14 @@ class Proof:
         try:
             goals = goals_of(self._model.specification, name)
             if rank is not None and set(goals) == {GoalKind.TEMPORAL} and not self._is_lost:
-                from verifier.parametric.ranks import prove_by_rank
-
-                return prove_by_rank(self, self._model, name, rank)
+                ranked = by_rank(self, self._model.specification, goals[GoalKind.TEMPORAL], name, rank)
+                return replace(self._conclusion(name, ranked, started), engine=RANKING)
             obligations = [each for kind, goal in goals.items() for each in self._follows(name, kind, goal)]
         except Unsupported as problem:
             return Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - started, reason=str(problem))
-        return self.conclusion(name, obligations, started)
+        return self._conclusion(name, obligations, started)
 
-    def conclusion(self, name: str, obligations: Sequence[Obligation], started: float) -> Result:
+    def _conclusion(self, name: str, obligations: Sequence[Obligation], started: float) -> Result:
         """The result of what holds if the invariant does and these obligations are proved."""
         is_proved = self.result.verdict is Verdict.HOLDS
         doubt = "" if is_proved else f"it rests on {self.result.name}, which is not proved"
@@ -108,7 +103,8 @@ class Proof:
         """It is proved if the script is unsatisfiable."""
         started, obligation = monotonic(), title.outcome(Status.PROVED, action_at, conjunct_at)
         try:
-            sizes = self._decider.solve(script, HOPELESS_SECONDS if self._is_lost else self._seconds)
+            seconds = self._tuning.hopeless_seconds if self._is_lost else self._tuning.obligation_seconds
+            sizes = self._decider.solve(script, seconds)
             if sizes is not None:
                 obligation = replace(obligation, status=Status.FAILED)
                 self._suspects[title.name] = self._decider.shrunk(script, sizes)
@@ -125,7 +121,7 @@ class Proof:
             if (value := model.configured(name)) is not None and not isinstance(value, _KINDS[use]):
                 return f"the proof takes it that {name} {use.value}, which in the configuration it is not"
         with suppress(Undecided):
-            if self._decider.solve(self.encoding.assumptions_script(), HOPELESS_SECONDS) is None:
+            if self._decider.solve(self.encoding.assumptions_script(), self._tuning.hopeless_seconds) is None:
                 names, stated = ", ".join(model.open_constants), model.specification.assumptions
                 texts = "; ".join(map(text_of, stated))
                 if any(model.instances()):

@@ -19,15 +19,10 @@ from verifier.core.results import Obligation, Report, Result, Status, Trace, Ver
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.parametric.sizes import CONFIGURED, LARGEST, Sizes, Values, larger, smallest_first
+from verifier.parametric.tuning import EverySizeTuning
 from verifier.tla.model import TlaModel
 from verifier.tla.quantified import COMPARABLE
 from verifier.workers.solo import run_solo
-
-# Tuning
-SEARCH_SECONDS = 15.0  # for each of the searches below
-INSTANCE_SECONDS = 5.0
-LOADING_SECONDS = 3.0
-FIRST_SIZES, SMALL_SIZES, MOST_SUSPECTS, MOST_OVERLAPS = 4, 8, 4, 12
 
 _Values = TypeVar("_Values", bound=Values)
 
@@ -45,6 +40,7 @@ class InstanceSearch:
         self.results, self.interrupted = {result.name: result for result in results}, interrupted
         self.failing: dict[str, TlaModel] = {}  # the instance of each counterexample
         self._model, self._clock, self._request = model, clock, request
+        self._tuning = clock.tuning(EverySizeTuning)
         self._tried: dict[str, list[Values]] = {name: [] for name in self.results}
         self._passed: dict[str, list[Values]] = {name: [] for name in self.results}
 
@@ -134,12 +130,12 @@ class InstanceSearch:
     def _within_time(
         self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[str]]
     ) -> Iterator[tuple[Values, TlaModel, Limits]]:
-        limits = self._clock.left(SEARCH_SECONDS)
+        limits = self._clock.left(self._tuning.search_seconds)
         clock = Clock(limits)
         for sizes in instances() if wanted() and not self.interrupted else ():
             if self.interrupted or not wanted() or clock.seconds >= (limits.timeout or 0):
                 return
-            yield sizes, self._model.instance(sizes), clock.left(INSTANCE_SECONDS)
+            yield sizes, self._model.instance(sizes), clock.left(self._tuning.instance_seconds)
 
     def _take(self, report: Report, instance: TlaModel) -> None:
         self.interrupted |= report.interrupted
@@ -172,7 +168,8 @@ class InstanceSearch:
         unproved = [result for result in self.results.values() if result.verdict is not Verdict.HOLDS]
         found = {tuple(sizes.items()) for result in unproved for sizes in result.suspects}
         ordered = sorted(map(dict, sorted(found)), key=lambda sizes: sum(map(abs, sizes.values())))
-        return ordered[: MOST_SUSPECTS - 1] + ordered[MOST_SUSPECTS - 1 :][-1:]
+        smallest = self._tuning.most_suspects - 1
+        return ordered[:smallest] + ordered[smallest:][-1:]
 
     @property
     def _first_looks(self) -> list[Callable[[], Iterable[Values]]]:
@@ -186,10 +183,10 @@ class InstanceSearch:
     def _overlapping(self) -> Sequence[Values]:
         unproved = [name for name, result in self.results.items() if result.verdict is not Verdict.HOLDS]
         has_sets = any(self._model.is_set.values())
-        return self._allowed(overlapping(self._model, unproved), MOST_OVERLAPS) if has_sets else []
+        return self._allowed(overlapping(self._model, unproved), self._tuning.most_overlaps) if has_sets else []
 
     def _likeliest(self) -> list[Sizes]:
-        smallest = self._smallest[:FIRST_SIZES]
+        smallest = self._smallest[: self._tuning.first_sizes]
         others = self._allowed(sizes for sizes in self._suspects() if sizes not in smallest)
         # A solver's size does not wait for more than the smallest, in case instances are slow.
         return sorted([*smallest[:2], *others], key=lambda sizes: sum(sizes.values())) + smallest[2:]
@@ -204,7 +201,7 @@ class InstanceSearch:
 
     @cached_property
     def _smallest(self) -> list[Sizes]:
-        return self._allowed(smallest_first(self._model.specification, self._model.is_set), SMALL_SIZES)
+        return self._allowed(smallest_first(self._model.specification, self._model.is_set), self._tuning.small_sizes)
 
     def _allowed(self, wanted: Iterable[_Values], most: int | None = None) -> list[_Values]:
         """Those that satisfy the ASSUMEs. A worker finds that out, since evaluating them may take any time."""
@@ -218,7 +215,7 @@ class InstanceSearch:
         solo = run_solo(
             "choosing instances",
             [lambda _: islice(filter(is_allowed, wanted), most)],
-            self._clock.left(LOADING_SECONDS).budget(),
+            self._clock.left(self._tuning.loading_seconds).budget(),
             grace=0,
             tolerated=(Undecided, LocatedError),
         )

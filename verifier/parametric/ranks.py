@@ -13,25 +13,29 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from time import monotonic
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.properties import GoalKind
-from verifier.core.results import Obligation, ObligationKind, Result, Status
-from verifier.parametric.goals import goals_of
-from verifier.parametric.induction import Proof
-from verifier.parametric.model import OpenModel
+from verifier.core.results import Obligation, ObligationKind, Status
+from verifier.core.source import Location
 from verifier.proof.obligations import Title
 from verifier.tla import syntax as s
-from verifier.tla.quantified import Action, primed
+from verifier.tla.quantified import Action, OpenEncoding, primed
 from verifier.tla.quantified.queries import text_of
+from verifier.tla.specification import Specification
 from verifier.tla.syntax import Binder, Expr, Level, Op
 from verifier.tla.values import TRUE
 
-ENGINE = "ranking"
-
 _Scope = tuple[s.Quantified | s.Call, ...]  # what a fairness condition lies within, innermost first
+
+
+class Proof(Protocol):
+    """The proof of an invariant, on which the rule builds."""
+
+    encoding: OpenEncoding
+    invariant: Expr
+
+    def discharge(self, title: Title, script: str, action_at: Location | None = None) -> Obligation: ...
 
 
 class _Promise(NamedTuple):
@@ -59,20 +63,16 @@ class _Fair(NamedTuple):
         return body
 
 
-def prove_by_rank(proof: Proof, model: OpenModel, name: str, rank: str) -> Result:
-    """`holds` or `unknown`. Raises Unsupported for a property of another form."""
-    started, specification = monotonic(), model.specification
+def by_rank(proof: Proof, specification: Specification, goal: Expr, name: str, rank: str) -> list[Obligation]:
+    """The rule's obligations, each decided. Raises Unsupported for a goal of another form."""
     stated = _revealed(specification.expression(rank))
     parts = stated.arguments if isinstance(stated, s.Builtin) and stated.op is Op.TUPLE else (stated,)
     if stated.level > Level.STATE or not parts:
         raise InputError(f"a rank must be an integer of the state, or a tuple of them, and {rank} is not")
-    goals = goals_of(specification, name)
-    assert list(goals) == [GoalKind.TEMPORAL]
     fair = [each for formula in specification.temporal for each in _fairness(formula, ())]
     if not fair:
         raise Unsupported("a rank proves nothing without a fair action, and the specification has none")
-    obligations = _Rule(proof, name, _promise(goals[GoalKind.TEMPORAL]), parts).obligations(fair)
-    return replace(proof.conclusion(name, obligations, started), engine=ENGINE)
+    return _Rule(proof, name, _promise(goal), parts).obligations(fair)
 
 
 class _Rule:

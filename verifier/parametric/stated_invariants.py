@@ -1,4 +1,4 @@
-"""Proof from the invariants that the model states: Houdini (Flanagan and Leino, FME 2001) on whole invariants.
+"""Proof from the invariants that the model states, less those that are not inductive.
 
 The choice is not trusted: `Proof` proves what is left once more.
 """
@@ -17,10 +17,9 @@ from verifier.parametric.goals import goals_of
 from verifier.parametric.induction import ENGINE, Proof
 from verifier.parametric.model import OpenModel
 from verifier.parametric.sizes import Sizes
+from verifier.proof.houdini import houdini
 from verifier.tla.refinement import is_property
 from verifier.tla.syntax import Level
-
-CHOOSING_SECONDS = 3.0  # Tuning: for one query
 
 
 def prove_from_stated(
@@ -72,12 +71,10 @@ def _inductive_part(model: OpenModel, names: list[str], budget: Budget) -> tuple
                 given = [*map(specification.expression, others), *specification.constraints]
                 queries = [encoding.query([*given, action], goal, True) for action in encoding.actions]
             for script in (script for query in queries for script in query if script):
-                if (sizes := decider.solve(script, CHOOSING_SECONDS)) is not None:
+                if (sizes := decider.solve(script, decider.tuning.stated_seconds)) is not None:
                     suspects.setdefault(name, []).append(decider.shrunk(script, sizes))
             return name not in suspects
         return False
 
-    names = [name for name in names if is_kept(name, None)]
-    while (kept := [name for name in names if is_kept(name, names)]) != names:
-        names = kept
-    return names, suspects
+    true_initially = [name for name in names if is_kept(name, None)]
+    return houdini(true_initially, lambda kept: [name for name in kept if not is_kept(name, kept)]), suspects

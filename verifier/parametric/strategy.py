@@ -20,13 +20,9 @@ from verifier.parametric.induction import ENGINE, prove
 from verifier.parametric.instance_search import InstanceSearch
 from verifier.parametric.model import OpenModel
 from verifier.parametric.stated_invariants import prove_from_stated
+from verifier.parametric.tuning import EverySizeTuning
 from verifier.tla.quantified.queries import conjuncts, text_of
 from verifier.workers.solo import Solo, Work, run_solo
-
-PROOF_SHARE = 0.75  # Tuning: of what is left of a timeout. The rest is for the instances.
-# Tuning: the timeout of inference where the caller gives none, so that the larger instances get their turn.
-INFERENCE_SECONDS, DEADLOCK_SECONDS = 80.0, 8.0
-HINT_SECONDS = 8.0  # Tuning: for the search of an ASSUME that would help
 
 
 def induct(model: Model, invariant: str, names: Sequence[str], limits: Limits, request: Request) -> Report:
@@ -57,7 +53,8 @@ def _decide(model: OpenModel, request: Request, names: Sequence[str], limits: Li
         from verifier.parametric.inference.search import ENGINE as INFERENCE
         from verifier.parametric.inference.search import infer
 
-        seconds = DEADLOCK_SECONDS if rest == [model.specification.deadlock_name] else INFERENCE_SECONDS
+        tuning = clock.tuning(EverySizeTuning)
+        seconds = tuning.deadlock_seconds if rest == [model.specification.deadlock_name] else tuning.inference_seconds
         inferring = clock if limits.timeout else Clock(clock.left(seconds))
         results, search.interrupted = _alone(
             INFERENCE, partial(infer, model, rest, certify=request.certify), rest, inferring
@@ -76,8 +73,8 @@ def _decide(model: OpenModel, request: Request, names: Sequence[str], limits: Li
 
 def _alone(engine: str, work: Work[Result], names: Sequence[str], clock: Clock) -> tuple[list[Result], bool]:
     """The last result for each name, and whether the work was interrupted."""
-    left = clock.left()
-    solo = _run(engine, work, replace(left, timeout=left.timeout and left.timeout * PROOF_SHARE).budget())
+    left, share = clock.left(), clock.tuning(EverySizeTuning).proof_share
+    solo = _run(engine, work, replace(left, timeout=left.timeout and left.timeout * share).budget())
     return solo.latest(names, ENGINE), solo.interrupted
 
 
@@ -104,7 +101,7 @@ def _with_hints(
         for result in wanting:
             yield from hinted(model, result, given, search.failing.get(result.name), budget)
 
-    solo = _run("hints", work, clock.left(HINT_SECONDS).budget())
+    solo = _run("hints", work, clock.left(clock.tuning(EverySizeTuning).hint_seconds).budget())
     found, search.interrupted = {result.name: result for result in solo.results}, solo.interrupted
     return [found.get(result.name, result) for result in results]
 

@@ -11,7 +11,6 @@ from verifier.core.vacuity import NO_INITIAL_STATE
 from verifier.parametric.decider import Decider
 from verifier.parametric.model import OpenModel
 
-SECONDS = 1.0  # Tuning: for each question
 NONE_CONFIGURED = "the configuration's own instance has no initial state, so every property holds vacuously there"
 
 
@@ -22,7 +21,7 @@ def warnings(model: OpenModel, invariant: str | None, budget: Budget) -> Iterato
 
     def is_impossible(script: str) -> bool:
         with suppress(Undecided):
-            return decider.solve(script, SECONDS) is None
+            return decider.solve(script, decider.tuning.question_seconds) is None
         return False
 
     for name in (name for name, reading in encoding.readings.items() if reading.sort):

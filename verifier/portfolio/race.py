@@ -17,6 +17,7 @@ from verifier.portfolio.link import Agenda, Link, StatusLine
 from verifier.workers.supervision import supervise
 from verifier.workers.worker import Crash, Ended, Worker
 
+RACE = "race of the engines"
 OnEvent = Callable[[Event], None]
 
 
@@ -56,7 +57,7 @@ class Race(ABC):
     def _seconds(self) -> float:
         return monotonic() - self._started
 
-    def _race(self, jobs: int | None, phase: str = "engines") -> bool:
+    def _race(self, jobs: int | None, phase: str = RACE) -> bool:
         """Returns whether it was interrupted."""
         with self._budget.statistics.phase(phase):
             return supervise(self._runners, self._budget, jobs, self._receive, self._after_turn)

@@ -13,7 +13,7 @@ from verifier.core.results import Progress, Report, Result, Verdict
 from verifier.engines.job import NOT_SHORTEST
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Undefined, Vacuity
-from verifier.portfolio.race import OnEvent, Race, Runner
+from verifier.portfolio.race import RACE, OnEvent, Race, Runner
 
 # Tuning: after the last verdict, the search for what is vacuous gets this long, and this share of the time so far.
 VACUITY_SECONDS = 0.3
@@ -49,8 +49,8 @@ class VerdictRace(Race):
         self._warnings: list[str] | None = None
         self._vacuity_until = inf
 
-    def report(self, jobs: int | None) -> Report:
-        interrupted = self._race(jobs)
+    def report(self, jobs: int | None, phase: str = RACE) -> Report:
+        interrupted = self._race(jobs, phase)
         for name in self._open():
             if name in self._undefined:
                 self._settle_for_error(name)

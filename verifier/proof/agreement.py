@@ -52,8 +52,8 @@ def also_checked_by(checked_by: str) -> str:
 class Agreement:
     """One engine's share of the interpreter. Make it before compiling, since the share is of all the time since."""
 
-    def __init__(self, machine: Machine) -> None:
-        self._machine, self._random = machine, Random(0)
+    def __init__(self, machine: Machine, budget: Budget) -> None:
+        self._machine, self._budget, self._random = machine, budget, Random(0)
         self._started, self._spent = process_time(), 0.0
         self._compiled: Compiled | None = None
         self._seen: list[tuple[State, Assignment]] = []
@@ -79,18 +79,19 @@ class Agreement:
         if compiled is not self._compiled:
             self._compiled, self._seen, self._steps, self._walk = compiled, [], 0, self._runs(compiled)
         started = process_time()
-        while self._steps < LEAST_STEPS or (self._steps < MOST_STEPS and not self._is_spent(started, SHARE / 2)):
-            self._steps += 1
-            next(self._walk)
+        with self._budget.statistics.phase("confrontation"):
+            while self._steps < LEAST_STEPS or (self._steps < MOST_STEPS and not self._is_spent(started, SHARE / 2)):
+                self._steps += 1
+                next(self._walk)
         self._spent += process_time() - started
         return bool(self._seen)
 
-    def warnings(self, budget: Budget) -> list[str]:
+    def warnings(self) -> list[str]:
         """What makes a success about the last system that was confronted say less than it seems to."""
         found, system = list(self._machine.warnings()), self._compiled and self._compiled.system
         if system and not self._seen and (system.variables or system.commands):
             with suppress(Undecided):
-                found += [] if Z3Solver(budget).check(system.initial) else [NO_INITIAL_STATE]
+                found += [] if Z3Solver(self._budget).check(system.initial) else [NO_INITIAL_STATE]
         return found
 
     def _is_spent(self, started: float, share: float = SHARE) -> bool:

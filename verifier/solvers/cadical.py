@@ -41,6 +41,7 @@ class Cadical:
 
     def solve(self, assumptions: Sequence[int], until: float) -> bool | None:
         """None if there is no answer by the time `until`; asking again goes on from there. Raises Exhausted."""
+        self._budget.statistics.count("SAT calls")
         while True:
             self._budget.seconds_left()
             self._solver.conf_budget(CONFLICTS_PER_CALL)

@@ -41,6 +41,7 @@ class Incremental:
 
     def solve(self, assumptions: Sequence[int]) -> bool:
         """Raises Exhausted."""
+        self._budget.statistics.count("SAT calls")
         answer: bool | None = None
         while answer is None:
             self._budget.seconds_left()

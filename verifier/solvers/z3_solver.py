@@ -54,6 +54,7 @@ class Z3Solver:
             raise Exhausted(OUT_OF_MEMORY)
         if any(term.op is CONST and not term.lo for term in assumptions):
             return False
+        self._budget.statistics.count("SMT calls")
         symbols = " ".join([self._script.symbol(term) for term in assumptions])
         seconds = min(self._budget.seconds_left(), max(until - monotonic(), LEAST_SECONDS))
         self._script.write(f"(set-option :timeout {ceil(min(seconds * 1000 + 1, NO_LIMIT))})")

@@ -46,4 +46,5 @@ def run_locally(jobs: Sequence[Job], budget: Budget, cores: int | None, on_end: 
         else:
             transcripts[worker].messages.append(message)
 
-    return supervise(list(places), with_grace(budget), at_once, receive)
+    with budget.statistics.phase("jobs"):
+        return supervise(list(places), with_grace(budget), at_once, receive)

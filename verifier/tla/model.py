@@ -73,7 +73,7 @@ class TlaModel:
         if purpose.candidate is None:
             return compile_for_search(self._machine, purpose)
         self._require_behaviour(purpose.candidate)
-        return compile_for_induction(self._machine, purpose.candidate)
+        return compile_for_induction(self._machine, purpose.candidate, purpose.tunings)
 
 
 def _bracketed(text: str) -> str:

@@ -72,10 +72,8 @@ def run_solo(
         elif message.problem:
             raise message.problem
 
-    budgets = [budget.of_worker(name) for _ in shares]
-    workers = [
-        Worker(partial(_serve, *pair), statistics=pair[1].statistics) for pair in zip(shares, budgets, strict=True)
-    ]
+    budgets = {share: budget.of_worker(name) for share in shares}
+    workers = [Worker(partial(_serve, share, own), statistics=own.statistics) for share, own in budgets.items()]
     with budget.statistics.phase(name):
         interrupted = supervise(workers, with_grace(budget, grace), jobs or len(workers), receive)
     return Solo(found, stop, interrupted, monotonic() - started)

@@ -29,7 +29,7 @@ def simulate(
     run = api.simulate(model, properties or (), seed, steps, shared.limits)
     with saving(report_of(model, run.results), shared, run) as report:
         if shared.json:
-            print_json(simulation_json(report, run))
+            print_json(simulation_json(report, run), shared)
         else:
             with standard_output() as file:
                 _write(run, report, file)

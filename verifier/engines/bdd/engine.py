@@ -2,141 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
-
 from verifier.core.limits import OUT_OF_MEMORY, Exhausted
-from verifier.core.model import Compiled
-from verifier.core.properties import Formula, Goal, GoalKind
-from verifier.core.quantify import exists
-from verifier.core.system import Assumptions, Command, Run
-from verifier.core.terms import Term
-from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.bdd import vacuity
-from verifier.engines.bdd.cycles import Cycles
-from verifier.engines.bdd.formula import TOO_LARGE, as_term
-from verifier.engines.bdd.reach import Forward
-from verifier.engines.bdd.recheck import CHECKED_BY, recheck
-from verifier.engines.bdd.relations import LearnedRelation, Transitions
-from verifier.engines.bdd.search import Search
-from verifier.engines.bdd.space import Space
+from verifier.engines.bdd.prover import BddProver
 from verifier.engines.job import Job
-from verifier.engines.prover import Proof, Proving, Reached, Target
-from verifier.passes.product import Product
-from verifier.proof.shortening import shorten_lasso
-from verifier.solvers.bdd import Bdd, DDMemoryError
+from verifier.engines.prover import Proving
+from verifier.solvers.bdd import DDMemoryError
 
 ENGINE = "bdd"
 
 
 def run(job: Job) -> None:
-    proving = Proving(job, ENGINE, lambda compiled: BddProver(compiled, job))
+    proving = Proving(job, ENGINE, BddProver)
     try:
         if proving.run():
-            assert isinstance(proving.prover, BddProver)
             if not job.names:
                 job.report_count(proving.prover.count())
             else:
-                job.report_vacuity([*vacuity.warnings(proving), *job.model.machine().warnings()])
+                with job.budget.statistics.phase("vacuity"):
+                    job.report_vacuity([*vacuity.warnings(proving), *job.model.machine().warnings()])
     except DDMemoryError:
         raise Exhausted(OUT_OF_MEMORY) from None
-
-
-class BddProver:
-    def __init__(self, compiled: Compiled, job: Job) -> None:
-        self._system, self._job = compiled.system, job
-        self._search = Search(self._system, job.budget, job.shortest)
-
-    @property
-    def _space(self) -> Space:
-        return self._search.attempt.space
-
-    @property
-    def _forward(self) -> Forward:
-        return self._search.attempt.forward
-
-    def count(self) -> int:
-        system = self._system
-        counted = self._space.where(self._forward.reached, system.terms.and_(system.constraint, system.visible))
-        return self._search.attempt.count(counted)
-
-    def can_reach(self, cases: Sequence[Term]) -> bool:
-        """Once `answers` has ended: whether one of the terms is true of a reachable state, for some inputs."""
-        return any(self._meets(self._forward.reached, case)[0].satisfiable() for case in cases)
-
-    def answers(
-        self, targets: Sequence[Target], is_wanted: Callable[[Target], bool]
-    ) -> Iterator[tuple[Target, Reached | Proof]]:
-        false = self._system.terms.false
-        waiting = {target: [case for case in dict.fromkeys(target.cases) if case is not false] for target in targets}
-        for reached in self._search.growth():
-            self._job.progress(f"{Decimal(self._search.attempt.count(reached)):.3g} states")
-            for target, cases in list(waiting.items()):
-                states = self._search.attempt.initial if target.kind is GoalKind.INITIAL else reached
-                if not is_wanted(target):
-                    del waiting[target]
-                elif found := self._find(states, cases):
-                    del waiting[target]
-                    yield target, found
-            if not waiting:
-                return
-        if waiting:
-            self._job.progress("rechecking")
-            fresh = self._search.attempt.new_space()
-            is_learned = any(isinstance(each, LearnedRelation) for each in self._search.attempt.transitions.all)
-            bad = (case for target, cases in waiting.items() if target.kind is not GoalKind.INITIAL for case in cases)
-            recheck(self._system, self._space, self._forward.reached, fresh, bad, is_learned)
-            inductive = as_term(self._system, self._space, self._forward.reached) if self._job.certify else None
-            proof = Proof(CHECKED_BY, (), inductive, "" if inductive else TOO_LARGE, self._is_reached)
-            yield from ((target, proof) for target in waiting)
-
-    def _is_reached(self, state: Assignment) -> bool:
-        return (self._forward.reached & self._space.point(state)).satisfiable()
-
-    def _meets(self, states: Bdd, case: Term) -> tuple[Bdd, list[Term]]:
-        """Where among the states the term is true, for inputs in range, and those inputs."""
-        found = self._space.where(states, case)
-        self._space.pause()
-        if not found.satisfiable():
-            return found, []
-        inputs = [variable for variable in support([case]) if variable not in self._system.primed]
-        return found & self._space.in_range(inputs), inputs
-
-    def _find(self, states: Bdd, cases: Sequence[Term]) -> Reached | None:
-        for case in self._space.may_meet(states, cases):
-            found, inputs = self._meets(states, case)
-            if found.satisfiable():
-                values = self._space.pick(self._forward.first_of(found), [*self._system.variables, *inputs])
-                state = {variable: values.pop(variable) for variable in self._system.variables}
-                return Reached(self._forward.run_to(state), values)
-        return None
-
-    def fair_run(
-        self, assumptions: Assumptions, formula: Formula[Term], definedness: Sequence[Goal[Term]] = ()
-    ) -> Run | Proof:
-        self._job.progress("fair cycles")
-        space, terms = self._space, self._system.terms
-        product = Product(self._system, assumptions, formula, definedness)
-        automaton = product.automaton
-        space.put_on_top([*automaton.inputs, *automaton.variables])
-        transitions = Transitions(space, product.fair.system)
-        # An automaton that can wait in its first state may as well start from any reachable state.
-        first = Substitution(terms, {bit: terms.boolean(bool(value)) for bit, value in automaton.initial.items()})
-        stays = terms.all(terms.eq(bit, value) for bit, value in automaton.updates.items())
-        waits = exists(terms, automaton.inputs, first(terms.and_(automaton.guard, stays))) is terms.true
-        start = (self._forward.reached if waits else self._search.attempt.initial) & space.point(automaton.initial)
-
-        def leaves_first_state(command: Command) -> Term:
-            bits = ((command.updates.get(bit, bit), terms.boolean(bool(on))) for bit, on in automaton.initial.items())
-            return terms.any(terms.ne(*pair) for pair in bits)
-
-        onward = transitions.those(leaves_first_state) if waits else None
-        stem = Forward(transitions, start, shortest=self._job.shortest, relations=onward)
-        cycles = Cycles(transitions, product.fair)
-        hull = cycles.hull(stem.complete())
-        if not hull.satisfiable():
-            return Proof("the search for fair cycles is not checked again")
-        lasso = product.restore(shorten_lasso(product.fair, cycles.lasso(stem, hull)))
-        before = self._forward.run_to(lasso.states[0])
-        loop = None if lasso.loop is None else len(before.steps) + lasso.loop
-        return Run([*before.states[:-1], *lasso.states], [*before.steps, *lasso.steps], loop)

@@ -31,7 +31,9 @@ def as_term(system: System, space: Space, states: Bdd) -> Term | None:
         for last, child in _runs(node, list(space.levels(variable)), int(variable.lo), int(variable.hi)):
             if (runs_left := runs_left - 1) < 0:
                 return None
-            runs[len(runs) - bool(runs and runs[-1][1] == child) :] = [(last, child)]
+            if runs and runs[-1][1] == child:
+                runs.pop()
+            runs.append((last, child))
         if waiting := [child for _, child in runs if child not in results]:
             runs_left += len(runs)
             stack += waiting

@@ -8,22 +8,20 @@ from __future__ import annotations
 
 from verifier.solvers.bdd import Bdd, Manager
 
-MAX_NODES = 20_000
-
 
 class TooLarge(Exception):
     pass
 
 
 class Everywhere:
-    def __init__(self, manager: Manager) -> None:
-        self._manager = manager
+    def __init__(self, manager: Manager, most_nodes: int) -> None:
+        self._manager, self._most_nodes = manager, most_nodes
         self.true, self.false = manager.true, manager.false
         self._nodes = 0
 
     def _checked(self, result: Bdd) -> Bdd:
         nodes, self._nodes = self._nodes, self._manager.nodes()
-        if self._nodes != nodes and result.node_count() > MAX_NODES:  # counting is slow, so only after growth
+        if self._nodes != nodes and result.node_count() > self._most_nodes:  # counting is slow, so only after growth
             raise TooLarge
         return result
 

@@ -14,10 +14,9 @@ from math import log2
 from verifier.core.system import System
 from verifier.core.terms import AND, CONST, EQ, ITE, NOT, VAR, Term
 from verifier.core.walk import postorder
+from verifier.engines.bdd.tuning import BddTuning
 
 Edges = dict[tuple[int, ...], float]
-
-FORCE_ROUNDS = 30
 
 
 class Supports:
@@ -141,14 +140,15 @@ def _ranks(groups: list[str], uses: Sequence[Counter[str]]) -> dict[str, int]:
     return {group: rank for rank, group in enumerate(order)}
 
 
-def candidate_orders(system: System) -> Iterator[list[Term]]:
+def candidate_orders(system: System, tuning: BddTuning) -> Iterator[list[Term]]:
     """Distinct orders of the state variables, the most promising first."""
     supports = Supports(system.variables)
-    declared, grouped = list(range(len(system.variables))), _by_process(system, supports)
+    declared = list(range(len(system.variables)))
+    grouped = _by_process(system, supports) if tuning.orders_by_process else declared
     yield [system.variables[index] for index in grouped]
     edges = _edges(system, supports)
-    rounds = max(2, min(FORCE_ROUNDS, 300_000 // (sum(map(len, edges)) + 1)))
-    others = [_force(edges, grouped, rounds), _force(edges, declared, rounds), declared]
+    rounds = min(tuning.force_rounds, max(2, 300_000 // (sum(map(len, edges)) + 1)))
+    others = [_force(edges, grouped, rounds), _force(edges, declared, rounds), declared] if rounds else []
     for order in dict.fromkeys(tuple(order) for order in others if order != grouped):
         yield [system.variables[index] for index in order]
 

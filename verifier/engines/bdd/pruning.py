@@ -14,8 +14,6 @@ from verifier.engines.bdd.relations import Relation
 from verifier.engines.bdd.space import Space
 from verifier.solvers.bdd import AND, Bdd
 
-MAX_BITS = 8
-
 
 def returning_steps(space: Space, relations: Sequence[Relation], states: Bdd) -> dict[Term, Bdd]:
     """For each variable that has a change with no way back among these states, the changes that remain."""
@@ -28,7 +26,7 @@ def returning_steps(space: Space, relations: Sequence[Relation], states: Bdd) ->
     for relation in relations:
         steps = states.apply_exists(AND, relation.pairs, all_but(relation.written))
         for variable in relation.written:
-            if len(space.levels(variable)) <= MAX_BITS:
+            if len(space.levels(variable)) <= space.tuning.pruned_bits:
                 others = [level + side for level in space.levels_of(relation.written - {variable}) for side in (0, 1)]
                 changes.setdefault(variable, []).append(steps.exists(manager.set_of(others)))
         space.pause()

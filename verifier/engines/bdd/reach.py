@@ -16,9 +16,6 @@ from verifier.core.walk import Assignment
 from verifier.engines.bdd.relations import Relation, Transitions
 from verifier.solvers.bdd import Bdd
 
-# Tuning: a relation gives way to the next after this many rounds, so that a long count starves no other.
-ROUNDS = 64
-
 
 class Forward:
     """The states reachable from `start` without leaving `within`, and how each was first reached."""
@@ -48,7 +45,7 @@ class Forward:
         turns = [relations] if self._shortest and relations else [[relation] for relation in relations]
         unchanged = 0  # how many turns in a row have ended at a fixpoint with nothing new after the first
         for turn in cycle(turns):
-            for _ in range(ROUNDS):
+            for _ in range(self._transitions.space.tuning.chaining_rounds):
                 if not self._extend(turn):
                     unchanged += 1
                     break

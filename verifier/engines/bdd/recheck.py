@@ -19,7 +19,6 @@ from verifier.engines.bdd.space import Space
 from verifier.solvers.bdd import Bdd
 
 CHECKED_BY = "an inductive check of the reachable states, in a fresh BDD manager"
-MAX_SUBSTITUTED_NODES = 10_000
 
 
 def recheck(
@@ -30,7 +29,7 @@ def recheck(
         raise InternalFault("the reachable states lack an initial one")
     if (invariant & ~fresh.in_range(system.variables)).satisfiable():
         raise InternalFault("a reachable state is out of range")
-    is_small = invariant.node_count() <= MAX_SUBSTITUTED_NODES and not has_large_commands
+    is_small = invariant.node_count() <= fresh.tuning.substituted_nodes and not has_large_commands
     try:
         leaves = (_leaves_by_substitution if is_small else _leaves_by_relations)(system, fresh, invariant)
     except TooLarge:

@@ -12,10 +12,8 @@ from verifier.core.system import Command, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, support
 from verifier.engines.bdd.gates import TooLarge
-from verifier.engines.bdd.space import CLUSTER_NODES, Space
+from verifier.engines.bdd.space import Space
 from verifier.solvers.bdd import AND, Bdd, Renaming
-
-MAX_EFFECT_NODES = 4000  # tuning: a command with a larger relation is learned from the states that it meets
 
 
 def _stores(space: Space, command: Command, stored: Callable[[Term, Term], Sequence[Bdd]]) -> Iterator[Bdd]:
@@ -130,7 +128,7 @@ class Transitions:
             joined = (
                 cluster[-1].joined(relation) if cluster and type(cluster[-1]) is type(relation) is Relation else None
             )
-            if joined and joined.pairs.node_count() <= CLUSTER_NODES:
+            if joined and joined.pairs.node_count() <= self.space.tuning.cluster_nodes:
                 cluster[-1] = joined
             else:
                 cluster.append(relation)
@@ -156,7 +154,7 @@ class Transitions:
             self._effects[command], space = None, self.space
             effect = space.in_range(command.inputs) & space.of(self.system.fires(command))
             for store in _stores(space, command, space.stored):
-                if (effect := effect & store).node_count() > MAX_EFFECT_NODES:
+                if (effect := effect & store).node_count() > space.tuning.effect_nodes:
                     return None
             self._effects[command] = effect
         return self._effects[command]

@@ -13,14 +13,11 @@ from verifier.core.terms import Term
 from verifier.engines.bdd.space import Space
 from verifier.solvers.bdd import Bdd, Manager
 
-RUN_LENGTHS = (1, 3, 1, 6, 2, 1)
-MAX_GROWTH = 1.2  # a run stops moving one way once the diagrams are this much larger than the best
-
 
 def sifted(space: Space, functions: Sequence[Bdd], order: Sequence[Term], seconds: float) -> tuple[list[Term], float]:
     """A new order of the state variables, and how many times smaller it makes the first function."""
     until = monotonic() + min(seconds, space.budget.seconds_left())
-    manager = Manager(space.manager.variables, 6, space.budget.memory_gb)
+    manager = Manager(space.manager.variables, 6, space.memory_gb)
     copies = manager.copy_from(space.manager, functions)
     before = copies[0].node_count()
     bits = {each: [level + side for level in sorted(space.levels(each)) for side in (0, 1)] for each in order}
@@ -30,14 +27,14 @@ def sifted(space: Space, functions: Sequence[Bdd], order: Sequence[Term], second
 
     best = list(order)
     least = size(best)
-    for length in RUN_LENGTHS:
+    for length in space.tuning.sifted_runs:
         for variable in best[::length]:
             place = best.index(variable)
             run, rest = best[place : place + length], best[:place] + best[place + length :]
             for way in (range(place - 1, -1, -1), range(place + 1, len(rest) + 1)):
                 for index in way:
                     candidate = rest[:index] + run + rest[index:]
-                    if monotonic() > until or (nodes := size(candidate)) > MAX_GROWTH * least:
+                    if monotonic() > until or (nodes := size(candidate)) > space.tuning.sifting_growth * least:
                         break
                     if nodes < least:
                         best, least = candidate, nodes

@@ -10,41 +10,29 @@ from verifier.core.terms import AND as CONJUNCTION
 from verifier.core.terms import OR, VAR, Term
 from verifier.core.walk import Assignment, support
 from verifier.engines.bdd.gates import Everywhere, TooLarge, Within
+from verifier.engines.bdd.tuning import BddTuning
 from verifier.solvers.bdd import Bdd, Manager
 from verifier.solvers.bits.bitblast import Blaster, decode, width
-
-# Tuning: the automata of temporal formulas are best on top, so this many levels are kept free there.
-SPARE_LEVELS = 128
-# Tuning: diagrams are combined while the result stays below this many nodes.
-CLUSTER_NODES = 3000
-SMALL_BITS = 24
-
-
-def _is_small(term: Term) -> bool:
-    """Whether it has so few bits that its diagram cannot be large."""
-    seen, stack, bits = {term}, [term], 0
-    while stack and bits <= SMALL_BITS and len(seen) < 500:
-        part = stack.pop()
-        bits += width(part) if part.op is VAR else 0
-        stack += [arg for arg in part.args if arg not in seen]
-        seen.update(part.args)
-    return not stack and bits <= SMALL_BITS
 
 
 class Space:
     def __init__(self, system: System, order: Sequence[Term], cache_bits: int, budget: Budget) -> None:
         """`order` has the state variables and the inputs, the top one first."""
-        self.budget = budget
+        self.budget, self.tuning = budget, budget.tuning(BddTuning)
         self._levels: dict[Term, Sequence[int]] = {}  # the lowest bit first
-        level = SPARE_LEVELS
+        level = self.tuning.spare_levels
         for variable in order:
             level = self._place(variable, level, variable in system.primed)
-        self.manager = Manager(level, cache_bits, budget.memory_gb)
-        self._blaster = Blaster(Everywhere(self.manager), self._bits)
+        self.manager = Manager(level, cache_bits, self.memory_gb)
+        self._blaster = Blaster(Everywhere(self.manager, self.tuning.gate_nodes), self._bits)
         self._too_large: set[Term] = set()
         self._unions: dict[tuple[Term, ...], tuple[Bdd, list[Term]]] = {}
         self.of = self._blaster.bit  # this and `stored` raise TooLarge
         self.stored = self._blaster.stored
+
+    @property
+    def memory_gb(self) -> float | None:
+        return min(filter(None, [self.budget.memory_gb, self.tuning.most_gb]), default=None)
 
     def _place(self, variable: Term, level: int, has_next: bool) -> int:
         stride = 2 if has_next else 1
@@ -56,7 +44,7 @@ class Space:
         """Those that an earlier call put there must be out of use."""
         level = 0
         for variable in variables:
-            if level + 2 * width(variable) <= SPARE_LEVELS:
+            if level + 2 * width(variable) <= self.tuning.spare_levels:
                 level = self._place(variable, level, True)
 
     def levels(self, variable: Term) -> Sequence[int]:
@@ -80,15 +68,25 @@ class Space:
 
     def where(self, states: Bdd, term: Term) -> Bdd:
         """The part of `states` where the term is true. Tuning: a large formula is often trivial on them."""
-        if term.op is CONJUNCTION and not _is_small(term):
+        if term.op is CONJUNCTION and not self._is_small(term):
             for part in term.args:
                 states = self.where(states, part)
                 if not states.satisfiable():
                     break
             return states
-        if term.op is OR and len(term.args) > 4 and not _is_small(term):
+        if term.op is OR and len(term.args) > 4 and not self._is_small(term):
             return self.manager.any([states & self._on(states, part) for part in term.args])
         return states & self._on(states, term)
+
+    def _is_small(self, term: Term) -> bool:
+        """Whether it has so few bits that its diagram cannot be large."""
+        seen, stack, bits = {term}, [term], 0
+        while stack and bits <= self.tuning.small_bits and len(seen) < 500:
+            part = stack.pop()
+            bits += width(part) if part.op is VAR else 0
+            stack += [arg for arg in part.args if arg not in seen]
+            seen.update(part.args)
+        return not stack and bits <= self.tuning.small_bits
 
     def _on(self, states: Bdd, term: Term) -> Bdd:
         return self.stored_on(states, term, term)[0] if term.args or term.op is VAR else self.of(term)
@@ -111,8 +109,8 @@ class Space:
         if key not in self._unions:
             union, others = self.manager.false, []
             for case in cases:
-                wider = union | self._on(self.manager.true, case) if _is_small(case) else None
-                if wider is None or wider.node_count() > CLUSTER_NODES:
+                wider = union | self._on(self.manager.true, case) if self._is_small(case) else None
+                if wider is None or wider.node_count() > self.tuning.cluster_nodes:
                     others.append(case)
                 else:
                     union = wider

@@ -4,28 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Protocol, runtime_checkable
 
 from verifier.core import vacuity
 from verifier.core.errors import Unsupported
-from verifier.core.model import CanReach
 from verifier.core.properties import Connective, GoalKind, connect
 from verifier.core.system import Run, Stuttering, System
 from verifier.core.terms import Term
 from verifier.core.walk import support
 from verifier.engines.bad_states import goals_of
+from verifier.engines.bdd.prover import BddProver
 from verifier.engines.prover import Proving
 
 
-@runtime_checkable
-class _KnowsReachable(Protocol):
-    @property
-    def can_reach(self) -> CanReach: ...
-
-
-def warnings(proving: Proving) -> list[str]:
-    """For after `proving.run()` has returned True, with a prover that has `can_reach`."""
-    assert isinstance(proving.prover, _KnowsReachable)
+def warnings(proving: Proving[BddProver]) -> list[str]:
+    """For after `proving.run()` has returned True."""
     can_reach, system = proving.prover.can_reach, proving.compiled.system
     if not system.variables and not system.commands:  # a module of assumptions alone
         return []
@@ -39,7 +31,7 @@ def warnings(proving: Proving) -> list[str]:
                 found.append(vacuity.never_triggered(claim.name, text))
     if any(goals_of(claim, GoalKind.TEMPORAL) for claim in claims):
         with suppress(Unsupported):
-            if not _has_fair_run(proving, can_reach):
+            if not _has_fair_run(proving):
                 found.append(vacuity.NO_FAIR_RUN)
     return found
 
@@ -54,13 +46,13 @@ def _happens(system: System, test: Term) -> Iterator[Term]:
         yield from (terms.and_(system.fires(command), system.during(command)(seen)) for command in system.commands)
 
 
-def _has_fair_run(proving: Proving, can_reach: CanReach) -> bool:
+def _has_fair_run(proving: Proving[BddProver]) -> bool:
     system, assumptions = proving.compiled.system, proving.compiled.assumptions()
     if proving.found_lasso or not (assumptions.fairness or assumptions.formulas):
         return True
     # Tuning: stuttering where no fair action is enabled is fair, which spares most models a search for cycles.
     terms = system.terms
     at_rest = terms.and_(system.constraint, *(terms.not_(fairness.enabled) for fairness in assumptions.fairness))
-    if system.stuttering is Stuttering.ALWAYS and not assumptions.formulas and can_reach([at_rest]):
+    if system.stuttering is Stuttering.ALWAYS and not assumptions.formulas and proving.prover.can_reach([at_rest]):
         return True
     return isinstance(proving.prover.fair_run(assumptions, connect(Connective.OR)), Run)

@@ -13,7 +13,7 @@ from typing import Protocol
 from verifier.core.limits import Budget
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
-from verifier.engines.bmc.round_circuit import Circuit
+from verifier.engines.bmc.round_circuit import RoundCircuit
 from verifier.engines.bmc.rounds import Round
 from verifier.solvers.bits.cnf import Template
 from verifier.solvers.cadical import Cadical
@@ -29,7 +29,7 @@ class Frames(Protocol):
 
 
 class BitFrames:
-    def __init__(self, circuit: Circuit, budget: Budget) -> None:
+    def __init__(self, circuit: RoundCircuit, budget: Budget) -> None:
         self._circuit = circuit
         self._budget = budget
         self._solver = Cadical(budget)

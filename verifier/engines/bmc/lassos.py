@@ -14,16 +14,12 @@ from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Evaluation
 from verifier.engines.bmc.runs import Method, Paths
+from verifier.engines.bmc.tuning import BmcTuning
 from verifier.passes.looping import Looping, played
 from verifier.passes.ltl.never_claims import fits_tightly, places_of
 from verifier.passes.product import Product
 from verifier.passes.slicing import Slice
 from verifier.proof.shortening import shorten, shorten_lasso
-
-# Tuning: the search for a loop of one stuttering step, beside the search for any loop.
-REST_HEAD_START = 4.0
-REST_SHARE = 3
-MAX_REST_FRAME = 32
 
 
 class Lassos:
@@ -43,25 +39,26 @@ class Lassos:
         budget: Budget,
     ) -> None:
         self._product = partial(Product, system, assumptions, formula, definedness)
-        self._method, self._budget = method, budget
+        self._method, self._budget, self._tuning = method, budget, budget.tuning(BmcTuning)
         self._is_claim = formula.connective is Connective.NEVER
         # A claim that is too large to be tight is followed lap by lap, and may need one for each of its states.
         self._laps = places_of(formula) if self._is_claim and not fits_tightly(formula) else 1
         if method.shortest and self._laps > 1:
             raise Unsupported("the never claim is too large for a bounded search to tell which lasso is the shortest")
         self._frame = 1 + method.shortest  # chained, opening the loop shares a round with its first step
-        self._rest_credit = REST_HEAD_START if method.any_depth and not method.shortest else None  # in seconds
+        # The seconds that the search for a rest is owed, if there is such a search.
+        self._rest_credit = self._tuning.rest_head_start if method.any_depth and not method.shortest else None
 
     def search(self, depth: int, until: float) -> Run | bool | None:
         """A lasso, or False if there is none of this depth, or None if that is not known yet. Depths come in order."""
         started, credit = monotonic(), self._rest_credit
-        if credit is not None and credit > 0 and self._rests.frame <= MAX_REST_FRAME:
+        if credit is not None and credit > 0 and self._rests.frame <= self._tuning.most_rest_frames:
             run = self._rests.search(until)
             self._rest_credit = credit - (monotonic() - started)
             return run
         answer = self._loops.search(self._frame, until)
         if credit is not None:
-            self._rest_credit = credit + (monotonic() - started) * REST_SHARE
+            self._rest_credit = credit + (monotonic() - started) * self._tuning.rest_share
         if answer is not False:
             return answer
         self._frame += 1

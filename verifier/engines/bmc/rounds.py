@@ -13,10 +13,9 @@ from functools import partial
 from typing import NamedTuple
 
 from verifier.core.choice import Choice
-from verifier.core.system import Step, System
+from verifier.core.system import Command, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
-from verifier.engines.bmc.schedule import schedule
 
 
 class _Stage(NamedTuple):
@@ -26,15 +25,15 @@ class _Stage(NamedTuple):
 
 
 class Round:
-    def __init__(self, system: System, chained: bool) -> None:
+    def __init__(self, system: System, schedule: Sequence[Command] | None) -> None:
         self.system = system
         # In order, variables that stand for terms. Each is in its range, since a command that overflows never fires.
         self.definitions: dict[Term, Term] = {}
         self.end: dict[Term, Term] = {}  # for the variables that can change
         self.wanted: dict[Term, str] = {}  # the input that says to take a stage where possible, with its process
         self._stages: list[_Stage] = []
-        if chained:
-            for command in schedule(system):
+        if schedule is not None:
+            for command in schedule:
                 self._add(system.fires(command), command.updates, command.inputs, partial(Step, command), command.group)
         else:
             choice = Choice(system, system.commands)

@@ -14,20 +14,14 @@ from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution
 from verifier.engines.bad_states import Question
 from verifier.engines.bmc.frames import BitFrames, Frames, WordFrames
-from verifier.engines.bmc.round_circuit import Circuit
+from verifier.engines.bmc.round_circuit import RoundCircuit
 from verifier.engines.bmc.rounds import Round
+from verifier.engines.bmc.schedule import schedule
 from verifier.engines.bmc.swarm import Swarm
+from verifier.engines.bmc.tuning import BmcTuning
 from verifier.passes.slicing import Slice
 from verifier.proof.shortening import shorten
 from verifier.solvers.choosing import SolverName
-
-# Tuning: a swarm gets this share of the time that the solver took on its question, in turns of at least this long.
-# At first it gets more: what it can find, it mostly finds soon.
-SWARM_SHARE = 0.3
-EARLY_SWARM_SHARE = 5
-EARLY_ROUNDS = 200
-SWARM_SECONDS = 0.01
-LONGEST_SWARM_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -48,12 +42,12 @@ class Paths:
         budget: Budget,
         guesses: Mapping[Term, bool] | None = None,
     ) -> None:
-        self._guesses = guesses or {}
-        round = self._round = Round(system, chained=not method.shortest)
+        self._guesses, self._budget, self._tuning = guesses or {}, budget, budget.tuning(BmcTuning)
+        round = self._round = Round(system, None if method.shortest else schedule(system, self._tuning.most_repeats))
         is_bits = method.solver == SolverName.CADICAL or (
             method.solver == SolverName.AUTO and round.is_finite(questions)
         )
-        circuit = Circuit(round) if is_bits else None
+        circuit = RoundCircuit(round) if is_bits else None
         self._frames: Frames = BitFrames(circuit, budget) if circuit else WordFrames(round, budget, method.solver)
         self._swarms: dict[Term, Swarm] = {}
         self._owed: dict[Term, float] = {}  # seconds, to each swarm
@@ -67,19 +61,22 @@ class Paths:
 
     def search(self, frame: int, term: Term, until: float) -> bool | None:
         """As `is_possible`, but if the method allows it, the run may come from a swarm and have any length."""
-        started, owed = monotonic(), self._owed.get(term, 0)
-        if self._swarm_circuit and owed > SWARM_SECONDS and (swarm := self._swarm(self._swarm_circuit, term, until)):
-            was_early, started = swarm.rounds < EARLY_ROUNDS, monotonic()
-            length = swarm.search(started + min(owed, LONGEST_SWARM_SECONDS))
-            is_over = was_early and swarm.rounds >= EARLY_ROUNDS  # what is left of the early share lapses
+        started, owed, tuning = monotonic(), self._owed.get(term, 0), self._tuning
+        is_early = term not in self._swarms or self._swarms[term].is_young
+        if owed > tuning.shortest_swarm_seconds and (swarm := self._swarm(term, until)):
+            started = monotonic()
+            with self._budget.statistics.phase("random runs"):
+                length = swarm.search(started + min(owed, tuning.longest_swarm_seconds))
+            is_over = is_early and not swarm.is_young  # what is left of the early share lapses
             self._owed[term] = 0 if is_over else owed - (monotonic() - started)
             if length is None:
                 return None
             self._read, self._length = swarm.read, length
             return True
         answer = self.is_possible(frame, term, until)
-        is_early = term not in self._swarms or self._swarms[term].rounds < EARLY_ROUNDS
-        self._owed[term] = owed + (monotonic() - started) * (EARLY_SWARM_SHARE if is_early else SWARM_SHARE)
+        self._owed[term] = owed + (monotonic() - started) * (
+            tuning.early_swarm_share if is_early else tuning.swarm_share
+        )
         return answer
 
     def found(self, inputs: Sequence[Term] = ()) -> tuple[Run, Assignment]:
@@ -91,10 +88,12 @@ class Paths:
             states.append(system.successor(states[-1], step))
         return Run(states, steps), self._read(self._length, inputs)
 
-    def _swarm(self, circuit: Circuit, term: Term, until: float) -> Swarm | None:
-        system = self._round.system
-        if term not in self._swarms and self._frames.check(0, system.terms.true, until):
-            self._swarms[term] = Swarm(circuit, self._frames.read(0, system.variables), term, self._guesses)
+    def _swarm(self, term: Term, until: float) -> Swarm | None:
+        system, circuit = self._round.system, self._swarm_circuit
+        if circuit and term not in self._swarms and self._frames.check(0, system.terms.true, until):
+            self._swarms[term] = Swarm(
+                circuit, self._frames.read(0, system.variables), term, self._guesses, self._tuning
+            )
         return self._swarms.get(term)
 
 
@@ -107,7 +106,7 @@ class Safety:
         self.steps = Choice(self.system, self.system.commands)
         self._roots = [*roots, self.steps.error, self.steps.overflow]
         self._method = method
-        self._budget = budget
+        self._budget, self.tuning = budget, budget.tuning(BmcTuning)
 
     @cached_property
     def paths(self) -> Paths:

@@ -8,7 +8,8 @@ its counter has values. So the rounds that a run needs grow with its exchanges b
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -16,20 +17,19 @@ from verifier.core.system import Command, System
 from verifier.core.terms import ADD, AND, CONST, EQ, ITE, VAR, Term
 from verifier.core.walk import postorder
 
-MAX_REPEATS = 16
-
 _Vertex = Command | int  # a command, or a value of the program counter
 _Graph = Mapping[_Vertex, Sequence[_Vertex]]
 
 
-def schedule(system: System) -> list[Command]:
+def schedule(system: System, most_repeats: int) -> list[Command]:
     processes = [list(commands) for _, commands in groupby(system.commands, attrgetter("group"))]
     writers = Counter(name for process in processes for name in {name for each in process for name in each.updates})
     private = {variable for variable, count in writers.items() if count == 1}
+    repeats = partial(_repeats, private, most_repeats)
     order: list[Command] = []
     for process in processes:
         graph = _control_flow(process) if process[0].group else None
-        order += _ordered(graph, list(graph), list(graph)[::-1], private)[0] if graph else process
+        order += _ordered(graph, list(graph), list(graph)[::-1], repeats)[0] if graph else process
     return order
 
 
@@ -68,7 +68,7 @@ def _values(update: Term, unchanged: int) -> list[int]:
 
 
 def _ordered(
-    graph: _Graph, vertices: Sequence[_Vertex], entries: Sequence[_Vertex], private: Container[Term]
+    graph: _Graph, vertices: Sequence[_Vertex], entries: Sequence[_Vertex], repeats: Callable[[Sequence[Command]], int]
 ) -> tuple[list[Command], bool]:
     """The commands among these vertices, all reached from `entries`, and whether they have a loop."""
     order: list[Command] = []
@@ -76,8 +76,8 @@ def _ordered(
     for head, *rest in _components(graph, vertices, entries):
         order += [head] if isinstance(head, Command) else ()
         if rest:
-            body, is_outer = _ordered(graph, rest, graph[head], private)
-            order += body * (1 if is_outer else _repeats(body, private))
+            body, is_outer = _ordered(graph, rest, graph[head], repeats)
+            order += body * (1 if is_outer else repeats(body))
             has_loop = True
     return order, has_loop
 
@@ -112,11 +112,11 @@ def _components(graph: _Graph, vertices: Sequence[_Vertex], entries: Sequence[_V
     return components
 
 
-def _repeats(body: Sequence[Command], private: Container[Term]) -> int:
+def _repeats(private: Container[Term], most: int, body: Sequence[Command]) -> int:
     spans = [
         variable.hi - variable.lo
         for command in body
         for variable, value in command.updates.items()
         if variable in private and any(term.op is ADD and term.args[0] is variable for term in postorder([value]))
     ]
-    return int(min(max([1, *spans]), MAX_REPEATS))
+    return int(min(max([1, *spans]), most))

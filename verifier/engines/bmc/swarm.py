@@ -13,13 +13,11 @@ from time import monotonic
 
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
-from verifier.engines.bmc.round_circuit import Circuit
+from verifier.engines.bmc.round_circuit import RoundCircuit
+from verifier.engines.bmc.tuning import BmcTuning
 
 RUNS = 4096
 ALL = (1 << RUNS) - 1
-# Tuning: processes lag for one of these numbers of rounds, and then all hurry, so that runs reach their ends.
-LAGGING_ROUNDS = (24, 40)
-HURRIED_ROUNDS = 16
 
 
 class Swarm:
@@ -29,8 +27,10 @@ class Swarm:
     false one.
     """
 
-    def __init__(self, circuit: Circuit, first: Assignment, term: Term, guesses: Mapping[Term, bool]) -> None:
-        self._circuit = circuit
+    def __init__(
+        self, circuit: RoundCircuit, first: Assignment, term: Term, guesses: Mapping[Term, bool], tuning: BmcTuning
+    ) -> None:
+        self._circuit, self._tuning = circuit, tuning
         self._random = Random(0)
         self._goal = circuit.bit(term)
         self._wanted = {circuit.bit(variable) >> 1: process for variable, process in circuit.round.wanted.items()}
@@ -55,21 +55,24 @@ class Swarm:
         self._kept = [*self._circuit.taken, *(bit >> 1 for each in self._choices for bit in circuit.bits(each))]
         self._frames: list[dict[int, int]] = []
         self._state: list[int] = []
-        self._paces: dict[
-            str, tuple[int, int]
-        ] = {}  # the runs in which a process is fast, and those where it is not slow
+        # For each process, the runs in which it is fast, and those in which it is not slow.
+        self._paces: dict[str, tuple[int, int]] = {}
         self._asleep: dict[str, int] = {}  # the runs in which a process has not started yet
         self._eager = 0  # the runs in which a process seldom stops while it could go on
         self._prompt = 0
         self._lagging = 0
         self._run = 0
-        self.rounds = 0
+        self._rounds = 0
+
+    @property
+    def is_young(self) -> bool:
+        return self._rounds < self._tuning.early_swarm_rounds
 
     def search(self, until: float) -> int | None:
         """The frame, or None at the time `until`; asking again goes on from there."""
         while monotonic() < until:
-            if len(self._frames) in (0, self._lagging + HURRIED_ROUNDS):
-                self._lagging = self._random.choice(LAGGING_ROUNDS)
+            if len(self._frames) in (0, self._lagging + self._tuning.hurried_rounds):
+                self._lagging = self._random.choice(self._tuning.lagging_rounds)
                 self._frames, self._state = [], self._first
                 self._paces = {process: (self._half(), self._half()) for process in self._wanted.values()}
                 self._asleep = {process: self._half() & self._half() for process in self._paces}
@@ -93,7 +96,7 @@ class Swarm:
     def _take_round(self) -> int:
         """The runs in which the term is true at the start of the round."""
         half, values = self._half, self._values
-        self.rounds += 1
+        self._rounds += 1
         for node, runs in zip(self._circuit.state, self._state, strict=True):
             self._set(node, runs)
         hurried = ALL if len(self._frames) > self._lagging else 0

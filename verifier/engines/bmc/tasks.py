@@ -15,9 +15,6 @@ from verifier.engines.bad_states import Question
 from verifier.engines.bmc.lassos import Lassos
 from verifier.engines.bmc.runs import Method, Paths, Safety
 
-# Tuning: from here on, at powers of two, a task asks whether any run is that long. It can cost more than the rest.
-FIRST_LENGTH_CHECK = 16
-
 
 class Phase(IntEnum):
     """The order of the questions about one depth."""
@@ -89,7 +86,7 @@ class SafetyTask(Task):
             self.depth += 1
             if self.phase is Phase.INITIAL:
                 self.is_complete = True
-            elif frame >= FIRST_LENGTH_CHECK and frame.bit_count() == 1:
+            elif frame >= safety.tuning.length_check_from and frame.bit_count() == 1:
                 self.is_complete = safety.paths.is_possible(frame, safety.system.terms.true, until) is False
         return None
 

@@ -5,30 +5,33 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.model import Compiled
-from verifier.core.properties import Formula, Goal, GoalKind
-from verifier.core.system import Assumptions, Run, Step, System
+from verifier.core.properties import GoalKind
+from verifier.core.system import Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
 from verifier.engines.enumeration.arrays import Columns, Packing, Program, Rows, every_value
 from verifier.engines.enumeration.initial import initial_states
 from verifier.engines.enumeration.table import Indices, Table
 from verifier.engines.job import Job
-from verifier.engines.prover import SAFETY_ONLY, Proof, Proving, Reached, Target
+from verifier.engines.prover import Proof, Prover, Proving, Reached, Target
 
 ENGINE = "enumeration"
-BATCH = 16_384  # states; their columns should stay in the processor's cache
 MAX_CHOICES = 4096  # values of one command's inputs
 
 
+class EnumerationTuning(NamedTuple):
+    batch: int = 16_384  # states; their columns should stay in the processor's cache
+
+
 def run(job: Job) -> None:
-    proving = Proving(job, ENGINE, lambda compiled: Enumerator(compiled, job), safety_only=True)
+    proving = Proving(job, ENGINE, Enumerator)
     if proving.run() and not job.names:
-        assert isinstance(proving.prover, Enumerator)
         job.report_count(proving.prover.count())
 
 
@@ -52,10 +55,10 @@ class Batch:
                 yield np.flatnonzero(np.broadcast_to(holds, len(self.rows))), chosen
 
 
-class Enumerator:
+class Enumerator(Prover):
     def __init__(self, compiled: Compiled, job: Job) -> None:
         self._system, self._job = compiled.system, job
-        self._packing = Packing(self._system.variables)
+        self._packing, self._size = Packing(self._system.variables), job.budget.tuning(EnumerationTuning).batch
         self._table = Table(self._packing.words)
         self._commands = [
             (command, Program([self._system.fires(command)]), Program(list(command.updates.values())))
@@ -88,9 +91,10 @@ class Enumerator:
             waiting := {target: tests for target, tests in waiting.items() if is_wanted(target)}
         ):
             self._job.budget.seconds_left()
+            self._job.budget.statistics.record("states", table.size)
             self._job.progress(f"{table.size:,} states")
             depth_ends = depth_ends if done < depth_ends else table.size
-            batch = self._batch(done, min(done + BATCH, depth_ends))
+            batch = self._batch(done, min(done + self._size, depth_ends))
             for target, tests in list(waiting.items()):
                 if target.kind is GoalKind.INITIAL and done >= initial:
                     continue
@@ -142,13 +146,8 @@ class Enumerator:
 
     def count(self) -> int:
         counted = self._test(self._system.terms.and_(self._system.constraint, self._system.visible))
-        batches = (self._batch(start, start + BATCH) for start in range(0, self._table.size, BATCH))
+        batches = (self._batch(start, start + self._size) for start in range(0, self._table.size, self._size))
         return sum(len(where) for batch in batches for where, _ in batch.true_for(*counted))
-
-    def fair_run(
-        self, assumptions: Assumptions, formula: Formula[Term], definedness: Sequence[Goal[Term]] = ()
-    ) -> Run | Proof:
-        raise Unsupported(SAFETY_ONLY)
 
 
 def _check_choices(inputs: Sequence[Term]) -> None:

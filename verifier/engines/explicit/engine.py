@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 from time import monotonic
+from typing import NamedTuple
 
 from verifier.core import vacuity
 from verifier.core.errors import EvaluationError
@@ -28,10 +29,12 @@ from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 
 ENGINE = "explicit"
 
-# Tuning. Looking for lassos whenever the graph has grown by this factor adds at most a third to the last look.
-FIRST_LOOK = 256
-LOOK_GROWTH = 4
-PAUSE_SECONDS = 0.005
+
+class ExplicitTuning(NamedTuple):
+    # Lassos are sought at this many states, and then whenever the graph has grown by the factor.
+    first_look: int = 256
+    look_growth: int = 4  # the earlier looks then add at most a third to the last
+    pause_seconds: float = 0.005  # between looks at the clock and at the other engines' verdicts
 
 
 def run(job: Job) -> None:
@@ -45,6 +48,7 @@ class _NothingOpen(Exception):
 class _Search:
     def __init__(self, job: Job) -> None:
         self._job, self._started = job, monotonic()
+        self._tuning, self._statistics = job.budget.tuning(ExplicitTuning), job.budget.statistics
         self._next_pause = self._started
         self._machine, self._graph = job.model.machine(), Graph()
         self._taken: set[Hashable] = set()  # the keys of all moves
@@ -61,7 +65,7 @@ class _Search:
         try:
             if self._start():
                 self._explore()
-                self._liveness.refute(inf)
+                self._find_lassos(inf)
                 if not self._has_undefined_step:
                     self._job.report_vacuity([*self._warnings(), *self._machine.warnings()])
         except _NothingOpen:
@@ -70,6 +74,11 @@ class _Search:
             self._job.report_count(sum(self._graph.visible))
         for name in list(self._watch.open):
             self._watch.settle(name)
+
+    def _find_lassos(self, depth: float) -> None:
+        self._statistics.record("states", len(self._graph.states))
+        with self._statistics.phase("fair cycles"):
+            self._liveness.refute(depth)
 
     def _start(self) -> bool:
         """False if the initial condition is undefined. That decides every property, so its states are listed first."""
@@ -90,7 +99,7 @@ class _Search:
         return True
 
     def _explore(self) -> None:
-        states, next_look = self._graph.states, FIRST_LOOK
+        states, next_look = self._graph.states, self._tuning.first_look
         depth, next_layer = 0, len(states)
         for number, state in enumerate(states):  # the list grows as it is read
             self._pause()
@@ -100,11 +109,11 @@ class _Search:
                     if name in self._watch.open and name in self._watch.withheld:
                         self._watch.settle(name)
                 if self._liveness.is_due(depth):
-                    self._liveness.refute(depth)
+                    self._find_lassos(depth)
             self._expand(number, state)
             if number == next_look:
-                next_look *= LOOK_GROWTH
-                self._liveness.refute(depth)
+                next_look *= self._tuning.look_growth
+                self._find_lassos(depth)
 
     def _expand(self, number: int, state: State) -> None:
         watch, path_to, known = self._watch, self._graph.path_to, self._graph.numbers
@@ -156,8 +165,9 @@ class _Search:
     def _pause(self) -> None:
         job = self._job
         if (now := monotonic()) >= self._next_pause:
-            self._next_pause = now + PAUSE_SECONDS
+            self._next_pause = now + self._tuning.pause_seconds
             job.budget.seconds_left()
+            self._statistics.record("states", len(self._graph.states))
             job.progress(f"{len(self._graph.states):,} states")
             for name in [name for name in self._watch.open if not job.is_open(name)]:
                 self._watch.drop(name)

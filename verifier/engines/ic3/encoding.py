@@ -6,32 +6,24 @@ with few values, and `x <= c` or `x >= c` for any other. So a cube is a `Region`
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from collections.abc import Iterable
 
 from verifier.core.choice import Choice
 from verifier.core.regions import Region, Values
 from verifier.core.system import System
 from verifier.core.terms import ITE, Term
-from verifier.core.walk import Assignment, support
-from verifier.solvers.bits.aig import Aig
-from verifier.solvers.bits.bitblast import Blaster, decode, width
+from verifier.core.walk import support
+from verifier.engines.ic3.tuning import Ic3Tuning
+from verifier.solvers.bits.circuit import Circuit
 
 Cube = frozenset[int]
 
-# Tuning: sets of values make far better lemmas than intervals do for control and other enumerations.
-FEW_VALUES = 40
 
-
-class Encoding:
-    """Raises Unsupported for an integer with no bound."""
-
-    def __init__(self, system: System) -> None:
-        self.system, self._terms = system, system.terms
+class Encoding(Circuit):
+    def __init__(self, system: System, tuning: Ic3Tuning) -> None:
+        super().__init__()
+        self.system, self._terms, self.tuning = system, system.terms, tuning
         self.steps = Choice(system, system.commands)
-        aig = self.aig = Aig()
-        self._blaster = Blaster(aig, lambda variable: [aig.new_input() for _ in range(width(variable))])
-        self.bit = self._blaster.bit
         self.variable_of: dict[int, Term] = {}
         self.bounds: dict[int, tuple[int, int]] = {}  # the values that a literal of a wide variable allows
         self._excluded: dict[int, int] = {}  # the value that any other literal rules out
@@ -39,7 +31,7 @@ class Encoding:
         self.one_false: list[list[int]] = []  # of each variable's listed literals, one is false
         self.wide: list[Term] = []
         for variable in system.variables:
-            if variable.hi - variable.lo >= FEW_VALUES:
+            if variable.hi - variable.lo >= tuning.few_values:
                 self.wide.append(variable)
             elif variable.lo < variable.hi:
                 self._list_literals(variable)
@@ -49,7 +41,7 @@ class Encoding:
             for bit, after in zip(self.bits(each), self._blaster.stored(self._next(each), each), strict=True)
         }
         self.initial, self.fires = self.bit(system.initial), self.bit(self.steps.fires)
-        self.is_state = aig.and_(self.in_range(system.variables), self.bit(system.wellformed))
+        self.is_state = self.aig.and_(self.in_range(system.variables), self.bit(system.wellformed))
 
     def _next(self, variable: Term) -> Term:
         return self.steps.updates.get(variable, variable)
@@ -73,12 +65,6 @@ class Encoding:
         if len(literals) > 2:
             self.one_false.append(literals)
 
-    def bits(self, variable: Term) -> Sequence[int]:
-        return self._blaster.stored(variable, variable)
-
-    def in_range(self, variables: Iterable[Term]) -> int:
-        return reduce(self.aig.and_, map(self._blaster.in_range, variables), self.aig.true)
-
     def inputs_of(self, term: Term) -> list[Term]:
         return [variable for variable in support([term]) if variable not in self.system.primed]
 
@@ -90,10 +76,6 @@ class Encoding:
                 literals.append(self.bit(self._terms.within(variable, *bounds)))
                 self.variable_of[literals[-1]], self.bounds[literals[-1]] = variable, bounds
         return literals
-
-    def decode(self, variables: Iterable[Term], is_set: Callable[[int], bool]) -> Assignment:
-        """`is_set` gives the value of a node."""
-        return {each: decode(each, [is_set(bit >> 1) for bit in self.bits(each)]) for each in variables}
 
     def by_variable(self, cube: Iterable[int]) -> dict[Term, list[int]]:
         groups: dict[Term, list[int]] = {}

@@ -10,32 +10,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from time import monotonic
 
-from verifier.core.errors import Unsupported
 from verifier.core.model import Compiled
-from verifier.core.properties import Formula, Goal, GoalKind
+from verifier.core.properties import GoalKind
 from verifier.core.regions import Region, inside
-from verifier.core.system import Assumptions, Run
-from verifier.core.terms import Term
 from verifier.engines.ic3.encoding import Cube, Encoding
 from verifier.engines.ic3.invariant import CHECKED_BY, Recheck, minimised
 from verifier.engines.ic3.queries import InitialStates, Problem
 from verifier.engines.ic3.search import Search
+from verifier.engines.ic3.tuning import Ic3Tuning
 from verifier.engines.job import Job
-from verifier.engines.prover import SAFETY_ONLY, Proof, Proving, Reached, Target
+from verifier.engines.prover import Proof, Prover, Proving, Reached, Target
 from verifier.passes.slicing import Slice
 from verifier.proof.agreement import invariant_of
 
 ENGINE = "ic3"
 
-# Tuning: the length of a turn, and the least time spent on making an invariant smaller.
-TURN_SECONDS = 0.05
-MINIMISING_SECONDS = 0.5
-
 
 def run(job: Job) -> None:
-    if not job.names:
-        raise Unsupported("IC3 does not count states")
-    Proving(job, ENGINE, lambda compiled: Ic3Prover(compiled, job), safety_only=True).run()
+    Proving(job, ENGINE, Ic3Prover).run()
 
 
 @dataclass
@@ -44,10 +36,10 @@ class _Task:
     work: Generator[None, None, Reached | list[Cube]]
     seconds: float = 0.0
 
-    def take_turn(self) -> Reached | list[Cube] | None:
+    def take_turn(self, seconds: float) -> Reached | list[Cube] | None:
         started = monotonic()
         try:
-            while monotonic() < started + TURN_SECONDS:
+            while monotonic() < started + seconds:
                 next(self.work)
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
@@ -56,9 +48,10 @@ class _Task:
         return None
 
 
-class Ic3Prover:
+class Ic3Prover(Prover):
     def __init__(self, compiled: Compiled, job: Job) -> None:
         self._compiled, self._system, self._job = compiled, compiled.system, job
+        self._tuning, self._statistics = job.budget.tuning(Ic3Tuning), job.budget.statistics
         self.unreachable: list[Region] = []  # what its proofs so far exclude
 
     @cached_property
@@ -73,7 +66,7 @@ class Ic3Prover:
         if not any(map(is_wanted, targets)):
             return
         sliced = Slice(self._system, waiting.values())
-        encoding = Encoding(sliced.system)
+        encoding = Encoding(sliced.system, self._tuning)
         initial = InitialStates(encoding, job.budget)
         tasks: dict[Target, _Task] = {}
         unreachable: list[Cube] = []
@@ -89,15 +82,19 @@ class Ic3Prover:
                 tasks[target] = _Task(search, search.work(initial_only=target.kind is GoalKind.INITIAL))
             task, frames = tasks[target], tasks[target].search.frames
             frames.assume_unreachable(unreachable)
-            outcome = task.take_turn()
-            job.progress(f"frame {frames.top}, {sum(map(len, frames.levels)):,} lemmas")
+            outcome = task.take_turn(self._tuning.turn_seconds)
+            self._statistics.record("frames", frames.top)
+            self._statistics.record("lemmas", lemmas := sum(map(len, frames.levels)))
+            job.progress(f"frame {frames.top}, {lemmas:,} lemmas")
             if isinstance(outcome, Reached):
                 del waiting[target]
                 yield target, Reached(sliced.restore(outcome.run), outcome.inputs)
             elif outcome is not None:
                 del waiting[target]
                 unreachable = outcome or unreachable
-                yield target, self._proof(target, task, outcome)
+                with self._statistics.phase("rechecking"):
+                    proof = self._proof(target, task, outcome)
+                yield target, proof
 
     def _proof(self, target: Target, task: _Task, cubes: list[Cube]) -> Proof:
         self._job.progress("rechecking")
@@ -105,15 +102,10 @@ class Ic3Prover:
             self._recheck.initially_excluded(target.cases)
             return Proof(CHECKED_BY, inductive=self._system.terms.true)
         terms, problem = self._system.terms, task.search.problem
-        cubes = minimised(problem, cubes, max(MINIMISING_SECONDS, task.seconds / 4))
+        cubes = minimised(problem, cubes, max(self._tuning.minimising_seconds, task.seconds / 4))
         regions = [problem.encoding.region(cube) for cube in cubes]
         lemmas = [self._system.wellformed, *(terms.not_(inside(terms, region)) for region in regions)]
         self._recheck.invariant(lemmas, target.cases)
         self.unreachable += regions
         inductive = terms.all(lemmas)
         return Proof(CHECKED_BY, self._compiled.excluding(regions), inductive, contains=invariant_of(inductive))
-
-    def fair_run(
-        self, assumptions: Assumptions, formula: Formula[Term], definedness: Sequence[Goal[Term]] = ()
-    ) -> Run | Proof:
-        raise Unsupported(SAFETY_ONLY)

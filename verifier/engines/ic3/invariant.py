@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from time import monotonic
+from collections.abc import Sequence
 
 from verifier.core.errors import InternalFault
 from verifier.core.limits import Budget
@@ -11,39 +10,10 @@ from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.engines.ic3.encoding import Cube
 from verifier.engines.ic3.queries import Problem, Steps
+from verifier.proof.houdini import needed_lemmas
 from verifier.solvers.z3_solver import Z3Solver
 
 CHECKED_BY = "Z3, which checked the invariant against the whole system"
-
-
-def needed_lemmas(count: int, core: Callable[[int, set[int]], set[int] | None], seconds: float) -> list[int] | None:
-    """The lemmas that a proof needs (Ivrii, Gurfinkel and Belov, Small Inductive Safe Invariants, FMCAD 2014).
-
-    They are numbered from 1, and the goal is 0. `core` gives those of some lemmas that suffice for one, if they do.
-    It follows the cores from the goal, and then tries for `seconds` to do without each lemma, from the last.
-    """
-    reasons: dict[int, set[int]] = {}
-
-    def needed_among(allowed: set[int]) -> set[int] | None:
-        needed, waiting = set[int](), [0]
-        while waiting:
-            goal = waiting.pop()
-            if goal not in reasons or not reasons[goal] <= allowed:
-                if (reason := core(goal, allowed)) is None:
-                    return None
-                reasons[goal] = reason
-            waiting += reasons[goal] - needed
-            needed |= reasons[goal]
-        return needed
-
-    kept = needed_among(set(range(1, count + 1)))
-    if kept is None:
-        return None
-    until = monotonic() + seconds
-    for lemma in sorted(kept, reverse=True):
-        if lemma in kept and monotonic() < until and (fewer := needed_among(kept - {lemma})) is not None:
-            kept = fewer
-    return sorted(kept)
 
 
 def minimised(problem: Problem, cubes: Sequence[Cube], seconds: float) -> list[Cube]:

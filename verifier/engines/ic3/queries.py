@@ -11,9 +11,6 @@ from verifier.engines.ic3.encoding import Cube, Encoding
 from verifier.solvers.bits.cnf import Template
 from verifier.solvers.incremental import Incremental
 
-# Tuning: every solution lists the switches of spent clauses, so a solver is replaced after this many.
-LEAST_SPENT = 1000
-
 
 class Problem:
     """The clauses for one set of bad states, from which any number of solvers are made."""
@@ -102,7 +99,7 @@ class Steps(States):
         self.fires, self.bad, self.initial = now[encoding.fires], now[problem.bad], now[encoding.initial]
         self._listed = [(literal, abs(now[literal]) - 1, now[literal]) for literal in encoding.listed]
         self._inputs = [now[bit] - 1 for bit in problem.input_bits]
-        self._room = max(LEAST_SPENT, self.sat.new_variables(1)[0] // 2)
+        self._room = max(encoding.tuning.spent_clauses, self.sat.new_variables(1)[0] // 2)
         self._switch = 0
 
     @property

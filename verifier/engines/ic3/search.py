@@ -71,14 +71,14 @@ class Search:
         return None
 
     def _propagate(self, level: int) -> Generator[None, None, None]:
-        frames = self.frames
+        frames, encoding = self.frames, self.problem.encoding
         for cube in sorted(frames.levels[level], key=len):
             yield
             if cube not in frames.levels[level] or self._is_held_back(cube, level):
                 continue
             if (smaller := frames.blocked(cube, level + 1)) is not None:
                 frames.add(smaller, level + 1)
-            elif not self.problem.encoding.wide:  # with bounds, `excludes` can miss
+            elif encoding.tuning.remembers_obstacles and not encoding.wide:  # with bounds, `excludes` can miss
                 self._holding_back[cube] = level, frames.found_state()
 
     def _is_held_back(self, cube: Cube, level: int) -> bool:

@@ -1,4 +1,4 @@
-"""k-induction without a hint, after Houdini (Flanagan and Leino, FME 2001).
+"""k-induction without a hint.
 
 The candidate is the conjunction of the model's invariants and those that are asked about. The members that fail
 are dropped until the rest is inductive, and then each property is tried as a consequence of it.
@@ -13,35 +13,37 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.model import Machine
 from verifier.core.properties import GoalKind
 from verifier.core.results import Result, Status, Verdict
-from verifier.engines.induction.k_induction import ENGINE, REFUTED, prove
+from verifier.engines.induction.k_induction import ENGINE, REFUTED, InductionTuning, prove
 from verifier.engines.job import Job
-
-MOST_K = 3
+from verifier.proof.houdini import houdini
 
 
 def run(job: Job) -> None:
-    model, machine = job.model, job.model.machine()
+    model, machine, most_k = job.model, job.model.machine(), job.budget.tuning(InductionTuning).most_k
     kinds = {name: {goal.kind for goal in machine.claim(name).goals} for name in job.names}
     reasons = {name: "" for name in job.names if GoalKind.TEMPORAL not in kinds[name]}  # for those not yet decided
     for name in kinds.keys() - reasons.keys():
         job.report(Result(name, Verdict.UNKNOWN, ENGINE, reason="induction does not prove temporal formulas"))
     asked = [name for name in reasons if kinds[name] == {GoalKind.INVARIANT} and _can_be_conjoined(job, name)]
-    members = list(dict.fromkeys([*model.invariant_names, *asked]))
-    while names := list(filter(job.is_open, reasons)):
+
+    def failing(members: Sequence[str]) -> Sequence[str]:
+        """Tries the members as one invariant, and reports whatever that decides."""
+        if not (names := list(filter(job.is_open, reasons))):
+            return []
         job.progress(f"{len(members)} candidate invariants")
-        results = prove(model, model.conjunction(members), names, MOST_K, job.budget, certify=job.certify)
+        results = prove(model, model.conjunction(members), names, most_k, job.budget, certify=job.certify)
         candidate = next(results)
         if candidate.verdict in (Verdict.HOLDS, *REFUTED):
             _report_decided(job, candidate, results, reasons)
         if candidate.verdict is Verdict.HOLDS:
-            break
+            return []
         dropped = _to_blame(machine, members, candidate)
         for name in reasons:
             if name in dropped or (not members and not reasons[name]):
                 reasons[name] = candidate.reason or "it is not inductive"
-        if not members:
-            break
-        members = [name for name in members if name not in dropped]
+        return dropped
+
+    houdini(dict.fromkeys([*model.invariant_names, *asked]), failing)
     for name, reason in reasons.items():
         job.report(Result(name, Verdict.UNKNOWN, ENGINE, reason=reason))
 

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from time import monotonic
+from typing import NamedTuple
 
 from verifier.core.choice import Choice
 from verifier.core.errors import InputError, Unsupported
@@ -26,9 +27,10 @@ from verifier.core.source import Location
 from verifier.core.system import Command
 from verifier.core.terms import Term
 from verifier.engines.bad_states import Question, goals_of, lower
-from verifier.engines.bmc.engine import Search, search
 from verifier.engines.bmc.runs import Method
+from verifier.engines.bmc.search import Search
 from verifier.engines.induction.unrolling import Unrolling
+from verifier.engines.job import compiled_for
 from verifier.proof import obligations as titles
 from verifier.proof.agreement import CONFRONTED, Agreement, invariant_of
 from verifier.proof.argument import Argument, Conjunct
@@ -40,9 +42,12 @@ ENGINE = "induction"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
 
-# Tuning: how hard to look for a real run that breaks a property which does not follow from the invariant.
-REFUTATION_DEPTH = 12
-REFUTATION_SECONDS = 5.0
+
+class InductionTuning(NamedTuple):
+    most_k: int = 3  # in the portfolio, where no caller gives it
+    # How hard to look for a real run that breaks a property which does not follow from the invariant.
+    refutation_depth: int = 12
+    refutation_seconds: float = 5.0
 
 
 def prove(
@@ -58,9 +63,11 @@ def prove(
     """The candidate's result, and then each property's."""
     started = monotonic()
     machine = model.machine()
-    agreement = agreement or Agreement(machine)
+    agreement = agreement or Agreement(machine, budget)
     purpose = Purpose([candidate, *properties], exact=True, candidate=candidate)
-    base = Search(model.compile(purpose), machine, [candidate], Method(shortest=True, solver=solver), budget)
+    base = Search(
+        compiled_for(model, purpose, budget), machine, [candidate], Method(shortest=True, solver=solver), budget
+    )
     induction = _Induction(base.compiled, machine, candidate, budget, solver)
     for name in properties:  # bad input is reported before any time is spent
         machine.claim(name)
@@ -153,12 +160,14 @@ class _Induction:
         else:
             result = replace(result, verdict=Verdict.HOLDS, k=invariant.k, checked_by=invariant.checked_by)
         if failed or invariant.verdict in REFUTED:
-            depth = max(REFUTATION_DEPTH, len(invariant.trace.states) if invariant.trace else 0)
+            tuning = self._budget.tuning(InductionTuning)
+            depth = max(tuning.refutation_depth, len(invariant.trace.states) if invariant.trace else 0)
             # A failed initial obligation is certain to be found again, however long that takes.
-            budget = self._budget if failed and failed.kind is INIT else self._budget.at_most(REFUTATION_SECONDS)
+            budget = self._budget if failed and failed.kind is INIT else self._budget.at_most(tuning.refutation_seconds)
             # Tuning: a SAT solver is faster than Z3 wherever every integer is bounded.
             solver = SolverName.AUTO if self._solver == SolverName.Z3 else self._solver
-            [found] = search(self.compiled, self._machine, [name], depth, Method(shortest=True, solver=solver), budget)
+            method = Method(shortest=True, solver=solver)
+            [found] = Search(self.compiled, self._machine, [name], method, budget).results(depth)
             if found.verdict in REFUTED:
                 result = replace(found, obligations=result.obligations)
         return replace(result, seconds=monotonic() - started)
@@ -167,7 +176,8 @@ class _Induction:
         """The result of the candidate or of a consequence, with its certificate if it holds."""
         if result.verdict is not Verdict.HOLDS:
             return result
-        return self._argument.certified(result, None if is_candidate else self.compiled.claim(result.name))
+        with self._budget.statistics.phase("certificates"):
+            return self._argument.certified(result, None if is_candidate else self.compiled.claim(result.name))
 
     @cached_property
     def _argument(self) -> Argument:
@@ -231,6 +241,7 @@ class _Induction:
 
     def _discharge(self, task: _Task, runs: Unrolling, reachable: bool = False) -> Obligation:
         started = monotonic()
+        self._budget.statistics.count("obligations")
         conclusion = self._system.terms.not_(runs.at_end(task.question.bad))
         action = task.title.action
         action_at = self._commands[action][0].location if action else None

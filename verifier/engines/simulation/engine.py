@@ -4,23 +4,28 @@ from __future__ import annotations
 
 from contextlib import suppress
 from itertools import count
+from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
 from verifier.engines.job import Job
 from verifier.engines.simulation.simulator import Simulator
 
-FIRST_STEPS, MOST_STEPS = 8, 2000
+
+class SimulationTuning(NamedTuple):
+    first_steps: int = 8  # each run is this much longer than the one before
+    most_steps: int = 2000
 
 
 def run(job: Job) -> None:
     """Ends only with its budget, or when it has refuted every property."""
-    machine, names = job.model.machine(), list(job.names)
+    machine, names, tuning = job.model.machine(), list(job.names), job.budget.tuning(SimulationTuning)
     for seed in count():
         if not names:
             return
         job.budget.seconds_left()
+        job.budget.statistics.count("runs")
+        steps = min(tuning.first_steps * (seed + 1), tuning.most_steps)
         with suppress(Unsupported):
-            simulation = Simulator(machine, names, seed, job.budget).run(min(FIRST_STEPS * (seed + 1), MOST_STEPS))
-            for result in simulation.results:
+            for result in Simulator(machine, names, seed, job.budget).run(steps).results:
                 job.report(result)
                 names.remove(result.name)

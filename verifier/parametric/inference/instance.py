@@ -11,54 +11,48 @@ from verifier.core.errors import LocatedError
 from verifier.core.limits import Budget
 from verifier.core.model import State
 from verifier.core.results import Result
+from verifier.core.sampling import sample
 from verifier.engines.ic3.engine import ENGINE, Ic3Prover
 from verifier.engines.job import Job
 from verifier.engines.prover import Proving
 from verifier.parametric.sizes import Sizes
+from verifier.parametric.tuning import EverySizeTuning
 from verifier.tla.compiler.compiled import CompiledTla
 from verifier.tla.compiler.invariant_text import Fact
 from verifier.tla.model import TlaModel
 from verifier.tla.syntax import Level
 from verifier.tla.values import Value
 
-# Tuning: the states that are taken in the order of their distance, and the work of the random walks beyond them.
-NEAREST_STATES = 3000
-WALKING_WORK = 4000
-
 
 class Instance:
-    def __init__(self, model: TlaModel, sizes: Sizes) -> None:
-        self.sizes = sizes
+    def __init__(self, model: TlaModel, sizes: Sizes, tuning: EverySizeTuning) -> None:
+        self.sizes, self._tuning = sizes, tuning
         self.model, self.specification, self._machine = model, model.specification, model.machine()
         self._truths: dict[str, bool] = {}
 
     def prove(self, names: Sequence[str], budget: Budget) -> tuple[list[Result], list[list[Fact]]]:
         """The verdicts, and the cubes that their proofs exclude."""
         job = Job(self.model, names, budget)
-        proving = Proving(job, ENGINE, lambda compiled: Ic3Prover(compiled, job), safety_only=True)
+        proving = Proving(job, ENGINE, Ic3Prover)
         proving.run()
         results = list((job.results | job.undefined).values())
         prover = getattr(proving, "prover", None)  # there is none if Init is undefined
-        if not isinstance(prover, Ic3Prover) or not isinstance(proving.compiled, CompiledTla):
+        if not prover or not isinstance(proving.compiled, CompiledTla):
             return results, []
         wording = proving.compiled.wording()
         return results, [wording.facts(region) for region in prover.unreachable if wording.can_say(region)]
 
     @cached_property
     def states(self) -> list[State]:
-        machine = self._machine
+        machine, tuning = self._machine, self._tuning
         found: list[State] = []
         with suppress(LocatedError):  # a proof reports what is undefined
-            found += islice(machine.initial_states(), NEAREST_STATES)
-            seen = set(found)
-            for state in found:
-                if len(found) >= NEAREST_STATES:
-                    found += [each for each in machine.sample_states(WALKING_WORK, found[-64:]) if each not in seen]
-                    break
-                for move in machine.moves(state) if machine.in_constraint(state) else ():
-                    if move.state not in seen:
-                        seen.add(move.state)
-                        found.append(move.state)
+            roots = islice(machine.initial_states(), tuning.nearest_states)
+            nearest = sample(roots, lambda state, _: (list(machine.moves(state)), 0), 1, 0, machine.in_constraint)
+            for state in islice(nearest, tuning.nearest_states):
+                found.append(state)
+            if len(found) == tuning.nearest_states:
+                found = list(dict.fromkeys([*found, *machine.sample_states(tuning.walking_work, found[-64:])]))
         return found[::-1]  # the far ones refute more
 
     def seems_invariant(self, text: str) -> bool:

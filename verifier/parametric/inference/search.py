@@ -15,18 +15,16 @@ from verifier.core.properties import GoalKind
 from verifier.core.results import Result, Verdict
 from verifier.parametric.goals import goals_of
 from verifier.parametric.induction import prove
-from verifier.parametric.inference.houdini import Houdini
 from verifier.parametric.inference.instance import Instance
 from verifier.parametric.inference.lemmas import Generaliser, Lemma
+from verifier.parametric.inference.selection import Selection
 from verifier.parametric.inference.type_conjuncts import type_conjuncts
 from verifier.parametric.inference.vocabulary import Vocabulary
 from verifier.parametric.model import OpenModel
+from verifier.parametric.tuning import EverySizeTuning
 from verifier.tla.syntax import Level
 
 ENGINE = "quantified inference"
-
-# Tuning: the last size only tests the lemmas of the one before it.
-SIZES = range(2, 8)
 
 
 def infer(model: OpenModel, names: Sequence[str], budget: Budget, certify: bool) -> Iterator[Result]:
@@ -48,7 +46,7 @@ def _rounds(model: OpenModel, names: Sequence[str], budget: Budget, certify: boo
         return Result(name, Verdict.UNKNOWN, ENGINE, reason=reason)
 
     yield from (unknown(name, "no invariant was inferred, as no small instance was proved") for name in names)
-    for small, large in pairwise(_instances(model)):
+    for small, large in pairwise(_instances(model, budget.tuning(EverySizeTuning))):
         at = ", ".join(f"{name} = {small.model.parameters[name]}" for name in model.is_set)
         results, cubes = small.prove(waiting, budget)
         for result in results:
@@ -76,11 +74,11 @@ def _rounds(model: OpenModel, names: Sequence[str], budget: Budget, certify: boo
                 return
 
 
-def _instances(model: OpenModel) -> Iterator[Instance]:
-    for size in SIZES if model.is_set else ():
+def _instances(model: OpenModel, tuning: EverySizeTuning) -> Iterator[Instance]:
+    for size in tuning.inference_sizes if model.is_set else ():
         with suppress(InputError):
             sizes = dict.fromkeys(model.is_set, size)
-            yield Instance(model.instance(sizes), sizes)
+            yield Instance(model.instance(sizes), sizes, tuning)
 
 
 def _proved(
@@ -127,10 +125,10 @@ def _inductive(
 
     texts = [text for text in dict.fromkeys([*types, *predicates, *lemmas]) if _is_usable(encoded, text)]
     exprs = [specification.expression(text) for text in texts]
-    houdini = Houdini(encoding, exprs, budget)
-    kept = [texts[number] for number in sorted(houdini.inductive)]
+    selection = Selection(encoding, exprs, budget)
+    kept = [texts[number] for number in selection.inductive]
     hopeful = [name for name in names if name in kept or name not in predicates]
     if hopeful and set(hopeful) <= set(predicates):
-        needed = houdini.needed_for(texts.index(text) for text in (*types, *hopeful) if text in kept)
+        needed = selection.needed_for(texts.index(text) for text in (*types, *hopeful) if text in kept)
         kept = [texts[number] for number in needed]
     return kept, hopeful

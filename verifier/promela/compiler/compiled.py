@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from random import Random
+from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, InternalFault, Unsupported
+from verifier.core.limits import tuning_in
 from verifier.core.model import CanReach, Move, Path, Purpose, State
 from verifier.core.properties import GoalKind, Property
 from verifier.core.regions import Region
@@ -32,13 +34,16 @@ from verifier.promela.properties import ACCEPT, AtLabel, BuiltIn, about_runs, bu
 from verifier.promela.reservations import trespasses
 from verifier.promela.searches import reads_timeout_again
 
-SAMPLE_STEPS = 1500
-CLOSING_ROUNDS = 3
+
+class PromelaCompilerTuning(NamedTuple):
+    sample_work: int = 1500
+    closing_rounds: int = 3  # in which the guess makes room for what the compiled steps assign
+    most_unrolling: int = 1024  # of a loop inside one step
 
 
 class Compiler:
     def __init__(self, program: p.Program, machine: PromelaMachine, purpose: Purpose) -> None:
-        self.program, self.machine = program, machine
+        self.program, self.machine, self.tuning = program, machine, tuning_in(purpose.tunings, PromelaCompilerTuning)
         self.is_induction = purpose.candidate is not None
         self.names = {*purpose.properties, *([purpose.candidate] if purpose.candidate else [])}
         self.refused: dict[str, Unsupported] = {}
@@ -92,6 +97,7 @@ class Compiler:
             watched=watched,
             watched_within=frozenset(within),
             sees_removal=sees_removal,
+            most_unrolling=self.tuning.most_unrolling,
             keeps_timeout="timeout" in survey.predefined and reads_timeout_again(program, True in searches),
         )
 
@@ -101,12 +107,12 @@ class Compiler:
             kept = set(proctype.locals) if self.detail.relevance is None else self.detail.survey.read_remotely
             live |= live_variables(proctype, kept)
         return self.compile(
-            Guess(self.program, live), self.detail, list(self.machine.sample_states(SAMPLE_STEPS)), set()
+            Guess(self.program, live), self.detail, list(self.machine.sample_states(self.tuning.sample_work)), set()
         )
 
     def compile(self, guess: Guess, detail: Detail, samples: list[State], resting: set[p.Node]) -> CompiledPromela:
         inference.observe(guess, self.machine, samples, resting)
-        for _ in range(CLOSING_ROUNDS):
+        for _ in range(self.tuning.closing_rounds):
             encoding = Encoding(self.program, guess, detail)
             claims = Claims(encoding, self.formulas, self.runs)
             encoding.compile_steps()
@@ -206,10 +212,9 @@ class CompiledPromela:
         return self._compiler.compile(old.guess.copy(), detail, [], old.interrupted_at)
 
     def widened(self, run: Run) -> CompiledPromela:
-        old, machine = self._encoding, self._machine
+        old, machine, work = self._encoding, self._machine, self._compiler.tuning.sample_work
         guess = old.guess.copy()
-        samples = inference.nearby(machine, self.follow(run).states[-1], SAMPLE_STEPS)
-        samples += machine.sample_states(SAMPLE_STEPS, samples[:32])
+        samples = list(machine.sample_states(2 * work, self.follow(run).states[-1:]))
         inference.observe(guess, machine, samples, old.interrupted_at)
         if guess.extent() == old.guess.extent():
             inference.admit_assignments(guess, old, computed_too=True)

@@ -24,6 +24,7 @@ class Detail:
     watched: frozenset[p.Node]  # a property can tell whether a process is at one of these
     watched_within: frozenset[p.Node]  # the same, even while an atomic sequence goes on
     sees_removal: bool
+    most_unrolling: int
     keeps_timeout: bool  # something can tell whether `timeout` stays true after the first statement of a step
     past_errors: bool = False  # an undefined guard stops only its own move, at some cost
 

@@ -5,9 +5,7 @@ No verdict rests on any of this: it only decides how often the program has to be
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from verifier.core.model import State
 from verifier.core.terms import ITE, Term
@@ -27,22 +25,6 @@ def observe(guess: Guess, machine: PromelaMachine, states: Iterable[State], rest
             snapshot = machine.snapshot(state)
             if is_visible or any(process.node in resting for process in snapshot.processes):
                 guess.observe(snapshot)
-
-
-def nearby(machine: PromelaMachine, start: State, count: int) -> list[State]:
-    """States soon after `start`. Atomic sequences are followed to their ends first."""
-
-    def search() -> Iterator[State]:
-        seen, frontier = {start}, deque([start])
-        while frontier:
-            state = frontier.popleft()
-            yield state
-            fresh = {move.state: None for move in machine.defined_moves(state) if move.state not in seen}
-            seen.update(fresh)
-            for successor in fresh:
-                (frontier.append if machine.is_visible(successor) else frontier.appendleft)(successor)
-
-    return list(islice(search(), count))
 
 
 def cover(guess: Guess, encoding: Encoding) -> None:

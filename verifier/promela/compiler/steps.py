@@ -20,8 +20,6 @@ from verifier.promela.compiler.expressions import At
 from verifier.promela.compiler.layout import Process, Store, load, merged
 from verifier.promela.compiler.statements import Option, Statements
 
-MAX_UNROLLING = 1024
-
 
 class Reason(Enum):
     """Why a step goes on at a node."""
@@ -162,7 +160,7 @@ class Step:
 
     def _unrolls(self, at: At, process: Process, node: p.Node, options: list[Option]) -> bool:
         """A node is visited again only from a loop head, so only a head has to be decided."""
-        if self._visits[process, node] > MAX_UNROLLING:
+        if self._visits[process, node] > self._detail.most_unrolling:
             return False
         is_head = any(
             t.target is node for other in process.seat.proctype.nodes[node.index :] for t in other.transitions

@@ -129,7 +129,7 @@ class PromelaMachine:
             origins = list(starts) or list(self.initial_states())
         except EvaluationError:
             return iter(())
-        return sample_states(self._stepper.moves, origins, budget)
+        return sample_states(self.defined_moves, origins, budget)
 
     def show(self, state: State) -> dict[str, Shown]:
         return View(self._layout, state).shown()

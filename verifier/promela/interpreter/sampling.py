@@ -1,61 +1,31 @@
-"""A repeatable sample of the reachable states."""
+"""How a sample of a program's states chooses among its processes."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from random import Random
+from typing import Any
 
-from verifier.core.errors import EvaluationError
 from verifier.core.model import Move, State
+from verifier.core.sampling import MOVES_IN_WALK, WALK_STEPS, sample
 
-BREADTH_FIRST_SHARE = 4  # one step in this many
-PATIENCE = 200  # a walk ends after this many steps with no new state
-LONGEST_WALK_SHARE = 4  # no walk uses more than one step in this many
+WALKING = 3  # steps, for each step of the breadth-first search
 # How likely a walk is to stay with the process that moved last. Some ends need one process to run far ahead.
-PERSISTENCE = (0.0, 0.5, 0.9, 0.99)
+PERSISTENCE = (0.99, 0.0, 0.9, 0.5)
 
 
-def sample_states(moves: Callable[[State], list[Move]], starts: Sequence[State], budget: int) -> Iterator[State]:
-    """Distinct states, found by expanding at most `budget`. One whose moves are undefined is not gone past."""
-    seen = dict.fromkeys(starts)
-    yield from list(seen)
+def sample_states(moves: Callable[[State], Iterable[Move]], starts: Iterable[State], work: int) -> Iterator[State]:
+    """Distinct states, found by expanding at most `work` of them."""
+    random, mover, steps = Random(0), None, 0
 
-    def expand(state: State) -> tuple[list[Move], list[State]]:
-        try:
-            options = moves(state)
-        except EvaluationError:
-            return [], []
-        new = list(dict.fromkeys(move.state for move in options if move.state not in seen))
-        seen.update(dict.fromkeys(new))
-        return options, new
+    def some_moves(state: State, count: int) -> tuple[list[Move], int]:
+        nonlocal mover, steps
+        options: list[Any] = list(moves(state))
+        if count > MOVES_IN_WALK or not options:
+            return options, 1
+        if random.random() < PERSISTENCE[steps // WALK_STEPS % len(PERSISTENCE)]:
+            options = [move for move in options if move.key[0] == mover] or options
+        mover, steps = random.choice(options).key[0], steps + 1
+        return sorted(random.sample(options, len(options)), key=lambda move: move.key[0] != mover)[:count], 1
 
-    frontier = deque(seen)
-    left = budget
-    while frontier and left > budget - budget // BREADTH_FIRST_SHARE:
-        left -= 1
-        _, new = expand(frontier.popleft())
-        frontier += new
-        yield from new
-
-    random = Random(0)
-    while frontier and left > 0:
-        state = random.choice(starts if random.random() < 0.5 else frontier)
-        persistence, mover, idle = random.choice(PERSISTENCE), None, 0
-        for _ in range(min(left, budget // LONGEST_WALK_SHARE + 1)):
-            left -= 1
-            options, new = expand(state)
-            frontier += new
-            yield from new
-            idle = 0 if new else idle + 1
-            if not options or idle > PATIENCE:
-                break
-            if random.random() < persistence:
-                options = [move for move in options if _mover(move) == mover] or options
-            move = random.choice(options)
-            state, mover = move.state, _mover(move)
-
-
-def _mover(move: Move) -> object:
-    assert isinstance(move.key, tuple)
-    return move.key[0]
+    return sample(starts, some_moves, work, WALKING, lambda state: True)

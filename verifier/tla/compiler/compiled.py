@@ -8,8 +8,10 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 from random import Random
+from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, Unsupported
+from verifier.core.limits import tuning_in
 from verifier.core.model import CanReach, Move, Path, Purpose, State
 from verifier.core.properties import Connective, GoalKind, Property, atom, connect
 from verifier.core.regions import Region
@@ -29,10 +31,13 @@ from verifier.tla.syntax import Variable
 # A search gains from one command for each process; an induction from one formula for each action.
 FOR_SEARCH = Expansion(scalars=256)
 FOR_INDUCTION = Expansion(scalars=4, described=4)
+MOST_SUCCESSORS = 2000  # of the state that overflows, to widen by
 
-SAMPLE_WORK = 2000
-MAX_SAMPLE_WORK = 32_000
-CLOSING_ROUNDS = 4
+
+class TlaCompilerTuning(NamedTuple):
+    sample_work: int = 2000  # of the first sample; each widening takes four times that of the one before
+    most_sample_work: int = 32_000
+    closing_rounds: int = 4  # in which an induction makes room for the successors of its states
 
 
 class CompiledTla:
@@ -44,11 +49,11 @@ class CompiledTla:
         self,
         machine: TlaMachine,
         encoding: Encoding,
+        tuning: TlaCompilerTuning,
         inferred: Sequence[Variable] = (),
-        work: int = SAMPLE_WORK,
         opening: Opening | None = None,
     ) -> None:
-        self._work, self._opening = work, opening
+        self._tuning, self._opening = tuning, opening
         self._machine, self._encoding, self._inferred = machine, encoding, inferred
         self.system: System = encoding.system
         self._claims = Claims(encoding)
@@ -102,7 +107,7 @@ class CompiledTla:
         if old.past_errors:
             return self
         encoding = Encoding(old.specification, old.shapes, old.evaluators, past_errors=True)
-        return CompiledTla(self._machine, encoding, self._inferred, self._work, self._opening)
+        return CompiledTla(self._machine, encoding, self._tuning, self._inferred, self._opening)
 
     def widened(self, run: Run) -> CompiledTla:
         old, last = self._encoding, self._encoding.decode(run.states[-1])
@@ -110,7 +115,7 @@ class CompiledTla:
         successors = self._successors(last)
         inference.add_states(shapes, successors)
         # Each widening loses more of a search, so more sampling is worth while.
-        work = min(4 * self._work, MAX_SAMPLE_WORK)
+        work = min(4 * self._tuning.sample_work, self._tuning.most_sample_work)
         inference.add_samples(shapes, list(self._machine.sample_states(work, successors[:64])))
         for variable, shape in shapes.items():
             inference.overshoot(shape, old.shapes[variable])
@@ -121,13 +126,14 @@ class CompiledTla:
         if inference.same_shapes(shapes, old.shapes):
             raise Unsupported("cannot find room for the values that a step assigns")
         opening = self._opening and self._opening.after(shapes, old.shapes)
-        return _compiled(self._machine, old.with_shapes(shapes), opening, self._inferred, work)
+        tuning = self._tuning._replace(sample_work=work)
+        return _compiled(self._machine, old.with_shapes(shapes), tuning, self._inferred, opening)
 
     def _successors(self, state: State) -> list[State]:
         found: list[State] = []
         with suppress(Unsupported):  # the abstract step makes room for the rest
             try:
-                found.extend(move.state for move in islice(self._machine.moves(state), SAMPLE_WORK))
+                found.extend(move.state for move in islice(self._machine.moves(state), MOST_SUCCESSORS))
             except EvaluationError:
                 found.extend(move.state for move in self._machine.defined_moves(state))
         return found
@@ -136,24 +142,24 @@ class CompiledTla:
 def _compiled(
     machine: TlaMachine,
     encoding: Encoding,
+    tuning: TlaCompilerTuning,
+    inferred: Sequence[Variable],
     opening: Opening | None,
-    inferred: Sequence[Variable] = (),
-    work: int = SAMPLE_WORK,
 ) -> CompiledTla:
     """With unbounded integers where `opening` has some, unless the model or a property has to list their values."""
     if opening and not inference.same_shapes(shapes := opening.opened(encoding.shapes), encoding.shapes):
         with suppress(Unsupported):
-            compiled = CompiledTla(machine, encoding.with_shapes(shapes), inferred, work, opening)
+            compiled = CompiledTla(machine, encoding.with_shapes(shapes), tuning, inferred, opening)
             claims = [compiled.claim(name) for name in opening.properties]
             if any(goal.kind is GoalKind.TEMPORAL for claim in claims for goal in claim.goals):
                 compiled.assumptions()
             return compiled
         opening = None
-    return CompiledTla(machine, encoding, inferred, work, opening)
+    return CompiledTla(machine, encoding, tuning, inferred, opening)
 
 
-def _sampled(machine: TlaMachine, shapes: Shapes, evaluators: Evaluators) -> Shapes:
-    inference.add_samples(shapes, list(machine.sample_states(SAMPLE_WORK)))
+def _sampled(machine: TlaMachine, shapes: Shapes, evaluators: Evaluators, work: int) -> Shapes:
+    inference.add_samples(shapes, list(machine.sample_states(work)))
     for shape in shapes.values():
         inference.share_between_keys(shape)
     inference.add_declared_types(machine.specification, shapes, evaluators)
@@ -162,17 +168,20 @@ def _sampled(machine: TlaMachine, shapes: Shapes, evaluators: Evaluators) -> Sha
 
 def compile_for_search(machine: TlaMachine, purpose: Purpose) -> CompiledTla:
     specification, evaluators = machine.specification, Evaluators(FOR_SEARCH, machine.specification.order)
-    shapes = _sampled(machine, inference.initial_shapes(specification, evaluators), evaluators)
+    tuning = tuning_in(purpose.tunings, TlaCompilerTuning)
+    shapes = _sampled(machine, inference.initial_shapes(specification, evaluators), evaluators, tuning.sample_work)
     opening = Opening(purpose.properties) if purpose.unbounded else None
-    return _compiled(machine, Encoding(specification, shapes, evaluators), opening)
+    return _compiled(machine, Encoding(specification, shapes, evaluators), tuning, (), opening)
 
 
-def compile_for_induction(machine: TlaMachine, candidate: str) -> CompiledTla:
+def compile_for_induction(machine: TlaMachine, candidate: str, tunings: Sequence[object]) -> CompiledTla:
+    tuning = tuning_in(tunings, TlaCompilerTuning)
     specification, evaluators = machine.specification, Evaluators(FOR_INDUCTION, machine.specification.order)
     limits = inference.declared_limits(specification.expression(candidate), evaluators)
     inferred = [v for v in specification.variables if v not in limits or not limits[v].is_complete]
     shapes = inference.initial_shapes(specification, evaluators)
-    guessed = _sampled(machine, {v: shape.copy() for v, shape in shapes.items()}, evaluators) if inferred else {}
+    copies = {variable: shape.copy() for variable, shape in shapes.items()}
+    guessed = _sampled(machine, copies, evaluators, tuning.sample_work) if inferred else {}
     for variable, shape in shapes.items():
         if variable in inferred:
             inference.generalise(shape.include(guessed[variable]), specification.atoms)
@@ -180,7 +189,7 @@ def compile_for_induction(machine: TlaMachine, candidate: str) -> CompiledTla:
             shape.include(limits[variable].shape)
     encoding = Encoding(specification, shapes, evaluators)
     # Successors get room too, so that a step which breaks a type conjunct fails that conjunct's obligation.
-    for round_number in range(CLOSING_ROUNDS if inferred else 1):
+    for round_number in range(tuning.closing_rounds if inferred else 1):
         wider = inference.with_successors(encoding, everything=False)
         if round_number == 0:
             stated = inference.with_successors(encoding, everything=True)
@@ -188,4 +197,4 @@ def compile_for_induction(machine: TlaMachine, candidate: str) -> CompiledTla:
         if inference.same_shapes(wider, encoding.shapes):
             break
         encoding = encoding.with_shapes(wider)
-    return CompiledTla(machine, encoding, inferred)
+    return CompiledTla(machine, encoding, tuning, inferred)

@@ -23,7 +23,7 @@ from verifier.tla.interpreter.branches import Branches
 from verifier.tla.interpreter.claims import Claims, text_of
 from verifier.tla.interpreter.evaluation import FAILURES, Closed, Evaluator
 from verifier.tla.interpreter.rehearsal import rehearse
-from verifier.tla.interpreter.sampling import Dice, Sampler
+from verifier.tla.interpreter.sampling import Dice, sample_states
 from verifier.tla.interpreter.scope import Kind, Scope
 from verifier.tla.interpreter.search import Partial
 from verifier.tla.interpreter.steps import Key, Steps
@@ -190,12 +190,12 @@ class TlaMachine:
 
     def sample_states(self, budget: int, starts: Iterable[State] = ()) -> Iterator[State]:
         """Distinct states reached from the initial ones and from `starts`, for about `budget` steps' worth of work."""
-        return Sampler(
-            self._dice,
-            lambda: map(Move, self._solve(Level.STATE, dice=self._dice)),
-            lambda state: (self._constrained(state, Move(to)) for to in self._solve(Level.ACTION, state, self._dice)),
-            self.in_constraint,
-        ).run(budget, starts)
+
+        def moves(state: State | None) -> Iterator[Move]:
+            found = map(Move, self._solve(Level.STATE if state is None else Level.ACTION, state, self._dice))
+            return found if state is None else map(partial(self._constrained, state), found)
+
+        return sample_states(self._dice, moves, self.in_constraint, starts, budget)
 
     @cached_property
     def _numbers(self) -> list[int]:

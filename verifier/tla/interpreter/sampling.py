@@ -1,12 +1,7 @@
-"""A quick, repeatable sample of reachable states, from which the compiler guesses its variables' layouts.
-
-Breadth-first search covers the states near the start, and random walks reach the far ones. Work is counted, never
-timed, so the same model always gives the same sample.
-"""
+"""The random choices of a search for states, and what a sample of them costs."""
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -15,6 +10,7 @@ from typing import TypeVar
 
 from verifier.core.errors import LocatedError
 from verifier.core.model import Move, State
+from verifier.core.sampling import sample
 from verifier.tla.interpreter import lazy
 from verifier.tla.values import Function, Value
 
@@ -22,7 +18,6 @@ T = TypeVar("T")
 
 _WIDTH = 24  # solutions taken from one search
 _INITIAL_SEARCHES = 8
-_WALK_STEPS = 150
 _PATIENCE = 5000  # choices in one search
 _CHOICES_PER_UNIT = 16  # a unit of work is one state, this many choices, or this many items in a state
 _ITEMS_PER_UNIT = 64
@@ -88,62 +83,26 @@ def _is_huge(value: Value) -> bool:
     return isinstance(value, tuple) and any(map(_is_huge, value))
 
 
-class Sampler:
-    def __init__(
-        self,
-        dice: Dice,
-        initial: Callable[[], Iterator[Move]],
-        moves: Callable[[State], Iterator[Move]],
-        in_constraint: Callable[[State], bool],
-    ) -> None:
-        self._dice, self._initial, self._moves, self._in_constraint = dice, initial, moves, in_constraint
-        self._work = 0
-        self._is_inside: dict[State, bool] = {}  # every state seen
-        self._frontier: deque[State] = deque()
+def sample_states(
+    dice: Dice,
+    moves: Callable[[State | None], Iterator[Move]],
+    in_constraint: Callable[[State], bool],
+    starts: Iterable[State],
+    work: int,
+) -> Iterator[State]:
+    """`moves` searches with these dice: for the moves from a state or, given None, for the initial states."""
 
-    def run(self, budget: int, starts: Iterable[State]) -> Iterator[State]:
-        self._dice.random.seed(0)
-        self._dice.favourites = ()
-        roots = [Move(state) for state in starts]
-        for _ in range(_INITIAL_SEARCHES):
-            if self._work < budget // 4 or not roots:
-                roots += self._take(self._initial(), _WIDTH if len(roots) < _WIDTH else 1)
-        yield from self._record(roots)
-        walker, steps = None, 0
-        while self._frontier and self._work < budget:
-            yield from self._record(self._take(self._moves(self._frontier.popleft()), _WIDTH * 4))
-            goal = min(budget, self._work + _WIDTH // 2)
-            while self._work < goal and (walker is not None or self._frontier):
-                if walker is None:
-                    walker, steps = self._frontier[-1], 0
-                found = [move for move in self._take(self._moves(walker), 2) if move.state != walker]
-                found.sort(key=lambda move: move.state in self._is_inside)
-                yield from self._record(found)
-                steps += 1
-                onward = (move.state for move in found if self._is_inside[move.state])
-                walker = next(onward, None) if steps < _WALK_STEPS else None
-
-    def _take(self, search: Iterator[Move], count: int) -> list[Move]:
-        self._dice.choices = 0
-        found: list[Move] = []
-        try:
-            for move in islice(search, count):
+    def some_moves(state: State | None, count: int) -> tuple[list[Move], int]:
+        dice.choices, found = 0, []
+        with suppress(LocatedError, _OutOfPatience):  # a sample may be incomplete
+            for move in islice(moves(state), count):
                 found.append(move)
-                self._work += 1 + _items(move.state) // _ITEMS_PER_UNIT
-        except (LocatedError, _OutOfPatience):
-            pass  # a sample may be incomplete, and the engines report what is undefined
-        self._work += 1 + self._dice.choices // _CHOICES_PER_UNIT
-        return found
+        return found, 1 + dice.choices // _CHOICES_PER_UNIT + sum(1 + _items(m.state) // _ITEMS_PER_UNIT for m in found)
 
-    def _record(self, moves: Iterable[Move]) -> Iterator[State]:
-        for state, _, allowed in moves:
-            was_inside = self._is_inside.get(state)
-            if not was_inside:
-                try:
-                    self._is_inside[state] = allowed and not _is_huge(state) and self._in_constraint(state)
-                except LocatedError:
-                    self._is_inside[state] = False
-                if self._is_inside[state]:
-                    self._frontier.append(state)
-            if was_inside is None:
-                yield state
+    dice.random.seed(0)
+    dice.favourites, roots, spent = (), list(starts), 0
+    for _ in range(_INITIAL_SEARCHES):
+        if spent < work // 4 or not roots:
+            found, more = some_moves(None, _WIDTH if len(roots) < _WIDTH else 1)
+            roots, spent = roots + [move.state for move in found], spent + more
+    return sample(roots, some_moves, work - spent, _WIDTH // 2, lambda at: not _is_huge(at) and in_constraint(at))

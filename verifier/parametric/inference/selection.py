@@ -1,4 +1,4 @@
-"""The lemmas that are inductive together at every size, after Houdini (Flanagan and Leino, FME 2001)."""
+"""The lemmas that are inductive together at every size, and the fewest of them that a proof needs."""
 
 from __future__ import annotations
 
@@ -8,19 +8,17 @@ from math import ceil
 import z3  # type: ignore[import-untyped]
 
 from verifier.core.limits import Budget
-from verifier.engines.ic3.invariant import needed_lemmas
+from verifier.parametric.tuning import EverySizeTuning
+from verifier.proof.houdini import houdini, needed_lemmas
 from verifier.tla.quantified import Batch, OpenEncoding
 from verifier.tla.syntax import Expr
-
-# Tuning: a lemma that Z3 cannot prove quickly is dropped, like one that it refutes.
-QUERY_SECONDS = 1.0
-MINIMISING_SECONDS = 3.0
 
 
 class _Questions:
     def __init__(self, batch: Batch, budget: Budget) -> None:
         context = z3.Context()
         self._solver, self._budget = z3.Solver(ctx=context), budget
+        self._seconds = budget.tuning(EverySizeTuning).lemma_seconds
         self._solver.set(ctrl_c=False)
         self._solver.from_string(batch.script)
         self._assumed = [z3.Bool(name, context) for name in batch.assumed]
@@ -31,7 +29,8 @@ class _Questions:
     def core(self, goal: int, allowed: set[int]) -> set[int] | None:
         """Those of the allowed hypotheses that prove the goal, if they do."""
         if goal not in self._cores or not self._cores[goal] <= allowed:
-            self._solver.set(timeout=ceil(1000 * min(QUERY_SECONDS, self._budget.seconds_left())))
+            self._solver.set(timeout=ceil(1000 * min(self._seconds, self._budget.seconds_left())))
+            self._budget.statistics.count("SMT calls")
             if self._solver.check(*(self._assumed[each] for each in sorted(allowed)), self._broken[goal]) != z3.unsat:
                 return None
             used = (each.get_id() for each in self._solver.unsat_core())
@@ -39,19 +38,23 @@ class _Questions:
         return self._cores[goal]
 
 
-class Houdini:
+class Selection:
     """Lemmas are known by their place in the list. `inductive` is the largest set of them that is."""
 
     def __init__(self, encoding: OpenEncoding, lemmas: Sequence[Expr], budget: Budget) -> None:
         initial = _Questions(encoding.batch([encoding.initial], [], lemmas), budget)
         self._steps = [_Questions(encoding.batch([each], lemmas, lemmas, True), budget) for each in encoding.actions]
-        self.inductive = {lemma for lemma in range(len(lemmas)) if initial.core(lemma, set()) is not None}
-        before = None
-        while before != self.inductive:
-            before = set(self.inductive)
-            for lemma in sorted(before, reverse=True):
-                if self._core(lemma, self.inductive) is None:
-                    self.inductive.remove(lemma)
+        self._minimising_seconds = budget.tuning(EverySizeTuning).minimising_seconds
+        true_initially = [lemma for lemma in range(len(lemmas)) if initial.core(lemma, set()) is not None]
+        self.inductive = houdini(true_initially, self._failing)
+
+    def _failing(self, lemmas: Sequence[int]) -> set[int]:
+        """A lemma that fails is not assumed for the rest of the round."""
+        allowed = set(lemmas)
+        for lemma in reversed(lemmas):
+            if self._core(lemma, allowed) is None:
+                allowed.remove(lemma)
+        return set(lemmas) - allowed
 
     def _core(self, lemma: int, allowed: set[int]) -> set[int] | None:
         used = set()
@@ -63,7 +66,7 @@ class Houdini:
 
     def needed_for(self, goals: Iterable[int]) -> list[int]:
         """An inductive part of `inductive` that has the goals. It does without late lemmas rather than early ones."""
-        lemmas, wanted = sorted(self.inductive), set(goals)
+        lemmas, wanted = self.inductive, set(goals)
         numbers = {lemma: number for number, lemma in enumerate(lemmas, 1)}
 
         def core(goal: int, allowed: set[int]) -> set[int] | None:
@@ -71,5 +74,5 @@ class Houdini:
             used = self._core(lemmas[goal - 1], among) if goal else wanted
             return {numbers[lemma] for lemma in used} if used is not None and used <= among else None
 
-        kept = needed_lemmas(len(lemmas), core, MINIMISING_SECONDS)
+        kept = needed_lemmas(len(lemmas), core, self._minimising_seconds)
         return lemmas if kept is None else [lemmas[number - 1] for number in kept]

@@ -1,0 +1,32 @@
+"""The constants of the BDD engine."""
+
+from typing import NamedTuple
+
+
+class BddTuning(NamedTuple):
+    most_gb: float | None = None  # reserved for nodes; by default, all of the budget's memory
+    # The size of the cache, as a power of two, from each number of nodes in the reached set.
+    cache_bits: tuple[tuple[int, int], ...] = ((0, 19), (30_000, 21), (100_000, 22), (400_000, 24))
+    large_state_bits: int = 96  # a system with more starts with the second size of cache
+
+    orders_by_process: bool = True  # the first order keeps each process's variables together
+    spare_levels: int = 128  # kept free on top, where the automata of temporal formulas do best
+    untuned_seconds: float = 2.5  # a shorter search keeps its first order
+    force_rounds: int = 30  # with none, no other order is tried
+    # Orders are compared by the states that they reach within these limits.
+    trial_nodes: int = 10_000
+    trial_seconds: float = 0.5
+    trial_gb: float = 0.1
+    sifting_share: float = 0.4  # of the time so far
+    sifting_speed: float = 6e7  # nodes times variables squared, in a second
+    sifted_runs: tuple[int, ...] = (1, 3, 1, 6, 2, 1)  # how many neighbouring variables each pass moves together
+    sifting_growth: float = 1.2  # a run stops moving one way once the diagrams are this much larger than the best
+    worth_restarting: float = 1.3  # the least gain for which the search starts again with a sifted order
+
+    gate_nodes: int = 20_000  # a term with a larger diagram is computed only on the states in hand
+    effect_nodes: int = 4000  # a command with a larger relation is learned from the states that it meets
+    cluster_nodes: int = 3000  # diagrams are combined while the result is no larger
+    small_bits: int = 24  # a term that reads no more bits cannot have a large diagram
+    chaining_rounds: int = 64  # a relation then gives way to the next, so that a long count starves no other
+    pruned_bits: int = 8  # the search for cycles drops the one-way changes of variables up to this wide
+    substituted_nodes: int = 10_000  # a larger reachable set is checked again by relations, not by substitution

@@ -1,0 +1,32 @@
+"""The constants of the proofs for every size, and of the searches around them."""
+
+from typing import NamedTuple
+
+
+class EverySizeTuning(NamedTuple):
+    proof_share: float = 0.75  # of what is left of a timeout; the rest is for the instances
+    obligation_seconds: float = 15.0
+    hopeless_seconds: float = 1.0  # for each further obligation, once a proof is lost
+    # With quantifiers a search that is slow to start is often lost. These shares of its time go to successive seeds.
+    restart_shares: tuple[float, ...] = (0.1, 0.3, 0.6)
+    shrinking_seconds: float = 0.5  # for each constant in a solver's model
+    stated_seconds: float = 3.0  # for one query about an invariant that the model states
+    hint_seconds: float = 8.0  # for the search of an ASSUME that would help
+    question_seconds: float = 1.0  # for one query about vacuity, or about a step of the interpreter
+
+    search_seconds: float = 15.0  # for each kind of instance
+    instance_seconds: float = 5.0
+    loading_seconds: float = 3.0  # for finding out which instances the ASSUMEs allow
+    first_sizes: int = 4  # the smallest instances that are searched before inference starts
+    small_sizes: int = 8
+    most_suspects: int = 4  # sizes that the solver's models suggest
+    most_overlaps: int = 12
+
+    # Inference has these timeouts where the caller gives none, so that the larger instances get their turn.
+    inference_seconds: float = 80.0
+    deadlock_seconds: float = 8.0
+    inference_sizes: range = range(2, 8)  # the last only tests the lemmas of the one before it
+    nearest_states: int = 3000  # a guess is tested on these, in the order of their distance
+    walking_work: int = 4000  # it is also tested on random walks beyond them
+    lemma_seconds: float = 1.0  # a lemma that Z3 cannot prove this quickly is dropped, like one that it refutes
+    minimising_seconds: float = 3.0
