@@ -4,8 +4,7 @@ import pytest
 
 from verifier import api
 from verifier.checks.decomposition import assembled
-from verifier.core.model import Part
-from verifier.core.results import ObligationKind, Result, Verdict
+from verifier.core.results import ObligationKind, Part, Result, Verdict
 from verifier.report.json_form import report_json
 
 ABSTRACT = r"""
@@ -107,10 +106,10 @@ def test_a_ring_that_never_detects_fails_only_fairness(variant):
 
 
 def test_a_specification_is_no_better_established_than_its_parts():
-    parts = [Part(kind, kind, kind, {"A": "a", "B": "b"} if kind == "step" else {}) for kind in ObligationKind][:2]
+    init, step = (Part("Spec", kind, kind, (), ("A", "B") * (kind == "step")) for kind in list(ObligationKind)[:2])
 
-    def whole(step):
-        return assembled("Spec", parts, {"init": Result("init", Verdict.BOUNDED, "bmc", depth=2), "step": step})
+    def whole(of_step):
+        return assembled("Spec", [init, step], {init: Result(init, Verdict.BOUNDED, "bmc", depth=2), step: of_step})
 
     assert whole(Result("step", Verdict.UNKNOWN, "bmc", depth=9)).depth == 2
     assert whole(Result("step", Verdict.UNKNOWN, "bmc")).depth is None

@@ -90,7 +90,7 @@ def test_a_swarm_finds_real_runs_to_the_states_of_the_first_round(descriptions):
     round = Round(system, schedule(system, REPEATS))
     for number, flag in after_round(system, {(1, 1)}, shortest=False):
         goal = terms.and_(terms.eq(x, terms.integer(number)), terms.eq(p, terms.boolean(flag)))
-        swarm = Swarm(RoundCircuit(round), {x: 1, p: 1}, goal, guesses={}, BmcTuning())
+        swarm = Swarm(RoundCircuit(round), {x: 1, p: 1}, goal, {}, BmcTuning())
         state = {x: 1, p: 1}
         for frame in range(swarm.search(monotonic() + 60)):
             for step in round.steps(partial(swarm.read, frame)):

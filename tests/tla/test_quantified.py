@@ -7,8 +7,9 @@ import z3
 
 from verifier.core.errors import Unsupported
 from verifier.solvers.scripts import Checker, is_satisfiable
+from verifier.tla.excerpts import conjuncts
 from verifier.tla.frontend import load_specification
-from verifier.tla.quantified import COMPARABLE, OpenEncoding, conjuncts, text_of
+from verifier.tla.quantified import COMPARABLE, OpenEncoding
 
 EWD840 = Path(__file__).parents[2] / "encodings" / "ewd840" / "EWD840.tla"
 
@@ -276,7 +277,7 @@ def test_a_string_beside_an_open_set_stays_a_string(small):
 )
 def test_the_types_that_are_built_in_are_not_assumed_of_what_is_assigned(small, types, init, step, breaking):
     model = small(assume=r"Nil \notin S", types=types, init=init, step=step)
-    assert [text_of(each.expr) for each in model.encoding.built_in] == [types]
+    assert [each.expr.text for each in model.encoding.built_in] == [types]
     assert model.breaking("TypeOK") == breaking
 
 

@@ -14,7 +14,7 @@ from verifier.checks.reports import report_of, require_values
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Budget, Limits
 from verifier.core.model import Model, Purpose
-from verifier.core.results import Report, Result, Verdict
+from verifier.core.results import Name, Report, Result, Verdict
 from verifier.engines.bmc.runs import Method
 from verifier.engines.bmc.search import ENGINE, Search, cut_short
 from verifier.engines.job import compiled_for
@@ -50,7 +50,7 @@ def bmc(
     require_solver(solver)
     method = Method(shortest, solver, any_depth=depth is None)
 
-    def decide(names: Sequence[str], left: Limits) -> Report:
+    def decide(names: Sequence[Name], left: Limits) -> Report:
         whole, searched = left.budget(), model.asked(names)
         # A search that only the deadline ends must leave the interpreter its share.
         budget = whole if depth is not None else whole.at_most(share_of_search(left.timeout or inf))
@@ -67,7 +67,7 @@ def bmc(
 
 
 def _search(
-    model: Model, names: Sequence[str], depth: int | None, method: Method, budget: Budget
+    model: Model, names: Sequence[Name], depth: int | None, method: Method, budget: Budget
 ) -> Iterator[Result | str]:
     """Each result as it changes, and last of all each as it stands."""
     purpose = Purpose(names, shortest=method.shortest, unbounded=method.solver != SolverName.CADICAL)

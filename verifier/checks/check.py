@@ -10,7 +10,7 @@ from verifier.checks.reports import report_of, require_values
 from verifier.checks.request import Request
 from verifier.core.limits import NO_LIMITS, Clock, Limits
 from verifier.core.model import Model
-from verifier.core.results import Count, Event, Progress, Report, Result, Verdict
+from verifier.core.results import Count, Event, Name, Part, Progress, Report, Result, Verdict
 from verifier.portfolio.confrontation import confronted
 from verifier.portfolio.count_race import CountRace
 from verifier.portfolio.lineup import AUTO, lineup
@@ -20,14 +20,16 @@ from verifier.portfolio.verdict_race import VerdictRace
 ASSUMPTIONS = "assumptions"
 
 
-def check(model: Model, properties: Sequence[str], limits: Limits, request: Request) -> Report:
+def check(model: Model, properties: Sequence[Name], limits: Limits, request: Request) -> Report:
     entries, asked = lineup(request.engine), properties or model.property_names
 
     def pass_on(event: Event) -> None:
-        if request.on_event and (isinstance(event, Progress) or event.name in asked):
+        if request.on_event and (
+            isinstance(event, Progress) or (event.name in asked and not isinstance(event.name, Part))
+        ):
             request.on_event(event)
 
-    def decide(names: Sequence[str], left: Limits) -> Report:
+    def decide(names: Sequence[Name], left: Limits) -> Report:
         if list(names) == [ASSUMPTIONS] and not model.machine().claim(ASSUMPTIONS).goals:  # loading checked them
             return report_of(model, [Result(ASSUMPTIONS, Verdict.HOLDS, "evaluation")])
         clock, budget, searched = Clock(left), left.budget(), model.asked(names)

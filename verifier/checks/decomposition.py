@@ -8,8 +8,8 @@ from dataclasses import replace
 from verifier.checks.reports import distinct
 from verifier.core.errors import InputError
 from verifier.core.limits import Clock, Limits
-from verifier.core.model import Model, Part
-from verifier.core.results import Obligation, ObligationKind, Report, Result, Status, Verdict
+from verifier.core.model import Model
+from verifier.core.results import Name, Obligation, ObligationKind, Part, Report, Result, Status, Verdict
 
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
@@ -23,43 +23,42 @@ _SUBJECTS = {
 # Tuning: once a refinement has failed, finding every action to blame gets this long, or as long again as that took.
 BLAMING_SECONDS = 5.0
 
-Decide = Callable[[Sequence[str], Limits], Report]  # with a result for each of these properties
+Decide = Callable[[Sequence[Name], Limits], Report]  # with a result for each of these properties
 
 
-def ask(model: Model, properties: Sequence[str], reach: Sequence[str], limits: Limits, decide: Decide) -> Report:
+def ask(model: Model, properties: Sequence[Name], reach: Sequence[str], limits: Limits, decide: Decide) -> Report:
     """A result for each property and then for each state predicate to reach. By default, the model's properties."""
     names = distinct(properties or (() if reach else model.property_names))
     if not names and not reach:
         raise InputError(f"{model.name} lists no properties: give one with -p")
     negations = {predicate: model.negation(predicate) for predicate in reach}
-    parts = {name: model.parts(name) for name in names}
-    split = {name: parts[name] for name in names if {INIT, STEP} <= {part.kind for part in parts[name]}}
-    asked = [each for name in names for each in ([part.name for part in split[name]] if name in split else [name])]
-    report, found = decide_parts(split, distinct([*asked, *negations.values()]), Clock(limits), decide)
-    results = [assembled(name, split[name], found) if name in split else found[name] for name in names]
+    parts = {name: model.parts(name) for name in names if not isinstance(name, Part)}
+    split: dict[Name, Sequence[Part]] = {
+        name: each for name, each in parts.items() if {INIT, STEP} <= {part.kind for part in each}
+    }
+    asked: list[Name] = []
+    for name in names:
+        asked += split.get(name, [name])
+    report, found = decide_parts(distinct([*asked, *negations.values()]), Clock(limits), decide)
+    results = [assembled(str(name), split[name], found) if name in split else found[name] for name in names]
     results += [_reached(predicate, found[negation]) for predicate, negation in negations.items()]
     notes = _renamed(report.notes, {negation: predicate for predicate, negation in negations.items()})
     return replace(report, results=results, notes=notes)
 
 
-def decide_parts(
-    split: Mapping[str, Sequence[Part]], names: Sequence[str], clock: Clock, decide: Decide
-) -> tuple[Report, dict[str, Result]]:
-    """Decides `names`, among which are parts of the specifications in `split`, and each action of steps that fail."""
+def decide_parts(names: Sequence[Name], clock: Clock, decide: Decide) -> tuple[Report, dict[Name, Result]]:
+    """Decides `names`, and then each action of the steps of a specification that fail."""
     report = decide(names, clock.left())
     found = {result.name: result for result in report.results}
-    asked = [(whole, part) for whole, parts in split.items() for part in parts if part.name in found]
-    failed = [part for _, part in asked if found[part.name].verdict is Verdict.VIOLATED and len(part.by_action) > 1]
-    actions = [name for part in failed for name in part.by_action.values()]
+    failed = [name for name in names if isinstance(name, Part) and found[name].verdict is Verdict.VIOLATED]
+    actions = [name for part in failed if len(part.actions) > 1 for name in part.by_action.values()]
     if report.interrupted:
         found |= {name: Result(name, Verdict.UNKNOWN, "", reason="interrupted") for name in actions}
     elif actions:
         blamed = decide(actions, clock.left(max(BLAMING_SECONDS, clock.seconds)))
         found |= {result.name: result for result in blamed.results}
         report = replace(report, interrupted=blamed.interrupted)
-    warnings = _renamed(report.warnings, {part.name: whole for whole, part in asked})
-    notes = _renamed(report.notes, {part.name: f"{whole} ({part.kind})" for whole, part in asked})
-    return replace(report, warnings=warnings, notes=notes), found
+    return report, found
 
 
 def _renamed(texts: Sequence[str], names: Mapping[str, str]) -> list[str]:
@@ -69,38 +68,34 @@ def _renamed(texts: Sequence[str], names: Mapping[str, str]) -> list[str]:
     return distinct(texts)
 
 
-def assembled(name: str, parts: Sequence[Part], found: Mapping[str, Result], inductive: Sequence[Part] = ()) -> Result:
+def assembled(name: str, parts: Sequence[Part], found: Mapping[Name, Result], inductive: Sequence[Part] = ()) -> Result:
     """A specification's result is its worst part's. The `inductive` parts come with obligations of their own."""
-    results = [found[part.name] for part in parts]
+    results = [found[part] for part in parts]
     worst = min(results, key=lambda result: _WORST_FIRST.index(result.verdict))
     obligations: list[Obligation] = []
     for part, result in zip(parts, results, strict=True):
         if part in inductive and result.obligations:
-            obligations += [_of_whole(each, part) for each in result.obligations]
+            obligations += result.obligations
         else:
             obligations += _obligations(part, found)
-    worst_part = parts[results.index(worst)]
     deciding = results if worst.verdict is Verdict.HOLDS else [worst]
-    proofs = [(part, result) for part, result in zip(parts, results, strict=True) if result.verdict is Verdict.HOLDS]
-    unproved = {part.kind for part in parts if found[part.name].verdict is not Verdict.HOLDS}
+    proofs = [result for result in results if result.verdict is Verdict.HOLDS]
+    unproved = {part.kind for part in parts if found[part].verdict is not Verdict.HOLDS}
     if worst.verdict in REFUTED or unproved - {FAIRNESS}:
         proofs = []
-    left_out = ["fairness is not proved"] if unproved and any(result.certificate for _, result in proofs) else []
+    left_out = ["fairness is not proved"] if unproved and any(result.certificate for result in proofs) else []
     return replace(
         worst,
         name=name,
-        reason=worst.reason.replace(worst_part.name, worst_part.conjunct),
         engine=", ".join(distinct([result.engine for result in deciding])),
         seconds=max(result.seconds for result in results),
         k=worst.k if len({result.k for result in deciding}) == 1 else None,
         depth=worst.depth if worst.verdict in REFUTED else _depth_of_all(results),
         obligations=tuple(obligations),
         inferred_types=tuple(distinct([each for result in results for each in result.inferred_types])),
-        certificate=tuple(_of_whole(each, part) for part, result in proofs for each in result.certificate),
-        uncertified="; ".join(
-            distinct([*(result.uncertified for _, result in proofs if result.uncertified), *left_out])
-        ),
-        assumptions=tuple(distinct([each for _, result in proofs for each in result.assumptions])),
+        certificate=tuple(each for result in proofs for each in result.certificate),
+        uncertified="; ".join(distinct([*(result.uncertified for result in proofs if result.uncertified), *left_out])),
+        assumptions=tuple(distinct([each for result in proofs for each in result.assumptions])),
         invariant="",
         checked_by="; ".join(distinct([each for result in deciding for each in result.checked_by.split("; ") if each])),
     )
@@ -112,28 +107,22 @@ def _depth_of_all(results: Sequence[Result]) -> int | None:
     return None if None in depths else min((depth for depth in depths if depth is not None), default=None)
 
 
-def _of_whole(obligation: Obligation, part: Part) -> Obligation:
-    texts = (obligation.name, obligation.conjunct, obligation.formula)
-    name, conjunct, formula = (text.replace(part.name, part.conjunct) for text in texts)
-    return replace(obligation, name=name, conjunct=conjunct, formula=formula)
-
-
-def _obligations(part: Part, found: Mapping[str, Result]) -> Iterator[Obligation]:
+def _obligations(part: Part, found: Mapping[Name, Result]) -> Iterator[Obligation]:
     def obligation(title: str, formula: str, result: Result, action: str = "") -> Obligation:
         undecided = Status.FAILED if result.verdict in REFUTED else Status.UNKNOWN
         status = Status.PROVED if result.verdict is Verdict.HOLDS else undecided
-        plain = Obligation(title, part.kind, status, action, part.conjunct, result.seconds, result.reason, result.trace)
+        plain = Obligation(title, part.kind, status, action, part.text, result.seconds, result.reason, result.trace)
         return replace(plain, formula=formula, solver=result.engine)
 
-    result = found[part.name]
+    result = found[part]
     if part.kind is not STEP:
         subject, premise = _SUBJECTS[part.kind]
-        yield obligation(f"{subject} {part.conjunct}", f"{premise} => {part.conjunct}", result)
+        yield obligation(f"{subject} {part}", f"{premise} => {part}", result)
     elif result.verdict is Verdict.ERROR and len(part.by_action) > 1:  # which blames no action
         result = replace(result, verdict=Verdict.UNKNOWN, trace=None)
     for action, name in part.by_action.items():
-        formula = f"(a reachable state) /\\ {action} => {part.conjunct}"
-        yield obligation(f"{action} satisfies {part.conjunct}", formula, found.get(name, result), action)
+        formula = f"(a reachable state) /\\ {action} => {part}"
+        yield obligation(f"{action} satisfies {part}", formula, found.get(name, result), action)
 
 
 def _reached(predicate: str, never: Result) -> Result:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from math import inf
@@ -13,7 +14,7 @@ from verifier.checks.request import Request, Strategy
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Clock, Limits
 from verifier.core.model import Model
-from verifier.core.results import ObligationKind, Report, Result, Verdict
+from verifier.core.results import Name, ObligationKind, Report, Result, Verdict
 from verifier.portfolio.lineup import AUTO, SYMBOLIC
 from verifier.solvers.choosing import SolverName, solver_notes
 
@@ -24,9 +25,9 @@ INDUCTION_SHARE = 0.25
 
 def refine(strategy: Strategy, model: Model, to: str, using: str | None, limits: Limits, request: Request) -> Report:
     clock, parts = Clock(limits), model.parts(to)
-    names = [part.name for part in parts] or [to]
+    names: Sequence[Name] = parts or [to]
     inductive = [part for part in parts if part.kind is not ObligationKind.FAIRNESS or model.open_constants]
-    safety = [part.name for part in inductive] if parts else [to]
+    safety = [*inductive] if parts else [to]
     report = report_of(model, [])
     if using is not None:
         report = strategy.induct(model, using, safety, limits, request)
@@ -44,9 +45,7 @@ def refine(strategy: Strategy, model: Model, to: str, using: str | None, limits:
         found |= {name: Result(name, Verdict.UNKNOWN, "portfolio", reason="interrupted") for name in rest}
     elif rest:
         warnings = report.warnings
-        report, decided = decide_parts(
-            {to: parts}, rest, clock, lambda rest, left: strategy.check(model, rest, left, request)
-        )
+        report, decided = decide_parts(rest, clock, lambda rest, left: strategy.check(model, rest, left, request))
         report = replace(report, warnings=[*warnings, *report.warnings])
         found |= decided
         share = "only for the induction; the engines decided the rest" if proofs else "but no induction was used"

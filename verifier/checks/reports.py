@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.results import Report, Result
 
+_Item = TypeVar("_Item")
 
-def distinct(names: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(names))
+
+def distinct(items: Iterable[_Item]) -> list[_Item]:
+    return list(dict.fromkeys(items))
 
 
 def require_values(model: Model, what: str) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verifier.core.errors import InputError
 from verifier.core.limits import Limits
 from verifier.core.model import Model
-from verifier.core.results import Report
+from verifier.core.results import Name, Report
 from verifier.portfolio.lineup import AUTO, lineup
 from verifier.portfolio.race import OnEvent
 from verifier.solvers.choosing import FOR_INDUCTION, SolverName, require_solver
@@ -38,5 +38,5 @@ class Request:
 class Strategy(NamedTuple):
     """There is one for fixed sizes, and one in `parametric/` for constants that are left open."""
 
-    check: Callable[[Model, Sequence[str], Limits, Request], Report]  # given the properties
-    induct: Callable[[Model, str, Sequence[str], Limits, Request], Report]  # given the invariant, and the properties
+    check: Callable[[Model, Sequence[Name], Limits, Request], Report]  # given the properties
+    induct: Callable[[Model, str, Sequence[Name], Limits, Request], Report]  # given the invariant, and the properties

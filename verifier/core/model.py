@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from verifier.core.properties import Fairness, Formula, Property
 from verifier.core.regions import Region
-from verifier.core.results import Change, ObligationKind, Premise, Shown, StepDescription
+from verifier.core.results import Change, Name, Part, Premise, Shown, StepDescription
 from verifier.core.source import Source
 from verifier.core.system import Assumptions, Run, Stuttering, System
 from verifier.core.terms import Term
@@ -82,7 +82,7 @@ class Machine(Protocol):
 
     def assumed_formulas(self) -> Sequence[Formula[Test]]: ...
 
-    def claim(self, name: str) -> Property[Test]:
+    def claim(self, name: Name) -> Property[Test]:
         """The property of this name, or the one that this text states in the model's language."""
 
     def show(self, state: State) -> dict[str, Shown]: ...
@@ -115,7 +115,7 @@ class Compiled(Protocol):
     def reductions(self) -> Sequence[str]:
         """For a certificate: how the system is smaller than the model, in ways that no property in hand can tell."""
 
-    def claim(self, name: str) -> Property[Term]:
+    def claim(self, name: Name) -> Property[Term]:
         """As `Machine.claim`. Raises Unsupported for this property alone."""
 
     def assumptions(self) -> Assumptions: ...
@@ -152,7 +152,7 @@ class Purpose:
     """What a system is compiled for."""
 
     # Only these may be claimed, since the compiler leaves out data and steps that they cannot tell apart.
-    properties: Sequence[str] = ()
+    properties: Sequence[Name] = ()
     # Keeps all data and all steps, for counting states and for exports.
     exact: bool = False
     # As `exact`, and a step of the system is one move of the interpreter, so that their shortest runs are the same.
@@ -164,15 +164,6 @@ class Purpose:
     unbounded: bool = False
     # As in `Limits`. A compiler has a tuning too, which says how hard it tries to guess the ranges.
     tunings: Sequence[object] = ()
-
-
-class Part(NamedTuple):
-    """Some conjuncts of a specification, which holds if all of its parts do."""
-
-    name: str  # as a property
-    kind: ObligationKind
-    conjunct: str  # what to call it
-    by_action: Mapping[str, str]  # for steps: the property that each action satisfies it
 
 
 @dataclass(frozen=True)
@@ -233,7 +224,7 @@ class Model(Protocol):
     def parts(self, name: str) -> Sequence[Part]:
         """A temporal property as the obligations of a refinement. None if it does not split so."""
 
-    def asked(self, names: Sequence[str]) -> Model:
+    def asked(self, names: Sequence[Name]) -> Model:
         """The model as it is searched for these properties. SPIN searches differently while it checks a claim."""
 
     def machine(self) -> Machine: ...

@@ -23,7 +23,7 @@ class Outcome:
 
     @property
     def verdicts(self) -> dict[str, Verdict]:
-        return {result.name: result.verdict for result in self.report.results} if self.report else {}
+        return {str(result.name): result.verdict for result in self.report.results} if self.report else {}
 
     @property
     def exit_code(self) -> int:

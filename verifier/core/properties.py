@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from verifier.core.results import Shown
+from verifier.core.results import Name, Shown
 from verifier.core.source import Location
 
 A = TypeVar("A")
@@ -133,7 +133,7 @@ class Goal(Generic[A]):
 
 @dataclass(frozen=True)
 class Property(Generic[A]):
-    name: str
+    name: Name
     goals: tuple[Goal[A], ...]
     errors_violate: bool = False  # an undefined step is a violation of this property, not an `error`
     # Compilers only. Where the atoms of its temporal goals and of the assumptions are defined, in a state and on a

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -29,6 +29,33 @@ class ObligationKind(StrEnum):
     STEP = "step"
     IMPLIES = "implies"
     FAIRNESS = "fairness"
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some conjuncts of a specification, as a property of their own. The specification holds if all its parts do."""
+
+    whole: str  # the name of the specification
+    kind: ObligationKind
+    text: str  # what to call it
+    places: tuple[int, ...]  # of its conjuncts, among those of the specification
+    actions: tuple[str, ...] = ()  # for steps: all of the model's actions
+    only: str = ""  # the one action whose steps it speaks of, if not all
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def by_action(self) -> dict[str, Part]:
+        return {action: replace(self, actions=(), only=action) for action in self.actions}
+
+
+# What an engine is asked about: the name or the text of a property, or a part of one. No report holds a part.
+Name = str | Part
+
+
+def whole_of(name: Name) -> str:
+    return name.whole if isinstance(name, Part) else name
 
 
 class PremiseKind(StrEnum):
@@ -89,6 +116,7 @@ class Message:
     sender: Actor | None
     receiver: Actor | None
     stays: bool = False  # it is read, but left in the buffer
+    is_discarded: bool = False  # it is taken from the buffer, and none of its fields is stored or matched
 
 
 @dataclass(frozen=True)
@@ -141,7 +169,7 @@ class Obligation:
 
 @dataclass(frozen=True)
 class Result:
-    name: str
+    name: Name
     verdict: Verdict
     engine: str
     seconds: float = 0.0

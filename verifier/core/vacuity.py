@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import TypeVar
 
 from verifier.core.properties import Connective, Formula, GoalKind, Property
+from verifier.core.results import Name, whole_of
 from verifier.core.source import Location
 
 A = TypeVar("A")
@@ -35,8 +36,8 @@ def never_executed(lines: Iterable[Line], idle: Container[Line]) -> Iterator[str
             yield f"{file}:{first}: this line is never executed"
 
 
-def never_triggered(name: str, premise: str) -> str:
-    return f"{name}: `{premise}` never happens, so it leads to anything"
+def never_triggered(name: Name, premise: str) -> str:
+    return f"{whole_of(name)}: `{premise}` never happens, so it leads to anything"
 
 
 def premises(claim: Property[A]) -> dict[str, list[A]]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from verifier.core.limits import Budget
 from verifier.core.model import Compiled, Model, Purpose
-from verifier.core.results import Result, Verdict
+from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Run
 
 NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
@@ -22,16 +22,16 @@ class Job:
     """This one keeps the answers. The portfolio gives each engine a `Link`, which sends them out of its process."""
 
     model: Model
-    names: Sequence[str]  # the properties to decide; with none, the job is to count the reachable states
+    names: Sequence[Name]  # the properties to decide; with none, the job is to count the reachable states
     budget: Budget = field(default_factory=Budget)
     shortest: bool = False
     certify: bool = False  # a `holds` should come with its certificate, if the engine has one to give
-    results: dict[str, Result] = field(default_factory=dict)
-    undefined: dict[str, Result] = field(default_factory=dict)
+    results: dict[Name, Result] = field(default_factory=dict)
+    undefined: dict[Name, Result] = field(default_factory=dict)
     states: int | None = None
     warnings: list[str] | None = None
 
-    def is_open(self, name: str) -> bool:
+    def is_open(self, name: Name) -> bool:
         """False once any engine has decided the property. Cheap enough to ask often."""
         return name not in self.results or self.results[name].verdict is Verdict.BOUNDED
 

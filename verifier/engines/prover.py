@@ -18,7 +18,7 @@ from verifier.core.errors import Unsupported
 from verifier.core.limits import Undecided
 from verifier.core.model import MAX_WIDENINGS, Compiled, Purpose
 from verifier.core.properties import Formula, Goal, GoalKind, Property
-from verifier.core.results import Result, Verdict
+from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
@@ -38,7 +38,7 @@ class Target:
     """States that must be unreachable: where, for some inputs, one of `cases` is true."""
 
     cases: Sequence[Term]
-    name: str | None = None  # of its property; None if every property rests on it
+    name: Name | None = None  # of its property; None if every property rests on it
     kind: GoalKind | None = None
     commands: Sequence[Command] = ()  # for a bad step, the command of each case
 
@@ -116,10 +116,10 @@ class Proving(Generic[_Prover]):
         self._machine = job.model.machine()
         self._started = monotonic()
         self._open = dict.fromkeys(job.names)
-        self._claims: dict[str, Property[Term]] = {}
+        self._claims: dict[Name, Property[Term]] = {}
         self._arguments: dict[Term, Argument] = {}  # properties that rest on one invariant share its obligations
-        self._refuted: set[str] = set()
-        self._errors: dict[str, Confirmed] = {}  # the verdict of each of these properties, unless it is violated
+        self._refuted: set[Name] = set()
+        self._errors: dict[Name, Confirmed] = {}  # the verdict of each of these properties, unless it is violated
         self._has_undefined_step = False
         self._agreement = Agreement(self._machine, job.budget)
         self.found_lasso = False  # and so a fair run
@@ -152,7 +152,7 @@ class Proving(Generic[_Prover]):
                     claims.append(self.compiled.claim(name))
         return claims
 
-    def _is_open(self, name: str) -> bool:
+    def _is_open(self, name: Name) -> bool:
         return name in self._open and self._job.is_open(name)
 
     def _is_wanted(self, target: Target) -> bool:
@@ -205,7 +205,7 @@ class Proving(Generic[_Prover]):
                 except Unsupported as problem:
                     self._report(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
 
-    def _settle(self, name: str, proofs: list[Proof], temporal: Sequence[Goal[Term]]) -> None:
+    def _settle(self, name: Name, proofs: list[Proof], temporal: Sequence[Goal[Term]]) -> None:
         definedness = self._claims[name].atoms_defined if name in self._errors else ()
         for goal in temporal:
             if not self._is_open(name):
@@ -262,17 +262,17 @@ class Proving(Generic[_Prover]):
             elif name not in self._errors:
                 self._note_error(name, undefined)
 
-    def _note_error(self, name: str, found: Confirmed) -> None:
+    def _note_error(self, name: Name, found: Confirmed) -> None:
         self._errors[name] = found
         self._job.report_undefined(found.result(name, self._engine, monotonic() - self._started))
 
-    def _take(self, name: str, found: Confirmed) -> None:
+    def _take(self, name: Name, found: Confirmed) -> None:
         if found.verdict is Verdict.ERROR and name not in self._errors:
             self._note_error(name, found)
             raise _MetUndefined
         self._refute(name, found)
 
-    def _refute(self, name: str, found: Confirmed) -> None:
+    def _refute(self, name: Name, found: Confirmed) -> None:
         self._refuted.add(name)
         result, kinds = found.result(name, self._engine), {goal.kind for goal in self._claims[name].goals}
         # A prover's lasso need not be a shortest one, and a goal of another kind may fail sooner.

@@ -31,6 +31,8 @@ class Relation:
     wellformed: Term
     moves: Term  # where there is a step
     updates: Mapping[Term, Term]  # for every variable
+    following: Mapping[Term, Term]  # each variable in the next state
+    step: Term  # `moves` and `updates` as one condition on two states
     invariants: Mapping[str, Term]  # the properties, and then DEFINED and IN_RANGE
 
 
@@ -53,15 +55,17 @@ class _Builder:
         invariants = {}
         for claim in claims:
             broken = terms.and_(terms.not_(ended), self._broken(claim))
-            invariants[claim.name] = terms.not_(terms.or_(broken, undefined) if claim.errors_violate else broken)
+            invariants[str(claim.name)] = terms.not_(terms.or_(broken, undefined) if claim.errors_violate else broken)
         invariants |= {DEFINED: terms.not_(undefined), IN_RANGE: terms.not_(overflowed)}
         initial = terms.and_(terms.ite(undefined, undefined_start, self._of_state(system.initial)), *self._starts)
         moves = terms.and_(terms.not_(ended), terms.or_(steps.fires, steps.error, steps.overflow))
         wellformed = terms.or_(undefined, system.wellformed)
         updates = self._updates
         inputs = [variable for variable in support([moves, *updates.values()]) if variable not in updates]
-        nodes = postorder([initial, wellformed, moves, *updates, *updates.values(), *invariants.values()])
-        return Relation(nodes, list(updates), inputs, initial, wellformed, moves, updates, invariants)
+        following = {variable: terms.var_like(variable, f"{variable.name}'") for variable in updates}
+        step = terms.and_(moves, *(terms.eq(following[variable], value) for variable, value in updates.items()))
+        nodes = postorder([step, initial, wellformed, moves, *updates, *updates.values(), *invariants.values()])
+        return Relation(nodes, list(updates), inputs, initial, wellformed, moves, updates, following, step, invariants)
 
     def _broken(self, claim: Property[Term]) -> Term:
         terms = self._terms
@@ -69,7 +73,7 @@ class _Builder:
             lower(self._system, goals, self._steps).bad if (goals := goals_of(claim, kind)) else terms.false
             for kind in (GoalKind.INITIAL, GoalKind.INVARIANT, GoalKind.STEP, GoalKind.DEADLOCK)
         )
-        flag = self._flag(f"{claim.name} broken", self._of_state(initial), step)
+        flag = self._flag(f"{claim.name!s} broken", self._of_state(initial), step)
         return terms.or_(flag, self._of_state(terms.or_(invariant, deadlock), in_every_state=True))
 
     def _flag(self, name: str, first: Term, later: Term) -> Term:

@@ -6,37 +6,15 @@ with no word of SMT-LIB.
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import inf
+from collections.abc import Iterable, Iterator, Mapping
 
-from verifier.core.terms import CONST, DIV, MOD, MUL, VAR, Term
+from verifier.core.terms import Term
 from verifier.core.walk import postorder
 from verifier.export.encoding import Encoding, printable
 from verifier.export.names import plain_names
 from verifier.export.relation import Relation
-
-INLINE_LIMIT = 200  # longer expressions get a name, which bounds their nesting
-
-
-def _numeral(value: float) -> str:
-    return str(int(value)) if value >= 0 else f"(- {-int(value)})"
-
-
-def _sort(term: Term) -> str:
-    return "Bool" if term.is_bool else "Int"
-
-
-def _all(parts: Sequence[str]) -> str:
-    return "(and\n    " + "\n    ".join(parts) + ")" if parts[1:] else parts[0]
-
-
-def _in_range(symbols: Mapping[Term, str]) -> Iterator[str]:
-    for variable, symbol in symbols.items():
-        if not variable.is_bool and variable.lo != -inf:
-            yield f"(<= {_numeral(variable.lo)} {symbol})"
-        if not variable.is_bool and variable.hi != inf:
-            yield f"(<= {symbol} {_numeral(variable.hi)})"
+from verifier.solvers.smtlib import sort_of
+from verifier.solvers.standalone import formula, joined, logic_of, within
 
 
 class _Bodies:
@@ -54,39 +32,18 @@ class _Bodies:
         stems = plain_names(relation.invariants)
         self.invariants = {name: f"{stem}@holds" for name, stem in zip(relation.invariants, stems, strict=True)}
 
-    def logic(self) -> str:
-        """Linear logics have no `div` or `mod`, not even by a constant."""
-        nodes = self._relation.nodes
-        is_linear = not any(t.op in (DIV, MOD) or (t.op is MUL and t.args[1].op is not CONST) for t in nodes)
-        return f"(set-logic {'QF_LIA' if is_linear else 'QF_NIA'})"
-
     def of_state(self, *terms: Term, with_ranges: bool = False) -> str:
-        return self._formula(list(_in_range(self.now)) if with_ranges else [], terms, {})
+        conditions = (formula(postorder([term]), dict(self.now)) for term in terms)
+        return joined("and", [*_in_range(self.now if with_ranges else {}), *conditions])
 
     def transition(self) -> str:
-        ranges = [*_in_range(self.now), *_in_range(self.inputs), *_in_range(self.next)]
-        return self._formula(ranges, [self._relation.moves], self._relation.updates)
+        following = {self._relation.following[variable]: symbol for variable, symbol in self.next.items()}
+        step = formula(postorder([self._relation.step]), self.now | self.inputs | following)
+        return joined("and", [*_in_range(self.now), *_in_range(self.inputs), *_in_range(self.next), step])
 
-    def _formula(self, ranges: list[str], conditions: Sequence[Term], updates: Mapping[Term, Term]) -> str:
-        """Shared terms are bound by `let`, as many at a time as are independent."""
-        roots = [*conditions, *updates.values()]
-        order = postorder(roots)
-        uses = Counter([*roots, *(arg for term in order for arg in term.args)])
-        texts, depths = self.now | self.inputs, dict.fromkeys(order, 0)
-        layers: dict[int, list[str]] = {}
-        for term in order:
-            if term.op is CONST:
-                texts[term] = str(bool(term.value)).lower() if term.is_bool else _numeral(term.value)
-            elif term.op is not VAR:
-                text = texts[term] = f"({term.op.value} {' '.join(texts[arg] for arg in term.args)})"
-                depths[term] = max(depths[arg] for arg in term.args)
-                if uses[term] > 1 or len(text) > INLINE_LIMIT:
-                    texts[term] = f"t{term.id}"
-                    layers.setdefault(depths[term], []).append(f"(t{term.id} {text})")
-                    depths[term] += 1
-        effects = [f"(= {self.next[variable]} {texts[value]})" for variable, value in updates.items()]
-        lets = "".join("(let (" + "\n        ".join(layers[depth]) + ")\n  " for depth in sorted(layers))
-        return lets + _all([*ranges, *(texts[term] for term in conditions), *effects]) + ")" * len(layers)
+
+def _in_range(symbols: Mapping[Term, str]) -> Iterator[str]:
+    return (bounds for variable, symbol in symbols.items() for bounds in within(symbol, variable))
 
 
 def _file(encoding: Encoding, usage: Iterable[str], commands: Iterable[str]) -> bytes:
@@ -99,11 +56,13 @@ def smt2(encoding: Encoding) -> bytes:
     bodies = _Bodies(relation)
 
     def define(name: str, body: str, *more: Mapping[Term, str]) -> str:
-        parameters = " ".join(f"({symbol} {_sort(v)})" for group in (bodies.now, *more) for v, symbol in group.items())
+        parameters = " ".join(
+            f"({symbol} {sort_of(v)})" for group in (bodies.now, *more) for v, symbol in group.items()
+        )
         return f"(define-fun {name} ({parameters}) Bool\n  {body})"
 
     commands = [
-        bodies.logic(),
+        f"(set-logic {logic_of(relation.nodes)})",
         define("wellformed", bodies.of_state(relation.wellformed, with_ranges=True)),
         define("init", bodies.of_state(relation.initial, with_ranges=True)),
         define("trans", bodies.transition(), bodies.inputs, bodies.next),
@@ -125,12 +84,12 @@ def vmt(encoding: Encoding) -> bytes:
     def annotate(name: str, body: str, attribute: str, sort: str = "Bool") -> str:
         return f"(define-fun {name} () {sort} (! {body} {attribute}))"
 
-    commands = [bodies.logic()]
+    commands = [f"(set-logic {logic_of(relation.nodes)})"]
     for variable, now in bodies.now.items():
-        sort, then = _sort(variable), bodies.next[variable]
+        sort, then = sort_of(variable), bodies.next[variable]
         commands += [f"(declare-fun {symbol} () {sort})" for symbol in (now, then)]
         commands.append(annotate(f"{now}.state", now, f":next {then}", sort))
-    commands += [f"(declare-fun {symbol} () {_sort(variable)})" for variable, symbol in bodies.inputs.items()]
+    commands += [f"(declare-fun {symbol} () {sort_of(variable)})" for variable, symbol in bodies.inputs.items()]
     commands += [
         annotate("init", bodies.of_state(relation.initial, with_ranges=True), ":init true"),
         annotate("trans", bodies.transition(), ":trans true"),

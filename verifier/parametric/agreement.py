@@ -14,10 +14,10 @@ from verifier.core.errors import InternalFault, LocatedError, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.model import State
 from verifier.parametric.decider import Decider
-from verifier.parametric.goals import all_of
 from verifier.parametric.model import OpenModel
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
+from verifier.tla.excerpts import all_of
 from verifier.tla.model import TlaModel
 from verifier.tla.quantified import OpenEncoding, primed
 from verifier.tla.syntax import Level, Op

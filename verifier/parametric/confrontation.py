@@ -13,7 +13,7 @@ from typing import NamedTuple
 from verifier.checks.reports import distinct, report_of
 from verifier.core.errors import InputError, InternalFault, LocatedError
 from verifier.core.limits import Budget, Clock, Undecided
-from verifier.core.results import Report, Result, Verdict
+from verifier.core.results import Name, Report, Result, Verdict
 from verifier.parametric import vacuity
 from verifier.parametric.agreement import Agreement
 from verifier.parametric.model import OpenModel
@@ -105,7 +105,7 @@ def confront_instances(
         yield (done := done._replace(steps=done.steps + is_found))
 
 
-def _instances(model: OpenModel, names: Sequence[str]) -> Iterator[tuple[TlaModel, bool]]:
+def _instances(model: OpenModel, names: Sequence[Name]) -> Iterator[tuple[TlaModel, bool]]:
     """Each with whether it is the configuration's own."""
     with suppress(InputError):
         yield model.own_instance(), True

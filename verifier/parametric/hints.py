@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from verifier.core.errors import InputError, LocatedError
 from verifier.core.limits import Budget, Undecided
-from verifier.core.results import Result, Verdict
+from verifier.core.results import Name, Result, Verdict
 from verifier.parametric.decider import Decider
 from verifier.parametric.induction import prove
 from verifier.parametric.model import OpenModel
@@ -59,7 +59,7 @@ def _ever_fewer(texts: list[str], suffice: Callable[[Sequence[str]], bool]) -> I
             yield texts
 
 
-def _invariant_for(model: OpenModel, name: str, may_infer: bool, budget: Budget) -> str:
+def _invariant_for(model: OpenModel, name: Name, may_infer: bool, budget: Budget) -> str:
     """Empty if none is found."""
     with suppress(InputError):
         [result] = prove_from_stated(model, [name], budget, False, None)
@@ -72,7 +72,7 @@ def _invariant_for(model: OpenModel, name: str, may_infer: bool, budget: Budget)
     return ""
 
 
-def _about_members(model: OpenModel, name: str) -> Iterator[Sequence[str]]:
+def _about_members(model: OpenModel, name: Name) -> Iterator[Sequence[str]]:
     """For each question, its answers, the likeliest first."""
     meetings = meetings_of(model, [name])
     sets = [each for each, is_set in model.is_set.items() if is_set]

@@ -15,10 +15,10 @@ from time import monotonic
 from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.properties import GoalKind
-from verifier.core.results import Obligation, ObligationKind, Result, Status, Verdict
+from verifier.core.results import Name, Obligation, ObligationKind, Result, Status, Verdict
 from verifier.core.source import Location
 from verifier.parametric.decider import Decider
-from verifier.parametric.goals import all_of, goals_of
+from verifier.parametric.goals import goals_of
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.parametric.ranks import by_rank
@@ -27,9 +27,9 @@ from verifier.parametric.tuning import EverySizeTuning
 from verifier.proof import obligations as titles
 from verifier.proof.obligations import Title
 from verifier.solvers.choosing import SolverName
-from verifier.tla.quantified import Action, Conjunct, conjuncts, primed
+from verifier.tla.excerpts import Conjunct, all_of, conjuncts
+from verifier.tla.quantified import Action, primed
 from verifier.tla.quantified.declarations import Use
-from verifier.tla.quantified.queries import text_of
 from verifier.tla.syntax import Expr, Level
 
 ENGINE, RANKING = "quantified induction", "ranking"
@@ -42,7 +42,7 @@ _KINDS = {Use.NUMBER: int, Use.SET: frozenset}
 def prove(
     model: OpenModel,
     candidate: str,
-    properties: Sequence[str],
+    properties: Sequence[Name],
     budget: Budget,
     certify: bool = False,
     rank: str | None = None,
@@ -78,7 +78,7 @@ class Proof:
         doubt = self._doubt_about_assumptions()
         self.result = self._result(candidate, list(self._induction([*added, *own])), started, doubt)
 
-    def consequence(self, name: str, rank: str | None = None) -> Result:
+    def consequence(self, name: Name, rank: str | None = None) -> Result:
         """`rank` is for a property that is temporal and nothing else."""
         started, self._is_lost = monotonic(), self.result.verdict is not Verdict.HOLDS
         try:
@@ -91,7 +91,7 @@ class Proof:
             return Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - started, reason=str(problem))
         return self._conclusion(name, obligations, started)
 
-    def _conclusion(self, name: str, obligations: Sequence[Obligation], started: float) -> Result:
+    def _conclusion(self, name: Name, obligations: Sequence[Obligation], started: float) -> Result:
         """The result of what holds if the invariant does and these obligations are proved."""
         is_proved = self.result.verdict is Verdict.HOLDS
         doubt = "" if is_proved else f"it rests on {self.result.name}, which is not proved"
@@ -123,7 +123,7 @@ class Proof:
         with suppress(Undecided):
             if self._decider.solve(self.encoding.assumptions_script(), self._tuning.hopeless_seconds) is None:
                 names, stated = ", ".join(model.open_constants), model.specification.assumptions
-                texts = "; ".join(map(text_of, stated))
+                texts = "; ".join(each.text for each in stated)
                 if any(model.instances()):
                     raise InternalFault(f"the interpreter disagrees: some value of {names} satisfies {texts}")
                 raise InputError(f"no value of {names} satisfies the ASSUMEs: {texts}", stated[0].location)
@@ -150,9 +150,9 @@ class Proof:
             if on_steps and (undefined := encoding.query(given, all_of(on_steps)).defined):
                 yield self.discharge(_defined("The action constraint", STEP, action.name), undefined, action.location)
 
-    def _follows(self, name: str, kind: GoalKind, goal: Expr) -> Iterator[Obligation]:
+    def _follows(self, name: Name, kind: GoalKind, goal: Expr) -> Iterator[Obligation]:
         if kind is GoalKind.TEMPORAL:
-            yield Obligation(f"Fairness implies {name}", FAIRNESS, Status.UNKNOWN, "", name, reason=NOT_TEMPORAL)
+            yield Obligation(f"Fairness implies {name}", FAIRNESS, Status.UNKNOWN, "", str(name), reason=NOT_TEMPORAL)
             return
         cases: dict[Action | None, Sequence[Expr | Action]]
         if kind is GoalKind.STEP:
@@ -169,7 +169,12 @@ class Proof:
                 yield self.discharge(_defined(name, title.kind, title.action), undefined, at, goal.location)
 
     def _result(
-        self, name: str, obligations: Sequence[Obligation], started: float, doubt: str, lemma: Sequence[Obligation] = ()
+        self,
+        name: Name,
+        obligations: Sequence[Obligation],
+        started: float,
+        doubt: str,
+        lemma: Sequence[Obligation] = (),
     ) -> Result:
         failed = [f"'{each.name}' is not proved" for each in obligations if each.status is Status.FAILED]
         undecided = [each.reason for each in obligations if each.status is Status.UNKNOWN]
@@ -183,7 +188,7 @@ class Proof:
             k=1 if holds else None,
             reason=reason,
             obligations=tuple(obligations),
-            built_in=tuple(text_of(each.expr) for each in self.encoding.built_in),
+            built_in=tuple(each.expr.text for each in self.encoding.built_in),
             suspects=tuple(self._suspects[each.name] for each in obligations if each.name in self._suspects),
             certificate=(*lemma, *obligations) if holds and self._certify else (),
             assumptions=tuple(self.encoding.assumptions),
@@ -196,7 +201,7 @@ def _allowed_overlaps(model: OpenModel) -> Iterator[object]:
             yield model.instance(values)
 
 
-def _defined(name: str, kind: ObligationKind, action: str = "") -> Title:
+def _defined(name: Name, kind: ObligationKind, action: str = "") -> Title:
     where = f"on steps of {action}" if action else "initially" if kind is INIT else "under the invariant"
     formula = f"{name} evaluates nothing undefined {where}"
     return Title(f"{name} is defined {where}", kind, formula, action, f"{name} defined")

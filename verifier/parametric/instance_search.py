@@ -15,7 +15,7 @@ from verifier.checks.induct import induct
 from verifier.checks.request import Request
 from verifier.core.errors import InputError, InternalFault, LocatedError, Unsupported
 from verifier.core.limits import Clock, Limits, Undecided
-from verifier.core.results import Obligation, Report, Result, Status, Trace, Verdict
+from verifier.core.results import Name, Obligation, Report, Result, Status, Trace, Verdict
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.parametric.sizes import CONFIGURED, LARGEST, Sizes, Values, larger, smallest_first
@@ -38,18 +38,18 @@ class InstanceSearch:
     ) -> None:
         """`results` are those of the proof, and `request` is for the checks of instances."""
         self.results, self.interrupted = {result.name: result for result in results}, interrupted
-        self.failing: dict[str, TlaModel] = {}  # the instance of each counterexample
+        self.failing: dict[Name, TlaModel] = {}  # the instance of each counterexample
         self._model, self._clock, self._request = model, clock, request
         self._tuning = clock.tuning(EverySizeTuning)
-        self._tried: dict[str, list[Values]] = {name: [] for name in self.results}
-        self._passed: dict[str, list[Values]] = {name: [] for name in self.results}
+        self._tried: dict[Name, list[Values]] = {name: [] for name in self.results}
+        self._passed: dict[Name, list[Values]] = {name: [] for name in self.results}
 
     @property
-    def open_names(self) -> list[str]:
+    def open_names(self) -> list[Name]:
         return [name for name, result in self.results.items() if result.verdict is Verdict.UNKNOWN]
 
     @property
-    def open_safety(self) -> list[str]:
+    def open_safety(self) -> list[Name]:
         """Those that lack more than a proof of their temporal part."""
         return [name for name in self.open_names if not _lacks_only_fairness(self.results[name])]
 
@@ -87,7 +87,7 @@ class InstanceSearch:
     def find_steps(self, invariant: str) -> None:
         """Counterexamples to the obligations of an induction, which need not be reachable."""
 
-        def lacking() -> list[str]:
+        def lacking() -> list[Name]:
             return [name for name, result in self.results.items() if _wants_steps(result)]
 
         for _, instance, limits in (each for look in self._first_looks for each in self._within_time(look, lacking)):
@@ -95,7 +95,7 @@ class InstanceSearch:
                 names = [name for name in lacking() if name != invariant]
                 self._take(induct(instance, invariant, names, limits, self._request), instance)
 
-    def finished(self, name: str) -> Result:
+    def finished(self, name: Name) -> Result:
         """Without a replayed counterexample, an obligation that a solver found false is only undecided."""
         result, passed = self.results[name], self._passed[name]
         checked = f"; it holds for {self._described(passed)}, which proves nothing of other sizes" if passed else ""
@@ -115,7 +115,7 @@ class InstanceSearch:
         )
         return replace(result, reason=reason, obligations=tuple(map(settled, result.obligations)))
 
-    def _check(self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[str]]) -> None:
+    def _check(self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[Name]]) -> None:
         for sizes, instance, limits in self._within_time(instances, wanted):
             names = [name for name in wanted() if sizes not in self._tried[name]]
             for name in names:
@@ -128,7 +128,7 @@ class InstanceSearch:
                         self._passed[result.name].append(sizes)
 
     def _within_time(
-        self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[str]]
+        self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[Name]]
     ) -> Iterator[tuple[Values, TlaModel, Limits]]:
         limits = self._clock.left(self._tuning.search_seconds)
         clock = Clock(limits)

@@ -16,13 +16,14 @@ from verifier.parametric.overrides import conditions_of_choices
 from verifier.parametric.sizes import CONFIGURED, Values, kinds_by_use, smallest_first
 from verifier.parametric.witnesses import set_of, witness
 from verifier.tla.display import format_value
+from verifier.tla.excerpts import conjuncts
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.kinds import sort_of
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified import OpenEncoding, conjuncts, text_of
-from verifier.tla.refinement import is_property
+from verifier.tla.quantified import OpenEncoding
 from verifier.tla.specification import Specification
+from verifier.tla.structure import is_initial_only
 from verifier.tla.syntax import Expr, Level
 from verifier.tla.values import FALSE, Value
 
@@ -42,14 +43,14 @@ class OpenModel(TlaModel):
         with suppress(InputError):
             self._configuration = load((), {})
         choices = conditions_of_choices(self._configuration) if self._configuration else ()
-        self._unmet = {text_of(each) for each in choices if self._configured_value(each) is FALSE}
+        self._unmet = {each.text for each in choices if self._configured_value(each) is FALSE}
         super().__init__(self._assuming_all(specification))
         if self.specification.next is None:
             raise InputError(f"{self.name} has no behaviour, so there is nothing to prove for every value")
 
     def _assuming_all(self, specification: Specification) -> Specification:
         """What the configuration's own values contradict is not assumed, since the proof must cover them."""
-        choices = [each for each in conditions_of_choices(specification) if text_of(each) not in self._unmet]
+        choices = [each for each in conditions_of_choices(specification) if each.text not in self._unmet]
         further = map(specification.expression, self._further)
         return replace(specification, assumptions=(*specification.assumptions, *choices, *further))
 
@@ -95,7 +96,7 @@ class OpenModel(TlaModel):
     def type_invariants(self) -> list[str]:
         """State predicates that are named like one, whether or not the configuration lists them."""
         names = dict.fromkeys([*self.invariant_names, *self.specification.defined_names])
-        named = [name for name in names if "type" in name.lower() and not is_property(self.specification, name)]
+        named = [name for name in names if "type" in name.lower() and not is_initial_only(self.specification, name)]
         return [name for name in named if self.specification.expression(name).level is Level.STATE]
 
     @cached_property

@@ -8,6 +8,7 @@ from itertools import combinations, product
 
 from verifier.core.errors import Unsupported
 from verifier.core.properties import GoalKind
+from verifier.core.results import Name
 from verifier.parametric.goals import goals_of
 from verifier.parametric.model import SHARED, OpenModel
 from verifier.parametric.sizes import Values
@@ -19,7 +20,7 @@ from verifier.tla.values import ModelValue
 SIZES = (1, 2, 3)  # Tuning
 
 
-def meetings_of(model: OpenModel, names: Sequence[str]) -> Meetings:
+def meetings_of(model: OpenModel, names: Sequence[Name]) -> Meetings:
     """What the model and these properties compare open members with. Without an encoding, what they might."""
     specification = model.specification
     with suppress(Unsupported):
@@ -31,7 +32,7 @@ def meetings_of(model: OpenModel, names: Sequence[str]) -> Meetings:
     return Meetings(list(combinations(sets, 2)), list(product(sets, (c for c in closed if isinstance(c, ModelValue)))))
 
 
-def overlapping(model: OpenModel, names: Sequence[str]) -> Iterator[Values]:
+def overlapping(model: OpenModel, names: Sequence[Name]) -> Iterator[Values]:
     """Smallest first. The ASSUMEs may forbid any of them."""
     meetings = meetings_of(model, names)
     paired = dict.fromkeys(name for pair in meetings.sets for name in pair)
@@ -49,7 +50,7 @@ def overlapping(model: OpenModel, names: Sequence[str]) -> Iterator[Values]:
                 yield {**sizes, name: set_of([format_value(value), *model.members(name, size - 1)])}
 
 
-def _families(model: OpenModel, name: str, size: int) -> Iterator[str]:
+def _families(model: OpenModel, name: Name, size: int) -> Iterator[str]:
     """The empty set, with all subsets of another open set."""
     others = [model.members(other, size) for other, is_set in model.is_set.items() if is_set and other != name]
     for members in others or [[]]:

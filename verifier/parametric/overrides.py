@@ -10,7 +10,6 @@ from collections.abc import Iterator
 
 from verifier.core.source import Location, Source
 from verifier.tla import syntax as s
-from verifier.tla.quantified import text_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Binder, Level
 
@@ -22,7 +21,7 @@ def conditions_of_choices(specification: Specification) -> Iterator[s.Expr]:
             case s.Quantified(
                 level=Level.CONSTANT, binder=Binder.CHOOSE, bindings=(s.Binding(names=(name,), domain=None),)
             ) if not own.parameters and isinstance(override.body, s.Literal):
-                text = f"{override.name} = {text_of(own.body)}"
+                text = f"{override.name} = {own.body.text}"
                 at = Location(
                     Source(own.location.source.path, "\n" * (own.location.line - 1) + text), own.location.line
                 )

@@ -11,22 +11,20 @@ Stuttering changes neither P nor the rank, and is no step of a fair action. Stro
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.results import Obligation, ObligationKind, Status
+from verifier.core.results import Name, Obligation, ObligationKind, Status
 from verifier.core.source import Location
 from verifier.proof.obligations import Title
 from verifier.tla import syntax as s
+from verifier.tla.excerpts import Excerpt, Excerpts
 from verifier.tla.quantified import Action, OpenEncoding, primed
-from verifier.tla.quantified.queries import text_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Binder, Expr, Level, Op
+from verifier.tla.traversal import parts as operands
 from verifier.tla.values import TRUE
-
-_Scope = tuple[s.Quantified | s.Call, ...]  # what a fairness condition lies within, innermost first
 
 
 class Proof(Protocol):
@@ -47,37 +45,37 @@ class _Promise(NamedTuple):
 
 class _Fair(NamedTuple):
     condition: s.Fair
-    scope: _Scope
+    excerpt: Excerpt
+    reader: Excerpts
 
     @property
     def name(self) -> str:
-        return text_of(self.condition.taken.action)
+        return self.condition.taken.action.text
 
     def closed(self, binder: Binder, body: Expr) -> Expr:
         """That `body` is true for all, or for some, of the actions that the condition is stated for."""
-        for outer in self.scope:
-            if isinstance(outer, s.Quantified):
-                body = replace(outer, level=body.level, binder=binder, body=body)
-            else:
-                body = replace(outer, level=body.level, definition=replace(outer.definition, body=body))
-        return body
+        return self.reader.closed(self.excerpt.at(body), binder)
 
 
-def by_rank(proof: Proof, specification: Specification, goal: Expr, name: str, rank: str) -> list[Obligation]:
+def by_rank(proof: Proof, specification: Specification, goal: Expr, name: Name, rank: str) -> list[Obligation]:
     """The rule's obligations, each decided. Raises Unsupported for a goal of another form."""
-    stated = _revealed(specification.expression(rank))
-    parts = stated.arguments if isinstance(stated, s.Builtin) and stated.op is Op.TUPLE else (stated,)
-    if stated.level > Level.STATE or not parts:
+    reader = Excerpts(specification.levels)
+    stated = reader.revealed(Excerpt(specification.expression(rank)))
+    is_tuple = isinstance(stated.expr, s.Builtin) and stated.expr.op is Op.TUPLE
+    parts = [reader.closed(stated.at(each)) for each in (operands(stated.expr) if is_tuple else [stated.expr])]
+    if reader.level(stated) > Level.STATE or not parts:
         raise InputError(f"a rank must be an integer of the state, or a tuple of them, and {rank} is not")
-    fair = [each for formula in specification.temporal for each in _fairness(formula, ())]
+    # Conditions of other forms are left out, which only assumes less.
+    conditions = reader.temporal_conjuncts(specification.temporal)
+    fair = [_Fair(each.expr, each, reader) for each in conditions if isinstance(each.expr, s.Fair)]
     if not fair:
         raise Unsupported("a rank proves nothing without a fair action, and the specification has none")
-    return _Rule(proof, name, _promise(goal), parts).obligations(fair)
+    return _Rule(proof, name, _promise(reader, goal), parts).obligations(fair)
 
 
 class _Rule:
-    def __init__(self, proof: Proof, name: str, promise: _Promise, rank: Sequence[Expr]) -> None:
-        self._proof, self._name, self._promise, self._rank = proof, name, promise, rank
+    def __init__(self, proof: Proof, name: Name, promise: _Promise, rank: Sequence[Expr]) -> None:
+        self._proof, self._name, self._promise, self._rank = proof, str(name), promise, rank
         self._progress = _of(Op.OR, promise.kept, _falls(rank, Op.LT))
 
     def obligations(self, fair: Sequence[_Fair]) -> list[Obligation]:
@@ -92,7 +90,7 @@ class _Rule:
             ),
         ]
         helps = _successes({each: self._lowers(each) for each in fair})
-        if len(helps) > 1 or any(each.scope for each in helps):
+        if len(helps) > 1 or any(each.excerpt.is_quantified for each in helps):
             helps = _successes({each: [*shown, *self._persists(each)] for each, shown in helps.items()})
         enabled = _of(Op.OR, *(each.closed(Binder.EXISTS, each.condition.enabled) for each in helps))
         names = " or ".join(each.name for each in helps)
@@ -116,18 +114,18 @@ class _Rule:
             each for action in actions for each in self._shown(name(action.name), f"Q' \\/ {formula}", goal, action)
         ]
 
-    def _shown(self, name: str, formula: str, goal: Expr, action: Action | None = None) -> list[Obligation]:
+    def _shown(self, name: Name, formula: str, goal: Expr, action: Action | None = None) -> list[Obligation]:
         given: list[Expr | Action] = [self._proof.invariant, self._promise.waiting, *([action] if action else [])]
         step = f" /\\ {action.name}" if action else ""
         script, undefined = self._proof.encoding.query(given, goal)
         shown = self._discharge(name, f"Invariant /\\ P /\\ ~Q{step} => {formula}", script, action)
         return [shown, *self._defined(f"'{name}'", undefined, action)]
 
-    def _defined(self, name: str, script: str | None, action: Action | None = None) -> list[Obligation]:
+    def _defined(self, name: Name, script: str | None, action: Action | None = None) -> list[Obligation]:
         formula = f"{name} evaluates nothing undefined"
         return [self._discharge(f"{name} is defined", formula, script, action)] if script else []
 
-    def _discharge(self, name: str, formula: str, script: str, action: Action | None) -> Obligation:
+    def _discharge(self, name: Name, formula: str, script: str, action: Action | None) -> Obligation:
         where = f"{formula}, for {self._name} as P ~> Q"
         title = Title(
             f"{name}, for {self._name}", ObligationKind.FAIRNESS, where, action.name if action else "", self._name
@@ -154,21 +152,16 @@ def _falls(rank: Sequence[Expr], last: Op) -> Expr:
     return _of(Op.OR, _of(Op.LT, primed(first), first), tied)
 
 
-def _revealed(expr: Expr) -> Expr:
-    match expr:
-        case s.Labelled():
-            return _revealed(expr.body)
-        case s.Call(arguments=(), definition=s.Definition(is_recursive=False, is_let=False)):
-            return _revealed(expr.definition.body)
-        case s.Builtin(op=Op.AND, arguments=(only,)):
-            return _revealed(only)
-    return expr
-
-
-def _promise(formula: Expr) -> _Promise:
+def _promise(reader: Excerpts, formula: Expr) -> _Promise:
     cause: Expr = s.Literal(formula.location, Level.CONSTANT, TRUE)
-    match _revealed(formula):
-        case s.Fair(strong=False, enabled=enabled, taken=taken):
+    piece = reader.revealed(Excerpt(formula))
+
+    def closed(expr: Expr) -> Expr:
+        return reader.closed(piece.at(expr))
+
+    match piece.expr:
+        case s.Fair(strong=False) as fair:
+            enabled, taken = closed(fair.enabled), closed(fair.taken)
             return _Promise(enabled, _of(Op.OR, taken, _of(Op.NOT, primed(enabled))), cause, enabled)
         case s.Builtin(op=Op.LEADS_TO, arguments=(cause, effect)):
             pass
@@ -177,24 +170,9 @@ def _promise(formula: Expr) -> _Promise:
         case s.Builtin(op=Op.ALWAYS, arguments=(s.Builtin(op=Op.EVENTUALLY, arguments=(effect,)),)):
             pass
         case _:
-            effect = formula
+            effect = piece.expr
+    cause, effect = closed(cause), closed(effect)
     if max(cause.level, effect.level) > Level.STATE:
         message = "a rank proves only `P ~> Q`, `<>Q` and `[]<>Q` of state predicates, and `WF_v(A)`"
         raise Unsupported(message, formula.location)
     return _Promise(_of(Op.AND, cause, _of(Op.NOT, effect)), primed(effect), cause, _of(Op.IFF, cause, effect))
-
-
-def _fairness(expr: Expr, scope: _Scope) -> Iterator[_Fair]:
-    """Conditions of other forms are left out, which only assumes less."""
-    match expr := _revealed(expr):
-        case s.Fair():
-            yield _Fair(expr, scope)
-        case s.Builtin(op=Op.AND):
-            for conjunct in expr.arguments:
-                yield from _fairness(conjunct, scope)
-        case s.Quantified(binder=Binder.FORALL):
-            if all(binding.domain and binding.domain.level is Level.CONSTANT for binding in expr.bindings):
-                yield from _fairness(expr.body, (expr, *scope))
-        case s.Call(definition=s.Definition(is_recursive=False, is_let=False)):
-            if all(argument.level is Level.CONSTANT for argument in expr.arguments):
-                yield from _fairness(expr.definition.body, (expr, *scope))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, product
 
+from verifier.core.results import Name
 from verifier.tla import syntax as s
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Op
@@ -37,7 +38,7 @@ def smallest_first(specification: Specification, is_set: Mapping[str, bool]) -> 
             yield dict(zip(is_set, row, strict=True))
 
 
-def larger(specification: Specification, names: Sequence[str], start: Sizes) -> Iterator[Sizes]:
+def larger(specification: Specification, names: Sequence[Name], start: Sizes) -> Iterator[Sizes]:
     """Where a fault may first show: around the numbers in the model and in these properties, and at doublings."""
     stated = _thresholds([*_formulas(specification), *map(specification.expression, names)])
     for size in dict.fromkeys([*(size for size in stated if size > SMALL), 8, 16, 32, 64]):

@@ -11,19 +11,19 @@ from dataclasses import replace
 
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget, Undecided
-from verifier.core.results import Result, Verdict
+from verifier.core.results import Name, Result, Verdict
 from verifier.parametric.decider import Decider
 from verifier.parametric.goals import goals_of
 from verifier.parametric.induction import ENGINE, Proof
 from verifier.parametric.model import OpenModel
 from verifier.parametric.sizes import Sizes
 from verifier.proof.houdini import houdini
-from verifier.tla.refinement import is_property
+from verifier.tla.structure import is_initial_only
 from verifier.tla.syntax import Level
 
 
 def prove_from_stated(
-    model: OpenModel, names: Sequence[str], budget: Budget, certify: bool, rank: str | None
+    model: OpenModel, names: Sequence[Name], budget: Budget, certify: bool, rank: str | None
 ) -> Iterator[Result]:
     """`holds` or `unknown` for each property, with the invariant's obligations before its own."""
     for name in names:  # bad input is reported before any time is spent
@@ -42,25 +42,27 @@ def prove_from_stated(
             result,
             seconds=lemma.seconds + result.seconds,
             obligations=(*(lemma.obligations if is_lemma_relevant else ()), *result.obligations),
-            invariant=lemma.name if kept and result.verdict is Verdict.HOLDS else "",
+            invariant=str(lemma.name) if kept and result.verdict is Verdict.HOLDS else "",
             suspects=(*suspects.get(name, ()), *lemma.suspects, *result.suspects),
         )
 
 
-def _candidates(model: OpenModel, names: Sequence[str]) -> list[str]:
+def _candidates(model: OpenModel, names: Sequence[Name]) -> list[str]:
     """Type invariants come first, since the others may be undefined without them."""
     specification = model.specification
     built_in = (specification.deadlock_name, specification.assumptions_name)
-    asked = [name for name in names if name not in built_in and not is_property(specification, name)]
-    predicates = [name for name in asked if specification.expression(name).level <= Level.STATE]
+    asked = [name for name in names if name not in built_in and not is_initial_only(specification, name)]
+    predicates = [
+        name for name in asked if isinstance(name, str) and specification.expression(name).level <= Level.STATE
+    ]
     return list(dict.fromkeys([*model.type_invariants, *model.invariant_names, *predicates]))
 
 
-def _inductive_part(model: OpenModel, names: list[str], budget: Budget) -> tuple[list[str], dict[str, list[Sizes]]]:
+def _inductive_part(model: OpenModel, names: list[str], budget: Budget) -> tuple[list[str], dict[Name, list[Sizes]]]:
     """Those that are inductive together, and for the others the sizes at which they are not."""
     encoding, specification = model.encoding(), model.specification
     decider = Decider(encoding.readings, budget)
-    suspects: dict[str, list[Sizes]] = {}
+    suspects: dict[Name, list[Sizes]] = {}
 
     def is_kept(name: str, others: Sequence[str] | None) -> bool:
         goal = specification.expression(name)

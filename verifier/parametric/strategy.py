@@ -14,18 +14,18 @@ from verifier.checks.request import Request
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget, Clock, Limits, Undecided
 from verifier.core.model import Model
-from verifier.core.results import Report, Result, Status, Verdict
+from verifier.core.results import Name, Report, Result, Status, Verdict
 from verifier.parametric.confrontation import examined
 from verifier.parametric.induction import ENGINE, prove
 from verifier.parametric.instance_search import InstanceSearch
 from verifier.parametric.model import OpenModel
 from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.parametric.tuning import EverySizeTuning
-from verifier.tla.quantified.queries import conjuncts, text_of
+from verifier.tla.excerpts import conjuncts
 from verifier.workers.solo import Solo, Work, run_solo
 
 
-def induct(model: Model, invariant: str, names: Sequence[str], limits: Limits, request: Request) -> Report:
+def induct(model: Model, invariant: str, names: Sequence[Name], limits: Limits, request: Request) -> Report:
     assert isinstance(model, OpenModel)
     clock, asked = Clock(limits), [invariant, *names]
     proof = partial(prove, model, invariant, names, certify=request.certify, rank=request.rank)
@@ -38,12 +38,12 @@ def induct(model: Model, invariant: str, names: Sequence[str], limits: Limits, r
     return sealed(model, _report(model, search, asked, invariant, clock), request.certify)
 
 
-def check(model: Model, properties: Sequence[str], limits: Limits, request: Request) -> Report:
+def check(model: Model, properties: Sequence[Name], limits: Limits, request: Request) -> Report:
     assert isinstance(model, OpenModel)
     return sealed(model, ask(model, properties, (), limits, partial(_decide, model, request)), request.certify)
 
 
-def _decide(model: OpenModel, request: Request, names: Sequence[str], limits: Limits) -> Report:
+def _decide(model: OpenModel, request: Request, names: Sequence[Name], limits: Limits) -> Report:
     clock = Clock(limits)
     proof = partial(prove_from_stated, model, names, certify=request.certify, rank=request.rank)
     results, interrupted = _alone(ENGINE, proof, names, clock)
@@ -71,7 +71,7 @@ def _decide(model: OpenModel, request: Request, names: Sequence[str], limits: Li
     return replace(report, results=[replace(each, obligations=()) if each.trace else each for each in report.results])
 
 
-def _alone(engine: str, work: Work[Result], names: Sequence[str], clock: Clock) -> tuple[list[Result], bool]:
+def _alone(engine: str, work: Work[Result], names: Sequence[Name], clock: Clock) -> tuple[list[Result], bool]:
     """The last result for each name, and whether the work was interrupted."""
     left, share = clock.left(), clock.tuning(EverySizeTuning).proof_share
     solo = _run(engine, work, replace(left, timeout=left.timeout and left.timeout * share).budget())
@@ -106,12 +106,12 @@ def _with_hints(
     return [found.get(result.name, result) for result in results]
 
 
-def _report(model: OpenModel, search: InstanceSearch, names: Sequence[str], given: str | None, clock: Clock) -> Report:
+def _report(model: OpenModel, search: InstanceSearch, names: Sequence[Name], given: str | None, clock: Clock) -> Report:
     """`given` is the caller's invariant."""
     search.find_clashes()
     results = _with_hints(model, search, list(map(search.finished, names)), given, clock)
     in_force = distinct([each for result in results for each in result.assumptions])
-    stated = [text_of(each.expr) for assumption in model.specification.assumptions for each in conjuncts(assumption)]
+    stated = [each.expr.text for assumption in model.specification.assumptions for each in conjuncts(assumption)]
     assumed = "; ".join(in_force or stated) or "nothing"
     notes = [f"for every value of {', '.join(model.open_constants)}, assuming: {assumed}"]
     if in_force:

@@ -8,8 +8,8 @@ from verifier.core.errors import EvaluationError, InputError
 from verifier.parametric.sizes import open_name
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
+from verifier.tla.excerpts import conjuncts
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified import conjuncts
 
 MOST_TRIES = 32  # Tuning: each reads the model again
 

@@ -9,7 +9,7 @@ from mmap import mmap
 
 from verifier.core.limits import Budget
 from verifier.core.model import Model
-from verifier.core.results import Result
+from verifier.core.results import Name, Result
 from verifier.engines.job import Job
 from verifier.workers.worker import Send
 
@@ -19,15 +19,15 @@ _LINE = struct.Struct("120p")
 class Agenda:
     """The properties, and which of them are still open. Shared with the processes that are forked later."""
 
-    def __init__(self, names: Sequence[str], certify: bool = False) -> None:
+    def __init__(self, names: Sequence[Name], certify: bool = False) -> None:
         self.names, self.certify = names, certify
         self._places = {name: place for place, name in enumerate(names)}
         self._is_closed = mmap(-1, len(names) or 1)
 
-    def is_open(self, name: str) -> bool:
+    def is_open(self, name: Name) -> bool:
         return not self._is_closed[self._places[name]]
 
-    def close(self, name: str) -> None:
+    def close(self, name: Name) -> None:
         self._is_closed[self._places[name]] = 1
 
 
@@ -74,7 +74,7 @@ class Link(Job):
         super().__init__(model, agenda.names, budget, shortest, agenda.certify)
         self._agenda, self._status, self._send = agenda, status, send
 
-    def is_open(self, name: str) -> bool:
+    def is_open(self, name: Name) -> bool:
         return self._agenda.is_open(name)
 
     def report(self, result: Result) -> None:

@@ -11,7 +11,7 @@ from time import monotonic
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget, Exhausted, Undecided
 from verifier.core.model import Model
-from verifier.core.results import Event
+from verifier.core.results import Event, Name
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Agenda, Link, StatusLine
 from verifier.workers.supervision import supervise
@@ -34,7 +34,7 @@ class Race(ABC):
     def __init__(
         self,
         model: Model,
-        names: Sequence[str],
+        names: Sequence[Name],
         entries: Sequence[Entry],
         shortest: bool,
         budget: Budget,

@@ -9,7 +9,7 @@ from math import inf
 from verifier.core.errors import InternalFault
 from verifier.core.limits import Budget
 from verifier.core.model import Model
-from verifier.core.results import Progress, Report, Result, Verdict
+from verifier.core.results import Name, Progress, Report, Result, Verdict, whole_of
 from verifier.engines.job import NOT_SHORTEST
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Undefined, Vacuity
@@ -30,7 +30,7 @@ class VerdictRace(Race):
     def __init__(
         self,
         model: Model,
-        names: Sequence[str],
+        names: Sequence[Name],
         entries: Sequence[Entry],
         shortest: bool,
         budget: Budget,
@@ -39,13 +39,13 @@ class VerdictRace(Race):
     ) -> None:
         super().__init__(model, names, entries, shortest, budget, on_event, certify)
         self._shortest = shortest
-        self._decided: dict[str, Result] = {}
-        self._given_up: dict[str, dict[str, str]] = {name: {} for name in names}  # by which engines, and why
-        self._undefined: dict[str, Result] = {}  # errors that stand unless a violation is found
-        self._waiting_until: dict[str, float] = {}
-        self._cut_short: list[str] = []  # the errors that stand for want of time
+        self._decided: dict[Name, Result] = {}
+        self._given_up: dict[Name, dict[str, str]] = {name: {} for name in names}  # by which engines, and why
+        self._undefined: dict[Name, Result] = {}  # errors that stand unless a violation is found
+        self._waiting_until: dict[Name, float] = {}
+        self._cut_short: list[Name] = []  # the errors that stand for want of time
         # For each property, how deep each engine has searched without finding a counterexample.
-        self._depths: dict[str, dict[str, int]] = {name: {} for name in names}
+        self._depths: dict[Name, dict[str, int]] = {name: {} for name in names}
         self._warnings: list[str] | None = None
         self._vacuity_until = inf
 
@@ -59,7 +59,7 @@ class VerdictRace(Race):
         results = [self._decided.get(name) or self._unknown(name) for name in self._agenda.names]
         notes = [*self._model.notes, *self._crash_notes(), *self._explicit_notes()]
         if self._cut_short:
-            notes.append(MAY_BE_VIOLATED.format(", ".join(self._cut_short)))
+            notes.append(MAY_BE_VIOLATED.format(", ".join(map(str, self._cut_short))))
         if self._awaits_vacuity():
             notes.append(VACUITY_UNCHECKED)
         return Report(self._model.name, dict(self._model.parameters), results, notes, self._warnings or [], interrupted)
@@ -106,7 +106,7 @@ class VerdictRace(Race):
         self._agenda.close(result.name)
         self._on_event(self._decided[result.name])
 
-    def _settle_for_error(self, name: str) -> None:
+    def _settle_for_error(self, name: Name) -> None:
         self._cut_short.append(name)
         self._decide(self._undefined[name])
 
@@ -115,16 +115,18 @@ class VerdictRace(Race):
             if self._seconds >= self._waiting_until.get(name, inf):
                 self._settle_for_error(name)
         self._dismiss()
-        waiting = {name: self._statuses_on(name) for name in self._open()}
+        waiting: dict[str, dict[str, str]] = {}
+        for name in self._open():
+            waiting.setdefault(whole_of(name), {}).update(self._statuses_on(name))
         self._on_event(Progress(self._seconds, waiting))
 
-    def _statuses_on(self, name: str) -> dict[str, str]:
+    def _statuses_on(self, name: Name) -> dict[str, str]:
         statuses = self._statuses(runner for runner in self._runners if runner.name not in self._given_up[name])
         return statuses | {
             engine: f"depth {depth}" for engine, depth in self._depths[name].items() if engine in statuses
         }
 
-    def _open(self) -> list[str]:
+    def _open(self) -> list[Name]:
         return [name for name in self._agenda.names if name not in self._decided]
 
     def _awaits_vacuity(self) -> bool:
@@ -146,7 +148,7 @@ class VerdictRace(Race):
             result = replace(result, checked_by=EVERY_STATE)
         return replace(result, seconds=self._seconds, restricted_by=tuple(self._model.restricted_by))
 
-    def _unknown(self, name: str) -> Result:
+    def _unknown(self, name: Name) -> Result:
         reason = self._why_unanswered(self._given_up[name])
         engine = self._runners[0].name if len(self._runners) == 1 else "portfolio"
         depth = max(self._depths[name].values(), default=None)
@@ -159,5 +161,5 @@ class VerdictRace(Race):
             return []
         # Induction gives up on most properties, so its reason explains nothing.
         reasons = (why for name in names for by, why in self._given_up[name].items() if by != "induction")
-        what = "every property" if len(names) == len(self._agenda.names) > 1 else ", ".join(names)
+        what = "every property" if len(names) == len(self._agenda.names) > 1 else ", ".join(map(str, names))
         return [f"explicit search decided {what}, since {self._why_explicit(reasons)}"]

@@ -7,9 +7,9 @@ from copy import copy
 from pathlib import Path
 
 from verifier.core.errors import InputError
-from verifier.core.model import Compiled, Defaults, Part, Purpose
+from verifier.core.model import Compiled, Defaults, Purpose
 from verifier.core.properties import Connective
-from verifier.core.results import Premise, PremiseKind
+from verifier.core.results import Name, Part, Premise, PremiseKind
 from verifier.promela.frontend import load_program
 from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.notes import notes_on_claims
@@ -37,8 +37,8 @@ class PromelaModel:
         self._fair = fair
         self._machine = PromelaMachine(program, fair, searches_for(program, self.property_names, ()))
 
-    def asked(self, names: Sequence[str]) -> PromelaModel:
-        searches = searches_for(self.program, names, self.property_names) if names else PLAIN
+    def asked(self, names: Sequence[Name]) -> PromelaModel:
+        searches = searches_for(self.program, list(map(str, names)), self.property_names) if names else PLAIN
         if searches == self._machine.searches:
             return self
         model = copy(self)

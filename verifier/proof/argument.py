@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from verifier.core.model import Compiled
 from verifier.core.properties import Goal, GoalKind, Property
-from verifier.core.results import Obligation, ObligationKind, Result, Status
+from verifier.core.results import Name, Obligation, ObligationKind, Result, Status
 from verifier.core.source import Location
 from verifier.core.system import Command, System
 from verifier.core.terms import Term
@@ -113,7 +113,7 @@ class Argument:
             if claim and (goals := [goal for goal in claim.goals if goal.kind is kind]):
                 yield from self._consequence(claim.name, kind, goals)
 
-    def _consequence(self, name: str, kind: GoalKind, goals: Sequence[Goal[Term]]) -> Iterator[Obligation]:
+    def _consequence(self, name: Name, kind: GoalKind, goals: Sequence[Goal[Term]]) -> Iterator[Obligation]:
         system, terms, location = self._system, self._system.terms, goals[0].location
         test = terms.all(goal.test for goal in goals)
         if kind is GoalKind.STEP:
@@ -125,7 +125,7 @@ class Argument:
                 values = states[0] | {system.primed[variable]: after[variable] for variable in system.variables}
                 values |= {event: script.constant(event, "step1") for event in events}
                 title = titles.follows(kind, name, action)
-                yield self._obligation(title, script, script.call(name, test, values), location)
+                yield self._obligation(title, script, script.call(str(name), test, values), location)
             return
         if kind is GoalKind.INITIAL:
             script, state = self._initial_state()
@@ -133,7 +133,7 @@ class Argument:
             script, [state] = self._window(1)
         if kind is GoalKind.DEADLOCK:
             script.assume(script.call("no step is enabled", terms.and_(system.constraint, system.stuck()), state))
-        yield self._obligation(titles.follows(kind, name), script, script.call(name, test, state), location)
+        yield self._obligation(titles.follows(kind, name), script, script.call(str(name), test, state), location)
 
     def _obligation(self, title: Title, script: Refutation, goal: str, location: Location | None = None) -> Obligation:
         commands = self._actions.get(title.action, ()) if title.kind is ObligationKind.STEP else ()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from verifier.core.properties import GoalKind
-from verifier.core.results import Obligation, ObligationKind, Status, Trace
+from verifier.core.results import Name, Obligation, ObligationKind, Status, Trace
 from verifier.core.source import Location
 from verifier.core.terms import Term
 
@@ -52,17 +52,17 @@ def in_range(action: str) -> Title:
     return Title(f"{action} stays within the variables' types", STEP, formula, action, "in range")
 
 
-def follows(kind: GoalKind, name: str, action: str = "") -> Title:
+def follows(kind: GoalKind, name: Name, action: str = "") -> Title:
     """That the safety goals of this kind of a property follow from the invariant."""
     match kind:
         case GoalKind.INITIAL:
-            return Title(f"Init satisfies {name}", INIT, f"Init => {name}", "", name)
+            return Title(f"Init satisfies {name}", INIT, f"Init => {name}", "", str(name))
         case GoalKind.STEP:
-            return Title(f"{action} satisfies {name}", STEP, f"Invariant /\\ {action} => {name}", action, name)
+            return Title(f"{action} satisfies {name}", STEP, f"Invariant /\\ {action} => {name}", action, str(name))
         case GoalKind.DEADLOCK:
-            return Title(f"The invariant excludes {name}", IMPLIES, f"Invariant => no {name}", "", name)
+            return Title(f"The invariant excludes {name}", IMPLIES, f"Invariant => no {name}", "", str(name))
         case _:
-            return Title(f"The invariant implies {name}", IMPLIES, f"Invariant => {name}", "", name)
+            return Title(f"The invariant implies {name}", IMPLIES, f"Invariant => {name}", "", str(name))
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from verifier.core.errors import EvaluationError, InternalFault
 from verifier.core.model import Machine, Move, Path, State, Test
 from verifier.core.prefixes import prefixes_refute
 from verifier.core.properties import Connective, Goal, GoalKind, atom
-from verifier.core.results import Result, Shown, Trace, TraceState, Verdict
+from verifier.core.results import Name, Result, Shown, Trace, TraceState, Verdict
 from verifier.core.source import Location
 from verifier.core.system import Stuttering
 from verifier.proof.lasso import Lasso, first_end, first_refutation, folded
@@ -39,7 +39,7 @@ class Confirmed(NamedTuple):
     def as_violation(self) -> Confirmed:
         return self._replace(verdict=Verdict.VIOLATED)
 
-    def result(self, name: str, engine: str, seconds: float = 0.0) -> Result:
+    def result(self, name: Name, engine: str, seconds: float = 0.0) -> Result:
         reason = self.trace.broken if self.verdict is Verdict.ERROR else ""
         return Result(name, self.verdict, engine, seconds, reason=reason, trace=self.trace, checked_by=CHECKED_BY)
 
@@ -68,11 +68,11 @@ def _first_failure(goals: Iterable[Goal[Test]], state: State, move: Move | None 
     return Failure(Verdict.VIOLATED, broken.name, broken.location) if broken else None
 
 
-def _goals(machine: Machine, name: str, kind: GoalKind) -> list[Goal[Test]]:
+def _goals(machine: Machine, name: Name, kind: GoalKind) -> list[Goal[Test]]:
     return [goal for goal in machine.claim(name).goals if goal.kind is kind]
 
 
-def _temporal_definedness(machine: Machine, name: str) -> list[Goal[Test]]:
+def _temporal_definedness(machine: Machine, name: Name) -> list[Goal[Test]]:
     """A goal that is never false, but evaluates every atom that the property's temporal goals depend on."""
     temporal = _goals(machine, name, GoalKind.TEMPORAL)
 
@@ -128,7 +128,7 @@ class Replay:
                 raise _fault("its first state is not initial")
             self._walk()
 
-    def breaks(self, name: str, kind: GoalKind) -> Confirmed:
+    def breaks(self, name: Name, kind: GoalKind) -> Confirmed:
         """Confirms that a goal of this kind, of the property `name`, fails at the end of the path, or on its lasso."""
         self._abstraction = self._machine.claim(name).abstraction
         if self._cut_short:
@@ -195,7 +195,7 @@ class Replay:
             return self._confirmed(_undefined(error))
         return None
 
-    def _breaks_step(self, name: str, goals: Sequence[Goal[Test]]) -> Confirmed:
+    def _breaks_step(self, name: Name, goals: Sequence[Goal[Test]]) -> Confirmed:
         """One command may be several moves, so the bad one need not be the last. A violation beats an error."""
         failures = [
             (index, move, failure)
@@ -216,11 +216,11 @@ class Replay:
         step = self._machine.describe(state, move)
         return failure._replace(what=step.action, location=step.location) if step.location else failure
 
-    def _undefined_step(self, name: str, failure: Failure) -> Confirmed:
+    def _undefined_step(self, name: Name, failure: Failure) -> Confirmed:
         violates = self._machine.claim(name).errors_violate
         return self._confirmed(failure._replace(verdict=Verdict.VIOLATED) if violates else failure)
 
-    def _breaks_temporal(self, name: str, goals: Sequence[Goal[Test]]) -> Confirmed:
+    def _breaks_temporal(self, name: Name, goals: Sequence[Goal[Test]]) -> Confirmed:
         machine, loop, states = self._machine, self._path.loop, self._path.states
         with _expected_defined():
             self._require_explored()

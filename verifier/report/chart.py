@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
 
 from verifier.core.results import Actor, Message, StepDescription, Trace
-
-_STORES_NOTHING = re.compile(r".*\?\s*_(\s*[,(]\s*_)*\s*\)?", re.DOTALL)
 
 
 class Fate(StrEnum):
@@ -65,7 +62,7 @@ def arrows_of(trace: Trace) -> list[Arrow]:
                 arrows.append(arrow)
             arrow.taken, arrow.receiver = number, message.receiver
             if not message.stays:
-                arrow.fate = Fate.DISCARDED if _STORES_NOTHING.fullmatch(step.action) else Fate.RECEIVED
+                arrow.fate = Fate.DISCARDED if message.is_discarded else Fate.RECEIVED
                 if trace.loop is not None and number > trace.loop:
                     drained_in_loop.add((message.channel, message.fields))
     for buffer in buffers.values() if trace.loop is not None else ():

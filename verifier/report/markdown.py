@@ -44,7 +44,7 @@ def _blocks(contents: Contents, timings: bool) -> Iterator[str]:
     if contents.run:
         yield from _trace(contents.run)
     for result in report.results:
-        yield f"## {result.verdict}: {_code(shortened(result.name))}{_instance(result)}"
+        yield f"## {result.verdict}: {_code(shortened(str(result.name)))}{_instance(result)}"
         yield "\n".join(
             f"- {fact.label}: {(_code if fact.is_formula else _prose)(fact.text)}" for fact in facts(result)
         )
@@ -62,7 +62,7 @@ def _instance(result: Result) -> str:
 
 def _verdict_row(result: Result) -> list[str]:
     verdict = f"**{result.verdict}**{' (restricted)' if result.restricted_by else ''}"
-    name = _code(shortened(result.name, LONGEST_NAME)) + _instance(result)
+    name = _code(shortened(str(result.name), LONGEST_NAME)) + _instance(result)
     return [verdict, name, extent(result), result.engine, certificate_mark(result), f"{result.seconds:.2f} s"]
 
 

@@ -60,7 +60,7 @@ def _write_counterexamples(sweep: Sweep, page: Page, file: TextIO) -> None:
         if report := outcome.report:
             failed = [result for result in report.results if result.verdict in (Verdict.VIOLATED, Verdict.ERROR)]
             if new := [result for result in failed if (outcome.model, result.name) not in shown]:
-                shown |= {(outcome.model, result.name) for result in new}
+                shown |= {(outcome.model, str(result.name)) for result in new}
                 write_report(replace(report, results=new, notes=[], warnings=[]), file)
                 page.line()
                 page.flush()

@@ -59,7 +59,7 @@ class ReportWriter:
         if late := [result for result in report.results if result.checked_by != self._written[_identity(result)]]:
             page.line()
             for result in late:
-                page.line((f"{shortened(result.name, LONGEST_NAME)}: Checked by: {result.checked_by}", QUIET))
+                page.line((f"{shortened(str(result.name), LONGEST_NAME)}: Checked by: {result.checked_by}", QUIET))
         if (self._traces or any(result.invariant for result in report.results)) and len(report.results) > 1:
             page.line()
             page.line(("Summary", STRONG))
@@ -91,7 +91,7 @@ def write_count(count: Count, file: TextIO) -> None:
 
 
 def _identity(result: Result) -> tuple[str, Verdict, float]:
-    return result.name, result.verdict, result.seconds
+    return str(result.name), result.verdict, result.seconds
 
 
 def _write_certificates(page: Page, report: Report) -> None:
@@ -100,7 +100,7 @@ def _write_certificates(page: Page, report: Report) -> None:
         page.line(("Certificates", STRONG))
         for result in report.results:
             style = OPEN if result.verdict is Verdict.HOLDS and result.uncertified else QUIET
-            page.line(f"  {shortened(result.name, LONGEST_NAME)}  ", (certificate_text(result), style))
+            page.line(f"  {shortened(str(result.name), LONGEST_NAME)}  ", (certificate_text(result), style))
             for assumption in result.assumptions:
                 page.line((f"    It assumes: {shortened(assumption)}", QUIET))
 
@@ -129,7 +129,7 @@ def _write_verdict(page: Page, result: Result, width: int = 0) -> None:
     facts = filter(None, [extent(result), result.engine, f"{result.seconds:.2f} s"])
     page.line(
         (result.verdict.ljust(width), STYLES[result.verdict]),
-        (f"  {shortened(result.name, LONGEST_NAME)}", STRONG),
+        (f"  {shortened(str(result.name), LONGEST_NAME)}", STRONG),
         (f"  with {instance_text(result)}" if result.instance else "", STYLES[result.verdict]),
         (f"  ({', '.join(facts)})", QUIET),
         ("  restricted" if result.restricted_by else "", OPEN),

@@ -119,8 +119,8 @@ def witness(result: Result, obligation: Obligation | None = None) -> Witness | N
     failed = obligation or next((each for each in failures if each.counterexample == trace), None)
     name = f"{result.name} {obligation.name}" if obligation else result.name
     if result.verdict is Verdict.HOLDS:
-        return Witness(name, "A run that gets there", trace)
+        return Witness(str(name), "A run that gets there", trace)
     if result.verdict in (Verdict.VIOLATED, Verdict.ERROR) or (failed and failed.kind is ObligationKind.INIT):
-        return Witness(name, "Counterexample", trace)
+        return Witness(str(name), "Counterexample", trace)
     title = "Counterexample to induction" if result.verdict is Verdict.NOT_INDUCTIVE else "Counterexample"
-    return Witness(name, f"{title} (its first state may be unreachable)", trace, True)
+    return Witness(str(name), f"{title} (its first state may be unreachable)", trace, True)

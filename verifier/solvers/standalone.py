@@ -17,6 +17,7 @@ from verifier.core.terms import ADD, AND, CONST, DIV, EQ, MOD, MUL, OR, VAR, Ter
 from verifier.core.walk import postorder
 from verifier.solvers.smtlib import numeral, sort_of
 
+LINEAR, NONLINEAR = "QF_LIA", "QF_NIA"
 LONGEST_NAME = 60
 LINE_LIMIT = 200  # a longer expression gets a name
 # A shared one gets a name if that saves this many characters. Nobody reads a large formula, so it is only kept short.
@@ -48,7 +49,7 @@ class Function(NamedTuple):
     symbol: str
     parameters: list[Term]
     definition: str
-    is_linear: bool
+    logic: str
 
 
 class Library:
@@ -72,14 +73,15 @@ class Library:
             parameters = sorted(texts, key=self.name)
             symbol = _symbol(f"${self._titles.of(key, title)}")
             signature = " ".join(f"({texts[each]} {sort_of(each)})" for each in parameters)
-            definition = f"(define-fun {symbol} ({signature}) Bool\n{_with_lets(order, texts)})"
-            self._functions[key] = Function(symbol, parameters, definition, all(map(_is_linear, order)))
+            definition = f"(define-fun {symbol} ({signature}) Bool\n{formula(order, texts)})"
+            self._functions[key] = Function(symbol, parameters, definition, logic_of(order))
         return self._functions[key]
 
 
-def _is_linear(term: Term) -> bool:
-    """In the sense of the logic QF_LIA, which has neither `div` nor `mod`."""
-    return term.op not in (DIV, MOD) and (term.op is not MUL or term.args[1].op is CONST)
+def logic_of(terms: Iterable[Term]) -> str:
+    """Linear logics have no `div` or `mod`, not even by a constant."""
+    is_linear = not any(each.op in (DIV, MOD) or (each.op is MUL and each.args[1].op is not CONST) for each in terms)
+    return LINEAR if is_linear else NONLINEAR
 
 
 def _canonical(order: list[Term], texts: Mapping[Term, str]) -> dict[Term, list[Term]]:
@@ -105,8 +107,8 @@ def _canonical(order: list[Term], texts: Mapping[Term, str]) -> dict[Term, list[
     return ordered
 
 
-def _with_lets(order: list[Term], texts: dict[Term, str]) -> str:
-    """The last term of `order`. Bindings that do not depend on each other share a `let`, to keep the nesting low."""
+def formula(order: list[Term], texts: dict[Term, str]) -> str:
+    """The last term of `order`, given the text of each variable. Independent bindings share a `let`, to nest less."""
     uses = Counter(arg for term in order for arg in term.args)
     lets: list[list[str]] = []
     needs: dict[Term, int] = {}  # how many of the lets must be open
@@ -172,7 +174,7 @@ class Refutation:
     def concluding(self, conclusion: str) -> str:
         functions = self._functions.values()
         sections = [
-            [f"(set-logic {'QF_LIA' if all(each.is_linear for each in functions) else 'QF_NIA'})"],
+            [f"(set-logic {LINEAR if all(each.logic == LINEAR for each in functions) else NONLINEAR})"],
             *([each.definition] for each in functions),
             [" ".join(commands) for commands in self._constants.values()],
             ["; Assumed", *self._assumptions],

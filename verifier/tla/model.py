@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from verifier.core.errors import InputError
-from verifier.core.model import Compiled, Defaults, Part, Purpose
+from verifier.core.model import Compiled, Defaults, Purpose
+from verifier.core.results import Name, Part
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
-from verifier.tla.refinement import parts_of, with_parts
+from verifier.tla.refinement import parts_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Level
 
@@ -19,7 +20,7 @@ class TlaModel:
     open_constants: Sequence[str] = ()
 
     def __init__(self, specification: Specification) -> None:
-        self.specification = specification = with_parts(specification)
+        self.specification = specification
         self.name = specification.name
         self.parameters = specification.parameters
         self.sources = specification.sources
@@ -57,11 +58,11 @@ class TlaModel:
         self._require_behaviour(name)
         return [] if name == specification.deadlock_name else parts_of(specification, name)
 
-    def _require_behaviour(self, name: str) -> None:
+    def _require_behaviour(self, name: Name) -> None:
         if self.specification.next is None:
             raise InputError(f"the model has no behaviour, so there is no run to check `{name}` on; ASSUME it")
 
-    def asked(self, names: Sequence[str]) -> TlaModel:
+    def asked(self, names: Sequence[Name]) -> TlaModel:
         return self
 
     def machine(self) -> TlaMachine:

@@ -59,7 +59,7 @@ def outsider_of(expr: s.Quantified) -> Outsider | None:
             described.append(ModelValue(form))
         else:
             listed.append(part)
-    return Outsider(f"({' '.join(expr.location.text.split())})", tuple(listed), tuple(described))
+    return Outsider(f"({expr.text})", tuple(listed), tuple(described))
 
 
 def incomparable(one: ModelValue, other: ModelValue) -> Unsupported:

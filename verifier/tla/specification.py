@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from verifier.core.results import Premise
+from verifier.core.results import Name, Premise
 from verifier.core.source import Source
+from verifier.tla.levels import Levels
 from verifier.tla.syntax import Definition, Expr, Variable
 from verifier.tla.values import Order
 
@@ -39,5 +40,6 @@ class Specification:
     order: Order  # in which TLC sorts this model's values
     replaced: Mapping[Definition, Definition]  # for each override of a definition, the module's own
     # Resolves a name, or any expression, in the root module; the same text gives the same object.
-    expression: Callable[[str], Expr]
+    expression: Callable[[Name], Expr]
+    levels: Levels  # of its definitions, for whoever builds new expressions from them
     defined_names: tuple[str, ...]  # the root module's definitions without parameters

@@ -61,6 +61,11 @@ class Expr:
     location: Location
     level: Level
 
+    @property
+    def text(self) -> str:
+        """As it is written, on one line."""
+        return " ".join(self.location.text.split())
+
 
 @dataclass(eq=False, slots=True)
 class Literal(Expr):

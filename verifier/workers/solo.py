@@ -9,7 +9,7 @@ from time import monotonic
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from verifier.core.limits import Budget, Undecided
-from verifier.core.results import Result, Verdict
+from verifier.core.results import Name, Result, Verdict
 from verifier.workers.supervision import supervise
 from verifier.workers.worker import Ended, Send, Worker
 
@@ -34,10 +34,10 @@ class Solo(NamedTuple, Generic[_Found]):
         """Work warns by yielding a text."""
         return list(dict.fromkeys(each for each in self.found if isinstance(each, str)))
 
-    def unknown(self, name: str, engine: str) -> Result:
+    def unknown(self, name: Name, engine: str) -> Result:
         return Result(name, Verdict.UNKNOWN, engine, self.seconds, reason=str(self.stop or ""))
 
-    def latest(self, names: Sequence[str], engine: str) -> list[Result]:
+    def latest(self, names: Sequence[Name], engine: str) -> list[Result]:
         found = {result.name: result for result in self.results}
         return [found.get(name) or self.unknown(name, engine) for name in names]
 

@@ -52,7 +52,9 @@ def _write(run: Simulation, report: Report, file: TextIO) -> None:
     page.line((f"Ended after {length}: {shortened(run.ending)}", BAD if run.failed else STRONG))
     for result in run.results:
         page.line(
-            (result.verdict, BAD if result.trace else OPEN), f"  {shortened(result.name)}  ", (result.reason, QUIET)
+            (result.verdict, BAD if result.trace else OPEN),
+            f"  {shortened(str(result.name))}  ",
+            (result.reason, QUIET),
         )
     if run.checked and not run.failed:
         page.line("No failure on this run, which proves nothing: ", ", ".join(map(shortened, run.checked)))

@@ -21,7 +21,7 @@ from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.limits import Budget, Exhausted, Undecided
 from verifier.core.model import MAX_WIDENINGS, Compiled, Machine
 from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, connect
-from verifier.core.results import Result, Verdict
+from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Run
 from verifier.core.terms import Term
 from verifier.engines.bad_states import Question, goals_of, lower, without_definedness
@@ -75,7 +75,7 @@ def _temporal_formulas(claim: Property[Term]) -> list[Formula[Term]]:
 
 class Search:
     def __init__(
-        self, compiled: Compiled, machine: Machine, names: Sequence[str], method: Method, budget: Budget
+        self, compiled: Compiled, machine: Machine, names: Sequence[Name], method: Method, budget: Budget
     ) -> None:
         self._machine = machine
         self._method = method
@@ -83,13 +83,13 @@ class Search:
         self._started = monotonic()
         self._names = names
         self._open = list(names)
-        self._refuted: dict[str, Result] = {}
-        self._gaps: dict[str, str] = {}  # why a property's tasks do not cover all of it
+        self._refuted: dict[Name, Result] = {}
+        self._gaps: dict[Name, str] = {}  # why a property's tasks do not cover all of it
         self._stopped = ""
-        self._errors: dict[str, Result] = {}  # each stands unless the property is refuted
+        self._errors: dict[Name, Result] = {}  # each stands unless the property is refuted
         self._has_undefined_step = False
         # Depths that were finished under an earlier guess. No run of so many steps left it, so they are the model's.
-        self._proved: dict[str, float] = {}
+        self._proved: dict[Name, float] = {}
         self._widenings = 0
         self._tasks: list[Task] = []
         self._load(compiled)
@@ -100,12 +100,12 @@ class Search:
             pass
         return [self.result(name, depth) for name in self._names]
 
-    def deepen(self, depth: int | None, is_wanted: Callable[[str], bool] = lambda name: True) -> Iterator[Result]:
+    def deepen(self, depth: int | None, is_wanted: Callable[[Name], bool] = lambda name: True) -> Iterator[Result]:
         """As `results`, but yields each property's result as it changes.
 
         A `bounded` one is progress. No more time is spent on a property once it is not wanted.
         """
-        last: dict[str, tuple[Verdict, float]] = {}
+        last: dict[Name, tuple[Verdict, float]] = {}
         try:
             while task := self._next_task(depth):
                 self._budget.seconds_left()
@@ -122,24 +122,24 @@ class Search:
         except Exhausted as error:
             self._stopped = str(error)
 
-    def is_settled(self, name: str) -> bool:
+    def is_settled(self, name: Name) -> bool:
         """Whether no deeper search can change its verdict."""
         return name in self._refuted
 
-    def why_short_of(self, name: str, depth: int) -> str:
+    def why_short_of(self, name: Name, depth: int) -> str:
         """Empty if every run of this many steps has been searched."""
         if name not in self._gaps and self._finished(name) >= depth:
             return ""
         return self._gaps.get(name) or self._why_stopped(name)
 
-    def _why_stopped(self, name: str) -> str:
+    def _why_stopped(self, name: Name) -> str:
         return next((task.stopped for task in self._tasks_of(name) if task.stopped), self._stopped)
 
-    def _drop(self, name: str) -> None:
+    def _drop(self, name: Name) -> None:
         self._open = [other for other in self._open if other != name]
         self._tasks = [task for task in self._tasks if task.name != name]
 
-    def result(self, name: str, wanted: int | None) -> Result:
+    def result(self, name: Name, wanted: int | None) -> Result:
         """What is known so far, for a caller who wanted this depth."""
         if found := self._refuted.get(name) or self._errors.get(name):
             return found
@@ -159,7 +159,7 @@ class Search:
         if self._tasks:
             self._proved = {name: self._finished(name) for name in self._open if name not in self._gaps}
         self.compiled, self._gaps = compiled, {}
-        claims: dict[str, Property[Term]] = {}
+        claims: dict[Name, Property[Term]] = {}
         for name in self._open:
             try:
                 claims[name] = compiled.claim(name)
@@ -190,10 +190,10 @@ class Search:
         compiled = self.compiled
         return Lassos(compiled.system, compiled.assumptions(), formula, definedness, self._method, self._budget)
 
-    def _tasks_of(self, name: str | None) -> list[Task]:
+    def _tasks_of(self, name: Name | None) -> list[Task]:
         return [task for task in self._tasks if task.name in (None, name)]
 
-    def _finished(self, name: str) -> float:
+    def _finished(self, name: Name) -> float:
         depths = (task.depth - 1 for task in self._tasks_of(name) if not task.is_complete)
         return max(min(depths, default=inf), self._proved.get(name, -1))
 
@@ -258,7 +258,7 @@ class Search:
             raise Undecided(f"the variables' ranges were still too narrow after {MAX_WIDENINGS} widenings")
         self._load(widened(self.compiled, run, self._budget))
 
-    def _go_past(self, undefined: Confirmed, names: Sequence[str]) -> None:
+    def _go_past(self, undefined: Confirmed, names: Sequence[Name]) -> None:
         for name in names:
             self._errors.setdefault(name, undefined.result(name, ENGINE, monotonic() - self._started))
         if names:
@@ -269,6 +269,6 @@ class Search:
                     self._gaps[name] = str(problem)
                     self._drop(name)
 
-    def _refute(self, name: str, found: Confirmed) -> None:
+    def _refute(self, name: Name, found: Confirmed) -> None:
         self._drop(name)
         self._refuted[name] = found.result(name, ENGINE, monotonic() - self._started)

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from verifier.core.limits import Budget
 from verifier.core.properties import GoalKind
+from verifier.core.results import Name
 from verifier.core.system import Run, System
 from verifier.engines.bad_states import Question
 from verifier.engines.bmc.lassos import Lassos
@@ -34,7 +35,7 @@ class Phase(IntEnum):
 
 
 class Task(ABC):
-    def __init__(self, name: str | None, phase: Phase) -> None:
+    def __init__(self, name: Name | None, phase: Phase) -> None:
         self.name = name  # of its property; None if all rest on it
         self.phase = phase
         self.depth = 0  # the least that is not answered
@@ -67,7 +68,7 @@ class InitialErrorTask(Task):
 
 
 class SafetyTask(Task):
-    def __init__(self, name: str | None, phase: Phase, safety: Safety, question: Question) -> None:
+    def __init__(self, name: Name | None, phase: Phase, safety: Safety, question: Question) -> None:
         super().__init__(name, phase)
         self._safety = safety
         self._question = question
@@ -92,7 +93,7 @@ class SafetyTask(Task):
 
 
 class LassoTask(Task):
-    def __init__(self, name: str, build: Callable[[], Lassos]) -> None:
+    def __init__(self, name: Name, build: Callable[[], Lassos]) -> None:
         super().__init__(name, Phase.TEMPORAL)
         self._build = build
 

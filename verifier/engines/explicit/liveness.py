@@ -10,6 +10,7 @@ from verifier.core.errors import Unsupported
 from verifier.core.model import Machine, Move, Test
 from verifier.core.prefixes import prefixes_refute
 from verifier.core.properties import Connective, Formula, GoalKind, connect
+from verifier.core.results import Name
 from verifier.engines.explicit.automaton import Automaton, GivenAutomaton
 from verifier.engines.explicit.cycles import accepted_run
 from verifier.engines.explicit.graph import Graph
@@ -29,7 +30,7 @@ class Liveness:
             for name, claim in watch.open.items()
             if (formulas := [goal.formula for goal in claim.goals if goal.kind is GoalKind.TEMPORAL])
         }
-        self._labels: dict[str, Labels] = {}
+        self._labels: dict[Name, Labels] = {}
         self._has_fair_run = False
         if not self._goals:
             return
@@ -44,7 +45,7 @@ class Liveness:
         if shortest:
             watch.patient.update(self._labels)
 
-    def open_names(self) -> list[str]:
+    def open_names(self) -> list[Name]:
         return [name for name in self._labels if name in self._watch.open]
 
     def add(self, number: int, moves: Sequence[Move]) -> None:
@@ -93,14 +94,14 @@ class Liveness:
         if is_in_doubt and not accepted_run(self._product(names[0], connect(Connective.OR))):
             yield vacuity.NO_FAIR_RUN
 
-    def _label(self, name: str, number: int, moves: Sequence[Move]) -> None:
+    def _label(self, name: Name, number: int, moves: Sequence[Move]) -> None:
         labels = self._labels[name]
         if self._graph.visible[number] or any(formula.sees_invisible for formula in self._goals[name]):
             self._note([name], number, labels.add(self._graph.states[number], moves, self._prefixes_refute))
         else:
             labels.skip(moves)
 
-    def _product(self, name: str, formula: Formula[Test]) -> Product:
+    def _product(self, name: Name, formula: Formula[Test]) -> Product:
         labels = self._labels[name]
         automaton: Automaton | GivenAutomaton
         if formula.connective is Connective.NEVER:
@@ -112,11 +113,11 @@ class Liveness:
         reading = Reading(automaton, labels, formula.sees_invisible)
         return Product(self._graph, self._fairness, reading, self._pause, whole=self._shortest)
 
-    def _give_up(self, names: Iterable[str], problem: Unsupported) -> None:
+    def _give_up(self, names: Iterable[Name], problem: Unsupported) -> None:
         for name in names:
             self._watch.give_up(name, problem)
 
-    def _note(self, names: Iterable[str], number: int, failure: FailedAtom | None) -> None:
+    def _note(self, names: Iterable[Name], number: int, failure: FailedAtom | None) -> None:
         for name in names:
             if failure is None or name in self._watch.errors:
                 continue

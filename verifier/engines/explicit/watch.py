@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Machine, Move, Path, State, Test
 from verifier.core.properties import GoalKind, Property
-from verifier.core.results import Result, Verdict
+from verifier.core.results import Name, Result, Verdict
 from verifier.proof.replay import Confirmed, Replay
 
 Report = Callable[[Result], None]
@@ -20,16 +20,16 @@ class Watch:
     """
 
     def __init__(
-        self, machine: Machine, names: Iterable[str], engine: str, report: Report, report_undefined: Report
+        self, machine: Machine, names: Iterable[Name], engine: str, report: Report, report_undefined: Report
     ) -> None:
         self._machine, self._engine = machine, engine
         self._report, self._report_undefined = report, report_undefined
-        self.open: dict[str, Property[Test]] = {}
-        self.errors: dict[str, Confirmed] = {}
+        self.open: dict[Name, Property[Test]] = {}
+        self.errors: dict[Name, Confirmed] = {}
         # The shortest violation of each property in `patient` waits in `withheld`, until the search settles it.
-        self.patient: set[str] = set()
-        self.withheld: dict[str, Confirmed] = {}
-        self.tests: dict[GoalKind, dict[str, list[Test]]] = {kind: {} for kind in GoalKind}
+        self.patient: set[Name] = set()
+        self.withheld: dict[Name, Confirmed] = {}
+        self.tests: dict[GoalKind, dict[Name, list[Test]]] = {kind: {} for kind in GoalKind}
         for name in names:
             try:
                 self.open[name] = claim = machine.claim(name)
@@ -57,7 +57,7 @@ class Watch:
                 continue
             self.refute(name, kind, path())
 
-    def refute(self, name: str, kind: GoalKind, path: Path) -> None:
+    def refute(self, name: Name, kind: GoalKind, path: Path) -> None:
         if name not in self.withheld or len(path.states) < len(self.withheld[name].trace.states):
             self._fail(name, Replay(self._machine, path).breaks(name, kind))
 
@@ -65,15 +65,15 @@ class Watch:
         for name, claim in list(self.open.items()):
             self._fail(name, undefined.as_violation() if claim.errors_violate else undefined)
 
-    def give_up(self, name: str, problem: Unsupported) -> None:
+    def give_up(self, name: Name, problem: Unsupported) -> None:
         self._close(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
 
-    def settle(self, name: str) -> None:
+    def settle(self, name: Name) -> None:
         """For when no further search can change the verdict."""
         found = self.withheld.get(name) or self.errors.get(name)
         self._close(found.result(name, self._engine) if found else Result(name, Verdict.HOLDS, self._engine))
 
-    def drop(self, name: str) -> None:
+    def drop(self, name: Name) -> None:
         self.open.pop(name, None)
         self.tests = {kind: {n: each for n, each in tests.items() if n != name} for kind, tests in self.tests.items()}
 
@@ -81,7 +81,7 @@ class Watch:
         self.drop(result.name)
         self._report(result)
 
-    def _fail(self, name: str, found: Confirmed) -> None:
+    def _fail(self, name: Name, found: Confirmed) -> None:
         if found.verdict is not Verdict.ERROR:
             self.withheld[name] = found
             if name not in self.patient:

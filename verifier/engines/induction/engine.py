@@ -12,7 +12,7 @@ from dataclasses import replace
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.model import Machine
 from verifier.core.properties import GoalKind
-from verifier.core.results import Result, Status, Verdict
+from verifier.core.results import Name, Result, Status, Verdict
 from verifier.engines.induction.k_induction import ENGINE, REFUTED, InductionTuning, prove
 from verifier.engines.job import Job
 from verifier.proof.houdini import houdini
@@ -24,7 +24,8 @@ def run(job: Job) -> None:
     reasons = {name: "" for name in job.names if GoalKind.TEMPORAL not in kinds[name]}  # for those not yet decided
     for name in kinds.keys() - reasons.keys():
         job.report(Result(name, Verdict.UNKNOWN, ENGINE, reason="induction does not prove temporal formulas"))
-    asked = [name for name in reasons if kinds[name] == {GoalKind.INVARIANT} and _can_be_conjoined(job, name)]
+    invariants = [name for name in reasons if isinstance(name, str) and kinds[name] == {GoalKind.INVARIANT}]
+    asked = [name for name in invariants if _can_be_conjoined(job, name)]
 
     def failing(members: Sequence[str]) -> Sequence[str]:
         """Tries the members as one invariant, and reports whatever that decides."""
@@ -59,13 +60,13 @@ def _can_be_conjoined(job: Job, name: str) -> bool:
     return all(goal.kind is GoalKind.INVARIANT for goal in claim.goals)
 
 
-def _report_decided(job: Job, candidate: Result, consequences: Iterator[Result], reasons: dict[str, str]) -> None:
+def _report_decided(job: Job, candidate: Result, consequences: Iterator[Result], reasons: dict[Name, str]) -> None:
     for result in consequences:
         if result.verdict is Verdict.ERROR:  # a longer run may violate it, which an induction cannot rule out
             job.report_undefined(replace(result, engine=ENGINE, obligations=()))
             reasons[result.name] = result.reason
         elif result.verdict in (Verdict.HOLDS, Verdict.VIOLATED):
-            invariant = candidate.name if result.verdict is Verdict.HOLDS else ""
+            invariant = str(candidate.name) if result.verdict is Verdict.HOLDS else ""
             job.report(replace(result, engine=ENGINE, obligations=(), invariant=invariant))
             del reasons[result.name]
         elif candidate.verdict is Verdict.HOLDS:

@@ -22,7 +22,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.model import Compiled, Machine, Model, Purpose
 from verifier.core.properties import Goal, GoalKind, Property
-from verifier.core.results import Obligation, ObligationKind, Result, Status, Verdict
+from verifier.core.results import Name, Obligation, ObligationKind, Result, Status, Verdict
 from verifier.core.source import Location
 from verifier.core.system import Command
 from verifier.core.terms import Term
@@ -53,7 +53,7 @@ class InductionTuning(NamedTuple):
 def prove(
     model: Model,
     candidate: str,
-    properties: Sequence[str],
+    properties: Sequence[Name],
     most_k: int,
     budget: Budget,
     solver: str = SolverName.Z3,
@@ -142,7 +142,7 @@ class _Induction:
             return replace(result, verdict=Verdict.UNKNOWN, reason=unknown.reason)
         return result
 
-    def consequence(self, name: str, invariant: Result) -> Result:
+    def consequence(self, name: Name, invariant: Result) -> Result:
         """The result of a property that should follow from the candidate, whose own result is `invariant`."""
         started = monotonic()
         try:
@@ -194,7 +194,7 @@ class _Induction:
         first = self._system.terms.and_(self._system.wellformed, self.invariant)
         return Unrolling(self._system, self._steps, first, self._budget, self._solver)
 
-    def _result(self, name: str, verdict: Verdict, obligations: Sequence[Obligation], k: int | None) -> Result:
+    def _result(self, name: Name, verdict: Verdict, obligations: Sequence[Obligation], k: int | None) -> Result:
         types = tuple(self.compiled.inferred_types)
         return Result(name, verdict, ENGINE, k=k, obligations=tuple(obligations), inferred_types=types)
 
@@ -213,7 +213,7 @@ class _Induction:
             if steps.overflow is not terms.false:
                 yield _Task(titles.in_range(action), Question(steps.overflow), Replay.step_out_of_candidate)
 
-    def _discharge_property(self, name: str, claim: Property[Term]) -> Iterator[Obligation]:
+    def _discharge_property(self, name: Name, claim: Property[Term]) -> Iterator[Obligation]:
         def task(of: GoalKind, action: str = "") -> _Task:
             goals = goals_of(claim, of)
             question = lower(self._system, goals, self._actions.get(action, self._steps))

@@ -12,7 +12,7 @@ from verifier.core.errors import EvaluationError
 from verifier.core.limits import Budget, Exhausted
 from verifier.core.model import Machine, Move, Path, State
 from verifier.core.properties import GoalKind
-from verifier.core.results import Result, Trace, Verdict
+from verifier.core.results import Name, Result, Trace, Verdict
 from verifier.engines.explicit.watch import Watch
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 
@@ -41,7 +41,7 @@ class _Ended(Exception):
 
 
 class Simulator:
-    def __init__(self, machine: Machine, names: Sequence[str], seed: int, budget: Budget) -> None:
+    def __init__(self, machine: Machine, names: Sequence[Name], seed: int, budget: Budget) -> None:
         self._machine, self._seed, self._random, self._budget = machine, seed, Random(seed), budget
         self._results: list[Result] = []
         self._watch = Watch(machine, names, ENGINE, self._results.append, self._results.append)
@@ -63,7 +63,7 @@ class Simulator:
             trace = found.trace
             if found.verdict is Verdict.ERROR:
                 ending = str(self._undefined(found))
-        kinds = {name: {goal.kind for goal in claim.goals} for name, claim in self._watch.open.items()}
+        kinds = {str(name): {goal.kind for goal in claim.goals} for name, claim in self._watch.open.items()}
         kinds = {name: each for name, each in kinds.items() if name not in self._watch.errors}
         checked = [name for name in kinds if kinds[name] and GoalKind.TEMPORAL not in kinds[name]]
         unchecked = [name for name in kinds if GoalKind.TEMPORAL in kinds[name]]

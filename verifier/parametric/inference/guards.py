@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from verifier.tla import syntax as s
-from verifier.tla.quantified.queries import text_of
 from verifier.tla.traversal import parts, reachable
 
 MAX_PARAMETERS = 3
@@ -38,7 +37,7 @@ def guards_of(relation: s.Expr) -> list[Guard]:
         for part in expr.arguments
         if part.level is s.Level.STATE and any(map(_is_collective, reachable(part)))
     )
-    guards = {Guard(text_of(each), tuple(sorted(set(_free(each))))) for each in conditions}
+    guards = {Guard(each.text, tuple(sorted(set(_free(each))))) for each in conditions}
     return sorted(guard for guard in guards if len(guard.parameters) <= MAX_PARAMETERS)
 
 

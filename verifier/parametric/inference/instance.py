@@ -10,7 +10,7 @@ from itertools import islice
 from verifier.core.errors import LocatedError
 from verifier.core.limits import Budget
 from verifier.core.model import State
-from verifier.core.results import Result
+from verifier.core.results import Name, Result
 from verifier.core.sampling import sample
 from verifier.engines.ic3.engine import ENGINE, Ic3Prover
 from verifier.engines.job import Job
@@ -30,7 +30,7 @@ class Instance:
         self.model, self.specification, self._machine = model, model.specification, model.machine()
         self._truths: dict[str, bool] = {}
 
-    def prove(self, names: Sequence[str], budget: Budget) -> tuple[list[Result], list[list[Fact]]]:
+    def prove(self, names: Sequence[Name], budget: Budget) -> tuple[list[Result], list[list[Fact]]]:
         """The verdicts, and the cubes that their proofs exclude."""
         job = Job(self.model, names, budget)
         proving = Proving(job, ENGINE, Ic3Prover)

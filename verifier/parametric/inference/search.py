@@ -12,7 +12,7 @@ from time import monotonic
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.limits import Budget
 from verifier.core.properties import GoalKind
-from verifier.core.results import Result, Verdict
+from verifier.core.results import Name, Result, Verdict
 from verifier.parametric.goals import goals_of
 from verifier.parametric.induction import prove
 from verifier.parametric.inference.instance import Instance
@@ -27,7 +27,7 @@ from verifier.tla.syntax import Level
 ENGINE = "quantified inference"
 
 
-def infer(model: OpenModel, names: Sequence[str], budget: Budget, certify: bool) -> Iterator[Result]:
+def infer(model: OpenModel, names: Sequence[Name], budget: Budget, certify: bool) -> Iterator[Result]:
     """Proves safety properties, or says how far it got. The last result for each counts."""
     started, waiting = monotonic(), dict.fromkeys(names)
     try:
@@ -39,10 +39,10 @@ def infer(model: OpenModel, names: Sequence[str], budget: Budget, certify: bool)
         yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in waiting)
 
 
-def _rounds(model: OpenModel, names: Sequence[str], budget: Budget, certify: bool) -> Iterator[Result]:
+def _rounds(model: OpenModel, names: Sequence[Name], budget: Budget, certify: bool) -> Iterator[Result]:
     waiting, lemmas = list(names), list[Lemma]()
 
-    def unknown(name: str, reason: str) -> Result:
+    def unknown(name: Name, reason: str) -> Result:
         return Result(name, Verdict.UNKNOWN, ENGINE, reason=reason)
 
     yield from (unknown(name, "no invariant was inferred, as no small instance was proved") for name in names)
@@ -82,7 +82,7 @@ def _instances(model: OpenModel, tuning: EverySizeTuning) -> Iterator[Instance]:
 
 
 def _proved(
-    model: OpenModel, types: list[str], names: list[str], lemmas: list[str], budget: Budget, certify: bool
+    model: OpenModel, types: list[str], names: list[Name], lemmas: list[str], budget: Budget, certify: bool
 ) -> Iterator[Result]:
     conjuncts, hopeful = _inductive(model, types, names, lemmas, budget)
     if hopeful:
@@ -108,14 +108,16 @@ def _is_usable(use: Callable[[str], object], text: str) -> bool:
 
 
 def _inductive(
-    model: OpenModel, types: list[str], names: list[str], lemmas: list[str], budget: Budget
-) -> tuple[list[str], list[str]]:
+    model: OpenModel, types: list[str], names: list[Name], lemmas: list[str], budget: Budget
+) -> tuple[list[str], list[Name]]:
     """The conjuncts of an invariant, and the properties that may follow from it."""
     specification = model.specification
     predicates = [
         name
         for name in names
-        if GoalKind.INVARIANT in goals_of(specification, name) and specification.expression(name).level <= Level.STATE
+        if isinstance(name, str)
+        and GoalKind.INVARIANT in goals_of(specification, name)
+        and specification.expression(name).level <= Level.STATE
     ]
     types = [text for text in types if _is_usable(specification.expression, text)]
     encoding = model.encoding(model.conjunction(types))
@@ -129,6 +131,6 @@ def _inductive(
     kept = [texts[number] for number in selection.inductive]
     hopeful = [name for name in names if name in kept or name not in predicates]
     if hopeful and set(hopeful) <= set(predicates):
-        needed = selection.needed_for(texts.index(text) for text in (*types, *hopeful) if text in kept)
+        needed = selection.needed_for(texts.index(text) for text in kept if text in (*types, *hopeful))
         kept = [texts[number] for number in needed]
     return kept, hopeful

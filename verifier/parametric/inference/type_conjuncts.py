@@ -33,7 +33,7 @@ def _stated(expr: s.Expr) -> Iterator[tuple[s.Variable, str]]:
         case s.Builtin(
             op=s.Op.IN | s.Op.SUBSET_EQ, arguments=(s.VariableRef(variable=variable), s.Expr(level=s.Level.CONSTANT))
         ):
-            yield variable, " ".join(expr.location.text.split())
+            yield variable, expr.text
 
 
 class _Guess:

@@ -13,6 +13,7 @@ from verifier.core.limits import tuning_in
 from verifier.core.model import CanReach, Move, Path, Purpose, State
 from verifier.core.properties import GoalKind, Property
 from verifier.core.regions import Region
+from verifier.core.results import Name
 from verifier.core.system import Assumptions, Run
 from verifier.core.terms import Term
 from verifier.core.vacuity import Line
@@ -45,7 +46,7 @@ class Compiler:
     def __init__(self, program: p.Program, machine: PromelaMachine, purpose: Purpose) -> None:
         self.program, self.machine, self.tuning = program, machine, tuning_in(purpose.tunings, PromelaCompilerTuning)
         self.is_induction = purpose.candidate is not None
-        self.names = {*purpose.properties, *([purpose.candidate] if purpose.candidate else [])}
+        self.names = {*map(str, purpose.properties), *([purpose.candidate] if purpose.candidate else [])}
         self.refused: dict[str, Unsupported] = {}
         for name in sorted(self.names):
             try:
@@ -155,7 +156,8 @@ class CompiledPromela:
         }
         return [text for text, is_made in made.items() if is_made]
 
-    def claim(self, name: str) -> Property[Term]:
+    def claim(self, name: Name) -> Property[Term]:
+        assert isinstance(name, str), "a Promela property has no parts"
         if name in self._compiler.refused:
             raise self._compiler.refused[name]
         if name not in self._compiler.names:

@@ -11,7 +11,7 @@ from typing import Any
 from verifier.core.errors import EvaluationError
 from verifier.core.model import Move, State, Test
 from verifier.core.properties import Fairness, Formula, Property
-from verifier.core.results import Change, Shown, StepDescription
+from verifier.core.results import Change, Name, Shown, StepDescription
 from verifier.core.system import Stuttering
 from verifier.promela.interpreter.claims import Claims
 from verifier.promela.interpreter.display import View
@@ -105,8 +105,8 @@ class PromelaMachine:
     def assumed_formulas(self) -> Sequence[Formula[Test]]:
         return ()
 
-    def claim(self, name: str) -> Property[Test]:
-        return self._claim(name)
+    def claim(self, name: Name) -> Property[Test]:
+        return self._claim(str(name))
 
     def warnings(self) -> Sequence[str]:
         return ()

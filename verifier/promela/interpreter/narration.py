@@ -45,7 +45,8 @@ class Narrator:
                     taker = f" to {receiver} at {partner[1].location}" if partner else ""
                     details.append(f"sends {_spoken(message)}{taker}")
                 else:
-                    message = Message(view.channel_names[slot], fields, None, actor, stays=statement.keeps)
+                    is_discarded = not statement.keeps and not any(statement.patterns)
+                    message = Message(view.channel_names[slot], fields, None, actor, statement.keeps, is_discarded)
                     details.append(f"{'reads' if statement.keeps else 'receives'} {_spoken(message)}")
             case p.Run():
                 started = View(self._layout, move.state).actors[-1]

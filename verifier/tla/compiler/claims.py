@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
-from verifier.core.errors import InputError, Unsupported
-from verifier.core.properties import Connective, Fairness, Formula, Goal, GoalKind, Property, atom, connect, implies
+from verifier.core.errors import Unsupported
+from verifier.core.properties import Goal, GoalKind, Property, atom
+from verifier.core.results import Name
 from verifier.core.system import Assumptions
 from verifier.core.terms import Term
 from verifier.core.walk import Substitution
@@ -14,59 +16,39 @@ from verifier.tla import syntax as s
 from verifier.tla.compiler import binders
 from verifier.tla.compiler.encoding import Encoding
 from verifier.tla.compiler.scope import Scope, World, level_of
-from verifier.tla.display import format_value
-from verifier.tla.refinement import is_property
-from verifier.tla.syntax import Binder, Level, Op
+from verifier.tla.structure import NEEDS_CONSTANT_SET, Clause, Reader
+from verifier.tla.syntax import Level
+from verifier.tla.values import Value
 
-_CONNECTIVES = {
-    Op.NOT: Connective.NOT,
-    Op.AND: Connective.AND,
-    Op.OR: Connective.OR,
-    Op.ALWAYS: Connective.ALWAYS,
-    Op.EVENTUALLY: Connective.EVENTUALLY,
-}
 _ALONG_RUNS = (GoalKind.INVARIANT, GoalKind.STEP)
 
 
-class Part(NamedTuple):
+class Scoped(NamedTuple):
     expr: s.Expr
     scope: Scope
-    instance: tuple[str, ...] = ()  # the values of the enclosing quantifiers, for names
+    values: tuple[Value, ...] = ()
 
-    @property
-    def level(self) -> Level:
-        return level_of(self.expr, self.scope)
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.expr.location.text.split())
-
-    def at(self, expr: s.Expr) -> Part:
+    def at(self, expr: s.Expr) -> Scoped:
         return self._replace(expr=expr)
 
 
 Failures = dict[GoalKind, list[Term]]  # where atoms are undefined, by the kind of goal that rules it out
 
 
-class Claims:
+class Claims(Reader[Scoped]):
     def __init__(self, encoding: Encoding) -> None:
         self._encoding, self._terms, self._evaluator = encoding, encoding.terms, encoding.evaluator
         self._assumed: tuple[Assumptions, Failures] | None = None
 
-    def claim(self, name: str) -> Property[Term]:
+    def claim(self, name: Name) -> Property[Term]:
         specification = self._encoding.specification
         if name == specification.deadlock_name:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._terms.false)),))
         if name == specification.assumptions_name:
             return Property(name, ())
-        whole = Part(specification.expression(name), {})
         failures: Failures = {}
         of_atoms: Failures = {}
-        if whole.level <= Level.STATE:
-            kind = GoalKind.INITIAL if is_property(specification, name) else GoalKind.INVARIANT
-            goals = list(self._state_goals(kind, whole, name, failures))
-        else:
-            goals = [goal for part in self._conjuncts(whole, name) for goal in self._goals(*part, failures, of_atoms)]
+        goals = [goal for each in self.clauses(specification, name) for goal in self._goals(each, failures, of_atoms)]
         along_runs: Failures = {}
         if any(goal.kind is GoalKind.TEMPORAL for goal in goals):
             assumed = self._assumptions()[1]
@@ -74,10 +56,12 @@ class Claims:
             for kind, undefined in self._reached(along_runs).items():
                 failures.setdefault(kind, []).extend(undefined)
 
+        location = specification.expression(name).location
+
         def defined(failures: Failures) -> tuple[Goal[Term], ...]:
             tests = {kind: self._terms.not_(self._terms.any(undefined)) for kind, undefined in failures.items()}
             return tuple(
-                Goal(kind, f"{name} is defined", atom(test), whole.expr.location, is_definedness=True)
+                Goal(kind, f"{name} is defined", atom(test), location, is_definedness=True)
                 for kind, test in tests.items()
                 if test is not self._terms.true
             )
@@ -100,135 +84,63 @@ class Claims:
     def _assumptions(self) -> tuple[Assumptions, Failures]:
         if self._assumed is None:
             failures: Failures = {}
-            temporal = self._encoding.specification.temporal
-            parts = [part for expr in temporal for _, part in self._conjuncts(Part(expr, {}), "")]
-            fairness = [self._fairness(part, failures) for part in parts if type(part.expr) is s.Fair]
-            formulas = [self._formula(part, failures) for part in parts if type(part.expr) is not s.Fair]
-            self._assumed = Assumptions(fairness, formulas), failures
+            assumed = self.assumed(self._encoding.specification.temporal, partial(self._test, failures))
+            self._assumed = Assumptions(*assumed), failures
         return self._assumed
 
-    def _goals(self, name: str, part: Part, failures: Failures, of_atoms: Failures) -> Iterator[Goal[Term]]:
+    def _goals(self, clause: Clause[Scoped], failures: Failures, of_atoms: Failures) -> Iterator[Goal[Term]]:
         """Safety goals of one kind are evaluated in order, so each is true where it or an earlier one is undefined."""
-        expr, level = part.expr, part.level
-        if level is Level.ACTION:
-            hint = f"to say that every step is one, write [][{name}]_vars"
-            raise InputError(f"{name} is an action, not a property: {hint}", expr.location)
-        if level <= Level.STATE:
-            yield from self._state_goals(GoalKind.INITIAL, part, name, failures)
+        (kind, name, whole), terms = clause, self._terms
+        if kind is GoalKind.TEMPORAL:
+            yield Goal(kind, name, self.formula(whole, partial(self._test, of_atoms)), whole.expr.location)
             return
-        if type(expr) is s.Builtin and expr.op is Op.ALWAYS:
-            body = part.at(expr.arguments[0])
-            if body.level <= Level.STATE:
-                yield from self._state_goals(GoalKind.INVARIANT, body, name, failures)
-                return
-            step = self._revealed(body)
-            if type(step.expr) is s.Subscripted and not step.expr.must_change:
-                holds, failure = self._evaluate(self._encoding.step, step)
-                failures.setdefault(GoalKind.STEP, []).append(failure)
-                test = self._terms.or_(holds, *failures[GoalKind.STEP])
-                yield Goal(GoalKind.STEP, name, atom(test, step.text), step.expr.location)
-                return
-        yield Goal(GoalKind.TEMPORAL, name, self._formula(part, of_atoms), expr.location)
-
-    def _state_goals(self, kind: GoalKind, whole: Part, name: str, failures: Failures) -> Iterator[Goal[Term]]:
-        terms = self._terms
         reached, undefined = terms.true, terms.any(failures.get(kind, ()))
-        for conjunct_name, part in self._conjuncts(whole, name):
-            holds, failure = self._evaluate(self._encoding.state, part)
+        for its_name, piece in self.conjuncts(whole, name):
+            holds, failure = self._evaluate(
+                self._encoding.step if kind is GoalKind.STEP else self._encoding.state, piece
+            )
             undefined = terms.or_(undefined, terms.and_(reached, failure))
             reached = terms.and_(reached, holds)
-            test = terms.or_(holds, failure, undefined)
-            yield Goal(kind, conjunct_name, atom(test, part.text), part.expr.location)
+            yield Goal(kind, its_name, atom(terms.or_(holds, failure, undefined), piece.expr.text), piece.expr.location)
         failures[kind] = [undefined]
 
-    def _evaluate(self, world: World, part: Part) -> tuple[Term, Term]:
-        return self._encoding.predicate(world, self._evaluator.truth, part.expr, part.scope)
+    def _evaluate(self, world: World, piece: Scoped) -> tuple[Term, Term]:
+        return self._encoding.predicate(world, self._evaluator.truth, piece.expr, piece.scope)
 
-    def _test(self, part: Part, failures: Failures) -> Term:
+    def _test(self, failures: Failures, piece: Scoped) -> Term:
         """Of an atom of a temporal formula."""
-        is_step = part.level is Level.ACTION
-        if is_step and type((step := self._revealed(part)).expr) is s.Subscripted:
-            part = step.at(step.expr.expanded(in_formula=True))
-        holds, failure = self._evaluate(self._encoding.step if is_step else self._encoding.state, part)
+        is_step = self.level(piece) is Level.ACTION
+        holds, failure = self._evaluate(self._encoding.step if is_step else self._encoding.state, piece)
         failures.setdefault(GoalKind.STEP if is_step else GoalKind.INVARIANT, []).append(failure)
         return holds
 
-    def _opened(self, part: Part) -> Part | None:
-        inner = self._evaluator.within(World({}, {}), self._evaluator.open, part.expr, part.scope)
-        return inner and part._replace(expr=inner[0], scope=inner[1])
+    def whole(self, expr: s.Expr) -> Scoped:
+        return Scoped(expr, {})
 
-    def _revealed(self, part: Part) -> Part:
-        while inner := self._opened(part):
-            part = inner
-        return part
+    def level(self, piece: Scoped) -> Level:
+        return level_of(piece.expr, piece.scope)
 
-    def _conjuncts(self, part: Part, name: str, parent: str = "", labelled: bool = False) -> Iterator[tuple[str, Part]]:
-        """Each is named by its label or definition, or by its place in `parent`, or else by its text."""
-        expr, is_temporal = part.expr, part.level is Level.TEMPORAL
-        is_named = type(expr) is s.Labelled or (type(expr) is s.Call and not expr.arguments)
-        if (is_temporal or is_named) and (inner := self._opened(part)):
-            if type(expr) is s.Labelled:
-                name = parent = expr.label
-            elif type(expr) is s.Call and not labelled:
-                name = parent = expr.definition.name
-            yield from self._conjuncts(inner, name, parent, type(expr) is s.Labelled)
-        elif type(expr) is s.Builtin and expr.op is Op.AND:
-            for number, conjunct in enumerate(map(part.at, expr.arguments), 1):
-                yield from self._conjuncts(conjunct, f"{parent}!{number}" if parent else conjunct.text)
-        elif is_temporal and type(expr) is s.Quantified and expr.binder is Binder.FORALL:
-            for instance in self._instances(part, expr):
-                yield from self._conjuncts(instance, name)
-        else:
-            yield name, part
+    def opened(self, piece: Scoped) -> Scoped | None:
+        inner = self._evaluator.within(World({}, {}), self._evaluator.open, piece.expr, piece.scope)
+        return inner and piece._replace(expr=inner[0], scope=inner[1])
 
-    def _instances(self, part: Part, expr: s.Quantified) -> list[Part]:
+    def instances(self, piece: Scoped, expr: s.Quantified) -> list[Scoped]:
         algebra = self._encoding.algebra
 
-        def instances() -> list[Part]:
+        def instances() -> list[Scoped]:
             domains = [
-                frozenset(algebra.distinct(domain)) for domain in self._evaluator.domains(expr.bindings, part.scope)
+                frozenset(algebra.distinct(domain)) for domain in self._evaluator.domains(expr.bindings, piece.scope)
             ]
             return [
-                Part(
+                Scoped(
                     expr.body,
-                    binders.bind(algebra, part.scope, expr.bindings, row),
-                    (*part.instance, *map(format_value, row)),
+                    binders.bind(algebra, piece.scope, expr.bindings, row),
+                    (*piece.values, *row),
                 )
                 for _, row in binders.rows(algebra, domains)
             ]
 
         found, failure = algebra.isolated(self._evaluator.within, World({}, {}), instances)
         if found is None or failure is not self._terms.false:
-            raise Unsupported("a quantifier around a temporal formula needs a constant set", expr.location)
+            raise Unsupported(NEEDS_CONSTANT_SET, expr.location)
         return list(found)
-
-    def _fairness(self, part: Part, failures: Failures) -> Fairness[Term]:
-        assert type(part.expr) is s.Fair
-        name = f"{part.text} for {', '.join(part.instance)}" if part.instance else part.text
-        enabled, taken = (self._test(part.at(half), failures) for half in (part.expr.enabled, part.expr.taken))
-        return Fairness(name, part.expr.strong, enabled, taken)
-
-    def _formula(self, part: Part, failures: Failures) -> Formula[Term]:
-        if part.level < Level.TEMPORAL:
-            return atom(self._test(part, failures), part.text)
-        part = self._revealed(part)
-        expr = part.expr
-        if type(expr) is s.Fair:
-            return self._fairness(part, failures).formula()
-        if type(expr) is s.Quantified and expr.binder in (Binder.FORALL, Binder.EXISTS):
-            instances = [self._formula(instance, failures) for instance in self._instances(part, expr)]
-            return connect(Connective.AND if expr.binder is Binder.FORALL else Connective.OR, *instances)
-        if type(expr) is s.Builtin:
-            operands = [self._formula(part.at(argument), failures) for argument in expr.arguments]
-            if expr.op in _CONNECTIVES:
-                return connect(_CONNECTIVES[expr.op], *operands)
-            if expr.op is Op.IMPLIES:
-                return implies(*operands)
-            if expr.op is Op.LEADS_TO:
-                return connect(Connective.ALWAYS, implies(operands[0], connect(Connective.EVENTUALLY, operands[1])))
-            if expr.op is Op.IFF:
-                return connect(Connective.AND, implies(*operands), implies(*reversed(operands)))
-            if expr.op is Op.IF:
-                return connect(Connective.AND, implies(*operands[:2]), connect(Connective.OR, *operands[::2]))
-        construct = expr.construct if type(expr) is s.Refused else "this form of temporal formula"
-        raise Unsupported(f"{construct} is not supported", expr.location)

@@ -15,10 +15,10 @@ from verifier.core.limits import tuning_in
 from verifier.core.model import CanReach, Move, Path, Purpose, State
 from verifier.core.properties import Connective, GoalKind, Property, atom, connect
 from verifier.core.regions import Region
+from verifier.core.results import Name
 from verifier.core.system import Assumptions, Run, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
-from verifier.tla.actions import idle_actions
 from verifier.tla.compiler import inference
 from verifier.tla.compiler.actions import Evaluators, Expansion
 from verifier.tla.compiler.claims import Claims
@@ -27,6 +27,7 @@ from verifier.tla.compiler.invariant_text import Wording, type_of
 from verifier.tla.compiler.opening import Opening
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.syntax import Variable
+from verifier.tla.vacuity import idle_actions
 
 # A search gains from one command for each process; an induction from one formula for each action.
 FOR_SEARCH = Expansion(scalars=256)
@@ -57,13 +58,13 @@ class CompiledTla:
         self._machine, self._encoding, self._inferred = machine, encoding, inferred
         self.system: System = encoding.system
         self._claims = Claims(encoding)
-        self._properties: dict[str, Property[Term]] = {}
+        self._properties: dict[Name, Property[Term]] = {}
 
     @property
     def inferred_types(self) -> Sequence[str]:
         return [type_of(variable.name, self._encoding.shapes[variable]) for variable in self._inferred]
 
-    def claim(self, name: str) -> Property[Term]:
+    def claim(self, name: Name) -> Property[Term]:
         if name not in self._properties:
             self._properties[name] = self._claims.claim(name)
         return self._properties[name]

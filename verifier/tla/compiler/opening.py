@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
 
+from verifier.core.results import Name
 from verifier.tla.compiler.encoding import Shapes
 from verifier.tla.compiler.inference import UNBOUNDED_BEYOND, grown_ranges
 from verifier.tla.compiler.shapes import Shape
@@ -17,7 +18,7 @@ MOST_OUTGROWN = 3
 
 @dataclass(frozen=True)
 class Opening:
-    properties: Sequence[str]  # which must still compile
+    properties: Sequence[Name]  # which must still compile
     outgrown: Counter[Variable] = field(default_factory=Counter)
     previous: Shapes | None = None
 

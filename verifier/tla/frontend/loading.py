@@ -6,23 +6,25 @@ import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
-from verifier.core.results import Premise, PremiseKind
+from verifier.core.results import Name, Part, Premise, PremiseKind
 from verifier.core.source import Location
 from verifier.tla.frontend.configuration import UNCHECKED, UNUSED, Configuration, Word, parse_configuration
 from verifier.tla.frontend.expressions import MAX_NESTING
 from verifier.tla.frontend.finding import configuration_beside
 from verifier.tla.frontend.interning import order_of
-from verifier.tla.frontend.levels import require
 from verifier.tla.frontend.modules import LIBRARY
 from verifier.tla.frontend.root import Root
 from verifier.tla.frontend.scopes import Operator
 from verifier.tla.frontend.splitting import Behaviour, split
 from verifier.tla.frontend.translated import translation_warnings
+from verifier.tla.levels import require
+from verifier.tla.refinement import formula_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
 
@@ -57,9 +59,12 @@ def load_specification(
         def checked(keyword: str, highest: Level) -> tuple[Expr, ...]:
             return tuple(_checked(root, word, keyword, highest) for word in sections[keyword])
 
-        def expression(text: str) -> Expr:
+        @cache
+        def expression(name: Name) -> Expr:
             with _deep_recursion():
-                return root.expression(text)
+                if isinstance(name, Part):
+                    return formula_of(name, root.expression(name.whole), behaviour.next, root.levels)
+                return root.expression(name)
 
         def listed(*keywords: str) -> list[str]:
             return [f"{keyword} {word.text}" for keyword in keywords for word in sections[keyword]]
@@ -112,6 +117,7 @@ def load_specification(
             order=order_of(root, configuration, defines),
             replaced=root.replaced,
             expression=expression,
+            levels=root.levels,
             defined_names=tuple(
                 name
                 for name, symbol in root.symbols.items()

@@ -9,11 +9,11 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
 from verifier.tla.frontend.configuration import Configuration, Setting, Word, keyword_hint, parse_value
-from verifier.tla.frontend.levels import Levels, require
 from verifier.tla.frontend.modules import LIBRARY, Modules
 from verifier.tla.frontend.parsing import parse_expression
 from verifier.tla.frontend.scopes import Operator, Scope, Substitution, Symbol
 from verifier.tla.frontend.tables import Table
+from verifier.tla.levels import Levels, require
 from verifier.tla.syntax import Call, Definition, Expr, Level, Literal, Mapped, Op, OpenConstant, Parameter, VariableRef
 from verifier.tla.traversal import reachable
 from verifier.tla.values import ModelValue

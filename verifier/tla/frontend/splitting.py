@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.tla import syntax as s
-from verifier.tla.frontend.levels import Levels
+from verifier.tla.excerpts import Excerpt, Excerpts
+from verifier.tla.levels import Levels
 from verifier.tla.syntax import Expr, Level, Op
-from verifier.tla.traversal import reachable
+from verifier.tla.traversal import parts, reachable
 
 MAX_CONJUNCTS = 10_000
-_Frames: TypeAlias = "tuple[s.Let | s.Call, ...]"  # what a piece lies within, outermost first
 
 
 @dataclass
@@ -25,12 +24,12 @@ class Behaviour:
 
 
 def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Behaviour:
-    behaviour, initial = Behaviour(), []
+    behaviour, initial, reader = Behaviour(), [], Excerpts(levels, enters_quantifiers=False)
     place = formula.definition.location if isinstance(formula, s.Call) else formula.location
-    for count, (piece, frames) in enumerate(_conjuncts(formula, (), levels)):
+    for count, (name, excerpt) in enumerate(reader.conjuncts(Excerpt(formula), "", Level.TEMPORAL)):
+        piece, closed = excerpt.expr, reader.closed(excerpt)
         if count > MAX_CONJUNCTS:
             raise Unsupported(f"the specification has more conjuncts than the limit of {MAX_CONJUNCTS}", piece.location)
-        closed = _close(piece, frames, levels)
         if closed.level <= Level.STATE:
             initial.append(closed)
         elif closed.level is Level.ACTION:
@@ -38,11 +37,11 @@ def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Beh
             raise InputError(message, place if piece is formula else piece.location)
         elif isinstance(piece, s.Refused):
             raise Unsupported(f"{piece.construct} is not supported", piece.location)
-        elif step := _step(piece, frames, levels):
+        elif isinstance(box := (step := reader.clause(name, excerpt).piece).expr, s.Subscripted):
             if behaviour.next:
                 message = "the specification has more than one conjunct `[][A]_v`; join them into one action"
                 raise Unsupported(message, piece.location)
-            behaviour.next, subscript = step
+            behaviour.next, subscript = (reader.closed(step.at(each)) for each in (box.action, box.subscript))
             kept = {each.variable for each in reachable(subscript, _keeps_parts) if isinstance(each, s.VariableRef)}
             if omitted := ", ".join(each.name for each in variables if each not in kept):
                 behaviour.notes.append(
@@ -50,7 +49,7 @@ def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Beh
                     "as in TLC, only steps of the action itself are explored"
                 )
         else:
-            _refuse_safety(piece, frames, levels)
+            _refuse_safety(reader, excerpt)
             behaviour.temporal.append(closed)
     if not initial or not behaviour.next:
         missing = "conjunct `[][Next]_vars`" if initial else "initial condition"
@@ -67,80 +66,14 @@ def _keeps_parts(expr: Expr) -> bool:
     return isinstance(expr, s.Call | s.Let | s.Labelled | s.Mapped | s.Record)
 
 
-def _conjuncts(expr: Expr, frames: _Frames, levels: Levels) -> Iterator[tuple[Expr, _Frames]]:
-    if _close(expr, frames, levels).level is Level.TEMPORAL:
-        expr, frames = _unfold(expr, frames)
-        if isinstance(expr, s.Builtin) and expr.op is Op.AND:
-            for operand in expr.arguments:
-                yield from _conjuncts(operand, frames, levels)
-            return
-    yield expr, frames
-
-
-def _unfold(expr: Expr, frames: _Frames) -> tuple[Expr, _Frames]:
-    while True:
-        match expr:
-            case s.Labelled():
-                expr = expr.body
-            case s.Builtin(op=Op.AND | Op.OR, arguments=[only]):
-                expr = only
-            case s.Let():
-                frames = (*frames, expr)
-                expr = expr.body
-            case s.Call() if not expr.definition.is_recursive:
-                outer = frames if expr.definition.is_let or expr.arguments else ()
-                frames = (*outer, expr) if expr.arguments else outer
-                expr = expr.definition.body
-            case s.ParameterRef(arguments=[]) if found := _argument(expr.parameter, frames):
-                expr, frames = found
-            case _:
-                return expr, frames
-
-
-def _argument(parameter: s.Parameter, frames: _Frames) -> tuple[Expr, _Frames] | None:
-    for depth, frame in reversed(list(enumerate(frames))):
-        if isinstance(frame, s.Call) and parameter in frame.definition.parameters:
-            return frame.arguments[frame.definition.parameters.index(parameter)], frames[:depth]
-    return None
-
-
-def _close(expr: Expr, frames: _Frames, levels: Levels) -> Expr:
-    while isinstance(expr, s.ParameterRef) and not expr.arguments and (found := _argument(expr.parameter, frames)):
-        expr, frames = found
-    for frame in reversed(frames):
-        if isinstance(expr, s.Call) and not expr.arguments and not expr.definition.is_let:
-            break
-        if isinstance(frame, s.Let):
-            expr = s.Let(expr.location, expr.level, frame.definitions, expr)
-            continue
-        called = frame.definition
-        piece = s.Definition(called.name, called.parameters, expr, called.location, called.is_let)
-        levels.settle([piece])
-        expr = s.Call(expr.location, expr.level, piece, frame.arguments)
-        if piece.is_let:
-            expr = s.Let(expr.location, expr.level, (piece,), expr)
-    return levels.annotate(expr) if frames else expr
-
-
-def _step(piece: Expr, frames: _Frames, levels: Levels) -> tuple[Expr, Expr] | None:
-    if isinstance(piece, s.Builtin) and piece.op is Op.ALWAYS:
-        inner, frames = _unfold(piece.arguments[0], frames)
-        if isinstance(inner, s.Subscripted) and not inner.must_change:
-            return _close(inner.action, frames, levels), _close(inner.subscript, frames, levels)
-    return None
-
-
-def _refuse_safety(piece: Expr, frames: _Frames, levels: Levels) -> None:
+def _refuse_safety(reader: Excerpts, piece: Excerpt) -> None:
     """`[]P` and `\\A x : [][A]_v` rule out finite runs, which a search that follows only Next would still report."""
-    if isinstance(piece, s.Quantified):
-        for inner, within in _conjuncts(piece.body, frames, levels):
-            _refuse_safety(inner, within, levels)
-    elif _is_safety(piece, frames, levels):
+    expr = piece.expr
+    if isinstance(expr, s.Quantified):
+        for _, inner in reader.conjuncts(piece.at(expr.body), "", Level.TEMPORAL):
+            _refuse_safety(reader, inner)
+        return
+    is_always = isinstance(expr, s.Builtin) and expr.op is Op.ALWAYS
+    if reader.level(piece.at(parts(expr)[0]) if is_always else piece) < Level.TEMPORAL:
         message = "a specification's only safety conjuncts can be an initial condition and one `[][Next]_vars`"
-        raise Unsupported(f"{message}; move this one into them", piece.location)
-
-
-def _is_safety(piece: Expr, frames: _Frames, levels: Levels) -> bool:
-    if isinstance(piece, s.Builtin) and piece.op is Op.ALWAYS:
-        piece = piece.arguments[0]
-    return _close(piece, frames, levels).level < Level.TEMPORAL
+        raise Unsupported(f"{message}; move this one into them", expr.location)

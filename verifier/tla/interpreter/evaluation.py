@@ -25,6 +25,9 @@ class Closed(NamedTuple):
     names: tuple[str, ...] = ()  # in Python
     values: tuple[Value, ...] = ()
 
+    def at(self, expr: Expr) -> Closed:
+        return self._replace(expr=expr)
+
 
 class Evaluator:
     def __init__(self, variables: Sequence[Variable], translator: Translator) -> None:

@@ -13,14 +13,13 @@ from typing import Any, cast
 from verifier.core.errors import EvaluationError, InputError, Unsupported
 from verifier.core.model import Move, State, Test
 from verifier.core.properties import Fairness, Formula, Goal, GoalKind, Property, atom
-from verifier.core.results import Change, Shown, StepDescription
+from verifier.core.results import Change, Name, Shown, StepDescription
 from verifier.core.source import Location
 from verifier.core.system import Stuttering
-from verifier.tla.actions import idle_actions
 from verifier.tla.display import differences, shown
 from verifier.tla.interpreter.actions import Actions
 from verifier.tla.interpreter.branches import Branches
-from verifier.tla.interpreter.claims import Claims, text_of
+from verifier.tla.interpreter.claims import Claims
 from verifier.tla.interpreter.evaluation import FAILURES, Closed, Evaluator
 from verifier.tla.interpreter.rehearsal import rehearse
 from verifier.tla.interpreter.sampling import Dice, sample_states
@@ -29,10 +28,11 @@ from verifier.tla.interpreter.search import Partial
 from verifier.tla.interpreter.steps import Key, Steps
 from verifier.tla.interpreter.translator import Translator
 from verifier.tla.interpreter.witnesses import Witnesses
-from verifier.tla.refinement import is_property, refinement_mapping
+from verifier.tla.refinement import refinement_mapping
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level, Literal
 from verifier.tla.traversal import reachable
+from verifier.tla.vacuity import idle_actions
 from verifier.tla.values import FALSE, Order, Value
 
 _Search = Callable[[Any, Any], Iterator[object]]
@@ -71,7 +71,7 @@ class TlaMachine:
             except EvaluationError as error:
                 raise InputError(f"an ASSUME cannot be evaluated: {error.message}", error.location) from None
             if not holds:
-                text, parameters = text_of(expr), self.specification.parameters
+                text, parameters = expr.text, self.specification.parameters
                 names = [name for name in parameters if name in re.findall(r"\w+", text)] or parameters
                 values = ", ".join(f"{name} = {parameters[name]}" for name in names)
                 raise InputError(f"ASSUME {text} is false" + (f" with {values}" if values else ""), expr.location)
@@ -147,16 +147,15 @@ class TlaMachine:
     def assumed_formulas(self) -> Sequence[Formula[Test]]:
         return self._assumed[1]
 
-    def claim(self, name: str) -> Property[Test]:
+    def claim(self, name: Name) -> Property[Test]:
         if name == self.specification.deadlock_name:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(lambda state, move: False)),))
         if name == self.specification.assumptions_name:
             return Property(name, ())
-        expr = self.specification.expression(name)
-        goals = tuple(self._claims.goals(expr, name, is_property(self.specification, name)))
+        goals = tuple(self._claims.goals(self.specification, name))
         return Property(name, goals, abstraction=partial(self._abstract, cache(lambda: self._mapping(name))))
 
-    def _mapping(self, name: str) -> dict[str, Expr]:
+    def _mapping(self, name: Name) -> dict[str, Expr]:
         """A variable of an instance with parameters has no one value."""
         facts, mapping = self._evaluator.translator.facts, refinement_mapping(self.specification, name)
         return {variable: expr for variable, expr in mapping.items() if not facts.of(expr).free}
@@ -205,7 +204,7 @@ class TlaMachine:
 
     @cached_property
     def _assumed(self) -> tuple[list[Fairness[Test]], list[Formula[Test]]]:
-        return self._claims.assumed(self.specification.temporal)
+        return self._claims.assumed(self.specification.temporal, self._evaluator.test)
 
     @cached_property
     def _steps(self) -> Steps:
@@ -252,7 +251,7 @@ class TlaMachine:
             for _ in search(assigned, Partial()) if state is None else search(state, assigned):
                 if len(assigned) < len(self._slots):
                     formula = self._formula(level)
-                    raise EvaluationError(f"{text_of(formula)} {self._missing(assigned)}", formula.location)
+                    raise EvaluationError(f"{formula.text} {self._missing(assigned)}", formula.location)
                 yield tuple(map(assigned.get, self._slots))
         except FAILURES as error:
             raise self._evaluator.explained(error) from None

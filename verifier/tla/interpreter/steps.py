@@ -56,7 +56,7 @@ class Steps:
         action = self._leaves[key[0]]
         count = len(action.arguments)
         texts = [
-            " ".join(argument.location.text.split()) if value is None else format_value(value)
+            argument.text if value is None else format_value(value)
             for argument, value in zip(action.arguments, key[1:], strict=False)
         ]
         details = tuple(

@@ -4,25 +4,19 @@ from verifier.tla.quantified.encoding import COMPARABLE, OpenEncoding
 from verifier.tla.quantified.queries import (
     Action,
     Batch,
-    Conjunct,
     Meetings,
     Query,
     Reading,
-    conjuncts,
     primed,
-    text_of,
 )
 
 __all__ = [
     "COMPARABLE",
     "Action",
     "Batch",
-    "Conjunct",
     "Meetings",
     "OpenEncoding",
     "Query",
     "Reading",
-    "conjuncts",
     "primed",
-    "text_of",
 ]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
 from verifier.tla import syntax as s
+from verifier.tla.excerpts import Conjunct, conjuncts
 from verifier.tla.quantified.operators import ON_NUMBERS, ON_SETS
-from verifier.tla.quantified.queries import Conjunct, conjuncts
 from verifier.tla.syntax import Binder, Level, Op
 from verifier.tla.traversal import reachable
 from verifier.tla.values import ModelValue

@@ -17,13 +17,13 @@ from contextlib import suppress
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.tla import syntax as s
-from verifier.tla.actions import action_places
+from verifier.tla.excerpts import conjuncts
 from verifier.tla.quantified.declarations import Stated, Use, constant_types, variable_types
 from verifier.tla.quantified.formulas import FALSE, and_, implies, not_, or_
-from verifier.tla.quantified.queries import Action, Batch, Meetings, Query, conjuncts, primed, text_of
+from verifier.tla.quantified.queries import Action, Batch, Meetings, Query, primed
 from verifier.tla.quantified.situation import Situation
-from verifier.tla.refinement import only_action
 from verifier.tla.specification import Specification
+from verifier.tla.structure import action_places, only_action
 from verifier.tla.syntax import Level
 
 CHECK = "\n(check-sat)\n"
@@ -60,11 +60,11 @@ class OpenEncoding:
         self._assumed = [each.expr for each in assumed if _can_encode(situation, each.expr)]
         self.typed_constants = tuple(self._constants)
         self.by_use = {name: kind for name, kind in self._constants.items() if isinstance(kind, Use)}
-        self.set_aside = tuple(text_of(each.expr) for each in assumed if each.expr not in self._assumed)
+        self.set_aside = tuple(each.expr.text for each in assumed if each.expr not in self._assumed)
         # Even an ASSUME that is set aside may give a constant its type.
         used = {*self._assumed, *(kind.conjunct.expr for kind in self._constants.values() if isinstance(kind, Stated))}
         taken = [f"{name} {use.value}" for name, use in self.by_use.items()]
-        self._assumptions = dict.fromkeys([*taken, *(text_of(each.expr) for each in assumed if each.expr in used)])
+        self._assumptions = dict.fromkeys([*taken, *(each.expr.text for each in assumed if each.expr in used)])
         situation.enter(self._types, has_next=False)
 
     @property

@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from verifier.core.source import Location
 from verifier.tla import syntax as s
 from verifier.tla.values import Value
-
-
-class Conjunct(NamedTuple):
-    name: str
-    location: Location
-    expr: s.Expr
 
 
 class Action(NamedTuple):
@@ -56,27 +50,3 @@ class Meetings(NamedTuple):
 
 def primed(expr: s.Expr) -> s.Expr:
     return s.Builtin(expr.location, s.Level.ACTION, s.Op.PRIME, (expr,))
-
-
-def text_of(expr: s.Expr) -> str:
-    return " ".join(expr.location.text.split())
-
-
-def conjuncts(expr: s.Expr, name: str = "") -> list[Conjunct]:
-    """Each is named by its label or definition, or by its place in one, or else by its text."""
-    return list(_conjuncts(expr, name or text_of(expr), "", labelled=False))
-
-
-def _conjuncts(expr: s.Expr, name: str, parent: str, labelled: bool) -> Iterator[Conjunct]:
-    match expr:
-        case s.Labelled():
-            yield from _conjuncts(expr.body, expr.label, expr.label, labelled=True)
-        case s.Call(arguments=()) if not expr.definition.is_recursive:
-            if not labelled:
-                name = parent = expr.definition.name
-            yield from _conjuncts(expr.definition.body, name, parent, labelled=False)
-        case s.Builtin(op=s.Op.AND):
-            for number, part in enumerate(expr.arguments, 1):
-                yield from _conjuncts(part, f"{parent}!{number}" if parent else text_of(part), "", labelled=False)
-        case _:
-            yield Conjunct(name, expr.location, expr)

@@ -1,0 +1,106 @@
+"""Reading a formula without evaluating anything. A piece is closed again by what it was found within."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from verifier.core.source import Location
+from verifier.tla import syntax as s
+from verifier.tla.levels import Levels
+from verifier.tla.structure import Reader
+from verifier.tla.syntax import Binder, Expr, Level
+from verifier.tla.values import Value
+
+
+class Excerpt(NamedTuple):
+    expr: Expr
+    frames: tuple[s.Let | s.Call | s.Quantified, ...] = ()  # what it lies within, outermost first
+    definition: str = ""  # the name whose whole body it is
+    values: Sequence[Value] = ()  # none, since a quantifier stays around its body
+
+    def at(self, expr: Expr) -> Excerpt:
+        return Excerpt(expr, self.frames)
+
+    @property
+    def is_quantified(self) -> bool:
+        return any(isinstance(frame, s.Quantified) for frame in self.frames)
+
+
+class Excerpts(Reader[Excerpt]):
+    def __init__(self, levels: Levels, enters_quantifiers: bool = True) -> None:
+        self._levels, self._enters_quantifiers = levels, enters_quantifiers
+
+    def whole(self, expr: Expr) -> Excerpt:
+        return Excerpt(expr)
+
+    def level(self, piece: Excerpt) -> Level:
+        return self.closed(piece).level
+
+    def opened(self, piece: Excerpt) -> Excerpt | None:
+        match expr := piece.expr:
+            case s.Labelled():
+                return piece.at(expr.body)
+            case s.Let():
+                return Excerpt(expr.body, (*piece.frames, expr))
+            case s.Call(definition=s.Definition(is_recursive=False) as called):
+                if expr.arguments:
+                    return Excerpt(called.body, (*piece.frames, expr))
+                return Excerpt(called.body, piece.frames if called.is_let or piece.is_quantified else (), called.name)
+        return _argument(piece)
+
+    def instances(self, piece: Excerpt, expr: s.Quantified) -> list[Excerpt] | None:
+        domains = (binding.domain for binding in expr.bindings)
+        is_constant = all(domain and self.level(piece.at(domain)) is Level.CONSTANT for domain in domains)
+        return [Excerpt(expr.body, (*piece.frames, expr))] if self._enters_quantifiers and is_constant else None
+
+    def closed(self, piece: Excerpt, binder: Binder = Binder.FORALL) -> Expr:
+        """An expression that means the same on its own. Its quantifiers get this binder."""
+        while argument := _argument(piece):
+            piece = argument
+        expr = piece.expr
+        if isinstance(expr, s.Call) and not (expr.arguments or expr.definition.is_let or piece.is_quantified):
+            return expr
+        for frame in reversed(piece.frames):
+            if isinstance(frame, s.Quantified):
+                expr = replace(frame, level=expr.level, binder=binder, body=expr)
+            elif isinstance(frame, s.Let):
+                expr = s.Let(expr.location, expr.level, frame.definitions, expr)
+            else:
+                called = frame.definition
+                copy = s.Definition(called.name, called.parameters, expr, called.location, called.is_let)
+                self._levels.settle([copy])
+                expr = s.Call(expr.location, expr.level, copy, frame.arguments)
+                if copy.is_let:
+                    expr = s.Let(expr.location, expr.level, (copy,), expr)
+        return self._levels.annotate(expr) if piece.frames else expr
+
+
+def _argument(piece: Excerpt) -> Excerpt | None:
+    """What a parameter stands for. That lies outside the operator, so it must not take a quantifier of it along."""
+    if isinstance(reference := piece.expr, s.ParameterRef) and not reference.arguments:
+        for depth, frame in reversed(list(enumerate(piece.frames))):
+            if isinstance(frame, s.Quantified):
+                break
+            if isinstance(frame, s.Call) and reference.parameter in (parameters := frame.definition.parameters):
+                return Excerpt(frame.arguments[parameters.index(reference.parameter)], piece.frames[:depth])
+    return None
+
+
+class Conjunct(NamedTuple):
+    name: str
+    location: Location
+    expr: Expr
+
+
+def conjuncts(predicate: Expr, name: str = "") -> list[Conjunct]:
+    """Those of a closed state predicate are closed too, so no levels need to be known."""
+    found = Excerpts(Levels()).conjuncts(Excerpt(predicate), name or predicate.text)
+    return [Conjunct(its_name, piece.expr.location, piece.expr) for its_name, piece in found]
+
+
+def all_of(formulas: Sequence[Expr]) -> Expr:
+    if len(formulas) == 1:
+        return formulas[0]
+    return s.Builtin(formulas[-1].location, max(each.level for each in formulas), s.Op.AND, tuple(formulas))

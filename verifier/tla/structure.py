@@ -1,0 +1,249 @@
+"""What the conjuncts, the goals and the actions of a formula are. Every evaluator reads a formula through this file.
+
+Each evaluator has its own way to say what names mean inside an operator or a quantifier, and gives that as a `Reader`.
+Soundness: every conjunct of a property is in exactly one of its goals.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.properties import Connective, Fairness, Formula, GoalKind, atom, connect, implies
+from verifier.core.results import Name, Part
+from verifier.core.source import Location
+from verifier.tla import syntax as s
+from verifier.tla.display import format_value
+from verifier.tla.specification import Specification
+from verifier.tla.syntax import Binder, Level, Op
+from verifier.tla.values import Value
+
+NEEDS_CONSTANT_SET = "a quantifier around a temporal formula needs a constant set"
+_CONNECTIVES = {
+    Op.NOT: Connective.NOT,
+    Op.AND: Connective.AND,
+    Op.OR: Connective.OR,
+    Op.ALWAYS: Connective.ALWAYS,
+    Op.EVENTUALLY: Connective.EVENTUALLY,
+}
+
+
+class Piece(Protocol):
+    """An expression inside a formula, with what its free names stand for."""
+
+    @property
+    def expr(self) -> s.Expr: ...
+
+    @property
+    def values(self) -> Sequence[Value]:
+        """Those that the quantifiers around it have chosen."""
+
+    def at(self, expr: s.Expr) -> Self:
+        """Another expression in the same scope."""
+
+
+P = TypeVar("P", bound=Piece)
+A = TypeVar("A")
+
+
+class Clause(NamedTuple, Generic[P]):
+    """What one conjunct asks. The piece of `[]P` is `P`, and that of `[][A]_v` is `[A]_v`."""
+
+    kind: GoalKind
+    name: str
+    piece: P
+
+
+def is_initial_only(specification: Specification, name: Name) -> bool:
+    """Whether a state predicate of this name speaks of the initial state alone, as in a temporal formula."""
+    return isinstance(name, Part) or (name in specification.properties and name not in specification.invariants)
+
+
+class Reader(ABC, Generic[P]):
+    @abstractmethod
+    def whole(self, expr: s.Expr) -> P:
+        """The piece of a closed expression."""
+
+    @abstractmethod
+    def level(self, piece: P) -> Level:
+        """Once the arguments in scope have replaced its parameters."""
+
+    @abstractmethod
+    def opened(self, piece: P) -> P | None:
+        """What a label, a LET, a parameter or a call without recursion stands for."""
+
+    @abstractmethod
+    def instances(self, piece: P, expr: s.Quantified) -> Sequence[P] | None:
+        """The body, for all values of the bound names. None leaves the quantifier as it is."""
+
+    def revealed(self, piece: P) -> P:
+        while inner := self.opened(piece) or _only_operand(piece):
+            piece = inner
+        return piece
+
+    def clauses(self, specification: Specification, name: Name) -> Iterator[Clause[P]]:
+        """Of the property with this name, which must not be one of the built-in ones."""
+        whole = self.whole(specification.expression(name))
+        if whole.expr.level <= Level.STATE and not is_initial_only(specification, name):
+            yield Clause(GoalKind.INVARIANT, str(name), whole)
+        else:
+            yield from (self.clause(*each) for each in self.conjuncts(whole, str(name), Level.TEMPORAL))
+
+    def clause(self, name: str, piece: P) -> Clause[P]:
+        """For one of the `conjuncts` of a temporal formula."""
+        expr, level = piece.expr, self.level(piece)
+        if level is Level.ACTION:
+            hint = f"to say that every step is one, write [][{name}]_vars"
+            raise InputError(f"{name} is an action, not a property: {hint}", expr.location)
+        if level <= Level.STATE:
+            return Clause(GoalKind.INITIAL, name, piece)
+        if isinstance(expr, s.Builtin) and expr.op is Op.ALWAYS:
+            if self.level(body := piece.at(expr.arguments[0])) <= Level.STATE:
+                return Clause(GoalKind.INVARIANT, name, body)
+            if isinstance((step := self.revealed(body)).expr, s.Subscripted) and not step.expr.must_change:
+                return Clause(GoalKind.STEP, name, step)
+        return Clause(GoalKind.TEMPORAL, name, piece)
+
+    def conjuncts(
+        self, piece: P, name: str, least: Level = Level.CONSTANT, parent: str = "", is_labelled: bool = False
+    ) -> Iterator[tuple[str, P]]:
+        """Each is named by its label or definition, or by its place in `parent`, or else by its text.
+
+        Nothing below the level `least` is split. A predicate is split only through labels and plain names.
+        """
+        expr, level = piece.expr, self.level(piece)
+        is_named = isinstance(expr, s.Labelled) or (isinstance(expr, s.Call) and not expr.arguments)
+        is_temporal = level is Level.TEMPORAL
+        if level < least:
+            yield name, piece
+        elif (is_temporal or is_named) and (inner := self.opened(piece)):
+            if isinstance(expr, s.Labelled):
+                name = parent = expr.label
+            elif isinstance(expr, s.Call) and not is_labelled:
+                name = parent = expr.definition.name
+            yield from self.conjuncts(inner, name, least, parent, isinstance(expr, s.Labelled))
+        elif isinstance(expr, s.Builtin) and (expr.op is Op.AND or (is_temporal and _only_operand(piece))):
+            for number, each in enumerate(expr.arguments, 1):
+                yield from self.conjuncts(piece.at(each), f"{parent}!{number}" if parent else each.text, least)
+        elif is_temporal and (instances := self._universal_instances(piece)) is not None:
+            for instance in instances:
+                yield from self.conjuncts(instance, name, least)
+        else:
+            yield name, piece
+
+    def _universal_instances(self, piece: P) -> Sequence[P] | None:
+        expr = piece.expr
+        return self.instances(piece, expr) if isinstance(expr, s.Quantified) and expr.binder is Binder.FORALL else None
+
+    def temporal_conjuncts(self, formulas: Iterable[s.Expr]) -> list[P]:
+        return [piece for expr in formulas for _, piece in self.conjuncts(self.whole(expr), "", Level.TEMPORAL)]
+
+    def assumed(self, formulas: Iterable[s.Expr], test: Callable[[P], A]) -> tuple[list[Fairness[A]], list[Formula[A]]]:
+        """The fairness conditions among a specification's temporal conjuncts, and the others."""
+        pieces = self.temporal_conjuncts(formulas)
+        fairness = [self._fairness(piece, piece.expr, test) for piece in pieces if isinstance(piece.expr, s.Fair)]
+        return fairness, [self.formula(piece, test) for piece in pieces if not isinstance(piece.expr, s.Fair)]
+
+    def formula(self, piece: P, test: Callable[[P], A]) -> Formula[A]:
+        """`test` makes an atom of a predicate or an action."""
+        if self.level(piece) < Level.TEMPORAL:
+            return atom(test(self._as_atom(piece)), piece.expr.text)
+        piece = self.revealed(piece)
+        match expr := piece.expr:
+            case s.Fair():
+                return self._fairness(piece, expr, test).formula()
+            case s.Quantified(binder=Binder.FORALL | Binder.EXISTS) if (
+                each := self.instances(piece, expr)
+            ) is not None:
+                connective = Connective.AND if expr.binder is Binder.FORALL else Connective.OR
+                return connect(connective, *(self.formula(instance, test) for instance in each))
+            case s.Builtin():
+                operands = [self.formula(piece.at(argument), test) for argument in expr.arguments]
+                if expr.op in _CONNECTIVES:
+                    return connect(_CONNECTIVES[expr.op], *operands)
+                if expr.op is Op.IMPLIES:
+                    return implies(*operands)
+                if expr.op is Op.LEADS_TO:
+                    return connect(Connective.ALWAYS, implies(operands[0], connect(Connective.EVENTUALLY, operands[1])))
+                if expr.op is Op.IFF:
+                    return connect(Connective.AND, implies(*operands), implies(*reversed(operands)))
+                if expr.op is Op.IF:
+                    return connect(Connective.AND, implies(*operands[:2]), connect(Connective.OR, *operands[::2]))
+        construct = expr.construct if isinstance(expr, s.Refused) else "this form of temporal formula"
+        raise Unsupported(f"{construct} is not supported", expr.location)
+
+    def _fairness(self, piece: P, expr: s.Fair, test: Callable[[P], A]) -> Fairness[A]:
+        name = f"{expr.text} for {', '.join(map(format_value, piece.values))}" if piece.values else expr.text
+        return Fairness(name, expr.strong, test(piece.at(expr.enabled)), test(self._as_atom(piece.at(expr.taken))))
+
+    def _as_atom(self, piece: P) -> P:
+        if self.level(piece) is Level.ACTION and isinstance((step := self.revealed(piece)).expr, s.Subscripted):
+            return step.at(self._expanded(step.expr))
+        return piece
+
+    @cached_property
+    def _expanded(self) -> Callable[[s.Subscripted], s.Expr]:
+        """The instances of a quantified formula share their atoms' syntax, so that each atom is translated once."""
+        return cache(partial(s.Subscripted.expanded, in_formula=True))
+
+
+def _only_operand(piece: P) -> P | None:
+    """Of a list with one bullet."""
+    match piece.expr:
+        case s.Builtin(op=Op.AND | Op.OR, arguments=(only,)):
+            return piece.at(only)
+    return None
+
+
+class Disjunct(NamedTuple):
+    """One way to take a step. Disjuncts are found by syntax alone, so that none is missed for being plainly false."""
+
+    route: tuple[s.Definition, ...]  # the definitions that lead to it
+    expr: s.Expr
+
+    @property
+    def action(self) -> str:
+        return self.route[-1].name if self.route else "Next"
+
+
+def only_disjuncts(relation: s.Expr, is_kept: Callable[[Disjunct], object]) -> s.Expr | None:
+    """A next-state relation with the others cut out of its syntax."""
+    copies: dict[s.Definition, list[s.Definition]] = {}  # for the LET that has to declare them
+
+    def cut(expr: s.Expr, route: tuple[s.Definition, ...]) -> s.Expr | None:
+        match expr:
+            case s.Builtin(op=Op.OR):
+                kept = tuple(filter(None, [cut(argument, route) for argument in expr.arguments]))
+                return replace(expr, arguments=kept) if kept else None
+            case s.Labelled() | s.Quantified(binder=Binder.EXISTS):
+                body = cut(expr.body, route)
+                return body and replace(expr, body=body)
+            case s.Let():
+                body = cut(expr.body, route)
+                added = [copy for definition in expr.definitions for copy in copies.pop(definition, ())]
+                return body and replace(expr, definitions=(*expr.definitions, *added), body=body)
+            case s.Call() if not expr.definition.is_recursive:
+                if body := cut(expr.definition.body, (*route, expr.definition)):
+                    copies.setdefault(expr.definition, []).append(replace(expr.definition, body=body))
+                return body and replace(expr, definition=copies[expr.definition][-1])
+        return expr if is_kept(Disjunct(route, expr)) else None
+
+    return cut(relation, ())
+
+
+def disjuncts(relation: s.Expr) -> list[Disjunct]:
+    found: list[Disjunct] = []
+    only_disjuncts(relation, found.append)
+    return found
+
+
+def action_places(relation: s.Expr) -> dict[str, Location]:
+    return {each.action: (each.route[-1] if each.route else relation).location for each in disjuncts(relation)}
+
+
+def only_action(relation: s.Expr, name: str) -> s.Expr | None:
+    return only_disjuncts(relation, lambda disjunct: disjunct.action == name)
