@@ -162,6 +162,7 @@ def test_consensus_needs_its_quorums_to_meet(write_tla):
         ("N", r"N \in Nat", "N < 1000", "fails"),
         ("N", r"N \in Nat", "1 % N < N", "undefined"),
         ("N", "N > 1", r"\A i \in 0..(N - 1) : (i + 1) % N # i", "holds"),
+        ("N", "N > 0", r"N \div (-2) < 0", "holds"),
         ("N", r"N \in Nat /\ 6 \div N > 0", "TRUE", "undefined"),
     ],
 )
@@ -178,12 +179,12 @@ def test_assumptions_are_listed_and_may_be_unsatisfiable(small):
 
 
 def test_a_type_from_an_assumption_that_is_set_aside_must_be_defined(small):
-    stated = r"\A q \in Q : q \subseteq 0..(4 \div (-2) + 3) /\ Cardinality(q) > 0"
+    stated = r"\A q \in Q : q \subseteq 0..((4 % (-2)) + 3) /\ Cardinality(q) > 0"
     assert small("Q", stated).verdict([], "TRUE") == "undefined"
 
 
 def test_an_assumption_that_may_be_undefined_is_not_taken_to_be_false(small):
-    assert is_satisfiable(small("N", r"N \div (-2) < 0").encoding.assumptions_script(), Checker.Z3)
+    assert is_satisfiable(small("N", "N % (-2) < 0").encoding.assumptions_script(), Checker.Z3)
 
 
 def test_an_assumption_that_gives_only_a_type_is_listed(small):

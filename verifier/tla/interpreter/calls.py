@@ -27,6 +27,7 @@ class Calls:
         self.facts = translator.facts
         self._top_level: dict[Definition, Operator] = {}
         self._special: dict[Definition | None, Operator] = {}  # the copies that `by_name` is writing
+        self.loose: set[Definition] = set()  # those of a LET inside a `Loosely`
 
     def level(self, expr: Expr, scope: Scope) -> Level:
         facts = self.facts.of(expr)
@@ -44,11 +45,13 @@ class Calls:
         if definition in scope.names:
             return scope.names[definition]
         if definition not in self._top_level:
-            self._top_level[definition] = Operator(definition.parameters, definition.body, Scope(), None, definition)
+            closed = Scope(is_loose=definition in self.loose)
+            self._top_level[definition] = Operator(definition.parameters, definition.body, closed, None, definition)
         return self._top_level[definition]
 
     def declare(self, definitions: tuple[Definition, ...], scope: Scope, changing: Level = Level.TEMPORAL) -> Scope:
         """The scope inside a LET. Whatever has the level `changing` may take several values within it."""
+        self.loose.update(definitions if scope.is_loose else ())
         names = dict(scope.names)
         inner, home = replace(scope, names=names), self.out.reserve()
         for definition in definitions:

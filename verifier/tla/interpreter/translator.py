@@ -124,7 +124,8 @@ class Translator:
 
     def _constant(self, expr: Expr, scope: Scope, is_applied: bool) -> Code:
         if isinstance(expr, ast.Call) and not expr.arguments and not expr.definition.is_recursive:
-            return self.translate(expr.definition.body, Scope(), is_applied=True)
+            closed = Scope(is_loose=expr.definition in self.calls.loose)
+            return self.translate(expr.definition.body, closed, is_applied=True)
         if expr not in self._constants:
             with self.out.function("s=NOWHERE", "t=NOWHERE", home=self.out.top_level()) as name:
                 self._constants[expr] = Code(name, Kind.LAZY)  # for a recursive operator that comes back here

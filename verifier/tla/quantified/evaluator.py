@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
@@ -28,6 +28,7 @@ from verifier.tla.quantified.values import (
     value_at,
 )
 from verifier.tla.syntax import Binder, Level, Op
+from verifier.tla.traversal import parts
 
 Valuation: TypeAlias = Mapping[s.Variable, Sym]
 
@@ -85,11 +86,17 @@ def located(expr: s.Expr) -> Iterator[None]:
         raise (problem if problem.location else Unsupported(problem.message, expr.location)) from None
 
 
+def _own_text(expr: s.Expr) -> set[s.Expr]:
+    bodies = [definition.body for definition in expr.definitions] if isinstance(expr, s.Let) else []
+    return {expr}.union(*map(_own_text, [*parts(expr), *bodies]))
+
+
 class Evaluator(ABC):
     def __init__(self, algebra: Algebra, open_constant: Callable[[str], Sym]) -> None:
         self.algebra, self._open_constant = algebra, open_constant
         self._constants: dict[s.Definition, Sym] = {}
         self._undefined: dict[tuple[s.Definition, bool], str] = {}  # with kinds checked, and without
+        self._loose: set[s.Expr] = set()  # what is written inside a `Loosely`, but not the definitions that it calls
 
     @abstractmethod
     def enabled(self, action: Closure, world: World) -> str: ...
@@ -144,7 +151,8 @@ class Evaluator(ABC):
                     return sets.records(algebra, {key: algebra.as_set(each) for key, each in fields.items()})
                 return algebra.record(fields)
             case s.Except():
-                return self._updated(expr, part, world, 0, self.value(part.at(expr.function), world))
+                old, *keys = (self.value(part.at(each), world) for each in (expr.function, *expr.path))
+                return self._updated(expr, part, world, keys, old)
             case s.Case():
                 return self._by_arms(part, world)
             case s.Subscripted():
@@ -175,14 +183,16 @@ class Evaluator(ABC):
             case Op.UNCHANGED:
                 return truth_value(self.unchanged(operands[0], world))
             case Op.LOOSELY:
-                with self.algebra.ignoring_kinds():
-                    return self.value(operands[0], world)
+                self._loose |= _own_text(expr)
+                return self.value(operands[0], world)
             case Op.ASSERT:
                 self.algebra.fail(not_(self.truth(operands[0], world)))
                 return truth_value(TRUE)
             case Op.SELECT_SEQ | Op.FOLD_SET:
                 raise refusal(f"`{expr.op.value}`")
-        return strict(self.algebra, expr.op, [self.value(operand, world) for operand in operands])
+        values = [self.value(operand, world) for operand in operands]
+        with self.algebra.ignoring_kinds() if expr in self._loose else nullcontext():
+            return strict(self.algebra, expr.op, values)
 
     def _while(self, expected: Sequence[tuple[Closure, bool]], world: World) -> list[str]:
         """For each, that it has its expected truth value. Evaluation stops at the first that does not."""
@@ -216,19 +226,18 @@ class Evaluator(ABC):
         arms = self.arms(part, world)
         return merge([(guard, self.algebra.under(guard, partial(self.value, arm, world))) for guard, arm in arms])
 
-    def _updated(self, expr: s.Except, part: Closure, world: World, depth: int, old: Sym) -> Sym:
+    def _updated(self, expr: s.Except, part: Closure, world: World, keys: Sequence[Sym], old: Sym) -> Sym:
         algebra = self.algebra
-        if depth == len(expr.path):
+        if not keys:
             return self.value(part.at(expr.value).binding([expr.old], [old]), world)
-        key = self.value(part.at(expr.path[depth]), world)
+        key, *deeper = keys
 
         def update(function: Function) -> Sym:
-            kinds.compare(algebra, algebra.listed([key]), function.domain)
+            if expr not in self._loose:
+                kinds.compare(algebra, algebra.listed([key]), function.domain)
             if (is_inside := contains(function.domain, key)) == FALSE:
                 return function
-            new = algebra.under(
-                is_inside, partial(self._updated, expr, part, world, depth + 1, value_at(function, key))
-            )
+            new = algebra.under(is_inside, partial(self._updated, expr, part, world, deeper, value_at(function, key)))
 
             def at(wanted: Plain) -> Sym:
                 is_changed = algebra.equal(wanted, key)
@@ -279,7 +288,8 @@ class Evaluator(ABC):
             case Binder.FILTER:
                 return sets.filtered(domain, algebra.total(domain, test))
             case Binder.MAP:
-                return kinds.compare_members(algebra, sets.image(algebra, domain, algebra.total(domain, value)))
+                image = sets.image(algebra, domain, algebra.total(domain, value))
+                return image if expr in self._loose else kinds.compare_members(algebra, image)
             case Binder.FUNCTION:
                 return Function(domain, algebra.total(domain, value))
         algebra.fail(not_(algebra.some(domain, test)))

@@ -46,8 +46,8 @@ def _plain_clash(algebra: Algebra, left: Plain, right: Plain) -> str:
     if isinstance(left, Set) and isinstance(right, Set):
         return _sets_clash(algebra, left, right)
     if isinstance(left, Function) and isinstance(right, Function):
-        keys = _clash(algebra, left.domain, right.domain)
-        return or_(keys, _has_foreign_key(algebra, left, right), _values_clash(algebra, left, right))
+        foreign = _has_foreign_key(algebra, left, right), _has_foreign_key(algebra, right, left)
+        return or_(_clash(algebra, left.domain, right.domain), *foreign, _values_clash(algebra, left, right))
     return TRUE
 
 
@@ -61,7 +61,7 @@ def _sets_clash(algebra: Algebra, left: Set, right: Set) -> str:
 
 
 def _has_foreign_key(algebra: Algebra, function: Function, other: Function) -> str:
-    """Only a record can be looked for among records, and only a tuple among tuples, whatever its keys clash with."""
+    """Only a record can be compared with a record, and only a tuple with a tuple, whatever its keys clash with."""
     sorts = {key.sort for key in other.entries or ()}
     if sorts not in ({TEXT}, {INT}):
         return FALSE

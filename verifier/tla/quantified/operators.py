@@ -126,12 +126,15 @@ def _on_numbers(algebra: Algebra, op: Op, terms: Sequence[str]) -> Sym:
     symbol, work = _ARITHMETIC[op]
     one, other = number_in(left), number_in(right)
     if op in (Op.DIVIDE, Op.MODULO):
-        algebra.fail(at_most(right, "0"))
-        if other is not None and other <= 0:
+        algebra.fail(undefined := equals(right, "0") if op is Op.DIVIDE else at_most(right, "0"))
+        if undefined == TRUE:
             return Scalar(INT, "0")
     if one is not None and other is not None:
         return Scalar(INT, numeral(work(one, other)))
     exact = applied(symbol, left, right)
+    if op is Op.DIVIDE:  # SMT-LIB rounds up if the divisor is negative, and TLC rounds down
+        negated = applied(symbol, applied("-", left), applied("-", right) if other is None else numeral(-other))
+        exact = first_of([(at_most("0", right), exact), (TRUE, negated)])
     return Scalar(INT, _around_a_ring(left, right, exact) if op is Op.MODULO and other is None else exact)
 
 
