@@ -1,4 +1,4 @@
-"""The values and errors of constant expressions, and how values are displayed."""
+"""The interpreter's calls, large sets and limits, and how values are displayed. Operators are in test_operators.py."""
 
 import pytest
 
@@ -39,62 +39,21 @@ def evaluate(tmp_path_factory):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (r"<<(-7) \div 2, 7 \div (-2), (-7) % 2, 2^10>>", "<<-4, -4, 1, 1024>>"),
-        (r"Loosely(<<1 = TRUE, 0 = FALSE, TRUE \in 0..1, {} = <<>>>>)", "<<FALSE, FALSE, FALSE, FALSE>>"),
         ("First(1, Broken)", "1"),
         ("LET unused == Broken IN 2", "2"),
-        (r"FALSE /\ Broken", "FALSE"),
-        (r"\E a, b \in 1..2 : 1 \div (a - b + 1) = 0", "TRUE"),
         ("Guarded(First, 0)", "0"),
         ("Twice(LAMBDA n : n * n, 3)", "81"),
         ("<<Sum(3000), Total(3000, 0), Even(101), fib[80]>>", "<<4501500, 4501500, FALSE, 23416728348467685>>"),
         ("Nobody", r"(CHOOSE v : v \notin 1..3)"),
         (r"CHOOSE s \in SUBSET (1..20) : Cardinality(s) = 2", "{1, 2}"),
-        (r"<<Has(Nat \ {0}, 0), Has(Int \cap Nat, 1), Has({-1} \cup Nat, -1)>>", "<<FALSE, TRUE, TRUE>>"),
-        (r"[a |-> <<{1}>>] \in [a : Seq(SUBSET Nat)]", "TRUE"),
-        (r"[b |-> 1] \in [a : Nat]", "FALSE"),
-        (r'<<1, "a">> \in {n \in Nat : n > 0} \X STRING', "TRUE"),
         (r"[i \in 1..500 |-> i] \in UNION {[1..n -> Nat] : n \in 499..500}", "TRUE"),
         (r"<<[{} -> Nat], [Nat -> {}], Seq({}), {} \X Nat>>", "<<{<<>>}, {}, {<<>>}, {}>>"),
         (r"<<Cardinality([1..20 -> 1..3]), IsFiniteSet(Nat)>>", "<<3486784401, FALSE>>"),
-        (r"{a + b : <<a, b>> \in {1, 2} \X {10}}", "{11, 12}"),
-        (r"[a \in {1}, b \in {2} |-> a + b]", "(<<1, 2>> :> 3)"),
-        ("[<<1, 2>> EXCEPT ![1] = @ + 1, ![1] = @ * 5, ![9] = Broken]", "<<10, 2>>"),
-        ("[[a |-> <<1>>] EXCEPT !.a[1] = @ + 1]", "[a |-> <<2>>]"),
-        ("(2 :> 5) @@ (1 :> 4) @@ (2 :> 6)", "<<4, 5>>"),
-        (r'<<Len("abc"), "a" \o "b", SubSeq("abc", 2, 3), SubSeq(<<>>, 5, 4)>>', '<<3, "ab", "bc", <<>>>>'),
-        ("SelectSeq(<<1, 2, 3>>, LAMBDA n : n # 2)", "<<1, 3>>"),
-        ("CASE 1 > 2 -> 1 [] 2 > 1 -> TRUE [] TRUE -> Broken", "TRUE"),
         (" ".join(rf"\E v{n} \in {{{n}}} :" for n in range(30)) + " v0 + v29 = 29", "TRUE"),
     ],
 )
 def test_value(evaluate, text, expected):
     assert format_value(evaluate(text)) == expected
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        r"1 \div 0",
-        "1 % (-1)",
-        "0^0",
-        "1 + TRUE",
-        "IF 1 THEN 2 ELSE 3",
-        r"1 \in <<1>>",
-        "<<1>>[0]",
-        "fib[-1]",
-        "Head(<<>>)",
-        "Tail(<<>>)",
-        "SubSeq(<<1>>, 1, 2)",
-        r"CHOOSE n \in 1..3 : n > 3",
-        "CASE FALSE -> 1",
-        'Assert(FALSE, "no")',
-    ],
-)
-def test_undefined(evaluate, text):
-    with pytest.raises(EvaluationError) as caught:
-        evaluate(text)
-    assert caught.value.location is not None
 
 
 def test_an_error_has_the_place_of_the_innermost_expression(evaluate):

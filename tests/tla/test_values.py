@@ -19,13 +19,12 @@ from verifier.tla.values import PLAIN, TRUE, ModelValue, function
 # `Maybe(v)` is `v` where the flag is set, and is symbolic for the compiler.
 MODULE = r"""
 EXTENDS Integers, Sequences, FiniteSets, TLC, SequencesExt
-CONSTANTS nil, A_1, A_2, B_1
+CONSTANT nil
 VARIABLE flag
 Init == flag \in BOOLEAN
 Next == UNCHANGED flag
 Maybe(v) == IF flag THEN v ELSE nil
 One == IF flag THEN 1 ELSE 2
-Tagged(t, v) == [tag |-> t, load |-> v]
 Small == {1, 2}
 Same(S) == S
 Nobody == CHOOSE v : v \notin Small
@@ -38,7 +37,7 @@ NoListAgain == CHOOSE v : v \notin Seq(Above(1))
 NoOtherList == CHOOSE v : v \notin Seq(Above(2))
 Outside(S) == CHOOSE v : v \notin S
 """
-CONFIG = "CONSTANTS nil = nil A_1 = A_1 A_2 = A_2 B_1 = B_1 INIT Init NEXT Next"
+CONFIG = "CONSTANT nil = nil INIT Init NEXT Next"
 
 
 def interpreted(model, formula):
@@ -59,77 +58,6 @@ def compiled(model, formula):
 
 
 both = pytest.mark.parametrize("evaluate", [interpreted, compiled])
-
-COMPARISONS = [
-    ('One = "one"', "error"),
-    ("flag # 1", "error"),
-    ("Maybe({}) = <<>>", "error"),
-    ("Maybe(1) = nil", "FALSE"),
-    ("Maybe(A_1) = A_2", "FALSE"),
-    ("Maybe(A_1) = nil", "FALSE"),
-    ("Maybe(A_1) = B_1", "error"),
-    ("Maybe(A_1) = 1", "error"),
-    ('<<One, 2>> = <<"one", 3>>', "error"),
-    ('<<2, One>> = <<3, "one">>', "FALSE"),
-    ('<<One>> = <<"one", 3>>', "FALSE"),
-    ("<<One>> = [tag |-> 1]", "error"),
-    ("Tagged(One, 1) = <<1>>", "error"),
-    ("Tagged(1, 2) # (nil :> One)", "error"),
-    ("flag /\\ Tagged(1, 2) # <<1>>", "error"),
-    ("Maybe(Tagged(1, 2)) # <<1, 2>>", "error"),
-    ("Tagged(One, 1) = (nil :> 1 @@ A_1 :> 2)", "error"),
-    ("<<1, Maybe(Tagged(One, 1))>> = <<1, <<1>>>>", "error"),
-    ("<<One, Tagged(1, 1)>> = <<2, <<1>>>>", "FALSE"),
-    ("{Tagged(One, 1)} = {<<1>>}", "error"),
-    ("{Tagged(One, 1)} = {<<1>>, <<2>>}", "FALSE"),
-    ("{<<1>>} = {Tagged(One, 1)}", "FALSE"),
-    ("{<<One>>, Tagged(1, 1)} = {<<0>>, <<1>>}", "FALSE"),
-    ("<<1>> = Tagged(One, 1)", "FALSE"),
-    ("Tagged(One, 1) = <<>>", "FALSE"),
-    (r'[k \in {"other"} |-> One] = <<1, 2>>', "FALSE"),
-    ('Tagged(One, 1) = Tagged(2, "one")', "FALSE"),
-    ('Tagged(One, 1) = Tagged(1, "one")', "error"),
-    ('[tag |-> One] = [load |-> "one"]', "FALSE"),
-    ('{One} = {"one"}', "error"),
-    ('{One} = {"one", "two"}', "FALSE"),
-    ('{nil, One} = {"one", "two"}', "FALSE"),
-    (r'One \in {nil, "one"}', "error"),
-    (r"Maybe(nil) \in 1..2", "FALSE"),
-    (r'"one" \in 1..One', "error"),
-    (r'"one" \in 2..One', "FALSE"),
-    (r'"one" \in {k \in 1..One : k > 1}', "FALSE"),
-    (r'Maybe("one") \in Nat \ {0}', "error"),
-    (r"One \notin STRING", "error"),
-    (r'One \in Nat \cup {"none"}', "error"),
-    (r'Maybe("none") \in Nat \cup {"none"}', "TRUE"),
-    (r"One \in Nat \cup {nil}", "TRUE"),
-    (r"One \in SUBSET Nat", "error"),
-    (r"{One} \in SUBSET STRING", "error"),
-    (r"{nil, One} \in SUBSET STRING", "FALSE"),
-    (r"(nil :> One) \in Seq(Nat)", "error"),
-    (r'<<-One, "one">> \in Seq(Nat)', "FALSE"),
-    (r"<<One>> \in [tag : Nat, load : Nat]", "error"),
-    (r'Tagged(One, "one") \in [tag : {2}, load : Nat] \cup [tag : {1}, load : STRING]', "TRUE"),
-    (r'<<One>> \in [{"one"} -> Nat]', "error"),
-    (r'{One} \subseteq {"one"}', "error"),
-    (r'Cardinality({One, "one"}) = 2', "error"),
-    (r'Cardinality({Tagged(One, 1), Tagged(2, "one"), <<>>, nil}) = 4', "TRUE"),
-    (r'{IF k = 1 THEN One ELSE "one" : k \in 1..2} = {}', "error"),
-    (r'{One} \cup {"one"} = {}', "error"),
-    (r'{One} \cap {"one"} = {}', "error"),
-    (r"(1..One) \ STRING = {}", "error"),
-    (r'UNION {{One}, {"one", "two"}} = {}', "error"),
-    ('(One :> 1) @@ ("one" :> 1) = <<>>', "error"),
-    ('[<<One>> EXCEPT !["one"] = 2] = <<1>>', "error"),
-    ("[<<One>> EXCEPT ![2] = 2] = <<1>>", "TRUE"),
-    (r'Loosely(One \in {"one"} \cup (1..2) /\ <<One>> # <<TRUE>>)', "TRUE"),
-]
-
-
-@both
-@pytest.mark.parametrize(("formula", "expected"), COMPARISONS)
-def test_kinds(write_tla, evaluate, formula, expected):
-    assert evaluate(load_tla(write_tla(MODULE, CONFIG)), formula) == expected
 
 
 def random_value(random, depth):
@@ -185,7 +113,7 @@ def test_an_unbounded_choose_is_named_in_a_warning(write_tla):
     model = load_tla(write_tla(MODULE, CONFIG))
     assert interpreted(model, "Nobody = 3") == "FALSE"
     assert model.machine().warnings() == [
-        "Model.tla:12: a CHOOSE without a set is taken to be a model value of its own"
+        "Model.tla:11: a CHOOSE without a set is taken to be a model value of its own"
     ]
 
 
