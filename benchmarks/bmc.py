@@ -12,7 +12,18 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from runner import ROOT, VERIFY, Measurement, in_sequence, machine, measure, peer, publish, report_targets, table
+from benchmarks.runner import (
+    ROOT,
+    VERIFY,
+    Measurement,
+    in_sequence,
+    machine,
+    measure,
+    peer,
+    publish,
+    report_targets,
+    table,
+)
 
 PROPERTY = "client_Aborted_P0_involved"
 FEW, MANY = 3, 8

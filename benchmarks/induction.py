@@ -9,7 +9,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from runner import ROOT, VERIFY, Measurement, machine, measure, peer, publish, report_targets, table
+from benchmarks.runner import ROOT, VERIFY, Measurement, machine, measure, peer, publish, report_targets, table
 
 LEAST_SPEEDUP = 30
 MOST_GROWTH = 10

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from runner import Ending, Measurement, execute, peer
-from spin import read_error
+from benchmarks.runner import Ending, Measurement, execute, peer
+from benchmarks.spin import read_error
 
 # pan allocates its whole stack at once, so a needlessly deep one would count against it.
 PAN_DEPTHS = (100_000, 3_000_000, 30_000_000)

@@ -10,8 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from time import process_time
 
-from runner import machine, publish, table
-
+from benchmarks.runner import machine, publish, table
 from verifier.api import load
 from verifier.core.model import Purpose
 from verifier.core.stack import on_deep_stack

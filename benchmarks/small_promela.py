@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median, quantiles
 
-import runner
-from peers import Stopwatch
-from speed import Case, compare
-from spin import INDEX_ERROR, SEARCHES, read_error
+from benchmarks import runner
+from benchmarks.peers import Stopwatch
+from benchmarks.speed import Case, compare
+from benchmarks.spin import INDEX_ERROR, SEARCHES, read_error
 
 SUITE = runner.ROOT.parent / "shared/corpus/promela"
 SMALL_STATES = 10_000

@@ -14,9 +14,9 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
-import runner
-from peers import Capped, Stopwatch, violated_in_spin, violated_in_tlc
-from runner import Measurement
+from benchmarks import runner
+from benchmarks.peers import Capped, Stopwatch, violated_in_spin, violated_in_tlc
+from benchmarks.runner import Measurement
 
 SUITE = runner.ROOT.parent / "shared/corpus/speed"
 OUT_OF_REACH = 4  # the tier that no peer finishes

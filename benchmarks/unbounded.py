@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from runner import ROOT, VERIFY, compile_bytecode, execute, machine, publish, table
+from benchmarks.runner import ROOT, VERIFY, compile_bytecode, execute, machine, publish, table
 
 INDUCTION = ("induct", "--inv", "TypedInv", "-p", "TerminationDetection")
 REFINEMENT = ("refine", "--to", r"TD!Init /\ [][TD!Next]_(TD!vars)", "--using", "TypedInv")
