@@ -3,31 +3,21 @@
 from __future__ import annotations
 
 import argparse
-import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks.runner import (
-    ROOT,
-    VERIFY,
-    Measurement,
-    in_sequence,
-    machine,
-    measure,
-    peer,
-    publish,
-    report_targets,
-    table,
-)
+from benchmarks import runner
+from benchmarks.peers.spin import Pan, verdict
+from benchmarks.runner import ROOT, VERIFY, Measurement, machine, measure, peer, publish, report_targets, table
 
 PROPERTY = "client_Aborted_P0_involved"
 FEW, MANY = 3, 8
 MOST_GROWTH = 5
+PAN_DEPTH = 10_000  # pan's default
 
 
 @dataclass(frozen=True)
@@ -51,17 +41,14 @@ def find(case: Case, participants: int, runs: int) -> Measurement:
 
 def find_with_spin(case: Case, runs: int) -> Measurement:
     """All that a user waits for: generating the verifier, compiling it, and its search."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        shutil.copy(case.file, folder / "model.pml")
-        steps = [
-            measure([peer("spin"), *case.options, "-a", "model.pml"], runs, folder),
-            measure([peer("gcc"), "-O2", "-w", "-o", "pan", "pan.c"], runs, folder),
-            measure(["./pan", "-a", "-N", PROPERTY], runs, folder),
-        ]
-        if not (folder / "model.pml.trail").exists():
-            sys.exit(f"SPIN found no counterexample in {case.file}")
-    return in_sequence(steps)
+    costs = []
+    for _ in range(runs):
+        with runner.stopwatch() as watch:
+            pan = Pan(watch.folder, case.file, case.options, ["-O2"], cut_at=PAN_DEPTH, watch=watch)
+            if verdict(pan.first_error(PROPERTY)) != "violated":
+                sys.exit(f"SPIN found no counterexample in {case.file}")
+        costs.append(watch.costs)
+    return runner.in_sequence([runner.typical(step) for step in zip(*costs, strict=True)])
 
 
 def main() -> int:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import shutil
 import sys
-import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks.runner import ROOT, VERIFY, Measurement, machine, measure, peer, publish, report_targets, table
+from benchmarks import runner
+from benchmarks.peers.timed import tlc_verdicts
+from benchmarks.runner import ROOT, VERIFY, Measurement, machine, measure, publish, report_targets, table
 
 LEAST_SPEEDUP = 30
 MOST_GROWTH = 10
@@ -23,13 +23,11 @@ def prove(model: Path, size: int | str, runs: int) -> Measurement:
 
 
 def prove_with_tlc(model: Path, size: int) -> Measurement:
-    with tempfile.TemporaryDirectory() as folder:
-        for module in model.parent.glob("*.tla"):
-            shutil.copy(module, folder)
-        Path(folder, "Inductive.cfg").write_text(
-            f"CONSTANT N = {size}\nSPECIFICATION CheckInductiveSpec\nINVARIANTS TypeOK Inv\nCHECK_DEADLOCK FALSE\n"
-        )
-        return measure([peer("tlc"), "-workers", "2", "-config", "Inductive.cfg", model.name], folder=Path(folder))
+    config = f"CONSTANT N = {size}\nSPECIFICATION CheckInductiveSpec\nINVARIANTS TypeOK Inv\nCHECK_DEADLOCK FALSE\n"
+    with runner.stopwatch() as watch:
+        if "violated" in tlc_verdicts(watch, model, config, ["TypeOK", "Inv"]).values():
+            sys.exit(f"TLC says that the invariant of {model} is not inductive")
+    return runner.in_sequence(watch.costs)
 
 
 def main() -> int:

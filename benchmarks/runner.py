@@ -12,9 +12,9 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
@@ -58,10 +58,10 @@ def peer(name: str) -> str:
     return shutil.which(name) or sys.exit(f"this benchmark needs `{name}` on PATH")
 
 
-def measure(command: Sequence[str], runs: int = 1, folder: Path | None = None, expected_code: int = 0) -> Measurement:
+def measure(command: Sequence[str], runs: int = 1, expected_code: int = 0) -> Measurement:
     """The typical cost of a command. A run that ends otherwise than expected stops everything."""
     compile_bytecode()
-    return typical([execute(command, folder).expecting(expected_code).cost for _ in range(runs)])
+    return typical([execute(command).expecting(expected_code).cost for _ in range(runs)])
 
 
 def compile_bytecode() -> None:
@@ -107,6 +107,32 @@ def execute(command: Sequence[str], folder: Path | None = None, timeout: float =
     largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     cost = Measurement(seconds, max(largest, *totals))
     return Ending(command, cost, process.returncode, output, errors, killed.is_set())
+
+
+class Capped(Exception):
+    """The peer has used up its time."""
+
+
+@dataclass
+class Stopwatch:
+    """The commands of one job, run in a scratch folder under one limit of time."""
+
+    folder: Path
+    cap: float
+    costs: list[Measurement] = field(default_factory=list)
+
+    def run(self, program: str, *words: str) -> Ending:
+        ending = execute([peer(program), *words], self.folder, self.cap - sum(cost.seconds for cost in self.costs))
+        self.costs.append(ending.cost)
+        if ending.timed_out:
+            raise Capped
+        return ending
+
+
+@contextmanager
+def stopwatch(cap: float = 1800) -> Iterator[Stopwatch]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield Stopwatch(Path(folder), cap)
 
 
 def table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -6,22 +6,22 @@ import argparse
 import json
 import re
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
 from benchmarks import runner
-from benchmarks.peers import Capped, Stopwatch, violated_in_spin, violated_in_tlc
-from benchmarks.runner import Measurement
+from benchmarks.peers.spin import Pan, define_options
+from benchmarks.peers.timed import spin_verdicts, tlc_verdicts
+from benchmarks.runner import Capped, Measurement, Stopwatch, stopwatch
 
 SUITE = runner.ROOT.parent / "shared/corpus/speed"
 OUT_OF_REACH = 4  # the tier that no peer finishes
 REPEAT_UNDER_SECONDS = 20
 PAN_HASH_BITS, PAN_LARGER_HASH_BITS = 24, {"carousel-4": 26}  # pan's default, and where it would have to rehash
+PAN_DEPTHS = (100_000, 3_000_000, 30_000_000)
 
 LEAST_SPEEDUPS = {
     ("ewd840-7",): 20,
@@ -80,7 +80,7 @@ def speedup(rows: list[Row]) -> tuple[float, str]:
 def run_verify(case: Case, runs: int, timeout: float) -> Timing:
     command = [*runner.VERIFY, "check", str(SUITE / case["model"]), "--json", "--timeout", str(timeout)]
     command += ["--config", str(SUITE / case["config"])] if "config" in case else []
-    command += [f"-D{name}={value}" for name, value in case.get("defines", {}).items()]
+    command += define_options(case.get("defines", {}))
     costs = []
     for _ in range(runs):
         ending = runner.execute(command, timeout=timeout + 30).expecting(0, 1, 3)
@@ -98,18 +98,25 @@ def run_verify(case: Case, runs: int, timeout: float) -> Timing:
 def run_peer(name: str, case: Case, cap: float) -> tuple[str, Timing]:
     model, names = SUITE / case["model"], list(case["expect"])
     tool = "TLC" if model.suffix == ".tla" else "SPIN"
-    with tempfile.TemporaryDirectory() as folder:
-        watch = Stopwatch(Path(folder), cap)
+    with stopwatch(cap) as watch:
         try:
             if tool == "TLC":
-                violated = violated_in_tlc(watch, model, SUITE / case["config"], names)
+                verdicts = tlc_verdicts(watch, model, (SUITE / case["config"]).read_text(), names)
             else:
-                hash_bits = PAN_LARGER_HASH_BITS.get(name, PAN_HASH_BITS)
-                violated = violated_in_spin(watch, model, case.get("defines", {}), names, hash_bits)
+                verdicts = spin_verdicts(generate_pan(watch, name, case), names)
         except Capped:
             return tool, Timing(runner.in_sequence(watch.costs), finished=False)
-    compare(tool, dict.fromkeys(names, "holds") | dict.fromkeys(violated, "violated"), case)
+    compare(tool, verdicts, case)
     return tool, Timing(runner.in_sequence(watch.costs), finished=True)
+
+
+def generate_pan(watch: Stopwatch, name: str, case: Case) -> Pan:
+    text, model = (SUITE / case["model"]).read_text(), watch.folder / "model.pml"
+    for macro, value in case.get("defines", {}).items():  # for SPIN, the file's own #define would win over -D
+        text = f"#define {macro} {value}\n" + re.sub(rf"(?m)^#define\s+{macro}\b.*", "", text)
+    model.write_text(text)
+    bits = PAN_LARGER_HASH_BITS.get(name, PAN_HASH_BITS)
+    return Pan(watch.folder, model, [], ["-O2", "-DMEMLIM=16000"], hash_bits=bits, depths=PAN_DEPTHS, watch=watch)
 
 
 def compare(tool: str, verdicts: Mapping[str, str], case: Case) -> None:

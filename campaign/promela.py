@@ -6,7 +6,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from benchmarks import spin
+from benchmarks.peers import oracle, spin
 from campaign.language import Fault, Language, Outcome, Sample
 from campaign.promela_programs import program
 from verifier.core.results import Result, Verdict
@@ -21,7 +21,7 @@ def ask_spin(path: Path, sample: Sample, ours: Outcome) -> list[str] | None:
     claims = [name for name in ours.results if name not in WITHOUT_CLAIM]
     names = claims or list(ours.results)
     try:
-        theirs = spin.verdicts(path, names, fair=sample.fair, reduce=False, may_fail=not claims, depth=DEPTH)
+        theirs = oracle.verdicts(path, names, fair=sample.fair, reduce=False, may_fail=not claims, depth=DEPTH)
     except spin.SpinError:
         return None
     return [

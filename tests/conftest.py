@@ -8,7 +8,7 @@ from textwrap import dedent
 
 import pytest
 
-from benchmarks.spin import verdicts
+from benchmarks.peers.oracle import verdicts
 from verifier.tla.interpreter.program import FRAME_LIMIT
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
@@ -62,7 +62,13 @@ def write_pml(tmp_path):
 
 @pytest.fixture(scope="session")
 def spin():
-    """SPIN as an oracle: `spin(path)` gives its verdict on each property. See `benchmarks.spin.verdicts`."""
+    """SPIN as an oracle: `spin(path)` gives its verdict on each property. See `benchmarks.peers.oracle.verdicts`."""
     if not (shutil.which("spin") and shutil.which("gcc")):
         pytest.skip("needs spin and gcc")
     return verdicts
+
+
+@pytest.fixture(scope="session")
+def tlc():
+    if not shutil.which("tlc"):
+        pytest.skip("needs tlc")

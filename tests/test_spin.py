@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.spin import SpinError
+from benchmarks.peers.spin import SpinError
 
 
 def test_a_failing_assertion_does_not_change_other_verdicts(spin, write_pml):

@@ -14,8 +14,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from benchmarks.peers import tlc
 from campaign.language import Case, Fault, Suite
-from campaign.tla import driver
 from campaign.tla.operator_arguments import MODEL_VALUES
 from campaign.tla.operator_calls import MISFIT, ROWS, TEMPLATES, calls
 from verifier.core.errors import EvaluationError, Unsupported
@@ -123,7 +123,7 @@ def against_compiler(case: Case) -> Iterator[str]:
 def against_tlc(case: Case) -> Iterator[str]:
     model = load_tla(case.path)
     names = [f"{name}_{row}" for name in _call_names(model) for row in ROWS]
-    answers = driver.evaluate(case.path, names)
+    answers = tlc.evaluate(case.path, names)
     for name, answer in zip(names, answers, strict=True) if answers is not None else ():
         complaint = answer.get("error") if isinstance(answer, dict) else None
         is_beyond = complaint and re.search("|".join(_BEYOND_TLC), f"{complaint} {_text(model, name)}", re.DOTALL)

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from benchmarks.peers import tlc
 from campaign.language import Outcome, Sample
-from campaign.tla import driver
 from verifier import api
 from verifier.core.errors import EvaluationError
 from verifier.core.model import Machine, Move, State
@@ -19,17 +19,6 @@ from verifier.core.results import Verdict
 
 MOST_STATES_TO_CONTINUE = 200  # with `-continue`, TLC prints a trace for each state that breaks an invariant
 _CHECKED = {"INVARIANT": "INVARIANT", "INVARIANTS": "INVARIANT", "PROPERTY": "PROPERTY", "PROPERTIES": "PROPERTY"}
-
-# The codes of TLC's messages.
-_INVARIANT_VIOLATED = (2107, 2110)
-_VIOLATED = (*_INVARIANT_VIOLATED, 2108, 2112, 2114, 2116)
-_TRACE = (2121, 2264)
-_SEARCH_STARTED = 2189
-_INITIAL_STATES_LISTED = (2190, 2191)
-_SUCCESS = 2193
-_COUNT = 2199
-# It gives up on a formula's form, on the depth of its stack, or on a number past 32 bits.
-_LIMITS = (2213, 2214, 2249, 1005, 2178)
 
 
 class _CannotTell(Exception):
@@ -64,24 +53,23 @@ class _Comparison:
         yield from self._holding()
         yield from self._violated()
         for name in self._saying(Verdict.ERROR):
-            if _verdict(run := self._run([name])) is not Verdict.ERROR:
+            if (run := self._run([name])).verdict is not Verdict.ERROR:
                 yield _difference(run, name, Verdict.ERROR)
 
     def _holding(self) -> Iterator[str]:
         names = self._saying(Verdict.HOLDS)
         run = self._run(names)
-        if _verdict(run) is not Verdict.HOLDS:
+        if run.verdict is not Verdict.HOLDS:
             yield _difference(run, ", ".join(names) or "the search", Verdict.HOLDS)
             return
-        counted = int(run.texts(_COUNT)[-1].split()[3])
-        if counted != self._ours.states:
-            yield f"{run.output}\nwe count {self._ours.states} states, and TLC counts {counted}"
+        if run.states != self._ours.states:
+            yield f"{run.output}\nwe count {self._ours.states} states, and TLC counts {run.states}"
 
     def _violated(self) -> Iterator[str]:
         names = self._saying(Verdict.VIOLATED)
         found = self._found_together(names)
         for name in (name for name in names if name not in found):
-            verdict = _verdict(run := self._run([name]))
+            verdict = (run := self._run([name])).verdict
             # TLC stops at whichever it meets first, a violation or something undefined.
             if verdict is Verdict.HOLDS or (verdict is Verdict.ERROR and not self._is_undefined_somewhere(name)):
                 yield _difference(run, name, Verdict.VIOLATED)
@@ -94,33 +82,33 @@ class _Comparison:
             return set()
         found: set[str] = set()
         for code, _, text in self._run([*invariants, *properties], "-continue").messages:
-            if code in _INVARIANT_VIOLATED and text.split()[1] in invariants:
+            if code in tlc.INVARIANT_VIOLATED and text.split()[1] in invariants:
                 found.add(text.split()[1])
-            elif code in _VIOLATED:
+            elif code in tlc.VIOLATED:
                 found.update(properties)
         return found
 
     def _undefined_step(self) -> Iterator[str]:
         """TLC stops at that step. Whatever it refutes on the way, a run of defined steps refutes."""
         bare = self._run([])
-        if _verdict(bare) is not Verdict.ERROR:
+        if bare.verdict is not Verdict.ERROR:
             yield _difference(bare, "the search", Verdict.ERROR)
             return
         names = self._saying(Verdict.ERROR) + self._saying(Verdict.HOLDS)
-        has_defined_start = any(message.code in _INITIAL_STATES_LISTED for message in bare.messages)
-        if names and has_defined_start and _verdict(run := self._run(names)) is Verdict.VIOLATED:
+        has_defined_start = bool(bare.texts(*tlc.INITIAL_STATES_LISTED))
+        if names and has_defined_start and (run := self._run(names)).verdict is Verdict.VIOLATED:
             yield _difference(run, ", ".join(names), Verdict.ERROR)
 
     def _saying(self, verdict: Verdict) -> list[str]:
         return [name for name, result in self._ours.results.items() if result.verdict is verdict]
 
-    def _run(self, names: Sequence[str], *options: str) -> driver.Run:
+    def _run(self, names: Sequence[str], *options: str) -> tlc.Run:
         entries = [f"{self._keywords[name]} {name}" for name in names if name in self._keywords]
         config = self._path.with_name("ForTlc.cfg")
         config.write_text("\n".join([*self._other_lines, *entries, ""]), encoding="utf-8")
         no_deadlock = ["-deadlock"] if len(entries) == len(names) else []
-        run = driver.check(self._path, config, [*options, *no_deadlock])
-        if run is None or not run.texts(_SEARCH_STARTED) or any(map(_is_limit, run.messages)):
+        run = tlc.check(self._path, config, [*options, *no_deadlock])
+        if run is None or not run.texts(tlc.SEARCH_STARTED) or run.met_limit:
             raise _CannotTell
         return run
 
@@ -155,17 +143,5 @@ def _positions(machine: Machine) -> Iterator[tuple[State, Move | None]]:
                 pending.append(move.state)
 
 
-def _is_limit(message: driver.Message) -> bool:
-    return message.is_error and (message.code in _LIMITS or "Overflow when computing" in message.text)
-
-
-def _verdict(run: driver.Run) -> Verdict:
-    """By the first failure. Where a temporal formula is undefined, TLC may print only the trace."""
-    for message in run.messages:
-        if message.is_error and message.code not in _TRACE:
-            return Verdict.VIOLATED if message.code in _VIOLATED else Verdict.ERROR
-    return Verdict.HOLDS if run.texts(_SUCCESS) else Verdict.ERROR
-
-
-def _difference(run: driver.Run, subject: str, ours: Verdict) -> str:
-    return f"{run.output}\n{subject}: we say {ours}, and TLC says {_verdict(run)}"
+def _difference(run: tlc.Run, subject: str, ours: Verdict) -> str:
+    return f"{run.output}\n{subject}: we say {ours}, and TLC says {run.verdict}"

@@ -1,6 +1,5 @@
 """The operators' values on generated arguments."""
 
-import shutil
 from random import Random
 
 import pytest
@@ -34,7 +33,7 @@ def test_the_compiler_agrees_with_the_interpreter(part, tmp_path):
     assert case.tally["compiler decided"] >= 0.9 * len(TEMPLATES) / PARTS
 
 
-@pytest.mark.skipif(not shutil.which("tlc"), reason="needs tlc")
+@pytest.mark.usefixtures("tlc")
 @pytest.mark.parametrize("part", range(PARTS))
 def test_tlc_agrees_with_the_interpreter(part, tmp_path):
     case = case_of(part, tmp_path)

@@ -1,6 +1,5 @@
 """A short seeded run of each suite."""
 
-import shutil
 from collections import Counter
 from dataclasses import replace
 from itertools import islice
@@ -42,12 +41,6 @@ def test_no_instance_refutes_a_proof_for_every_size(monkeypatch):
     disagreements, tally = run(suite_named("open"), 4)
     assert disagreements == []
     assert min(tally["proof decided"], tally["refuted"]) >= 1
-
-
-@pytest.fixture
-def tlc():
-    if not shutil.which("tlc"):
-        pytest.skip("needs tlc")
 
 
 @pytest.mark.parametrize("name", PEERS)

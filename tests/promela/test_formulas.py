@@ -1,11 +1,10 @@
 """A formula groups as it does in SPIN, which prints each ltl block with all its brackets."""
 
-import re
-import subprocess
 from random import Random
 
 import pytest
 
+from benchmarks.peers.spin import Pan
 from verifier.promela import program as p
 from verifier.promela.frontend import load_program
 
@@ -36,8 +35,7 @@ def shape(part):
 def test_formulas_group_as_in_spin(write_pml):
     random = Random(0)
     path = write_pml(DECLARATIONS + "\n".join(f"ltl f{index} {{ {formula(random)} }}" for index in range(60)))
-    printed = subprocess.check_output(["spin", "-a", path.name], cwd=path.parent, text=True)
-    blocks = re.findall(r"^ltl (\w+): (.*)$", printed, re.MULTILINE)
+    blocks = Pan(path.parent, path).formulas.items()
     bracketed = write_pml(DECLARATIONS + "\n".join(f"ltl {name} {{ {text} }}" for name, text in blocks), "spin.pml")
     ours, theirs = ({name: shape(each) for name, each in load_program(file).ltl.items()} for file in (path, bracketed))
     assert len(ours) == 60

@@ -1,10 +1,10 @@
 """The Promela interpreter's semantics, on models small enough to search in full."""
 
 import re
-import subprocess
 
 import pytest
 
+from benchmarks.peers.spin import UNOPTIMISED, Pan
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.properties import GoalKind
 from verifier.promela.frontend import load_program
@@ -173,8 +173,7 @@ init {
 @pytest.mark.usefixtures("spin")
 def test_the_visible_states_are_those_that_spin_stores(machine_of, tmp_path):
     machine = machine_of(MIXED)
-    for command in ["spin -o1 -o2 -o3 -a model.pml", "gcc -w -DNOREDUCE -DSAFETY -o pan pan.c", "./pan -E -w16"]:
-        output = subprocess.check_output(command.split(), cwd=tmp_path, text=True)
+    output = Pan(tmp_path, tmp_path / "model.pml", UNOPTIMISED).run(["-DNOREDUCE", "-DSAFETY"], "-E", "-w16")
     assert sum(map(machine.is_visible, graph(machine))) == int(re.search(r"(\d+) states, stored", output)[1])
 
 

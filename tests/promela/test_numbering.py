@@ -1,10 +1,10 @@
 """`pc_value` reads the numbers that `pan -d` prints."""
 
 import re
-import subprocess
 
 import pytest
 
+from benchmarks.peers.spin import UNOPTIMISED, Pan
 from verifier.promela.frontend import load_program
 from verifier.promela.program import Hold
 
@@ -33,8 +33,7 @@ last: { x++; printf("done") }
 @pytest.mark.usefixtures("spin")
 def test_control_points_have_the_numbers_that_spin_gives_them(write_pml):
     path = write_pml(MODEL)
-    for command in ["spin -o1 -o2 -o3 -a model.pml", "gcc -w -DNOREDUCE -o pan pan.c", "./pan -d"]:
-        output = subprocess.check_output(command.split(), cwd=path.parent, text=True)
+    output = Pan(path.parent, path, UNOPTIMISED).run(["-DNOREDUCE"], "-d")
     theirs = {(int(a), int(b)) for a, b in re.findall(r"state +(\d+) -\(tr +\d+\)-> state +(\d+)", output)}
 
     def targets(node):

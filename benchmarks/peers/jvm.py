@@ -6,18 +6,15 @@ compile TlcServer.java.
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import select
 import shutil
 import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
-from typing import Any, NamedTuple
+from tempfile import TemporaryDirectory
 
 SERVER = Path(__file__).with_name("TlcServer.java")
 SECONDS = 120
@@ -37,40 +34,18 @@ JVM_OPTIONS = (
     "-Dtlc2.tool.fp.FPSet.impl=tlc2.tool.fp.MemFPSet",
     "-Dtlc2.tool.queue.IStateQueue=MemStateQueue",
 )
-_MESSAGE = re.compile(r"@!@!@STARTMSG (\d+):(\d) @!@!@\n(.*?)@!@!@ENDMSG \1 ", re.DOTALL)
-_VALUE = re.compile(r"^@!@!@VALUE (.*)", re.MULTILINE)
-_ERROR_SEVERITIES = ("1", "2")
 
 
-class Message(NamedTuple):
-    code: int  # of tlc2.output.EC
-    is_error: bool
-    text: str
+def ask(task: str, module: Path, words: Sequence[str]) -> str | None:
+    """What a task of TlcServer.java prints. None if it takes too long."""
+    return _server_of(os.getpid()).ask(task, module, words)
 
 
-@dataclass(frozen=True)
-class Run:
-    messages: Sequence[Message]
-    output: str  # as a person would see it
-
-    def texts(self, code: int) -> list[str]:
-        return [message.text for message in self.messages if message.code == code]
-
-
-def check(module: Path, config: Path, options: Sequence[str] = ()) -> Run | None:
-    """None if TLC takes too long."""
-    own = ["-tool", "-workers", "1", "-noGenerateSpecTE", "-fp", "0", "-metadir", mkdtemp(dir=module.parent)]
-    output = _server().ask("Check", module, ["-config", str(config.resolve()), *own, *options])
-    if output is None:
-        return None
-    messages = [Message(int(code), kind in _ERROR_SEVERITIES, text) for code, kind, text in _MESSAGE.findall(output)]
-    return Run(messages, re.sub(r"@!@!@.*\n", "", output))
-
-
-def evaluate(module: Path, names: Sequence[str]) -> list[Any] | None:
-    """The values of constant definitions, in the JSON of TlcServer.java. None if TLC takes too long."""
-    output = _server().ask("Evaluate", module, names)
-    return None if output is None else [json.loads(line) for line in _VALUE.findall(output)]
+def private_home(folder: Path) -> str:
+    """Java's option for a home whose settings keep TLC from looking for a server to send statistics to."""
+    (folder / ".tlaplus").mkdir(exist_ok=True)
+    (folder / ".tlaplus" / "esc.txt").write_text("NO_STATISTICS\n")
+    return f"-Duser.home={folder}"
 
 
 class _Server:
@@ -78,9 +53,6 @@ class _Server:
         self._process: subprocess.Popen[str] | None = None
         self._runs = 0
         self._home = TemporaryDirectory()
-        # This keeps TLC from looking for a server to send statistics to.
-        Path(self._home.name, ".tlaplus").mkdir()
-        Path(self._home.name, ".tlaplus", "esc.txt").write_text("NO_STATISTICS\n")
         programs, class_path = _installation()
         compiling = [programs / "javac", f"-J{QUICK_START}", "-cp", os.pathsep.join(class_path), "-d", self._home.name]
         subprocess.run([*compiling, SERVER], check=True)
@@ -107,9 +79,10 @@ class _Server:
             self._stop()
         if self._process is None:
             programs, class_path = _installation()
-            folders = [f"-D{name}={self._home.name}" for name in ("user.home", "user.dir", "java.io.tmpdir")]
+            home = self._home.name
+            folders = [private_home(Path(home)), f"-Duser.dir={home}", f"-Djava.io.tmpdir={home}"]
             self._process = subprocess.Popen(
-                [programs / "java", *JVM_OPTIONS, *folders, "-cp", self._home.name, SERVER.stem, *class_path],
+                [programs / "java", *JVM_OPTIONS, *folders, "-cp", home, SERVER.stem, *class_path],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -122,10 +95,6 @@ class _Server:
             self._process.kill()
             self._process.communicate()
         self._process = None
-
-
-def _server() -> _Server:
-    return _server_of(os.getpid())
 
 
 @cache

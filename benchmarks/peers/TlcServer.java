@@ -34,7 +34,7 @@ import tlc2.value.impl.ValueEnumeration;
 import util.SimpleFilenameToStream;
 
 /**
- * Runs TLC many times in one JVM, for driver.py. A request is a line of words between tabs: the name of a class below, a
+ * Runs TLC many times in one JVM, for jvm.py. A request is a line of words between tabs: the name of a class below, a
  * file for its output, a module, and the class's own words. An empty line answers it.
  *
  * <p>The arguments are TLC's class path. It must not be the JVM's own as well: TLC would find the Community modules'

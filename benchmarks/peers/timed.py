@@ -1,0 +1,57 @@
+"""Has TLC or SPIN decide every property of a model, in the least time that a user who knows the tool would need."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks.peers import spin, tlc
+from benchmarks.runner import Stopwatch
+from verifier.core.results import Verdict
+
+
+def spin_verdicts(pan: spin.Pan, names: Sequence[str]) -> dict[str, str]:
+    """Assertions and deadlock share one search, unless one fails."""
+    macros = ("-DNOCLAIM",) if "acceptance" in names else ("-DNOCLAIM", "-DSAFETY")
+    errors: dict[str, str | None] = {name: None for name in spin.SAFETY if name in names}
+    left = list(errors)
+    while left and (error := pan.search(macros, *(spin.SEARCHES[left[0]][1] if len(left) == 1 else ()))):
+        name = "deadlock" if "invalid end state" in error else "assertions"
+        errors[name] = error
+        left = [] if spin.INDEX_ERROR in error else [other for other in left if other != name]
+    others = [name for name in names if name not in spin.SAFETY]
+    errors |= pan.first_errors(others, assertions_fail=bool(errors.get("assertions")))
+    return {name: spin.verdict(error) for name, error in errors.items()}
+
+
+def tlc_verdicts(watch: Stopwatch, model: Path, config: str, names: Sequence[str]) -> dict[str, str]:
+    """TLC stops at the first failure, so it runs again without each property that fails."""
+    for module in model.parent.glob("*.tla"):
+        shutil.copy(module, watch.folder)
+    config, file = re.sub(r"\\\*.*", "", config), watch.folder / "Run.cfg"
+    verdicts = dict.fromkeys(names, "holds")
+    while left := [name for name in names if verdicts[name] == "holds"]:
+        file.write_text(config)
+        options = ["-deadlock"] if verdicts.get("deadlock") == "violated" else []
+        run = tlc.check_timed(watch, watch.folder / model.name, file, options)
+        if run.verdict is Verdict.HOLDS:
+            break
+        name = "deadlock" if run.texts(tlc.DEADLOCK) else _refuted(run, config, left)
+        verdicts[name] = "violated"
+        config = re.sub(rf"\b{name}\b", "", config)
+    return verdicts
+
+
+def _refuted(run: tlc.Run, config: str, left: Sequence[str]) -> str:
+    """TLC names an invariant, but may give a PROPERTY by a line number or not at all."""
+    if run.verdict is not Verdict.VIOLATED:
+        sys.exit(f"TLC gave no verdict:\n{run.output[-2000:]}")
+    named = re.findall(r"(?:Invariant|[Pp]roperty) (\w+) (?:is|was) violated", run.output)
+    properties = re.split(r"\bPROPERT(?:Y|IES)\b", config, maxsplit=1)[-1].split()
+    suspects = [name for name in left if name in (named or properties)]
+    if len(suspects) != 1:
+        sys.exit(f"cannot tell which property TLC refuted:\n{run.output[:3000]}")
+    return suspects[0]
