@@ -92,7 +92,7 @@ def test_the_promela_page_shows_the_trace_of_its_model(tmp_path):
     check_transcripts(DOCS / "promela.md", tmp_path)
 
 
-@pytest.mark.parametrize("name", ["python.md", "export.md"])
+@pytest.mark.parametrize("name", ["python.md", "export.md", "internals/tuning.md"])
 def test_the_python_examples_print_what_the_page_shows(name, tmp_path):
     (tmp_path / "examples.py").write_text("\n".join(blocks(DOCS / name, "python")))
     done = run_python("examples.py", folder=tmp_path)
@@ -116,6 +116,17 @@ def test_the_python_reference_has_every_function_with_its_parameters():
     for name in api.__all__:
         if inspect.isfunction(function := getattr(api, name)):
             assert documented.get(name) == list(inspect.signature(function).parameters), name
+
+
+def test_the_pages_for_users_stay_short():
+    assert sum(len(page.read_text().split()) for page in DOCS.glob("*.md")) <= 10_000
+
+
+@pytest.mark.parametrize("page", sorted((DOCS / "internals").rglob("*.md")), ids=lambda page: page.name)
+def test_the_files_and_tests_that_a_page_names_exist(page):
+    for file, test in re.findall(r"`(\w+/[\w/]+\.py)(?:::(\w+))?`", page.read_text().replace("encodings/__init__", "")):
+        found = [path for folder in ("", "verifier", "tests") if (path := ROOT / folder / file).exists()]
+        assert any(not test or f"def {test}(" in path.read_text() for path in found), (file, test)
 
 
 @pytest.mark.parametrize(("index", "folder"), [(README, DOCS), (DOCS / "internals/README.md", DOCS / "internals")])
