@@ -125,7 +125,11 @@ def test_the_pages_for_users_stay_short():
 @pytest.mark.parametrize("page", sorted((DOCS / "internals").rglob("*.md")), ids=lambda page: page.name)
 def test_the_files_and_tests_that_a_page_names_exist(page):
     for file, test in re.findall(r"`(\w+/[\w/]+\.py)(?:::(\w+))?`", page.read_text().replace("encodings/__init__", "")):
-        found = [path for folder in ("", "verifier", "tests") if (path := ROOT / folder / file).exists()]
+        found = [
+            path
+            for folder in ("", "verifier", "tests", "campaign", "benchmarks")
+            if (path := ROOT / folder / file).exists()
+        ]
         assert any(not test or f"def {test}(" in path.read_text() for path in found), (file, test)
 
 

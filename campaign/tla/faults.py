@@ -41,7 +41,7 @@ FAULTS = (
     ),
     Fault(
         "a bounded search overlooks the steps that leave the guessed ranges",
-        "engines/bmc/engine.py",
+        "engines/bmc/search.py",
         "Question(safety.steps.overflow)",
         "Question(safety.system.terms.false)",
     ),
@@ -125,7 +125,7 @@ FAULTS = (
     ),
     Fault(
         "an undefined step ends the bounded search",
-        "engines/bmc/engine.py",
+        "engines/bmc/search.py",
         "self._load(self.compiled.past_errors())",
         'raise Unsupported("undefined")',
     ),

@@ -15,8 +15,8 @@ def test_a_bundled_model_brings_its_defaults(command):
     report, defaults = getattr(api, command)(api.load("ewd840", n=2)), api.defaults_for("ewd840")
     names = [result.name for result in report.results]
     assert names[0] == (defaults.invariant if command == "induct" else defaults.target)
-    assert command == "refine" or names == [each["name"] for each in json.loads(printed)["results"]]
-    assert names[0] == json.loads(printed)["results"][0]["name"]
+    asked = 1 + len(defaults.goals) * (command == "induct")  # a refinement may add the invariant that it used
+    assert names[:asked] == [each["name"] for each in json.loads(printed)["results"]][:asked]
 
 
 def test_a_given_invariant_replaces_the_default_goals_too():

@@ -14,9 +14,13 @@ class Run:
     err: str
 
     @property
-    def results(self):
+    def json(self):
         assert self.out, self.err
-        return json.loads(self.out)["results"]
+        return json.loads(self.out)
+
+    @property
+    def results(self):
+        return self.json["results"]
 
     @property
     def verdicts(self):

@@ -20,7 +20,7 @@ def test_each_engine_counts_its_states(verify, engine):
 @pytest.mark.parametrize(
     ("words", "shown"),
     [
-        ("check -p TypeOK --engine ic3", "ic3 ("),
+        ("check -p TerminationDetection --engine ic3", "lemmas"),
         ("induct", "obligations"),
         ("induct --n all", "quantified induction (SMT calls"),
         ("bmc -p TypeOK --depth 2", "compiling"),
@@ -32,11 +32,9 @@ def test_each_engine_counts_its_states(verify, engine):
 def test_they_go_to_standard_error_and_only_when_asked_for(verify, words, shown):
     command, *options = words.split()
     run = verify(command, "ewd840", *options, "--stats")
-    assert (run.code, shown in run.err.partition("Engines, in seconds")[2], "Engines, in" in run.out) == (
-        0,
-        True,
-        False,
-    )
+    assert run.code == 0
+    assert shown in run.err.partition("Engines, in seconds")[2]
+    assert "Engines, in seconds" not in run.out
 
 
 def test_a_report_has_none_unless_asked(verify):

@@ -211,7 +211,7 @@ def test_an_undefined_move_does_not_hide_the_others(machine_of):
     key = (1, machine.snapshot(start).processes[1].node.transitions[0])
     move = machine.take(start, key)
     assert list(machine.moves_between(start, move.state)) == [move]
-    assert list(machine.sample_states(100)) == [start]
+    assert list(machine.sample_states(100))[:2] == [start, move.state]
 
 
 def test_a_long_expression(machine_of):

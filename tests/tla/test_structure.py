@@ -3,8 +3,9 @@
 import pytest
 
 from verifier import api
+from verifier.checks import decomposition
 from verifier.core.model import Purpose
-from verifier.core.results import Progress, Result
+from verifier.core.results import Part, Progress, Result
 from verifier.parametric.goals import goals_of
 
 MODULE = r"""
@@ -13,7 +14,8 @@ MODULE = r"""
     ASSUME N \in Nat
     VARIABLE x
     Init == x = 0
-    Next == x < N /\ x' = x + 1
+    Up == x < N /\ x' = x + 1
+    Next == Up
     Spec == Init /\ [][Next]_x /\ WF_x(Next)
     TypeOK == x \in 0..N
     Always(P) == []P
@@ -22,6 +24,8 @@ MODULE = r"""
     Rises == [x' > x]_x
     Each(S, P) == \A i \in S : [](P /\ x + i >= i)
     Whenever(S, F) == \A i \in S : F
+    Avoids(v) == \A i \in {1, 2} : [][v' # 0 - i]_v
+    By(d) == x = 0 /\ [][x' = x + d]_x
     LeadsTo(P, Q) == P ~> Q
 """
 GOALS = {
@@ -33,6 +37,7 @@ GOALS = {
     "Both(Both(Init, Box(Next)), []TypeOK)": {"initial", "step", "invariant"},
     "LET Low(k) == [](x >= k) IN Low(0) /\\ Low(-1)": {"invariant"},
     "Each(1..N, x >= 0)": {"invariant"},
+    "Avoids(x)": {"step"},
     "Spec": {"initial", "step", "temporal"},
 }
 KINDS_OF_PARTS = {"init": "initial", "step": "step", "implies": "invariant", "fairness": "temporal"}
@@ -95,3 +100,19 @@ def test_events_name_the_specification_and_never_its_parts(path):
     assert [list(event.waiting) for event in events] == [["Spec"]]
     api.refine(api.load(path), "Spec", engine="explicit", on_event=events.append)
     assert not any(isinstance(event, Result) for event in events)
+
+
+@pytest.mark.parametrize("n", [3, "all"])
+def test_actions_are_blamed_once_and_inside_an_operator(write_tla, monkeypatch, n):
+    module = MODULE.replace("Next == Up", r"Reset == x = N /\ x > 1 /\ x' = 0  Next == Up \/ Reset")
+    model = api.load(write_tla(module, "CONSTANT N = 3\nSPECIFICATION Spec\nINVARIANT TypeOK"), n=n)
+    blamed, by_action = [], Part.by_action.fget
+    monkeypatch.setattr(decomposition, "BLAMING_SECONDS", 60)
+    monkeypatch.setattr(Part, "by_action", property(lambda part: blamed.append(part.kind) or by_action(part)))
+    (result,) = api.refine(model, "By(1)", engine="explicit").results
+    assert {each.action: each.status for each in result.obligations} == {
+        "": "proved",
+        "Up": "proved",
+        "Reset": "failed",
+    }
+    assert blamed.count("step") == 2  # once to ask, and once to report

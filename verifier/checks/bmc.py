@@ -56,7 +56,7 @@ def bmc(
         budget = whole if depth is not None else whole.at_most(share_of_search(left.timeout or inf))
         count = min(left.jobs or usable_cores(), len(names))
         shares = [partial(_search, searched, names[first::count], depth, method) for first in range(count)]
-        solo = run_solo(ENGINE, shares, budget)
+        solo = run_solo(ENGINE, shares, budget, count)
         results = solo.latest(names, ENGINE)
         if solo.stop:
             results = [cut_short(result, depth, str(solo.stop)) for result in results]

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from verifier.checks.decomposition import REFUTED
 from verifier.checks.reports import with_premises
 from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.limits import Clock
 from verifier.core.model import Model
 from verifier.core.properties import GoalKind
-from verifier.core.results import Report, Result, Verdict
+from verifier.core.results import REFUTED, Report, Result, Verdict
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.verdict_race import VerdictRace
 

@@ -9,10 +9,9 @@ from verifier.checks.reports import distinct
 from verifier.core.errors import InputError
 from verifier.core.limits import Clock, Limits
 from verifier.core.model import Model
-from verifier.core.results import Name, Obligation, ObligationKind, Part, Report, Result, Status, Verdict
+from verifier.core.results import REFUTED, Name, Obligation, ObligationKind, Part, Report, Result, Status, Verdict
 
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
-REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
 _WORST_FIRST = (*REFUTED, Verdict.UNKNOWN, Verdict.BOUNDED, Verdict.HOLDS)
 _SUBJECTS = {
     INIT: ("Init satisfies", "Init"),
@@ -33,24 +32,27 @@ def ask(model: Model, properties: Sequence[Name], reach: Sequence[str], limits: 
         raise InputError(f"{model.name} lists no properties: give one with -p")
     negations = {predicate: model.negation(predicate) for predicate in reach}
     parts = {name: model.parts(name) for name in names if not isinstance(name, Part)}
-    split: dict[Name, Sequence[Part]] = {
-        name: each for name, each in parts.items() if {INIT, STEP} <= {part.kind for part in each}
-    }
-    asked: list[Name] = []
-    for name in names:
-        asked += split.get(name, [name])
-    report, found = decide_parts(distinct([*asked, *negations.values()]), Clock(limits), decide)
-    results = [assembled(str(name), split[name], found) if name in split else found[name] for name in names]
+    split = {name: each for name, each in parts.items() if {INIT, STEP} <= {part.kind for part in each}}
+    own = [part for each in split.values() for part in each]
+    asked = distinct([*(each for name in names for each in _replaced(name, split)), *negations.values()])
+    report, found = decide_parts(asked, own, Clock(limits), decide)
+    results = [assembled(name, split[name], found) if name in split else found[name] for name in names]
     results += [_reached(predicate, found[negation]) for predicate, negation in negations.items()]
     notes = _renamed(report.notes, {negation: predicate for predicate, negation in negations.items()})
     return replace(report, results=results, notes=notes)
 
 
-def decide_parts(names: Sequence[Name], clock: Clock, decide: Decide) -> tuple[Report, dict[Name, Result]]:
-    """Decides `names`, and then each action of the steps of a specification that fail."""
+def _replaced(name: Name, split: Mapping[str, Sequence[Part]]) -> Sequence[Name]:
+    return split[name] if isinstance(name, str) and name in split else [name]
+
+
+def decide_parts(
+    names: Sequence[Name], parts: Sequence[Part], clock: Clock, decide: Decide
+) -> tuple[Report, dict[Name, Result]]:
+    """Decides `names`. If the steps among `parts` fail, it then asks which actions are to blame."""
     report = decide(names, clock.left())
     found = {result.name: result for result in report.results}
-    failed = [name for name in names if isinstance(name, Part) and found[name].verdict is Verdict.VIOLATED]
+    failed = [part for part in parts if part in found and found[part].verdict is Verdict.VIOLATED]
     actions = [name for part in failed if len(part.actions) > 1 for name in part.by_action.values()]
     if report.interrupted:
         found |= {name: Result(name, Verdict.UNKNOWN, "", reason="interrupted") for name in actions}

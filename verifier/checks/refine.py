@@ -45,7 +45,9 @@ def refine(strategy: Strategy, model: Model, to: str, using: str | None, limits:
         found |= {name: Result(name, Verdict.UNKNOWN, "portfolio", reason="interrupted") for name in rest}
     elif rest:
         warnings = report.warnings
-        report, decided = decide_parts(rest, clock, lambda rest, left: strategy.check(model, rest, left, request))
+        report, decided = decide_parts(
+            rest, parts, clock, lambda rest, left: strategy.check(model, rest, left, request)
+        )
         report = replace(report, warnings=[*warnings, *report.warnings])
         found |= decided
         share = "only for the induction; the engines decided the rest" if proofs else "but no induction was used"
@@ -58,7 +60,7 @@ def refine(strategy: Strategy, model: Model, to: str, using: str | None, limits:
 
 
 def _may_try_own_invariants(model: Model, request: Request) -> bool:
-    """With open constants there is no need, since their `check` starts with those invariants."""
+    """A model with open constants needs no such try, since its `check` starts with those invariants."""
     is_free_to_choose = request.engine in (AUTO, SYMBOLIC) and not request.shortest
     return is_free_to_choose and bool(model.invariant_names) and not model.open_constants
 

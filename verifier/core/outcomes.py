@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verifier.core.errors import LocatedError
-from verifier.core.results import Report, Verdict
+from verifier.core.results import REFUTED, Report, Verdict
 
 _EXIT_CODES_WORST_FIRST = (4, 1, 2, 3, 0)
 
@@ -56,7 +56,7 @@ class Sweep:
         for name in dict.fromkeys(name for verdicts in by_size.values() for name in verdicts):
             undecided: list[int] = []
             for size, verdicts in by_size.items():
-                if verdicts.get(name) in (Verdict.VIOLATED, Verdict.ERROR):
+                if verdicts.get(name) in REFUTED:
                     yield SmallestFailure(model, name, size, tuple(undecided))
                     break
                 if verdicts.get(name) is not Verdict.HOLDS:

@@ -18,6 +18,9 @@ class Verdict(StrEnum):
     UNKNOWN = "unknown"
 
 
+REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
+
+
 class Status(StrEnum):
     PROVED = "proved"
     FAILED = "failed"
@@ -50,8 +53,13 @@ class Part:
         return {action: replace(self, actions=(), only=action) for action in self.actions}
 
 
-# What an engine is asked about: the name or the text of a property, or a part of one. No report holds a part.
+# What an engine is asked about: the name or the text of a property, or a part of one. Users never get a part.
 Name = str | Part
+
+
+def described(name: Name) -> str:
+    """The name for a note, where a part has to say whose it is."""
+    return f"{name.whole} ({name.kind})" if isinstance(name, Part) else name
 
 
 def whole_of(name: Name) -> str:

@@ -110,6 +110,7 @@ class Statistics:
 
 
 def _figure(figures: list[_Figure], label: bytes) -> _Figure:
-    found = next(each for each in figures if each.label in (label, b""))
+    found = next((each for each in figures if each.label in (label, b"")), None)
+    assert found, f"there is no room for the figure {label!r}"
     found.label = label
     return found

@@ -19,7 +19,7 @@ NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the s
 
 @dataclass
 class Job:
-    """This one keeps the answers. The portfolio gives each engine a `Link`, which sends them out of its process."""
+    """A plain job keeps the engine's answers. In a race it is a `Link`, which sends them out of the worker."""
 
     model: Model
     names: Sequence[Name]  # the properties to decide; with none, the job is to count the reachable states

@@ -10,12 +10,12 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from verifier.checks.check import check
-from verifier.checks.decomposition import FAIRNESS, REFUTED
+from verifier.checks.decomposition import FAIRNESS
 from verifier.checks.induct import induct
 from verifier.checks.request import Request
 from verifier.core.errors import InputError, InternalFault, LocatedError, Unsupported
 from verifier.core.limits import Clock, Limits, Undecided
-from verifier.core.results import Name, Obligation, Report, Result, Status, Trace, Verdict
+from verifier.core.results import REFUTED, Name, Obligation, Report, Result, Status, Trace, Verdict
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.parametric.sizes import CONFIGURED, LARGEST, Sizes, Values, larger, smallest_first

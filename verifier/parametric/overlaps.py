@@ -50,7 +50,7 @@ def overlapping(model: OpenModel, names: Sequence[Name]) -> Iterator[Values]:
                 yield {**sizes, name: set_of([format_value(value), *model.members(name, size - 1)])}
 
 
-def _families(model: OpenModel, name: Name, size: int) -> Iterator[str]:
+def _families(model: OpenModel, name: str, size: int) -> Iterator[str]:
     """The empty set, with all subsets of another open set."""
     others = [model.members(other, size) for other, is_set in model.is_set.items() if is_set and other != name]
     for members in others or [[]]:

@@ -114,18 +114,18 @@ class _Rule:
             each for action in actions for each in self._shown(name(action.name), f"Q' \\/ {formula}", goal, action)
         ]
 
-    def _shown(self, name: Name, formula: str, goal: Expr, action: Action | None = None) -> list[Obligation]:
+    def _shown(self, name: str, formula: str, goal: Expr, action: Action | None = None) -> list[Obligation]:
         given: list[Expr | Action] = [self._proof.invariant, self._promise.waiting, *([action] if action else [])]
         step = f" /\\ {action.name}" if action else ""
         script, undefined = self._proof.encoding.query(given, goal)
         shown = self._discharge(name, f"Invariant /\\ P /\\ ~Q{step} => {formula}", script, action)
         return [shown, *self._defined(f"'{name}'", undefined, action)]
 
-    def _defined(self, name: Name, script: str | None, action: Action | None = None) -> list[Obligation]:
+    def _defined(self, name: str, script: str | None, action: Action | None = None) -> list[Obligation]:
         formula = f"{name} evaluates nothing undefined"
         return [self._discharge(f"{name} is defined", formula, script, action)] if script else []
 
-    def _discharge(self, name: Name, formula: str, script: str, action: Action | None) -> Obligation:
+    def _discharge(self, name: str, formula: str, script: str, action: Action | None) -> Obligation:
         where = f"{formula}, for {self._name} as P ~> Q"
         title = Title(
             f"{name}, for {self._name}", ObligationKind.FAIRNESS, where, action.name if action else "", self._name

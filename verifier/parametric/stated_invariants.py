@@ -51,10 +51,8 @@ def _candidates(model: OpenModel, names: Sequence[Name]) -> list[str]:
     """Type invariants come first, since the others may be undefined without them."""
     specification = model.specification
     built_in = (specification.deadlock_name, specification.assumptions_name)
-    asked = [name for name in names if name not in built_in and not is_initial_only(specification, name)]
-    predicates = [
-        name for name in asked if isinstance(name, str) and specification.expression(name).level <= Level.STATE
-    ]
+    asked = [str(name) for name in names if name not in built_in and not is_initial_only(specification, name)]
+    predicates = [name for name in asked if specification.expression(name).level <= Level.STATE]
     return list(dict.fromkeys([*model.type_invariants, *model.invariant_names, *predicates]))
 
 

@@ -13,7 +13,7 @@ from time import monotonic, process_time
 from verifier.core.errors import InternalFault
 from verifier.core.limits import OUT_OF_TIME, Budget, Exhausted
 from verifier.core.model import Model
-from verifier.core.results import Report, Result, Verdict
+from verifier.core.results import REFUTED, Report, Result, Verdict
 from verifier.engines.job import Job
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Link, Undefined, Warned
@@ -116,7 +116,7 @@ class _Confronting(Race):
 
 
 def _contradicts(found: Result, claimed: Result) -> bool:
-    if found.verdict not in (Verdict.VIOLATED, Verdict.ERROR) or not found.trace:
+    if found.verdict not in REFUTED or not found.trace:
         return False
     # The step that closes a lasso counts, and so does one that is undefined.
     has_last_step = found.trace.loop is not None or found.verdict is Verdict.ERROR

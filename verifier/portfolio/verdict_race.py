@@ -9,7 +9,7 @@ from math import inf
 from verifier.core.errors import InternalFault
 from verifier.core.limits import Budget
 from verifier.core.model import Model
-from verifier.core.results import Name, Progress, Report, Result, Verdict, whole_of
+from verifier.core.results import REFUTED, Name, Progress, Report, Result, Verdict, described, whole_of
 from verifier.engines.job import NOT_SHORTEST
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Undefined, Vacuity
@@ -59,7 +59,7 @@ class VerdictRace(Race):
         results = [self._decided.get(name) or self._unknown(name) for name in self._agenda.names]
         notes = [*self._model.notes, *self._crash_notes(), *self._explicit_notes()]
         if self._cut_short:
-            notes.append(MAY_BE_VIOLATED.format(", ".join(map(str, self._cut_short))))
+            notes.append(MAY_BE_VIOLATED.format(", ".join(map(described, self._cut_short))))
         if self._awaits_vacuity():
             notes.append(VACUITY_UNCHECKED)
         return Report(self._model.name, dict(self._model.parameters), results, notes, self._warnings or [], interrupted)
@@ -75,7 +75,7 @@ class VerdictRace(Race):
 
     def _take_result(self, runner: Runner, result: Result) -> None:
         name, holds = result.name, result.verdict is Verdict.HOLDS
-        if not (holds or result.verdict in (Verdict.VIOLATED, Verdict.ERROR)):
+        if not (holds or result.verdict in REFUTED):
             if result.depth is not None:
                 self._depths[name][runner.name] = max(result.depth, self._depths[name].get(runner.name, 0))
             if result.verdict is not Verdict.BOUNDED:
@@ -161,5 +161,5 @@ class VerdictRace(Race):
             return []
         # Induction gives up on most properties, so its reason explains nothing.
         reasons = (why for name in names for by, why in self._given_up[name].items() if by != "induction")
-        what = "every property" if len(names) == len(self._agenda.names) > 1 else ", ".join(map(str, names))
+        what = "every property" if len(names) == len(self._agenda.names) > 1 else ", ".join(map(described, names))
         return [f"explicit search decided {what}, since {self._why_explicit(reasons)}"]

@@ -9,7 +9,7 @@ from typing import TextIO
 
 from verifier.core.errors import LocatedError
 from verifier.core.outcomes import Outcome, Sweep
-from verifier.core.results import Verdict
+from verifier.core.results import REFUTED, Verdict
 from verifier.report.json_form import SCHEMA, Json, present, report_json
 from verifier.report.page import BAD, OPEN, STRONG, Page
 from verifier.report.plain import one_line, shortened, visible
@@ -58,7 +58,7 @@ def _write_counterexamples(sweep: Sweep, page: Page, file: TextIO) -> None:
     shown: set[tuple[str, str]] = set()
     for outcome in sweep.outcomes:
         if report := outcome.report:
-            failed = [result for result in report.results if result.verdict in (Verdict.VIOLATED, Verdict.ERROR)]
+            failed = [result for result in report.results if result.verdict in REFUTED]
             if new := [result for result in failed if (outcome.model, result.name) not in shown]:
                 shown |= {(outcome.model, str(result.name)) for result in new}
                 write_report(replace(report, results=new, notes=[], warnings=[]), file)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from verifier.core.results import Count, Obligation, ObligationKind, Report, Result, Status, Trace, Verdict
+from verifier.core.results import REFUTED, Count, Obligation, ObligationKind, Report, Result, Status, Trace, Verdict
 from verifier.report.plain import LONGEST_VALUE, counted, shortened
 
 BUILT_IN = "Built into the sorts, and checked against Init and Next"
@@ -20,7 +20,7 @@ class Fact(NamedTuple):
 
 
 def extent(result: Result) -> str:
-    if result.trace and result.verdict in (Verdict.VIOLATED, Verdict.ERROR):
+    if result.trace and result.verdict in REFUTED:
         steps = len(result.trace.states) - 1
         if result.trace.loop is not None:
             return f"a lasso of {counted(steps + 1, 'step')}"
@@ -120,7 +120,7 @@ def witness(result: Result, obligation: Obligation | None = None) -> Witness | N
     name = f"{result.name} {obligation.name}" if obligation else result.name
     if result.verdict is Verdict.HOLDS:
         return Witness(str(name), "A run that gets there", trace)
-    if result.verdict in (Verdict.VIOLATED, Verdict.ERROR) or (failed and failed.kind is ObligationKind.INIT):
+    if result.verdict in REFUTED or (failed and failed.kind is ObligationKind.INIT):
         return Witness(str(name), "Counterexample", trace)
     title = "Counterexample to induction" if result.verdict is Verdict.NOT_INDUCTIVE else "Counterexample"
     return Witness(str(name), f"{title} (its first state may be unreachable)", trace, True)

@@ -1,4 +1,4 @@
-"""VerdictRace an SMT-LIB script that is not trusted. The solver parses it, but only once we know what it asks for."""
+"""Deciding an SMT-LIB script that is not trusted. The solver parses it, but only once we know what it asks for."""
 
 from __future__ import annotations
 

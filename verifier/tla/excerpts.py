@@ -1,4 +1,4 @@
-"""Reading a formula without evaluating anything. A piece is closed again by what it was found within."""
+"""Reading a formula by its syntax alone, for the code that takes formulas apart before anything is evaluated."""
 
 from __future__ import annotations
 
@@ -11,10 +11,13 @@ from verifier.tla import syntax as s
 from verifier.tla.levels import Levels
 from verifier.tla.structure import Reader
 from verifier.tla.syntax import Binder, Expr, Level
+from verifier.tla.traversal import reachable
 from verifier.tla.values import Value
 
 
 class Excerpt(NamedTuple):
+    """An expression inside a formula. Wrapped in its frames again, it can be evaluated on its own."""
+
     expr: Expr
     frames: tuple[s.Let | s.Call | s.Quantified, ...] = ()  # what it lies within, outermost first
     definition: str = ""  # the name whose whole body it is
@@ -29,6 +32,8 @@ class Excerpt(NamedTuple):
 
 
 class Excerpts(Reader[Excerpt]):
+    """The reader whose pieces are excerpts. It keeps a quantifier around its body, and so needs no values."""
+
     def __init__(self, levels: Levels, enters_quantifiers: bool = True) -> None:
         self._levels, self._enters_quantifiers = levels, enters_quantifiers
 
@@ -52,11 +57,11 @@ class Excerpts(Reader[Excerpt]):
 
     def instances(self, piece: Excerpt, expr: s.Quantified) -> list[Excerpt] | None:
         domains = (binding.domain for binding in expr.bindings)
-        is_constant = all(domain and self.level(piece.at(domain)) is Level.CONSTANT for domain in domains)
+        is_constant = all(domain and _is_constant(piece.at(domain)) for domain in domains)
         return [Excerpt(expr.body, (*piece.frames, expr))] if self._enters_quantifiers and is_constant else None
 
     def closed(self, piece: Excerpt, binder: Binder = Binder.FORALL) -> Expr:
-        """An expression that means the same on its own. Its quantifiers get this binder."""
+        """Wraps the piece in its frames. The quantifiers among them get this binder."""
         while argument := _argument(piece):
             piece = argument
         expr = piece.expr
@@ -77,8 +82,20 @@ class Excerpts(Reader[Excerpt]):
         return self._levels.annotate(expr) if piece.frames else expr
 
 
+def _is_constant(piece: Excerpt) -> bool:
+    """Only the arguments that it uses count, whereas the level of a closed call counts them all."""
+    used = {each.parameter for each in reachable(piece.expr) if isinstance(each, s.ParameterRef)}
+    return piece.expr.level is Level.CONSTANT and all(
+        _is_constant(Excerpt(argument, piece.frames[:depth]))
+        for depth, frame in enumerate(piece.frames)
+        if isinstance(frame, s.Call)
+        for parameter, argument in zip(frame.definition.parameters, frame.arguments, strict=True)
+        if parameter in used
+    )
+
+
 def _argument(piece: Excerpt) -> Excerpt | None:
-    """What a parameter stands for. That lies outside the operator, so it must not take a quantifier of it along."""
+    """What a parameter stands for, unless a quantifier lies between: an empty set there makes any argument true."""
     if isinstance(reference := piece.expr, s.ParameterRef) and not reference.arguments:
         for depth, frame in reversed(list(enumerate(piece.frames))):
             if isinstance(frame, s.Quantified):
@@ -95,7 +112,8 @@ class Conjunct(NamedTuple):
 
 
 def conjuncts(predicate: Expr, name: str = "") -> list[Conjunct]:
-    """Those of a closed state predicate are closed too, so no levels need to be known."""
+    """The conjuncts of a closed state predicate. They have no frames, so no levels need to be known."""
+    assert predicate.level < Level.TEMPORAL
     found = Excerpts(Levels()).conjuncts(Excerpt(predicate), name or predicate.text)
     return [Conjunct(its_name, piece.expr.location, piece.expr) for its_name, piece in found]
 

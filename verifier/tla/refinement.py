@@ -45,6 +45,8 @@ def formula_of(part: Part, whole: s.Expr, relation: s.Expr | None, levels: Level
     reader = Excerpts(levels)
     conjuncts = reader.temporal_conjuncts([whole])
     action = only_action(relation, part.only) if relation and part.only else None
+    # The action calls copies of definitions, and closing an excerpt needs their levels.
+    levels.settle(each.definition for each in (reachable(action) if action else ()) if isinstance(each, s.Call))
 
     def closed(conjunct: Excerpt) -> s.Expr:
         title = _title(conjunct)
@@ -66,7 +68,7 @@ def _title(conjunct: Excerpt) -> str:
 
 
 def _stated(conjuncts: Sequence[s.Expr]) -> str | None:
-    """What they ask of one state or step, in names that mean the same in the root module. None if it has no such."""
+    """What they ask of one state or step, in the names of the root module. None if it has no names for that."""
 
     def named(expr: s.Expr) -> str | None:
         match expr:

@@ -40,7 +40,7 @@ class Piece(Protocol):
 
     @property
     def values(self) -> Sequence[Value]:
-        """Those that the quantifiers around it have chosen."""
+        """The values that the quantifiers around it have chosen."""
 
     def at(self, expr: s.Expr) -> Self:
         """Another expression in the same scope."""
@@ -64,13 +64,15 @@ def is_initial_only(specification: Specification, name: Name) -> bool:
 
 
 class Reader(ABC, Generic[P]):
+    """A subclass says how to look inside names and quantifiers. How a formula splits is decided here."""
+
     @abstractmethod
     def whole(self, expr: s.Expr) -> P:
         """The piece of a closed expression."""
 
     @abstractmethod
     def level(self, piece: P) -> Level:
-        """Once the arguments in scope have replaced its parameters."""
+        """The piece's level, once the arguments in scope have replaced its parameters."""
 
     @abstractmethod
     def opened(self, piece: P) -> P | None:
@@ -86,7 +88,7 @@ class Reader(ABC, Generic[P]):
         return piece
 
     def clauses(self, specification: Specification, name: Name) -> Iterator[Clause[P]]:
-        """Of the property with this name, which must not be one of the built-in ones."""
+        """What each conjunct of a property asks. The property must not be one of the built-in ones."""
         whole = self.whole(specification.expression(name))
         if whole.expr.level <= Level.STATE and not is_initial_only(specification, name):
             yield Clause(GoalKind.INVARIANT, str(name), whole)
@@ -94,7 +96,7 @@ class Reader(ABC, Generic[P]):
             yield from (self.clause(*each) for each in self.conjuncts(whole, str(name), Level.TEMPORAL))
 
     def clause(self, name: str, piece: P) -> Clause[P]:
-        """For one of the `conjuncts` of a temporal formula."""
+        """Classifies one of the `conjuncts` of a temporal formula."""
         expr, level = piece.expr, self.level(piece)
         if level is Level.ACTION:
             hint = f"to say that every step is one, write [][{name}]_vars"
@@ -192,7 +194,7 @@ class Reader(ABC, Generic[P]):
 
 
 def _only_operand(piece: P) -> P | None:
-    """Of a list with one bullet."""
+    """A list with one bullet means what that bullet does."""
     match piece.expr:
         case s.Builtin(op=Op.AND | Op.OR, arguments=(only,)):
             return piece.at(only)
@@ -211,7 +213,7 @@ class Disjunct(NamedTuple):
 
 
 def only_disjuncts(relation: s.Expr, is_kept: Callable[[Disjunct], object]) -> s.Expr | None:
-    """A next-state relation with the others cut out of its syntax."""
+    """A next-state relation with only the kept disjuncts left in its syntax. None if there are none."""
     copies: dict[s.Definition, list[s.Definition]] = {}  # for the LET that has to declare them
 
     def cut(expr: s.Expr, route: tuple[s.Definition, ...]) -> s.Expr | None:

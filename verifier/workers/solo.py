@@ -43,7 +43,7 @@ class Solo(NamedTuple, Generic[_Found]):
 
     @property
     def last(self) -> _Found:
-        """For work without a verdict, which has nothing to show if it was interrupted or found nothing."""
+        """The last thing found. It raises what stopped the work if that was an interrupt, or if nothing was found."""
         if self.interrupted:
             raise KeyboardInterrupt
         if self.stop and not self.found:
@@ -72,10 +72,10 @@ def run_solo(
         elif message.problem:
             raise message.problem
 
-    budgets = {share: budget.of_worker(name) for share in shares}
-    workers = [Worker(partial(_serve, share, own), statistics=own.statistics) for share, own in budgets.items()]
+    budgets = [(share, budget.of_worker(name)) for share in shares]
+    workers = [Worker(partial(_serve, share, own), statistics=own.statistics) for share, own in budgets]
     with budget.statistics.phase(name):
-        interrupted = supervise(workers, with_grace(budget, grace), jobs or len(workers), receive)
+        interrupted = supervise(workers, with_grace(budget, grace), jobs, receive)
     return Solo(found, stop, interrupted, monotonic() - started)
 
 

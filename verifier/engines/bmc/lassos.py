@@ -46,7 +46,7 @@ class Lassos:
         if method.shortest and self._laps > 1:
             raise Unsupported("the never claim is too large for a bounded search to tell which lasso is the shortest")
         self._frame = 1 + method.shortest  # chained, opening the loop shares a round with its first step
-        # The seconds that the search for a rest is owed, if there is such a search.
+        # How many seconds the search for a stuttering loop may still take. None if there is no such search.
         self._rest_credit = self._tuning.rest_head_start if method.any_depth and not method.shortest else None
 
     def search(self, depth: int, until: float) -> Run | bool | None:

@@ -12,8 +12,8 @@ from dataclasses import replace
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.model import Machine
 from verifier.core.properties import GoalKind
-from verifier.core.results import Name, Result, Status, Verdict
-from verifier.engines.induction.k_induction import ENGINE, REFUTED, InductionTuning, prove
+from verifier.core.results import REFUTED, Name, Result, Status, Verdict
+from verifier.engines.induction.k_induction import ENGINE, InductionTuning, prove
 from verifier.engines.job import Job
 from verifier.proof.houdini import houdini
 

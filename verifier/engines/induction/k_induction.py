@@ -22,7 +22,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.model import Compiled, Machine, Model, Purpose
 from verifier.core.properties import Goal, GoalKind, Property
-from verifier.core.results import Name, Obligation, ObligationKind, Result, Status, Verdict
+from verifier.core.results import REFUTED, Name, Obligation, ObligationKind, Result, Status, Verdict
 from verifier.core.source import Location
 from verifier.core.system import Command
 from verifier.core.terms import Term
@@ -40,7 +40,6 @@ from verifier.solvers.choosing import SolverName
 
 ENGINE = "induction"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
-REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
 
 
 class InductionTuning(NamedTuple):

@@ -108,7 +108,7 @@ class Claims(Reader[Scoped]):
         return self._encoding.predicate(world, self._evaluator.truth, piece.expr, piece.scope)
 
     def _test(self, failures: Failures, piece: Scoped) -> Term:
-        """Of an atom of a temporal formula."""
+        """The term of an atom of a temporal formula. Where the atom is undefined is added to `failures`."""
         is_step = self.level(piece) is Level.ACTION
         holds, failure = self._evaluate(self._encoding.step if is_step else self._encoding.state, piece)
         failures.setdefault(GoalKind.STEP if is_step else GoalKind.INVARIANT, []).append(failure)

@@ -32,7 +32,7 @@ from verifier.tla.vacuity import idle_actions
 # A search gains from one command for each process; an induction from one formula for each action.
 FOR_SEARCH = Expansion(scalars=256)
 FOR_INDUCTION = Expansion(scalars=4, described=4)
-MOST_SUCCESSORS = 2000  # of the state that overflows, to widen by
+MOST_SUCCESSORS = 2000  # a widening makes room for this many successors of the state that overflows
 
 
 class TlaCompilerTuning(NamedTuple):
