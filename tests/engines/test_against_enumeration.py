@@ -11,8 +11,7 @@ from tests.engines.graphs import UNDEFINED, Graph
 from verifier import api
 from verifier.core.limits import Budget
 from verifier.core.properties import GoalKind
-from verifier.core.results import Status, Verdict
-from verifier.proof.obligations import Sequent
+from verifier.core.results import Verdict
 from verifier.solvers.z3_solver import Z3Solver
 
 SIZE = 5
@@ -119,13 +118,17 @@ def test_induction_decides_a_finite_model_with_the_least_k(graph):
 @quick
 @given(graphs, st.integers(1, 3))
 def test_each_step_obligation_stands_alone(graph, k):
-    outcome = Sequent.outcome
+    class Rechecked(Z3Solver):
+        hypotheses = ()
 
-    def rechecked(sequent, status, *args, **options):
-        solver = Z3Solver(Budget())
-        is_valid = not solver.check(*sequent.hypotheses, sequent.conclusion.negation)
-        assert is_valid == (status is Status.PROVED)
-        return outcome(sequent, status, *args, **options)
+        def add(self, term):
+            self.hypotheses += (term,)
+            super().add(term)
 
-    with patch.object(Sequent, "outcome", rechecked):
+        def check(self, *assumptions):
+            answer = super().check(*assumptions)
+            assert answer == Z3Solver(Budget()).check(*self.hypotheses, *assumptions)
+            return answer
+
+    with patch("verifier.solvers.choosing.Z3Solver", Rechecked):
         api.induct(graph, "Inv", ["Steps"], k)

@@ -6,10 +6,10 @@ import pytest
 
 from verifier import api
 from verifier.core import vacuity
+from verifier.core.components import components
 from verifier.core.limits import Exhausted, Limits, Undecided
 from verifier.core.properties import Connective, atom, connect, infinitely_often
 from verifier.engines.explicit.automaton import Automaton
-from verifier.engines.explicit.components import components
 from verifier.engines.explicit.engine import run
 from verifier.engines.job import Job
 

@@ -14,7 +14,7 @@ from verifier.core.walk import Evaluation
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
 from verifier.tla.model import load_tla
-from verifier.tla.quantified import OpenEncoding
+from verifier.tla.quantified.encoding import OpenEncoding
 from verifier.tla.traversal import reachable
 
 UNDEFINED = "undefined"

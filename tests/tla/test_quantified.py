@@ -9,7 +9,7 @@ from verifier.core.errors import Unsupported
 from verifier.solvers.scripts import Checker, is_satisfiable
 from verifier.tla.excerpts import conjuncts
 from verifier.tla.frontend import load_specification
-from verifier.tla.quantified import COMPARABLE, OpenEncoding
+from verifier.tla.quantified.encoding import COMPARABLE, OpenEncoding
 
 EWD840 = Path(__file__).parents[2] / "encodings" / "ewd840" / "EWD840.tla"
 

@@ -12,7 +12,8 @@ from verifier.core.errors import EvaluationError, Unsupported
 from verifier.tla.display import format_value
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
-from verifier.tla.quantified import OpenEncoding, primed
+from verifier.tla.quantified.encoding import OpenEncoding
+from verifier.tla.quantified.queries import primed
 from verifier.tla.values import TRUE, ordered
 
 EXPRESSIONS, ACTIONS = 30, 8  # for each size

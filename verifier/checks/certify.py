@@ -12,6 +12,7 @@ from verifier.core.limits import Clock
 from verifier.core.model import Model
 from verifier.core.properties import GoalKind
 from verifier.core.results import REFUTED, Report, Result, Verdict
+from verifier.engines.job import Job
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.verdict_race import VerdictRace
 
@@ -46,17 +47,15 @@ def proved_again(model: Model, report: Report, entries: Sequence[Entry], shortes
             break
         names, left, latest = [result.name for result in lacking], clock.left(), []
         with suppress(Unsupported):
-            again = VerdictRace(model, names, provers, shortest, left.budget(), certify=True).report(
-                left.jobs, "certificates"
-            )
+            race = VerdictRace(Job(model, names, left.budget(), shortest, certify=True), provers)
+            again = race.report(left.jobs, "certificates")
             latest, interrupted = again.results, again.interrupted
         results |= {result.name: _merged(results[result.name], result) for result in latest}
     return replace(report, results=list(results.values()), interrupted=interrupted)
 
 
 def _is_temporal(model: Model, result: Result) -> bool:
-    goals = model.machine().claim(result.name).goals if result.verdict is Verdict.HOLDS else ()
-    return any(goal.kind is GoalKind.TEMPORAL for goal in goals)
+    return result.verdict is Verdict.HOLDS and bool(model.machine().claim(result.name).of_kind(GoalKind.TEMPORAL))
 
 
 def _explained(result: Result, is_temporal: bool = False) -> Result:

@@ -11,6 +11,7 @@ from verifier.checks.request import Request
 from verifier.core.limits import NO_LIMITS, Clock, Limits
 from verifier.core.model import Model
 from verifier.core.results import Count, Event, Name, Part, Progress, Report, Result, Verdict
+from verifier.engines.job import Job
 from verifier.portfolio.confrontation import confronted
 from verifier.portfolio.count_race import CountRace
 from verifier.portfolio.lineup import AUTO, lineup
@@ -33,7 +34,7 @@ def check(model: Model, properties: Sequence[Name], limits: Limits, request: Req
         if list(names) == [ASSUMPTIONS] and not model.machine().claim(ASSUMPTIONS).goals:  # loading checked them
             return report_of(model, [Result(ASSUMPTIONS, Verdict.HOLDS, "evaluation")])
         clock, budget, searched = Clock(left), left.budget(), model.asked(names)
-        race = VerdictRace(searched, names, entries, request.shortest, budget, pass_on, request.certify)
+        race = VerdictRace(Job(searched, names, budget, request.shortest, request.certify), entries, pass_on)
         report = confronted(searched, race.report(left.jobs), clock.seconds, budget, left.jobs)
         return proved_again(searched, report, entries, request.shortest, clock) if request.certify else report
 
@@ -43,4 +44,5 @@ def check(model: Model, properties: Sequence[Name], limits: Limits, request: Req
 def states(model: Model, engine: str = AUTO, limits: Limits = NO_LIMITS, on_event: OnEvent | None = None) -> Count:
     """Counts the reachable states exactly."""
     require_values(model, "states")
-    return CountRace(model.asked(()), lineup(engine, counting=True), limits.budget(), on_event).count(limits.jobs)
+    job = Job(model.asked(()), (), limits.budget())
+    return CountRace(job, lineup(engine, counting=True), on_event).count(limits.jobs)

@@ -7,7 +7,7 @@ events; an interpreter's are functions of a concrete state and move. The two are
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -141,3 +141,10 @@ class Property(Generic[A]):
     atoms_defined: tuple[Goal[A], ...] = ()
     # Interpreters only. For a property of another module's variables, their values in a state.
     abstraction: Callable[[Any], dict[str, Shown]] | None = None
+
+    def of_kind(self, kind: GoalKind) -> list[Goal[A]]:
+        return [goal for goal in self.goals if goal.kind is kind]
+
+    def without_definedness(self) -> Property[A]:
+        """Only the goals whose failure is a violation. They are true wherever the property is undefined."""
+        return replace(self, goals=tuple(goal for goal in self.goals if not goal.is_definedness))

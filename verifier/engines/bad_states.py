@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from verifier.core.choice import Choice
-from verifier.core.properties import Goal, GoalKind, Property
+from verifier.core.properties import Goal, GoalKind
 from verifier.core.system import System
 from verifier.core.terms import Term
 
@@ -15,15 +15,6 @@ from verifier.core.terms import Term
 class Question:
     bad: Term  # over the state, and inputs that may take any value
     step: Choice | None = None  # if it is a step that is bad, the run to the state is extended by it
-
-
-def goals_of(claim: Property[Term], kind: GoalKind) -> list[Goal[Term]]:
-    return [goal for goal in claim.goals if goal.kind is kind]
-
-
-def without_definedness(claim: Property[Term]) -> Property[Term]:
-    """The goals whose failure is a violation. They are true wherever the property is undefined."""
-    return replace(claim, goals=tuple(goal for goal in claim.goals if not goal.is_definedness))
 
 
 def lower(system: System, goals: Sequence[Goal[Term]], steps: Choice) -> Question:

@@ -22,7 +22,6 @@ from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
-from verifier.engines.bad_states import goals_of, without_definedness
 from verifier.engines.job import Job, compiled_for, widened
 from verifier.proof.agreement import Agreement, Invariant, also_checked_by
 from verifier.proof.argument import Argument, Conjunct, by_action_or_process
@@ -95,7 +94,7 @@ class _MetUndefined(Exception):
 def targets_of(system: System, claim: Property[Term]) -> Iterator[Target]:
     terms = system.terms
     for kind in (GoalKind.INITIAL, GoalKind.INVARIANT, GoalKind.STEP, GoalKind.DEADLOCK):
-        broken = [terms.not_(goal.test) for goal in goals_of(claim, kind)]
+        broken = [terms.not_(goal.test) for goal in claim.of_kind(kind)]
         if broken and kind is GoalKind.STEP:
             cases = [terms.and_(system.fires(c), system.during(c)(terms.any(broken))) for c in system.commands]
             yield Target(cases, claim.name, kind, system.commands)
@@ -167,9 +166,9 @@ class Proving(Generic[_Prover]):
         for name in filter(self._is_open, list(self._open)):
             try:
                 claim = self._claims[name] = self.compiled.claim(name)
-                if goals_of(claim, GoalKind.TEMPORAL) and not issubclass(self._kind, LivenessProver):
+                if claim.of_kind(GoalKind.TEMPORAL) and not issubclass(self._kind, LivenessProver):
                     raise Unsupported(SAFETY_ONLY)
-                targets += list(targets_of(system, without_definedness(claim) if name in self._errors else claim))
+                targets += list(targets_of(system, claim.without_definedness() if name in self._errors else claim))
             except Unsupported as problem:
                 self._report(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
         if system.initial_error is not terms.false and Z3Solver(self._job.budget).check(system.initial_error):
@@ -198,7 +197,7 @@ class Proving(Generic[_Prover]):
     def _conclude(self, targets: Sequence[Target], proofs: dict[Target, Proof], temporal: bool) -> None:
         for name in filter(self._is_open, list(self._open)):
             needed = [target for target in targets if target.name in (None, name)]
-            goals = goals_of(self._claims[name], GoalKind.TEMPORAL)
+            goals = self._claims[name].of_kind(GoalKind.TEMPORAL)
             if bool(goals) == temporal and all(target in proofs for target in needed):
                 try:
                     self._settle(name, [proofs[target] for target in needed], goals)

@@ -12,7 +12,6 @@ from verifier.core.model import MAX_WIDENINGS, Compiled, Model, Purpose
 from verifier.core.properties import GoalKind, Property
 from verifier.core.results import Premise
 from verifier.core.terms import Term
-from verifier.engines.bad_states import goals_of
 from verifier.export.ranges import find_overflow
 from verifier.export.relation import DEFINED, IN_RANGE, Relation, relation_of
 
@@ -71,7 +70,7 @@ def encodings(model: Model, asked: Sequence[str], budget: Budget) -> Iterator[En
         for name in names:
             try:
                 claim = compiled.claim(name)
-                if goals_of(claim, GoalKind.DEADLOCK):
+                if claim.of_kind(GoalKind.DEADLOCK):
                     compiled.system.stuck()
             except Unsupported as problem:
                 leave_out(name, str(problem))
@@ -83,7 +82,7 @@ def encodings(model: Model, asked: Sequence[str], budget: Budget) -> Iterator[En
     for name in dict.fromkeys(asked or model.property_names):
         if name in (DEFINED, IN_RANGE):
             raise InputError(f"'{name}' is part of every export, and not a property of the model")
-        if any(goal.kind is GoalKind.TEMPORAL for goal in machine.claim(name).goals):
+        if machine.claim(name).of_kind(GoalKind.TEMPORAL):
             leave_out(name, "it is a temporal property")
         else:
             names.append(name)

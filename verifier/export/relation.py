@@ -14,7 +14,7 @@ from verifier.core.properties import GoalKind, Property
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.core.walk import Substitution, postorder, support
-from verifier.engines.bad_states import goals_of, lower
+from verifier.engines.bad_states import lower
 
 DEFINED = "steps are defined"
 IN_RANGE = "steps stay in range"
@@ -70,7 +70,7 @@ class _Builder:
     def _broken(self, claim: Property[Term]) -> Term:
         terms = self._terms
         initial, invariant, step, deadlock = (
-            lower(self._system, goals, self._steps).bad if (goals := goals_of(claim, kind)) else terms.false
+            lower(self._system, goals, self._steps).bad if (goals := claim.of_kind(kind)) else terms.false
             for kind in (GoalKind.INITIAL, GoalKind.INVARIANT, GoalKind.STEP, GoalKind.DEADLOCK)
         )
         flag = self._flag(f"{claim.name!s} broken", self._of_state(initial), step)

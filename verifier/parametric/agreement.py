@@ -19,7 +19,8 @@ from verifier.tla import syntax as s
 from verifier.tla.display import format_value
 from verifier.tla.excerpts import all_of
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified import OpenEncoding, primed
+from verifier.tla.quantified.encoding import OpenEncoding
+from verifier.tla.quantified.queries import primed
 from verifier.tla.syntax import Level, Op
 from verifier.tla.values import Value
 

@@ -12,7 +12,7 @@ from verifier.core.limits import Budget, Undecided
 from verifier.parametric.sizes import Sizes
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.solvers.z3_solver import leave_ctrl_c_alone
-from verifier.tla.quantified import Reading
+from verifier.tla.quantified.queries import Reading
 
 
 class Decider:

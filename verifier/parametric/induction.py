@@ -28,8 +28,8 @@ from verifier.proof import obligations as titles
 from verifier.proof.obligations import Title
 from verifier.solvers.choosing import SolverName
 from verifier.tla.excerpts import Conjunct, all_of, conjuncts
-from verifier.tla.quantified import Action, primed
 from verifier.tla.quantified.declarations import Use
+from verifier.tla.quantified.queries import Action, primed
 from verifier.tla.syntax import Expr, Level
 
 ENGINE, RANKING = "quantified induction", "ranking"

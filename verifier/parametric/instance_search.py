@@ -21,7 +21,7 @@ from verifier.parametric.overlaps import overlapping
 from verifier.parametric.sizes import CONFIGURED, LARGEST, Sizes, Values, larger, smallest_first
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified import COMPARABLE
+from verifier.tla.quantified.encoding import COMPARABLE
 from verifier.workers.solo import run_solo
 
 _Values = TypeVar("_Values", bound=Values)

@@ -21,7 +21,7 @@ from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.kinds import sort_of
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified import OpenEncoding
+from verifier.tla.quantified.encoding import OpenEncoding
 from verifier.tla.specification import Specification
 from verifier.tla.structure import is_initial_only
 from verifier.tla.syntax import Expr, Level

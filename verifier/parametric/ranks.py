@@ -20,7 +20,8 @@ from verifier.core.source import Location
 from verifier.proof.obligations import Title
 from verifier.tla import syntax as s
 from verifier.tla.excerpts import Excerpt, Excerpts
-from verifier.tla.quantified import Action, OpenEncoding, primed
+from verifier.tla.quantified.encoding import OpenEncoding
+from verifier.tla.quantified.queries import Action, primed
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Binder, Expr, Level, Op
 from verifier.tla.traversal import parts as operands

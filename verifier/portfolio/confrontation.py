@@ -88,7 +88,7 @@ class _Confronting(Race):
         self._successes = {result.name: result for result in successes}
         self._warnings: list[str] = []
         shortest = any(result.verdict is Verdict.BOUNDED for result in successes)  # a longer run would not contradict
-        super().__init__(model, list(self._successes), _ENTRIES, shortest, budget, None)
+        super().__init__(Job(model, list(self._successes), budget, shortest), _ENTRIES)
 
     def amended(self, report: Report, jobs: int) -> Report:
         interrupted = self._race(jobs, PHASE)

@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from verifier.core.limits import Budget
-from verifier.core.model import Model
 from verifier.core.results import Count, Progress
-from verifier.portfolio.lineup import EXPLICIT, Entry
+from verifier.portfolio.lineup import EXPLICIT
 from verifier.portfolio.link import Counted
-from verifier.portfolio.race import OnEvent, Race, Runner
+from verifier.portfolio.race import Race, Runner
 
 
 class CountRace(Race):
-    def __init__(self, model: Model, entries: Sequence[Entry], budget: Budget, on_event: OnEvent | None = None) -> None:
-        super().__init__(model, (), entries, False, budget, on_event)
-        self._states: int | None = None
-        self._engine = ""
+    _states: int | None = None
+    _engine = ""
 
     def count(self, jobs: int | None) -> Count:
         interrupted, model = self._race(jobs), self._model

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from mmap import mmap
 
-from verifier.core.limits import Budget
-from verifier.core.model import Model
 from verifier.core.results import Name, Result
 from verifier.engines.job import Job
 from verifier.workers.worker import Send
@@ -19,8 +17,7 @@ _LINE = struct.Struct("120p")
 class Agenda:
     """The properties, and which of them are still open. Shared with the processes that are forked later."""
 
-    def __init__(self, names: Sequence[Name], certify: bool = False) -> None:
-        self.names, self.certify = names, certify
+    def __init__(self, names: Sequence[Name]) -> None:
         self._places = {name: place for place, name in enumerate(names)}
         self._is_closed = mmap(-1, len(names) or 1)
 
@@ -68,10 +65,8 @@ class Warned:
 
 
 class Link(Job):
-    def __init__(
-        self, model: Model, agenda: Agenda, shortest: bool, budget: Budget, status: StatusLine, send: Send
-    ) -> None:
-        super().__init__(model, agenda.names, budget, shortest, agenda.certify)
+    def __init__(self, job: Job, agenda: Agenda, status: StatusLine, send: Send) -> None:
+        super().__init__(job.model, job.names, job.budget, job.shortest, job.certify)
         self._agenda, self._status, self._send = agenda, status, send
 
     def is_open(self, name: Name) -> bool:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from time import monotonic
 
 from verifier.core.errors import Unsupported
-from verifier.core.limits import Budget, Exhausted, Undecided
-from verifier.core.model import Model
-from verifier.core.results import Event, Name
+from verifier.core.limits import Exhausted, Undecided
+from verifier.core.results import Event
+from verifier.engines.job import Job
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Agenda, Link, StatusLine
 from verifier.workers.supervision import supervise
@@ -22,29 +23,20 @@ OnEvent = Callable[[Event], None]
 
 
 class Runner(Worker):
-    def __init__(self, entry: Entry, model: Model, agenda: Agenda, shortest: bool, budget: Budget) -> None:
+    def __init__(self, entry: Entry, job: Job, agenda: Agenda) -> None:
         self.entry, self.name, self.status = entry, entry.name, StatusLine()
         self.problem: Exception | None = None
-        own = budget.of_worker(entry.name)
-        link = partial(Link, model, agenda, shortest, own, self.status)
-        super().__init__(lambda send: entry.run(link(send)), entry.weight, entry.head_start, own.statistics)
+        own = replace(job, budget=job.budget.of_worker(entry.name))
+        link = partial(Link, own, agenda, self.status)
+        super().__init__(lambda send: entry.run(link(send)), entry.weight, entry.head_start, own.budget.statistics)
 
 
 class Race(ABC):
-    def __init__(
-        self,
-        model: Model,
-        names: Sequence[Name],
-        entries: Sequence[Entry],
-        shortest: bool,
-        budget: Budget,
-        on_event: OnEvent | None,
-        certify: bool = False,
-    ) -> None:
-        self._model, self._budget = model, budget
+    def __init__(self, job: Job, entries: Sequence[Entry], on_event: OnEvent | None = None) -> None:
+        self._job, self._model, self._budget = job, job.model, job.budget
         self._on_event = on_event or (lambda event: None)
-        self._agenda = Agenda(names, certify)
-        self._runners = [Runner(entry, model, self._agenda, shortest, budget) for entry in entries]
+        self._agenda = Agenda(job.names)
+        self._runners = [Runner(entry, job, self._agenda) for entry in entries]
         self._started = monotonic()
 
     @abstractmethod

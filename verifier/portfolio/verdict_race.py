@@ -7,10 +7,8 @@ from dataclasses import replace
 from math import inf
 
 from verifier.core.errors import InternalFault
-from verifier.core.limits import Budget
-from verifier.core.model import Model
 from verifier.core.results import REFUTED, Name, Progress, Report, Result, Verdict, described, whole_of
-from verifier.engines.job import NOT_SHORTEST
+from verifier.engines.job import NOT_SHORTEST, Job
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Undefined, Vacuity
 from verifier.portfolio.race import RACE, OnEvent, Race, Runner
@@ -27,18 +25,9 @@ VACUITY_UNCHECKED = "vacuity was not checked: no engine finished looking for act
 
 
 class VerdictRace(Race):
-    def __init__(
-        self,
-        model: Model,
-        names: Sequence[Name],
-        entries: Sequence[Entry],
-        shortest: bool,
-        budget: Budget,
-        on_event: OnEvent | None = None,
-        certify: bool = False,
-    ) -> None:
-        super().__init__(model, names, entries, shortest, budget, on_event, certify)
-        self._shortest = shortest
+    def __init__(self, job: Job, entries: Sequence[Entry], on_event: OnEvent | None = None) -> None:
+        super().__init__(job, entries, on_event)
+        self._shortest, names = job.shortest, job.names
         self._decided: dict[Name, Result] = {}
         self._given_up: dict[Name, dict[str, str]] = {name: {} for name in names}  # by which engines, and why
         self._undefined: dict[Name, Result] = {}  # errors that stand unless a violation is found
@@ -56,7 +45,7 @@ class VerdictRace(Race):
                 self._settle_for_error(name)
         if not self._decided:
             self._raise_if_none_could_try()
-        results = [self._decided.get(name) or self._unknown(name) for name in self._agenda.names]
+        results = [self._decided.get(name) or self._unknown(name) for name in self._job.names]
         notes = [*self._model.notes, *self._crash_notes(), *self._explicit_notes()]
         if self._cut_short:
             notes.append(MAY_BE_VIOLATED.format(", ".join(map(described, self._cut_short))))
@@ -127,7 +116,7 @@ class VerdictRace(Race):
         }
 
     def _open(self) -> list[Name]:
-        return [name for name in self._agenda.names if name not in self._decided]
+        return [name for name in self._job.names if name not in self._decided]
 
     def _awaits_vacuity(self) -> bool:
         return self._warnings is None and any(result.verdict is Verdict.HOLDS for result in self._decided.values())
@@ -156,10 +145,10 @@ class VerdictRace(Race):
 
     def _explicit_notes(self) -> list[str]:
         decided = self._decided
-        names = [name for name in self._agenda.names if name in decided and decided[name].engine == EXPLICIT]
+        names = [name for name in self._job.names if name in decided and decided[name].engine == EXPLICIT]
         if not names:
             return []
         # Induction gives up on most properties, so its reason explains nothing.
         reasons = (why for name in names for by, why in self._given_up[name].items() if by != "induction")
-        what = "every property" if len(names) == len(self._agenda.names) > 1 else ", ".join(map(described, names))
+        what = "every property" if len(names) == len(self._job.names) > 1 else ", ".join(map(described, names))
         return [f"explicit search decided {what}, since {self._why_explicit(reasons)}"]

@@ -1,14 +1,13 @@
-"""Proof obligations: what each is called, and each as a formula that can be checked without the others."""
+"""What each proof obligation is called, and how it is stated for a reader."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from verifier.core.properties import GoalKind
-from verifier.core.results import Name, Obligation, ObligationKind, Status, Trace
+from verifier.core.results import Name, Obligation, ObligationKind, Status
 from verifier.core.source import Location
-from verifier.core.terms import Term
 
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 
@@ -63,15 +62,3 @@ def follows(kind: GoalKind, name: Name, action: str = "") -> Title:
             return Title(f"The invariant excludes {name}", IMPLIES, f"Invariant => no {name}", "", str(name))
         case _:
             return Title(f"The invariant implies {name}", IMPLIES, f"Invariant => {name}", "", str(name))
-
-
-@dataclass(frozen=True)
-class Sequent:
-    """The hypotheses imply the conclusion, for all values of the variables within their ranges."""
-
-    obligation: Obligation  # as yet undecided
-    hypotheses: tuple[Term, ...]
-    conclusion: Term
-
-    def outcome(self, status: Status, seconds: float, reason: str = "", trace: Trace | None = None) -> Obligation:
-        return replace(self.obligation, status=status, seconds=seconds, reason=reason, counterexample=trace)

@@ -68,13 +68,9 @@ def _first_failure(goals: Iterable[Goal[Test]], state: State, move: Move | None 
     return Failure(Verdict.VIOLATED, broken.name, broken.location) if broken else None
 
 
-def _goals(machine: Machine, name: Name, kind: GoalKind) -> list[Goal[Test]]:
-    return [goal for goal in machine.claim(name).goals if goal.kind is kind]
-
-
 def _temporal_definedness(machine: Machine, name: Name) -> list[Goal[Test]]:
     """A goal that is never false, but evaluates every atom that the property's temporal goals depend on."""
-    temporal = _goals(machine, name, GoalKind.TEMPORAL)
+    temporal = machine.claim(name).of_kind(GoalKind.TEMPORAL)
 
     def evaluate(state: State, move: Move | None) -> bool:
         formulas = [goal.formula for goal in temporal]
@@ -116,7 +112,7 @@ class Replay:
         self._machine = machine
         self._path = path = folded(path)
         self._candidate = candidate
-        self._assumed = [] if candidate is None else _goals(machine, candidate, GoalKind.INVARIANT)
+        self._assumed = [] if candidate is None else machine.claim(candidate).of_kind(GoalKind.INVARIANT)
         self._states = [path.states[0]]
         self._moves: list[Move] = []
         self._options: list[list[Move]] = []  # every move that each step can be
@@ -133,7 +129,7 @@ class Replay:
         self._abstraction = self._machine.claim(name).abstraction
         if self._cut_short:
             return self._undefined_step(name, self._cut_short)
-        goals = _goals(self._machine, name, kind)
+        goals = self._machine.claim(name).of_kind(kind)
         if kind is GoalKind.TEMPORAL:
             return self._breaks_temporal(name, goals)
         if kind in (GoalKind.INVARIANT, GoalKind.STEP):

@@ -118,7 +118,6 @@ def conjuncts(predicate: Expr, name: str = "") -> list[Conjunct]:
     return [Conjunct(its_name, piece.expr.location, piece.expr) for its_name, piece in found]
 
 
-def all_of(formulas: Sequence[Expr]) -> Expr:
-    if len(formulas) == 1:
-        return formulas[0]
-    return s.Builtin(formulas[-1].location, max(each.level for each in formulas), s.Op.AND, tuple(formulas))
+def all_of(formulas: Sequence[Expr], location: Location | None = None) -> Expr:
+    level, last = max(each.level for each in formulas), formulas[-1]
+    return s.Builtin(location or last.location, level, s.Op.AND, tuple(formulas)) if formulas[1:] else last

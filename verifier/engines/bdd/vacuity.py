@@ -11,7 +11,6 @@ from verifier.core.properties import Connective, GoalKind, connect
 from verifier.core.system import Run, Stuttering, System
 from verifier.core.terms import Term
 from verifier.core.walk import support
-from verifier.engines.bad_states import goals_of
 from verifier.engines.bdd.prover import BddProver
 from verifier.engines.prover import Proving
 
@@ -29,7 +28,7 @@ def warnings(proving: Proving[BddProver]) -> list[str]:
         for text, tests in vacuity.premises(claim).items():
             if not can_reach([case for test in tests for case in _happens(system, test)]):
                 found.append(vacuity.never_triggered(claim.name, text))
-    if any(goals_of(claim, GoalKind.TEMPORAL) for claim in claims):
+    if any(claim.of_kind(GoalKind.TEMPORAL) for claim in claims):
         with suppress(Unsupported):
             if not _has_fair_run(proving):
                 found.append(vacuity.NO_FAIR_RUN)

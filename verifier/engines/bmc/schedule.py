@@ -8,14 +8,16 @@ its counter has values. So the rounds that a run needs grow with its exchanges b
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
+from verifier.core.components import components
 from verifier.core.system import Command, System
-from verifier.core.terms import ADD, AND, CONST, EQ, ITE, VAR, Term
+from verifier.core.terms import ADD, CONST, ITE, Term
 from verifier.core.walk import postorder
+from verifier.passes.slicing import conjuncts, pin_of
 
 _Vertex = Command | int  # a command, or a value of the program counter
 _Graph = Mapping[_Vertex, Sequence[_Vertex]]
@@ -29,14 +31,14 @@ def schedule(system: System, most_repeats: int) -> list[Command]:
     order: list[Command] = []
     for process in processes:
         graph = _control_flow(process) if process[0].group else None
-        order += _ordered(graph, list(graph), list(graph)[::-1], repeats)[0] if graph else process
+        order += _ordered(graph, graph, list(graph)[::-1], repeats)[0] if graph else process
     return order
 
 
 def _control_flow(process: Sequence[Command]) -> _Graph | None:
     """None unless every guard fixes the value of one same variable."""
-    pins = [_pins(command.guard) for command in process]
-    shared = [variable for variable in pins[0] if all(variable in each for each in pins)]
+    pins = [dict(filter(None, map(pin_of, conjuncts(command.guard)))) for command in process]
+    shared = [variable for variable in pins[0] if not variable.is_bool and all(variable in each for each in pins)]
     if not shared:
         return None
     counter = max(shared, key=lambda variable: len({each[variable] for each in pins}))
@@ -47,19 +49,6 @@ def _control_flow(process: Sequence[Command]) -> _Graph | None:
     return graph
 
 
-def _pins(guard: Term) -> dict[Term, int]:
-    pins, stack = {}, [guard]
-    seen = {guard}
-    while stack:
-        term = stack.pop()
-        if term.op is AND:
-            stack += [arg for arg in term.args if arg not in seen]
-            seen.update(term.args)
-        elif term.op is EQ and term.args[0].op is VAR and term.args[1].op is CONST:
-            pins[term.args[0]] = term.args[1].value
-    return pins
-
-
 def _values(update: Term, unchanged: int) -> list[int]:
     leaves = [update]
     for term in leaves:
@@ -68,48 +57,23 @@ def _values(update: Term, unchanged: int) -> list[int]:
 
 
 def _ordered(
-    graph: _Graph, vertices: Sequence[_Vertex], entries: Sequence[_Vertex], repeats: Callable[[Sequence[Command]], int]
+    graph: _Graph,
+    vertices: Collection[_Vertex],
+    entries: Sequence[_Vertex],
+    repeats: Callable[[Sequence[Command]], int],
 ) -> tuple[list[Command], bool]:
     """The commands among these vertices, all reached from `entries`, and whether they have a loop."""
     order: list[Command] = []
     has_loop = False
-    for head, *rest in _components(graph, vertices, entries):
+    # Branches are searched last to first, so that the first of them comes first in the reversed result.
+    inside = [*(vertex for vertex in reversed(entries) if vertex in vertices), *vertices]
+    for head, *rest in reversed(list(components(inside, lambda vertex: reversed(graph[vertex])))):
         order += [head] if isinstance(head, Command) else ()
         if rest:
             body, is_outer = _ordered(graph, rest, graph[head], repeats)
             order += body * (1 if is_outer else repeats(body))
             has_loop = True
     return order, has_loop
-
-
-def _components(graph: _Graph, vertices: Sequence[_Vertex], entries: Sequence[_Vertex]) -> list[list[_Vertex]]:
-    """The strongly connected components, by Kosaraju's method: in topological order, each with its entry first."""
-    predecessors: dict[_Vertex, list[_Vertex]] = {vertex: [] for vertex in vertices}
-    finished: list[_Vertex] = []
-    unseen = set(vertices)
-    # Taken from the end, so that the first of two branches is finished last, and so comes first.
-    stack = [(vertex, False) for vertex in entries]
-    while stack:
-        vertex, is_finished = stack.pop()
-        if is_finished:
-            finished.append(vertex)
-        elif vertex in unseen:
-            unseen.remove(vertex)
-            stack.append((vertex, True))
-            for successor in graph[vertex]:
-                if successor in predecessors:
-                    predecessors[successor].append(vertex)
-                    stack.append((successor, False))
-    components = []
-    for entry in reversed(finished):
-        if entry in predecessors:
-            components.append(members := [entry])
-            waiting = predecessors.pop(entry)
-            while waiting:
-                if (member := waiting.pop()) in predecessors:
-                    members.append(member)
-                    waiting += predecessors.pop(member)
-    return components
 
 
 def _repeats(private: Container[Term], most: int, body: Sequence[Command]) -> int:

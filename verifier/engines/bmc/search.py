@@ -24,7 +24,7 @@ from verifier.core.properties import Connective, Formula, Goal, GoalKind, Proper
 from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Run
 from verifier.core.terms import Term
-from verifier.engines.bad_states import Question, goals_of, lower, without_definedness
+from verifier.engines.bad_states import Question, lower
 from verifier.engines.bmc.lassos import Lassos
 from verifier.engines.bmc.runs import Method, Safety
 from verifier.engines.bmc.tasks import InitialErrorTask, LassoTask, Phase, SafetyTask, Task
@@ -67,7 +67,7 @@ def _temporal_formulas(claim: Property[Term]) -> list[Formula[Term]]:
     """Tuning: those that can be conjoined share one search."""
     joined: list[Formula[Term]] = []
     apart: list[Formula[Term]] = []
-    for goal in goals_of(claim, GoalKind.TEMPORAL):
+    for goal in claim.of_kind(GoalKind.TEMPORAL):
         is_whole = goal.formula.connective is Connective.NEVER or goal.formula.sees_invisible
         (apart if is_whole else joined).append(goal.formula)
     return [*apart, connect(Connective.AND, *joined)] if joined else apart
@@ -166,7 +166,7 @@ class Search:
             except Unsupported as error:
                 self._gaps[name] = str(error)
         self._errors_violate = {name for name, claim in claims.items() if claim.errors_violate}
-        asked = {name: without_definedness(claim) if name in self._errors else claim for name, claim in claims.items()}
+        asked = {name: claim.without_definedness() if name in self._errors else claim for name, claim in claims.items()}
         goals = [goal for claim in asked.values() for goal in claim.goals if goal.kind is not GoalKind.TEMPORAL]
         safety = Safety(compiled.system, [goal.test for goal in goals], self._method, self._budget)
         self._tasks = [
@@ -178,7 +178,7 @@ class Search:
         for name, claim in asked.items():
             for phase in (Phase.INITIAL, Phase.STEP, Phase.INVARIANT, Phase.DEADLOCK):
                 try:
-                    if goals := goals_of(claim, phase.kind):
+                    if goals := claim.of_kind(phase.kind):
                         self._tasks.append(SafetyTask(name, phase, safety, lower(safety.system, goals, safety.steps)))
                 except Unsupported as error:
                     self._gaps[name] = str(error)

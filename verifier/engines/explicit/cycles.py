@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 
+from verifier.core.components import components
 from verifier.core.model import Path
-from verifier.engines.explicit.components import components
 from verifier.engines.explicit.product import EVERYTHING, NO_EDGE, Product
 
 

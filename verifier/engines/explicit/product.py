@@ -14,9 +14,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from verifier.core.components import leading_to_cycles
 from verifier.core.model import Path
 from verifier.engines.explicit.automaton import Automaton, GivenAutomaton
-from verifier.engines.explicit.components import leading_to_cycles
 from verifier.engines.explicit.graph import Graph
 from verifier.engines.explicit.labels import UNDEFINED, FairnessLabels, Labels
 

@@ -11,8 +11,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from verifier.core.components import components, leading_to_cycles
 from verifier.core.model import Path
-from verifier.engines.explicit.components import components, leading_to_cycles
 from verifier.engines.explicit.cycles import fair_components
 from verifier.engines.explicit.product import EVERYTHING, NO_EDGE, Product
 

@@ -22,11 +22,11 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.model import Compiled, Machine, Model, Purpose
 from verifier.core.properties import Goal, GoalKind, Property
-from verifier.core.results import REFUTED, Name, Obligation, ObligationKind, Result, Status, Verdict
+from verifier.core.results import REFUTED, Name, Obligation, ObligationKind, Result, Status, Trace, Verdict
 from verifier.core.source import Location
 from verifier.core.system import Command
 from verifier.core.terms import Term
-from verifier.engines.bad_states import Question, goals_of, lower
+from verifier.engines.bad_states import Question, lower
 from verifier.engines.bmc.runs import Method
 from verifier.engines.bmc.search import Search
 from verifier.engines.induction.unrolling import Unrolling
@@ -34,7 +34,7 @@ from verifier.engines.job import compiled_for
 from verifier.proof import obligations as titles
 from verifier.proof.agreement import CONFRONTED, Agreement, invariant_of
 from verifier.proof.argument import Argument, Conjunct
-from verifier.proof.obligations import Sequent, Title
+from verifier.proof.obligations import Title
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
 from verifier.solvers.choosing import SolverName
 
@@ -214,7 +214,7 @@ class _Induction:
 
     def _discharge_property(self, name: Name, claim: Property[Term]) -> Iterator[Obligation]:
         def task(of: GoalKind, action: str = "") -> _Task:
-            goals = goals_of(claim, of)
+            goals = claim.of_kind(of)
             question = lower(self._system, goals, self._actions.get(action, self._steps))
             return _Task(
                 titles.follows(of, name, action),
@@ -223,41 +223,43 @@ class _Induction:
                 goals[0].location,
             )
 
-        if goals_of(claim, GoalKind.INITIAL):
+        if claim.of_kind(GoalKind.INITIAL):
             initial = Unrolling(self._system, self._steps, self._system.initial, self._budget, self._solver)
             yield self._discharge(task(GoalKind.INITIAL), initial, reachable=True)
         state = self._any_state() if self._window.depth else self._window
-        if goals_of(claim, GoalKind.INVARIANT):
+        if claim.of_kind(GoalKind.INVARIANT):
             yield self._discharge(task(GoalKind.INVARIANT), state)
-        if goals_of(claim, GoalKind.DEADLOCK):
+        if claim.of_kind(GoalKind.DEADLOCK):
             yield self._discharge(task(GoalKind.DEADLOCK), state)
-        if goals_of(claim, GoalKind.STEP):
+        if claim.of_kind(GoalKind.STEP):
             for action in self._actions:
                 yield self._discharge(task(GoalKind.STEP, action), state)
-        for goal in goals_of(claim, GoalKind.TEMPORAL):
+        for goal in claim.of_kind(GoalKind.TEMPORAL):
             reason = "fairness and other temporal formulas are not proved by induction"
             yield Obligation(f"Fairness implies {goal.name}", FAIRNESS, Status.UNKNOWN, "", goal.name, reason=reason)
 
     def _discharge(self, task: _Task, runs: Unrolling, reachable: bool = False) -> Obligation:
         started = monotonic()
         self._budget.statistics.count("obligations")
-        conclusion = self._system.terms.not_(runs.at_end(task.question.bad))
         action = task.title.action
         action_at = self._commands[action][0].location if action else None
-        obligation = replace(task.title.outcome(Status.UNKNOWN, action_at, task.conjunct_at), solver=str(self._solver))
-        sequent = Sequent(obligation, tuple(runs.hypotheses), conclusion)
+
+        def outcome(status: Status, reason: str = "", trace: Trace | None = None) -> Obligation:
+            plain, seconds = task.title.outcome(status, action_at, task.conjunct_at), monotonic() - started
+            return replace(plain, seconds=seconds, reason=reason, counterexample=trace, solver=str(self._solver))
+
         try:
             run = runs.find(task.question)
         except Undecided as error:
-            return sequent.outcome(Status.UNKNOWN, monotonic() - started, str(error))
+            return outcome(Status.UNKNOWN, str(error))
         if run is None:
-            return sequent.outcome(Status.PROVED, monotonic() - started)
+            return outcome(Status.PROVED)
         replay = Replay(self._machine, self.compiled.follow(run), None if reachable else self._candidate)
         if confirmed := task.confirm(replay):
-            return sequent.outcome(Status.FAILED, monotonic() - started, trace=confirmed.trace)
+            return outcome(Status.FAILED, trace=confirmed.trace)
         types = "; ".join(self.compiled.inferred_types) or "the ranges guessed for the variables"
         reason = f"{action} can leave the inferred types ({types}): state the variables' types in the invariant"
-        return sequent.outcome(Status.UNKNOWN, monotonic() - started, reason)
+        return outcome(Status.UNKNOWN, reason)
 
 
 def _name_of(conjunct: Goal[Term]) -> str:

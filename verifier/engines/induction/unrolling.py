@@ -30,7 +30,6 @@ class Unrolling:
         self._simplified: Callable[[Term], Term] = (lambda term: term) if is_finite else Sums(system.terms)
         self._frames: list[dict[Term, Term]] = [{}]  # each state's copies of the variables and the inputs
         self._rename: Substitution | None = None
-        self.hypotheses: list[Term] = []
         # Its own inputs are independent of the first step's, even if they are the same variables.
         own = set(support([first])).intersection(steps.inputs)
         copies = {
@@ -85,7 +84,6 @@ class Unrolling:
         return Run(states, steps)
 
     def _assume(self, term: Term) -> None:
-        self.hypotheses.append(term)
         self._solver.add(self._simplified(term))
 
     def _read(self, frame: dict[Term, Term], variables: Sequence[Term]) -> Assignment:

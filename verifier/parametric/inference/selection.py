@@ -10,7 +10,8 @@ import z3  # type: ignore[import-untyped]
 from verifier.core.limits import Budget
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.proof.houdini import houdini, needed_lemmas
-from verifier.tla.quantified import Batch, OpenEncoding
+from verifier.tla.quantified.encoding import OpenEncoding
+from verifier.tla.quantified.queries import Batch
 from verifier.tla.syntax import Expr
 
 

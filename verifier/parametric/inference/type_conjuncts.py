@@ -8,32 +8,28 @@ from verifier.parametric.inference.instance import Instance
 from verifier.parametric.inference.vocabulary import Named
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
+from verifier.tla.excerpts import conjuncts
 from verifier.tla.values import Boolean, Function, ModelValue, Value, ordered, pairs_of
 
 
 def type_conjuncts(small: Instance, large: Instance, grounds: Sequence[Named]) -> list[str]:
     specification = small.specification
     stated = [each for name in specification.defined_names for each in _stated(specification.expression(name))]
-    conjuncts = []
+    found = []
     for variable in specification.variables:
         values = {state[variable.index] for state in small.states}
         guesses = (f"{variable.name} \\in {_Guess(grounds, tight).of(values)}" for tight in (True, False))
         texts = [*(text for typed, text in stated if typed is variable), *guesses]
-        conjuncts += [text for text in texts if small.seems_invariant(text) and large.seems_invariant(text)][:1]
-    return conjuncts
+        found += [text for text in texts if small.seems_invariant(text) and large.seems_invariant(text)][:1]
+    return found
 
 
 def _stated(expr: s.Expr) -> Iterator[tuple[s.Variable, str]]:
-    match expr:
-        case s.Call(arguments=(), level=s.Level.STATE) if not expr.definition.is_recursive:
-            yield from _stated(expr.definition.body)
-        case s.Builtin(op=s.Op.AND):
-            for conjunct in expr.arguments:
-                yield from _stated(conjunct)
-        case s.Builtin(
-            op=s.Op.IN | s.Op.SUBSET_EQ, arguments=(s.VariableRef(variable=variable), s.Expr(level=s.Level.CONSTANT))
-        ):
-            yield variable, expr.text
+    for conjunct in conjuncts(expr) if expr.level is s.Level.STATE else ():
+        match conjunct.expr:
+            case s.Builtin(op=s.Op.IN | s.Op.SUBSET_EQ, arguments=(s.VariableRef() as typed, within)):
+                if within.level is s.Level.CONSTANT:
+                    yield typed.variable, conjunct.expr.text
 
 
 class _Guess:

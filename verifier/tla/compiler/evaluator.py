@@ -51,7 +51,7 @@ class Evaluator(References):
             s.Record: self._record,
             s.Except: self._except,
             s.Case: lambda expr, scope: self._branches(self.case_arms(expr, scope), scope),
-            s.Subscripted: self._subscripted,
+            s.Subscripted: lambda expr, scope: self.value(expr.expanded(), scope),
             s.Enabled: self.enabled,
         }
 
@@ -73,15 +73,6 @@ class Evaluator(References):
 
     def enabled(self, expr: s.Enabled, scope: Scope) -> Sym:
         raise NotImplementedError
-
-    def _subscripted(self, expr: s.Subscripted, scope: Scope) -> Sym:
-        def test(part: s.Expr) -> Term:
-            if part is expr.action:
-                return self.truth(part, scope)
-            return self.terms.eq(self.unchanged(part, scope), self.terms.boolean(not expr.must_change))
-
-        parts = [(self.terms.true, expr.action), (self.terms.true, expr.subscript)]
-        return from_term(self.algebra.short_circuit(parts, test, every=expr.must_change))
 
     # Operators
 

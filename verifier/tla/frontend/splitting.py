@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.tla import syntax as s
-from verifier.tla.excerpts import Excerpt, Excerpts
+from verifier.tla.excerpts import Excerpt, Excerpts, all_of
 from verifier.tla.levels import Levels
 from verifier.tla.syntax import Expr, Level, Op
 from verifier.tla.traversal import parts, reachable
@@ -54,8 +54,7 @@ def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Beh
     if not initial or not behaviour.next:
         missing = "conjunct `[][Next]_vars`" if initial else "initial condition"
         raise InputError(f"the specification has no {missing}", place)
-    level = max(each.level for each in initial)
-    behaviour.initial = initial[0] if len(initial) == 1 else s.Builtin(formula.location, level, Op.AND, tuple(initial))
+    behaviour.initial = all_of(initial, formula.location)
     return behaviour
 
 

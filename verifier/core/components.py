@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from operator import and_
+from typing import TypeVar
 
 _UNSEEN = 0
+_Node = TypeVar("_Node")
 
 
-def components(nodes: Iterable[int], successors: Callable[[int], Sequence[int]]) -> Iterator[list[int]]:
-    """Those of the subgraph on `nodes`, single nodes with no loop included. Each comes after those that it leads to."""
+def components(nodes: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node]]) -> Iterator[list[_Node]]:
+    """The components of the subgraph on `nodes`, single nodes with no loop included.
+
+    Each comes after those that it leads to, and starts with the node at which the search entered it.
+    """
     order = dict.fromkeys(nodes, _UNSEEN)  # a node leaves it with its component
-    stack: list[int] = []
+    stack: list[_Node] = []
     for root in list(order):
         if root not in order:
             continue
