@@ -9,6 +9,7 @@ from textwrap import dedent
 import pytest
 
 from benchmarks.peers.oracle import verdicts
+from tests.clock import AMPLE, SkippingClock, stretch_allowances
 from verifier.tla.interpreter.program import FRAME_LIMIT
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
@@ -17,12 +18,31 @@ CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 def pytest_configure():
     # A shell's background job ignores Ctrl-C, and so would every command that a test starts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    stretch_allowances()
 
 
 @pytest.fixture(autouse=True)
 def recursion_limit():
     """A command raises the limit to suit its own large stack. On the tests' stack, that depth would be a crash."""
     sys.setrecursionlimit(FRAME_LIMIT)
+
+
+@pytest.fixture(autouse=True)
+def no_limits_left_in_z3():
+    """Z3 keeps a solver's limits for the whole process, so they would cut short the queries of later tests."""
+    if z3 := sys.modules.get("z3"):
+        z3.set_param(timeout=2**32 - 1, memory_high_watermark_mb=0)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    return SkippingClock(monkeypatch.setattr)
+
+
+@pytest.fixture
+def awaited_vacuity(monkeypatch):
+    """Not for every test, since on an infinite model the search for what is vacuous takes all the time that it gets."""
+    monkeypatch.setattr("verifier.portfolio.verdict_race.VACUITY_SECONDS", AMPLE)
 
 
 @pytest.fixture(scope="session")

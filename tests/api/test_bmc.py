@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.clock import AMPLE
 from tests.engines.graphs import UNDEFINED, CompiledGraph, Graph, chain, invariant, visited
 from verifier import api
 from verifier.core.limits import Budget, Limits
@@ -23,7 +24,7 @@ Easy == x < 3"""
 
 
 def searching(model, names, method):
-    return Search(model.compile(Purpose(names)), model.machine(), names, method, Limits(60).budget())
+    return Search(model.compile(Purpose(names)), model.machine(), names, method, Limits(AMPLE).budget())
 
 
 def test_one_round_covers_a_chain_of_commands():

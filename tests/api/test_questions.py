@@ -80,7 +80,7 @@ def test_an_undefined_predicate_is_an_error(models, language, predicate):
     assert (result.verdict, result.trace.states[-1].values["x"].json) == ("error", 2)
 
 
-def test_notes_use_the_words_that_were_asked(models):
+def test_notes_use_the_words_that_were_asked(models, awaited_vacuity):
     [note] = api.check(models["tla"], engine="explicit", reach=["x = 3"]).notes
     assert "decided x = 3" in note
 

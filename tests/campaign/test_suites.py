@@ -36,8 +36,7 @@ def test_a_wrong_compiler_is_noticed(monkeypatch):
     assert any(each.problems for each in trials(suite, islice(samples(suite.generate, 0), 50)))
 
 
-def test_no_instance_refutes_a_proof_for_every_size(monkeypatch):
-    monkeypatch.setattr("campaign.open.PROOF_SECONDS", 60)
+def test_no_instance_refutes_a_proof_for_every_size():
     disagreements, tally = run(suite_named("open"), 4)
     assert disagreements == []
     assert min(tally["proof decided"], tally["refuted"]) >= 1

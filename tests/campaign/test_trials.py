@@ -10,6 +10,7 @@ import pytest
 from campaign import trials as harness
 from campaign.language import Sample, Suite
 from campaign.trials import below_floors, sample_number, samples, trials
+from tests.clock import spin_past_the_cpu_limit
 from verifier.core.errors import Unsupported
 
 
@@ -33,8 +34,7 @@ def misbehave(case):
         case "1":
             os.kill(os.getpid(), signal.SIGKILL)
         case "2":
-            while True:
-                pass
+            spin_past_the_cpu_limit()
         case "3":
             raise KeyError("lost")
         case "4":
@@ -45,7 +45,6 @@ def misbehave(case):
 
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_a_crash_or_a_hang_costs_only_its_model(monkeypatch, jobs):
-    monkeypatch.setattr(harness, "CPU_SECONDS", 5)  # a worker first collects the garbage of the whole test run
     monkeypatch.setattr(harness, "MODELS_PER_WORKER", 2)
     ended = list(trials(Suite(digit, misbehave, 10), samples(digit, 0), jobs))
     assert {each.sample.files[0][1]: each.problems[0].splitlines()[-1] for each in ended if each.problems} == {

@@ -1,10 +1,11 @@
 import json
 import os
 import subprocess
-import sys
 from dataclasses import dataclass
 
 import pytest
+
+from tests.clock import AMPLE, command
 
 
 @dataclass
@@ -31,15 +32,15 @@ class Run:
 def verify(tmp_path):
     """Run the real command in an empty folder. No run may end in a traceback."""
 
-    def run(*words, stdout=subprocess.PIPE, env=()):
+    def run(*words, stdout=subprocess.PIPE, env=(), setup=""):
         done = subprocess.run(
-            [sys.executable, "-m", "verifier", *map(str, words)],
+            command(*words, setup=setup),
             cwd=tmp_path,
             env=os.environ | {"VERIFY_DEBUG": ""} | dict(env),
             stdout=stdout,
             stderr=subprocess.PIPE,
             text=True,
-            timeout=120,
+            timeout=AMPLE,
         )
         assert "Traceback" not in done.stderr
         return Run(done.returncode, done.stdout, done.stderr)

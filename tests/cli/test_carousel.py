@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.clock import AMPLE
 from verifier.api.bundled import find_bundled
 
 CAROUSEL = find_bundled("carousel")
@@ -52,7 +53,7 @@ def test_spin_breaks_what_each_fault_should(spin, variant):
 def test_bmc_breaks_the_same_and_nothing_else(verify, variant):
     command = ["bmc", "carousel", "--n", 2, "--json", *(["--variant", variant] if variant else [])]
     broken = {"deadlock", *BROKEN[variant]}
-    run = verify(*command, *only(broken), "--timeout", 100)
+    run = verify(*command, *only(broken), "--timeout", AMPLE)
     assert (run.code, run.verdicts) == (1, dict.fromkeys(broken, "violated"))
     assert all(result["checked_by"] for result in run.results)
     intact = set(PROPERTIES) - broken
@@ -68,7 +69,7 @@ def test_bmc_finds_the_recorded_violations_in_the_original(verify, corpus, varia
     # Showing that the others have no counterexample to any useful depth would take far longer.
     broken = BROKEN[variant] or {"deadlock"}
     run = verify(
-        "bmc", corpus / "reference" / case["model"], "-DPARTICIPANT_NUM=1", *only(broken), "--timeout", 100, "--json"
+        "bmc", corpus / "reference" / case["model"], "-DPARTICIPANT_NUM=1", *only(broken), "--timeout", AMPLE, "--json"
     )
     assert run.verdicts == dict.fromkeys(broken, "violated")
 

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.clock import AMPLE
+
 INVARIANT = r"TypeOK /\ Inv"
 
 COUNTER = r"""
@@ -46,7 +48,7 @@ def test_the_ring_is_proved_for_every_size_and_cvc5_agrees(verify, ring):
     names = {each["name"] for each in run.results[0]["obligations"]}
     assert {"Init establishes the invariant", "PassToken preserves Inv", "SendMsg preserves TypeOK!2"} <= names
     assert len(run.results[0]["built_in"]) == 4
-    assert verify("recheck", "d", "--timeout", 60).code == 0
+    assert verify("recheck", "d", "--timeout", AMPLE).code == 0
 
 
 def test_the_report_states_the_assumptions_and_the_sorts(verify):
@@ -64,7 +66,7 @@ def test_refinement_is_proved_but_for_fairness(verify, ring):
     assert statuses(run.results[0], "fairness") == {"unknown"}
     assert "N = 1, 2, 3" in run.results[0]["reason"]
     assert run.results[0]["certificate"]
-    again = verify("recheck", "d", "--timeout", 60, "--json")
+    again = verify("recheck", "d", "--timeout", AMPLE, "--json")
     assert (again.code, [each["confirmed"] for each in json.loads(again.out)["verdicts"]]) == (0, [False, True])
 
 

@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+from tests.clock import AMPLE
+
 
 def test_an_export_goes_to_standard_output_and_its_caveats_do_not(verify):
     run = verify("export", "ewd840", "--n", 2, "--format", "vmt")
@@ -22,8 +24,8 @@ def test_a_file_is_never_overwritten(verify, tmp_path):
 
 
 def test_a_timeout_exports_nothing(verify, tmp_path):
-    # So large that it is never done before the limit is first looked at.
-    run = verify("export", "ewd840", "--n", 3000, "--format", "smt2", "--timeout", 1, "--output", "ring.smt2")
+    words = ["export", "ewd840", "--format", "smt2", "--timeout", AMPLE, "--output", "ring.smt2"]
+    run = verify(*words, setup="hang_in('verifier.tla.model.TlaModel.compile')")
     assert run.code == 3 and "nothing was exported" in run.err
     assert not (tmp_path / "ring.smt2").exists()
 

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from tests.cli.workers import are_gone
+from tests.clock import AMPLE
 
 COUNTER = """
 EXTENDS Integers
@@ -40,7 +41,9 @@ def test_a_type_that_breaks_after_hundreds_of_steps(verify, counter):
 
 
 def test_a_counter_that_grows_for_ever_is_not_said_to_turn_negative(verify, counter):
-    run = verify("check", counter, "-p", "Negative", "--timeout", 3, "--json")
+    # By then the counter has outgrown the first ranges that were guessed for it.
+    far = "run_out_at(bdd=10_000, explicit=10_000, bmc=40)"
+    run = verify("check", counter, "-p", "Negative", "--timeout", AMPLE, "--json", setup=far)
     assert (run.code, run.verdicts) == (3, {"Negative": "unknown"})
 
 
@@ -72,19 +75,18 @@ def test_states_under_a_constraint_and_without(verify, write_tla):
     run = verify("states", write_tla(COUNTER, "SPECIFICATION Spec CONSTRAINT Few"))
     assert "10 reachable states" in run.out
     assert "Restricted by" in run.out
-    run = verify("states", write_tla(COUNTER, "SPECIFICATION Spec"), "--timeout", 1, "--json")
+    far = "run_out_at(bdd=1000, explicit=1000)"
+    run = verify("states", write_tla(COUNTER, "SPECIFICATION Spec"), "--timeout", AMPLE, "--json", setup=far)
     assert (run.code, json.loads(run.out)["states"]) == (3, None)
     assert verify("states", "ewd840", "--engine", "bmc").code == 2
 
 
 @pytest.mark.parametrize("stuck", ["verifier.tla.model.load_tla", "verifier.tla.model.TlaModel.compile"])
 @pytest.mark.parametrize("words", ["check --engine symbolic", "states --engine bdd", "bmc", "induct", "refine"])
-def test_the_timeout_holds_while_loading_and_compiling(stuck, words):
-    program = f"import time, verifier.cli, verifier.tla.model\n{stuck} = lambda *_, **__: time.sleep(1000)"
-    command = [sys.executable, "-c", f"{program}\nverifier.cli.main()", *words.split(), "ewd840", "--timeout", "0.6"]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert (done.returncode, done.stderr) == (3, "")
-    assert "the time limit was reached" in done.stdout
+def test_the_timeout_holds_while_loading_and_compiling(verify, stuck, words):
+    run = verify(*words.split(), "ewd840", "--timeout", AMPLE, setup=f"hang_in({stuck!r})")
+    assert (run.code, run.err) == (3, "")
+    assert "the time limit was reached" in run.out
 
 
 @contextmanager

@@ -19,5 +19,6 @@ def test_reach(verify):
 
 def test_a_warning_changes_no_verdict(verify, write_tla):
     path = write_tla("VARIABLE x\nInit == x = 0\nStay == x' = x\nJump == x = 1 /\\ x' = 2\nNext == Stay \\/ Jump")
-    run = verify("check", path, "--engine", "bdd", "--json")
+    awaited = "from verifier.portfolio import verdict_race; verdict_race.VACUITY_SECONDS = AMPLE"
+    run = verify("check", path, "--engine", "bdd", "--json", setup=awaited)
     assert (run.code, json.loads(run.out)["warnings"]) == (0, ["Model.tla:5: the action Jump never fires"])

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.clock import AMPLE
 from verifier import api
 from verifier.core import vacuity
 from verifier.core.components import components
@@ -43,8 +44,13 @@ def test_an_infinite_model_is_refuted_by_a_short_lasso(write_tla):
     assert result.trace.loop == 73
 
 
-def test_nothing_holds_of_part_of_a_graph(write_tla):
-    job = Job(api.load(write_tla(COUNTER)), ["x >= 0", "<>(x > 0)"], budget=Limits(0.2).budget())
+def test_nothing_holds_of_part_of_a_graph(write_tla, clock):
+    class Hurried(Job):
+        def progress(self, status):
+            if int(status.split()[0].replace(",", "")) > 5000:
+                clock.run_out()
+
+    job = Hurried(api.load(write_tla(COUNTER)), ["x >= 0", "<>(x > 0)"], budget=Limits(AMPLE).budget())
     with pytest.raises(Exhausted):
         run(job)
     assert job.results == {}

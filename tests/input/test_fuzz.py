@@ -1,11 +1,18 @@
 """A slice of the fuzzing campaign, and the faults that the whole campaign has found."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from campaign import fuzz
 from campaign.fuzz import FAULT, Target, judge
+from tests.clock import STRETCH, spin_past_the_cpu_limit
+
+
+@pytest.fixture(autouse=True)
+def _stretched_limits(monkeypatch):
+    monkeypatch.setattr(fuzz, "LIMITS", replace(fuzz.LIMITS, timeout=fuzz.LIMITS.timeout * STRETCH))
 
 
 @pytest.mark.parametrize("target", Target)
@@ -19,16 +26,12 @@ def crash(*_):
     raise KeyError
 
 
-def hang(*_):
-    while True:
-        pass
-
-
-@pytest.mark.parametrize("broken", [crash, hang])
-def test_the_fuzzer_reports_a_fault(monkeypatch, broken):
-    monkeypatch.setattr(fuzz, "HANG_SECONDS", 0.1)
+@pytest.mark.parametrize(("broken", "detail"), [(crash, "KeyError"), (spin_past_the_cpu_limit, "no answer in")])
+def test_the_fuzzer_reports_a_fault(monkeypatch, broken, detail):
     monkeypatch.setattr(fuzz, "exercise", broken)
-    assert [outcome.kind for outcome in fuzz.fuzz(Target.CFG, range(1))] == [FAULT]
+    [outcome] = fuzz.fuzz(Target.CFG, range(1))
+    assert outcome.kind == FAULT
+    assert detail in outcome.detail
 
 
 @pytest.mark.parametrize(

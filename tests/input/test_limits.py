@@ -1,15 +1,19 @@
 """Past each limit of docs/limits.md, the real command ends with a clear answer, under caps on CPU time and memory."""
 
+import os
 import resource
 import subprocess
 import sys
+from math import ceil
 
 import pytest
 
+from tests.clock import AMPLE
 from verifier.api import load
 from verifier.core.files import MAX_FILE_BYTES
 
 CPU_SECONDS = 20
+TRIVIAL_CHECKS = 60  # a slow machine gets the time of this many instead
 MEMORY_BYTES = 4 * 2**30  # of address space, much of which is stacks and libraries that are never touched
 
 
@@ -70,18 +74,26 @@ CASES = {
 }
 
 
-def cap():
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+@pytest.fixture(scope="module")
+def cpu_seconds(tmp_path_factory):
+    model = tmp_path_factory.mktemp("trivial") / "model.pml"
+    model.write_text("init { skip }")
+    before = sum(os.times()[2:4])
+    subprocess.run([sys.executable, "-m", "verifier", "check", model, "--jobs", "1"], capture_output=True, check=True)
+    return max(CPU_SECONDS, ceil(TRIVIAL_CHECKS * (sum(os.times()[2:4]) - before)))
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_the_answer_is_quick_and_clear(tmp_path, case):
+def test_the_answer_is_quick_and_clear(tmp_path, cpu_seconds, case):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+
     files, expected = CASES[case]
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     command = [sys.executable, "-m", "verifier", "check", next(iter(files)), "--jobs", "1", "--memory", "1"]
-    done = subprocess.run(command, cwd=tmp_path, preexec_fn=cap, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(command, cwd=tmp_path, preexec_fn=cap, capture_output=True, text=True, timeout=AMPLE)
     assert done.returncode in ((0,) if expected == "holds" else (2, 3)), done.stderr
     assert expected in done.stdout + done.stderr
 

@@ -10,7 +10,6 @@ from verifier.core.limits import Budget
 from verifier.core.results import Result, Verdict
 from verifier.parametric.agreement import Agreement
 from verifier.parametric.confrontation import confront_instances
-from verifier.parametric.tuning import EverySizeTuning
 from verifier.proof.agreement import CONFRONTED
 
 BODY = r"""
@@ -24,16 +23,13 @@ BODY = r"""
 """
 
 
-PATIENT = [EverySizeTuning(question_seconds=60)]
-
-
 @pytest.fixture
 def model(write_tla):
     return api.load(write_tla(BODY, "CONSTANTS Node = {a, b} Chief = a"), any=["Node"])
 
 
 def agreement(model, encoding):
-    return Agreement(model, encoding, model.own_instance(), Budget(tunings=PATIENT))
+    return Agreement(model, encoding, model.own_instance(), Budget())
 
 
 def test_a_right_encoding_has_every_step(model):
@@ -65,11 +61,10 @@ def test_a_lost_initial_state_is_a_fault(model):
 def test_a_property_or_an_invariant_that_an_instance_refutes_is_a_fault(model, name, invariant):
     claimed = replace(Result(name, Verdict.HOLDS, "quantified induction"), invariant=invariant)
     with pytest.raises(InternalFault, match=r"the interpreter disagrees.*with Node = "):
-        list(confront_instances(model, [claimed], [invariant], 60, Budget(tunings=PATIENT)))
+        list(confront_instances(model, [claimed], [invariant], 60, Budget()))
 
 
-def test_a_proof_says_what_it_was_confronted_with(model, monkeypatch):
-    monkeypatch.setattr("verifier.parametric.confrontation.OVERDUE_SECONDS", 60)
-    [result] = api.check(model, ["TypeOK"], limits=api.Limits(tunings=PATIENT)).results
+def test_a_proof_says_what_it_was_confronted_with(model):
+    [result] = api.check(model, ["TypeOK"]).results
     assert CONFRONTED in result.checked_by
     assert "the configuration's own instance is covered" in result.checked_by

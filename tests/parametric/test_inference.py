@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.clock import AMPLE
 from verifier import api
 from verifier.core.limits import Limits
 from verifier.core.results import Verdict
@@ -14,7 +15,7 @@ PROTOCOLS = Path(__file__).parent / "protocols"
 
 def inferred(model, name):
     """By inference alone, which does not look at the invariants that the model states."""
-    return list(infer(model, [name], Limits(120).budget(), certify=False))[-1]
+    return list(infer(model, [name], Limits(AMPLE).budget(), certify=False))[-1]
 
 
 def assert_proved(model, result):

@@ -2,12 +2,14 @@
 
 import pytest
 
+from tests.clock import stretched
 from verifier import api
 from verifier.core.limits import Budget
 from verifier.core.results import Verdict
 from verifier.core.vacuity import NO_INITIAL_STATE
 from verifier.parametric.hints import hinted
 from verifier.parametric.stated_invariants import prove_from_stated
+from verifier.parametric.tuning import EverySizeTuning
 from verifier.parametric.vacuity import NONE_CONFIGURED, warnings
 
 GATE = r"""
@@ -103,7 +105,10 @@ def test_no_hint_contradicts_the_configuration(gate):
 
 def test_the_configuration_is_among_the_instances(gate):
     model = gate("Cardinality(Staff) = 1 /\\ Staff \\subseteq {77, 78}", "Staff = {78} Guests = {78} Keeper = Keeper")
-    assert checked(model, "NoGuest").instance == {"Staff": "{78}", "Guests": "{78}"}
+    # Z3 finds no model of this ASSUME, so it would take all the time that it gets.
+    hasty = stretched(EverySizeTuning)._replace(stated_seconds=0.1)
+    [result] = api.check(model, ["NoGuest"], limits=api.Limits(tunings=[hasty])).results
+    assert result.instance == {"Staff": "{78}", "Guests": "{78}"}
 
 
 def test_the_configuration_is_searched_without_its_override_of_nat(write_tla):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.clock import AMPLE
 from verifier import api
 from verifier.core.errors import InputError
 from verifier.core.limits import Limits
@@ -37,7 +38,7 @@ COUNTDOWN = r"""
 
 def ranked(model, invariant, name, rank):
     """The proof alone, without the search of instances that would hide a wrong `holds`."""
-    lemma, result = prove(model, invariant, [name], Limits(60).budget(), rank=rank)
+    lemma, result = prove(model, invariant, [name], Limits(AMPLE).budget(), rank=rank)
     assert lemma.verdict is Verdict.HOLDS
     return result
 

@@ -1,5 +1,6 @@
 """The portfolio with stub engines: who wins, who runs, and what a mishap costs."""
 
+import itertools
 import os
 import signal
 import time
@@ -9,6 +10,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from tests.clock import AMPLE
 from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Limits, Undecided
 from verifier.core.results import Progress, Result, Verdict
@@ -20,6 +22,7 @@ from verifier.workers import supervision
 
 HOLDS, VIOLATED, UNKNOWN = Verdict.HOLDS, Verdict.VIOLATED, Verdict.UNKNOWN
 MODEL = SimpleNamespace(name="M", parameters={}, notes=[], restricted_by=["CONSTRAINT C"], premises=())
+HAS_HEARD = mmap(-1, 1)
 
 
 @pytest.fixture(autouse=True)
@@ -30,9 +33,24 @@ def short_turns_and_no_process_left(monkeypatch):
     assert psutil.Process().children() == before
 
 
+class TellingRace(VerdictRace):
+    """Tells its engines once it has taken a message and ended that turn."""
+
+    has_heard = False
+
+    def _receive(self, runner, message):
+        super()._receive(runner, message)
+        self.has_heard = True
+
+    def _after_turn(self):
+        super()._after_turn()
+        HAS_HEARD[0] = self.has_heard
+
+
 def race(*engines, names=("A",), jobs=2, timeout=30, memory=None, shortest=False, on_event=None):
     entries = [each if isinstance(each, Entry) else Entry(f"e{n}", engine=each) for n, each in enumerate(engines)]
-    return VerdictRace(MODEL, names, entries, shortest, Limits(timeout, memory).budget(), on_event).report(jobs)
+    HAS_HEARD[0] = False
+    return TellingRace(MODEL, names, entries, shortest, Limits(timeout, memory).budget(), on_event).report(jobs)
 
 
 def verdicts(report):
@@ -58,8 +76,9 @@ def hangs(job):
     time.sleep(1000)
 
 
-def waits(job):
-    time.sleep(0.2)
+def waits_until_one_is_heard(job):
+    while not HAS_HEARD[0]:
+        time.sleep(0.001)
 
 
 def test_the_first_verdict_wins_and_the_others_learn_of_it():
@@ -79,7 +98,9 @@ def test_none_starves_on_one_core():
     assert verdicts(race(Entry("heavy", engine=hangs, weight=10), hangs, hangs, says(HOLDS), jobs=1)) == [HOLDS]
 
 
-def test_turns_follow_the_weights_and_the_number_of_jobs():
+def test_turns_follow_the_weights_and_the_number_of_jobs(monkeypatch):
+    # Each look at this clock takes the same time, so each turn does.
+    monkeypatch.setattr(supervision, "monotonic", itertools.count(step=0.004).__next__)
     turns = []
 
     def note_who_runs(event):
@@ -121,7 +142,7 @@ def test_a_worker_without_a_turn_is_paused_or_never_started():
     ],
 )
 def test_a_mishap_costs_only_its_own_attempt(mishap):
-    report = race(mishap, Entry("slow", engine=in_turn(waits, says(HOLDS))))
+    report = race(mishap, Entry("slow", engine=in_turn(waits_until_one_is_heard, says(HOLDS))))
     assert verdicts(report) == [HOLDS]
 
 
@@ -147,9 +168,13 @@ def test_what_ends_the_whole_check(engines, expected):
         race(*engines, names=["A", "B"])
 
 
-def test_the_timeout_keeps_what_was_decided():
+def test_the_timeout_keeps_what_was_decided(clock):
+    def run_out_at_the_verdict(event):
+        if isinstance(event, Result):
+            clock.run_out()
+
     deepens = in_turn(says(Verdict.BOUNDED, "B", depth=7), lambda job: job.progress("far"), says(VIOLATED), hangs)
-    decided, left = race(deepens, names=["A", "B"], timeout=1).results
+    decided, left = race(deepens, names=["A", "B"], timeout=AMPLE, on_event=run_out_at_the_verdict).results
     assert (decided.verdict, left.verdict, left.depth, left.reason) == (
         VIOLATED,
         UNKNOWN,
@@ -189,19 +214,24 @@ def test_only_some_engines_may_give_shortest_counterexamples():
     assert (verdicts(report), report.results[0].reason) == ([UNKNOWN, HOLDS], NOT_SHORTEST)
 
 
-def test_vacuity_is_awaited_briefly_and_only_for_a_success():
+def test_vacuity_is_awaited_briefly_and_only_for_a_success(request):
     def after(verdict, then):
         report = race(Entry("all", engine=in_turn(says(verdict), then), finds_vacuity=True), timeout=None)
         return report.warnings, report.notes
 
-    assert after(HOLDS, lambda job: job.report_vacuity(["idle"])) == (["idle"], [])
     assert after(HOLDS, hangs) == ([], [VACUITY_UNCHECKED])
     assert after(VIOLATED, hangs) == ([], [])
+    request.getfixturevalue("awaited_vacuity")
+    assert after(HOLDS, in_turn(waits_until_one_is_heard, lambda job: job.report_vacuity(["idle"]))) == (["idle"], [])
 
 
-@pytest.mark.parametrize(("other", "why"), [(hangs, "got there first"), (raises(Unsupported("odd")), "compile")])
+@pytest.mark.parametrize(
+    ("other", "why"),
+    [(in_turn(says(Verdict.BOUNDED, depth=1), hangs), "got there first"), (raises(Unsupported("odd")), "compile")],
+)
 def test_the_report_says_why_explicit_search_decided(other, why):
-    [note] = race(other, Entry("explicit", engine=in_turn(waits, says(VIOLATED, engine="explicit")))).notes
+    explicit = in_turn(waits_until_one_is_heard, says(VIOLATED, engine="explicit"))
+    [note] = race(other, Entry("explicit", engine=explicit)).notes
     assert why in note
 
 
@@ -225,15 +255,7 @@ def meets_undefined(job):
 
 def after_the_error(engine):
     """Two engines, of which the second speaks once the first has."""
-    has_met = mmap(-1, 1)
-
-    def second(job):
-        while not has_met[0]:
-            time.sleep(0.001)
-        waits(job)
-        engine(job)
-
-    return in_turn(meets_undefined, lambda job: has_met.write(b"x"), hangs), second
+    return in_turn(meets_undefined, hangs), in_turn(waits_until_one_is_heard, engine)
 
 
 @pytest.mark.parametrize("verdict", [VIOLATED, Verdict.ERROR])

@@ -1,9 +1,11 @@
 """With a compiler that is wrong on purpose, the interpreter turns each false success into a fault."""
 
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
+from tests.clock import AMPLE
 from tests.engines.graphs import CompiledGraph, Graph, chain, invariant
 from verifier import api
 from verifier.core.errors import InternalFault
@@ -25,10 +27,12 @@ CHECKS = [
 
 
 @pytest.fixture(autouse=True)
-def _ample_time(monkeypatch):
-    """A refutation ends it at once, and so does the end of the search."""
-    monkeypatch.setattr(confrontation, "LEAST_SECONDS", 0.2)
-    monkeypatch.setattr(confrontation, "OVERDUE_SECONDS", 60)
+def _an_allowance_of_work(monkeypatch):
+    """The interpreter gets 400 looks at its clock, and takes a step or more between two."""
+    monkeypatch.setattr(confrontation, "process_time", count(step=0.001).__next__)
+    monkeypatch.setattr(confrontation, "usable_cores", lambda: 2)
+    monkeypatch.setattr(confrontation, "LEAST_SECONDS", 0.4)
+    monkeypatch.setattr(confrontation, "OVERDUE_SECONDS", AMPLE)
 
 
 def miscompiled(model, as_if):

@@ -5,8 +5,10 @@ import re
 import shutil
 from pathlib import Path
 
+import cvc5
 import pytest
 
+from tests.clock import AMPLE
 from verifier import api
 from verifier.checks.certify import proved_again
 from verifier.core.errors import InputError
@@ -118,13 +120,20 @@ def test_a_folder_without_a_readable_index_is_bad_input(saved, text):
         api.recheck(saved)
 
 
-def test_the_timeout_holds_inside_the_solver(saved):
-    holes = range(13)
-    declared = "".join(f"(declare-const p{i} Int)(assert (<= 1 p{i} 12))" for i in holes)
+def test_the_timeout_holds_inside_the_solver(saved, clock, monkeypatch):
+    class Solver(cvc5.Solver):
+        def checkSat(self):
+            if len(self.getAssertions()) == len(holes) + 1:
+                clock.run_out()
+            return super().checkSat()
+
+    monkeypatch.setattr(cvc5, "Solver", Solver)
+    holes = range(30)
+    declared = "".join(f"(declare-const p{i} Int)(assert (<= 1 p{i} 29))" for i in holes)
     pigeons = f"(set-logic QF_LIA){declared}(assert (distinct {' '.join(f'p{i}' for i in holes)}))(check-sat)"
     max(saved.glob("certificates/*.smt2")).write_text(pigeons)
     rewrite(saved)
-    outcome = api.recheck(saved, limits=api.Limits(0.5))
+    outcome = api.recheck(saved, limits=api.Limits(AMPLE))
     assert (outcome.exit_code, set(reasons(outcome))) == (3, {"the time limit was reached"})
 
 
@@ -156,7 +165,7 @@ def test_division_of_unbounded_integers(write_tla, tmp_path, solver):
     report = api.induct(api.load(write_tla(body, "INIT Init NEXT Next INVARIANT Inv")), certify=True)
     script = report.results[0].certificate[-1].script
     assert "(mod " in script and "(div " in script and "(<= " not in script
-    assert api.recheck(save(report, tmp_path), solver, api.Limits(20)).exit_code == 0
+    assert api.recheck(save(report, tmp_path), solver, api.Limits(AMPLE)).exit_code == 0
 
 
 def test_the_models_text_stays_text(write_tla, tmp_path):

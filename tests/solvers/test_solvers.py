@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, settings
 
+from tests.clock import AMPLE
 from tests.core.expressions import POINTS, Store, booleans, meaning
 from verifier.core.limits import Budget, Exhausted, Limits
 from verifier.core.terms import Terms
@@ -68,13 +69,21 @@ def too_many_pigeons():
     return terms.all(terms.ne(a, b) for i, a in enumerate(holes) for b in holes[:i])
 
 
-def test_a_query_that_cannot_be_answered_ends_at_the_deadline():
+def test_a_query_that_cannot_be_answered_ends_at_the_deadline(monkeypatch):
+    def ask(solver, command):
+        asked.append(command)
+        return really_ask(solver, command)
+
+    # The clock stands still until Z3 has the query, so it is Z3's own timer that ends it.
+    asked, really_ask = [], Z3Solver._ask
+    monkeypatch.setattr(Z3Solver, "_ask", ask)
+    monkeypatch.setattr("verifier.core.limits.monotonic", lambda: len(asked))
     with pytest.raises(Exhausted, match="time limit"):
         Z3Solver(Limits(0.1).budget()).check(too_many_pigeons())
 
 
 def test_the_memory_limit_ends_a_query_and_not_the_process():
-    solver = Z3Solver(Limits(20, memory_gb=0.001).budget())
+    solver = Z3Solver(Limits(AMPLE, memory_gb=0.001).budget())
     with pytest.raises(Exhausted, match="memory limit"):
         solver.check(too_many_pigeons())
 

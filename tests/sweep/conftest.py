@@ -7,6 +7,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from tests.clock import AMPLE
+
 RISING = """
 EXTENDS Naturals
 CONSTANT N
@@ -27,7 +29,7 @@ def rising(write_tla):
 
 class Check(subprocess.Popen):
     def finish(self):
-        self.out, self.err = self.communicate(timeout=120)
+        self.out, self.err = self.communicate(timeout=AMPLE)
         assert "Traceback" not in self.err
         return self
 
@@ -59,7 +61,7 @@ def check(tmp_path):
 class Watch:
     @staticmethod
     def until(condition):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + AMPLE
         while not (found := condition()):
             assert time.monotonic() < deadline
             time.sleep(0.05)

@@ -83,6 +83,7 @@ def test_a_scheduler_that_cannot_be_reached(check, rising):
     with socket.socket() as taken:
         taken.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{taken.getsockname()[1]}"
+        # The timeout only shortens the wait: it tries to connect even if no time is left.
         run = check("Model.tla", "--cluster", address, "--timeout", 1).finish()
     assert (run.returncode, run.out) == (2, "")
     assert f"cannot reach a Dask scheduler at {address}" in run.err

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.clock import AMPLE
 from verifier import api
 from verifier.core.errors import InputError
 from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Limits
@@ -132,9 +133,9 @@ def stuck(*_):
     time.sleep(1000)
 
 
-def test_the_timeout_ends_running_and_waiting_jobs():
+def test_the_timeout_ends_running_and_waiting_jobs(clock):
     ended = {}
-    run_locally([stuck] * 3, Limits(0.1).budget(), 1, ended.__setitem__)
+    run_locally([clock.hang] * 3, Limits(AMPLE).budget(), 1, ended.__setitem__)
     assert [str(ended[place].problem) for place in range(3)] == [OUT_OF_TIME] * 3
 
 

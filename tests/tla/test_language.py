@@ -63,7 +63,7 @@ def test_a_constraint_on_the_search_depth_is_refused(write_tla, engine):
     assert refusal.value.location.text == 'TLCGet("level")'
 
 
-def test_what_is_not_used_is_noted_and_never_evaluated(write_tla):
+def test_what_is_not_used_is_noted_and_never_evaluated(write_tla, awaited_vacuity):
     unused = [f"{keyword} Shown" for keyword in ("VIEW", "SYMMETRY", "ALIAS")]
     path = write_tla(STEP + "Shown == ToJson(Trace)\nLow == x < 1", BEHAVIOUR + " ".join(unused) + " CONSTRAINT Low")
     report = check(path)

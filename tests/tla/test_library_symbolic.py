@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import pytest
 
+from tests.clock import AMPLE
 from verifier import api
 from verifier.core.errors import EvaluationError
 from verifier.tla.display import format_value
@@ -65,6 +66,6 @@ def test_values_agree(write_tla, text):
     rows = "{" + ", ".join(map(format_value, values.items())) + "}"
     agrees = rf"\A row \in {rows} : row[1] = <<s, q, n>> => row[2] = ({text})"
     defined = f"({text}) = ({text})"
-    report = api.check(model, [agrees, defined], engine="bdd", limits=api.Limits(timeout=60))
+    report = api.check(model, [agrees, defined], engine="bdd", limits=api.Limits(timeout=AMPLE))
     wanted = ["holds", "holds" if len(values) == len(states) else "error"]
     assert [result.verdict.value for result in report.results] == wanted

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from tests.clock import AMPLE
 from verifier import api
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Purpose
@@ -178,6 +179,6 @@ def test_a_printed_invariant_of_mixed_kinds_can_be_given_back(write_tla):
                 \/ phase = 2 /\ phase' = 0 /\ held' = "none" /\ seen' = {}
         Above == phase = 2 => held > 1"""
     model = api.load(write_tla(text, "INIT Init NEXT Next INVARIANT Above"))
-    (proved,) = api.check(model, ["Above"], engine="ic3", limits=api.Limits(timeout=120)).results
+    (proved,) = api.check(model, ["Above"], engine="ic3", limits=api.Limits(timeout=AMPLE)).results
     assert "Loosely(" in proved.invariant
     assert [result.verdict for result in api.induct(model, proved.invariant, ["Above"]).results] == [Verdict.HOLDS] * 2
