@@ -11,7 +11,6 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from benchmarks import bmc, runner
-from benchmarks.speed import SUITE
 from verifier import api
 from verifier.core.results import Report, Verdict
 from verifier.core.stack import on_deep_stack
@@ -19,6 +18,7 @@ from verifier.engines.bdd.tuning import BddTuning
 from verifier.engines.bmc.tuning import BmcTuning
 from verifier.engines.ic3.tuning import Ic3Tuning
 
+CORPUS = runner.ROOT.parent / "shared/corpus"
 NEEDED_FROM = 1.3  # times the processor time
 LEAST_LOSS_SECONDS = 0.2  # a smaller difference may be noise
 PATIENCE = 4  # times the usual time, after which a run without the heuristic is stopped
@@ -28,7 +28,6 @@ NEVER = 10**9
 HEURISTICS = {
     "bdd": {
         "The first order follows the processes": BddTuning(orders_by_process=False),
-        "Other orders, from FORCE": BddTuning(force_rounds=0),
         "Sifting": BddTuning(sifting_share=0),
         "A cache that grows": BddTuning(cache_bits=((0, 19), (NEVER, 19))),
         "Automata on top": BddTuning(spare_levels=0),
@@ -47,14 +46,13 @@ HEURISTICS = {
     "ic3": {
         "Sets of values in lemmas": Ic3Tuning(few_values=0),
         "Worn solvers replaced": Ic3Tuning(spent_clauses=NEVER),
-        "Obstacles to lemmas remembered": Ic3Tuning(remembers_obstacles=False),
     },
 }
-# Cases of the speed suite, the quickest first.
-SPEED_CASES = {
-    "bdd": "MCBakery peterson.4 szymanski.4 twophase-30 PaxosCommit carousel-3 ewd840-24 carousel-4 MCLamportMutex",
-    "bmc": "phils.5 broken_promise carousel-3 two-crashes",
-    "ic3": "ewd840-7 twophase-8 ewd840-24 peterson.4 MCBakery carousel-3 szymanski.4",
+# Cases of the corpus, the quickest first.
+CASES = {
+    "bdd": "MCBakery LTL/salesman2 peterson.4 szymanski.4 spin/sort carousel-3 ewd840-24 carousel-4",
+    "bmc": "phils.5 carousel-3 two-crashes",
+    "ic3": "ewd840-7 twophase-8 twophase-30 ewd840-24",
 }
 
 
@@ -64,11 +62,15 @@ class Case(NamedTuple):
 
 
 def cases_for(engine: str) -> Iterator[Case]:
-    recorded = {case["id"].removeprefix("speed/"): case for case in json.loads((SUITE / "cases.json").read_text())}
-    for name in SPEED_CASES[engine].split():
-        case = recorded[name]
-        config = SUITE / case["config"] if "config" in case else None
-        model = api.load(SUITE / case["model"], config=config, defines=case.get("defines"))
+    recorded = [
+        (CORPUS / suite, case)
+        for suite in ("speed", "promela")
+        for case in json.loads((CORPUS / suite / "cases.json").read_text())
+    ]
+    for name in CASES[engine].split():
+        suite, case = next(each for each in recorded if f"/{each[1]['id']}".endswith(f"/{name}"))
+        config = suite / case["config"] if "config" in case else None
+        model = api.load(suite / case["model"], config=config, defines=case.get("defines"))
         names = [each for each, verdict in case["expect"].items() if engine != "bmc" or verdict == "violated"]
         if engine == "ic3":
             names = [each for each in names if each in (*model.invariant_names, "assertions")]
@@ -105,8 +107,8 @@ def main() -> int:
     parser.add_argument("--match", default="", metavar="REGEX", help="only these heuristics; implies --dry-run")
     parser.add_argument("--dry-run", action="store_true", help="print the table, and leave the docs alone")
     options = parser.parse_args()
-    if not SUITE.is_dir():
-        parser.error(f"{SUITE} is missing")
+    if not CORPUS.is_dir():
+        parser.error(f"{CORPUS} is missing")
 
     rows, unneeded = [], ("None", "", "")
     for engine, heuristics in HEURISTICS.items():

@@ -7,7 +7,7 @@ from verifier.core.errors import InternalFault
 from verifier.core.limits import Budget
 from verifier.core.model import Purpose
 from verifier.engines.bdd import gates, recheck, search
-from verifier.engines.bdd.order import candidate_orders
+from verifier.engines.bdd.order import by_process
 from verifier.engines.bdd.sifting import sifted
 from verifier.engines.bdd.tuning import BddTuning
 from verifier.tla.model import load_tla
@@ -23,10 +23,6 @@ def system(write_tla):
     return load_tla(write_tla(MIRRORS)).compile(Purpose()).system
 
 
-def orders(system):
-    return candidate_orders(system, BddTuning())
-
-
 def finished(system, order, **tuning):
     attempt = search.Attempt(system, list(order), 12, Budget(tunings=[BddTuning(**tuning)]), shortest=False)
     attempt.forward.complete()
@@ -34,7 +30,7 @@ def finished(system, order, **tuning):
 
 
 def test_the_first_order_keeps_a_process_together(system):
-    grouped, declared = finished(system, next(orders(system))), finished(system, system.variables)
+    grouped, declared = finished(system, by_process(system)), finished(system, system.variables)
     assert grouped.count(grouped.forward.reached) == declared.count(declared.forward.reached) == 256
     assert grouped.forward.reached.node_count() < 30 < 500 < declared.forward.reached.node_count()
 
@@ -46,11 +42,9 @@ def test_sifting_repairs_a_bad_order(system):
     assert finished(system, order).forward.reached.node_count() < 30
 
 
-def test_starting_again_loses_nothing(system, monkeypatch):
-    monkeypatch.setattr(search, "candidate_orders", lambda *_: iter([list(system.variables), *orders(system)]))
-    tuned = search.Search(
-        system, Budget(tunings=[BddTuning(trial_nodes=40, untuned_seconds=-1, trial_seconds=60)]), shortest=True
-    )
+def test_starting_again_loses_nothing(system):
+    tuning = BddTuning(orders_by_process=False, untuned_nodes=40, untuned_seconds=-1, sifting_share=10**6)
+    tuned = search.Search(system, Budget(tunings=[tuning]), shortest=True)
     first = tuned.attempt
     *_, reached = tuned.growth()
     assert tuned.attempt is not first
@@ -59,7 +53,7 @@ def test_starting_again_loses_nothing(system, monkeypatch):
 
 @pytest.mark.parametrize("limit", [0, 10_000], ids=["by relations", "by substitution"])
 def test_the_recheck_refuses_a_wrong_set(system, limit):
-    attempt = finished(system, next(orders(system)), substituted_nodes=limit)
+    attempt = finished(system, by_process(system), substituted_nodes=limit)
     reached, space, terms = attempt.forward.reached, attempt.space, system.terms
 
     def check(states, *bad):

@@ -12,9 +12,9 @@ import pytest
 
 from tests.clock import AMPLE
 from verifier.core.errors import InputError, InternalFault, Unsupported
-from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Limits, Undecided
+from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Limits, Undecided
 from verifier.core.results import Progress, Result, Verdict
-from verifier.engines.job import NOT_SHORTEST
+from verifier.engines.job import NOT_SHORTEST, Job
 from verifier.portfolio.count_race import CountRace
 from verifier.portfolio.lineup import Entry
 from verifier.portfolio.verdict_race import MAY_BE_VIOLATED, VACUITY_UNCHECKED, VerdictRace
@@ -50,7 +50,7 @@ class TellingRace(VerdictRace):
 def race(*engines, names=("A",), jobs=2, timeout=30, memory=None, shortest=False, on_event=None):
     entries = [each if isinstance(each, Entry) else Entry(f"e{n}", engine=each) for n, each in enumerate(engines)]
     HAS_HEARD[0] = False
-    return TellingRace(MODEL, names, entries, shortest, Limits(timeout, memory).budget(), on_event).report(jobs)
+    return TellingRace(Job(MODEL, names, Limits(timeout, memory).budget(), shortest), entries, on_event).report(jobs)
 
 
 def verdicts(report):
@@ -109,7 +109,7 @@ def test_turns_follow_the_weights_and_the_number_of_jobs(monkeypatch):
             raise KeyboardInterrupt
 
     entries = [Entry("heavy", engine=hangs, weight=10, head_start=0.1), *(Entry(name, engine=hangs) for name in "abc")]
-    deciding = VerdictRace(MODEL, ["A"], entries, False, Budget(), note_who_runs)
+    deciding = VerdictRace(Job(MODEL, ["A"]), entries, note_who_runs)
     assert deciding.report(2).interrupted
     assert all(len(turn) == 2 for turn in turns)
     assert sum("heavy" in turn for turn in turns) > 50
@@ -245,7 +245,7 @@ def test_progress_names_the_property_and_the_engine():
 
 def test_the_first_count_wins():
     entries = [Entry("slow", engine=hangs), Entry("quick", engine=lambda job: job.report_count(0))]
-    count = CountRace(MODEL, entries, Budget()).count(2)
+    count = CountRace(Job(MODEL, ()), entries).count(2)
     assert (count.states, count.engine, count.exit_code) == (0, "quick", 0)
 
 

@@ -1,22 +1,16 @@
 """A variable order in which variables that are used together are near each other.
 
-The first choice keeps each process's variables together, under those that many share. The others come from FORCE
-(Aloul, Markov and Sakallah, GLSVLSI 2003), which moves each variable to the centre of the edges that it is in.
-All of this is tuning.
+It keeps each process's variables together, under those that many share. No verdict depends on it.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from math import log2
+from collections.abc import Iterable, Sequence
 
 from verifier.core.system import System
 from verifier.core.terms import AND, CONST, EQ, ITE, NOT, VAR, Term
 from verifier.core.walk import postorder
-from verifier.engines.bdd.tuning import BddTuning
-
-Edges = dict[tuple[int, ...], float]
 
 
 class Supports:
@@ -46,40 +40,6 @@ def indices(mask: int) -> tuple[int, ...]:
     return tuple(found)
 
 
-def _edges(system: System, supports: Supports) -> Edges:
-    """One edge for all that a command involves, and one for each value that it stores."""
-    weights: Counter[int] = Counter()
-    for command in system.commands:
-        weights[supports(command.guard, *command.updates, *command.updates.values())] += 1
-        for variable, value in command.updates.items():
-            weights[supports(variable, value)] += 1
-    return {indices(mask): (1 + log2(count)) / mask.bit_count() for mask, count in weights.items() if mask & mask - 1}
-
-
-def _positions(order: Sequence[int]) -> list[int]:
-    position = [0] * len(order)
-    for place, vertex in enumerate(order):
-        position[vertex] = place
-    return position
-
-
-def _force(edges: Edges, order: list[int], rounds: int) -> list[int]:
-    for _ in range(rounds):
-        position = _positions(order)
-        pull, total = [1e-9 * place for place in position], [1e-9] * len(order)
-        for edge, weight in edges.items():
-            share = weight / len(edge)
-            centre = sum([position[vertex] for vertex in edge]) / len(edge) * share
-            for vertex in edge:
-                pull[vertex] += centre
-                total[vertex] += share
-        moved = sorted(order, key=lambda vertex: pull[vertex] / total[vertex])
-        if moved == order:
-            break
-        order = moved
-    return order
-
-
 def _unsigned(term: Term) -> Term:
     return term.args[0] if term.op is NOT else term
 
@@ -94,8 +54,9 @@ def _selector(variable: Term, value: Term) -> Term | None:
     return next((test for test in tests if test.op is EQ and test.args[0].op is VAR and test.args[1].op is CONST), None)
 
 
-def _by_process(system: System, supports: Supports) -> list[int]:
+def by_process(system: System) -> list[Term]:
     """Each variable with the process that uses it most; those that several use alike come first."""
+    supports = Supports(system.variables)
     position = {variable: index for index, variable in enumerate(system.variables)}
     selected: dict[Term, set[int]] = {}  # elements at the same index belong together
     for command in system.commands:
@@ -122,7 +83,7 @@ def _by_process(system: System, supports: Supports) -> list[int]:
         top = uses[index].most_common(3)
         return -1 if not top or (len(top) == 3 and top[2][1] > top[0][1] * 0.6) else ranks[top[0][0]]
 
-    return sorted(range(len(uses)), key=home)
+    return [system.variables[index] for index in sorted(range(len(uses)), key=home)]
 
 
 def _ranks(groups: list[str], uses: Sequence[Counter[str]]) -> dict[str, int]:
@@ -138,19 +99,6 @@ def _ranks(groups: list[str], uses: Sequence[Counter[str]]) -> dict[str, int]:
         follows = partner in order and count > 0.7 * shared[group].total() and len(shared[partner]) < 4
         order.insert(order.index(partner) + 1 if follows else len(order), group)
     return {group: rank for rank, group in enumerate(order)}
-
-
-def candidate_orders(system: System, tuning: BddTuning) -> Iterator[list[Term]]:
-    """Distinct orders of the state variables, the most promising first."""
-    supports = Supports(system.variables)
-    declared = list(range(len(system.variables)))
-    grouped = _by_process(system, supports) if tuning.orders_by_process else declared
-    yield [system.variables[index] for index in grouped]
-    edges = _edges(system, supports)
-    rounds = min(tuning.force_rounds, max(2, 300_000 // (sum(map(len, edges)) + 1)))
-    others = [_force(edges, grouped, rounds), _force(edges, declared, rounds), declared] if rounds else []
-    for order in dict.fromkeys(tuple(order) for order in others if order != grouped):
-        yield [system.variables[index] for index in order]
 
 
 def with_inputs(system: System, order: Iterable[Term]) -> list[Term]:

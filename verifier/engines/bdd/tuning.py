@@ -12,11 +12,7 @@ class BddTuning(NamedTuple):
     orders_by_process: bool = True  # the first order keeps each process's variables together
     spare_levels: int = 128  # kept free on top, where the automata of temporal formulas do best
     untuned_seconds: float = 2.5  # a shorter search keeps its first order
-    force_rounds: int = 30  # with none, no other order is tried
-    # Orders are compared by the states that they reach within these limits.
-    trial_nodes: int = 10_000
-    trial_seconds: float = 0.5
-    trial_gb: float = 0.1
+    untuned_nodes: int = 10_000  # and so does one with a smaller diagram
     sifting_share: float = 0.4  # of the time so far
     sifting_speed: float = 6e7  # nodes times variables squared, in a second
     sifted_runs: tuple[int, ...] = (1, 3, 1, 6, 2, 1)  # how many neighbouring variables each pass moves together

@@ -100,10 +100,6 @@ class Frames:
         needed = frozenset([literal for literal in literals if after[literal] in core])
         return needed | (self.initial.apart(cube) or cube) if self.initial.meet(needed) else needed
 
-    def found_state(self) -> Cube:
-        """The state that the last query found."""
-        return frozenset(self.steps.state(self.steps.sat.solution()))
-
     def found(self, into: Cube | None) -> tuple[Cube, list[int]]:
         """States like the one that the last query found, and the inputs with which they enter the cube or are bad."""
         solution = self.steps.sat.solution()

@@ -30,7 +30,6 @@ class Search:
         self.problem, self._initial, self._shortest = problem, initial, shortest
         self.frames = Frames(problem, initial)
         self._generaliser = Generaliser(problem.encoding, self.frames)
-        self._holding_back: dict[Cube, tuple[int, Cube]] = {}  # a level, and its state that steps into the cube
 
     def work(self, initial_only: bool) -> Generator[None, None, Reached | list[Cube]]:
         """Pauses often. Ends with a run, or with cubes that hold the bad states and that no run enters."""
@@ -71,19 +70,11 @@ class Search:
         return None
 
     def _propagate(self, level: int) -> Generator[None, None, None]:
-        frames, encoding = self.frames, self.problem.encoding
+        frames = self.frames
         for cube in sorted(frames.levels[level], key=len):
             yield
-            if cube not in frames.levels[level] or self._is_held_back(cube, level):
-                continue
-            if (smaller := frames.blocked(cube, level + 1)) is not None:
+            if cube in frames.levels[level] and (smaller := frames.blocked(cube, level + 1)) is not None:
                 frames.add(smaller, level + 1)
-            elif encoding.tuning.remembers_obstacles and not encoding.wide:  # with bounds, `excludes` can miss
-                self._holding_back[cube] = level, frames.found_state()
-
-    def _is_held_back(self, cube: Cube, level: int) -> bool:
-        known = self._holding_back.get(cube)
-        return known is not None and known[0] == level and not self.frames.excludes(known[1], level)
 
     def _reached(self, obligation: _Obligation) -> Reached:
         encoding, decode = self.problem.encoding, self.frames.steps.decode_inputs
