@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from importlib import import_module
 from typing import NamedTuple
 
 from benchmarks import bmc, runner
@@ -22,12 +23,15 @@ CORPUS = runner.ROOT.parent / "shared/corpus"
 NEEDED_FROM = 1.3  # times the processor time
 LEAST_LOSS_SECONDS = 0.2  # a smaller difference may be noise
 PATIENCE = 4  # times the usual time, after which a run without the heuristic is stopped
-MOST_SECONDS = 30
+MOST_SECONDS = 60
 NEVER = 10**9
 
 HEURISTICS = {
     "bdd": {
         "The first order follows the processes": BddTuning(orders_by_process=False),
+        "Array elements with the same index together": BddTuning(orders_by_index=False),
+        "A process beside its partner": BddTuning(partner_share=1),
+        "Small bad conditions tested together": BddTuning(small_bits=0),
         "Sifting": BddTuning(sifting_share=0),
         "A cache that grows": BddTuning(cache_bits=((0, 19), (NEVER, 19))),
         "Automata on top": BddTuning(spare_levels=0),
@@ -52,7 +56,7 @@ HEURISTICS = {
 CASES = {
     "bdd": "MCBakery LTL/salesman2 peterson.4 szymanski.4 spin/sort carousel-3 ewd840-24 carousel-4",
     "bmc": "phils.5 carousel-3 two-crashes",
-    "ic3": "ewd840-7 twophase-8 twophase-30 ewd840-24",
+    "ic3": "ewd840-7 twophase-8 twophase-30",
 }
 
 
@@ -75,6 +79,8 @@ def cases_for(engine: str) -> Iterator[Case]:
         if engine == "ic3":
             names = [each for each in names if each in (*model.invariant_names, "assertions")]
         yield Case(name, partial(api.check, model, names, engine))
+    if engine == "bdd":
+        yield Case("carousel with 4", partial(api.check, api.load("carousel", n=4), (), engine))
     for case in bmc.CASES if engine == "bmc" else ():
         model = api.load(case.file, defines={case.size: bmc.MANY, **case.defines})
         yield Case(f"{case.name} with {bmc.MANY}", partial(api.check, model, [bmc.PROPERTY], engine))
@@ -112,6 +118,7 @@ def main() -> int:
 
     rows, unneeded = [], ("None", "", "")
     for engine, heuristics in HEURISTICS.items():
+        import_module(f"verifier.engines.{engine}.engine")  # once, so that no run pays for it
         cases = list(cases_for(engine))
         for name in (name for name in heuristics if re.search(options.match, name)):
             print(name, file=sys.stderr)

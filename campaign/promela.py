@@ -138,7 +138,7 @@ FAULTS = [
     Fault(
         "a prefix refutes nothing in the tableau",
         "passes/product.py",
-        "if not prefixes_refute(system.stuttering, assumptions.formulas):",
+        "if not system.stuttering.lets_prefixes_refute(assumptions.formulas):",
         "if True:",
     ),
 ]

@@ -18,6 +18,7 @@ from benchmarks.peers import tlc
 from campaign.language import Case, Fault, Suite
 from campaign.tla.operator_arguments import MODEL_VALUES
 from campaign.tla.operator_calls import MISFIT, ROWS, TEMPLATES, calls
+from verifier import api
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Compiled, Purpose
 from verifier.core.walk import Evaluation
@@ -25,7 +26,7 @@ from verifier.tla import syntax as s
 from verifier.tla.display import format_value
 from verifier.tla.frontend.modules import LIBRARY, Modules
 from verifier.tla.frontend.scopes import Operator
-from verifier.tla.model import TlaModel, load_tla
+from verifier.tla.model import TlaModel
 from verifier.tla.traversal import parts
 from verifier.tla.values import FALSE, TRUE, ModelValue, Value, function
 
@@ -47,7 +48,7 @@ _BEYOND_TLC = (
 def without_generator() -> list[str]:
     """The operators that no template calls."""
     with TemporaryDirectory() as folder:
-        model = load_tla(calls(Random(0), TEMPLATES).write(Path(folder)))
+        model = api.load(calls(Random(0), TEMPLATES).write(Path(folder)))
     used: set[object] = set()
     pending = [_definition(model, f"{name}_1").body for name in _call_names(model)]
     for expr in pending:
@@ -105,7 +106,7 @@ def _compiled(compiled: Compiled, name: str, wanted: Mapping[int, str]) -> Itera
 
 
 def against_compiler(case: Case) -> Iterator[str]:
-    model = load_tla(case.path)
+    model = api.load(case.path)
     compiled = model.compile(Purpose(exact=True))
     for name in _call_names(model):
         wanted = {row: _interpreted(model, f"{name}_{row}", row) for row in ROWS}
@@ -121,7 +122,7 @@ def against_compiler(case: Case) -> Iterator[str]:
 
 
 def against_tlc(case: Case) -> Iterator[str]:
-    model = load_tla(case.path)
+    model = api.load(case.path)
     names = [f"{name}_{row}" for name in _call_names(model) for row in ROWS]
     answers = tlc.evaluate(case.path, names)
     for name, answer in zip(names, answers, strict=True) if answers is not None else ():

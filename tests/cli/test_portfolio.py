@@ -81,7 +81,7 @@ def test_states_under_a_constraint_and_without(verify, write_tla):
     assert verify("states", "ewd840", "--engine", "bmc").code == 2
 
 
-@pytest.mark.parametrize("stuck", ["verifier.tla.model.load_tla", "verifier.tla.model.TlaModel.compile"])
+@pytest.mark.parametrize("stuck", ["verifier.tla.frontend.load_specification", "verifier.tla.model.TlaModel.compile"])
 @pytest.mark.parametrize("words", ["check --engine symbolic", "states --engine bdd", "bmc", "induct", "refine"])
 def test_the_timeout_holds_while_loading_and_compiling(verify, stuck, words):
     run = verify(*words.split(), "ewd840", "--timeout", AMPLE, setup=f"hang_in({stuck!r})")

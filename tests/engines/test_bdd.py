@@ -10,7 +10,6 @@ from verifier.engines.bdd import gates, recheck, search
 from verifier.engines.bdd.order import by_process
 from verifier.engines.bdd.sifting import sifted
 from verifier.engines.bdd.tuning import BddTuning
-from verifier.tla.model import load_tla
 
 MIRRORS = r"""EXTENDS Naturals
     VARIABLES left, right
@@ -20,7 +19,7 @@ MIRRORS = r"""EXTENDS Naturals
 
 @pytest.fixture
 def system(write_tla):
-    return load_tla(write_tla(MIRRORS)).compile(Purpose()).system
+    return api.load(write_tla(MIRRORS)).compile(Purpose()).system
 
 
 def finished(system, order, **tuning):
@@ -30,7 +29,7 @@ def finished(system, order, **tuning):
 
 
 def test_the_first_order_keeps_a_process_together(system):
-    grouped, declared = finished(system, by_process(system)), finished(system, system.variables)
+    grouped, declared = finished(system, by_process(system, BddTuning())), finished(system, system.variables)
     assert grouped.count(grouped.forward.reached) == declared.count(declared.forward.reached) == 256
     assert grouped.forward.reached.node_count() < 30 < 500 < declared.forward.reached.node_count()
 
@@ -53,7 +52,7 @@ def test_starting_again_loses_nothing(system):
 
 @pytest.mark.parametrize("limit", [0, 10_000], ids=["by relations", "by substitution"])
 def test_the_recheck_refuses_a_wrong_set(system, limit):
-    attempt = finished(system, by_process(system), substituted_nodes=limit)
+    attempt = finished(system, by_process(system, BddTuning()), substituted_nodes=limit)
     reached, space, terms = attempt.forward.reached, attempt.space, system.terms
 
     def check(states, *bad):

@@ -10,7 +10,6 @@ from verifier.core.model import Purpose
 from verifier.core.system import Run, Step
 from verifier.core.walk import Evaluation
 from verifier.promela.compiler.compiled import PromelaCompilerTuning
-from verifier.promela.model import load_promela
 
 
 def initial_state(system):
@@ -205,24 +204,24 @@ MODELS = {
 @pytest.mark.parametrize("name", MODELS)
 def test_agrees_with_the_interpreter(write_pml, name):
     text, faults = MODELS[name]
-    assert compare(load_promela(write_pml(text))) == faults
+    assert compare(api.load(write_pml(text))) == faults
 
 
 def test_data_that_nothing_reads_is_left_out(write_pml):
-    model = load_promela(write_pml("byte log, x; active proctype P() { do :: x = 1 - x; log++ od }"))
+    model = api.load(write_pml("byte log, x; active proctype P() { do :: x = 1 - x; log++ od }"))
     names = {variable.name for variable in model.compile(Purpose(["[] (x < 9)"])).system.variables}
     assert "x" in names and "log" not in names
 
 
 def test_a_guessed_range_is_checked_even_where_it_makes_a_property_plainly_true(write_pml):
-    model = load_promela(write_pml("short x; active proctype P() { do :: x++ od }"))
+    model = api.load(write_pml("short x; active proctype P() { do :: x++ od }"))
     system = model.compile(Purpose(["[] (x < 30000)"])).system
     assert any(command.overflow is not system.terms.false for command in system.commands)
 
 
 def test_a_wider_guess_contains_the_one_before(write_pml):
     """Rounding alone would turn 0..3 into -1..2."""
-    model = load_promela(write_pml(f"short x; active proctype P() {{ x = x + 2; x = 0; {'!x; ' * 30} x = x - 1 }}"))
+    model = api.load(write_pml(f"short x; active proctype P() {{ x = x + 2; x = 0; {'!x; ' * 30} x = x - 1 }}"))
     narrow = model.compile(Purpose(["x < 9"], exact=True, tunings=[PromelaCompilerTuning(sample_work=4)]))
     states, steps = [initial_state(narrow.system)], []
     while True:

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from campaign.promela import LANGUAGE
+from verifier import api
 from verifier.core.model import Purpose
 from verifier.core.system import Step
 from verifier.core.walk import Evaluation
-from verifier.promela.model import load_promela
 
 WALKS, LENGTH = 3, 12
 
@@ -60,13 +60,13 @@ def test_generated_programs_keep_the_contract(tmp_path, first):
     count = 0
     for seed in range(first, first + 20):
         sample = LANGUAGE.models(Random(seed))
-        model = load_promela(sample.write(tmp_path), fair=sample.fair)
+        model = api.load(sample.write(tmp_path), fair=sample.fair)
         count += sum(steps_checked(model, purpose, Random(seed)) for purpose in purposes(model))
     assert count > 500
 
 
 def test_a_state_outside_the_guess_has_no_encoding(write_pml):
-    model = load_promela(write_pml("int x; active proctype P() { do :: x++ od }"))
+    model = api.load(write_pml("int x; active proctype P() { do :: x++ od }"))
     machine, compiled = model.machine(), model.compile(Purpose(["x >= 0"]))
     (state,) = machine.initial_states()
     assert compiled.encoded(state) is not None

@@ -4,11 +4,11 @@ from itertools import product
 
 import pytest
 
+from verifier import api
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Purpose
 from verifier.core.system import Run, Step
 from verifier.core.walk import Evaluation
-from verifier.tla.model import load_tla
 
 PRELUDE = "EXTENDS Integers, Sequences, FiniteSets, TLC, FiniteSetsExt\n"
 
@@ -115,7 +115,7 @@ MODELS = {
 
 @pytest.mark.parametrize("name", MODELS)
 def test_steps_agree(write_tla, name):
-    model = load_tla(write_tla(PRELUDE + MODELS[name]))
+    model = api.load(write_tla(PRELUDE + MODELS[name]))
     machine = model.machine()
     _, graph = explore(model.compile(Purpose()))
     assert set(machine.initial_states()) <= set(graph)
@@ -186,7 +186,7 @@ FORMULAS = [
 
 @pytest.mark.parametrize("formula", FORMULAS)
 def test_formulas_agree(write_tla, formula):
-    model = load_tla(write_tla(PRELUDE + FREE))
+    model = api.load(write_tla(PRELUDE + FREE))
     compiled, graph = explore(model.compile(Purpose()))
     assert len(graph) == 8 * 7 * 4
     goals, (concrete,) = compiled.claim(formula).goals, model.machine().claim(formula).goals
@@ -200,7 +200,7 @@ def test_formulas_agree(write_tla, formula):
 
 
 def test_an_infinite_set_is_refused_at_its_place(write_tla):
-    model = load_tla(write_tla(PRELUDE + FREE + "\nBad == \\A k \\in Nat : k # n"))
+    model = api.load(write_tla(PRELUDE + FREE + "\nBad == \\A k \\in Nat : k # n"))
     with pytest.raises(Unsupported, match="infinite set") as refusal:
         model.compile(Purpose()).claim("Bad")
     assert "Bad ==" in refusal.value.location.source.line(refusal.value.location.line)
@@ -208,7 +208,7 @@ def test_an_infinite_set_is_refused_at_its_place(write_tla):
 
 def test_an_induction_covers_values_that_no_run_produces(write_tla):
     text = 'VARIABLES x, y\nInit == x = "a" /\\ y = 0\nNext == x = "ghost" /\\ x\' = "b" /\\ y\' = y'
-    compiled = load_tla(write_tla(PRELUDE + text)).compile(Purpose(candidate=r"y \in 0..7"))
+    compiled = api.load(write_tla(PRELUDE + text)).compile(Purpose(candidate=r"y \in 0..7"))
     assert compiled.inferred_types == [r'x \in {"a", "b", "ghost"}']
     assert [(v.lo, v.hi) for v in compiled.system.variables] == [(0, 2), (0, 7)]
 
@@ -216,10 +216,10 @@ def test_an_induction_covers_values_that_no_run_produces(write_tla):
 def test_a_choose_that_needs_ever_new_values_is_refused(write_tla):
     text = "VARIABLE used\nInit == used = {}\nNext == used' = used \\cup {CHOOSE x : x \\notin used}"
     with pytest.raises(Unsupported, match="CHOOSE"):
-        load_tla(write_tla(text)).compile(Purpose())
+        api.load(write_tla(text)).compile(Purpose())
 
 
 def test_an_undefined_initial_function_is_an_error(write_tla):
     text = "VARIABLE f\nInverse == [k \\in 0..1 |-> 1 \\div k]\nInit == f = Inverse\nNext == f' = f"
-    system = load_tla(write_tla(PRELUDE + text)).compile(Purpose()).system
+    system = api.load(write_tla(PRELUDE + text)).compile(Purpose()).system
     assert system.initial_error is system.terms.true

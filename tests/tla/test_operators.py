@@ -8,12 +8,12 @@ from typing import NamedTuple
 import pytest
 import z3
 
+from verifier import api
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Purpose
 from verifier.core.walk import Evaluation
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
-from verifier.tla.model import load_tla
 from verifier.tla.quantified.encoding import OpenEncoding
 from verifier.tla.traversal import reachable
 
@@ -112,7 +112,7 @@ def model(tmp_path_factory):
     path = tmp_path_factory.mktemp("operators") / "Cases.tla"
     path.write_text(MODULE)
     path.with_suffix(".cfg").write_text(CONFIG)
-    return load_tla(path)
+    return api.load(path)
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,6 @@ from verifier.core.system import Run
 from verifier.core.walk import Evaluation
 from verifier.tla.display import format_value
 from verifier.tla.kinds import Kinds
-from verifier.tla.model import load_tla
 from verifier.tla.values import PLAIN, TRUE, ModelValue, function
 
 # `Maybe(v)` is `v` where the flag is set, and is symbolic for the compiler.
@@ -90,7 +89,7 @@ def test_outlines_and_groups_miss_no_clash():
     ],
 )
 def test_what_is_known_of_unbounded_chooses(write_tla, evaluate, formula):
-    assert evaluate(load_tla(write_tla(MODULE, CONFIG)), formula) == "TRUE"
+    assert evaluate(api.load(write_tla(MODULE, CONFIG)), formula) == "TRUE"
 
 
 @both
@@ -107,11 +106,11 @@ def test_what_is_known_of_unbounded_chooses(write_tla, evaluate, formula):
 )
 def test_what_is_not_known_of_unbounded_chooses_is_refused(write_tla, evaluate, formula):
     with pytest.raises(Unsupported, match="CHOOSE"):
-        evaluate(load_tla(write_tla(MODULE, CONFIG)), formula)
+        evaluate(api.load(write_tla(MODULE, CONFIG)), formula)
 
 
 def test_an_unbounded_choose_is_named_in_a_warning(write_tla):
-    model = load_tla(write_tla(MODULE, CONFIG))
+    model = api.load(write_tla(MODULE, CONFIG))
     assert interpreted(model, "Nobody = 3") == "FALSE"
     assert model.machine().warnings() == [
         "Model.tla:11: a CHOOSE without a set is taken to be a model value of its own"
@@ -149,7 +148,7 @@ SPELLINGS = [
 def test_order_and_spelling(write_tla, evaluate, text, spelling):
     write_tla('Help == "helped"', name="Helper")
     write_tla('Place == "placed"', name="Instanced")
-    model = load_tla(write_tla(ORDERED, 'CONSTANT Given = "given" INIT Init NEXT Next INVARIANT Late'))
+    model = api.load(write_tla(ORDERED, 'CONSTANT Given = "given" INIT Init NEXT Next INVARIANT Late'))
     assert evaluate(model, f"ToString({text}) = {format_value(spelling)}") == "TRUE"
 
 
@@ -159,12 +158,12 @@ def test_order_and_spelling(write_tla, evaluate, text, spelling):
 )
 def test_a_range_is_spelt_as_one_behind_a_let_or_a_condition(write_tla, evaluate, text):
     formula = f'ToString({text}) = "0..1"'
-    assert evaluate(load_tla(write_tla(MODULE, CONFIG)), formula) == "TRUE"
+    assert evaluate(api.load(write_tla(MODULE, CONFIG)), formula) == "TRUE"
 
 
 def test_each_model_has_its_own_order(write_tla):
     models = [
-        load_tla(write_tla(f"First == CHOOSE word \\in {{{words}}} : TRUE", name=name))
+        api.load(write_tla(f"First == CHOOSE word \\in {{{words}}} : TRUE", name=name))
         for name, words in (("One", '"up", "down"'), ("Other", '"down", "up"'))
     ]
     assert [model.machine().evaluate(model.specification.expression("First")) for model in models] == ["up", "down"]

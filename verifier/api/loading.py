@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from verifier.api.bundled import BundledModel, Variant, bundled_models, find_bundled
@@ -66,23 +67,31 @@ def load(
         for option, is_given in given.items():
             if is_given:
                 raise InputError(f"{option} is for TLA+, and {model} is a Promela model")
-        from verifier.promela.model import load_promela
+        from verifier.promela.frontend import load_program
+        from verifier.promela.model import PromelaModel
 
         claim = None if never is None else Path(never)
-        loaded: Model = load_promela(path, defines=constants, include=folders, never=claim, fair=fair)
+        loaded: Model = PromelaModel(load_program(path, defines=constants, include=folders, claim=claim), fair, claim)
     elif suffix != ".tla":
         hint = "; name the module, and give this as its configuration" if suffix == ".cfg" else ""
         raise InputError(f"{path} is not a model: its name does not end in one of {', '.join(SUFFIXES)}{hint}")
     elif fair or never is not None:
         raise InputError(f"{'--fair' if fair else '--never'} is for Promela, and {model} is a TLA+ module")
-    elif left_open:
-        from verifier.parametric.model import load_open
-
-        loaded = load_open(path, left_open, config_path, constants, folders, spec, constraints)
     else:
-        from verifier.tla.model import load_tla
+        from verifier.tla.frontend import load_specification
+        from verifier.tla.model import TlaModel
 
-        loaded = load_tla(path, config_path, constants, folders, spec, constraints)
+        read = partial(
+            load_specification, path, config=config_path, include=folders, spec=spec, use_constraints=constraints
+        )
+        if left_open:
+            from verifier.parametric.model import OpenModel
+
+            loaded = OpenModel(
+                lambda names, values: read(open_constants=names, defines=constants | {**values}), left_open
+            )
+        else:
+            loaded = TlaModel(read(defines=constants))
     if bundled:
         loaded.defaults = bundled.defaults
     return loaded

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,11 +10,11 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from verifier.core.errors import InputError
-from verifier.core.limits import NO_LIMITS, Limits, Undecided
+from verifier.core.limits import NO_LIMITS, Budget, Limits, Undecided
 from verifier.core.results import Obligation, Recheck, Status
 from verifier.solvers.scripts import Checker, Refused, is_satisfiable
-from verifier.workers.supervision import supervise, usable_cores
-from verifier.workers.worker import Ended, Send, Worker
+from verifier.workers.solo import run_solo
+from verifier.workers.supervision import usable_cores
 
 if TYPE_CHECKING:
     from verifier.proof.saved import Saved
@@ -27,21 +27,10 @@ def recheck(folder: str | Path, solver: str = Checker.CVC5, limits: Limits = NO_
     if solver not in tuple(Checker):
         raise InputError(f"certificates are rechecked by {' or '.join(Checker)}, not by {solver}")
     saved, checker, jobs = Saved(Path(folder)), Checker(solver), limits.jobs or usable_cores()
-    shares = [saved.obligations[first::jobs] for first in range(jobs)]
-    workers = {Worker(partial(_decide, saved, share, checker)): share for share in shares if share}
-    found: dict[str, Obligation] = {}
-
-    def receive(worker: Worker, message: object) -> None:
-        match message:
-            case Obligation():
-                found[message.file] = message
-            case Ended(Undecided() as problem):
-                for each in workers[worker]:
-                    found.setdefault(each.file, replace(each, reason=str(problem)))
-            case Ended(Exception() as problem):
-                raise problem
-
-    interrupted = supervise(list(workers), limits.budget(), jobs, receive)
+    shares = [partial(_decide, saved, saved.obligations[first::jobs], checker) for first in range(jobs)]
+    solo = run_solo(checker.value, shares[: len(saved.obligations)], limits.budget(), jobs, grace=0)
+    found = {each.file: replace(each, reason=str(solo.stop)) for each in saved.obligations}
+    found |= {each.file: each for each in solo.found}
     verdicts = [
         replace(result, certificate=tuple(found[file] for file in files if file in found))
         for result, files in saved.verdicts
@@ -50,11 +39,11 @@ def recheck(folder: str | Path, solver: str = Checker.CVC5, limits: Limits = NO_
     problems, warnings = list(saved.problems()), list(saved.warnings())
     if not obligations:
         warnings.append("no verdict here has a certificate, so nothing was rechecked")
-    found_out = (obligations, verdicts, problems, warnings, interrupted)
+    found_out = (obligations, verdicts, problems, warnings, solo.interrupted)
     return Recheck(saved.model, saved.parameters, checker.value, *found_out, saved.premises)
 
 
-def _decide(saved: Saved, obligations: Sequence[Obligation], checker: Checker, send: Send) -> None:
+def _decide(saved: Saved, obligations: Sequence[Obligation], checker: Checker, _: Budget) -> Iterator[Obligation]:
     from verifier.proof.saved import Damaged
 
     for obligation in obligations:
@@ -68,4 +57,4 @@ def _decide(saved: Saved, obligations: Sequence[Obligation], checker: Checker, s
             status, reason = Status.FAILED, str(problem)
         except Undecided as problem:
             status, reason = Status.UNKNOWN, str(problem)
-        send(replace(obligation, status=status, reason=reason, solver=checker.value, seconds=monotonic() - started))
+        yield replace(obligation, status=status, reason=reason, solver=checker.value, seconds=monotonic() - started)

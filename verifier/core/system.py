@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -18,6 +18,15 @@ class Stuttering(Enum):
 
     ALWAYS = "always"
     WHEN_STUCK = "when stuck"
+
+    def lets_prefixes_refute(self, assumed_formulas: Sized) -> bool:
+        """Whether every finite run is the start of one that counts, so that it can be a counterexample by itself.
+
+        That is so of processes, whose fairness any run can still meet, and whose formulas speak of states. A
+        specification that may always stutter can have fairness that rules a prefix out, so it needs a whole lasso, as
+        in TLC. If it has none, stuttering makes any prefix a lasso.
+        """
+        return self is Stuttering.WHEN_STUCK and not len(assumed_formulas)
 
 
 @dataclass(frozen=True, eq=False)

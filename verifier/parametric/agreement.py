@@ -32,11 +32,9 @@ class Agreement:
         self._model, self._encoding, self._machine = model, encoding, instance.machine()
         self._decider, self._random = Decider({}, budget), Random(0)
         self.where = ", ".join(f"{name} = {instance.parameters[name]}" for name in model.open_constants)
-        self._constants = []
-        for name in (name for name in model.open_constants if name in encoding.typed_constants):
-            with suppress(LocatedError):  # an infinite set stays open
-                value = self._machine.evaluate(instance.specification.expression(name))
-                self._constants.append(_pinned(model.specification.expression(name), value))
+        values = {name: instance.value_of(name) for name in model.open_constants if name in encoding.typed_constants}
+        known = {name: value for name, value in values.items() if value is not None}  # an infinite set stays open
+        self._constants = [_pinned(model.specification.expression(name), value) for name, value in known.items()]
 
     def is_covered(self) -> bool:
         """False if the solver cannot tell."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from verifier.core.errors import InputError, LocatedError
+from verifier.core.errors import InputError
 from verifier.core.limits import Budget, Undecided
 from verifier.core.results import Name, Result, Verdict
 from verifier.parametric.decider import Decider
@@ -16,7 +16,7 @@ from verifier.parametric.overlaps import meetings_of
 from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.tla.display import format_value
 from verifier.tla.model import TlaModel
-from verifier.tla.values import FALSE, TRUE, Value
+from verifier.tla.values import FALSE, TRUE
 
 
 def hinted(
@@ -28,7 +28,7 @@ def hinted(
     """
     apart = _open_questions(model, _about_members(model, result.name), budget)
     texts = [*apart, *_open_questions(model, _about_sizes(model), budget)]
-    truths = {text: _value(failing, text) if failing else None for text in texts}
+    truths = {text: failing.value_of(text) if failing else None for text in texts}
     if all(truth is TRUE for truth in truths.values()):
         return
 
@@ -119,9 +119,3 @@ def _open_questions(model: OpenModel, questions: Iterator[Sequence[str]], budget
         next((text for text in each if not is_configured or model.configured(text) is TRUE), "") for each in questions
     )
     return [text for text in dict.fromkeys(answers) if text and adds_something(text)]
-
-
-def _value(instance: TlaModel, text: str) -> Value | None:
-    with suppress(LocatedError):
-        return instance.machine().evaluate(instance.specification.expression(text))
-    return None

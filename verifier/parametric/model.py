@@ -9,7 +9,6 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain, count
-from pathlib import Path
 
 from verifier.core.errors import InputError, LocatedError, Unsupported
 from verifier.parametric.overrides import conditions_of_choices
@@ -17,7 +16,6 @@ from verifier.parametric.sizes import CONFIGURED, Values, kinds_by_use, smallest
 from verifier.parametric.witnesses import set_of, witness
 from verifier.tla.display import format_value
 from verifier.tla.excerpts import conjuncts
-from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.kinds import sort_of
 from verifier.tla.model import TlaModel
@@ -127,11 +125,8 @@ class OpenModel(TlaModel):
 
     def may_clash(self, instance: TlaModel) -> bool:
         """Whether an open set has a member there that cannot be compared with every value."""
-        sets = (name for name, is_set in self.is_set.items() if is_set)
-        with suppress(LocatedError):
-            values = [instance.machine().evaluate(instance.specification.expression(name)) for name in sets]
-            return not all(isinstance(each, frozenset) and all(sort_of(m) is None for m in each) for each in values)
-        return True
+        values = [instance.value_of(name) for name, is_set in self.is_set.items() if is_set]
+        return not all(isinstance(each, frozenset) and all(sort_of(m) is None for m in each) for each in values)
 
     def instances(self) -> Iterator[TlaModel]:
         """Those that the ASSUMEs allow among a bounded number of sizes, smallest first, and the configuration's."""
@@ -172,16 +167,3 @@ class OpenModel(TlaModel):
         stems = (plain + "x" * extra for extra in count())
         stem = next(stem for stem in stems if not re.search(rf"\b{re.escape(stem)}\d+\b", words))
         return [f"{stem}{number}" for number in range(1, size + 1)]
-
-
-def load_open(
-    path: Path,
-    open_constants: Sequence[str],
-    config: Path | None,
-    defines: Mapping[str, str],
-    include: Sequence[Path],
-    spec: str | None,
-    constraints: bool,
-) -> OpenModel:
-    read = partial(load_specification, path, config=config, include=include, spec=spec, use_constraints=constraints)
-    return OpenModel(lambda names, values: read(open_constants=names, defines={**defines, **values}), open_constants)

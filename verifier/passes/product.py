@@ -13,7 +13,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verifier.core.prefixes import prefixes_refute
 from verifier.core.properties import Connective, Formula, Goal, GoalKind, connect
 from verifier.core.system import Assumptions, Command, FairSystem, Run, Step, Stuttering, System
 from verifier.core.terms import Term
@@ -30,7 +29,7 @@ def _refuting(system: System, assumptions: Assumptions, formula: Formula[Term], 
     automaton = Automaton(
         terms, connect(Connective.AND, connect(Connective.NOT, formula), *assumptions.formulas), tight
     )
-    if not prefixes_refute(system.stuttering, assumptions.formulas):
+    if not system.stuttering.lets_prefixes_refute(assumptions.formulas):
         automaton.done = terms.false
     return automaton
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
 from mmap import mmap
+from typing import NamedTuple
 
 from verifier.core.results import Name, Result
 from verifier.engines.job import Job
@@ -42,23 +42,19 @@ class StatusLine:
         return text.decode(errors="ignore")
 
 
-@dataclass(frozen=True)
-class Counted:
+class Counted(NamedTuple):
     states: int
 
 
-@dataclass(frozen=True)
-class Undefined:
+class Undefined(NamedTuple):
     result: Result
 
 
-@dataclass(frozen=True)
-class Vacuity:
+class Vacuity(NamedTuple):
     warnings: list[str]
 
 
-@dataclass(frozen=True)
-class Warned:
+class Warned(NamedTuple):
     """Some warnings. Unlike `Vacuity`, it does not say that there are no others."""
 
     warnings: list[str]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
 
@@ -10,7 +10,6 @@ from verifier.core.errors import InputError
 from verifier.core.model import Compiled, Defaults, Purpose
 from verifier.core.properties import Connective
 from verifier.core.results import Name, Part, Premise, PremiseKind
-from verifier.promela.frontend import load_program
 from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.notes import notes_on_claims
 from verifier.promela.program import Program
@@ -86,13 +85,3 @@ class PromelaModel:
         from verifier.promela.compiler.compiled import Compiler
 
         return Compiler(self.program, self._machine, purpose).first()
-
-
-def load_promela(
-    path: Path,
-    defines: Mapping[str, str] | None = None,
-    include: Sequence[Path] = (),
-    never: Path | None = None,
-    fair: bool = False,
-) -> PromelaModel:
-    return PromelaModel(load_program(path, defines=defines or {}, include=include, claim=never), fair, never)

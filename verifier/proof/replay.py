@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, InternalFault
 from verifier.core.model import Machine, Move, Path, State, Test
-from verifier.core.prefixes import prefixes_refute
 from verifier.core.properties import Connective, Goal, GoalKind, atom
 from verifier.core.results import Name, Result, Shown, Trace, TraceState, Verdict
 from verifier.core.source import Location
@@ -255,7 +254,7 @@ class Replay:
 
     def _prefix_breaks(self, goals: Sequence[Goal[Test]], visible: Sequence[bool]) -> Confirmed | None:
         """Within as many states as `visible` speaks of. Such a violation needs no loop, and the path is cut there."""
-        if not prefixes_refute(self._machine.stuttering, self._machine.assumed_formulas()):
+        if not self._machine.stuttering.lets_prefixes_refute(self._machine.assumed_formulas()):
             return None
         found: list[tuple[int, Failure]] = []
         for goal in goals:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import suppress
 
-from verifier.core.errors import InputError
+from verifier.core.errors import InputError, LocatedError
 from verifier.core.model import Compiled, Defaults, Purpose
 from verifier.core.results import Name, Part
-from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.refinement import parts_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Level
+from verifier.tla.values import Value
 
 
 class TlaModel:
@@ -68,6 +68,13 @@ class TlaModel:
     def machine(self) -> TlaMachine:
         return self._machine
 
+    def value_of(self, text: str) -> Value | None:
+        """The value of a constant expression. None if the text is anything else, or is undefined."""
+        with suppress(LocatedError):
+            if (expr := self.specification.expression(text)).level is Level.CONSTANT:
+                return self._machine.evaluate(expr)
+        return None
+
     def compile(self, purpose: Purpose) -> Compiled:
         from verifier.tla.compiler.compiled import compile_for_induction, compile_for_search
 
@@ -80,17 +87,3 @@ class TlaModel:
 def _bracketed(text: str) -> str:
     """Lines of its own keep a comment from hiding the bracket, and a list's bullets aligned."""
     return f"(\n{text}\n)" if "\n" in text or "\\*" in text else f"({text})"
-
-
-def load_tla(
-    path: Path,
-    config: Path | None = None,
-    defines: Mapping[str, str] | None = None,
-    include: Sequence[Path] = (),
-    spec: str | None = None,
-    constraints: bool = True,
-) -> TlaModel:
-    specification = load_specification(
-        path, config=config, defines=defines or {}, include=include, spec=spec, use_constraints=constraints
-    )
-    return TlaModel(specification)

@@ -74,15 +74,13 @@ class Cycles:
     def lasso(self, stem: Forward, hull: Bdd) -> Run:
         """A fair lasso. `stem` must have reached all of the hull."""
         space, variables = self._space, self._fair.system.variables
-        candidates = hull
         while True:
-            start = space.pick(stem.first_of(candidates), variables)
+            start = space.pick(stem.first_of(hull), variables)
             onward = closure(self._steps[None], space.point(start), hull, forward=True)
             component = closure(self._steps[None], space.point(start), onward, forward=False)
             if (events := self._events_needed(component)) is not None:
                 break
             hull = onward & ~component
-            candidates = self._likely_on_cycles(hull)
         run = stem.run_to(start)
         states, steps = list(run.states), list(run.steps)
         for event in events:
@@ -94,15 +92,6 @@ class Cycles:
                 self._take(states, steps, event, component)
         self._walk(states, steps, space.point(start), component)
         return Run(states[:-1], steps, len(run.steps))
-
-    def _likely_on_cycles(self, hull: Bdd) -> Bdd:
-        """Tuning: a state that is just or stays where it is spares many descents through acyclic ones."""
-        candidates = hull
-        for event in self._justice:
-            if (narrower := candidates & self._sources(event, hull)).satisfiable():
-                candidates = narrower
-        idle = candidates & self._space.manager.any([relation.loops() for relation in self._steps[None]])
-        return idle if idle.satisfiable() else candidates
 
     def _events_needed(self, component: Bdd) -> list[Term | None] | None:
         """The events that a cycle through the component must include to be fair, or None if it lacks one."""

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from verifier.core.system import System
 from verifier.core.terms import AND, CONST, EQ, ITE, NOT, VAR, Term
 from verifier.core.walk import postorder
+from verifier.engines.bdd.tuning import BddTuning
 
 
 class Supports:
@@ -54,14 +55,14 @@ def _selector(variable: Term, value: Term) -> Term | None:
     return next((test for test in tests if test.op is EQ and test.args[0].op is VAR and test.args[1].op is CONST), None)
 
 
-def by_process(system: System) -> list[Term]:
+def by_process(system: System, tuning: BddTuning) -> list[Term]:
     """Each variable with the process that uses it most; those that several use alike come first."""
     supports = Supports(system.variables)
     position = {variable: index for index, variable in enumerate(system.variables)}
     selected: dict[Term, set[int]] = {}  # elements at the same index belong together
     for command in system.commands:
         tests = {v: test for v, value in command.updates.items() if (test := _selector(v, value))}
-        if len(set(tests.values())) > 1:
+        if tuning.orders_by_index and len(set(tests.values())) > 1:
             for variable, test in tests.items():
                 selected.setdefault(test, set()).add(position[variable])
     index_of = {index: test for test, elements in selected.items() for index in elements}
@@ -77,7 +78,7 @@ def by_process(system: System) -> list[Term]:
         together = sum((uses[index] for index in elements), Counter[str]())
         for index in elements:
             uses[index] = uses[index] + together
-    ranks = _ranks(list(dict.fromkeys(command.group for command in system.commands)), uses)
+    ranks = _ranks(list(dict.fromkeys(command.group for command in system.commands)), uses, tuning.partner_share)
 
     def home(index: int) -> int:
         top = uses[index].most_common(3)
@@ -86,7 +87,7 @@ def by_process(system: System) -> list[Term]:
     return [system.variables[index] for index in sorted(range(len(uses)), key=home)]
 
 
-def _ranks(groups: list[str], uses: Sequence[Counter[str]]) -> dict[str, int]:
+def _ranks(groups: list[str], uses: Sequence[Counter[str]], partner_share: float) -> dict[str, int]:
     """In their own order, except that a process which shares mostly with one other follows it."""
     shared: dict[str, Counter[str]] = {group: Counter() for group in groups}
     for counts in uses:
@@ -96,7 +97,7 @@ def _ranks(groups: list[str], uses: Sequence[Counter[str]]) -> dict[str, int]:
     order: list[str] = []
     for group in groups:
         partner, count = (shared[group].most_common(1) or [("", 0)])[0]
-        follows = partner in order and count > 0.7 * shared[group].total() and len(shared[partner]) < 4
+        follows = partner in order and count > partner_share * shared[group].total() and len(shared[partner]) < 4
         order.insert(order.index(partner) + 1 if follows else len(order), group)
     return {group: rank for rank, group in enumerate(order)}
 

@@ -59,10 +59,6 @@ class Relation:
         current, rename = self._forward
         return states.apply_exists(AND, self._reversed, current).substitute(rename)
 
-    def loops(self) -> Bdd:
-        """The states that step to themselves."""
-        return self.pairs.substitute(self._forward[1])
-
     def restricted(self, changes: Mapping[Term, Bdd]) -> Relation:
         pairs = self.pairs & self.space.manager.all(changes[each] for each in self.written if each in changes)
         return (

@@ -47,7 +47,8 @@ class Search:
         self._tuning = tuning = budget.tuning(BddTuning)
         is_large = sum(map(width, system.variables)) > tuning.large_state_bits
         self._start(
-            by_process(system) if tuning.orders_by_process else list(system.variables), tuning.cache_bits[is_large][1]
+            by_process(system, tuning) if tuning.orders_by_process else list(system.variables),
+            tuning.cache_bits[is_large][1],
         )
 
     def _start(self, order: list[Term], cache_bits: int) -> None:

@@ -10,6 +10,8 @@ class BddTuning(NamedTuple):
     large_state_bits: int = 96  # a system with more starts with the second size of cache
 
     orders_by_process: bool = True  # the first order keeps each process's variables together
+    orders_by_index: bool = True  # it also joins the array elements that one computed index selects
+    partner_share: float = 0.7  # a process follows the one with which it shares more than this part of what it shares
     spare_levels: int = 128  # kept free on top, where the automata of temporal formulas do best
     untuned_seconds: float = 2.5  # a shorter search keeps its first order
     untuned_nodes: int = 10_000  # and so does one with a smaller diagram

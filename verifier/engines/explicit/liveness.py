@@ -8,7 +8,6 @@ from math import inf
 from verifier.core import vacuity
 from verifier.core.errors import Unsupported
 from verifier.core.model import Machine, Move, Test
-from verifier.core.prefixes import prefixes_refute
 from verifier.core.properties import Connective, Formula, GoalKind, connect
 from verifier.core.results import Name
 from verifier.engines.explicit.automaton import Automaton, GivenAutomaton
@@ -39,7 +38,7 @@ class Liveness:
         except Unsupported as problem:
             self._give_up(self._goals, problem)
             return
-        self._prefixes_refute = prefixes_refute(machine.stuttering, self._assumed)
+        self._prefixes_refute = machine.stuttering.lets_prefixes_refute(self._assumed)
         for name, formulas in self._goals.items():
             self._labels[name] = Labels(test for formula in (*formulas, *self._assumed) for test in formula.atoms())
         if shortest:

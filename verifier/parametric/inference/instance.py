@@ -20,7 +20,6 @@ from verifier.parametric.tuning import EverySizeTuning
 from verifier.tla.compiler.compiled import CompiledTla
 from verifier.tla.compiler.invariant_text import Fact
 from verifier.tla.model import TlaModel
-from verifier.tla.syntax import Level
 from verifier.tla.values import Value
 
 
@@ -65,14 +64,7 @@ class Instance:
                 self._truths[text] = False
         return self._truths[text]
 
-    def value(self, text: str) -> Value | None:
-        """Of a constant expression, if it is one and has one."""
-        with suppress(LocatedError):
-            if (expr := self.specification.expression(text)).level is Level.CONSTANT:
-                return self._machine.evaluate(expr)
-        return None
-
     @cached_property
     def constants(self) -> dict[str, Value]:
         names = (*self.specification.parameters, *self.specification.defined_names)
-        return {name: value for name in names if (value := self.value(name)) is not None}
+        return {name: value for name in names if (value := self.model.value_of(name)) is not None}

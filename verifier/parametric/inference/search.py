@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -19,7 +19,7 @@ from verifier.parametric.inference.instance import Instance
 from verifier.parametric.inference.lemmas import Generaliser, Lemma
 from verifier.parametric.inference.selection import Selection
 from verifier.parametric.inference.type_conjuncts import type_conjuncts
-from verifier.parametric.inference.vocabulary import Vocabulary
+from verifier.parametric.inference.vocabulary import Vocabulary, is_accepted
 from verifier.parametric.model import OpenModel
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.tla.syntax import Level
@@ -98,15 +98,6 @@ def _seems_true(small: Instance, large: Instance, budget: Budget, text: str) -> 
     return small.seems_invariant(text) and large.seems_invariant(text)
 
 
-def _is_usable(use: Callable[[str], object], text: str) -> bool:
-    """A guess may name a member that only its instance has, or be beyond the encoding."""
-    try:
-        use(text)
-    except InputError:
-        return False
-    return True
-
-
 def _inductive(
     model: OpenModel, types: list[str], names: list[Name], lemmas: list[str], budget: Budget
 ) -> tuple[list[str], list[Name]]:
@@ -119,13 +110,13 @@ def _inductive(
         and GoalKind.INVARIANT in goals_of(specification, name)
         and specification.expression(name).level <= Level.STATE
     ]
-    types = [text for text in types if _is_usable(specification.expression, text)]
+    types = [text for text in types if is_accepted(specification.expression, text)]
     encoding = model.encoding(model.conjunction(types))
 
     def encoded(text: str) -> object:
         return encoding.query([], specification.expression(text))
 
-    texts = [text for text in dict.fromkeys([*types, *predicates, *lemmas]) if _is_usable(encoded, text)]
+    texts = [text for text in dict.fromkeys([*types, *predicates, *lemmas]) if is_accepted(encoded, text)]
     exprs = [specification.expression(text) for text in texts]
     selection = Selection(encoding, exprs, budget)
     kept = [texts[number] for number in selection.inductive]

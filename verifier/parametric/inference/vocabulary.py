@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from typing import NamedTuple, cast
 
@@ -64,8 +65,8 @@ class Vocabulary:
         ]
         intervals = []
         for text in [*(each.text for each in sets), f"1..{size}", f"0..({size} - 1)", f"0..{size}"]:
-            members = small.value(text)
-            grows = members and members != large.value(text)
+            members = small.model.value_of(text)
+            grows = members and members != large.model.value_of(text)
             if grows and isinstance(members, frozenset) and all(isinstance(member, int) for member in members):
                 intervals.append(Named(text, members))
         if not intervals:
@@ -82,13 +83,16 @@ class Vocabulary:
         return Line(indices, {str(numbers[0]): numbers[0], last: numbers[-1]}, pointers)
 
 
-def unused_names(specification: Specification, letters: str) -> Iterator[str]:
-    def resolves(text: str) -> bool:
-        try:
-            specification.expression(text)
-        except InputError:
-            return False
-        return True
+def is_accepted(use: Callable[[str], object], text: str) -> bool:
+    """Whether `use` takes the text. A guess may name a member of one instance only, or be beyond the encoding."""
+    try:
+        use(text)
+    except InputError:
+        return False
+    return True
 
+
+def unused_names(specification: Specification, letters: str) -> Iterator[str]:
+    resolves = partial(is_accepted, specification.expression)
     names = (f"{letter}{number if number > 1 else ''}" for number in count(1) for letter in letters)
     return (name for name in names if not resolves(name) and resolves(f"\\A {name} \\in {{}} : TRUE"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from verifier.core.properties import A, Connective, Edge, Formula, Goal, GoalKind, Property, atom
 from verifier.core.system import System
@@ -88,14 +89,10 @@ class Claims:
         undefined: dict[GoalKind, list[Term]] = {}  # by the kind of goal that has the atom
         earlier: dict[GoalKind, list[Term]] = {}  # goals of one kind are evaluated in order, until one is undefined
 
-        def translated(formula: Formula[p.Expr], kind: GoalKind) -> Formula[Term]:
-            if formula.atom is None:
-                return Formula(
-                    formula.connective, tuple(translated(part, kind) for part in formula.operands), text=formula.text
-                )
-            holds, failure = map(finish, self._atoms[formula.atom])
+        def test(kind: GoalKind, expr: p.Expr) -> Term:
+            holds, failure = map(finish, self._atoms[expr])
             undefined.setdefault(kind, []).append(failure)
-            return atom(terms.or_(holds, failure), formula.text)
+            return terms.or_(holds, failure)
 
         goals: list[Goal[Term]] = []
         is_whole_text = name not in self._encoding.program.ltl and self._formulas[name].atom is not None
@@ -107,7 +104,7 @@ class Claims:
                 kind = GoalKind.INVARIANT if is_whole_text else GoalKind.INITIAL
             else:
                 kind = GoalKind.TEMPORAL
-            formula = translated(part, kind)
+            formula = part.translated(partial(test, kind))
             if kind is not GoalKind.TEMPORAL and formula.atom:
                 earlier.setdefault(kind, []).append(undefined[kind][-1])
                 formula = replace(formula, atom=terms.or_(formula.atom, *earlier[kind]))

@@ -133,15 +133,15 @@ class Claims:
 
     def _goal(self, formula: Formula[p.Expr], name: str) -> Goal[Test]:
         if formula.atom is not None:
-            return Goal(GoalKind.INITIAL, name, self._tests(formula), formula.atom.location)
+            return Goal(GoalKind.INITIAL, name, formula.translated(self._test), formula.atom.location)
         if formula.connective is Connective.ALWAYS and (expr := formula.operands[0].atom) is not None:
             value = self._stepper.evaluator(expr)
             invariant: Formula[Test] = atom(lambda state, _: bool(state[HOLDER] or value(state, NO_PROCESS, 0)))
             return Goal(GoalKind.INVARIANT, name, invariant, expr.location)
-        return Goal(GoalKind.TEMPORAL, name, self._tests(formula), next((a.location for a in formula.atoms()), None))
+        return Goal(
+            GoalKind.TEMPORAL, name, formula.translated(self._test), next((a.location for a in formula.atoms()), None)
+        )
 
-    def _tests(self, formula: Formula[p.Expr]) -> Formula[Test]:
-        if formula.atom is None:
-            return Formula(formula.connective, tuple(map(self._tests, formula.operands)), text=formula.text)
-        value = self._stepper.evaluator(formula.atom)
-        return atom(lambda state, _: bool(value(state, NO_PROCESS, 0)), formula.text)
+    def _test(self, expr: p.Expr) -> Test:
+        value = self._stepper.evaluator(expr)
+        return lambda state, _: bool(value(state, NO_PROCESS, 0))
