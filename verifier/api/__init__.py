@@ -1,4 +1,4 @@
-"""The checks, from a loaded model to a report. Each raises InputError for bad input."""
+"""The checks, each from a loaded model to a report. Every check raises InputError for bad input."""
 
 from verifier.api.bundled import bundled_models, defaults_for
 from verifier.api.dispatch import check, induct, refine

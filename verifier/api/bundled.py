@@ -34,7 +34,7 @@ def bundled_models() -> dict[str, BundledModel]:
 
 
 def defaults_for(model: str | Path) -> Defaults:
-    """The defaults of a bundled name. A file has none."""
+    """The defaults in a bundled model's manifest. A model that is given as a file has none."""
     bundled = find_bundled(model)
     return bundled.defaults if bundled else Defaults()
 

@@ -1,4 +1,4 @@
-"""The checks that work at a fixed size and for every size: their defaults, and the one choice between the two."""
+"""The checks that work at a fixed size or for every size. This module fills in defaults and picks the strategy."""
 
 from __future__ import annotations
 
@@ -52,8 +52,8 @@ def induct(
 ) -> Report:
     """Proves `invariant` by induction over the least number of steps up to `k`, and `properties` from it.
 
-    The first result is the invariant's. Several are conjoined. By default it is a bundled model's, with its goals, or
-    else the conjunction of the model's own. `rank` is as for `check`.
+    The first result is the invariant's. Several invariants are conjoined. The default is a bundled model's invariant,
+    with its goals, or else the conjunction of the model's own invariants. `rank` is as for `check`.
     """
     request = Request(solver=solver, k=k, certify=certify, rank=rank)
     strategy = _strategy(model, request)
@@ -96,7 +96,7 @@ def _conjoined(model: Model, predicates: str | Sequence[str] | None) -> str | No
 
 
 def _strategy(model: Model, request: Request) -> Strategy:
-    """Raises InputError for an option that the other strategy alone has."""
+    """Picks the strategy for a fixed size or for open constants. Raises InputError for an option that it lacks."""
     if not model.open_constants:
         if request.rank is not None:
             raise InputError("--rank goes with --n all or --any; at one size, liveness is decided without a rank")

@@ -1,4 +1,4 @@
-"""From what a user calls a model, a file or a bundled name, to a Model."""
+"""Loads a Model from a file or from the name of a bundled model."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What one process of a sweep does, and the report that follows from what it sent."""
+"""The job that one process of a sweep runs, and the report that is built from the job's messages."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def _pass_result(event: object, send: Send) -> None:
 
 
 def report_from(messages: Sequence[object], stopped: str) -> Report | None:
-    """All that `Question.answer` had decided when it ended. None if the model was not read."""
+    """The report of what `Question.answer` had decided when it ended. None if the model was not read."""
     reports = [message for message in messages if isinstance(message, Report)]
     if len(reports) != 1:
         return reports[-1] if reports else None
@@ -64,7 +64,7 @@ class LocalJob:
         self.question.answer(load(self.model, **self.loading), budget, cores, send)
 
     def pack(self, budget: Budget, cores: int, send: Send) -> None:
-        """Sends itself as a ShippedJob. Only reading a model tells which files it needs at this size."""
+        """Sends this job and its files as a ShippedJob. Only reading a model tells which files this size needs."""
         include = self.loading.get("include", ())
         parcel = Parcel.of(list(load(self.model, **self.loading).sources), include)
         files = {option: self.loading.get(option) for option in ("config", "never")}
@@ -77,7 +77,7 @@ class LocalJob:
 class ShippedJob:
     job: LocalJob
     parcel: Parcel
-    names: Mapping[str, str]  # in the parcel, for the arguments of `load` that are files
+    names: Mapping[str, str]  # the name in the parcel of each argument of `load` that is a file
 
     def run(self, budget: Budget, cores: int, send: Send) -> None:
         with TemporaryDirectory() as temporary:

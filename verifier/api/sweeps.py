@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from verifier.api.sweep_jobs import LocalJob
 
 MAX_JOBS = 1000
-PACKING_SHARE = 0.5  # of the timeout, so that a model which takes for ever to read leaves time for the others
+PACKING_SHARE = 0.5  # the share of the timeout for reading models, so that a slow one leaves time for the others
 
 
 def sweep(

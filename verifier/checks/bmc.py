@@ -52,7 +52,7 @@ def bmc(
 
     def decide(names: Sequence[Name], left: Limits) -> Report:
         whole, searched = left.budget(), model.asked(names)
-        # A search that only the deadline ends must leave the interpreter its share.
+        # A search with no depth runs until its deadline, so it must leave time for the confrontation.
         budget = whole if depth is not None else whole.at_most(share_of_search(left.timeout or inf))
         count = min(left.jobs or usable_cores(), len(names))
         shares = [partial(_search, searched, names[first::count], depth, method) for first in range(count)]
@@ -69,7 +69,7 @@ def bmc(
 def _search(
     model: Model, names: Sequence[Name], depth: int | None, method: Method, budget: Budget
 ) -> Iterator[Result | str]:
-    """Each result as it changes, and last of all each as it stands."""
+    """Yields each result whenever it changes, any warnings, and at the end the final result of every property."""
     purpose = Purpose(names, shortest=method.shortest, unbounded=method.solver != SolverName.CADICAL)
     agreement = Agreement(model.machine(), budget)
     search = Search(compiled_for(model, purpose, budget), model.machine(), names, method, budget)

@@ -1,4 +1,4 @@
-"""Seeing to it that every `holds` has a certificate, or the reason why it has none."""
+"""Gives every `holds` a certificate, or the reason why it has none."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from verifier.engines.job import Job
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.verdict_race import VerdictRace
 
-# Tuning: engines that give certificates get this long to prove again what others proved, or as long as that took.
+# Tuning: proving verdicts again to get certificates may take this long, or as long as the first proof if that is more.
 CERTIFYING_SECONDS = 10.0
 LIVENESS = "liveness and fairness have no certificates"
 
@@ -34,7 +34,7 @@ def filed(results: Sequence[Result]) -> list[Result]:
 
 
 def proved_again(model: Model, report: Report, entries: Sequence[Entry], shortest: bool, clock: Clock) -> Report:
-    """With certificates for the verdicts of a race that was won by an engine which gives none."""
+    """Proves again each `holds` that has no certificate, with the engines that can give one."""
     temporal = {result.name for result in report.results if _is_temporal(model, result)}
     results = {result.name: _explained(result, result.name in temporal) for result in report.results}
     clock = Clock(clock.left(max(CERTIFYING_SECONDS, clock.seconds)))

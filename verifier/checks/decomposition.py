@@ -1,4 +1,4 @@
-"""Questions that are not plain properties, put to the engines as properties: specifications and reachability."""
+"""Turns specifications and reachability questions into plain properties, which the engines can decide."""
 
 from __future__ import annotations
 
@@ -19,10 +19,10 @@ _SUBJECTS = {
     FAIRNESS: ("Fairness implies", "(the specification, with its fairness)"),
 }
 
-# Tuning: once a refinement has failed, finding every action to blame gets this long, or as long again as that took.
+# Tuning: finding every action to blame for a failed refinement gets this long, or as long again as the failure took.
 BLAMING_SECONDS = 5.0
 
-Decide = Callable[[Sequence[Name], Limits], Report]  # with a result for each of these properties
+Decide = Callable[[Sequence[Name], Limits], Report]  # returns a result for each property that it is given
 
 
 def ask(model: Model, properties: Sequence[Name], reach: Sequence[str], limits: Limits, decide: Decide) -> Report:
@@ -49,7 +49,7 @@ def _replaced(name: Name, split: Mapping[str, Sequence[Part]]) -> Sequence[Name]
 def decide_parts(
     names: Sequence[Name], parts: Sequence[Part], clock: Clock, decide: Decide
 ) -> tuple[Report, dict[Name, Result]]:
-    """Decides `names`. If the steps among `parts` fail, it then asks which actions are to blame."""
+    """Decides `names`. If a part about steps is violated, also decides that part per action, to find which to blame."""
     report = decide(names, clock.left())
     found = {result.name: result for result in report.results}
     failed = [part for part in parts if part in found and found[part].verdict is Verdict.VIOLATED]
@@ -64,7 +64,7 @@ def decide_parts(
 
 
 def _renamed(texts: Sequence[str], names: Mapping[str, str]) -> list[str]:
-    """With the user's words for the properties that the engines were given."""
+    """Replaces, in `texts`, each name that the engines were given with the name that the user wrote."""
     for name in sorted(names, key=len, reverse=True):
         texts = [text.replace(name, names[name]) for text in texts]
     return distinct(texts)
@@ -104,7 +104,7 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[Name, Result], in
 
 
 def _depth_of_all(results: Sequence[Result]) -> int | None:
-    """Within which none of them has a counterexample."""
+    """The depth up to which none of the results has a counterexample. None if it is unknown or all of them hold."""
     depths = [result.depth for result in results if result.verdict is not Verdict.HOLDS]
     return None if None in depths else min((depth for depth in depths if depth is not None), default=None)
 
@@ -120,7 +120,7 @@ def _obligations(part: Part, found: Mapping[Name, Result]) -> Iterator[Obligatio
     if part.kind is not STEP:
         subject, premise = _SUBJECTS[part.kind]
         yield obligation(f"{subject} {part}", f"{premise} => {part}", result)
-    elif result.verdict is Verdict.ERROR and len(part.by_action) > 1:  # which blames no action
+    elif result.verdict is Verdict.ERROR and len(part.by_action) > 1:  # an error blames no single action
         result = replace(result, verdict=Verdict.UNKNOWN, trace=None)
     for action, name in part.by_action.items():
         formula = f"(a reachable state) /\\ {action} => {part}"
@@ -128,7 +128,7 @@ def _obligations(part: Part, found: Mapping[Name, Result]) -> Iterator[Obligatio
 
 
 def _reached(predicate: str, never: Result) -> Result:
-    """From the result of the invariant that the predicate is false."""
+    """Turns the result of the invariant "`predicate` is false" into the answer to whether it can be reached."""
     result = replace(never, name=predicate, obligations=())
     if never.verdict is Verdict.VIOLATED:
         assert never.trace

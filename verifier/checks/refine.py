@@ -18,7 +18,7 @@ from verifier.core.results import Name, ObligationKind, Report, Result, Verdict
 from verifier.portfolio.lineup import AUTO, SYMBOLIC
 from verifier.solvers.choosing import SolverName, solver_notes
 
-# Tuning: how long to try the model's own invariants as an inductive one, and at most what share of a timeout.
+# Tuning: induction on the model's own invariants is tried for this long, and for at most this share of a timeout.
 INDUCTION_SECONDS = 3.0
 INDUCTION_SHARE = 0.25
 
@@ -60,12 +60,12 @@ def refine(strategy: Strategy, model: Model, to: str, using: str | None, limits:
 
 
 def _may_try_own_invariants(model: Model, request: Request) -> bool:
-    """A model with open constants needs no such try, since its `check` starts with those invariants."""
+    """Whether to try induction on the model's own invariants. With open constants, `check` starts with them anyway."""
     is_free_to_choose = request.engine in (AUTO, SYMBOLIC) and not request.shortest
     return is_free_to_choose and bool(model.invariant_names) and not model.open_constants
 
 
 def _as_lemma(invariant: Result) -> Result:
-    """`not-inductive` is a verdict of `induct` alone. The failed obligations keep their counterexamples."""
+    """Turns `not-inductive`, which only `induct` reports, into `unknown`. Failed obligations keep their traces."""
     is_open = invariant.verdict is Verdict.NOT_INDUCTIVE
     return replace(invariant, verdict=Verdict.UNKNOWN, trace=None) if is_open else invariant

@@ -31,7 +31,7 @@ def report_of(model: Model, results: Sequence[Result], interrupted: bool = False
 
 
 def with_premises(model: Model, report: Report) -> Report:
-    """With all that the model says its verdicts rest on, whichever engine gave them."""
+    """Adds the model's premises, restrictions and warnings to the report, whichever engine gave the verdicts."""
     premises, restrictions = tuple(model.premises), tuple(model.restricted_by)
     results = [replace(result, restricted_by=restrictions) for result in report.results]
     warnings = distinct([*model.warnings, *report.warnings])

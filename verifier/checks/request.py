@@ -1,4 +1,4 @@
-"""How a caller wants a model checked, and the two things that any way of checking must offer."""
+"""The options of a check, and the two functions that a strategy for checking must offer."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class Request:
 
 
 class Strategy(NamedTuple):
-    """There is one for fixed sizes, and one in `parametric/` for constants that are left open."""
+    """A way to check and to induct. There is one for fixed sizes, and one in `parametric/` for open constants."""
 
     check: Callable[[Model, Sequence[Name], Limits, Request], Report]  # given the properties
     induct: Callable[[Model, str, Sequence[Name], Limits, Request], Report]  # given the invariant, and the properties

@@ -15,7 +15,7 @@ from verifier.workers.solo import run_solo
 
 DEFAULT_STEPS = 100
 GROWTH = 8
-FRESH_SEEDS = 1_000_000  # few enough to type
+FRESH_SEEDS = 1_000_000  # a fresh seed is below this, so that it is short enough to type
 
 
 def simulate(
@@ -39,13 +39,13 @@ def simulate(
     model = model.asked(names)
 
     def runs(budget: Budget) -> Iterator[Simulation]:
-        """With a timeout, ever longer beginnings of the run, since only one that was replayed in time can be shown."""
+        """Yields the run. With a timeout it yields ever longer prefixes, since only one replayed in time is shown."""
         length = steps if limits.timeout is None else min(1, steps)
         longest = 0
         while True:
             run = Simulator(model.machine(), names, seed, budget).run(length)
             if len(run.trace.states) < longest and not run.failed:
-                budget.seconds_left()  # the deadline cut it short, so the one before is the better
+                budget.seconds_left()  # raises if the deadline cut this run short, so the previous one is kept
             yield run
             longest = len(run.trace.states)
             if length == steps or longest <= length:

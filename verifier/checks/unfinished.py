@@ -13,7 +13,7 @@ from verifier.workers.supervision import INTERRUPTED
 
 
 def nothing_decided(model: Model, properties: Sequence[str], reach: Sequence[str], certify: bool) -> Report:
-    """What `check` would report on."""
+    """A report with `unknown` for everything that `check` would report on."""
     names = distinct([*(properties or (() if reach else model.property_names)), *reach])
     return sealed(model, report_of(model, [Result(name, Verdict.UNKNOWN, "none") for name in names]), certify)
 

@@ -16,7 +16,7 @@ from verifier.workers.interruption import INTERRUPTION
 BAD_INPUT = 2
 UNDECIDED = 3
 OUR_FAULT = 4
-INTERRUPTED = 130  # these two as a shell reports SIGINT and SIGPIPE
+INTERRUPTED = 130  # this code and the next are those that a shell reports for SIGINT and SIGPIPE
 PIPE_CLOSED = 141
 
 
@@ -36,7 +36,7 @@ def standard_output() -> Iterator[TextIO]:
 
 
 def remark(text: str) -> None:
-    """On standard error. A terminal that has gone is no reason to lose the verdicts."""
+    """Prints on standard error. A failure is ignored, since a closed terminal is no reason to lose the verdicts."""
     with suppress(OSError):
         print(visible(text), file=sys.stderr)
 

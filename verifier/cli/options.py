@@ -118,7 +118,7 @@ class Shared:
 
     @property
     def limits(self) -> Limits:
-        """What is left of them."""
+        """The limits from the options, with the timeout reduced by the time already spent."""
         timeout = self.timeout and max(self._deadline - monotonic(), 1e-3)
         return Limits(timeout, self.memory, self.jobs, self.statistics)
 
@@ -139,7 +139,7 @@ class Shared:
         }
 
     def load(self) -> Model:
-        """Raises Exhausted at the timeout."""
+        """Loads the model. Raises Exhausted if the timeout passes first."""
         if ".." in (self.n or ""):
             raise InputError("only `verify check` takes a range of sizes; for a set, write -D N=FIRST..LAST")
         try:
@@ -149,7 +149,7 @@ class Shared:
             raise Exhausted(f"{OUT_OF_TIME} while reading the model") from None
 
     def in_time(self, check: Callable[[], _Found]) -> _Found:
-        """Raises Exhausted if a check overruns the timeout, as it can in what it does outside its workers."""
+        """Runs `check`. Raises Exhausted if it overruns the timeout, which work outside its workers can do."""
         if self.timeout is None:
             return check()
         try:

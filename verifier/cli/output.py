@@ -1,4 +1,4 @@
-"""What the commands print. rich is slow to import, so only the terminal forms do."""
+"""What the commands print. rich is slow to import, so only the output for a terminal imports it."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ def print_count(count: Count, shared: Shared) -> int:
 
 @contextmanager
 def saving(report: _Noted, shared: Shared, run: Simulation | None = None) -> Iterator[_Noted]:
-    """Gives the report to print, and then saves it if asked. If either fails, the other still happens."""
+    """Yields the report to print, then saves it if asked. If printing or saving fails, the other still happens."""
     INTERRUPTION.is_winding_up = True
     report = with_variant(report, shared.model, shared.variant)
     if shared.out is None:

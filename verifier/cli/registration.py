@@ -1,4 +1,4 @@
-"""From a command's function to what typer calls."""
+"""Wraps a command's function in the function that typer calls."""
 
 import inspect
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from verifier.report.statistics import statistics_lines
 
 
 def as_job(command: Callable[..., int]) -> Callable[..., None]:
-    """For typer: take the command's options, with those of `Shared` in place of `shared`, and queue the call."""
+    """A function for typer that queues `command`. It takes the command's options, with `shared` expanded."""
     own = dict(inspect.signature(command).parameters)
     takes_shared = own.pop("shared", None) is not None
     shared = list(inspect.signature(Shared).parameters.values()) if takes_shared else []
@@ -28,7 +28,7 @@ def as_job(command: Callable[..., int]) -> Callable[..., None]:
         shared = Shared(**{field.name: options.pop(field.name) for field in fields(Shared)})
         try:
             code = command(shared, **options)
-        except Undecided as problem:  # with nothing to report
+        except Undecided as problem:  # the command stopped before it had a report
             names = options.get("properties") or [shared.model]
             results = [Result(name, Verdict.UNKNOWN, "none", reason=str(problem)) for name in names]
             code = print_report(Report(shared.model, {}, results), shared)

@@ -1,4 +1,4 @@
-"""Options that take one value, given more than once. Left alone, the parser would drop all but the last."""
+"""Detects a one-valued option that is given more than once. The parser would silently keep only the last value."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typer.core import TyperCommand
 from verifier.cli.exits import remark
 from verifier.core.errors import InputError
 
-# These decide how an answer is sought, and not what is asked. A script may override the ones that it starts from.
+# These options say how an answer is sought, not what is asked, so a script may override an earlier value.
 _LAST_WINS = frozenset({"timeout", "memory", "jobs", "engine", "solver"})
 
 

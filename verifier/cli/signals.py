@@ -8,7 +8,7 @@ from verifier.workers.interruption import INTERRUPTION
 from verifier.workers.worker import ENDING_SIGNALS
 
 NOTICING_SECONDS = 1.0  # work that waits for no worker, such as reading a model, is broken off after this long
-REPORTING_SECONDS = 20.0  # and so is a report that nobody reads
+REPORTING_SECONDS = 20.0  # a report that nobody reads is broken off after this long
 
 
 def handle_signals() -> None:
@@ -22,7 +22,7 @@ def _request_stop(number: int, _: object) -> None:
         INTERRUPTION.is_requested = True
         signal.signal(signal.SIGALRM, _insist)
         signal.setitimer(signal.ITIMER_REAL, NOTICING_SECONDS)
-    elif number == signal.SIGINT:  # only a person is impatient: `timeout` sends SIGTERM twice, and so do others
+    elif number == signal.SIGINT:  # only Ctrl-C forces a stop: tools such as `timeout` send SIGTERM twice
         _force()
 
 

@@ -74,7 +74,7 @@ def _sizes(text: str) -> range:
 
 
 def _stems(models: Sequence[str]) -> dict[str, str]:
-    """Distinct even where a file system ignores case."""
+    """A folder name for each model. The names are distinct even where a file system ignores case."""
     stems: dict[str, str] = {}
     for model in models:
         stem, taken = re.sub(r"\W", "_", Path(model).stem) or "model", {each.lower() for each in stems.values()}

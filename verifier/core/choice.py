@@ -1,4 +1,4 @@
-"""Several commands as one, whose extra inputs choose among them. Its size is the sum of theirs."""
+"""Merges commands into one, whose extra inputs choose among them. Its size is the sum of the commands' sizes."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ class Choice:
         terms = self._terms = system.terms
         self._commands = commands
         self._bits = [terms.bool_var(f"choice{bit}") for bit in range(max(len(commands) - 1, 0).bit_length())]
-        self._chosen = [terms.true]  # by index, of which the first bit is the lowest
+        self._chosen = [terms.true]  # when each command is chosen, by its index, lowest bit first
         for bit in self._bits:
             self._chosen = [terms.and_(low, value) for value in (terms.not_(bit), bit) for low in self._chosen]
         inputs = dict.fromkeys(variable for command in commands for variable in command.inputs)

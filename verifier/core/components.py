@@ -14,15 +14,15 @@ _Node = TypeVar("_Node")
 def components(nodes: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node]]) -> Iterator[list[_Node]]:
     """The components of the subgraph on `nodes`, single nodes with no loop included.
 
-    Each comes after those that it leads to, and starts with the node at which the search entered it.
+    A component comes after those that it leads to, and starts with the node at which the search entered it.
     """
-    order = dict.fromkeys(nodes, _UNSEEN)  # a node leaves it with its component
+    order = dict.fromkeys(nodes, _UNSEEN)  # a node is removed when its component is complete
     stack: list[_Node] = []
     for root in list(order):
         if root not in order:
             continue
         stack.append(root)
-        order[root] = 1  # its height on the stack
+        order[root] = 1  # a node's order is its height on the stack
         calls, lows = [(root, iter(successors(root)))], [1]
         while calls:
             node, rest = calls[-1]
@@ -50,7 +50,7 @@ def components(nodes: Iterable[_Node], successors: Callable[[_Node], Iterable[_N
 
 
 def leading_to_cycles(starts: Iterable[int], edges_of: Callable[[int], Sequence[tuple[int, int]]]) -> set[int]:
-    """The nodes from `starts` on that can reach a cycle whose masks share no bit. An edge is a target and a mask."""
+    """The nodes reachable from `starts` that can reach a cycle whose masks share no bit. An edge is (target, mask)."""
     edges: dict[int, Sequence[tuple[int, int]]] = {}
     stack = list(starts)
     while stack:

@@ -1,4 +1,4 @@
-"""Everything that can go wrong, by whose fault it is."""
+"""The exceptions, classified by whose fault they are."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class LocatedError(Exception):
         return f"{self.location}: {self.message}" if self.location else self.message
 
     def placed(self, location: Location) -> Self:
-        """At this place, unless it has one already."""
+        """This error at `location`, unless the error has a location already."""
         return self if self.location else type(self)(self.message, location)
 
 
@@ -37,11 +37,11 @@ class EvaluationError(LocatedError):
 class InternalFault(Exception):
     """A fault of our own, such as a trace that does not replay. Never reported as a verdict."""
 
-    details = ""  # its traceback, once `of` has written that down
+    details = ""  # the traceback, which `of` fills in
 
     @classmethod
     def of(cls, problem: BaseException) -> Self:
-        """Any exception as a fault that says where it arose, and that can pass between processes."""
+        """Turns any exception into a fault that says where it arose, and that can pass between processes."""
         import traceback
 
         if isinstance(problem, cls) and problem.details:

@@ -25,7 +25,7 @@ class Exhausted(Undecided):
 
 
 def tuning_in(tunings: Sequence[object], kind: type[_Tuning]) -> _Tuning:
-    """The given value of this type, or else its defaults. A tuning changes how soon a verdict comes, never which."""
+    """The tuning of type `kind`, or else the default one. A tuning changes how soon a verdict comes, never which."""
     return next((each for each in tunings if isinstance(each, kind)), None) or kind()
 
 
@@ -66,7 +66,7 @@ class Budget:
         return tuning_in(self.tunings, kind)
 
     def seconds_left(self) -> float:
-        """Raises Exhausted once there are none."""
+        """The seconds until the deadline. Raises Exhausted once the deadline has passed."""
         left = self.deadline - monotonic()
         if left <= 0:
             raise Exhausted(OUT_OF_TIME)

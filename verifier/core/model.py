@@ -15,7 +15,7 @@ from verifier.core.system import Assumptions, Run, Stuttering, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
 
-MAX_WIDENINGS = 200  # of one model's guessed ranges, before an engine gives up
+MAX_WIDENINGS = 200  # how often an engine widens one model's guessed ranges before it gives up
 
 State = Any  # hashable; each language has its own
 
@@ -26,7 +26,7 @@ class Move(NamedTuple):
     allowed: bool = True  # false outside an action constraint: the successor is checked, but not explored
 
 
-# The move is None for a test of a state alone. Raises EvaluationError.
+# A test of a state and a move, or of a state alone if the move is None. It may raise EvaluationError.
 Test = Callable[[State, Move | None], bool]
 
 # Whether one of the terms is true in some reachable state, for some inputs.
@@ -60,19 +60,19 @@ class Machine(Protocol):
         """Every step of the model from `state`, without the stuttering that temporal goals add."""
 
     def defined_moves(self, state: State) -> Iterator[Move]:
-        """Where `moves` raises: the steps on whose own branch nothing is undefined."""
+        """The steps on whose own branch nothing is undefined, for a state where `moves` raises."""
 
     def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
-        """It may go past another step that is undefined.
+        """The moves from `state` to `successor`. The search for them may skip another step that is undefined.
 
         `hints` are integers to try where a step chooses from a set that is too large to run through.
         """
 
     def random_initial_states(self, random: Random) -> Iterator[State]:
-        """Some of them, perhaps none, in random order, and quickly however many there are."""
+        """Some initial states, perhaps none, in random order. This is quick however many there are."""
 
     def random_moves(self, state: State, random: Random) -> Iterator[Move]:
-        """Some steps from the state, chosen as random initial states are. Their keys may be None."""
+        """Some steps from the state, perhaps none, found quickly and in random order. Their keys may be None."""
 
     def in_constraint(self, state: State) -> bool: ...
 
@@ -92,13 +92,13 @@ class Machine(Protocol):
     def describe(self, state: State, move: Move) -> StepDescription: ...
 
     def explain_stuck(self, state: State) -> list[str]:
-        """For a deadlock: where each process waits, if the language has processes."""
+        """Says where each process waits in a deadlock, if the language has processes."""
 
     def idle_parts(self, keys: Collection[Hashable]) -> Sequence[str]:
         """A warning for each action or stretch of lines that none of the moves with these keys takes."""
 
     def warnings(self) -> Sequence[str]:
-        """About what is legal but suspicious, among all that this process has evaluated so far."""
+        """Warnings about what is legal but suspicious, among all that this process has evaluated so far."""
 
 
 class Compiled(Protocol):
@@ -109,14 +109,14 @@ class Compiled(Protocol):
 
     @property
     def inferred_types(self) -> Sequence[str]:
-        """For an induction: what the system's ranges assume beyond the candidate, in the model's language."""
+        """What an induction's ranges assume beyond the candidate invariant, in the model's language."""
 
     @property
     def reductions(self) -> Sequence[str]:
-        """For a certificate: how the system is smaller than the model, in ways that no property in hand can tell."""
+        """How the system is smaller than the model, in ways no asked property can tell. Certificates list these."""
 
     def claim(self, name: Name) -> Property[Term]:
-        """As `Machine.claim`. Raises Unsupported for this property alone."""
+        """The property of this name or text, as terms. Raises Unsupported for this property alone."""
 
     def assumptions(self) -> Assumptions: ...
 
@@ -124,7 +124,7 @@ class Compiled(Protocol):
         """A warning for each action or stretch of lines that no run takes."""
 
     def excluding(self, regions: Sequence[Region]) -> Sequence[str]:
-        """Conjuncts in the model's language, which say that a state is in none of the regions. Empty if it cannot."""
+        """Conjuncts in the model's language that exclude the regions. Empty if the language cannot express them."""
 
     def follow(self, run: Run) -> Path: ...
 
@@ -132,7 +132,7 @@ class Compiled(Protocol):
         """A state of the interpreter as the system stores it. None if it is outside the guessed ranges."""
 
     def settled(self, state: State, move: Move | None, random: Random) -> State | None:
-        """The interpreter's state at the end of the system's step that begins with `move`, or with None at its start.
+        """The interpreter's state after the system's step that begins with `move`, or before any step if that is None.
 
         The interpreter runs on through what the compiler merges. None if it meets something undefined there.
         """
@@ -151,18 +151,18 @@ class Compiled(Protocol):
 class Purpose:
     """What a system is compiled for."""
 
-    # Only these may be claimed, since the compiler leaves out data and steps that they cannot tell apart.
+    # Only these properties may be claimed, since the compiler leaves out data and steps that they cannot tell apart.
     properties: Sequence[Name] = ()
-    # Keeps all data and all steps, for counting states and for exports.
+    # The compiler keeps all data and all steps, for counting states and for exports.
     exact: bool = False
-    # As `exact`, and a step of the system is one move of the interpreter, so that their shortest runs are the same.
+    # The system is `exact`, and each of its steps is one move of the interpreter, so their shortest runs agree.
     shortest: bool = False
     # For an induction on this invariant, the well-formed states include every state that satisfies it and
     # `inferred_types`, reachable or not. An overflow from one means that the inferred types are not inductive.
     candidate: str | None = None
     # The solver takes unbounded integers, so a range that looks endless need not be guessed again and again.
     unbounded: bool = False
-    # As in `Limits`. A compiler has a tuning too, which says how hard it tries to guess the ranges.
+    # The tunings from `Limits`. A compiler has a tuning too, which says how hard it tries to guess the ranges.
     tunings: Sequence[object] = ()
 
 
@@ -186,7 +186,7 @@ class Model(Protocol):
 
     @property
     def open_constants(self) -> Sequence[str]:
-        """Those with no value, so that a verdict is about all values. No engine runs a model that has any."""
+        """The constants with no value, so that a verdict is about all values. No engine runs a model that has any."""
 
     @property
     def sources(self) -> Sequence[Source]: ...
@@ -197,7 +197,7 @@ class Model(Protocol):
 
     @property
     def invariant_names(self) -> Sequence[str]:
-        """Those of its properties that are state invariants."""
+        """The names of the model's properties that are state invariants."""
 
     @property
     def restricted_by(self) -> Sequence[str]:
@@ -205,7 +205,7 @@ class Model(Protocol):
 
     @property
     def premises(self) -> Sequence[Premise]:
-        """What else every verdict rests on: the configuration, the specification, overrides and options."""
+        """The choices that every verdict rests on: the configuration, the specification, overrides and options."""
 
     @property
     def warnings(self) -> Sequence[str]:
@@ -222,7 +222,7 @@ class Model(Protocol):
         """The invariant that this state predicate is false. Raises InputError if the text is anything else."""
 
     def parts(self, name: str) -> Sequence[Part]:
-        """A temporal property as the obligations of a refinement. None if it does not split so."""
+        """Splits a temporal property into the obligations of a refinement. Empty if the property does not split so."""
 
     def asked(self, names: Sequence[Name]) -> Model:
         """The model as it is searched for these properties. SPIN searches differently while it checks a claim."""
@@ -230,4 +230,4 @@ class Model(Protocol):
     def machine(self) -> Machine: ...
 
     def compile(self, purpose: Purpose) -> Compiled:
-        """Raises Unsupported."""
+        """Compiles the model to a system. Raises Unsupported for a model that the compiler cannot handle."""

@@ -13,12 +13,12 @@ _EXIT_CODES_WORST_FIRST = (4, 1, 2, 3, 0)
 
 @dataclass(frozen=True)
 class Outcome:
-    """Of one model at one size."""
+    """The outcome of checking one model at one size."""
 
     model: str  # as the caller named it
     size: int | None
-    report: Report | None = None  # None if there is a problem, or if it was stopped before the model was read
-    stopped: str = ""  # why it did not finish
+    report: Report | None = None  # None if there is a problem, or if the job stopped before the model was read
+    stopped: str = ""  # why the job did not finish
     problem: Exception | None = None  # bad input, or a fault of ours
 
     @property
@@ -37,7 +37,7 @@ class SmallestFailure:
     model: str
     property: str
     size: int
-    undecided: tuple[int, ...]  # smaller sizes of the sweep, at which it may fail too
+    undecided: tuple[int, ...]  # smaller sizes of the sweep, at which the property may fail too
 
 
 @dataclass(frozen=True)

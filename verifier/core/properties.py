@@ -21,7 +21,7 @@ B = TypeVar("B")
 class Connective(Enum):
     ATOM = "atom"
     NOT = "!"
-    AND = "&&"  # any number of operands; none is true
+    AND = "&&"  # any number of operands; with no operands it is true
     OR = "||"
     NEXT = "X"
     ALWAYS = "[]"
@@ -36,7 +36,7 @@ class Connective(Enum):
 class Edge(NamedTuple):
     """A step of an automaton, which starts at 0 and takes one at each position, from the first.
 
-    It accepts by taking infinitely many that accept or, whatever follows, one with no target.
+    The automaton accepts by taking infinitely many accepting edges or, whatever follows, an edge with no target.
     """
 
     source: int
@@ -59,7 +59,7 @@ class Formula(Generic[A]):
     atom: A | None = None
     text: str = ""  # how the model writes it, where that helps a message
     edges: tuple[Edge, ...] = ()
-    sees_invisible: bool = False  # of a whole goal: its positions are all states of a run, not only the visible ones
+    sees_invisible: bool = False  # whether a whole goal's positions are all states of a run, not only the visible ones
 
     def translated(self, translate: Callable[[A], B]) -> Formula[B]:
         operands = tuple(operand.translated(translate) for operand in self.operands)
@@ -136,8 +136,8 @@ class Property(Generic[A]):
     name: Name
     goals: tuple[Goal[A], ...]
     errors_violate: bool = False  # an undefined step is a violation of this property, not an `error`
-    # Compilers only. Where the atoms of its temporal goals and of the assumptions are defined, in a state and on a
-    # step. Its goals imply these. Where they fail, a lasso must keep to them, whatever else is undefined along it.
+    # Compilers only. These say that the atoms of the temporal goals and assumptions are defined, in states and steps.
+    # `goals` imply them. After an error, a lasso must keep to these, whatever else is undefined along it.
     atoms_defined: tuple[Goal[A], ...] = ()
     # Interpreters only. For a property of another module's variables, their values in a state.
     abstraction: Callable[[Any], dict[str, Shown]] | None = None

@@ -19,7 +19,7 @@ class Values(NamedTuple):
         return self.lo <= value <= self.hi and value not in self.holes
 
     def comparisons(self, variable: Term) -> list[tuple[str, int]]:
-        """What an integer must meet to be among them, given its range: each is `=`, `#`, `<=` or `>=` a number."""
+        """The comparisons that keep `variable` to these values, given its range: `=`, `#`, `<=` or `>=` a number."""
         if self.lo == self.hi:
             return [("=", self.lo)]
         lower = [(">=", self.lo)] if self.lo > variable.lo else []

@@ -40,8 +40,8 @@ class Part:
 
     whole: str  # the name of the specification
     kind: ObligationKind
-    text: str  # what to call it
-    places: tuple[int, ...]  # of its conjuncts, among those of the specification
+    text: str  # the part's name in a report
+    places: tuple[int, ...]  # the indices of the part's conjuncts among those of the specification
     actions: tuple[str, ...] = ()  # for steps: all of the model's actions
     only: str = ""  # the one action whose steps it speaks of, if not all
 
@@ -58,7 +58,7 @@ Name = str | Part
 
 
 def described(name: Name) -> str:
-    """The name for a note, where a part has to say whose it is."""
+    """The name as a note shows it. A part is named by its specification and its kind."""
     return f"{name.whole} ({name.kind})" if isinstance(name, Part) else name
 
 
@@ -117,7 +117,7 @@ class Actor:
 
 @dataclass(frozen=True)
 class Message:
-    """One end is None if the message goes into a buffer or comes out of one. A rendezvous has both."""
+    """A message on a channel. The sender or the receiver is None if that end is a buffer. A rendezvous has both."""
 
     channel: str
     fields: tuple[str, ...]
@@ -132,7 +132,7 @@ class StepDescription:
     action: str  # with its arguments, such as `PassToken(2)`
     location: Location | None = None
     details: tuple[str, ...] = ()  # such as `with j = 0`
-    # In a language with processes. The details say the same in words.
+    # These fields are for a language with processes. The details say the same in words.
     actor: Actor | None = None
     message: Message | None = None
     started: Actor | None = None
@@ -170,8 +170,8 @@ class Obligation:
     action_at: Location | None = None
     conjunct_at: Location | None = None
     solver: str = ""  # what decided it
-    # Only where certificates were asked for.
-    script: str = field(default="", repr=False)  # standalone SMT-LIB, which is unsatisfiable if it is true
+    # These fields are set only where certificates were asked for.
+    script: str = field(default="", repr=False)  # standalone SMT-LIB, unsatisfiable if the obligation is true
     file: str = ""  # where the script is saved, relative to the report's folder, if it is part of a certificate
 
 
@@ -188,13 +188,13 @@ class Result:
     obligations: tuple[Obligation, ...] = ()
     inferred_types: tuple[str, ...] = ()
     restricted_by: tuple[str, ...] = ()
-    # Only where constants are left open.
+    # The next three fields are set only where constants are left open.
     built_in: tuple[str, ...] = ()  # conjuncts that the encoding's sorts stand for, proved with the invariant
     suspects: tuple[dict[str, int], ...] = field(default=(), hash=False)  # sizes at which an obligation seems false
     instance: dict[str, str] = field(default_factory=dict, hash=False)  # the constants' values in the counterexample
     invariant: str = ""  # the inductive invariant that was found, in the model's own language
     checked_by: str = ""  # what confirmed the verdict by another route
-    # Only for `holds`, where certificates were asked for. A verdict with both is certified in part.
+    # These are for `holds`, where certificates were asked for. A certificate is partial if `uncertified` is set.
     certificate: tuple[Obligation, ...] = ()  # all that it rests on, those of a lemma included
     uncertified: str = ""  # why it has no certificate, or what its certificate leaves out
     assumptions: tuple[str, ...] = ()  # what its certificate takes for granted, beyond the translation of the model
@@ -222,14 +222,14 @@ class Report:
 
 @dataclass(frozen=True)
 class Count:
-    """Of a model's reachable states."""
+    """The number of a model's reachable states."""
 
     model: str
     parameters: dict[str, str]
     states: int | None  # None if no engine finished
     engine: str = ""
     seconds: float = 0.0
-    reason: str = ""  # why none did
+    reason: str = ""  # why no engine finished
     restricted_by: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     interrupted: bool = False
@@ -249,7 +249,7 @@ class Recheck:
     solver: str
     obligations: list[Obligation]
     verdicts: list[Result]  # as they were saved, each with those of `obligations` that are its certificate
-    problems: list[str]  # with the index, the set of files, the reports beside them or the sources
+    problems: list[str]  # what is wrong with the index, the set of files, the reports beside them or the sources
     warnings: list[str]  # such as that a source is gone
     interrupted: bool = False
     premises: tuple[Premise, ...] = ()

@@ -15,14 +15,14 @@ from verifier.core.model import Move, State
 MOVES_IN_SEARCH, MOVES_IN_WALK = 96, 2
 WALK_STEPS = 150
 
-# Given a state and how many of its moves are wanted: some chosen at random, and the work that finding them took.
+# Takes a state and a number of moves. Returns moves chosen at random, and the work that finding them took.
 Moves = Callable[[State, int], tuple[Sequence[Move], int]]
 
 
 def sample(
     roots: Iterable[State], moves: Moves, work: float, walking: int, is_explored: Callable[[State], bool]
 ) -> Iterator[State]:
-    """Distinct states, for about this much work. Walks get the work `walking` after each step of the search."""
+    """Yields distinct states until about `work` is spent. After each step of the search, walks may spend `walking`."""
     is_inside: dict[State, bool] = {}  # for every state seen
     frontier: deque[State] = deque()
 

@@ -17,7 +17,7 @@ from time import monotonic, process_time
 from typing import Any, NamedTuple
 
 _Label = c_char * 32
-_MOST_FIGURES = 24  # of each kind; the labels are fixed in our source, and there are fewer
+_MOST_FIGURES = 24  # phases, and as many counts; the labels are fixed in our source, and there are fewer
 
 
 class _Figure(Structure):
@@ -40,11 +40,11 @@ class Figures(NamedTuple):
 
 
 def _processor_seconds() -> float:
-    return process_time() + sum(os.times()[2:4])  # with those of the children that have ended
+    return process_time() + sum(os.times()[2:4])  # includes the time of the children that have ended
 
 
 class Statistics:
-    """A call's phases take time on the wall clock. A worker's take processor time, since it is often paused."""
+    """The figures of a call, in wall-clock time, or of a worker, in processor time since a worker is often paused."""
 
     def __init__(self, clock: Callable[[], float] = monotonic) -> None:
         self._sheet: Any = _Sheet.from_buffer(mmap(-1, sizeof(_Sheet)))
@@ -64,12 +64,12 @@ class Statistics:
         self._counter(label).value += more
 
     def record(self, label: str, reached: float) -> None:
-        """For a count of which only the highest value matters, such as a depth."""
+        """Records a count of which only the highest value matters, such as a depth."""
         counter = self._counter(label)
         counter.value = min(max(reached, counter.value), sys.float_info.max)
 
     def of_worker(self, name: str) -> Statistics:
-        """Call this before the fork."""
+        """New statistics for a worker. Call this before the fork, so that both processes share their memory."""
         self._workers.append((name, worker := Statistics(_processor_seconds)))
         return worker
 
@@ -80,13 +80,13 @@ class Statistics:
             Counter({each.label.decode(): each.value for each in figures if each.label})
             for figures in (sheet.phases, sheet.counts)
         )
-        if sheet.phase:  # the worker was killed in the middle of it
+        if sheet.phase:  # the worker was killed in the middle of this phase
             phases[sheet.phase.decode()] += max(self.ended_at - sheet.since, 0)
         return Figures(max(self.ended_at, phases.total()), phases, counts)
 
     @property
     def workers(self) -> dict[str, Figures]:
-        """Of those that started. Workers with one name are added up."""
+        """The figures of the workers that started. Workers with the same name are added up."""
         found: dict[str, Figures] = {}
         for name, worker in self._workers:
             (seconds, phases, counts), before = worker.own, found.get(name, Figures(0, Counter(), Counter()))
@@ -95,7 +95,7 @@ class Statistics:
         return found
 
     def _enter(self, label: bytes) -> bytes:
-        """Returns the phase that this one interrupts."""
+        """Starts the phase `label`, and returns the phase that it interrupts."""
         sheet, now = self._sheet, self._clock()
         outer: bytes = sheet.phase
         if outer:

@@ -110,7 +110,7 @@ class FairSystem:
     justice: tuple[Term, ...]  # each of these events happens infinitely often
     compassion: tuple[
         tuple[Term, Term], ...
-    ]  # if the first (which depends on the state alone) does, so does the second
+    ]  # if the first event (which depends on the state alone) happens infinitely often, so does the second
 
 
 @dataclass(frozen=True)

@@ -351,7 +351,7 @@ class Terms:
         return self._node(MUL, (a, b), False, min(corners), max(corners))
 
     def _divisor(self, b: Term) -> tuple[Term, Bound]:
-        """`b` where it is positive and 1 elsewhere, with its least value. Front ends report the rest."""
+        """`b` where it is positive and 1 elsewhere, with its least value. Front ends report a divisor below 1."""
         if b.lo < 1:
             b = self.ite(self.le(b, self.integer(0)), self.integer(1), b)
         return b, max(b.lo, 1)

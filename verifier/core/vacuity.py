@@ -27,7 +27,7 @@ def never_fires(action: str, location: Location) -> str:
 
 
 def never_executed(lines: Iterable[Line], idle: Container[Line]) -> Iterator[str]:
-    """Of all the `lines` that have a statement, each stretch of `idle` ones."""
+    """A warning for each stretch of `idle` lines. `lines` are all the lines that have a statement."""
     for (file, is_idle), stretch in groupby(sorted(set(lines)), lambda line: (line[0], line in idle)):
         first, *others = (number for _, number in stretch)
         if is_idle and others:

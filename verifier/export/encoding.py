@@ -1,4 +1,4 @@
-"""From a model to a relation, with ranges as wide as a short search shows to be needed, and what to say about it."""
+"""Encodes a model as a relation with its caveats, and widens the ranges as far as a short search shows is needed."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Encoding:
     restricted_by: Sequence[str]
     warnings: Sequence[str]
     left_out: dict[str, str]  # the model's properties that are not exported, and why
-    ranges_proved: bool = False  # no reachable step leaves them
+    ranges_proved: bool = False  # no reachable step leaves the ranges
 
     @property
     def caveats(self) -> list[str]:
@@ -41,7 +41,7 @@ class Encoding:
 
     @property
     def header(self) -> list[str]:
-        """Lines of printable ASCII."""
+        """The comment at the head of an exported file, as lines of printable ASCII."""
         lines = [
             f"{self.model}, exported by verify.",
             *map(str, self.premises),
@@ -58,7 +58,7 @@ def printable(text: str) -> str:
 
 
 def encodings(model: Model, asked: Sequence[str], budget: Budget) -> Iterator[Encoding]:
-    """Each is sound, and better than the one before. With none `asked`, the model's own properties."""
+    """Yields sound encodings, each better than the last. If nothing is `asked`, they have the model's properties."""
     left_out: dict[str, str] = {}
 
     def leave_out(name: str, reason: str) -> None:

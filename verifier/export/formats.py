@@ -1,4 +1,4 @@
-"""A model's encoding, for other tools. What does the work is imported only when it is asked for."""
+"""Exports a model's encoding for other tools. The modules that do the work are imported only when needed."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def formulas(model: Model, properties: Sequence[str] = (), limits: Limits = NO_L
 
 
 def _encode(model: Model, properties: Sequence[str], limits: Limits, finish: Callable[[Encoding], _Form]) -> _Form:
-    """The best that a worker finds and finishes within the limits."""
+    """Applies `finish` to the best encoding that a worker can find and finish within the limits."""
     from verifier.export.encoding import encodings
 
     require_values(model, "export")

@@ -15,7 +15,7 @@ from verifier.solvers.pysmt_terms import Translation
 
 @dataclass(frozen=True)
 class Formulas:
-    """They belong to `environment`. Use them within `with formulas.environment:`, where pySMT's shortcuts do too."""
+    """Formulas of `environment`. Use them within `with formulas.environment:`, so pySMT's shortcuts use it too."""
 
     environment: Any
     variables: dict[str, Any]  # by the names that the compiler gave them

@@ -9,7 +9,7 @@ LONGEST_NAME = 80
 
 
 def plain_names(names: Iterable[str]) -> list[str]:
-    """Distinct words of ASCII letters, digits and `_`, none of which starts with a digit."""
+    """A distinct symbol for each name, of ASCII letters, digits and `_`, that does not start with a digit."""
     taken: dict[str, None] = {}
     for place, name in enumerate(names):
         word = "_".join(re.findall(r"\w+", name, re.ASCII))[:LONGEST_NAME]

@@ -12,7 +12,7 @@ from verifier.engines.induction.unrolling import Unrolling
 from verifier.engines.job import Job
 from verifier.engines.prover import Reached, Target
 
-UNBOUNDED_DEPTH = 12  # tuning: how far to look where BDDs cannot
+UNBOUNDED_DEPTH = 12  # tuning: how many steps to search when a variable is unbounded, so that BDDs cannot be used
 
 
 def find_overflow(model: Model, compiled: Compiled, budget: Budget) -> Run | None:

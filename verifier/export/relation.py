@@ -22,9 +22,9 @@ IN_RANGE = "steps stay in range"
 
 @dataclass(frozen=True)
 class Relation:
-    """Its terms are right only where every variable and input is within its range, which a writer must state."""
+    """The terms are right only where every variable and input is within its range, so an export must state ranges."""
 
-    nodes: Sequence[Term]  # all of them, arguments first; coming first, they keep pickling from recursing deeply
+    nodes: Sequence[Term]  # every term, arguments first; as the first field, this keeps pickling from recursing deeply
     variables: Sequence[Term]
     inputs: Sequence[Term]  # free in every step
     initial: Term  # over the variables, like `wellformed` and the invariants
@@ -86,7 +86,7 @@ class _Builder:
         return flag
 
     def _of_state(self, term: Term, in_every_state: bool = False) -> Term:
-        """With a new state variable for each input. It starts with any value, and may get a new one in every state."""
+        """Makes each input a state variable that starts with any value, and gets a new one if `in_every_state`."""
         terms = self._terms
         copies = {each: terms.var_like(each, each.name) for each in support([term]) if each not in self._updates}
         self._updates |= {copy: terms.var_like(copy, copy.name) if in_every_state else copy for copy in copies.values()}
@@ -94,5 +94,5 @@ class _Builder:
 
 
 def relation_of(system: System, claims: Sequence[Property[Term]]) -> Relation:
-    """The claims have no temporal goal. Raises Unsupported if deadlock cannot be expressed."""
+    """The relation for claims that have no temporal goal. Raises Unsupported if deadlock cannot be expressed."""
     return _Builder(system).relation(claims)

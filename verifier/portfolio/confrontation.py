@@ -25,12 +25,12 @@ PHASE = "confrontation"
 SHARE = 0.05
 LEAST_SECONDS = 0.01  # however short the run was, since setting the workers up takes longer than that
 MOST_SECONDS = 3.0
-OVERDUE_SECONDS = 0.3  # for a step that does not end by itself, and all there is once the deadline has passed
+OVERDUE_SECONDS = 0.3  # extra time for a step that does not end by itself, even after the deadline has passed
 
 
 @dataclass(frozen=True)
 class _Allowance(Budget):
-    """It counts the time that a worker really runs once it is set up, so a busy machine does not leave it with none."""
+    """A budget of processor time from when the worker is set up, so that a busy machine does not leave it with none."""
 
     working_seconds: float = 0.0
 
@@ -64,9 +64,9 @@ def share_of_search(timeout: float) -> float:
 
 
 def confronted(model: Model, report: Report, run_seconds: float, budget: Budget, jobs: int | None = None) -> Report:
-    """The report of a run that took this long, once the interpreter has tried to refute its successes.
+    """Lets the interpreter try to refute the successes of a run that took `run_seconds`, and returns the report.
 
-    Raises InternalFault if it can. `budget` is that of the run.
+    Raises InternalFault if the interpreter refutes one. `budget` is that of the run.
     """
     successes = [
         result

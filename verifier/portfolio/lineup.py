@@ -17,13 +17,13 @@ EXPLICIT = "explicit"  # the engine that needs no compiler, so that nothing has 
 class Entry:
     name: str  # of its folder in `engines/`, whose `engine.py` has the function `run`
     weight: float = 1
-    head_start: float = 0  # seconds, which it gets before those after it get any
+    head_start: float = 0  # seconds that the engine gets before later engines get any
     is_symbolic: bool = True  # it does not list the states one by one
     finds_shortest: bool = True  # when the job asks for that
     counts: bool = False  # it can count the states
     finds_vacuity: bool = False
     certifies: bool = False  # its proofs of safety have certificates
-    engine: Callable[[Job], None] | None = None  # in place of the folder's
+    engine: Callable[[Job], None] | None = None  # a function to call in place of the folder's `run`
 
     def run(self, job: Job) -> None:
         with job.budget.statistics.phase("starting"):  # only the engine's own worker pays for the import

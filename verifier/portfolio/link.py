@@ -1,4 +1,4 @@
-"""A job as its worker sees it. Answers go down a pipe; what is asked or said often goes through shared memory."""
+"""A job as its worker sees it. Answers go down a pipe; the open properties and the progress are in shared memory."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Agenda:
 
 
 class StatusLine:
-    """Shared in the same way. There is no lock: a torn line is only ever shown."""
+    """A worker's line of progress, in memory shared across the fork. It has no lock: a torn line is only ever shown."""
 
     def __init__(self) -> None:
         self._memory = mmap(-1, _LINE.size)

@@ -50,7 +50,7 @@ class Race(ABC):
         return monotonic() - self._started
 
     def _race(self, jobs: int | None, phase: str = RACE) -> bool:
-        """Returns whether it was interrupted."""
+        """Runs the engines, and returns whether the race was interrupted."""
         with self._budget.statistics.phase(phase):
             return supervise(self._runners, self._budget, jobs, self._receive, self._after_turn)
 

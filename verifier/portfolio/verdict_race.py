@@ -32,7 +32,7 @@ class VerdictRace(Race):
         self._given_up: dict[Name, dict[str, str]] = {name: {} for name in names}  # by which engines, and why
         self._undefined: dict[Name, Result] = {}  # errors that stand unless a violation is found
         self._waiting_until: dict[Name, float] = {}
-        self._cut_short: list[Name] = []  # the errors that stand for want of time
+        self._cut_short: list[Name] = []  # errors that stand because the search for a violation did not finish
         # For each property, how deep each engine has searched without finding a counterexample.
         self._depths: dict[Name, dict[str, int]] = {name: {} for name in names}
         self._warnings: list[str] | None = None

@@ -29,7 +29,7 @@ def require_cluster(address: str) -> None:
 
 
 def run_on_cluster(address: str, jobs: Sequence[Job], budget: Budget, cores: int | None, on_end: OnEnd) -> bool:
-    """As `run_locally`, but the cores and the memory are each job's. Raises InputError if it cannot connect."""
+    """Runs jobs like `run_locally`, with cores and memory limited per job. Raises InputError if it cannot connect."""
     waiting, stop = dict.fromkeys(range(len(jobs))), OUT_OF_TIME
     client = None
     try:
@@ -71,7 +71,7 @@ def _connect(address: str, seconds: float) -> Any:
 
 
 def _fetch(future: Any) -> Transcript | None:
-    """None if its worker has died with the result, which is then computed again."""
+    """The job's transcript. None if the Dask worker has died with the result, which is then computed again."""
     try:
         transcript: Transcript = pickle.loads(future.result(timeout=RETURNING_SECONDS))
     except TimeoutError:

@@ -27,7 +27,7 @@ OnEnd = Callable[[int, Transcript], None]  # with the job's index
 
 
 def run_locally(jobs: Sequence[Job], budget: Budget, cores: int | None, on_end: OnEnd) -> bool:
-    """Calls `on_end` once for each job, and returns whether Ctrl-C ended them. They share the limits equally."""
+    """Runs the jobs with equal shares of the limits, and calls `on_end` for each. Returns whether Ctrl-C ended them."""
     cores = cores or usable_cores()
     at_once = min(cores, len(jobs)) or 1
     share = replace(budget, memory_gb=(budget.memory_gb or default_memory_gb()) / at_once)

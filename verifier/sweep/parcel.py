@@ -28,8 +28,8 @@ def placed(folder: Path, name: str) -> Path:
 @dataclass(frozen=True)
 class Parcel:
     sources: Sequence[Source]  # in the order in which the model read them
-    names: Sequence[str]  # of each
-    folders: Sequence[str]  # that must exist, even if nothing is read from them
+    names: Sequence[str]  # the relative name of each source
+    folders: Sequence[str]  # folders that must exist, even if nothing is read from them
 
     @staticmethod
     def of(sources: Sequence[Source], folders: Iterable[str | Path]) -> Parcel:
@@ -47,7 +47,7 @@ class Parcel:
             raise InputError(f"cannot write the model's files on the worker: {problem.strerror}") from None
 
     def originals(self, read: Sequence[Source]) -> dict[Path, Path]:
-        """The sender's path for each that was read here. A verdict on any other text would be about another model."""
+        """Maps each path read here to the sender's. Refuses a changed text, since that would be another model."""
         if [source.text for source in read] != [source.text for source in self.sources]:
             raise InputError(
                 "the worker read other files than were sent: it has another version of verify, "
@@ -57,7 +57,7 @@ class Parcel:
 
 
 def relocated(message: object, paths: Mapping[Path, Path]) -> object:
-    """A copy in which every source has its new path."""
+    """A copy of the message in which every source has its new path."""
     copy = io.BytesIO()
     pickler = pickle.Pickler(copy)
     pickler.dispatch_table = {Source: lambda source: (Source, (paths.get(source.path, source.path), source.text))}

@@ -1,4 +1,4 @@
-"""A job on a Dask worker. That has threads and may be a daemon, so it must not fork: a fresh interpreter does."""
+"""Runs a job for a Dask worker in a fresh interpreter. The worker has threads and may be a daemon, so must not fork."""
 
 from __future__ import annotations
 

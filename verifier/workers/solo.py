@@ -21,7 +21,7 @@ Work = Callable[[Budget], Iterable[_Found]]
 
 class Solo(NamedTuple, Generic[_Found]):
     found: list[_Found]  # all that the work yielded, in order
-    stop: Exception | None  # why it did not finish
+    stop: Exception | None  # why the work did not finish
     interrupted: bool
     seconds: float
 
@@ -31,7 +31,7 @@ class Solo(NamedTuple, Generic[_Found]):
 
     @property
     def warnings(self) -> list[str]:
-        """Work warns by yielding a text."""
+        """The distinct warnings. Work gives a warning by yielding a string."""
         return list(dict.fromkeys(each for each in self.found if isinstance(each, str)))
 
     def unknown(self, name: Name, engine: str) -> Result:

@@ -22,7 +22,7 @@ INTERRUPTED = "interrupted"
 TURN_SECONDS = 0.1
 REAPING_SECONDS = 0.5
 FIRST_WORKERS = 2
-DEFAULT_MEMORY_SHARE = 0.75  # of the machine's
+DEFAULT_MEMORY_SHARE = 0.75  # of the machine's physical memory
 
 
 def supervise(
@@ -126,9 +126,9 @@ class _Supervisor:
             processes = {worker: psutil.Process(worker.pid) for worker in self.live if worker.pid}
             if own + sum(process.memory_info().rss for process in processes.values()) <= self._most_bytes:
                 return
-            # Slower, but counts the pages that are shared with this process only once.
+            # USS is slower to measure, but it lets the pages that are shared with this process count only once.
             used = {worker: process.memory_full_info().uss for worker, process in processes.items()}
-        except psutil.Error:  # one has just died, as its pipe will tell
+        except psutil.Error:  # a worker has just died, as its pipe will tell
             return
         if used and own + sum(used.values()) > self._most_bytes:
             self.end([max(used, key=used.__getitem__)], OUT_OF_MEMORY)

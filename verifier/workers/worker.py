@@ -39,7 +39,7 @@ class Ended:
 
 
 class Worker:
-    """It starts when it is first resumed."""
+    """Work in a process of its own, which is forked when the worker is first resumed."""
 
     def __init__(
         self,
@@ -54,13 +54,13 @@ class Worker:
         self._unread = bytearray()
         self.pid = 0
         self.pipe = -1
-        self.seconds = 0.0  # for which it was allowed to run
+        self.seconds = 0.0  # how long the worker has been allowed to run
         self.is_running = False
         self.is_over = False
 
     @property
     def debt(self) -> float:
-        """Whoever has the least runs next."""
+        """The time used beyond the head start, divided by the weight. The worker with the least debt runs next."""
         return max(0, self.seconds - self._head_start) / self._weight
 
     def resume(self) -> None:
@@ -92,7 +92,7 @@ class Worker:
         return os.waitstatus_to_exitcode(status)
 
     def receive(self) -> list[object]:
-        """Call when the pipe is readable. Never waits for the rest of a message, since its sender may be paused."""
+        """Reads whole messages from a readable pipe. Never waits for the rest of one, as the sender may be paused."""
         if not (data := os.read(self.pipe, 1 << 20)):
             self.kill()
             code = self.reap()
@@ -108,7 +108,7 @@ class Worker:
     def _start(self) -> None:
         parent = os.getpid()
         self.pipe, writer = os.pipe()
-        # These are the parent's to handle, even if they are sent to the whole group. They are blocked, not ignored,
+        # The parent handles these signals, even if they are sent to the whole group. They are blocked, not ignored,
         # since solvers install handlers of their own.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, ENDING_SIGNALS)
         try:

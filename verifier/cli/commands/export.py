@@ -55,5 +55,5 @@ def _write_new(path: Path, data: bytes) -> None:
             file.write(data)
     except OSError as problem:
         if is_ours:
-            path.unlink()  # a part of it could pass for a model with fewer properties
+            path.unlink()  # a partial file could pass for a model with fewer properties
         raise InputError(f"cannot write {path}: {problem.strerror}") from None
