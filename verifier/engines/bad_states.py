@@ -14,11 +14,11 @@ from verifier.core.terms import Term
 @dataclass(frozen=True)
 class Question:
     bad: Term  # over the state, and inputs that may take any value
-    step: Choice | None = None  # if it is a step that is bad, the run to the state is extended by it
+    step: Choice | None = None  # for a step goal, the bad step, which extends the run to the state
 
 
 def lower(system: System, goals: Sequence[Goal[Term]], steps: Choice) -> Question:
-    """Where one of `goals`, all of one kind, fails. Raises Unsupported if deadlock cannot be expressed.
+    """The condition under which one of `goals`, all of one kind, fails. Raises Unsupported for inexpressible deadlock.
 
     An initial goal is to be asked of initial states only; a step goal covers the commands of `steps`.
     """

@@ -36,25 +36,25 @@ class Job:
         return name not in self.results or self.results[name].verdict is Verdict.BOUNDED
 
     def report(self, result: Result) -> None:
-        """A verdict, a depth that is finished, or `unknown` with the reason if this engine gives up on the property."""
+        """Reports a verdict, a finished depth, or `unknown` with the reason if the engine gives up on the property."""
         assert self.is_open(result.name)
         self.results[result.name] = result
 
     def report_undefined(self, result: Result) -> None:
-        """An `error` that stands unless a violation is found. The property stays open."""
+        """Reports an `error` that stands unless a violation is found. The property stays open."""
         assert self.is_open(result.name)
         self.undefined.setdefault(result.name, result)
 
     def report_count(self, states: int) -> None:
-        """The exact number of reachable states that are visible and inside the constraint."""
+        """Reports the exact number of reachable states that are visible and inside the constraint."""
         self.states = states
 
     def report_vacuity(self, warnings: Sequence[str]) -> None:
-        """Everything that makes a success vacuous, once that is known in full. Empty if nothing does."""
+        """Reports everything that makes a success vacuous, once that is known in full. The list may be empty."""
         self.warnings = list(warnings)
 
     def progress(self, text: str) -> None:
-        """How far it has got, such as `depth 12` or `1.4e6 states`. Cheap enough to call often."""
+        """Says how far the engine has got, such as `depth 12` or `1.4e6 states`. Cheap enough to call often."""
 
 
 def compiled_for(model: Model, purpose: Purpose, budget: Budget) -> Compiled:

@@ -1,4 +1,4 @@
-"""From a prover, which only decides reachability in one system, to verdicts.
+"""Turns the answers of a prover, which only decides reachability in one system, into verdicts.
 
 A property holds once each of its goals is proved, and so are the two conditions that every verdict rests on:
 that no reachable step is undefined, and that none leaves the guessed ranges. Once something turns out undefined, the
@@ -37,7 +37,7 @@ class Target:
     """States that must be unreachable: where, for some inputs, one of `cases` is true."""
 
     cases: Sequence[Term]
-    name: Name | None = None  # of its property; None if every property rests on it
+    name: Name | None = None  # the target's property, or None if every property rests on the target
     kind: GoalKind | None = None
     commands: Sequence[Command] = ()  # for a bad step, the command of each case
 
@@ -45,7 +45,7 @@ class Target:
 @dataclass(frozen=True)
 class Reached:
     run: Run
-    inputs: Assignment  # that make one of the target's cases true in the last state
+    inputs: Assignment  # values that make one of the target's cases true in the last state
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Prover(ABC):
     def answers(
         self, targets: Sequence[Target], is_wanted: Callable[[Target], bool]
     ) -> Iterator[tuple[Target, Reached | Proof]]:
-        """Decides the targets, in any order. One of kind INITIAL is about initial states only."""
+        """Decides the targets, in any order. A target of kind INITIAL is about initial states only."""
 
 
 class LivenessProver(Prover):
@@ -88,7 +88,7 @@ class _Overflow(Exception):
 
 
 class _MetUndefined(Exception):
-    """The search has to start again, and go past it."""
+    """Something is undefined, so the search has to start again and go past it."""
 
 
 def targets_of(system: System, claim: Property[Term]) -> Iterator[Target]:
@@ -121,10 +121,10 @@ class Proving(Generic[_Prover]):
         self._errors: dict[Name, Confirmed] = {}  # the verdict of each of these properties, unless it is violated
         self._has_undefined_step = False
         self._agreement = Agreement(self._machine, job.budget)
-        self.found_lasso = False  # and so a fair run
+        self.found_lasso = False  # a lasso shows that a fair run exists
 
     def run(self) -> bool:
-        """Reports what it decides. True if it also proved that every reachable step is defined and in range."""
+        """Reports the verdicts. Returns True if every reachable step was also proved defined and in range."""
         job = self._job
         self.compiled = compiled_for(
             job.model, Purpose(job.names, exact=not job.names, shortest=job.shortest), job.budget

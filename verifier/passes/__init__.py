@@ -1,1 +1,1 @@
-"""From system to system, each with a way back."""
+"""Passes, which rewrite one system into another and can map its runs back."""

@@ -20,7 +20,7 @@ MAX_UNROLLED_STEPS = 20_000
 
 
 def played(system: System, first: Assignment, steps: Sequence[Step], loop: int | None) -> Run:
-    """The run of these steps. Those from `loop` on are repeated until the whole state recurs, or raises Unsupported."""
+    """The run of these steps. Steps from `loop` on repeat until the whole state recurs, or Unsupported is raised."""
     states, taken = [first], list(steps[:loop])
     for step in taken:
         states.append(system.successor(states[-1], step))

@@ -35,7 +35,7 @@ def _refuting(system: System, assumptions: Assumptions, formula: Formula[Term], 
 
 
 class _AtEveryState(Reader):
-    """An automaton as one that takes a step in every state. Unless it sees invisible ones, it stands still there.
+    """Wraps an automaton to take a step in every state. It stands still in invisible states, unless it sees them.
 
     As a run leaves a visible state, it may guess that no other will come, which sets `vanished`. An automaton that
     has nothing more to read then accepts, if it would accept that last position repeated.
@@ -89,7 +89,7 @@ class Product:
         terms, visible = system.terms, system.visible
         refuting = _refuting(system, assumptions, formula, tight)
         self.automaton = automaton = _AtEveryState(system, refuting, definedness, formula.sees_invisible)
-        self._events: dict[Term, Term] = {}  # by the condition that each reports
+        self._events: dict[Term, Term] = {}  # the event that reports each condition
 
         justice = list(automaton.justice)
         compassion = []
@@ -103,7 +103,7 @@ class Product:
 
         self._originals = {self._extended(command): command for command in (*system.commands, None)}
         if automaton.done is not terms.false:
-            # Tuning: as part of another command, this would make that one's relation far larger.
+            # Tuning: this is a command of its own, since it would make another command's relation far larger.
             events = dict.fromkeys(self._events.values(), terms.true)
             self._originals[Command("stuttering", None, (), automaton.done, {}, terms.false, terms.false, events)] = (
                 None

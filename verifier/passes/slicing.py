@@ -37,7 +37,7 @@ def pin_of(term: Term) -> tuple[Term, int] | None:
 
 
 class Slice:
-    """The part of a system that `roots` can tell: terms over its variables, primed or not, events and inputs."""
+    """The part of a system that `roots` depend on. They are terms over variables, primed or not, events and inputs."""
 
     def __init__(self, system: System, roots: Iterable[Term]) -> None:
         self._whole = system
@@ -69,14 +69,14 @@ class Slice:
         )
 
     def restore(self, run: Run) -> Run:
-        """For a run from an initial state. A loop is repeated until the whole state recurs, or raises Unsupported."""
+        """Restores a run from an initial state, repeating a loop until the whole state recurs. Raises Unsupported."""
         return played(self._whole, self._first | run.states[0], self.original_steps(run.steps), run.loop)
 
     def original_steps(self, steps: Iterable[Step]) -> list[Step]:
         return [Step(step.command and self._originals[step.command], step.inputs) for step in steps]
 
     def _sliced_initial(self) -> Term:
-        """Without the conjuncts that only give an unneeded variable its one value, which `_first` then has."""
+        """The initial condition, less the conjuncts that only fix an unneeded variable. `_first` gets those values."""
         kept: list[Term] = []
         pins: dict[Term, Term] = {}
         for part in conjuncts(self._whole.initial):

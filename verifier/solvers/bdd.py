@@ -43,7 +43,7 @@ class Manager:
         return ~self.any(~part for part in parts)
 
     def any(self, parts: Iterable[Bdd]) -> Bdd:
-        """Pairwise, which keeps the intermediate results small."""
+        """The disjunction of the parts, taken pairwise to keep the intermediate results small."""
         row = list(parts) or [self.false]
         while len(row) > 1:
             row = [a | b for a, b in zip(row[::2], row[1::2], strict=False)] + row[len(row) & ~1 :]

@@ -33,14 +33,14 @@ class Cadical:
         return range(self._variables - count + 1, self._variables + 1)
 
     def add(self, clauses: Sequence[Sequence[int]]) -> None:
-        """Raises Undecided, and adds none, if they would not fit in memory."""
+        """Adds the clauses. Raises Undecided, and adds none, if they would not fit in memory."""
         if len(clauses) > self._room:
             raise Undecided(OUT_OF_MEMORY)
         self._room -= len(clauses)
         self._solver.append_formula(clauses)
 
     def solve(self, assumptions: Sequence[int], until: float) -> bool | None:
-        """None if there is no answer by the time `until`; asking again goes on from there. Raises Exhausted."""
+        """Whether there is a solution, or None at the time `until`; a later call resumes. Raises Exhausted."""
         self._budget.statistics.count("SAT calls")
         while True:
             self._budget.seconds_left()
@@ -52,6 +52,6 @@ class Cadical:
                 return answer
 
     def value(self, literal: int) -> bool:
-        """In the last solution. A variable that is in no clause is false."""
+        """The literal's value in the last solution. A variable that is in no clause is false."""
         variable = abs(literal)
         return (variable <= len(self._model) and self._model[variable - 1] > 0) == (literal > 0)

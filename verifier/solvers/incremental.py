@@ -28,7 +28,7 @@ class Incremental:
 
     def new_variables(self, count: int) -> range:
         self._variables += count
-        self.add_clause([self._variables, -self._variables])  # so that every solution covers them
+        self.add_clause([self._variables, -self._variables])  # so that every solution covers the new variables
         return range(self._variables - count + 1, self._variables + 1)
 
     def new_switch(self) -> int:
@@ -40,7 +40,7 @@ class Incremental:
         self._solver.append_formula(clauses)
 
     def solve(self, assumptions: Sequence[int]) -> bool:
-        """Raises Exhausted."""
+        """Whether the clauses have a solution under the assumptions. Raises Exhausted."""
         self._budget.statistics.count("SAT calls")
         answer: bool | None = None
         while answer is None:
@@ -50,7 +50,7 @@ class Incremental:
         return answer
 
     def solution(self) -> list[int]:
-        """The true literal of variable `v` is at `v - 1`."""
+        """The last solution, in which the true literal of variable `v` is at index `v - 1`."""
         return self._solver.get_model()  # type: ignore[no-any-return]
 
     def core(self) -> set[int]:

@@ -26,7 +26,7 @@ def installed() -> list[str]:
 
 
 class _Defining(Translation):
-    """Gathers facts about the symbols that it introduces. A quotient is one, since not every solver divides."""
+    """A translation that gathers facts about its new symbols. A quotient gets one, since not every solver divides."""
 
     def __init__(self, manager: Any) -> None:
         super().__init__(manager)
@@ -48,7 +48,7 @@ class _Defining(Translation):
 
 
 class PysmtSolver:
-    """Linear until a term is not; then it starts again, with all that it was told."""
+    """A solver that uses linear arithmetic until a term is nonlinear, and then starts again with all its facts."""
 
     def __init__(self, name: str, budget: Budget) -> None:
         self._name = name

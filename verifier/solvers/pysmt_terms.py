@@ -12,7 +12,7 @@ from verifier.core.walk import postorder
 
 
 class Translation:
-    """Into one pySMT formula manager, remembering its work. A formula is right only where `in_range` is true."""
+    """Translates terms for one pySMT manager, and caches them. A formula is right only where `in_range` is true."""
 
     def __init__(self, manager: Any) -> None:
         self.manager = manager

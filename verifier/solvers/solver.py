@@ -20,7 +20,7 @@ class Solver(Protocol):
         """Whether all that was added can be true together with `assumptions`. Raises Undecided."""
 
     def check_until(self, until: float, *assumptions: Term) -> bool | None:
-        """As `check`, or None if the solver can be stopped and has no answer by the time `until`."""
+        """Answers like `check`, or with None if the solver can be stopped and has no answer by the time `until`."""
 
     def values(self, variables: Sequence[Term]) -> list[int]:
-        """Their values in the solution that the last `check` found."""
+        """The variables' values in the solution that the last `check` found."""

@@ -20,7 +20,7 @@ from verifier.solvers.smtlib import numeral, sort_of
 LINEAR, NONLINEAR = "QF_LIA", "QF_NIA"
 LONGEST_NAME = 60
 LINE_LIMIT = 200  # a longer expression gets a name
-# A shared one gets a name if that saves this many characters. Nobody reads a large formula, so it is only kept short.
+# A shared expression is named if that saves this many characters. Nobody reads a large formula, so it is kept short.
 SAVING_IF_SMALL, SAVING_IF_LARGE, LARGE_TERMS = 100, 12, 500
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9_\[\](),.'!=<>+ -]+|^[^A-Za-z_]")
@@ -56,7 +56,7 @@ class Library:
     """Writes each function once, however many scripts define it."""
 
     def __init__(self, variables: Iterable[Term]) -> None:
-        """Of variables with one name, the first of these keeps it."""
+        """If variables share a name, the first of them in `variables` keeps it."""
         self._variables, self._titles = _Names(), _Names()
         self._functions: dict[tuple[str, Term], Function] = {}
         for variable in variables:
@@ -79,7 +79,7 @@ class Library:
 
 
 def logic_of(terms: Iterable[Term]) -> str:
-    """Linear logics have no `div` or `mod`, not even by a constant."""
+    """The SMT-LIB logic that the terms need. Linear logics have no `div` or `mod`, not even by a constant."""
     is_linear = not any(each.op in (DIV, MOD) or (each.op is MUL and each.args[1].op is not CONST) for each in terms)
     return LINEAR if is_linear else NONLINEAR
 
@@ -108,7 +108,7 @@ def _canonical(order: list[Term], texts: Mapping[Term, str]) -> dict[Term, list[
 
 
 def formula(order: list[Term], texts: dict[Term, str]) -> str:
-    """The last term of `order`, given the text of each variable. Independent bindings share a `let`, to nest less."""
+    """The text of the last term of `order`, given each variable's. Independent bindings share a `let`, to nest less."""
     uses = Counter(arg for term in order for arg in term.args)
     lets: list[list[str]] = []
     needs: dict[Term, int] = {}  # how many of the lets must be open
@@ -131,14 +131,14 @@ def formula(order: list[Term], texts: dict[Term, str]) -> str:
 
 
 def within(symbol: str, variable: Term) -> list[str]:
-    """That the symbol is in the variable's range: one formula, or none if that says nothing."""
+    """A list of one formula that keeps the symbol in the variable's range, or an empty list if there is no bound."""
     lower = [] if variable.lo == -inf else [numeral(int(variable.lo))]
     upper = [] if variable.hi == inf else [numeral(int(variable.hi))]
     return [f"(<= {' '.join([*lower, symbol, *upper])})"] if (lower or upper) and not variable.is_bool else []
 
 
 def joined(operator: str, formulas: Iterable[str]) -> str:
-    """With `and` or `or`."""
+    """The formulas joined by `operator`, which is `and` or `or`."""
     parts = list(formulas)
     if len(parts) < 2:
         return parts[0] if parts else "true" if operator == "and" else "false"
@@ -162,7 +162,7 @@ class Refutation:
         return symbol
 
     def call(self, title: str, body: Term, values: Mapping[Term, str], place: object = "any") -> str:
-        """`body` on these values. Its other variables are constants at `place`."""
+        """The text that applies `body` to these values. The body's other variables are constants at `place`."""
         function = self._library.function(title, body)
         self._functions[function.symbol] = function
         args = [values.get(each) or self.constant(each, place) for each in function.parameters]

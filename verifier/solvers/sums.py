@@ -20,7 +20,7 @@ _Linear = dict[tuple[Term, Term], int]
 
 
 class Sums:
-    """Remembers its work from one call to the next."""
+    """Rewrites the comparisons in a term, and remembers its work from one call to the next."""
 
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
@@ -50,13 +50,13 @@ class Sums:
         for (inner, base), coefficient in linear.items():
             both = terms.and_(condition, inner)
             if both.op is NOT and base is not self._one:
-                # The whole less the rest, so that the sums over a set and over its complement share their terms.
+                # `x` under `not c` is `x` less `x` under `c`, so sums over a set and its complement share their terms.
                 guarded[terms.true, base] += coefficient
                 both, coefficient = both.args[0], -coefficient
             guarded[both, base] += coefficient
 
     def _linear(self, weights: dict[Term, int]) -> _Linear:
-        """The weighted sum. A term comes after all of its users, so a shared one is visited once."""
+        """The weighted sum as a linear form. A term comes after all its users, so a shared one is visited once."""
         true, linear = self._terms.true, Counter[tuple[Term, Term]]()
         waiting = sorted((-term.id, term) for term in weights)
         while waiting:
@@ -94,7 +94,7 @@ class Sums:
 
 
 def _exclusive_groups(conditions: list[Term]) -> list[list[Term]]:
-    """In a group, each condition says that one same term equals a different constant."""
+    """Groups conditions that exclude each other, because each says that the same term equals a different constant."""
     pins = [
         {part.args[0]: part for part in (each.args if each.op is AND else [each]) if _is_pin(part)}
         for each in conditions

@@ -20,7 +20,7 @@ LEAST_SECONDS = 0.1  # Z3 loses part of its work when it is stopped
 
 @cache
 def leave_ctrl_c_alone() -> None:
-    """Z3 would take the signal for itself. A version that lacks the switch answers it with a page of text."""
+    """Stops Z3 from taking Ctrl-C for itself, if Z3 has the switch: an unknown switch makes it print a page of text."""
     import z3  # type: ignore[import-untyped]
 
     if signal.SIGINT in signal.pthread_sigmask(signal.SIG_BLOCK, []):  # as in a worker, where no handler runs
@@ -49,7 +49,7 @@ class Z3Solver:
         return bool(self.check_until(inf, *assumptions))
 
     def check_until(self, until: float, *assumptions: Term) -> bool | None:
-        """As `check`, or None if there is no answer by the time `until`."""
+        """Answers like `check`, or with None if there is no answer by the time `until`."""
         if self._is_broken:
             raise Exhausted(OUT_OF_MEMORY)
         if any(term.op is CONST and not term.lo for term in assumptions):

@@ -24,7 +24,7 @@ class Cycles:
         self._transitions, self._space, self._fair = transitions, transitions.space, fair
         self._justice: tuple[Term | None, ...] = fair.justice or (None,)  # None is any step
         events = [*self._justice, *(event for pair in fair.compassion for event in pair)]
-        # The steps of each event. Those that are known to lie on no cycle are taken out as they are found.
+        # The steps of each event. Steps that turn out to lie on no cycle are removed.
         self._steps = {None: transitions.all} | {e: transitions.those(self._happens(e)) for e in events if e}
 
     def _happens(self, event: Term | None) -> Callable[[Command], Term]:
@@ -32,7 +32,7 @@ class Cycles:
         return lambda command: command.events.get(event, terms.false) if event else terms.true
 
     def _sources(self, event: Term | None, states: Bdd) -> Bdd:
-        """The states with a step of the event that stays among them."""
+        """The members of `states` that have a step of the event into `states`."""
         return states & self._space.manager.any([relation.before(states) for relation in self._steps[event]])
 
     def _leading_to(self, event: Term | None, states: Bdd) -> Bdd:
@@ -50,7 +50,7 @@ class Cycles:
         return bool(changes)
 
     def hull(self, states: Bdd) -> Bdd:
-        """Only the backward closures are needed for the invariant above. The rest makes them cheaper."""
+        """The hull within `states`. Only the backward closures are needed; the rest of the work makes them cheaper."""
         for relations in self._steps.values():
             for relation in relations:
                 relation.cover(states)
@@ -94,7 +94,7 @@ class Cycles:
         return Run(states[:-1], steps, len(run.steps))
 
     def _events_needed(self, component: Bdd) -> list[Term | None] | None:
-        """The events that a cycle through the component must include to be fair, or None if it lacks one."""
+        """The events that a fair cycle through the component must include, or None if the component lacks one."""
         owed = [taken for enabled, taken in self._fair.compassion if self._sources(enabled, component).satisfiable()]
         events = [*self._justice, *owed]
         return events if all(self._sources(event, component).satisfiable() for event in events) else None

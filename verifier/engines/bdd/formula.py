@@ -15,7 +15,7 @@ TOO_LARGE = f"the diagram of the reachable states is too large for a certificate
 
 
 def as_term(system: System, space: Space, states: Bdd) -> Term | None:
-    """True of these states and of no other within the variables' ranges. None if it would be too large."""
+    """A term that, within the variables' ranges, is true of exactly these states. None if it would be too large."""
     if states.node_count() > MAX_NODES:
         return None
     terms, manager = system.terms, space.manager
@@ -45,7 +45,7 @@ def as_term(system: System, space: Space, states: Bdd) -> Term | None:
 
 
 def _runs(node: Bdd, levels: list[int], least: int, most: int) -> Iterator[tuple[int, Bdd]]:
-    """For values from `least` up to `most`, whose bits are on `levels`: the end of each run, and where it leads."""
+    """Splits the values `least..most`, whose bits are on `levels`, into runs. Yields each run's end and child node."""
     if least > most:
         return
     if node.node_var() not in levels:

@@ -42,7 +42,7 @@ class Everywhere:
 
 
 class Within:
-    """Every result is false outside `states`, as every operand must be."""
+    """Gates that compute only on `states`. Every result is false outside that set, as every operand must be."""
 
     def __init__(self, manager: Manager, states: Bdd) -> None:
         self.true, self.false = states, manager.false

@@ -46,7 +46,7 @@ def _unsigned(term: Term) -> Term:
 
 
 def _selector(variable: Term, value: Term) -> Term | None:
-    """For an array element that is written at a computed index, the test of that index."""
+    """The test of the index, if the variable is an array element that is written at a computed index."""
     value = _unsigned(value)
     parts = [_unsigned(arg) for arg in value.args]
     if variable not in parts:
@@ -56,7 +56,7 @@ def _selector(variable: Term, value: Term) -> Term | None:
 
 
 def by_process(system: System, tuning: BddTuning) -> list[Term]:
-    """Each variable with the process that uses it most; those that several use alike come first."""
+    """An order that puts each variable with the process that uses it most. Evenly shared variables come first."""
     supports = Supports(system.variables)
     position = {variable: index for index, variable in enumerate(system.variables)}
     selected: dict[Term, set[int]] = {}  # elements at the same index belong together
@@ -88,7 +88,7 @@ def by_process(system: System, tuning: BddTuning) -> list[Term]:
 
 
 def _ranks(groups: list[str], uses: Sequence[Counter[str]], partner_share: float) -> dict[str, int]:
-    """In their own order, except that a process which shares mostly with one other follows it."""
+    """Ranks the processes in their given order, but puts one that shares mostly with one partner after that partner."""
     shared: dict[str, Counter[str]] = {group: Counter() for group in groups}
     for counts in uses:
         if 1 < len(top := counts.most_common(4)) < 4:
@@ -103,7 +103,7 @@ def _ranks(groups: list[str], uses: Sequence[Counter[str]], partner_share: float
 
 
 def with_inputs(system: System, order: Iterable[Term]) -> list[Term]:
-    """Puts each input just above the first variable that it has to do with."""
+    """The order with each input just above the first variable that shares an update or a guard's conjunct with it."""
     order = list(order)
     inputs = list(dict.fromkeys(name for command in system.commands for name in command.inputs))
     supports, everything = Supports([*order, *inputs]), (1 << len(order)) - 1

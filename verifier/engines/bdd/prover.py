@@ -44,7 +44,7 @@ class BddProver(LivenessProver):
         return self._search.attempt.count(counted)
 
     def can_reach(self, cases: Sequence[Term]) -> bool:
-        """Once `answers` has ended: whether one of the terms is true of a reachable state, for some inputs."""
+        """Whether one of the terms is true of a reachable state, for some inputs. Ask only after `answers` ends."""
         return any(self._meets(self._forward.reached, case)[0].satisfiable() for case in cases)
 
     def answers(
@@ -79,7 +79,7 @@ class BddProver(LivenessProver):
         return (self._forward.reached & self._space.point(state)).satisfiable()
 
     def _meets(self, states: Bdd, case: Term) -> tuple[Bdd, list[Term]]:
-        """Where among the states the term is true, for inputs in range, and those inputs."""
+        """The part of `states` where the term is true for inputs in range, and the term's input variables."""
         found = self._space.where(states, case)
         self._space.pause()
         if not found.satisfiable():

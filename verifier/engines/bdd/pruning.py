@@ -16,7 +16,7 @@ from verifier.solvers.bdd import AND, Bdd
 
 
 def returning_steps(space: Space, relations: Sequence[Relation], states: Bdd) -> dict[Term, Bdd]:
-    """For each variable that has a change with no way back among these states, the changes that remain."""
+    """Maps each variable that has an irreversible change among these states to its changes that can be reversed."""
     manager, every_level = space.manager, set(range(space.manager.variables))
 
     def all_but(variables: Sequence[Term] | frozenset[Term]) -> Bdd:
@@ -40,7 +40,7 @@ def returning_steps(space: Space, relations: Sequence[Relation], states: Bdd) ->
 
 
 def _returning(space: Space, variable: Term, edges: Bdd) -> Bdd:
-    """The pairs of values that are in one strongly connected component."""
+    """The pairs of the variable's values that are in one strongly connected component of `edges`."""
     manager, levels = space.manager, space.levels(variable)
     now, then = manager.set_of(levels), manager.set_of(level + 1 for level in levels)
     lowered = manager.renaming((level + 1, manager.var(level)) for level in levels)

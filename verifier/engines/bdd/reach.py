@@ -28,18 +28,18 @@ class Forward:
         shortest: bool = False,
         relations: Sequence[Relation] | None = None,
     ) -> None:
-        """`relations` are the steps that it may take, if not all."""
+        """The search takes only the steps of `relations`, or every step if that is None."""
         self._transitions, self._within, self._shortest, self._relations = transitions, within, shortest, relations
-        # Growing sets, each with the relations that led to it from the one before.
+        # The growing sets of reached states, each with the relations that led to it from the set before.
         self._rings: list[tuple[Bdd, Sequence[Relation]]] = [(start, ())]
-        self._expanded: dict[Relation, Bdd] = {}  # what each turn, known by its first relation, has been applied to
+        self._expanded: dict[Relation, Bdd] = {}  # the states that each turn has expanded, by its first relation
 
     @property
     def reached(self) -> Bdd:
         return self._rings[-1][0]
 
     def growth(self) -> Iterator[Bdd]:
-        """Yields what is reached whenever that has grown. The last is everything."""
+        """Yields the reached states whenever they have grown. The last set has every reachable state."""
         yield self.reached
         relations = self._transitions.all if self._relations is None else self._relations
         turns = [relations] if self._shortest and relations else [[relation] for relation in relations]
@@ -71,11 +71,11 @@ class Forward:
         return reached != before
 
     def latest_within(self, nodes: int) -> Bdd:
-        """About the last of the growing sets that was no larger than this."""
+        """Roughly the last of the growing sets whose diagram has at most `nodes` nodes."""
         return self._rings[max(bisect_left(self._rings, True, key=lambda ring: ring[0].node_count() > nodes), 1) - 1][0]
 
     def first_of(self, states: Bdd) -> Bdd:
-        """Those of the states that were reached earliest. Some must be reached."""
+        """The members of `states` that were reached earliest. At least one member must have been reached."""
         return self._rings[self._first_ring(states)][0] & states
 
     def _first_ring(self, states: Bdd) -> int:

@@ -17,7 +17,7 @@ from verifier.solvers.bdd import AND, Bdd, Renaming
 
 
 def _stores(space: Space, command: Command, stored: Callable[[Term, Term], Sequence[Bdd]]) -> Iterator[Bdd]:
-    """For each bit that the command writes, from the bottom: that its next value is the one computed."""
+    """Yields, for each written bit from the bottom up, the constraint that its next value is the computed one."""
     bits = (zip(space.levels(each), stored(value, each), strict=True) for each, value in command.updates.items())
     for level, value in sorted((pair for pairs in bits for pair in pairs), key=lambda pair: -pair[0]):
         yield space.manager.var(level + 1).equiv(value)
@@ -32,7 +32,7 @@ def _steps_from(space: Space, states: Bdd, command: Command, taken: Term) -> Bdd
 
 
 class Relation:
-    """Steps that change only the variables in `written`. It holds for each of them, and says nothing of the rest."""
+    """Steps that change only the variables in `written`. `pairs` gives next values for those and for no others."""
 
     def __init__(self, space: Space, written: frozenset[Term], pairs: Bdd, commands: Sequence[Command]) -> None:
         self.space, self.written, self.pairs, self.commands = space, written, pairs, commands
@@ -49,7 +49,7 @@ class Relation:
         return self.pairs.substitute(manager.renaming(swap))
 
     def cover(self, states: Bdd) -> None:
-        """Makes sure that it has every step from these states."""
+        """Makes sure that the relation has every step from these states."""
 
     def after(self, states: Bdd) -> Bdd:
         current, rename = self._forward
@@ -117,7 +117,7 @@ class Transitions:
         return self.those(lambda command: self.system.terms.true)
 
     def those(self, condition: Callable[[Command], Term]) -> list[Relation]:
-        """The steps of each command where its condition, on the state and the inputs, is true."""
+        """The relations for the steps of each command where `condition`, on the state and the inputs, is true."""
         groups: dict[str, list[Relation]] = {}
         for relation in self._singly(condition):
             cluster = groups.setdefault(relation.commands[0].group, [])
@@ -145,7 +145,7 @@ class Transitions:
             yield LearnedRelation(space, command, terms.and_(self.system.fires(command), wanted))
 
     def _effect(self, command: Command) -> Bdd | None:
-        """All its steps, with their inputs, unless that is too large."""
+        """All the command's steps, with their inputs, or None if their diagram is too large."""
         if command not in self._effects:
             self._effects[command], space = None, self.space
             effect = space.in_range(command.inputs) & space.of(self.system.fires(command))

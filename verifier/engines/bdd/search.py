@@ -39,7 +39,7 @@ class Attempt:
 
 
 class Search:
-    """`attempt` is the one whose states were yielded last."""
+    """A search that may restart. `attempt` is the attempt whose states were yielded last."""
 
     def __init__(self, system: System, budget: Budget, shortest: bool) -> None:
         self._system, self._budget, self._shortest = system, budget, shortest
@@ -57,7 +57,7 @@ class Search:
         self._growth = self.attempt.forward.growth()
 
     def growth(self) -> Iterator[Bdd]:
-        """The reached states now and then, and last of all in full. Looking takes a bounded share of the time."""
+        """Yields the reached states now and then, and finally in full. The caller's share of the time is bounded."""
         tune_at, due = float(self._tuning.untuned_nodes), 0.0
         while (reached := next(self._growth, None)) is not None:
             if (started := monotonic()) < due and not self._shortest:
@@ -71,7 +71,7 @@ class Search:
         yield self.attempt.forward.reached
 
     def _tune(self, nodes: int) -> float:
-        """Returns the size at which to tune again."""
+        """Restarts if a sifted order or a larger cache is worth it. Returns the size at which to tune again."""
         attempt, tuning = self.attempt, self._tuning
         seconds = (process_time() - self._started) * tuning.sifting_share
         cache_bits = max(attempt.cache_bits, *(bits for least, bits in tuning.cache_bits if nodes >= least))

@@ -27,7 +27,7 @@ class Space:
         self._blaster = Blaster(Everywhere(self.manager, self.tuning.gate_nodes), self._bits)
         self._too_large: set[Term] = set()
         self._unions: dict[tuple[Term, ...], tuple[Bdd, list[Term]]] = {}
-        self.of = self._blaster.bit  # this and `stored` raise TooLarge
+        self.of = self._blaster.bit  # `of` and `stored` raise TooLarge
         self.stored = self._blaster.stored
 
     @property
@@ -41,7 +41,7 @@ class Space:
         return end
 
     def put_on_top(self, variables: Iterable[Term]) -> None:
-        """Those that an earlier call put there must be out of use."""
+        """Puts the variables on the spare top levels, if they fit. Those of an earlier call must be out of use."""
         level = 0
         for variable in variables:
             if level + 2 * width(variable) <= self.tuning.spare_levels:
@@ -67,7 +67,7 @@ class Space:
         return self.manager.all(map(self._blaster.in_range, variables))
 
     def where(self, states: Bdd, term: Term) -> Bdd:
-        """The part of `states` where the term is true. Tuning: a large formula is often trivial on them."""
+        """The part of `states` where the term is true. Tuning: a large term is often trivial on those states."""
         if term.op is CONJUNCTION and not self._is_small(term):
             for part in term.args:
                 states = self.where(states, part)
@@ -79,7 +79,7 @@ class Space:
         return states & self._on(states, term)
 
     def _is_small(self, term: Term) -> bool:
-        """Whether it has so few bits that its diagram cannot be large."""
+        """Whether the term reads so few bits that its diagram cannot be large."""
         seen, stack, bits = {term}, [term], 0
         while stack and bits <= self.tuning.small_bits and len(seen) < 500:
             part = stack.pop()
@@ -92,7 +92,7 @@ class Space:
         return self.stored_on(states, term, term)[0] if term.args or term.op is VAR else self.of(term)
 
     def stored_on(self, states: Bdd, term: Term, variable: Term) -> Sequence[Bdd]:
-        """As `stored`, but right only on these states, and never too large."""
+        """The bits that `stored` gives, but right only on `states`. This never raises TooLarge."""
         if term not in self._too_large:
             try:
                 return self.stored(term, variable)
@@ -104,7 +104,7 @@ class Space:
         )
 
     def may_meet(self, states: Bdd, cases: Sequence[Term]) -> Sequence[Term]:
-        """The terms, without some that are false on all of these states. Tuning: small ones are tried together."""
+        """The cases, less some that are false on all of `states`. Tuning: small cases are tried together."""
         key = tuple(cases)
         if key not in self._unions:
             union, others = self.manager.false, []
@@ -119,12 +119,12 @@ class Space:
         return cases if (states & union).satisfiable() else others
 
     def pause(self) -> None:
-        """Between operations, which cannot be interrupted. Raises Exhausted."""
+        """Checks the budget and collects garbage between operations, which are uninterruptible. Raises Exhausted."""
         self.budget.seconds_left()
         self.manager.tidy()
 
     def pick(self, states: Bdd, variables: Iterable[Term]) -> Assignment:
-        """Values from one member. A bit that is free is 0."""
+        """The variables' values in one member of `states`. A bit that is free is 0."""
         cube = states.pick_cube()
         assert cube is not None
         return {each: decode(each, [n < len(cube) and bool(cube[n]) for n in self.levels(each)]) for each in variables}

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 class BddTuning(NamedTuple):
     most_gb: float | None = None  # reserved for nodes; by default, all of the budget's memory
-    # The size of the cache, as a power of two, from each number of nodes in the reached set.
+    # Each pair is a number of nodes in the reached set, and the cache size (as a power of two) from that number on.
     cache_bits: tuple[tuple[int, int], ...] = ((0, 19), (30_000, 21), (100_000, 22), (400_000, 24))
-    large_state_bits: int = 96  # a system with more starts with the second size of cache
+    large_state_bits: int = 96  # a system with more state bits starts with the second cache size
 
     orders_by_process: bool = True  # the first order keeps each process's variables together
-    orders_by_index: bool = True  # it also joins the array elements that one computed index selects
+    orders_by_index: bool = True  # the first order also joins the array elements that one computed index selects
     partner_share: float = 0.7  # a process follows the one with which it shares more than this part of what it shares
     spare_levels: int = 128  # kept free on top, where the automata of temporal formulas do best
     untuned_seconds: float = 2.5  # a shorter search keeps its first order
-    untuned_nodes: int = 10_000  # and so does one with a smaller diagram
-    sifting_share: float = 0.4  # of the time so far
+    untuned_nodes: int = 10_000  # a search with a smaller diagram keeps its first order
+    sifting_share: float = 0.4  # sifting may take this share of the search's time so far
     sifting_speed: float = 6e7  # nodes times variables squared, in a second
     sifted_runs: tuple[int, ...] = (1, 3, 1, 6, 2, 1)  # how many neighbouring variables each pass moves together
     sifting_growth: float = 1.2  # a run stops moving one way once the diagrams are this much larger than the best
@@ -24,7 +24,7 @@ class BddTuning(NamedTuple):
     gate_nodes: int = 20_000  # a term with a larger diagram is computed only on the states in hand
     effect_nodes: int = 4000  # a command with a larger relation is learned from the states that it meets
     cluster_nodes: int = 3000  # diagrams are combined while the result is no larger
-    small_bits: int = 24  # a term that reads no more bits cannot have a large diagram
-    chaining_rounds: int = 64  # a relation then gives way to the next, so that a long count starves no other
+    small_bits: int = 24  # a term that reads at most this many bits cannot have a large diagram
+    chaining_rounds: int = 64  # the most rounds in a row for one relation, so that a long count starves no other
     pruned_bits: int = 8  # the search for cycles drops the one-way changes of variables up to this wide
     substituted_nodes: int = 10_000  # a larger reachable set is checked again by relations, not by substitution

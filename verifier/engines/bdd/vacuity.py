@@ -16,7 +16,7 @@ from verifier.engines.prover import Proving
 
 
 def warnings(proving: Proving[BddProver]) -> list[str]:
-    """Call this only after `proving.run()` has returned True."""
+    """The warnings about vacuity. Call this only after `proving.run()` has returned True."""
     can_reach, system = proving.prover.can_reach, proving.compiled.system
     if not system.variables and not system.commands:  # a module of assumptions alone
         return []

@@ -22,10 +22,10 @@ from verifier.solvers.choosing import open_solver
 
 class Frames(Protocol):
     def check(self, frame: int, term: Term, until: float) -> bool | None:
-        """Whether the term can be true there, or None if the time `until` comes first. Raises Undecided."""
+        """Whether the term can be true in the frame, or None if the time `until` comes first. Raises Undecided."""
 
     def read(self, frame: int, variables: Sequence[Term]) -> Assignment:
-        """From the solution that the last check found."""
+        """The variables' values in the frame, in the solution that the last check found."""
 
 
 class BitFrames:
@@ -40,7 +40,7 @@ class BitFrames:
         self._frames = [first]  # the solver's literal for each node that was given one
         system = circuit.round.system
         initial = [circuit.bit(system.initial), circuit.in_range([*system.variables, *support([system.initial])])]
-        # A copy of the frame, since the initial condition's inputs are its own.
+        # The frame is copied, since the initial condition must not share its inputs with the first round.
         self._solver.add([[literal] for literal in Template(circuit.aig, initial).copy(self._solver, dict(first))])
 
     def check(self, frame: int, term: Term, until: float) -> bool | None:
@@ -74,7 +74,7 @@ class BitFrames:
     def _extend(self) -> None:
         circuit = self._circuit
         in_range, moves, *rest = self._step.copy(self._solver, self._frames[-1])
-        [moved] = self._solver.new_variables(1)  # in this round and in every earlier one
+        [moved] = self._solver.new_variables(1)  # implies a step in this round and in every earlier one
         self._solver.add([[in_range], [-moved, moves], *[[-moved, earlier] for earlier in self._moved[-1:]]])
         self._moved.append(moved)
         self._frames[-1].update(zip(circuit.taken, rest[len(circuit.state) :], strict=True))

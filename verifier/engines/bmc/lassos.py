@@ -41,16 +41,16 @@ class Lassos:
         self._product = partial(Product, system, assumptions, formula, definedness)
         self._method, self._budget, self._tuning = method, budget, budget.tuning(BmcTuning)
         self._is_claim = formula.connective is Connective.NEVER
-        # A claim that is too large to be tight is followed lap by lap, and may need one for each of its states.
+        # A claim too large for a tight automaton is followed lap by lap, and may need a lap for each of its states.
         self._laps = places_of(formula) if self._is_claim and not fits_tightly(formula) else 1
         if method.shortest and self._laps > 1:
             raise Unsupported("the never claim is too large for a bounded search to tell which lasso is the shortest")
-        self._frame = 1 + method.shortest  # chained, opening the loop shares a round with its first step
+        self._frame = 1 + method.shortest  # with chaining, opening the loop shares a round with its first step
         # How many seconds the search for a stuttering loop may still take. None if there is no such search.
         self._rest_credit = self._tuning.rest_head_start if method.any_depth and not method.shortest else None
 
     def search(self, depth: int, until: float) -> Run | bool | None:
-        """A lasso, or False if there is none of this depth, or None if that is not known yet. Depths come in order."""
+        """A lasso, or False if this depth has none, or None if that is not known yet. Ask for depths in order."""
         started, credit = monotonic(), self._rest_credit
         if credit is not None and credit > 0 and self._rests.frame <= self._tuning.most_rest_frames:
             run = self._rests.search(until)
@@ -80,7 +80,7 @@ def _sliced(product: Product, *roots: Term) -> Slice:
 
 
 class _Loops:
-    """With `is_summarised`, the seam alone says whether the automaton accepts, and not the product's justice."""
+    """The search for any fair loop. If `is_summarised`, the seam decides acceptance, not the product's justice."""
 
     def __init__(self, product: Product, is_summarised: bool, method: Method, budget: Budget) -> None:
         self._product, self._is_summarised, self._method = product, is_summarised, method

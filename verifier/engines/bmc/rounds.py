@@ -20,16 +20,16 @@ from verifier.core.walk import Assignment, Substitution, support
 
 class _Stage(NamedTuple):
     taken: Term
-    inputs: Mapping[Term, Term]  # the stage's own copy of each
+    inputs: Mapping[Term, Term]  # the stage's own copy of each input
     step: Callable[[Assignment], Step]
 
 
 class Round:
     def __init__(self, system: System, schedule: Sequence[Command] | None) -> None:
         self.system = system
-        # In order, variables that stand for terms. Each is in its range, since a command that overflows never fires.
+        # Variables that stand for terms, in order. Each is in its range, since a command that overflows never fires.
         self.definitions: dict[Term, Term] = {}
-        self.end: dict[Term, Term] = {}  # for the variables that can change
+        self.end: dict[Term, Term] = {}  # the final value of each variable that can change
         self.wanted: dict[Term, str] = {}  # the input that says to take a stage where possible, with its process
         self._stages: list[_Stage] = []
         if schedule is not None:
@@ -41,7 +41,7 @@ class Round:
         self.moves = system.terms.any(stage.taken for stage in self._stages)
 
     def copies(self, variable: Term) -> list[Term]:
-        """Of an input."""
+        """The stages' copies of an input variable."""
         return [stage.inputs[variable] for stage in self._stages if variable in stage.inputs]
 
     def is_finite(self, questions: Sequence[Term]) -> bool:

@@ -50,17 +50,17 @@ class Paths:
         circuit = RoundCircuit(round) if is_bits else None
         self._frames: Frames = BitFrames(circuit, budget) if circuit else WordFrames(round, budget, method.solver)
         self._swarms: dict[Term, Swarm] = {}
-        self._owed: dict[Term, float] = {}  # seconds, to each swarm
+        self._owed: dict[Term, float] = {}  # the seconds of search that each swarm is owed
         self._swarm_circuit = circuit if method.any_depth and not method.shortest else None
         self._read, self._length = self._frames.read, 0  # of the run that was found last
 
     def is_possible(self, frame: int, term: Term, until: float) -> bool | None:
-        """As `Frames.check`."""
+        """Whether the term can be true in the frame, or None if the time `until` comes first. Raises Undecided."""
         self._read, self._length = self._frames.read, frame
         return self._frames.check(frame, term, until)
 
     def search(self, frame: int, term: Term, until: float) -> bool | None:
-        """As `is_possible`, but if the method allows it, the run may come from a swarm and have any length."""
+        """Answers like `is_possible`, but if the method allows, a swarm may supply a run of any length."""
         started, owed, tuning = monotonic(), self._owed.get(term, 0), self._tuning
         is_early = term not in self._swarms or self._swarms[term].is_young
         if owed > tuning.shortest_swarm_seconds and (swarm := self._swarm(term, until)):

@@ -36,7 +36,7 @@ def schedule(system: System, most_repeats: int) -> list[Command]:
 
 
 def _control_flow(process: Sequence[Command]) -> _Graph | None:
-    """None unless every guard fixes the value of one same variable."""
+    """The process's control-flow graph, or None if no one variable has its value fixed by every guard."""
     pins = [dict(filter(None, map(pin_of, conjuncts(command.guard)))) for command in process]
     shared = [variable for variable in pins[0] if not variable.is_bool and all(variable in each for each in pins)]
     if not shared:

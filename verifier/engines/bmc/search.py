@@ -52,7 +52,7 @@ def shortest(compiled: Compiled, machine: Machine, result: Result, budget: Budge
 
 
 def cut_short(result: Result, wanted: int | None, reason: str) -> Result:
-    """The latest result that a search gave, for a caller who wanted this depth and had to stop for this reason."""
+    """The final form of a search's latest result, when the caller wanted depth `wanted` but stopped for `reason`."""
     if result.verdict is not Verdict.BOUNDED or result.depth is None:
         return result
     if wanted is None:
@@ -64,7 +64,7 @@ def cut_short(result: Result, wanted: int | None, reason: str) -> Result:
 
 
 def _temporal_formulas(claim: Property[Term]) -> list[Formula[Term]]:
-    """Tuning: those that can be conjoined share one search."""
+    """The claim's temporal formulas. Tuning: they are conjoined where possible, so that they share one search."""
     joined: list[Formula[Term]] = []
     apart: list[Formula[Term]] = []
     for goal in claim.of_kind(GoalKind.TEMPORAL):
@@ -86,9 +86,9 @@ class Search:
         self._refuted: dict[Name, Result] = {}
         self._gaps: dict[Name, str] = {}  # why a property's tasks do not cover all of it
         self._stopped = ""
-        self._errors: dict[Name, Result] = {}  # each stands unless the property is refuted
+        self._errors: dict[Name, Result] = {}  # each error stands unless its property is refuted
         self._has_undefined_step = False
-        # Depths that were finished under an earlier guess. No run of so many steps left it, so they are the model's.
+        # Depths finished under earlier guessed ranges. No run that long left the ranges, so the depths still count.
         self._proved: dict[Name, float] = {}
         self._widenings = 0
         self._tasks: list[Task] = []
@@ -101,7 +101,7 @@ class Search:
         return [self.result(name, depth) for name in self._names]
 
     def deepen(self, depth: int | None, is_wanted: Callable[[Name], bool] = lambda name: True) -> Iterator[Result]:
-        """As `results`, but yields each property's result as it changes.
+        """Searches like `results`, but yields each property's result as it changes.
 
         A `bounded` one is progress. No more time is spent on a property once it is not wanted.
         """
@@ -123,11 +123,11 @@ class Search:
             self._stopped = str(error)
 
     def is_settled(self, name: Name) -> bool:
-        """Whether no deeper search can change its verdict."""
+        """Whether no deeper search can change the property's verdict."""
         return name in self._refuted
 
     def why_short_of(self, name: Name, depth: int) -> str:
-        """Empty if every run of this many steps has been searched."""
+        """Why the property's search fell short of `depth`, or "" if every run of that many steps was searched."""
         if name not in self._gaps and self._finished(name) >= depth:
             return ""
         return self._gaps.get(name) or self._why_stopped(name)
@@ -140,7 +140,7 @@ class Search:
         self._tasks = [task for task in self._tasks if task.name != name]
 
     def result(self, name: Name, wanted: int | None) -> Result:
-        """What is known so far, for a caller who wanted this depth."""
+        """The property's result so far, for a caller who wanted the depth `wanted`."""
         if found := self._refuted.get(name) or self._errors.get(name):
             return found
         unknown = Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - self._started)
@@ -150,7 +150,7 @@ class Search:
         if wanted is not None and finished >= wanted:
             return replace(unknown, verdict=Verdict.BOUNDED, depth=wanted)
         if finished == inf:
-            depth = max(task.depth for task in self._tasks) - 1  # any would be true
+            depth = max(task.depth for task in self._tasks) - 1  # any depth would be true
             return replace(unknown, verdict=Verdict.BOUNDED, depth=depth, reason=NO_LONGER_RUN)
         return cut_short(replace(unknown, verdict=Verdict.BOUNDED, depth=int(finished)), wanted, reason)
 

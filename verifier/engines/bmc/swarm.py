@@ -69,7 +69,7 @@ class Swarm:
         return self._rounds < self._tuning.early_swarm_rounds
 
     def search(self, until: float) -> int | None:
-        """The frame, or None at the time `until`; asking again goes on from there."""
+        """A frame where the term is true in some run, or None at the time `until`. A later call resumes."""
         while monotonic() < until:
             if len(self._frames) in (0, self._lagging + self._tuning.hurried_rounds):
                 self._lagging = self._random.choice(self._tuning.lagging_rounds)
@@ -83,7 +83,7 @@ class Swarm:
         return None
 
     def read(self, frame: int, variables: Sequence[Term]) -> Assignment:
-        """From the run that was found. Only the first frame has the state."""
+        """The variables' values in a frame of the run that was found. Only the first frame has the state."""
         values = dict(zip(self._circuit.state, self._first, strict=True)) | self._frames[frame]
         return self._circuit.decode(variables, lambda node: bool(values.get(node, 0) >> self._run & 1))
 
@@ -94,13 +94,13 @@ class Swarm:
         self._values[2 * node : 2 * node + 2] = runs, runs ^ ALL
 
     def _take_round(self) -> int:
-        """The runs in which the term is true at the start of the round."""
+        """Takes one round, and returns the runs in which the term is true at its start."""
         half, values = self._half, self._values
         self._rounds += 1
         for node, runs in zip(self._circuit.state, self._state, strict=True):
             self._set(node, runs)
         hurried = ALL if len(self._frames) > self._lagging else 0
-        waking = half() & half() & half()  # the same for all, so that late starters come close together
+        waking = half() & half() & half()  # shared by all processes, so that late starters come close together
         self._asleep = {name: runs & (waking & (half() | half()) ^ ALL) for name, runs in self._asleep.items()}
         awake = {
             name: hurried | (fast | half() & half() & (brisk | half())) & (self._asleep[name] ^ ALL)
@@ -121,7 +121,7 @@ class Swarm:
         return values[self._goal]
 
     def _choose(self, variable: Term) -> None:
-        """A value that is too great loses its highest bit."""
+        """Gives the variable a random value in each run. A value above its range loses its highest bit."""
         bits, span, too_great = self._circuit.bits(variable), int(variable.hi - variable.lo), 0
         for place, bit in enumerate(bits):
             runs = self._half()

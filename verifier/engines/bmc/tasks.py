@@ -36,11 +36,11 @@ class Phase(IntEnum):
 
 class Task(ABC):
     def __init__(self, name: Name | None, phase: Phase) -> None:
-        self.name = name  # of its property; None if all rest on it
+        self.name = name  # the task's property, or None if every property rests on the task
         self.phase = phase
-        self.depth = 0  # the least that is not answered
+        self.depth = 0  # the least depth that is not answered
         self.is_complete = False  # no depth has a run
-        self.stopped = ""  # why it can go no deeper
+        self.stopped = ""  # why the task can go no deeper
         self.seconds = 0.0
 
     @property
@@ -49,7 +49,7 @@ class Task(ABC):
 
     @abstractmethod
     def advance(self, until: float) -> Run | None:
-        """Works on its depth until it is answered or the time `until` comes. Raises Undecided or Unsupported."""
+        """Works on the current depth until it is answered or `until` comes. Raises Undecided or Unsupported."""
 
 
 class InitialErrorTask(Task):
@@ -62,7 +62,7 @@ class InitialErrorTask(Task):
 
     def advance(self, until: float) -> Run | None:
         paths = Paths(self._system, [], self._method, self._budget)
-        answer = paths.is_possible(0, self._system.terms.true, self._budget.deadline)  # all else waits for it
+        answer = paths.is_possible(0, self._system.terms.true, self._budget.deadline)  # other tasks wait for this
         self.is_complete = answer is False
         return Run([], []) if answer else None
 

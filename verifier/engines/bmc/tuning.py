@@ -9,7 +9,7 @@ class BmcTuning(NamedTuple):
     turn_share: float = 0.5
     shared_task_cost: float = 4  # errors and overflows are rare, so their tasks get less time than a property's
     length_check_from: int = 16  # from this depth on, at powers of two, a task asks whether any run is that long
-    most_repeats: int = 16  # of a counting loop's body in one round
+    most_repeats: int = 16  # the most copies of a counting loop's body in one round
 
     # The search for a loop of one stuttering step goes first, and then has a multiple of the time for other loops.
     rest_head_start: float = 4.0

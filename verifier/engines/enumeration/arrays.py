@@ -52,7 +52,7 @@ class Program:
         ]
 
     def __call__(self, known: Columns) -> list[Column]:
-        """Adds what it computes to `known`, and uses what is there."""
+        """The columns of the roots. Columns in `known` are reused, and new ones are added to it."""
         known.update(self._constants)
         for term, kind in self._steps:
             if term not in known:

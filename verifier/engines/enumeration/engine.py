@@ -1,4 +1,4 @@
-"""The search itself. It decides safety properties and counts states."""
+"""The breadth-first search over arrays of states. It decides safety properties and counts states."""
 
 from __future__ import annotations
 

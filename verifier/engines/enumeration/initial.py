@@ -1,4 +1,4 @@
-"""Lists the initial states, a variable at a time, dropping a partial state as soon as it is plainly not one."""
+"""Lists the initial states a variable at a time, and drops a partial state once it falsifies the initial condition."""
 
 from __future__ import annotations
 

@@ -41,7 +41,7 @@ class Table:
         return None if self._parents[number] == _FREE else int(self._parents[number])
 
     def has(self, row: Rows) -> bool:
-        """`row` is one state."""
+        """Whether the table has the one state in `row`."""
         mask = len(self._slots) - 1
         slot = int(_hashes(row)[0]) & mask
         while self._slots[slot] != _FREE and (self._rows[self._slots[slot]] != row[0]).any():
@@ -63,7 +63,7 @@ class Table:
             rows, parents, slots = rows[elsewhere], parents[elsewhere], slots[elsewhere] + 1 & mask
 
     def _claim(self, slots: Indices, claimants: Indices) -> NDArray[np.bool_]:
-        """Gives each of these free slots to one of its claimants, and says which."""
+        """Gives each of these free slots to one of its claimants. Returns a mask of the winners."""
         self._slots[slots] = claimants
         return self._slots[slots] == claimants  # type: ignore[no-any-return]
 

@@ -31,15 +31,15 @@ _DUALS = {
 
 
 class _Node(NamedTuple):
-    """In negation normal form: NOT is a negated atom."""
+    """A subformula in negation normal form, where NOT stands for a negated atom."""
 
     connective: Connective
     operands: tuple[int, ...] = ()
-    bit: int = 0  # of an atom
+    bit: int = 0  # an atom's bit in a label
 
 
 def _least(choices: Iterable[Choice]) -> list[Choice]:
-    """Without those that ask for all that another does."""
+    """The minimal choices: a choice is dropped if it owes and puts off everything that another does."""
     kept: list[Choice] = []
     for owed, put_off in sorted(set(choices)):
         if not any(less & owed == less and fewer & put_off == fewer for less, fewer in kept):
@@ -52,7 +52,7 @@ def _both(left: list[Choice], right: list[Choice]) -> list[Choice]:
 
 
 class GivenAutomaton:
-    """The automaton of a NEVER formula. An edge that does not accept puts off the one thing that it owes."""
+    """The automaton of a NEVER formula. Its one acceptance condition is put off by each edge that does not accept."""
 
     initial = 0
 
@@ -61,7 +61,7 @@ class GivenAutomaton:
         self.choices = cache(self._choices)
 
     def is_done(self, state: int, label: int) -> bool:
-        """Whether it accepts after this position, whatever follows."""
+        """Whether the automaton accepts after this position, whatever follows."""
         return any(target == _ENDED for target, _ in self.choices(state, label))
 
     def _choices(self, state: int, label: int) -> list[Choice]:
@@ -83,7 +83,7 @@ class Automaton:
         self.choices = cache(self._choices)
 
     def is_done(self, state: int, label: int) -> bool:
-        """Whether it accepts after this position, whatever follows."""
+        """Whether the automaton accepts after this position, whatever follows."""
         return (0, 0) in self.choices(state, label)
 
     def _choices(self, state: int, label: int) -> list[Choice]:
@@ -96,7 +96,7 @@ class Automaton:
         return [number for number in range(state.bit_length()) if state >> number & 1]
 
     def _reduced(self, state: int) -> int:
-        """`[]f` asks for `f` anyway. So a conjunction of any number of `[]<>p` is one state."""
+        """Drops each `f` whose `[]f` is in the state, so that a conjunction of any number of `[]<>p` is one state."""
         for number in self._members(state):
             if self._nodes[number].connective is Connective.ALWAYS:
                 state &= ~(1 << self._nodes[number].operands[0])

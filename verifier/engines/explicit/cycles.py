@@ -39,7 +39,7 @@ def fair_components(product: Product) -> Iterator[set[int]]:
 
 
 def _unmet(product: Product, edges: Iterable[int]) -> int:
-    """What keeps a cycle through just these edges from being fair."""
+    """The mask of the conditions that keep a cycle through just these edges from being fair."""
     missed, owed = EVERYTHING, ~product.fairness.strong
     for edge in edges:
         missed &= product.missed[edge]

@@ -81,7 +81,7 @@ class _Search:
             self._liveness.refute(depth)
 
     def _start(self) -> bool:
-        """False if the initial condition is undefined. That decides every property, so its states are listed first."""
+        """Whether the initial condition is defined. Its states are listed first, as an error decides every property."""
         initial = []
         try:
             for state in self._machine.initial_states():

@@ -38,7 +38,7 @@ class Graph:
         self.first_edges.append(len(self.targets))
 
     def edges(self, number: int) -> range:
-        """There are none from a state that is yet to be explored."""
+        """The numbers of a state's edges. A state that is yet to be explored has none."""
         return range(*self.first_edges[number : number + 2]) if number + 1 < len(self.first_edges) else range(0)
 
     def path_to(self, number: int, *beyond: State) -> Path:

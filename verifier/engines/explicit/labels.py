@@ -13,7 +13,7 @@ UNDEFINED = -1  # in place of a mask: some test cannot be evaluated there, so no
 
 
 class FailedAtom(NamedTuple):
-    move: Move | None  # on which a test is undefined; None if it is whatever the move
+    move: Move | None  # the move on which a test is undefined, or None if it is undefined on any move
 
 
 class _ReadsMove(Exception):
@@ -21,7 +21,7 @@ class _ReadsMove(Exception):
 
 
 class _AnyMove:
-    """A test that ends without looking at this has the same value on every move."""
+    """A stand-in for a move. A test that ends without reading it has the same value on every move."""
 
     def __getattr__(self, name: str) -> NoReturn:
         raise _ReadsMove
@@ -33,13 +33,13 @@ class Labels:
     def __init__(self, tests: Iterable[Test]) -> None:
         self.bits = {test: 1 << index for index, test in enumerate(dict.fromkeys(tests))}
         self.of_edge: list[int] = []
-        self.of_state: list[int] = []  # where a finite run ends
+        self.of_state: list[int] = []  # each state's label, for a finite run that ends there
         self._of_states = dict(self.bits)
         self._of_steps: dict[Test, int] = {}
         self._shared: dict[int, int] = {}
 
     def add(self, state: State, moves: Sequence[Move], may_end: bool) -> FailedAtom | None:
-        """Raises Unsupported."""
+        """Labels the next state and its moves, and returns where a test is undefined, if any. Raises Unsupported."""
         common, any_move = 0, cast("Move", _AnyMove())
         for test, bit in list(self._of_states.items()):
             try:
@@ -79,11 +79,11 @@ class FairnessLabels:
         self.width = len(conditions)
         self.strong = sum(bit for bit, fairness in self._conditions if fairness.strong)
         self.owed: list[int] = []  # for each state, the strong conditions that are enabled
-        self.missed: list[int] = []  # for each edge, those that are neither taken nor weak and disabled
+        self.missed: list[int] = []  # for each edge, the conditions that are neither taken nor weak and disabled
         self._shared: dict[int, int] = {}
 
     def add(self, state: State, is_visible: bool, moves: Sequence[Move]) -> FailedAtom | None:
-        """Raises Unsupported."""
+        """Adds the next state's masks, and returns where a condition is undefined, if any. Raises Unsupported."""
         conditions, failure = self._conditions, None
         try:
             enabled = sum(bit for bit, fairness in conditions if is_visible and fairness.enabled(state, None))

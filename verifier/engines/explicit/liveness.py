@@ -48,7 +48,7 @@ class Liveness:
         return [name for name in self._labels if name in self._watch.open]
 
     def add(self, number: int, moves: Sequence[Move]) -> None:
-        """The steps that a run inside the constraint may take from the next state in order, stuttering included."""
+        """Adds and labels the next state's edges. `moves` are its steps inside the constraint, with stuttering."""
         state, is_visible = self._graph.states[number], bool(self._graph.visible[number])
         self._graph.add_edges(moves)
         for name in self.open_names():
@@ -62,7 +62,7 @@ class Liveness:
             self._give_up(self.open_names(), problem)
 
     def is_due(self, depth: int) -> bool:
-        """Whether a withheld counterexample can be settled, now that every state nearer than this has its edges."""
+        """Whether a withheld counterexample can be settled, now that every state nearer than `depth` has its edges."""
         withheld = self._watch.withheld
         return any(len(withheld[name].trace.states) - 1 <= depth for name in self.open_names() if name in withheld)
 
@@ -82,7 +82,7 @@ class Liveness:
                 self._watch.settle(name)
 
     def warnings(self) -> Iterator[str]:
-        """About the properties that the whole graph has not refuted."""
+        """The warnings about vacuity for the properties that the whole graph has not refuted."""
         names = [name for name in self.open_names() if name not in self._watch.errors]
         for name in names:
             labels = self._labels[name]

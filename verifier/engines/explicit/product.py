@@ -40,7 +40,7 @@ class Product:
     def __init__(
         self, graph: Graph, fairness: FairnessLabels, reading: Reading, pause: Callable[[], object], whole: bool
     ) -> None:
-        """Unless it is wanted `whole`, it stops at the first node where the automaton is done."""
+        """Builds the product. Unless `whole` is set, building stops at the first node where the automaton is done."""
         self.graph, self.fairness, self.pause = graph, fairness, pause
         self._reading = reading
         self._accepts_repetition = cache(self._accepts_forever)
@@ -48,7 +48,7 @@ class Product:
         self.targets, self.originals = array("i"), array("q")
         self.missed: list[int] = []
         self.done_at: int | None = None  # the first node at which the automaton accepts whatever follows
-        self._reached_by = [(0, NO_EDGE)] * len(self.nodes)  # a node, and an edge from it
+        self._reached_by = [(0, NO_EDGE)] * len(self.nodes)  # each node's parent, and the edge from the parent
         self._first_edges = array("q", [0])
         nodes, at_rest, shared = self.nodes, reading.labels.of_state, dict[int, int]()
         numbers = {node: number for number, node in enumerate(nodes)}
@@ -77,11 +77,11 @@ class Product:
         return self.targets[self._first_edges[node] : self._first_edges[node + 1]]
 
     def owed(self, node: int) -> int:
-        """The strong conditions that are enabled."""
+        """The strong fairness conditions that are enabled at the node."""
         return self.fairness.owed[self.nodes[node][0]]
 
     def stem(self, node: int) -> tuple[int, list[int]]:
-        """A shortest way there: an initial state of the graph, and its edges from there."""
+        """A shortest way to the node, as an initial state of the graph and the graph's edges from that state."""
         edges = []
         while self._reached_by[node][1] != NO_EDGE:
             node, edge = self._reached_by[node]
@@ -95,13 +95,13 @@ class Product:
         return found
 
     def path(self, first: int, edges: list[int], loop: int | None) -> Path:
-        """From a state of the graph, along its edges."""
+        """The path that starts at the graph's state `first` and follows the graph's `edges`."""
         graph = self.graph
         numbers = [first, *(graph.targets[edge] for edge in (edges if loop is None else edges[:-1]))]
         return Path([graph.states[number] for number in numbers], [graph.keys[edge] for edge in edges], loop)
 
     def _steps(self, state: int, owed: int, vanished: bool) -> Iterator[tuple[int, _Node, int]]:
-        """An edge of the graph, the node that it leads to, and what it misses."""
+        """Yields each step from a node: the graph's edge, the node that it leads to, and the conditions it misses."""
         graph, (automaton, labels, sees_invisible), width = self.graph, self._reading, self.fairness.width
         is_visible = graph.visible[state]
         if vanished and is_visible:

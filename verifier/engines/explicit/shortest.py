@@ -18,9 +18,9 @@ from verifier.engines.explicit.product import EVERYTHING, NO_EDGE, Product
 
 
 class _Way(NamedTuple):
-    state: int  # where it has got to
+    state: int  # the state that the way has reached
     summary: frozenset[tuple[tuple[int, int], int]]  # a first node and a last, with what every run between them misses
-    owed: int  # the strong conditions that it has enabled
+    owed: int  # the strong conditions that the way has enabled
 
 
 def shortest_run(product: Product, most_states: float) -> Path | None:
@@ -32,7 +32,7 @@ class _Search:
     def __init__(self, product: Product, most_states: float) -> None:
         self._product, self._distances = product, product.distances()
         self._best: Path | None = None
-        self._size = most_states + 1  # to beat
+        self._size = most_states + 1  # a new path must have fewer states than this
         self._work = 0
         self._onward: dict[int, dict[int, int]] = {}  # for a state, the edges that a loop may take, with their targets
         on_cycles: set[int] = set()
@@ -43,7 +43,7 @@ class _Search:
                 onward = self._onward.setdefault(product.nodes[node][0], {})
                 onward.update((edge, product.graph.targets[edge]) for edge in inside)
         self._useful = set(on_cycles)  # the nodes that lead to a fair cycle
-        for component in components(range(len(product.nodes)), product.successors):  # each after those that it leads to
+        for component in components(range(len(product.nodes)), product.successors):  # successors come first
             if any(target in self._useful for node in component for target in product.successors(node)):
                 self._useful.update(component)
 
@@ -65,7 +65,7 @@ class _Search:
         self._best, self._size = path, len(path.states)
 
     def _may_serve_later(self, start: int, entries: list[int]) -> bool:
-        """Tries the loops from a state. True if one of them might make a shorter lasso when entered somewhere else."""
+        """Tries the loops from `start`. True if one might make a shorter lasso when entered at another state."""
         product, nearest, least = self._product, self._distances[entries[0]], None
         for way, edges in self._loops(start, entries):
             laps: dict[int, list[tuple[int, int]]] = {node: [] for node in entries}
@@ -79,7 +79,7 @@ class _Search:
         return least is not None and nearest + least < self._size
 
     def _loops(self, start: int, entries: list[int]) -> Iterator[tuple[_Way, list[int]]]:
-        """One for each summary, the shorter first, for as long as they could beat the best."""
+        """Yields a loop from `start` for each summary, shortest first, while a loop could beat the best lasso."""
         first = _Way(start, frozenset(((node, node), EVERYTHING) for node in entries), 0)
         reached_by = {first: (first, NO_EDGE)}
         queue = deque([(first, self._distances[entries[0]])])
@@ -112,7 +112,7 @@ class _Search:
         return ((edge, _Way(onward[edge], frozenset(summaries[edge].items()), owed)) for edge in sorted(summaries))
 
     def _drop_dead_ends(self) -> None:
-        """Tuning: without this, each state of a long ring would walk the rest of it."""
+        """Drops the edges on no remaining cycle. Tuning: otherwise each state of a long ring would walk the rest."""
         self._work, onward = 0, self._onward
         for members in map(set, components(list(onward), lambda state: list(onward[state].values()))):
             for state in members:

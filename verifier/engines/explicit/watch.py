@@ -14,9 +14,9 @@ Report = Callable[[Result], None]
 
 
 class Watch:
-    """Each property gets one `report`. Whatever is refuted has been replayed.
+    """The open properties. Each gets one call of `report`, and every refutation has been replayed.
 
-    Its first error goes to `report_undefined` and leaves it open, since a violation would count for more.
+    A property's first error goes to `report_undefined` and leaves it open, since a violation would count for more.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class Watch:
                     self.tests[goal.kind].setdefault(name, []).append(goal.test)
 
     def check(self, kind: GoalKind, state: State, move: Move | None, path: Callable[[], Path]) -> None:
-        """`path` gives a run that ends in the state or, if there is one, with the move."""
+        """Tests the goals of one kind. `path` gives a run that ends in the state or, if there is one, with the move."""
         for name, tests in self.tests[kind].items():
             try:
                 for test in tests:
@@ -69,7 +69,7 @@ class Watch:
         self._close(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
 
     def settle(self, name: Name) -> None:
-        """For when no further search can change the verdict."""
+        """Reports the property's verdict. Call this when no further search can change the verdict."""
         found = self.withheld.get(name) or self.errors.get(name)
         self._close(found.result(name, self._engine) if found else Result(name, Verdict.HOLDS, self._engine))
 

@@ -27,7 +27,7 @@ class Encoding(Circuit):
         self.variable_of: dict[int, Term] = {}
         self.bounds: dict[int, tuple[int, int]] = {}  # the values that a literal of a wide variable allows
         self._excluded: dict[int, int] = {}  # the value that any other literal rules out
-        self.listed: dict[int, int] = {}  # those other literals, each with itself in the next state
+        self.listed: dict[int, int] = {}  # each literal of a variable with few values, and its next-state form
         self.one_false: list[list[int]] = []  # of each variable's listed literals, one is false
         self.wide: list[Term] = []
         for variable in system.variables:
@@ -84,7 +84,7 @@ class Encoding(Circuit):
         return groups
 
     def region(self, cube: Cube) -> Region:
-        """Of a cube that holds some state."""
+        """The cube as a region. The cube must contain some state."""
         region = {}
         for variable, literals in self.by_variable(cube).items():
             bounds = [self.bounds[each] for each in literals if each in self.bounds]
@@ -100,7 +100,7 @@ class Encoding(Circuit):
 
 
 def _choices_in(root: Term) -> list[Term]:
-    """The term and, through any depth of choices, its arms. Arms come first."""
+    """The term and the arms of its if-then-elses, nested to any depth. Arms come first."""
     seen, stack = {root}, [root]
     while stack:
         term = stack.pop()

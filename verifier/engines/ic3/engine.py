@@ -52,7 +52,7 @@ class Ic3Prover(Prover):
     def __init__(self, compiled: Compiled, job: Job) -> None:
         self._compiled, self._system, self._job = compiled, compiled.system, job
         self._tuning, self._statistics = job.budget.tuning(Ic3Tuning), job.budget.statistics
-        self.unreachable: list[Region] = []  # what its proofs so far exclude
+        self.unreachable: list[Region] = []  # the regions that the proofs so far exclude
 
     @cached_property
     def _recheck(self) -> Recheck:

@@ -45,7 +45,7 @@ class Frames:
         self.steps.sat.add_clause([-self._switches[-2], self._switches[-1]])
 
     def assume_unreachable(self, cubes: Iterable[Cube]) -> None:
-        """Their negations must be inductive together."""
+        """Excludes the cubes from every frame. Their negations must be inductive together."""
         for cube in cubes:
             if cube not in self.unreachable:
                 self.unreachable[cube] = None
@@ -77,16 +77,16 @@ class Frames:
         yield from self.unreachable
 
     def excludes(self, cube: Cube, level: int) -> bool:
-        """Judged by the literals alone, so it can miss."""
+        """Whether the frame excludes the cube. Only literals are compared, so False may be wrong."""
         return any(any(map(cube.issuperset, cubes)) for cubes in (*self.levels[level:], self.unreachable))
 
     def has_bad(self, level: int) -> bool:
         return self.steps.sat.solve([self._switches[level], self.steps.bad])
 
     def blocked(self, cube: Cube, level: int) -> Cube | None:
-        """If no step from the frame below enters the cube from outside, a part of it for which that is so too.
+        """A subset of the cube's literals that is blocked too, or None if a step from the frame below enters the cube.
 
-        Neither cube holds an initial state.
+        Only steps from outside the cube count. Neither the cube nor the result holds an initial state.
         """
         if self.steps.is_worn:
             self._load()
@@ -101,7 +101,7 @@ class Frames:
         return needed | (self.initial.apart(cube) or cube) if self.initial.meet(needed) else needed
 
     def found(self, into: Cube | None) -> tuple[Cube, list[int]]:
-        """States like the one that the last query found, and the inputs with which they enter the cube or are bad."""
+        """A cube around the last query's state, and the inputs with which its states enter `into` or are bad."""
         solution = self.steps.sat.solution()
         state, inputs = self.steps.state(solution), self.steps.inputs(solution)
         if self._lifter.is_worn:

@@ -36,7 +36,7 @@ def minimised(problem: Problem, cubes: Sequence[Cube], seconds: float) -> list[C
 
 
 class Recheck:
-    """Works on the terms of the unsliced system, so it shares neither the circuit nor the SAT solver."""
+    """Checks proofs on the terms of the unsliced system, so it shares neither IC3's circuit nor its SAT solver."""
 
     def __init__(self, system: System, budget: Budget) -> None:
         self._system, self._solver = system, Z3Solver(budget)

@@ -29,7 +29,7 @@ class Problem:
 
 
 class _Literals(dict[int, int]):
-    """From the circuit's literals to a solver's. One that is missing is defined from the bits of the state."""
+    """A map from the circuit's literals to a solver's. A missing literal is defined from the bits of the state."""
 
     def __init__(self, known: Iterable[tuple[int, int]], define: Callable[[int], int]) -> None:
         super().__init__(known)
@@ -70,7 +70,7 @@ class InitialStates(States):
         return self._never.isdisjoint(cube) and self.apart(cube) is None
 
     def apart(self, cube: Cube) -> Cube | None:
-        """Literals of the cube that no initial state meets together, if there are such."""
+        """Literals of the cube that no initial state satisfies together, or None if the cube has an initial state."""
         if self.sat.solve([self.now[literal] for literal in cube]):
             return None
         core = self.sat.core()
@@ -80,7 +80,7 @@ class InitialStates(States):
         return needed
 
     def state_in(self, cube: Cube) -> Assignment:
-        """For a cube that they meet."""
+        """An initial state in the cube, which must contain one."""
         self.apart(cube)
         return self.values(self.encoding.system.variables, self.sat.solution())
 
@@ -107,11 +107,11 @@ class Steps(States):
         return self._room < 0
 
     def exclude(self, cube: Cube, switch: int) -> None:
-        """From the first state, wherever the switch is assumed."""
+        """Excludes the cube from the first state, wherever the switch is assumed."""
         self.sat.add_clause([-switch, *[-self.now[literal] for literal in cube]])
 
     def for_one_query(self, clause: list[int]) -> int:
-        """The switch of a clause that lasts until the next such one."""
+        """Adds a clause that lasts until the next call, and returns the switch that turns it on."""
         if self._switch:
             self.sat.add_clause([-self._switch])
         self._room -= 1
@@ -127,7 +127,7 @@ class Steps(States):
         return literals
 
     def inputs(self, solution: Sequence[int]) -> list[int]:
-        """As assumptions, which suit every solver of the same problem."""
+        """The solution's inputs as assumptions, which suit every solver of the same problem."""
         return [solution[place] for place in self._inputs]
 
     def decode_inputs(self, variables: Iterable[Term], inputs: Sequence[int]) -> Assignment:
@@ -135,7 +135,7 @@ class Steps(States):
         return self.encoding.decode(variables, lambda node: self._nodes[node] in true)
 
     def lift(self, state: Sequence[int], inputs: Sequence[int], into: Cube | None) -> Cube:
-        """A cube around the state, all of which steps `into` the other with these inputs, or else is bad."""
+        """A cube around the state whose states all step into `into` with these inputs, or are bad if it is None."""
         escapes = [-self.bad] if into is None else [-self.fires, *[-self.next[literal] for literal in into]]
         now = self.now
         escaped = self.sat.solve([self.for_one_query(escapes), *inputs, *[now[literal] for literal in state]])

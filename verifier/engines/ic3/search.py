@@ -32,7 +32,7 @@ class Search:
         self._generaliser = Generaliser(problem.encoding, self.frames)
 
     def work(self, initial_only: bool) -> Generator[None, None, Reached | list[Cube]]:
-        """Pauses often. Ends with a run, or with cubes that hold the bad states and that no run enters."""
+        """Searches, yielding often. Returns a run, or cubes that contain the bad states and that no run enters."""
         frames = self.frames
         if frames.has_bad(0):
             return self._reached(_Obligation(*frames.found(None), None))
@@ -48,7 +48,7 @@ class Search:
         return []
 
     def _block(self, bad: _Obligation) -> Generator[None, None, _Obligation | None]:
-        """Returns an obligation that holds an initial state, if it comes to one."""
+        """Blocks the bad obligation, or returns an obligation that leads to it and contains an initial state."""
         frames, newest_first = self.frames, count(0, -1)
         queue = [(frames.top, next(newest_first), bad)]
         while queue:

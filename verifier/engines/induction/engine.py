@@ -21,7 +21,7 @@ from verifier.proof.houdini import houdini
 def run(job: Job) -> None:
     model, machine, most_k = job.model, job.model.machine(), job.budget.tuning(InductionTuning).most_k
     kinds = {name: {goal.kind for goal in machine.claim(name).goals} for name in job.names}
-    reasons = {name: "" for name in job.names if GoalKind.TEMPORAL not in kinds[name]}  # for those not yet decided
+    reasons = {name: "" for name in job.names if GoalKind.TEMPORAL not in kinds[name]}  # for the undecided properties
     for name in kinds.keys() - reasons.keys():
         job.report(Result(name, Verdict.UNKNOWN, ENGINE, reason="induction does not prove temporal formulas"))
     invariants = [name for name in reasons if isinstance(name, str) and kinds[name] == {GoalKind.INVARIANT}]
@@ -50,7 +50,7 @@ def run(job: Job) -> None:
 
 
 def _can_be_conjoined(job: Job, name: str) -> bool:
-    """`assertions` is an invariant but no formula of the model's language, and `[]P` is no state predicate."""
+    """Whether the invariant can be a conjunct. `assertions` is no formula, and `[]P` is no state predicate."""
     try:
         claim = job.model.machine().claim(job.model.conjunction([name, job.model.conjunction([])]))
     except Unsupported:
@@ -62,7 +62,7 @@ def _can_be_conjoined(job: Job, name: str) -> bool:
 
 def _report_decided(job: Job, candidate: Result, consequences: Iterator[Result], reasons: dict[Name, str]) -> None:
     for result in consequences:
-        if result.verdict is Verdict.ERROR:  # a longer run may violate it, which an induction cannot rule out
+        if result.verdict is Verdict.ERROR:  # a longer run may violate the property, which induction cannot rule out
             job.report_undefined(replace(result, engine=ENGINE, obligations=()))
             reasons[result.name] = result.reason
         elif result.verdict in (Verdict.HOLDS, Verdict.VIOLATED):
@@ -74,7 +74,7 @@ def _report_decided(job: Job, candidate: Result, consequences: Iterator[Result],
 
 
 def _to_blame(machine: Machine, members: Sequence[str], candidate: Result) -> Sequence[str]:
-    """The members with a conjunct that fails, or else the last. Soundness does not rest on the choice."""
+    """The members with a conjunct that fails, or else the last member. Soundness does not rest on the choice."""
     failed = {obligation.conjunct for obligation in candidate.obligations if obligation.status is not Status.PROVED}
     if candidate.trace:
         failed.add(candidate.trace.broken)

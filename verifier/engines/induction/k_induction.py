@@ -43,7 +43,7 @@ INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 
 
 class InductionTuning(NamedTuple):
-    most_k: int = 3  # in the portfolio, where no caller gives it
+    most_k: int = 3  # the greatest k in the portfolio, where no caller gives one
     # How hard to look for a real run that breaks a property which does not follow from the invariant.
     refutation_depth: int = 12
     refutation_seconds: float = 5.0

@@ -30,7 +30,7 @@ class Unrolling:
         self._simplified: Callable[[Term], Term] = (lambda term: term) if is_finite else Sums(system.terms)
         self._frames: list[dict[Term, Term]] = [{}]  # each state's copies of the variables and the inputs
         self._rename: Substitution | None = None
-        # Its own inputs are independent of the first step's, even if they are the same variables.
+        # The inputs of `first` are independent of the first step's, even if they are the same variables.
         own = set(support([first])).intersection(steps.inputs)
         copies = {
             variable: system.terms.var_like(variable, variable.name) for variable in steps.inputs if variable in own
@@ -42,7 +42,7 @@ class Unrolling:
         return len(self._frames) - 1
 
     def at_end(self, term: Term) -> Term:
-        """The term, about the last state and the step that would leave it."""
+        """The term, renamed to speak of the last state and the step that would leave it."""
         return self._rename(term) if self._rename else term
 
     def assume_at_end(self, term: Term) -> None:
@@ -69,7 +69,7 @@ class Unrolling:
             self._assume(terms.any(terms.ne(frame.get(variable, variable), last[variable]) for variable in variables))
 
     def is_possible(self, term: Term) -> bool:
-        """Raises Undecided."""
+        """Whether the term can be true in the last state. Raises Undecided."""
         return self._solver.check(self._simplified(self.at_end(term)))
 
     def find(self, question: Question) -> Run | None:

@@ -17,7 +17,7 @@ class SimulationTuning(NamedTuple):
 
 
 def run(job: Job) -> None:
-    """Ends only with its budget, or when it has refuted every property."""
+    """Simulates until the budget ends or every property is refuted."""
     machine, names, tuning = job.model.machine(), list(job.names), job.budget.tuning(SimulationTuning)
     for seed in count():
         if not names:

@@ -18,18 +18,18 @@ from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 
 ENGINE = "simulation"
 
-MAX_CANDIDATES = 10_000  # for one step, before the run ends for want of one inside the constraint
+MAX_CANDIDATES = 10_000  # the most moves tried for one step, in search of one inside the constraint
 
 
 @dataclass(frozen=True)
 class Simulation:
     seed: int
     trace: Trace
-    ending: str  # why the run is no longer
-    failed: bool  # it ends in a violation, or in something undefined
-    results: Sequence[Result]  # of the properties that it refutes, or that cannot be evaluated
-    checked: Sequence[str]  # the others that were tested at each step
-    unchecked: Sequence[str]  # those that only an endless run could refute, in whole or in part
+    ending: str  # why the run ended
+    failed: bool  # the run ends in a violation, or in something undefined
+    results: Sequence[Result]  # for the properties that the run refutes, or that cannot be evaluated
+    checked: Sequence[str]  # the other properties that were tested at each step
+    unchecked: Sequence[str]  # the properties that only an endless run could refute, in whole or in part
 
     @property
     def exit_code(self) -> int:
@@ -103,7 +103,7 @@ class Simulator:
         raise _Ended("no step inside the constraint was found" if is_cut_off else "no step changes the state")
 
     def _candidates(self, state: State) -> Iterator[Move]:
-        """The random ones may miss some, so all the moves follow them."""
+        """Yields random moves and then all the moves, since the random ones may miss some."""
         try:
             yield from self._machine.random_moves(state, self._random)
             yield from self._machine.moves(state)

@@ -1,4 +1,4 @@
-"""The automaton of a NEVER formula as terms: one run of it at a time, or all of them for a search that counts steps."""
+"""The automaton of a NEVER formula as terms. It follows one run, or all runs at once for a search that counts steps."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from verifier.passes.ltl.tableau import Acceptor, Seam
 
 MAX_TIGHT_SIZE = 4000  # states times edges, which is about what a tight automaton adds to each command
 
-_Ways = dict[tuple[int, int], Term]  # from one state to another, the condition for getting there
+_Ways = dict[tuple[int, int], Term]  # the condition for getting from one state to another
 
 
 class _Edge(NamedTuple):
@@ -68,7 +68,7 @@ class _Claim(Acceptor):
             ways[source, target] = self._terms.or_(ways.get((source, target), self._terms.false), condition)
 
     def _closure(self, ways: _Ways) -> _Ways:
-        """By any number of ways, none included (Warshall's algorithm)."""
+        """The reflexive and transitive closure of `ways` (Warshall's algorithm)."""
         places, closure = range(self._end + 1), dict(ways)
         for middle in places:
             closure[middle, middle] = self._terms.true
@@ -80,7 +80,7 @@ class _Claim(Acceptor):
         return closure
 
     def _accepts_laps(self, entries: Sequence[Term], ways: _Ways, accepting: _Ways) -> Term:
-        """Whether it accepts endless laps from one of the `entries`. `accepting` are the ways that accept in a lap."""
+        """Whether the claim accepts endless laps from one of `entries`. The `accepting` ways accept within a lap."""
         terms, reaches = self._terms, self._closure(ways)
         entered = [
             terms.any(
@@ -95,7 +95,7 @@ class _Claim(Acceptor):
 
 
 class GivenAutomaton(_Claim):
-    """Its state is a binary number, and its inputs are the next."""
+    """A claim that follows one run. Its state is a binary number, and its inputs choose the next state."""
 
     def __init__(self, terms: Terms, formula: Formula[Term]) -> None:
         super().__init__(terms, formula)
@@ -117,7 +117,7 @@ class GivenAutomaton(_Claim):
 
 
 class TightGivenAutomaton(_Claim):
-    """It keeps the set of states that it can be in, and from each state where the loop so far would have led.
+    """A claim that tracks the set of states that it can be in, and where the loop so far would lead from each state.
 
     So one lap decides whether endless laps are accepted. Only its seam says so: it has no justice.
     """

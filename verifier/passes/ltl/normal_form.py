@@ -34,7 +34,7 @@ class NormalForm:
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
         self._nodes: dict[tuple[Kind, tuple[Node, ...], Term | None], Node] = {}
-        self._converted: dict[tuple[int, bool], tuple[Node, Formula[Term]]] = {}  # the formula keeps its id taken
+        self._converted: dict[tuple[int, bool], tuple[Node, Formula[Term]]] = {}  # keeping the formula reserves its id
         self._truths: dict[tuple[Node, bool], Term] = {}
         self.true, self.false = self._test(terms.true), self._test(terms.false)
 
@@ -49,7 +49,7 @@ class NormalForm:
         return node.operands[1] if node.kind is Kind.UNTIL and node.operands[0] is self.true else None
 
     def at_one_position(self, node: Node, repeats: bool) -> Term:
-        """Where this position makes the formula true: if it `repeats` for ever, or else whatever follows it."""
+        """A test that this position makes the formula true: if it `repeats` for ever, or else whatever follows it."""
         if (node, repeats) not in self._truths:
             parts = [self.at_one_position(operand, repeats) for operand in node.operands]
             if node.test is not None:
@@ -93,7 +93,7 @@ class NormalForm:
         return self._node(Kind.TEST, test=test)
 
     def _unary(self, kind: Kind, operand: Node) -> Node:
-        """`X true` and `[]true` stay: no finite run shows them, and replay cannot tell that a test is constant."""
+        """Keeps `X true` and `[]true`: no finite run shows them, and replay cannot tell that a test is constant."""
         if operand is self.false or kind is operand.kind is Kind.ALWAYS:
             return operand
         return self._node(kind, operand)

@@ -24,7 +24,7 @@ from verifier.passes.ltl.normal_form import Kind, Node, NormalForm
 
 class _Latch(NamedTuple):
     is_set: Term
-    was_set: Term  # before this position
+    was_set: Term  # whether the latch was set before this position
 
 
 class Seam(NamedTuple):
@@ -32,8 +32,8 @@ class Seam(NamedTuple):
 
     variables: Sequence[Term]
     inputs: Sequence[Term]
-    opening: Mapping[Term, Term]  # updates, where the loop starts
-    closed: Term  # where it ends
+    opening: Mapping[Term, Term]  # the updates where the loop starts
+    closed: Term  # the condition where the loop ends
 
 
 class Reader:
@@ -46,7 +46,7 @@ class Reader:
         self.updates: dict[Term, Term] = {}
         self.guard = terms.true  # true at every position
         self.justice: list[Term] = []  # each is true at infinitely many positions
-        self.done = terms.false  # where it accepts, whatever follows
+        self.done = terms.false  # true where the automaton accepts, whatever follows
         self.seam = Seam((), (), {}, terms.true)
 
     @property
@@ -62,7 +62,7 @@ class Reader:
 class Acceptor(Reader, ABC):
     @abstractmethod
     def accepts_repetition(self) -> Term:
-        """Where it accepts if this position repeats for ever."""
+        """The condition under which the automaton accepts if this position repeats for ever."""
 
 
 class Automaton(Acceptor):
@@ -156,7 +156,7 @@ class Automaton(Acceptor):
         self._demand(left, waiting)
         if node.kind is Kind.UNTIL:
             self.justice.append(terms.not_(waiting))
-        # It ends only once, so its own bit remembers that. In a tight automaton a bit that is clear may owe nothing.
+        # This `until` ends only once, so its own bit is the latch. In a tight automaton a clear bit may owe nothing.
         if need is terms.false and node in self._at_start and not self._tight:
             self._add_latch(ending, _Latch(terms.not_(waiting), terms.not_(owed)))
 
@@ -172,7 +172,7 @@ class Automaton(Acceptor):
             self._needs.setdefault(node, []).append(need)
 
     def _latch(self, need: Term) -> _Latch:
-        """Set from the first position where `need` is true."""
+        """A latch that is set from the first position where `need` is true."""
         if need not in self._latches:
             bit = self._bit("ltl.always")
             self.updates[bit] = self._terms.or_(bit, need)

@@ -66,7 +66,7 @@ class Blaster(Generic[B]):
         return self._word(term).bits[0]
 
     def stored(self, term: Term, variable: Term) -> Sequence[B]:
-        """The variable's bits when it has the term's value. They mean nothing if that is out of its range."""
+        """The variable's bits when it has the term's value. The bits mean nothing if that value is out of range."""
         return self._rebased(self._word(term), int(variable.lo), width(variable))
 
     def define(self, variable: Term, term: Term) -> None:
@@ -152,7 +152,7 @@ class Blaster(Generic[B]):
         return Word(least, quotient) if term.op is DIV else Word(0, remainder)
 
     def _division(self, term: Term, a: Word[B], b: Word[B]) -> Word[B]:
-        """In two's complement, since for a negative a, a div b = ~(~a div b) and a mod b = b + ~(~a mod b)."""
+        """Divides in two's complement, since for a negative a, a div b = ~(~a div b) and a mod b = b + ~(~a mod b)."""
         gates, dividend = self._gates, term.args[0]
         size = int(max(-dividend.lo, dividend.hi)).bit_length()
         *bits, sign = self._rebased(a, 0, size + 1)

@@ -12,7 +12,7 @@ from verifier.solvers.bits.bitblast import Blaster, decode, width
 
 
 class Circuit:
-    """Its methods raise Unsupported for an integer with no bound."""
+    """A growing circuit for terms. Its methods raise Unsupported for an integer with no bound."""
 
     def __init__(self) -> None:
         aig = self.aig = Aig()
@@ -26,5 +26,5 @@ class Circuit:
         return reduce(self.aig.and_, map(self._blaster.in_range, variables), self.aig.true)
 
     def decode(self, variables: Iterable[Term], is_set: Callable[[int], bool]) -> Assignment:
-        """`is_set` gives the value of a node."""
+        """The variables' values, where `is_set` gives the value of a node."""
         return {each: decode(each, [is_set(bit >> 1) != bit & 1 for bit in self.bits(each)]) for each in variables}

@@ -28,9 +28,9 @@ class Template:
     def __init__(self, aig: Aig, roots: Sequence[int]) -> None:
         self._operands = aig.operands
         self._uses = aig.cone(roots)
-        self._numbers: dict[int, int] = {0: 1}  # from 1, so that negation can be the sign
+        self._numbers: dict[int, int] = {0: 1}  # nodes are numbered from 1, so that negation can be the sign
         self._waiting: list[int] = []
-        self._inputs: list[tuple[int, int]] = []  # each with its number
+        self._inputs: list[tuple[int, int]] = []  # each input node with its number
         self._roots = [self._literal(root) for root in roots]
         clauses: list[Sequence[int]] = []
         while self._waiting:
@@ -38,7 +38,7 @@ class Template:
         self._clauses = [itemgetter(*clause) for clause in clauses]
 
     def copy(self, solver: Clauses, inputs: dict[int, int]) -> list[int]:
-        """The solver's literals for the roots. `inputs` has those for input nodes, and gets the missing ones."""
+        """Adds the clauses and returns the roots' literals. `inputs` has the input nodes' literals, and is extended."""
         literals = [0, -solver.true, *solver.new_variables(len(self._numbers) - 1)]
         for node, number in self._inputs:
             literals[number] = inputs.setdefault(node, literals[number])
