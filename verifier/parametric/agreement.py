@@ -1,7 +1,7 @@
-"""Holds the quantified encoding against the interpreter of one instance.
+"""Checks the quantified encoding against the interpreter of one instance.
 
 The instance must satisfy all that the encoding assumes, and its runs must be runs of the encoding. Each is asked as a
-script with the constants and the states pinned. One that is unsatisfiable is an InternalFault.
+script with the constants and the states pinned. An unsatisfiable script raises InternalFault.
 """
 
 from __future__ import annotations
@@ -37,12 +37,12 @@ class Agreement:
         self._constants = [_pinned(model.specification.expression(name), value) for name, value in known.items()]
 
     def is_covered(self) -> bool:
-        """False if the solver cannot tell."""
+        """Whether the instance satisfies what the encoding assumes. False only if the solver cannot tell."""
         scripts = map(self._encoding.assumptions_script, [self._constants])
         return self._some(scripts, "the proof assumes more than the ASSUMEs")
 
     def run(self) -> Iterator[bool]:
-        """Follows one random run. For its first state and each step, whether the solver found it in the encoding."""
+        """Follows one random run. Yields whether the solver found its first state, then each step, in the encoding."""
         machine, encoding = self._machine, self._encoding
         with suppress(LocatedError):  # whether something is undefined is a question for the search
             if (state := next(machine.random_initial_states(self._random), None)) is None:

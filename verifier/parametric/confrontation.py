@@ -1,4 +1,4 @@
-"""What follows a proof for every size: it is confronted with the interpreter, and asked whether it is vacuous."""
+"""Confronts a proof for every size with the interpreter, and asks whether the proof is vacuous."""
 
 from __future__ import annotations
 
@@ -25,14 +25,14 @@ from verifier.tla.quantified.encoding import COMPARABLE
 from verifier.workers.solo import Work, run_solo, with_grace
 
 # Tuning
-SHARE = 0.1  # of the run's time. The first instance is looked at however short that is.
+SHARE = 0.1  # of the run's time. The first instance is searched however short this share is.
 MOST_SECONDS = 6.0
 OVERDUE_SECONDS = 3.0  # for an ASSUME, a step or a question that does not end by itself
 INSTANCES = 6
 
 
 class Confronted(NamedTuple):
-    """What has been done so far."""
+    """What the confrontation has checked so far."""
 
     is_covered: bool = False  # the configuration's own instance satisfies what the encoding assumes
     instances: int = 0  # in which the interpreter looked for a counterexample
@@ -49,7 +49,7 @@ class Confronted(NamedTuple):
 
 
 def examined(model: OpenModel, report: Report, candidate: str | None, clock: Clock) -> Report:
-    """With warnings, and with `checked_by` for each `holds`. Raises InternalFault if the interpreter disagrees.
+    """Adds warnings to the report, and `checked_by` to each `holds`. Raises InternalFault if the interpreter disagrees.
 
     `candidate` is the invariant that the caller gave, if any.
     """
@@ -73,7 +73,7 @@ def examined(model: OpenModel, report: Report, candidate: str | None, clock: Clo
 def confront_instances(
     model: OpenModel, proofs: Sequence[Result], invariants: Sequence[str], seconds: float, budget: Budget
 ) -> Iterator[Confronted]:
-    """Breadth before depth: every instance is searched before any run is followed further than its first step."""
+    """Searches every instance before it follows any run further than its first step."""
     until, done = monotonic() + seconds, Confronted()
     lemmas = [replace(proofs[0], name=name) for name in invariants if all(name != each.name for each in proofs)]
     encodings, runs = [model.encoding(invariant) for invariant in invariants], []
@@ -88,7 +88,7 @@ def confront_instances(
         is_covered = all(each.is_covered() for each in agreements)
         done = done._replace(is_covered=done.is_covered or (is_covered and is_own))
         if not (is_trusting and model.may_clash(instance)):  # or an error there would be no fault of the proof
-            # `confronted` takes its part of this.
+            # `confronted` spends only a fraction of the time that it is given.
             share = seconds / SHARE / (INSTANCES if done.instances else 1)
             try:
                 searched = confronted(instance, report_of(instance, [*proofs, *lemmas]), share, budget)
@@ -106,7 +106,7 @@ def confront_instances(
 
 
 def _instances(model: OpenModel, names: Sequence[Name]) -> Iterator[tuple[TlaModel, bool]]:
-    """Each with whether it is the configuration's own."""
+    """Yields the instances to confront, each with whether it is the configuration's own."""
     with suppress(InputError):
         yield model.own_instance(), True
     for values in chain([dict.fromkeys(model.is_set, 2)], islice(overlapping(model, names), 2)):

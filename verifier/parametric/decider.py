@@ -32,7 +32,7 @@ class Decider:
         return self._solve(script, seconds * last, len(first) + 1)
 
     def shrunk(self, script: str, sizes: Sizes) -> Sizes:
-        """Those of a smaller model, as far as bisection quickly finds one."""
+        """The sizes in a smaller model of the script, as far as bisection quickly finds one."""
         script = script.rpartition("(check-sat)")[0]
         for name in list(sizes):
             least, reading, budget = 0, self._readings[name], self._budget.at_most(self.tuning.shrinking_seconds)

@@ -11,7 +11,7 @@ from verifier.tla.syntax import Level
 
 
 def goals_of(specification: Specification, name: Name) -> dict[GoalKind, s.Expr]:
-    """Only the temporal goal has temporal operators."""
+    """The property's formula for each kind of goal. Only the temporal goal has temporal operators."""
     if name == specification.assumptions_name:
         return {}
     if name == specification.deadlock_name:

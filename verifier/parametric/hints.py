@@ -22,9 +22,9 @@ from verifier.tla.values import FALSE, TRUE
 def hinted(
     model: OpenModel, result: Result, invariant: str | None, failing: TlaModel | None, budget: Budget
 ) -> Iterator[Result]:
-    """The result with ever better hints in its reason. `invariant` is the caller's, and `failing` its counterexample's.
+    """Yields the result with ever better hints in its reason. `invariant` is the one that the caller gave.
 
-    A hint is true of the configuration's own instance, and false of the failing one.
+    A hint is true of the configuration's own instance, and false of `failing`, the instance with a counterexample.
     """
     apart = _open_questions(model, _about_members(model, result.name), budget)
     texts = [*apart, *_open_questions(model, _about_sizes(model), budget)]
@@ -60,7 +60,7 @@ def _ever_fewer(texts: list[str], suffice: Callable[[Sequence[str]], bool]) -> I
 
 
 def _invariant_for(model: OpenModel, name: Name, may_infer: bool, budget: Budget) -> str:
-    """Empty if none is found."""
+    """An invariant that proves the property, or the empty string if none is found."""
     with suppress(InputError):
         [result] = prove_from_stated(model, [name], budget, False, None)
         if result.verdict is not Verdict.HOLDS and may_infer:
@@ -73,7 +73,7 @@ def _invariant_for(model: OpenModel, name: Name, may_infer: bool, budget: Budget
 
 
 def _about_members(model: OpenModel, name: Name) -> Iterator[Sequence[str]]:
-    """For each question, its answers, the likeliest first."""
+    """Yields the possible ASSUMEs for each question about the members of open sets, the likeliest first."""
     meetings = meetings_of(model, [name])
     sets = [each for each, is_set in model.is_set.items() if is_set]
     closed = {each: model.configured(each) for each in model.parameters if each not in model.open_constants}
@@ -101,7 +101,7 @@ def _about_sizes(model: OpenModel) -> Iterator[Sequence[str]]:
 
 
 def _open_questions(model: OpenModel, questions: Iterator[Sequence[str]], budget: Budget) -> list[str]:
-    """The configuration's answer to each, or the likeliest if it has none, unless the ASSUMEs already give it."""
+    """The configuration's answer to each question, or the likeliest if it has none, unless the ASSUMEs imply it."""
     encoding = model.encoding()
     decider = Decider(encoding.readings, budget)
     is_configured = all(model.configured(name) is not None for name in model.open_constants)

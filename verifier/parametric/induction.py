@@ -60,7 +60,7 @@ def prove(
 
 
 class Proof:
-    """An attempt at one invariant, whose outcome is `result`. Making it may raise Unsupported."""
+    """An attempt to prove one invariant, whose outcome is `result`. The constructor may raise Unsupported."""
 
     def __init__(self, model: OpenModel, candidate: str, budget: Budget, certify: bool) -> None:
         started, stated = monotonic(), model.specification.expression(candidate)
@@ -79,7 +79,7 @@ class Proof:
         self.result = self._result(candidate, list(self._induction([*added, *own])), started, doubt)
 
     def consequence(self, name: Name, rank: str | None = None) -> Result:
-        """`rank` is for a property that is temporal and nothing else."""
+        """Tries to prove a property from the invariant. `rank` is used only if the property is purely temporal."""
         started, self._is_lost = monotonic(), self.result.verdict is not Verdict.HOLDS
         try:
             goals = goals_of(self._model.specification, name)
@@ -92,7 +92,7 @@ class Proof:
         return self._conclusion(name, obligations, started)
 
     def _conclusion(self, name: Name, obligations: Sequence[Obligation], started: float) -> Result:
-        """The result of what holds if the invariant does and these obligations are proved."""
+        """The result for a property that holds if the invariant does and these obligations are proved."""
         is_proved = self.result.verdict is Verdict.HOLDS
         doubt = "" if is_proved else f"it rests on {self.result.name}, which is not proved"
         return self._result(name, obligations, started, doubt, self.result.certificate)
@@ -100,7 +100,7 @@ class Proof:
     def discharge(
         self, title: Title, script: str, action_at: Location | None = None, conjunct_at: Location | None = None
     ) -> Obligation:
-        """It is proved if the script is unsatisfiable."""
+        """Decides an obligation, which is proved if the script is unsatisfiable."""
         started, obligation = monotonic(), title.outcome(Status.PROVED, action_at, conjunct_at)
         try:
             seconds = self._tuning.hopeless_seconds if self._is_lost else self._tuning.obligation_seconds
@@ -115,7 +115,7 @@ class Proof:
         return replace(obligation, seconds=monotonic() - started, solver=SolverName.Z3.value, script=saved)
 
     def _doubt_about_assumptions(self) -> str:
-        """Empty once they are known to be satisfiable, and to allow the configuration's own values."""
+        """A reason to doubt the assumptions. Empty if they are satisfiable and allow the configuration's values."""
         model = self._model
         for name, use in self.encoding.by_use.items():
             if (value := model.configured(name)) is not None and not isinstance(value, _KINDS[use]):

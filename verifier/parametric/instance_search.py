@@ -50,11 +50,11 @@ class InstanceSearch:
 
     @property
     def open_safety(self) -> list[Name]:
-        """Those that lack more than a proof of their temporal part."""
+        """The undecided properties that lack more than a proof of their temporal part."""
         return [name for name in self.open_names if not _lacks_only_fairness(self.results[name])]
 
     def find_runs(self) -> None:
-        """At the smallest sizes, and at those of the solver's models; in the configuration; and with overlaps."""
+        """Checks the smallest sizes and the solver's, then the configuration, then instances whose sets overlap."""
         for instances in self._first_looks:
             self._check(instances, lambda: self.open_names)
 
@@ -62,7 +62,7 @@ class InstanceSearch:
         self._check(self._further, lambda: self.open_safety)
 
     def find_clashes(self) -> None:
-        """A proof that takes open members to be comparable gives way to an error in the configuration's instance."""
+        """Withdraws a proof that takes open members to be comparable, if the configured instance has an error."""
         trusting = [
             name
             for name, each in self.results.items()
@@ -74,7 +74,7 @@ class InstanceSearch:
                     self._take(self._errors(check(instance, trusting, limits, self._request)), instance)
 
     def _errors(self, report: Report) -> Report:
-        """Withdraws the proofs of the properties that it finds undefined."""
+        """Withdraws the proofs of the properties that the report finds undefined."""
         for found in report.results:
             if found.verdict is Verdict.VIOLATED:
                 raise InternalFault(
@@ -96,7 +96,7 @@ class InstanceSearch:
                 self._take(induct(instance, invariant, names, limits, self._request), instance)
 
     def finished(self, name: Name) -> Result:
-        """Without a replayed counterexample, an obligation that a solver found false is only undecided."""
+        """The property's final result. A failed obligation with no replayed counterexample is only undecided."""
         result, passed = self.results[name], self._passed[name]
         checked = f"; it holds for {self._described(passed)}, which proves nothing of other sizes" if passed else ""
 
@@ -173,7 +173,7 @@ class InstanceSearch:
 
     @property
     def _first_looks(self) -> list[Callable[[], Iterable[Values]]]:
-        """Each has a time of its own, so that slow instances of one kind leave the others their turn."""
+        """The kinds of instance to search first. Each has its own time limit, so a slow kind cannot starve the rest."""
         return [self._likeliest, lambda: self._configured, self._overlapping]
 
     @cached_property
@@ -188,7 +188,7 @@ class InstanceSearch:
     def _likeliest(self) -> list[Sizes]:
         smallest = self._smallest[: self._tuning.first_sizes]
         others = self._allowed(sizes for sizes in self._suspects() if sizes not in smallest)
-        # A solver's size does not wait for more than the smallest, in case instances are slow.
+        # The solver's sizes wait only for the two smallest, in case instances are slow.
         return sorted([*smallest[:2], *others], key=lambda sizes: sum(sizes.values())) + smallest[2:]
 
     def _further(self) -> list[Sizes]:
@@ -204,7 +204,7 @@ class InstanceSearch:
         return self._allowed(smallest_first(self._model.specification, self._model.is_set), self._tuning.small_sizes)
 
     def _allowed(self, wanted: Iterable[_Values], most: int | None = None) -> list[_Values]:
-        """Those that satisfy the ASSUMEs. A worker finds that out, since evaluating them may take any time."""
+        """The wanted values that satisfy the ASSUMEs. A worker evaluates the ASSUMEs, since that may take any time."""
 
         def is_allowed(values: Values) -> bool:
             with suppress(InputError):
@@ -244,7 +244,7 @@ def _wants_counterexample(obligation: Obligation) -> bool:
 
 
 def _wants_steps(result: Result) -> bool:
-    if not result.obligations:  # the encoding refused it
+    if not result.obligations:  # the encoding refused the property
         return result.verdict is Verdict.UNKNOWN
     return any(map(_wants_counterexample, result.obligations))
 

@@ -25,13 +25,13 @@ from verifier.tla.structure import is_initial_only
 from verifier.tla.syntax import Expr, Level
 from verifier.tla.values import FALSE, Value
 
-# Given the constants that the configuration has no say in, and values for some of them.
+# Loads the model, given the constants that the configuration has no say in, and values for some of them.
 Load = Callable[[Sequence[str], Mapping[str, str]], Specification]
-SHARED = "v"  # what the members are called that several sets have
+SHARED = "v"  # the stem of the names of members that several sets share
 
 
 class OpenModel(TlaModel):
-    """No engine can run it: only its instances have states."""
+    """A model with open constants. No engine can run it: only its instances have states."""
 
     def __init__(self, load: Load, open_constants: Sequence[str]) -> None:
         self.open_constants, self._read = tuple(open_constants), load
@@ -47,7 +47,7 @@ class OpenModel(TlaModel):
             raise InputError(f"{self.name} has no behaviour, so there is nothing to prove for every value")
 
     def _assuming_all(self, specification: Specification) -> Specification:
-        """What the configuration's own values contradict is not assumed, since the proof must cover them."""
+        """Assumes the conditions of replaced CHOOSEs, except any false in the configuration, which a proof covers."""
         choices = [each for each in conditions_of_choices(specification) if each.text not in self._unmet]
         further = map(specification.expression, self._further)
         return replace(specification, assumptions=(*specification.assumptions, *choices, *further))
@@ -79,20 +79,20 @@ class OpenModel(TlaModel):
         return None
 
     def encoding(self, invariant: str | None = None) -> OpenEncoding:
-        """Variables have the types that `invariant` states, or else the model does. Raises Unsupported."""
+        """The encoding, with the types that `invariant` states, or else the model does. Raises Unsupported."""
         stated = [] if invariant is None else [self.specification.expression(invariant)]
         return OpenEncoding(self.specification, [*stated, *self._typing], self.open_constants)
 
     @cached_property
     def _typing(self) -> list[Expr]:
-        """A wrong guess costs a proof, never soundness: what is built into the sorts is proved with the invariant."""
+        """Formulas that may give types. A wrong guess is still sound, as the types are proved with the invariant."""
         specification = self.specification
         names = [*self.type_invariants, *self.invariant_names]
         return list(filter(None, [*map(specification.expression, names), specification.initial]))
 
     @cached_property
     def type_invariants(self) -> list[str]:
-        """State predicates that are named like one, whether or not the configuration lists them."""
+        """The state predicates with "type" in their names, whether or not the configuration lists them."""
         names = dict.fromkeys([*self.invariant_names, *self.specification.defined_names])
         named = [name for name in names if "type" in name.lower() and not is_initial_only(self.specification, name)]
         return [name for name in named if self.specification.expression(name).level is Level.STATE]
@@ -106,7 +106,7 @@ class OpenModel(TlaModel):
             return kinds_by_use(self.specification)
 
     def instance(self, values: Values) -> TlaModel:
-        """Raises InputError if the ASSUMEs forbid it. Sets of a given size are disjoint, if the ASSUMEs allow that.
+        """An instance whose sized sets are disjoint, if the ASSUMEs allow that. Raises InputError if they forbid it.
 
         Other open constants are as in the configuration, or else have some value that the ASSUMEs allow.
         """
@@ -115,7 +115,7 @@ class OpenModel(TlaModel):
         return self._instance(values, disjoint=False)
 
     def own_instance(self) -> TlaModel:
-        """The configuration's. Raises InputError if it gives none, or the ASSUMEs forbid it."""
+        """The configuration's instance. Raises InputError if there is none, or the ASSUMEs forbid it."""
         if self._configuration and self._configuration.restricted_by == self.specification.restricted_by:
             return TlaModel(self._assuming_all(self._configuration))
         values = {name: self.configured(name) for name in self.open_constants}  # without its overrides of Nat
@@ -124,12 +124,12 @@ class OpenModel(TlaModel):
         return self._with(texts)
 
     def may_clash(self, instance: TlaModel) -> bool:
-        """Whether an open set has a member there that cannot be compared with every value."""
+        """Whether an open set has a member in this instance that cannot be compared with every value."""
         values = [instance.value_of(name) for name, is_set in self.is_set.items() if is_set]
         return not all(isinstance(each, frozenset) and all(sort_of(m) is None for m in each) for each in values)
 
     def instances(self) -> Iterator[TlaModel]:
-        """Those that the ASSUMEs allow among a bounded number of sizes, smallest first, and the configuration's."""
+        """The instances that the ASSUMEs allow: a bounded number of sizes, smallest first, then the configuration's."""
         for values in chain(smallest_first(self.specification, self.is_set), [CONFIGURED]):
             with suppress(InputError):
                 yield self.instance(values)
@@ -152,7 +152,7 @@ class OpenModel(TlaModel):
         return TlaModel(self._load(self.open_constants, texts))
 
     def _allows(self, texts: Mapping[str, str], name: str, text: str) -> bool:
-        """Each conjunct of an ASSUME is checked by itself, unless it mentions a constant that is still open."""
+        """Whether the ASSUMEs allow this value. Only conjuncts that mention a still open constant go unchecked."""
         with suppress(InputError):
             specification = self._load(self.open_constants, {**texts, name: text})
             assumed = tuple(each.expr for assumption in specification.assumptions for each in conjuncts(assumption))
@@ -163,7 +163,7 @@ class OpenModel(TlaModel):
         """New model values, called after a set."""
         words = " ".join([*(source.text for source in self.sources), *self.parameters.values()])
         others = {other.lower() for other in self.open_constants if other != name}
-        plain = (name if name.lower() in others else name.lower()).replace("_", "")  # or it might be a typed one
+        plain = (name if name.lower() in others else name.lower()).replace("_", "")  # `_` might make the value typed
         stems = (plain + "x" * extra for extra in count())
         stem = next(stem for stem in stems if not re.search(rf"\b{re.escape(stem)}\d+\b", words))
         return [f"{stem}{number}" for number in range(1, size + 1)]

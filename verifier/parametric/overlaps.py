@@ -21,7 +21,7 @@ SIZES = (1, 2, 3)  # Tuning
 
 
 def meetings_of(model: OpenModel, names: Sequence[Name]) -> Meetings:
-    """What the model and these properties compare open members with. Without an encoding, what they might."""
+    """What the model and these properties compare open members with, or might if there is no encoding."""
     specification = model.specification
     with suppress(Unsupported):
         goals = (goals_of(specification, name) for name in [*names, *model.type_invariants, *model.invariant_names])
@@ -33,7 +33,7 @@ def meetings_of(model: OpenModel, names: Sequence[Name]) -> Meetings:
 
 
 def overlapping(model: OpenModel, names: Sequence[Name]) -> Iterator[Values]:
-    """Smallest first. The ASSUMEs may forbid any of them."""
+    """Yields values in which open sets overlap or hold other values, smallest first. The ASSUMEs may forbid any."""
     meetings = meetings_of(model, names)
     paired = dict.fromkeys(name for pair in meetings.sets for name in pair)
     for size in SIZES:
@@ -51,7 +51,7 @@ def overlapping(model: OpenModel, names: Sequence[Name]) -> Iterator[Values]:
 
 
 def _families(model: OpenModel, name: str, size: int) -> Iterator[str]:
-    """The empty set, with all subsets of another open set."""
+    """Yields the set of all subsets of each other open set, or `{{}}` if there is no other."""
     others = [model.members(other, size) for other, is_set in model.is_set.items() if is_set and other != name]
     for members in others or [[]]:
         yield set_of(set_of(some) for count in range(size + 1) for some in combinations(members, count))

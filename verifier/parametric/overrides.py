@@ -15,7 +15,7 @@ from verifier.tla.syntax import Binder, Level
 
 
 def conditions_of_choices(specification: Specification) -> Iterator[s.Expr]:
-    """For each unbounded CHOOSE that is replaced by a value: that the value meets its condition."""
+    """Yields, for each unbounded CHOOSE that a value replaces, the formula that the value meets its condition."""
     for override, own in specification.replaced.items():
         match own.body:
             case s.Quantified(

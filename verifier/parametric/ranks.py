@@ -54,7 +54,7 @@ class _Fair(NamedTuple):
         return self.condition.taken.action.text
 
     def closed(self, binder: Binder, body: Expr) -> Expr:
-        """That `body` is true for all, or for some, of the actions that the condition is stated for."""
+        """The formula that `body` is true for all, or for some, of the actions that the condition is stated for."""
         return self.reader.closed(self.excerpt.at(body), binder)
 
 
@@ -135,7 +135,7 @@ class _Rule:
 
 
 def _successes(tried: dict[_Fair, list[Obligation]]) -> dict[_Fair, list[Obligation]]:
-    """Those whose obligations are all proved. If there are none, all of them: their failures are the answer."""
+    """The fair actions whose obligations are all proved. If there are none, all are kept, to report their failures."""
     proved = {fair: shown for fair, shown in tried.items() if all(each.status is Status.PROVED for each in shown)}
     return proved or tried
 
@@ -145,7 +145,7 @@ def _of(op: Op, *operands: Expr) -> Expr:
 
 
 def _falls(rank: Sequence[Expr], last: Op) -> Expr:
-    """In lexicographic order, strictly or not as `last` says."""
+    """The formula that a step lowers the rank in lexicographic order, strictly or not as `last` says."""
     first, *rest = rank
     if not rest:
         return _of(last, primed(first), first)

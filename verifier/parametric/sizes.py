@@ -39,7 +39,7 @@ def smallest_first(specification: Specification, is_set: Mapping[str, bool]) -> 
 
 
 def larger(specification: Specification, names: Sequence[Name], start: Sizes) -> Iterator[Sizes]:
-    """Where a fault may first show: around the numbers in the model and in these properties, and at doublings."""
+    """Yields sizes where a fault may first show: near the numbers in the model and properties, and powers of two."""
     stated = _thresholds([*_formulas(specification), *map(specification.expression, names)])
     for size in dict.fromkeys([*(size for size in stated if size > SMALL), 8, 16, 32, 64]):
         yield from (start | {name: size} for name in start)

@@ -48,7 +48,7 @@ def prove_from_stated(
 
 
 def _candidates(model: OpenModel, names: Sequence[Name]) -> list[str]:
-    """Type invariants come first, since the others may be undefined without them."""
+    """The candidate invariants. Type invariants come first, since the others may be undefined without them."""
     specification = model.specification
     built_in = (specification.deadlock_name, specification.assumptions_name)
     asked = [str(name) for name in names if name not in built_in and not is_initial_only(specification, name)]
@@ -57,7 +57,7 @@ def _candidates(model: OpenModel, names: Sequence[Name]) -> list[str]:
 
 
 def _inductive_part(model: OpenModel, names: list[str], budget: Budget) -> tuple[list[str], dict[Name, list[Sizes]]]:
-    """Those that are inductive together, and for the others the sizes at which they are not."""
+    """The invariants that are inductive together, and for each of the others the sizes at which it fails."""
     encoding, specification = model.encoding(), model.specification
     decider = Decider(encoding.readings, budget)
     suspects: dict[Name, list[Sizes]] = {}

@@ -86,7 +86,7 @@ def _run(engine: str, work: Work[Result], budget: Budget) -> Solo[Result]:
 def _with_hints(
     model: OpenModel, search: InstanceSearch, results: list[Result], given: str | None, clock: Clock
 ) -> list[Result]:
-    """Those that a solver or an instance found wanting, each with the ASSUME that would help, if one is found."""
+    """The results, with a helpful ASSUME added, if one is found, to each that a solver or an instance found false."""
     wanting = [
         result
         for result in results
@@ -107,7 +107,7 @@ def _with_hints(
 
 
 def _report(model: OpenModel, search: InstanceSearch, names: Sequence[Name], given: str | None, clock: Clock) -> Report:
-    """`given` is the caller's invariant."""
+    """Builds the final report, with hints and the confrontation. `given` is the caller's invariant."""
     search.find_clashes()
     results = _with_hints(model, search, list(map(search.finished, names)), given, clock)
     in_force = distinct([each for result in results for each in result.assumptions])

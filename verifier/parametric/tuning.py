@@ -7,7 +7,7 @@ class EverySizeTuning(NamedTuple):
     proof_share: float = 0.75  # of what is left of a timeout; the rest is for the instances
     obligation_seconds: float = 15.0
     hopeless_seconds: float = 1.0  # for each further obligation, once a proof is lost
-    # With quantifiers a search that is slow to start is often lost. These shares of its time go to successive seeds.
+    # A quantified query that is slow to start often never ends, so successive seeds get these shares of its time.
     restart_shares: tuple[float, ...] = (0.1, 0.3, 0.6)
     shrinking_seconds: float = 0.5  # for each constant in a solver's model
     stated_seconds: float = 3.0  # for one query about an invariant that the model states
@@ -25,8 +25,8 @@ class EverySizeTuning(NamedTuple):
     # Inference has these timeouts where the caller gives none, so that the larger instances get their turn.
     inference_seconds: float = 80.0
     deadlock_seconds: float = 8.0
-    inference_sizes: range = range(2, 8)  # the last only tests the lemmas of the one before it
-    nearest_states: int = 3000  # a guess is tested on these, in the order of their distance
-    walking_work: int = 4000  # it is also tested on random walks beyond them
+    inference_sizes: range = range(2, 8)  # the last size only tests the lemmas found at the size before
+    nearest_states: int = 3000  # a guessed lemma is tested on this many states, nearest first
+    walking_work: int = 4000  # a guessed lemma is also tested on random walks beyond the nearest states
     lemma_seconds: float = 1.0  # a lemma that Z3 cannot prove this quickly is dropped, like one that it refutes
     minimising_seconds: float = 3.0

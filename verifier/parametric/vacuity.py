@@ -15,7 +15,7 @@ NONE_CONFIGURED = "the configuration's own instance has no initial state, so eve
 
 
 def warnings(model: OpenModel, invariant: str | None, budget: Budget) -> Iterator[str]:
-    """For after a proof from this invariant."""
+    """Yields a warning for each way in which a finished proof from this invariant is vacuous."""
     encoding, expression = model.encoding(invariant), model.specification.expression
     decider = Decider(encoding.readings, budget)
 
@@ -29,7 +29,7 @@ def warnings(model: OpenModel, invariant: str | None, budget: Budget) -> Iterato
             yield f"the ASSUMEs allow no {name} but the empty set"
     if is_impossible(encoding.possibility([encoding.initial], expression("TRUE"))):
         yield NO_INITIAL_STATE
-    else:  # the solver may not see it, or it takes an ASSUME that was set aside
+    else:  # the solver may miss that Init is empty, or that may follow only from an ASSUME that was set aside
         with suppress(LocatedError):
             if next(model.own_instance().machine().initial_states(), None) is None:
                 yield NONE_CONFIGURED

@@ -11,7 +11,7 @@ from verifier.tla.display import format_value
 from verifier.tla.excerpts import conjuncts
 from verifier.tla.model import TlaModel
 
-MOST_TRIES = 32  # Tuning: each reads the model again
+MOST_TRIES = 32  # Tuning: each try reads the model again
 
 
 def witness(partial: TlaModel, name: str, is_allowed: Callable[[str], bool]) -> str:
@@ -34,7 +34,7 @@ def witness(partial: TlaModel, name: str, is_allowed: Callable[[str], bool]) -> 
 
 
 def _members(partial: TlaModel, within: s.Expr) -> list[str]:
-    """The longest first, since large sets overlap."""
+    """The set's members as text. The longest come first, since large sets overlap."""
     try:
         members = partial.machine().evaluate(within)
     except EvaluationError as error:

@@ -1,7 +1,7 @@
-"""Holds an encoding against the interpreter: a proof believes the compiler, and this is what can tell if it is wrong.
+"""Checks an encoding against the interpreter. A proof trusts the compiler, and this check can tell if that is wrong.
 
 On random runs of the interpreter, each first state must be initial in the encoding, each step one of its steps, and
-each state inside the proof's invariant. Whatever is not is an InternalFault.
+each state inside the proof's invariant. Any mismatch raises InternalFault.
 """
 
 from __future__ import annotations
@@ -50,7 +50,7 @@ def also_checked_by(checked_by: str) -> str:
 
 
 class Agreement:
-    """One engine's share of the interpreter. Make it before compiling, since the share is of all the time since."""
+    """One engine's confrontation. Create it before compiling, since it gets a share of the time since its creation."""
 
     def __init__(self, machine: Machine, budget: Budget) -> None:
         self._machine, self._budget, self._random = machine, budget, Random(0)
@@ -62,7 +62,7 @@ class Agreement:
         self._is_proof = False
 
     def confront_proof(self, compiled: Compiled, invariants: Sequence[Invariant]) -> bool:
-        """For a proof that no run leaves the ranges or the `invariants`. Returns whether any state was compared."""
+        """Tests a proof that no run leaves the ranges or the `invariants`. Returns whether any state was compared."""
         self._is_proof = True
         self.confront(compiled)
         started = process_time()
@@ -75,7 +75,7 @@ class Agreement:
         return bool(self._seen)
 
     def confront(self, compiled: Compiled) -> bool:
-        """Walks on for half of the time that is due, which leaves the rest for testing invariants."""
+        """Follows random runs for half of the time that is due, which leaves the rest for testing invariants."""
         if compiled is not self._compiled:
             self._compiled, self._seen, self._steps, self._walk = compiled, [], 0, self._runs(compiled)
         started = process_time()
@@ -87,7 +87,7 @@ class Agreement:
         return bool(self._seen)
 
     def warnings(self) -> list[str]:
-        """What makes a success about the last system that was confronted say less than it seems to."""
+        """The warnings that qualify a success on the last system that was confronted."""
         found, system = list(self._machine.warnings()), self._compiled and self._compiled.system
         if system and not self._seen and (system.variables or system.commands):
             with suppress(Undecided):
@@ -163,7 +163,7 @@ def _is_possible(state: Assignment, term: Term) -> bool | None:
 def _has_inputs(state: Assignment, wanted: Sequence[tuple[Term, int]]) -> bool | None:
     """Whether some inputs give each term its value in this state. None if that takes too long to tell.
 
-    It builds in a store of its own, since new terms in the system's would change the text of its certificates.
+    The test uses its own term store, since new terms in the system's would change the text of its certificates.
     """
     terms, order = Terms(), postorder(term for term, _ in wanted)
     values = state | {term: term.value for term in order if term.op is CONST}

@@ -55,7 +55,7 @@ class Argument:
         solver: str,
         k: int = 1,
     ) -> None:
-        """`actions` has every command. `solver` is what established all this."""
+        """`actions` must cover every command. `solver` names what established the invariant."""
         system = self._system = compiled.system
         self._assumptions = tuple(compiled.reductions)
         self._invariant, self._actions, self._solver, self._k = invariant, actions, solver, k
@@ -67,7 +67,7 @@ class Argument:
         self._relations: dict[tuple[object, ...], tuple[Term, list[Term]]] = {}
 
     def certified(self, result: Result, claim: Property[Term] | None = None) -> Result:
-        """With the certificate that the invariant holds, and that the safety goals of `claim` follow from it."""
+        """Adds to the result a certificate that the invariant holds and implies the safety goals of `claim`."""
         certificate = self._inductive and _unless_too_large([*self._inductive], self._consequences(claim))
         if not certificate:
             return replace(result, uncertified=TOO_LARGE)
@@ -205,7 +205,7 @@ class Argument:
         events: tuple[Term, ...] = (),
         in_range: bool = True,
     ) -> tuple[str, State]:
-        """That one of the commands is taken from the last state, and the state that it leads to."""
+        """The formula that one of the commands is taken from the last state, and the state that it leads to."""
         relation, changed = self._relation(tuple(commands), events)
         new = {variable: script.constant(variable, len(states), in_range) for variable in changed}
         values = states[-1] | {self._next[variable]: symbol for variable, symbol in new.items()}

@@ -83,7 +83,7 @@ def fingerprint(report: Report) -> str:
 
 
 def index_fingerprint(index: Mapping[str, Any]) -> str:
-    """Of which text, under which choices, has which verdicts. Where the files are plays no part."""
+    """A digest of the model's text, the choices made and the verdicts. Where the files are plays no part."""
     claims = {key: index.get(key) for key in ("model", "parameters", "premises", "verdicts")}
     return digest(claims | {"sources": [source["sha256"] for source in index["sources"]]})
 
@@ -93,7 +93,7 @@ def checksum(text: str) -> str:
 
 
 def digest(index: Mapping[str, Any]) -> str:
-    """Of all that the index claims. It shows an edit; anyone can compute it, so it is no signature."""
+    """A checksum of all that the index claims. It shows an edit; anyone can compute it, so it is no signature."""
     claims = {key: value for key, value in index.items() if key not in ("digest", "versions")}
     return checksum(json.dumps(claims, sort_keys=True, separators=(",", ":")))
 

@@ -23,8 +23,8 @@ def houdini(candidates: Iterable[_Lemma], failing: Callable[[Sequence[_Lemma]], 
 def needed_lemmas(count: int, core: Callable[[int, set[int]], set[int] | None], seconds: float) -> list[int] | None:
     """The lemmas that a proof needs (Ivrii, Gurfinkel and Belov, Small Inductive Safe Invariants, FMCAD 2014).
 
-    They are numbered from 1, and the goal is 0. `core` gives those of some lemmas that suffice for one, if they do.
-    It follows the cores from the goal, and then tries for `seconds` to do without each lemma, from the last.
+    Lemmas are numbered from 1, and the goal is 0. `core(n, allowed)` gives the allowed lemmas that prove n, or None.
+    The search follows the cores from the goal, and then tries for `seconds` to do without each lemma, from the last.
     """
     reasons: dict[int, set[int]] = {}
 

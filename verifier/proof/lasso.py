@@ -77,9 +77,9 @@ def _settled(formula: Formula[Test], truth: bool, states: Sequence[State]) -> li
 
 
 class Lasso:
-    """`moves[i]` leaves `states[i]`, the last one for `states[loop]`. Some state is visible.
+    """A run that ends in a loop. `moves[i]` leaves `states[i]`, and the last move leads back to `states[loop]`.
 
-    If none of the loop's is, the last visible position repeats for ever, and the run is fair.
+    Some state must be visible. If none in the loop is, the last visible position repeats for ever, and the run is fair.
     """
 
     def __init__(self, states: Sequence[State], moves: Sequence[Move], loop: int, visible: Sequence[bool]) -> None:
@@ -95,7 +95,7 @@ class Lasso:
         return self._truth(formula)[0]
 
     def _is_accepted(self, formula: Formula[Test]) -> bool:
-        """A way is where the automaton was, where it has got to, and whether it accepted in between."""
+        """Whether the automaton accepts the lasso. A way is its start, its end, and whether it accepted in between."""
         edges = [_open_edges(formula, state) for state, _ in self._positions]
 
         def through(stretch: Sequence[list[Edge]]) -> set[tuple[int, int | None, bool]]:
@@ -120,7 +120,7 @@ class Lasso:
         return not is_owed or any(fairness.taken(state, move) for state, move in self._cycle)
 
     def _truth(self, formula: Formula[Test]) -> list[bool]:
-        """At each visible position."""
+        """The formula's truth at each visible position."""
         if formula.atom is not None:
             return [bool(formula.atom(state, move)) for state, move in self._positions]
         operands = [self._truth(operand) for operand in formula.operands]
@@ -144,7 +144,7 @@ class Lasso:
                 return self._until(operands[0], operands[1], forever=connective is Connective.WEAK_UNTIL)
 
     def _until(self, left: list[bool], right: list[bool], forever: bool) -> list[bool]:
-        """`forever` is the answer where `right` never comes. One pass back over the loop settles its first position."""
+        """The truth of `left U right`, or `forever` if `right` never comes. A first pass settles the loop's start."""
         truth, later = list(right), forever
         for i in reversed([*range(len(left)), *range(self._loop, len(left))]):
             truth[i] = later = right[i] or (left[i] and later)

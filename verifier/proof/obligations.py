@@ -52,7 +52,7 @@ def in_range(action: str) -> Title:
 
 
 def follows(kind: GoalKind, name: Name, action: str = "") -> Title:
-    """That the safety goals of this kind of a property follow from the invariant."""
+    """The title of the obligation that a property's safety goals of this kind follow from the invariant."""
     match kind:
         case GoalKind.INITIAL:
             return Title(f"Init satisfies {name}", INIT, f"Init => {name}", "", str(name))

@@ -87,7 +87,7 @@ def _seen_by(goal: Goal[Test], visible: Sequence[bool]) -> list[bool]:
 
 
 def replay_initial_error(machine: Machine, check_time: Callable[[], object]) -> Confirmed:
-    """There is no state to show, so the trace is empty. `check_time` may end the search by raising."""
+    """Confirms that the initial condition is undefined, with an empty trace. `check_time` may end this by raising."""
     try:
         for _ in machine.initial_states():
             check_time()
@@ -191,7 +191,7 @@ class Replay:
         return None
 
     def _breaks_step(self, name: Name, goals: Sequence[Goal[Test]]) -> Confirmed:
-        """One command may be several moves, so the bad one need not be the last. A violation beats an error."""
+        """Finds a move that breaks a goal, preferring violations. A command may be several moves, so it tries all."""
         failures = [
             (index, move, failure)
             for index, moves in enumerate(self._options)
@@ -253,7 +253,7 @@ class Replay:
         return Confirmed(verdict, replace(trace, states=trace.states[:-1], loop=loop, loop_step=trace.states[-1].step))
 
     def _prefix_breaks(self, goals: Sequence[Goal[Test]], visible: Sequence[bool]) -> Confirmed | None:
-        """Within as many states as `visible` speaks of. Such a violation needs no loop, and the path is cut there."""
+        """A violation that needs no loop, within the first `len(visible)` states. The path is cut at the violation."""
         if not self._machine.stuttering.lets_prefixes_refute(self._machine.assumed_formulas()):
             return None
         found: list[tuple[int, Failure]] = []

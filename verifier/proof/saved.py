@@ -25,7 +25,7 @@ class Damaged(Exception):
 
 
 class Saved:
-    """Raises InputError if the folder has no index that can be read."""
+    """A folder of saved certificates. The constructor raises InputError if the folder has no readable index."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -53,8 +53,8 @@ class Saved:
             raise InputError(f"{folder / INDEX} is not an index of certificates: {cause}") from None
 
     def script(self, obligation: Obligation) -> str:
-        """Raises Damaged."""
-        data = self._bytes(obligation.file).replace(b"\r\n", b"\n")  # as version control may have made them
+        """The obligation's script. Raises Damaged if its file is missing, unreadable or altered."""
+        data = self._bytes(obligation.file).replace(b"\r\n", b"\n")  # version control may have changed the line ends
         if sha256(data).hexdigest() != self._checksums[obligation.file]:
             raise Damaged("the file has been altered")
         return data.decode(errors="replace")
@@ -79,7 +79,7 @@ class Saved:
                 yield change
 
     def warnings(self) -> Iterator[str]:
-        """The report's own, and those about sources that cannot speak against the proof."""
+        """The report's own warnings, and those about sources that are gone, or are bundled and have changed."""
         yield from self._warnings
         for path, expected, is_bundled in self._sources:
             if not os.path.isfile(path):
@@ -88,7 +88,7 @@ class Saved:
                 yield change
 
     def _report(self, name: str) -> str | None:
-        """One that is there but cannot be read is empty, which ties it to nothing."""
+        """A saved report's text, or None if it is absent. An unreadable report is empty, so it matches no index."""
         path = self._folder / name
         if not os.path.lexists(path):
             return None

@@ -18,7 +18,7 @@ _Candidate = tuple[Sequence[Step], Sequence[Step]]  # the steps before the loop,
 
 
 def shorten(system: System, run: Run, bad: Term) -> Run:
-    """A run from the same first state. `bad` is true of the last state of both."""
+    """A run from the same first state that is no longer than `run`. `bad` is true of the last state of both."""
     simulator = _Simulator(system, run)
 
     def attempt(steps: Sequence[Step], _: Sequence[Step]) -> Run | None:
@@ -58,7 +58,7 @@ def _without(run: Run, dropped: Callable[[int], bool]) -> _Candidate:
 
 
 def _shortcuts(run: Run) -> Iterator[_Candidate]:
-    """Ways to skip a detour between equal states, or to make it the loop; then to drop all of one process."""
+    """Candidates that skip a detour between equal states, or make it the loop; then ones that drop a whole process."""
     steps, loop = list(run.steps), run.loop
     states = [frozenset(state.items()) for state in run.states]
     states += [] if loop is None else [states[loop]]

@@ -19,7 +19,7 @@ class Fate(StrEnum):
 
 @dataclass
 class Arrow:
-    """Its ends are numbers of steps. It has no start if the message was there in the first state."""
+    """One message in the chart. `sent` and `taken` are step numbers; `sent` is None if it was there from the start."""
 
     message: Message
     fate: Fate
@@ -30,7 +30,7 @@ class Arrow:
 
 
 def steps_of(trace: Trace) -> list[StepDescription | None]:
-    """Step n leads to state n, and a lasso has one more."""
+    """The trace's steps. Step n leads to state n, and a lasso has one more step, which closes its loop."""
     return [*(state.step for state in trace.states), *([trace.loop_step] if trace.loop is not None else [])]
 
 

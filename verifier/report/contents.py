@@ -45,7 +45,7 @@ class Contents:
 
     @property
     def fingerprint(self) -> str:
-        """Empty if no certificates are saved with it."""
+        """The fingerprint that ties the report to its certificates. Empty if no certificates are saved with it."""
         return str(self.json.get("fingerprint", ""))
 
     def witnesses(self) -> Iterator[Witness]:

@@ -27,7 +27,7 @@ def report_json(report: Report) -> Json:
 
 
 def _fingerprint(report: Report) -> str | None:
-    """Only a report that is being saved has one."""
+    """The report's fingerprint, or None unless the report is being saved."""
     if not any(result.certificate or result.uncertified for result in report.results):
         return None
     from verifier.proof.certificates import fingerprint
@@ -61,7 +61,7 @@ def count_json(count: Count) -> Json:
 
 
 def present(**fields: Any) -> Json:
-    """The fields that say something. Zero does."""
+    """The fields that are not None, an empty string or an empty list. Zero is kept."""
     return {name: value for name, value in fields.items() if value not in (None, "", [])}
 
 

@@ -20,7 +20,7 @@ LONGEST_NAME = 150
 
 
 def report_markdown(report: Report | Count, timings: bool = True) -> str:
-    """Without timings, the same results give the same text. It never has a date."""
+    """The report as Markdown, with no date. Without timings, the same results give the same text."""
     return markdown_of(Contents.of(report), timings)
 
 
@@ -141,5 +141,5 @@ def _code(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    """For use after the start of a line."""
+    """Escapes text so that it is not read as markup. The result is not safe at the start of a line."""
     return re.sub(r"[\\`*_\[\]<>&~#$@]|:(?=//)|(?<=www)\.", r"\\\g<0>", visible(one_line(text)))

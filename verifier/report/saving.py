@@ -24,7 +24,7 @@ LONGEST_STEM = 80
 
 
 def require_room(path: str | os.PathLike[str]) -> None:
-    """Raises InputError if a report could not be saved there. For use before a long check."""
+    """Raises InputError if a report could not be saved at this path. Call it before a long check."""
     names = [JSON, MARKDOWN, HTML, f"{CERTIFICATES}/index.json", f"{CERTIFICATES}/*.smt2"]
     Folder(path).require_usable([TRACES, CERTIFICATES], names)
 

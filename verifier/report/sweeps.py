@@ -94,7 +94,7 @@ def _swept(sweep: Sweep, model: str) -> set[str]:
 
 
 def _write_remarks(sweep: Sweep, page: Page) -> None:
-    """Each once, with the sizes that it is about."""
+    """Writes each remark once, with the sizes that it is about."""
     sizes: dict[tuple[str, str], list[str]] = defaultdict(list)
     swept = {model: _swept(sweep, model) for model in {outcome.model for outcome in sweep.outcomes}}
     for outcome in sweep.outcomes:
@@ -114,7 +114,7 @@ def _without_verdict(outcome: Outcome) -> str:
 
 
 def _write_table(sweep: Sweep, page: Page) -> None:
-    """A row for each job. Where the next model has other properties, the headings are repeated with those."""
+    """Writes a row for each job, and new headings wherever the next model has other properties."""
     names: dict[str, dict[str, Verdict]] = defaultdict(dict)
     for outcome in sweep.outcomes:
         names[outcome.model] |= outcome.verdicts

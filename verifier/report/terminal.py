@@ -36,7 +36,7 @@ class ReportWriter:
     def __init__(self, file: TextIO) -> None:
         self._page = Page(file)
         self._notes: list[str] | None = None  # those in the heading, once that is written
-        # With what had checked each by then. A result may gain its certificate, and further checks, later.
+        # The `checked_by` of each result when it was written. A result may gain a certificate and more checks later.
         self._written: dict[tuple[str, Verdict, float], str] = {}
         self._traces: list[Trace] = []
 
@@ -165,7 +165,7 @@ def _write_open_reasons(page: Page, result: Result) -> None:
 
 
 def _write_counterexample(page: Page, result: Result, shown: list[Trace]) -> None:
-    """The result's own, or else that of its first failed obligation."""
+    """Writes the result's own counterexample, or else that of its first failed obligation."""
     failures = [obligation for obligation in result.obligations if obligation.counterexample]
     trace = result.trace or (failures[0].counterexample if failures else None)
     if trace is None:

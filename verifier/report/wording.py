@@ -31,7 +31,7 @@ def extent(result: Result) -> str:
 
 
 def instance_text(result: Result) -> str:
-    """With open constants, the values at which it fails."""
+    """The values of the open constants at which the property fails."""
     return ", ".join(assignments(result.instance))
 
 
@@ -58,7 +58,7 @@ def state_count(count: Count) -> str:
 
 
 def with_uncertified_marked(report: Report) -> Report:
-    """Every verdict then has a certificate, or the reason why it has none."""
+    """The report in which every verdict has a certificate, or the reason why it has none."""
     results = [
         result if result.certificate or result.uncertified else replace(result, uncertified=_why_uncertified(result))
         for result in report.results
@@ -111,7 +111,7 @@ class Witness(NamedTuple):
 
 
 def witness(result: Result, obligation: Obligation | None = None) -> Witness | None:
-    """The obligation's trace; or with None the result's own, or else that of its first failed obligation."""
+    """The trace of `obligation` if one is given; otherwise the result's own, or that of its first failed obligation."""
     failures = [each for each in result.obligations if each.counterexample]
     trace = obligation.counterexample if obligation else result.trace or (failures and failures[0].counterexample)
     if not trace:

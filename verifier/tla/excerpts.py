@@ -21,7 +21,7 @@ class Excerpt(NamedTuple):
     expr: Expr
     frames: tuple[s.Let | s.Call | s.Quantified, ...] = ()  # what it lies within, outermost first
     definition: str = ""  # the name whose whole body it is
-    values: Sequence[Value] = ()  # none, since a quantifier stays around its body
+    values: Sequence[Value] = ()  # always empty, since a quantifier stays around its body
 
     def at(self, expr: Expr) -> Excerpt:
         return Excerpt(expr, self.frames)
@@ -83,7 +83,7 @@ class Excerpts(Reader[Excerpt]):
 
 
 def _is_constant(piece: Excerpt) -> bool:
-    """Only the arguments that it uses count, whereas the level of a closed call counts them all."""
+    """Whether the piece is constant. Only the arguments that it uses count, unlike in the level of a closed call."""
     used = {each.parameter for each in reachable(piece.expr) if isinstance(each, s.ParameterRef)}
     return piece.expr.level is Level.CONSTANT and all(
         _is_constant(Excerpt(argument, piece.frames[:depth]))

@@ -85,5 +85,5 @@ class TlaModel:
 
 
 def _bracketed(text: str) -> str:
-    """Lines of its own keep a comment from hiding the bracket, and a list's bullets aligned."""
+    """The text in brackets. Lines of their own keep a comment from hiding one, and keep a list's bullets aligned."""
     return f"(\n{text}\n)" if "\n" in text or "\\*" in text else f"({text})"

@@ -21,7 +21,7 @@ from verifier.tla.values import OUTSIDER_RANK, ModelValue, Value
 NEEDS_SEVERAL = "this CHOOSE would need more than one new value: give it a set to choose from"
 _UNLISTED = frozenset({Op.NAT, Op.INT, Op.STRING, Op.SEQ, Op.POWERSET, Op.FUNCTION_SET, Op.PRODUCT})
 
-# For a bound name, its depth; for a parameter, its argument with the names around that.
+# Maps a bound name to its depth, and a parameter to its argument and the names in scope at that argument.
 _Names = Mapping[s.Parameter, "int | tuple[s.Expr, Any]"]
 
 
@@ -31,7 +31,7 @@ class Outsider(NamedTuple):
     described: tuple[ModelValue, ...]  # a token for each of the others
 
     def value(self, *members: Iterable[Value]) -> ModelValue:
-        """Given the members of each listed part."""
+        """The model value that stands for the CHOOSE, given the members of each listed part."""
         avoids = frozenset(self.described).union(*members)
         if any(type(member) is ModelValue and member.name == self.name for member in avoids):
             raise Unsupported(NEEDS_SEVERAL)
@@ -39,7 +39,7 @@ class Outsider(NamedTuple):
 
 
 def outsider_of(expr: s.Quantified) -> Outsider | None:
-    """None unless it is `CHOOSE v : v \\notin S`, or `v # e`, or the negation of an `\\in` or an `=`."""
+    """The outsider of `CHOOSE v : v \\notin S`, or of `v # e`, or of a negated `\\in` or `=`. Otherwise None."""
     binding, test, wanted = expr.bindings[0], expr.body, (Op.NOT_IN, Op.NE)
     if expr.binder is not s.Binder.CHOOSE or binding.domain or binding.is_tuple:
         return None
@@ -100,7 +100,7 @@ class _Forms:
         self._definitions: dict[s.Definition, str | None] = {}
 
     def of(self, expr: s.Expr, names: _Names, depth: int) -> str | None:
-        """None if the value depends on more than the text: on a state, or on a name that is bound further out."""
+        """The expression's digest. None if its value depends on a state, or on a name that is bound further out."""
         bound: Iterable[s.Parameter] = ()
         details: object = None
         match expr:

@@ -68,7 +68,7 @@ def _title(conjunct: Excerpt) -> str:
 
 
 def _stated(conjuncts: Sequence[s.Expr]) -> str | None:
-    """What they ask of one state or step, in the names of the root module. None if it has no names for that."""
+    """What the conjuncts ask of one state or step, in the root module's names. None if it has no names for that."""
 
     def named(expr: s.Expr) -> str | None:
         match expr:

@@ -40,7 +40,7 @@ class Piece(Protocol):
 
     @property
     def values(self) -> Sequence[Value]:
-        """The values that the quantifiers around it have chosen."""
+        """The values that the quantifiers around the piece have chosen."""
 
     def at(self, expr: s.Expr) -> Self:
         """Another expression in the same scope."""
@@ -113,7 +113,7 @@ class Reader(ABC, Generic[P]):
     def conjuncts(
         self, piece: P, name: str, least: Level = Level.CONSTANT, parent: str = "", is_labelled: bool = False
     ) -> Iterator[tuple[str, P]]:
-        """Each is named by its label or definition, or by its place in `parent`, or else by its text.
+        """Yields the conjuncts, each named by its label or definition, by its place in `parent`, or by its text.
 
         Nothing below the level `least` is split. A predicate is split only through labels and plain names.
         """
@@ -151,7 +151,7 @@ class Reader(ABC, Generic[P]):
         return fairness, [self.formula(piece, test) for piece in pieces if not isinstance(piece.expr, s.Fair)]
 
     def formula(self, piece: P, test: Callable[[P], A]) -> Formula[A]:
-        """`test` makes an atom of a predicate or an action."""
+        """The piece as a temporal formula. `test` makes an atom of a predicate or an action."""
         if self.level(piece) < Level.TEMPORAL:
             return atom(test(self._as_atom(piece)), piece.expr.text)
         piece = self.revealed(piece)

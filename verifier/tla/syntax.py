@@ -53,9 +53,9 @@ class Definition:
 
 @dataclass(eq=False, slots=True)
 class Expr:
-    """`level` takes parameters to be constant, so an argument can raise it; a call counts its arguments'.
+    """An expression. `level` takes parameters to be constant, so an argument can raise it; a call counts its arguments.
 
-    It looks through calls, to LET definitions too.
+    The level looks through calls, to LET definitions too.
     """
 
     location: Location
@@ -63,7 +63,7 @@ class Expr:
 
     @property
     def text(self) -> str:
-        """As it is written, on one line."""
+        """The expression as it is written, on one line."""
         return " ".join(self.location.text.split())
 
 
@@ -244,7 +244,7 @@ class Record(Expr):
 
 @dataclass(eq=False, slots=True)
 class Except(Expr):
-    """One clause. Several are nested, the first innermost. A key outside the domain changes nothing."""
+    """One clause of an EXCEPT. Several are nested, the first innermost. A key outside the domain changes nothing."""
 
     function: Expr
     path: tuple[Expr, ...]
@@ -281,7 +281,7 @@ class Subscripted(Expr):
 
 @dataclass(eq=False, slots=True)
 class Enabled(Expr):
-    """`frees` are the variables of the instantiated module in which it is written, and of those that instantiate it.
+    """An ENABLED. `frees` are the variables of the instantiated module that it is in, and of those that instantiate it.
 
     ENABLED is taken before they are substituted: their next values are chosen freely, like a state variable's.
     """

@@ -8,7 +8,7 @@ from verifier.tla import syntax as s
 
 
 def parts(expr: s.Expr) -> Sequence[s.Expr]:
-    """In the order in which they are written. The bodies of definitions, a LET's included, are not parts."""
+    """The direct parts, in the order in which they are written. Bodies of definitions, a LET's too, are not parts."""
     match expr:
         case s.Builtin() | s.Call() | s.ParameterRef():
             return expr.arguments
@@ -34,7 +34,7 @@ def parts(expr: s.Expr) -> Sequence[s.Expr]:
 
 
 def reachable(expr: s.Expr, enters: Callable[[s.Expr], bool] | None = None) -> set[s.Expr]:
-    """Every part of `expr`, and of the definitions that it calls, but none within one that it does not enter."""
+    """Every part of `expr` and of the definitions that it calls, but none within a part that `enters` rejects."""
     pending, seen = [expr], set()
     while pending:
         expr = pending.pop()

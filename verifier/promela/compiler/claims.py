@@ -49,7 +49,7 @@ def _goals_about_runs(name: str, formula: Formula[Term], system: System) -> list
 
 
 class Claims:
-    """Made before the steps, since an atom can make a node a resting place. `claim` is for afterwards."""
+    """Create this before compiling the steps, since an atom can make a step end at a node. Call `claim` afterwards."""
 
     def __init__(self, encoding: Encoding, formulas: Mapping[str, Formula[p.Expr]], runs: Runs) -> None:
         self._encoding, self._formulas, self._runs = encoding, formulas, runs

@@ -51,7 +51,7 @@ class Compiler:
         for name in sorted(self.names):
             try:
                 machine.claim(name)
-            except Unsupported as problem:  # the other properties do without it
+            except Unsupported as problem:  # the other properties are still compiled
                 self.refused[name] = problem
                 self.names.remove(name)
         kinds = {name: kind for name, kind in built_ins(program).items() if name in self.names}
@@ -75,11 +75,11 @@ class Compiler:
             or survey.watches_control
             or any(map(counts_steps, self.formulas.values()))
             or any(counts_steps(each) for formulas in self.runs.values() for each in formulas)
-            # A private statement makes `timeout` false for a moment, which excuses those who wait for it.
+            # A private statement makes `timeout` false for a moment, so fairness owes nothing to its waiters.
             or (self.is_fair and "timeout" in survey.predefined)
         )
         relevance = None if exact else Relevance(program, atoms, self.checks_asserts)
-        # Fairness owes a finished process its removal.
+        # Under fairness, a finished process must in the end be removed.
         sees_removal = self.is_fair or any(proctype.end in watched for proctype in program.proctypes)
         within = labelled(program, ACCEPT) if ACCEPT in labels else set()
         if purpose.shortest:

@@ -22,7 +22,7 @@ class Detail:
     checks_reservations: bool
     keeps_owners: bool  # of the channels' ends, which only `xr` and `xs` read
     watched: frozenset[p.Node]  # a property can tell whether a process is at one of these
-    watched_within: frozenset[p.Node]  # the same, even while an atomic sequence goes on
+    watched_within: frozenset[p.Node]  # a property can tell this even while an atomic sequence goes on
     sees_removal: bool
     most_unrolling: int
     keeps_timeout: bool  # something can tell whether `timeout` stays true after the first statement of a step

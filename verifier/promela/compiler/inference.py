@@ -1,6 +1,6 @@
 """Makes the first guess from the interpreter's samples, and widens one that turned out too small.
 
-No verdict rests on any of this: it only decides how often the program has to be compiled again.
+No verdict rests on the guess: it only decides how often the program has to be compiled again.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ MAX_COUNT = p.MAX_CHANNELS**2  # of what has no type: a length, an owner, or the
 
 
 def observe(guess: Guess, machine: PromelaMachine, states: Iterable[State], resting: set[p.Node]) -> None:
-    """Inside an atomic sequence, only a state where a step may end counts."""
+    """Makes room in the guess for these states. Inside an atomic sequence, only a state where a step may end counts."""
     for state in states:
         is_visible = machine.is_visible(state)
         if is_visible or resting:
@@ -38,7 +38,7 @@ def cover(guess: Guess, encoding: Encoding) -> None:
 
 
 def _copied(value: Term) -> Iterator[Term]:
-    """The constants and variables that a value may simply be."""
+    """The constants and variables that a value may be a plain copy of."""
     seen, stack = {value}, [value]
     while stack:
         term = stack.pop()

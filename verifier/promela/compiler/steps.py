@@ -2,7 +2,7 @@
 
 Branches that reach the same node are merged, so the size of a step is linear in its statements. A loop is
 unrolled while its course is known. Otherwise the step ends there, with the process as the holder of the sequence.
-It pauses in the same way where a property looks inside the sequence.
+A step pauses in the same way where a property looks inside the sequence.
 """
 
 from __future__ import annotations
@@ -43,7 +43,7 @@ Route = dict[tuple[Stage | None, Hashable], Stage]
 
 
 class Step:
-    """`trail` lists the interpreter's moves that it is made of, each with the condition that it is taken."""
+    """One compiled step. `trail` lists the interpreter's moves in it, each with the condition that it is taken."""
 
     def __init__(self, statements: Statements, detail: Detail) -> None:
         self._statements, self._layout, self._terms = statements, statements.layout, statements.terms
@@ -56,7 +56,7 @@ class Step:
         self._arrivals: Route = {}
         self._interruptions: set[Stage] = set()
         self._visits: Counter[tuple[Process, p.Node]] = Counter()
-        self._situations: set[Hashable] = set()  # those met at the heads of loops
+        self._situations: set[Hashable] = set()  # the process, node and store at each visit to the head of a loop
         self._ends: list[tuple[Term, Store]] = []
 
     @property
@@ -159,7 +159,7 @@ class Step:
                 self._move(branch, node, option)
 
     def _unrolls(self, at: At, process: Process, node: p.Node, options: list[Option]) -> bool:
-        """A node is visited again only from a loop head, so only a head has to be decided."""
+        """Whether to go on unrolling at this node. Every repeat starts at a loop head, so only a head is decided."""
         if self._visits[process, node] > self._detail.most_unrolling:
             return False
         is_head = any(

@@ -42,7 +42,7 @@ def _goals_about_runs(name: str, formula: Formula[Test]) -> list[Goal[Test]]:
 
 
 def _restricted(goal: Goal[Test], applies: Test) -> Goal[Test]:
-    """Nothing is evaluated where the goal does not apply."""
+    """The goal, made true without being evaluated wherever `applies` is false."""
     formula = goal.formula.translated(lambda test: lambda state, move: not applies(state, move) or test(state, move))
     return replace(goal, formula=only_where(applies, formula) if goal.kind is GoalKind.TEMPORAL else formula)
 

@@ -83,7 +83,7 @@ class PromelaMachine:
 
     @cached_property
     def _weak_fairness(self) -> list[Fairness[Test]]:
-        """For each pid, as `pan -f` has it: a handshake is owed to its sender alone, but is a turn of both."""
+        """Weak fairness for each pid, as in `pan -f`: a handshake enables only its sender, but is a move of both."""
         program = self._layout.program
         statements = (each.statement for _, node in self._layout.points for each in node.transitions)
         grows = any(isinstance(statement, Run) for statement in statements)
@@ -112,7 +112,7 @@ class PromelaMachine:
         return ()
 
     def moves_of(self, state: State, pid: int) -> list[Move]:
-        """Those that this process starts. Raises EvaluationError only if one of them is undefined."""
+        """The moves that this process starts. Raises EvaluationError only if one of them is undefined."""
         return self._stepper.moves_of(state, pid)
 
     def snapshot(self, state: State) -> Snapshot:
@@ -124,7 +124,7 @@ class PromelaMachine:
         return state if snapshot.holder is None else self._stepper.held_by(state, snapshot.holder, snapshot.timed_out)
 
     def sample_states(self, budget: int, starts: Iterable[State] = ()) -> Iterator[State]:
-        """Distinct states within `budget` steps from `starts`, or else from the initial ones. Always the same ones."""
+        """A repeatable sample of distinct states, within `budget` steps of `starts` or else of the initial states."""
         try:
             origins = list(starts) or list(self.initial_states())
         except EvaluationError:

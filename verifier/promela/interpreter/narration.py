@@ -73,7 +73,7 @@ class Narrator:
     def _waiting(self, state: State, view: View, pid: int, transition: p.Transition) -> str:
         statement = transition.statement
         if isinstance(statement, p.Send | p.Receive):
-            with suppress(EvaluationError):  # a `provided` clause may have kept it from being evaluated
+            with suppress(EvaluationError):  # a `provided` clause may have kept the channel from being evaluated
                 slot = self._stepper.evaluator(statement.channel)(state, pid, 0) - 1
                 if 0 <= slot < len(view.channels):
                     return f"{transition.text}{_obstacle(view, slot, statement)}"

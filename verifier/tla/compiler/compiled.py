@@ -42,7 +42,7 @@ class TlaCompilerTuning(NamedTuple):
 
 
 class CompiledTla:
-    """The interpreter serves only to guess shapes here. No verdict rests on its samples."""
+    """A compiled TLA+ model. It uses the interpreter only to guess shapes, so no verdict rests on the samples."""
 
     reductions: Sequence[str] = ()
 
@@ -147,7 +147,7 @@ def _compiled(
     inferred: Sequence[Variable],
     opening: Opening | None,
 ) -> CompiledTla:
-    """With unbounded integers where `opening` has some, unless the model or a property has to list their values."""
+    """Compiles with the unbounded integers of `opening`, unless the model or a property has to list their values."""
     if opening and not inference.same_shapes(shapes := opening.opened(encoding.shapes), encoding.shapes):
         with suppress(Unsupported):
             compiled = CompiledTla(machine, encoding.with_shapes(shapes), tuning, inferred, opening)

@@ -32,7 +32,7 @@ MAX_TABULATED = 4096  # tuning: a larger named function is computed key by key
 
 
 class Evaluator(References):
-    """Subclasses add ENABLED, which needs actions."""
+    """The evaluator of expressions other than ENABLED. Subclasses add ENABLED, which needs actions."""
 
     def __init__(self, algebra: Algebra, constants: Constants) -> None:
         super().__init__(algebra, constants)
@@ -62,7 +62,7 @@ class Evaluator(References):
             raise problem.placed(expr.location) from None
 
     def whole(self, expr: s.Expr, scope: Scope) -> Sym:
-        """The value for storing or comparing: a function is then undefined if it is at any key."""
+        """The value for storing or comparing. A function is then undefined if it is undefined at any key."""
         value = self.value(expr, scope)
         if type(value) is LazyFunction and self.algebra.size(value.domain) <= MAX_TABULATED:
             return binders.tabulate(self.algebra, value.domain, value.at)

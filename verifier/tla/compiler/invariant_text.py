@@ -45,7 +45,7 @@ def relation_of(left: str, relation: str, right: object) -> Fact:
 
 
 def _selector(key: Value) -> str:
-    """Reserved words are in capitals, and cannot follow a dot."""
+    """The text that selects a key. A key that starts with a capital may be a reserved word, so it gets no dot."""
     return f".{key}" if isinstance(key, str) and _FIELD.fullmatch(key) else f"[{format_value(key)}]"
 
 
@@ -54,7 +54,7 @@ def _conjunction(facts: Sequence[Fact]) -> str:
 
 
 def denial(facts: Sequence[Fact]) -> str:
-    """That they are not all true."""
+    """The formula that the facts are not all true."""
     if len(facts) < 2:
         return facts[0].opposite if facts else "FALSE"
     return f"{_conjunction(facts[:-1])} => {facts[-1].opposite}"
@@ -130,7 +130,7 @@ def _is_name(key: Value) -> bool:
 
 
 def type_of(name: str, shape: Shape) -> str:
-    """That a variable has a value of this shape."""
+    """The formula that a variable has a value of this shape."""
     text = f"{name} \\in {shape.as_tla()}"
     return f"Loosely({text})" if _is_mixed(shape) else text
 
@@ -144,7 +144,7 @@ class Wording:
             self._learn(layout, shapes[variable], variable.name, ())
 
     def excluding(self, regions: Sequence[Region]) -> list[str]:
-        """Empty if a region depends on more than the model's variables."""
+        """The conjuncts that exclude the regions. Empty if a region depends on more than the model's variables."""
         if not all(map(self.can_say, regions)):
             return []
         denials = [denial(self.facts(region)) for region in regions]
@@ -185,7 +185,7 @@ class Wording:
             )
 
     def facts(self, region: Region) -> list[Fact]:
-        """What is true in the region. Each is defined where those before it are true."""
+        """The facts that are true in the region. Each is defined where those before it are true."""
         facts: list[Fact] = []
         for variable, values in region.items():
             guards, own = self._meanings[variable].guards, self._meanings[variable].facts(values)

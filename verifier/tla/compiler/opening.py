@@ -1,4 +1,4 @@
-"""Which integers a bounded search stops guessing a range for. It is tuning: any choice gives the same verdicts."""
+"""Chooses the integers that a bounded search leaves unbounded. It is tuning: any choice gives the same verdicts."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Opening:
         return Opening(self.properties, self.outgrown + grown, old)
 
     def opened(self, shapes: Shapes) -> Shapes:
-        """Without the bounds that keep being passed, and those so far out that bits are slower than integers."""
+        """The shapes without the bounds that keep being passed, or are so large that bits are slower than integers."""
         opened = {variable: shape.copy() for variable, shape in shapes.items()}
         for variable, shape in opened.items():
             ends = [(part, *_far_ends(part)) for part in shape.parts()]

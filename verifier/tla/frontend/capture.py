@@ -70,7 +70,7 @@ class _Renaming:
         if isinstance(argument, s.Lambda):
             return replace(argument, body=self.of(argument.body))
         copy: s.Expr = self._copy(argument)
-        # The LET of these lies around the call, and does not declare their copies.
+        # The LET of these definitions lies around the call, and does not declare their copies.
         outer = tuple(new for old, new in self.definitions.items() if old.is_let and old not in self._declared)
         return s.Let(copy.location, copy.level, outer, copy) if outer else copy
 

@@ -128,7 +128,7 @@ def load_specification(
 
 
 def _as_named(config: Path, module: Path) -> str:
-    """Enough of its path to tell it from a namesake beside the module, and nothing that depends on the machine."""
+    """Enough of the configuration's path to tell it from a namesake beside the module, and the same on any machine."""
     file, folder = Path(os.path.abspath(config)), os.path.abspath(module.parent)
     return file.relative_to(folder).as_posix() if file.is_relative_to(folder) else f".../{file.parent.name}/{file.name}"
 
@@ -160,7 +160,7 @@ def _checked(root: Root, word: Word, keyword: str, highest: Level) -> Expr:
 
 
 def _behaviour(root: Root, sections: Mapping[str, list[Word]], spec: str | None) -> tuple[Behaviour, str]:
-    """With what the user calls it."""
+    """The behaviour to check, and the name that the user knows it by."""
     variables, start = root.modules.root.variables, Location(root.modules.sources[0], 1)
     formula, initial, step = sections["SPECIFICATION"], sections["INIT"], sections["NEXT"]
     if spec:

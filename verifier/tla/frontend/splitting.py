@@ -59,7 +59,7 @@ def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Beh
 
 
 def _keeps_parts(expr: Expr) -> bool:
-    """Whether its parts are unchanged if it is, as those of `<<x, y>>` are and those of `x + y` are not."""
+    """Whether the parts of `expr` are unchanged if `expr` is, as those of `<<x, y>>` are and of `x + y` are not."""
     if isinstance(expr, s.Builtin):
         return expr.op in (Op.TUPLE, Op.CONCAT, Op.APPEND)
     return isinstance(expr, s.Call | s.Let | s.Labelled | s.Mapped | s.Record)

@@ -20,7 +20,7 @@ class Selection:
         self._chains = chains
         self._at = at
         self._lets: list[s.Let] = []
-        self._is_at_arm = False  # of a CASE, held as the pair of its condition and its value
+        self._is_at_arm = False  # whether the walk is at an arm of a CASE, held as its condition and its value
 
     def result(self) -> s.Expr:
         if self._is_at_arm:
@@ -31,7 +31,7 @@ class Selection:
         return expr
 
     def step(self, selector: Node) -> int:
-        """Returns how many names are bound on the way."""
+        """Follows one selector, and returns how many names are bound on the way."""
         before, name = len(self.parameters), spelling(selector)
         was_at_arm, self._is_at_arm = self._is_at_arm, False
         if selector.type == "identifier_ref":

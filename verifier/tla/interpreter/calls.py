@@ -27,7 +27,7 @@ class Calls:
         self.facts = translator.facts
         self._top_level: dict[Definition, Operator] = {}
         self._special: dict[Definition | None, Operator] = {}  # the copies that `by_name` is writing
-        self.loose: set[Definition] = set()  # those of a LET inside a `Loosely`
+        self.loose: set[Definition] = set()  # the definitions of a LET inside a `Loosely`
 
     def level(self, expr: Expr, scope: Scope) -> Level:
         facts = self.facts.of(expr)
@@ -165,7 +165,7 @@ class Calls:
         scope: Scope,
         search: tuple[object, Callable[[Expr, Scope], None]] | None = None,
     ) -> Code:
-        """A call of the operator's Python function. With `search`, a key and a writer, that is a generator."""
+        """A call of the operator's Python function. `search`, a key and a writer, makes that function a generator."""
         if operator.home and not operator.scope.has_step_of(scope):
             operator = self._moved(operator, scope)
         strict = self.facts.of(operator.body).strict
@@ -185,7 +185,7 @@ class Calls:
         return Code(f"{function.text}({', '.join(texts)})", function.kind)
 
     def _moved(self, operator: Operator, scope: Scope) -> Operator:
-        """A local operator again, for use in another state than the one that it was declared in."""
+        """A copy of a local operator, for use in another state than the one that it was declared in."""
         shifted = operator.scope.in_step_of(scope)
         if operator.definition is None:
             return Operator(operator.parameters, operator.body, shifted, self.out.reserve())

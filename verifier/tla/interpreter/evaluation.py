@@ -59,7 +59,7 @@ class Evaluator:
             raise self.explained(error) from None
 
     def test(self, closed: Closed) -> Test:
-        """It is translated when it is first used. Without a move, the step stutters. Only an action reads it."""
+        """A test that is translated on first use. Only an action reads the move; without a move, the step stutters."""
         function, values = None, closed.values
         is_action = self.translator.calls.level(closed.expr, closed.scope) > Level.STATE
 

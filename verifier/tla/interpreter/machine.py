@@ -138,7 +138,7 @@ class TlaMachine:
         return True
 
     def warnings(self) -> Sequence[str]:
-        """What evaluation has met so far in this process, once for each place."""
+        """The warnings that evaluation has met so far in this process, once for each place."""
         return self._evaluator.translator.warnings.messages()
 
     def fairness(self) -> Sequence[Fairness[Test]]:
@@ -156,7 +156,7 @@ class TlaMachine:
         return Property(name, goals, abstraction=partial(self._abstract, cache(lambda: self._mapping(name))))
 
     def _mapping(self, name: Name) -> dict[str, Expr]:
-        """A variable of an instance with parameters has no one value."""
+        """The refinement mapping, less the variables of instances with parameters, which have no single value."""
         facts, mapping = self._evaluator.translator.facts, refinement_mapping(self.specification, name)
         return {variable: expr for variable, expr in mapping.items() if not facts.of(expr).free}
 
@@ -198,7 +198,7 @@ class TlaMachine:
 
     @cached_property
     def _numbers(self) -> list[int]:
-        """Those that the behaviour names, since a rare branch is usually taken at one of them."""
+        """The integers that the behaviour names, since a rare branch is usually taken at one of them."""
         parts = (part for level in (Level.STATE, Level.ACTION) for part in reachable(self._formula(level)))
         return sorted({part.value for part in parts if isinstance(part, Literal) and type(part.value) is int})
 

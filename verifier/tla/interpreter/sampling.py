@@ -90,7 +90,7 @@ def sample_states(
     starts: Iterable[State],
     work: int,
 ) -> Iterator[State]:
-    """`moves` searches with these dice: for the moves from a state or, given None, for the initial states."""
+    """Samples states. `moves` uses these dice to find the moves from a state or, given None, the initial states."""
 
     def some_moves(state: State | None, count: int) -> tuple[list[Move], int]:
         dice.choices, found = 0, []

@@ -103,7 +103,7 @@ class Steps:
         self._leaves.append(replace(action, choices=choices))
 
     def _argument(self, argument: Expr, scope: Scope) -> str:
-        """Its value if it is constant and defined; otherwise None, and it is shown as it is written."""
+        """Code for the argument's value if it is constant and defined, or else for None, which shows it as written."""
         translator = self._translator
         if isinstance(argument, ast.Lambda) or translator.calls.level(argument, scope) > Level.CONSTANT:
             return "None"

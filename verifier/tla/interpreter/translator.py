@@ -67,7 +67,7 @@ class Translator:
         return code.text
 
     def as_set(self, expr: Expr, scope: Scope) -> Code:
-        """A set, which stays lazy if it is."""
+        """Translates an expression as a set. A lazy set stays lazy."""
         code = self.translate(expr, scope)
         return self.convert(code, Kind.COLLECTION if code.kind in (Kind.COLLECTION, Kind.LAZY) else Kind.SET)
 

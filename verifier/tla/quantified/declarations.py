@@ -30,7 +30,7 @@ class Stated(NamedTuple):
 
 
 def variable_types(variables: Sequence[s.Variable], typing: Sequence[s.Expr]) -> dict[s.Variable, Stated]:
-    """By the first conjunct that puts each variable in a constant set."""
+    """The type of each variable, from the first conjunct that puts it in a constant set."""
     found: dict[s.Variable, Stated] = {}
     for conjunct in (each for predicate in typing for each in conjuncts(predicate)):
         for subject, collection in _memberships(conjunct.expr):
@@ -86,7 +86,7 @@ def _applying(op: Op, operand: s.Expr) -> s.Expr:
 
 
 def _memberships(expr: s.Expr) -> Iterator[tuple[s.Expr, s.Expr]]:
-    """Pairs of which `expr` implies that the first is in the second."""
+    """Yields pairs of an expression and a set, where `expr` implies that the expression is in the set."""
     match expr:
         case s.Builtin(op=Op.IN, arguments=(subject, collection)):
             yield _named(subject), collection
@@ -122,7 +122,7 @@ def _equations(expr: s.Expr) -> Iterator[tuple[s.Expr, s.Expr]]:
 
 
 def _uses(expr: s.Expr) -> list[tuple[s.Expr, Use | None]]:
-    """None for what is compared with a model value, as in `Limit = NoLimit`, and so may be one."""
+    """How `expr` uses its operands. The use is None for one compared with a model value, since it may be one too."""
     match expr:
         case s.Builtin(op=Op.EQ | Op.NE) if any(map(_is_model_value, expr.arguments)):
             return [(argument, None) for argument in expr.arguments]

@@ -31,7 +31,7 @@ COMPARABLE = "a member of an open set can be compared with any value"
 
 
 class OpenEncoding:
-    """Raises a located `Unsupported`, here or in a question, for whatever it cannot encode."""
+    """A specification as SMT scripts. What it cannot encode, at first or in a query, raises a located `Unsupported`."""
 
     def __init__(self, specification: Specification, typing: Sequence[s.Expr], left_open: Sequence[str] = ()) -> None:
         """`typing` are state predicates. For each variable, their first `x \\in S` or `x \\subseteq S` is built in."""
@@ -47,7 +47,7 @@ class OpenEncoding:
         )
         typed = variable_types(specification.variables, typing)
         self._types = {variable: collection for variable, (_, collection) in typed.items()}
-        # Assumed of every state but an initial one, so each must be proved of Init and after every action.
+        # These conjuncts are assumed of every state but an initial one, so each must be proved of Init and every step.
         self.built_in = tuple(conjunct for conjunct, _ in typed.values())
 
         assumed = [conjunct for assumption in specification.assumptions for conjunct in conjuncts(assumption)]
@@ -69,17 +69,17 @@ class OpenEncoding:
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        """Of the queries so far."""
+        """The assumptions that the queries so far rest on."""
         return tuple(self._assumptions)
 
     def assumptions_script(self, given: Sequence[s.Expr] = ()) -> str:
-        """Unsatisfiable only if no value satisfies the assumptions in force, and these predicates of the constants."""
+        """A script that is unsatisfiable only if no constants satisfy the assumptions in force and `given`."""
         situation = Situation(self._constants)
         holds, failure = situation.assume([*self._assumed, *given])
         return situation.symbols.script([("ASSUME", [or_(and_(*holds), failure)])]) + CHECK
 
     def meetings(self, goals: Sequence[s.Expr]) -> Meetings:
-        """In the assumptions, the types, the initial condition, the steps and these goals, as far as it gets."""
+        """What the ASSUMEs, types, Init, steps and goals compare open members with, as far as they can be encoded."""
         found = []
         for action, asked in (self.initial, []), (self.next, goals):
             situation = _Premises(self, [action], []).situation
@@ -90,7 +90,7 @@ class OpenEncoding:
         return Meetings(*(list(dict.fromkeys([*first, *second])) for first, second in zip(*found, strict=True)))
 
     def possibility(self, given: Sequence[s.Expr | Action], outcome: s.Expr, heading: str = "The outcome") -> str:
-        """Satisfiable if what is given can have this outcome, which after Init is about the first state."""
+        """A script that is satisfiable if `given` can have this outcome, which after Init is about the first state."""
         premises = _Premises(self, given, [outcome], checks_kinds=False)
         return premises.script([(heading, [premises.given(outcome)])]) + CHECK
 
@@ -122,7 +122,7 @@ class OpenEncoding:
         goals: Sequence[s.Expr],
         goals_primed: bool = False,
     ) -> Batch:
-        """For a search. It does not ask whether the action is defined, so prove what is found by `query`."""
+        """Many queries in one script, for a search. The action may be undefined, so prove what is found by `query`."""
         goals = [primed(goal) if goals_primed else goal for goal in goals]
         premises = _Premises(self, given, [*hypotheses, *goals])
         situation = premises.situation

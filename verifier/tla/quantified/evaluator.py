@@ -195,7 +195,7 @@ class Evaluator(ABC):
             return strict(self.algebra, expr.op, values)
 
     def _while(self, expected: Sequence[tuple[Closure, bool]], world: World) -> list[str]:
-        """For each, that it has its expected truth value. Evaluation stops at the first that does not."""
+        """The formulas that each operand has its expected truth value. Evaluation stops at the first that does not."""
         met: list[str] = []
         for operand, wanted in expected:
             if FALSE not in met:
@@ -204,7 +204,7 @@ class Evaluator(ABC):
         return met
 
     def arms(self, part: Closure, world: World) -> list[tuple[str, Closure]]:
-        """Those of an IF or a CASE, each with the condition under which it is taken."""
+        """The arms of an IF or a CASE, each with the condition under which it is taken."""
         expr = part.expr
         assert isinstance(expr, s.Case | s.Builtin)
         if isinstance(expr, s.Case):
@@ -250,7 +250,7 @@ class Evaluator(ABC):
         return algebra.with_function(old, update)
 
     def domain(self, expr: s.Quantified, part: Closure, world: World) -> Set:
-        """Of tuples, if there are several bindings."""
+        """The set that a quantifier ranges over. It is a set of tuples if there are several bindings."""
         factors = []
         for binding in expr.bindings:
             if binding.domain is None:
@@ -259,7 +259,7 @@ class Evaluator(ABC):
         return factors[0] if len(factors) == 1 else sets.tuples(self.algebra, factors)
 
     def body(self, expr: s.Quantified, part: Closure, member: Sym) -> Closure:
-        """With its names bound to a member of `domain`."""
+        """The quantifier's body, with its names bound to a member of `domain`."""
         body, count = part.at(expr.body), len(expr.bindings)
         for binding, value in zip(expr.bindings, self._items(member, count) if count > 1 else [member], strict=True):
             body = body.binding(binding.names, self._items(value, len(binding.names)) if binding.is_tuple else [value])
@@ -295,7 +295,7 @@ class Evaluator(ABC):
         algebra.fail(not_(algebra.some(domain, test)))
         variables = Bound(algebra.symbols)
         _, candidate = sets.picked(algebra, domain, variables)
-        if not variables.sorts:  # it has one member at most
+        if not variables.sorts:  # the domain has one member at most
             return candidate
         if not isinstance(candidate, Scalar) or list(variables.sorts) != [candidate.term]:
             raise refusal("CHOOSE among anything but numbers, or members of one set,")

@@ -24,7 +24,7 @@ def compare(algebra: Algebra, left: Sym, right: Sym) -> None:
 
 
 def compare_members(algebra: Algebra, collection: Set) -> Set:
-    """For a new set, whose members must be compared with each other."""
+    """Records that evaluation fails if two members of a new set clash, and returns the set."""
     compare(algebra, collection, replace(collection))
     return collection
 

@@ -83,7 +83,7 @@ class Situation:
         return state
 
     def enter(self, types: Mapping[s.Variable, s.Expr], has_next: bool) -> None:
-        """Any state of these types, and perhaps any other as the next."""
+        """Declares an arbitrary state of these types and, with `has_next`, an arbitrary next state."""
         self._worlds = [(TRUE, World(self._state(types), self._state(types, "next") if has_next else {}))]
 
     def take(self, action: Action, variables: Sequence[s.Variable]) -> tuple[list[str], str]:
@@ -105,7 +105,7 @@ class Situation:
         return [*taken, or_(*(flag for flag, _ in self._worlds))], failure
 
     def truth(self, predicate: s.Expr) -> tuple[str, str]:
-        """That it holds in every selected outcome, and that it is undefined in some."""
+        """The formulas that the predicate holds in every selected outcome, and that it is undefined in some."""
         holds, failures = [], []
         for flag, world in self._worlds if predicate.level > Level.CONSTANT else [(TRUE, NO_STATE)]:
             formula, failure = self._algebra.isolated(partial(self._evaluator.truth, Closure(predicate, {}), world))
@@ -114,7 +114,7 @@ class Situation:
         return and_(*holds), or_(*failures)
 
     def assume(self, predicates: Iterable[s.Expr]) -> tuple[list[str], str]:
-        """Each is evaluated only if those before it hold. An instance in which one clashes in kind is no instance."""
+        """Evaluates each predicate only if those before it hold. Values for which one clashes make no instance."""
         holds: list[str] = []
         failures = []
         for predicate in predicates:
@@ -129,7 +129,7 @@ class Situation:
         return self._algebra.members.may_clash
 
     def meetings(self) -> Meetings:
-        """In all that was evaluated so far."""
+        """What open members were compared with, in all that was evaluated so far."""
         members, names = self._algebra.members, {sort: name for name, (_, sort) in self.readings.items()}
         pairs = (sorted(names[sort] for sort in set(pair) if sort in names) for pair in members.met_sorts)
         return Meetings(
