@@ -36,8 +36,8 @@ FAULTS = (
     Fault(
         "a prover overlooks the steps that leave the guessed ranges",
         "engines/prover.py",
-        "terms.and_(inside, c.overflow, terms.not_(c.error))",
-        "terms.false",
+        "list(map(system.overflows, system.commands))",
+        "[terms.false]",
     ),
     Fault(
         "a bounded search overlooks the steps that leave the guessed ranges",

@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verifier.checks.reports import with_premises
-from verifier.core.errors import InternalFault, Unsupported
+from verifier.core.errors import Unsupported
 from verifier.core.limits import Clock
 from verifier.core.model import Model
 from verifier.core.properties import GoalKind
-from verifier.core.results import REFUTED, Report, Result, Verdict
+from verifier.core.results import Report, Result, Verdict
 from verifier.engines.job import Job
 from verifier.portfolio.lineup import EXPLICIT, Entry
-from verifier.portfolio.verdict_race import VerdictRace
+from verifier.portfolio.verdict_race import VerdictRace, require_agreement
 
 # Tuning: proving verdicts again to get certificates may take this long, or as long as the first proof if that is more.
 CERTIFYING_SECONDS = 10.0
@@ -68,9 +68,7 @@ def _explained(result: Result, is_temporal: bool = False) -> Result:
 
 
 def _merged(first: Result, second: Result) -> Result:
-    if second.verdict in REFUTED:
-        verdicts = f"{first.engine} says {first.verdict}, and {second.engine} says {second.verdict}"
-        raise InternalFault(f"the engines disagree about {first.name}: {verdicts}")
+    require_agreement(first, second)
     if second.certificate:
         return replace(second, engine=first.engine, seconds=first.seconds, checked_by=first.checked_by)
     return replace(first, uncertified="; ".join(filter(None, [first.uncertified, second.uncertified])))

@@ -10,6 +10,7 @@ from verifier.core.errors import InputError
 from verifier.core.limits import Clock, Limits
 from verifier.core.model import Model
 from verifier.core.results import REFUTED, Name, Obligation, ObligationKind, Part, Report, Result, Status, Verdict
+from verifier.workers.supervision import INTERRUPTED
 
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 _WORST_FIRST = (*REFUTED, Verdict.UNKNOWN, Verdict.BOUNDED, Verdict.HOLDS)
@@ -55,7 +56,7 @@ def decide_parts(
     failed = [part for part in parts if part in found and found[part].verdict is Verdict.VIOLATED]
     actions = [name for part in failed if len(part.actions) > 1 for name in part.by_action.values()]
     if report.interrupted:
-        found |= {name: Result(name, Verdict.UNKNOWN, "", reason="interrupted") for name in actions}
+        found |= {name: Result(name, Verdict.UNKNOWN, "", reason=INTERRUPTED) for name in actions}
     elif actions:
         blamed = decide(actions, clock.left(max(BLAMING_SECONDS, clock.seconds)))
         found |= {result.name: result for result in blamed.results}

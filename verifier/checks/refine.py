@@ -17,6 +17,7 @@ from verifier.core.model import Model
 from verifier.core.results import Name, ObligationKind, Report, Result, Verdict
 from verifier.portfolio.lineup import AUTO, SYMBOLIC
 from verifier.solvers.choosing import SolverName, solver_notes
+from verifier.workers.supervision import INTERRUPTED
 
 # Tuning: induction on the model's own invariants is tried for this long, and for at most this share of a timeout.
 INDUCTION_SECONDS = 3.0
@@ -42,7 +43,7 @@ def refine(strategy: Strategy, model: Model, to: str, using: str | None, limits:
     found = {result.name: result for result in proofs[1:]}
     rest = [name for name in names if name not in found]
     if report.interrupted:
-        found |= {name: Result(name, Verdict.UNKNOWN, "portfolio", reason="interrupted") for name in rest}
+        found |= {name: Result(name, Verdict.UNKNOWN, "portfolio", reason=INTERRUPTED) for name in rest}
     elif rest:
         warnings = report.warnings
         report, decided = decide_parts(

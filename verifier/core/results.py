@@ -215,7 +215,7 @@ class Report:
     @property
     def exit_code(self) -> int:
         verdicts = {result.verdict for result in self.results}
-        if verdicts & {Verdict.VIOLATED, Verdict.ERROR}:
+        if verdicts.intersection(REFUTED):
             return 1
         return 3 if verdicts & {Verdict.NOT_INDUCTIVE, Verdict.UNKNOWN} else 0
 

@@ -10,7 +10,7 @@ from verifier.core.properties import Fairness, Formula
 from verifier.core.quantify import exists
 from verifier.core.source import Location
 from verifier.core.terms import Term, Terms
-from verifier.core.walk import Assignment, Evaluation, Substitution
+from verifier.core.walk import Assignment, Evaluation, Substitution, support
 
 
 class Stuttering(Enum):
@@ -66,6 +66,13 @@ class System:
         """Where the command is taken, and its updates are within the variables' ranges."""
         terms = self.terms
         return terms.and_(self.constraint, command.guard, terms.not_(command.error), terms.not_(command.overflow))
+
+    def overflows(self, command: Command) -> Term:
+        """Where the command would be taken, but its updates are outside the variables' ranges."""
+        return self.terms.and_(self.constraint, command.overflow, self.terms.not_(command.error))
+
+    def inputs_of(self, term: Term) -> list[Term]:
+        return [variable for variable in support([term]) if variable not in self.primed]
 
     def stuck(self) -> Term:
         """The states with no successor. Raises Unsupported if the inputs cannot be eliminated."""

@@ -99,7 +99,7 @@ def targets_of(system: System, claim: Property[Term]) -> Iterator[Target]:
             cases = [terms.and_(system.fires(c), system.during(c)(terms.any(broken))) for c in system.commands]
             yield Target(cases, claim.name, kind, system.commands)
         elif broken and kind is GoalKind.DEADLOCK:
-            yield Target([terms.and_(system.constraint, system.stuck(), *broken)], claim.name, kind)
+            yield Target([terms.and_(system.constraint, system.stuck(), terms.any(broken))], claim.name, kind)
         elif broken:
             yield Target(broken, claim.name, kind)
 
@@ -161,7 +161,7 @@ class Proving(Generic[_Prover]):
         system = self.compiled.system
         terms, inside = system.terms, system.constraint
         undefined = Target([terms.and_(inside, command.error) for command in system.commands])
-        overflow = Target([terms.and_(inside, c.overflow, terms.not_(c.error)) for c in system.commands])
+        overflow = Target(list(map(system.overflows, system.commands)))
         targets = [overflow] if self._has_undefined_step else [undefined, overflow]
         for name in filter(self._is_open, list(self._open)):
             try:

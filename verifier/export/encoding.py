@@ -12,6 +12,7 @@ from verifier.core.model import MAX_WIDENINGS, Compiled, Model, Purpose
 from verifier.core.properties import GoalKind, Property
 from verifier.core.results import Premise
 from verifier.core.terms import Term
+from verifier.engines.job import compiled_for
 from verifier.export.ranges import find_overflow
 from verifier.export.relation import DEFINED, IN_RANGE, Relation, relation_of
 
@@ -87,7 +88,7 @@ def encodings(model: Model, asked: Sequence[str], budget: Budget) -> Iterator[En
         else:
             names.append(name)
     title = " ".join([model.name, *(f"{name}={value}" for name, value in model.parameters.items())])
-    compiled = model.compile(Purpose(names, exact=True))
+    compiled = compiled_for(model, Purpose(names, exact=True), budget)
     budget = budget.at_most(WIDENING_SECONDS)
     for _ in range(MAX_WIDENINGS):
         relation = relation_of(compiled.system, list(claims(compiled)))

@@ -37,8 +37,7 @@ def _by_bdds(model: Model, compiled: Compiled, budget: Budget) -> Run | None:
     from verifier.engines.bdd.prover import BddProver
     from verifier.solvers.bdd import DDMemoryError
 
-    system, terms = compiled.system, compiled.system.terms
-    target = Target([terms.and_(system.constraint, c.overflow, terms.not_(c.error)) for c in system.commands])
+    target = Target(list(map(compiled.system.overflows, compiled.system.commands)))
     job = Job(model, [], budget)
     try:
         _, answer = next(BddProver(compiled, job).answers([target], lambda target: True))

@@ -38,7 +38,7 @@ class Agreement:
 
     def is_covered(self) -> bool:
         """Whether the instance satisfies what the encoding assumes. False only if the solver cannot tell."""
-        scripts = map(self._encoding.assumptions_script, [self._constants])
+        scripts = map(self._encoding.assumptions_script, [self._constants])  # lazily, so `_some` catches a refusal
         return self._some(scripts, "the proof assumes more than the ASSUMEs")
 
     def run(self) -> Iterator[bool]:

@@ -24,6 +24,12 @@ EVERY_STATE = "the interpreter, in every reachable state"
 VACUITY_UNCHECKED = "vacuity was not checked: no engine finished looking for actions that never fire and the like"
 
 
+def require_agreement(first: Result, second: Result) -> None:
+    if {first.verdict, second.verdict} in ({Verdict.HOLDS, refuted} for refuted in REFUTED):
+        verdicts = f"{first.engine} says {first.verdict}, and {second.engine} says {second.verdict}"
+        raise InternalFault(f"the engines disagree about {first.name}: {verdicts}")
+
+
 class VerdictRace(Race):
     def __init__(self, job: Job, entries: Sequence[Entry], on_event: OnEvent | None = None) -> None:
         super().__init__(job, entries, on_event)
@@ -84,10 +90,8 @@ class VerdictRace(Race):
 
     def _is_news(self, runner: Runner, result: Result) -> bool:
         """Whether the property is still open. Raises InternalFault if another engine has said the opposite."""
-        first = self._decided.get(result.name) or self._undefined.get(result.name)
-        if first and (result.verdict is Verdict.HOLDS) != (first.verdict is Verdict.HOLDS):
-            verdicts = f"{first.engine} says {first.verdict}, and {runner.name} says {result.verdict}"
-            raise InternalFault(f"the engines disagree about {result.name}: {verdicts}")
+        if first := self._decided.get(result.name) or self._undefined.get(result.name):
+            require_agreement(first, replace(result, engine=runner.name))
         return result.name not in self._decided
 
     def _decide(self, result: Result) -> None:

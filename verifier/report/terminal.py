@@ -6,12 +6,12 @@ from collections import defaultdict
 from itertools import groupby
 from typing import TextIO
 
-from verifier.core.results import Count, ObligationKind, Report, Result, Status, Trace, Verdict
+from verifier.core.results import Count, Report, Result, Status, Trace, Verdict
 from verifier.report.obligation_table import LONGEST_NAME, write_obligations
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
 from verifier.report.plain import shortened
 from verifier.report.traces import write_counterexample_to_induction, write_run
-from verifier.report.wording import BUILT_IN, assignments, certificate_text, extent, instance_text, state_count
+from verifier.report.wording import BUILT_IN, assignments, certificate_text, extent, instance_text, state_count, witness
 
 LONGEST_PARAMETER = 200
 LONGEST_INVARIANT = 10_000  # up to here it is shown whole, so that it can be copied
@@ -166,21 +166,18 @@ def _write_open_reasons(page: Page, result: Result) -> None:
 
 def _write_counterexample(page: Page, result: Result, shown: list[Trace]) -> None:
     """Writes the result's own counterexample, or else that of its first failed obligation."""
-    failures = [obligation for obligation in result.obligations if obligation.counterexample]
-    trace = result.trace or (failures[0].counterexample if failures else None)
-    if trace is None:
+    if not (found := witness(result)):
         return
-    if trace in shown:
+    if (trace := found.trace) in shown:
         page.line("The counterexample is shown above.")
         return
     shown.append(trace)
     if result.obligations:
         page.line()
-    failed = next((obligation for obligation in failures if obligation.counterexample == trace), None)
-    is_run = result.verdict not in (Verdict.NOT_INDUCTIVE, Verdict.UNKNOWN)
-    if is_run or (failed and failed.kind is ObligationKind.INIT):
+    if not found.starts_anywhere:
         write_run(page, trace)
         return
+    failed = next((each for each in result.obligations if each.counterexample == trace), None)
     title = "Counterexample to induction" if result.verdict is Verdict.NOT_INDUCTIVE else "Counterexample"
     page.line((title, OPEN), f" ({shortened(failed.name, LONGEST_NAME)})" if failed else "")
     with page.indented():

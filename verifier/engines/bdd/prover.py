@@ -10,7 +10,7 @@ from verifier.core.properties import Formula, Goal, GoalKind
 from verifier.core.quantify import exists
 from verifier.core.system import Assumptions, Command, Run
 from verifier.core.terms import Term
-from verifier.core.walk import Assignment, Substitution, support
+from verifier.core.walk import Assignment, Substitution
 from verifier.engines.bdd.cycles import Cycles
 from verifier.engines.bdd.formula import TOO_LARGE, as_term
 from verifier.engines.bdd.reach import Forward
@@ -84,7 +84,7 @@ class BddProver(LivenessProver):
         self._space.pause()
         if not found.satisfiable():
             return found, []
-        inputs = [variable for variable in support([case]) if variable not in self._system.primed]
+        inputs = self._system.inputs_of(case)
         return found & self._space.in_range(inputs), inputs
 
     def _find(self, states: Bdd, cases: Sequence[Term]) -> Reached | None:

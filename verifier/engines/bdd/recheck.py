@@ -12,7 +12,6 @@ from collections.abc import Iterable
 from verifier.core.errors import InternalFault
 from verifier.core.system import System
 from verifier.core.terms import Term
-from verifier.core.walk import support
 from verifier.engines.bdd.gates import TooLarge
 from verifier.engines.bdd.relations import Transitions
 from verifier.engines.bdd.space import Space
@@ -37,8 +36,7 @@ def recheck(
     if leaves:
         raise InternalFault("the reachable states are not closed under the model's steps")
     for case in fresh.may_meet(invariant, list(bad)):
-        inputs = (variable for variable in support([case]) if variable not in system.primed)
-        if (fresh.where(invariant, case) & fresh.in_range(inputs)).satisfiable():
+        if (fresh.where(invariant, case) & fresh.in_range(system.inputs_of(case))).satisfiable():
             raise InternalFault("the reachable states include a bad one")
 
 

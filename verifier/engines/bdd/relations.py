@@ -168,11 +168,7 @@ class Transitions:
         here = space.point(state)
         for command in commands:
             if changed <= command.updates.keys():
-                target = space.manager.cube(
-                    (level + 1, bool(successor[v] - int(v.lo) >> place & 1))
-                    for v in command.updates
-                    for place, level in enumerate(space.levels(v))
-                )
+                target = space.point({each: successor[each] for each in command.updates}, is_next=True)
                 wanted = condition(command) if condition else terms.true
                 found = _steps_from(space, here, command, terms.and_(self.system.fires(command), wanted)) & target
                 if found.satisfiable():

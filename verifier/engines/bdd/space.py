@@ -129,9 +129,9 @@ class Space:
         assert cube is not None
         return {each: decode(each, [n < len(cube) and bool(cube[n]) for n in self.levels(each)]) for each in variables}
 
-    def point(self, assignment: Assignment) -> Bdd:
+    def point(self, assignment: Assignment, is_next: bool = False) -> Bdd:
         return self.manager.cube(
-            (level, bool(value - int(variable.lo) >> place & 1))
+            (level + is_next, bool(value - int(variable.lo) >> place & 1))
             for variable, value in assignment.items()
             for place, level in enumerate(self.levels(variable))
         )

@@ -10,7 +10,6 @@ from verifier.core.errors import Unsupported
 from verifier.core.properties import Connective, GoalKind, connect
 from verifier.core.system import Run, Stuttering, System
 from verifier.core.terms import Term
-from verifier.core.walk import support
 from verifier.engines.bdd.prover import BddProver
 from verifier.engines.prover import Proving
 
@@ -38,7 +37,7 @@ def warnings(proving: Proving[BddProver]) -> list[str]:
 def _happens(system: System, test: Term) -> Iterator[Term]:
     terms = system.terms
     seen = terms.and_(system.constraint, system.visible, test)
-    if all(variable in system.primed for variable in support([test])):
+    if not system.inputs_of(test):
         yield seen
     else:
         yield system.during(None)(seen)

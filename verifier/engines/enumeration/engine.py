@@ -71,10 +71,8 @@ class Enumerator(Prover):
         return Batch(self._packing, self._system, self._table.rows[start:end])
 
     def _test(self, term: Term) -> tuple[Program, list[Term]]:
-        program = Program([term])
-        inputs = [variable for variable in program.variables if variable not in self._system.primed]
-        _check_choices(inputs)
-        return program, inputs
+        _check_choices(inputs := self._system.inputs_of(term))
+        return Program([term]), inputs
 
     def answers(
         self, targets: Sequence[Target], is_wanted: Callable[[Target], bool]

@@ -12,7 +12,6 @@ from verifier.core.choice import Choice
 from verifier.core.regions import Region, Values
 from verifier.core.system import System
 from verifier.core.terms import ITE, Term
-from verifier.core.walk import support
 from verifier.engines.ic3.tuning import Ic3Tuning
 from verifier.solvers.bits.circuit import Circuit
 
@@ -64,9 +63,6 @@ class Encoding(Circuit):
             literals.append(literal)
         if len(literals) > 2:
             self.one_false.append(literals)
-
-    def inputs_of(self, term: Term) -> list[Term]:
-        return [variable for variable in support([term]) if variable not in self.system.primed]
 
     def within(self, variable: Term, lo: int, hi: int) -> list[int]:
         """The literals that keep a wide variable between these values."""

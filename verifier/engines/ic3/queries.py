@@ -17,7 +17,7 @@ class Problem:
 
     def __init__(self, encoding: Encoding, bad: Term, budget: Budget) -> None:
         self.encoding, self.budget = encoding, budget
-        self.bad_inputs = encoding.inputs_of(bad)
+        self.bad_inputs = encoding.system.inputs_of(bad)
         inputs = dict.fromkeys([*encoding.steps.inputs, *self.bad_inputs])
         self.input_bits = [bit for variable in inputs for bit in encoding.bits(variable)]
         self.state_bits = [bit for variable in encoding.system.variables for bit in encoding.bits(variable)]

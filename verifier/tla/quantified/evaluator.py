@@ -83,7 +83,7 @@ def located(expr: s.Expr) -> Iterator[None]:
     try:
         yield
     except Unsupported as problem:
-        raise (problem if problem.location else Unsupported(problem.message, expr.location)) from None
+        raise problem.placed(expr.location) from None
 
 
 def _own_text(expr: s.Expr) -> set[s.Expr]:
