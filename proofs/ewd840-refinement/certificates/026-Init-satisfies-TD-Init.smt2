@@ -11,7 +11,7 @@
 (define-fun $Init ((?tcolor Bool)) Bool
  (not ?tcolor))
 
-(define-fun |$TD!Spec _ init| ((|?active[0]| Bool) (|?active[1]| Bool) (|?active[2]| Bool) (|?active[3]| Bool) (|?active[4]| Bool) (|?active[5]| Bool) (|?color[0]| Bool) (?tcolor Bool) (?tpos Int)) Bool
+(define-fun $TD!Init ((|?active[0]| Bool) (|?active[1]| Bool) (|?active[2]| Bool) (|?active[3]| Bool) (|?active[4]| Bool) (|?active[5]| Bool) (|?color[0]| Bool) (?tcolor Bool) (?tpos Int)) Bool
  (or (not (and (not (or (not ?tcolor) (not |?color[0]|))) (= ?tpos 0) (not |?active[0]|))) (not (or |?active[0]| |?active[1]| |?active[2]| |?active[3]| |?active[4]| |?active[5]|))))
 
 (declare-const |active[0]@0| Bool)
@@ -33,5 +33,5 @@
 (assert ($Init tcolor@0))
 
 ; The conclusion, denied
-(assert (not (|$TD!Spec _ init| |active[0]@0| |active[1]@0| |active[2]@0| |active[3]@0| |active[4]@0| |active[5]@0| |color[0]@0| tcolor@0 tpos@0)))
+(assert (not ($TD!Init |active[0]@0| |active[1]@0| |active[2]@0| |active[3]@0| |active[4]@0| |active[5]@0| |color[0]@0| tcolor@0 tpos@0)))
 (check-sat)

@@ -29,7 +29,7 @@
   (?2 (= (and (not (or (and (= ?_i 5) (not |?color[5]|)) (and (= ?_i 1) (not |?color[1]|)) (and (= ?_i 4) (not |?color[4]|)) (and (= ?_i 3) (not |?color[3]|)) (and (= ?_i 2) (not |?color[2]|)))) ?tcolor) |?tcolor'|)))
  (and (= ?_i ?tpos) (= (or (= ?_i 5) |?color[5]|) |?color[5]'|) (= (or (= ?_i 3) |?color[3]|) |?color[3]'|) ?1 (= (or (= ?_i 4) |?color[4]|) |?color[4]'|) (= (or (= ?_i 1) |?color[1]|) |?color[1]'|) (= (or (= ?_i 2) |?color[2]|) |?color[2]'|) ?2 (= (+ ?_i (- 1)) |?tpos'|))))
 
-(define-fun |$TD!Spec _ step| ((|?active[0]| Bool) (|?active[0]'~2| Bool) (|?active[1]| Bool) (|?active[1]'~2| Bool) (|?active[2]| Bool) (|?active[2]'~2| Bool) (|?active[3]| Bool) (|?active[3]'~2| Bool) (|?active[4]| Bool) (|?active[4]'~2| Bool) (|?active[5]| Bool) (|?active[5]'~2| Bool) (|?color[0]| Bool) (|?color[0]'~2| Bool) (?tcolor Bool) (|?tcolor'~2| Bool) (?tpos Int) (|?tpos'~2| Int)) Bool
+(define-fun |$_TD!Next]_TD!vars| ((|?active[0]| Bool) (|?active[0]'~2| Bool) (|?active[1]| Bool) (|?active[1]'~2| Bool) (|?active[2]| Bool) (|?active[2]'~2| Bool) (|?active[3]| Bool) (|?active[3]'~2| Bool) (|?active[4]| Bool) (|?active[4]'~2| Bool) (|?active[5]| Bool) (|?active[5]'~2| Bool) (|?color[0]| Bool) (|?color[0]'~2| Bool) (?tcolor Bool) (|?tcolor'~2| Bool) (?tpos Int) (|?tpos'~2| Int)) Bool
  (let ((?1 (= (and (not (or (not ?tcolor) (not |?color[0]|))) (= ?tpos 0) (not |?active[0]|)) (and (not |?active[0]'~2|) (not (or (not |?color[0]'~2|) (not |?tcolor'~2|))) (= |?tpos'~2| 0))))
   (?2 (= |?active[0]'~2| |?active[0]|))
   (?3 (= |?active[1]'~2| |?active[1]|))
@@ -74,5 +74,5 @@
 (assert ($PassToken _i@step1 |active[1]@0| |active[2]@0| |active[3]@0| |active[4]@0| |active[5]@0| |color[1]@0| |color[1]@1| |color[2]@0| |color[2]@1| |color[3]@0| |color[3]@1| |color[4]@0| |color[4]@1| |color[5]@0| |color[5]@1| tcolor@0 tcolor@1 tpos@0 tpos@1))
 
 ; The conclusion, denied
-(assert (not (|$TD!Spec _ step| |active[0]@0| |active[0]@0| |active[1]@0| |active[1]@0| |active[2]@0| |active[2]@0| |active[3]@0| |active[3]@0| |active[4]@0| |active[4]@0| |active[5]@0| |active[5]@0| |color[0]@0| |color[0]@0| tcolor@0 tcolor@1 tpos@0 tpos@1)))
+(assert (not (|$_TD!Next]_TD!vars| |active[0]@0| |active[0]@0| |active[1]@0| |active[1]@0| |active[2]@0| |active[2]@0| |active[3]@0| |active[3]@0| |active[4]@0| |active[4]@0| |active[5]@0| |active[5]@0| |color[0]@0| |color[0]@0| tcolor@0 tcolor@1 tpos@0 tpos@1)))
 (check-sat)

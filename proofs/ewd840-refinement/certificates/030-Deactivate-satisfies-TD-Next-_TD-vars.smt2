@@ -27,7 +27,7 @@
 (define-fun $Deactivate ((?_i~2 Int) (|?active[0]| Bool) (|?active[0]'| Bool) (|?active[1]| Bool) (|?active[1]'| Bool) (|?active[2]| Bool) (|?active[2]'| Bool) (|?active[3]| Bool) (|?active[3]'| Bool) (|?active[4]| Bool) (|?active[4]'| Bool) (|?active[5]| Bool) (|?active[5]'| Bool)) Bool
  (and (= (and (not (= ?_i~2 3)) |?active[3]|) |?active[3]'|) (= (and (not (= ?_i~2 0)) |?active[0]|) |?active[0]'|) (= (and (not (= ?_i~2 2)) |?active[2]|) |?active[2]'|) (= (and (not (= ?_i~2 1)) |?active[1]|) |?active[1]'|) (= (and (not (= ?_i~2 4)) |?active[4]|) |?active[4]'|) (= (and (not (= ?_i~2 5)) |?active[5]|) |?active[5]'|) (or (and (= ?_i~2 0) |?active[0]|) (and (= ?_i~2 2) |?active[2]|) (and (= ?_i~2 3) |?active[3]|) (and (= ?_i~2 1) |?active[1]|) (and (= ?_i~2 4) |?active[4]|) (and (= ?_i~2 5) |?active[5]|))))
 
-(define-fun |$TD!Spec _ step| ((|?active[0]| Bool) (|?active[0]'~2| Bool) (|?active[1]| Bool) (|?active[1]'~2| Bool) (|?active[2]| Bool) (|?active[2]'~2| Bool) (|?active[3]| Bool) (|?active[3]'~2| Bool) (|?active[4]| Bool) (|?active[4]'~2| Bool) (|?active[5]| Bool) (|?active[5]'~2| Bool) (|?color[0]| Bool) (|?color[0]'~2| Bool) (?tcolor Bool) (|?tcolor'~2| Bool) (?tpos Int) (|?tpos'~2| Int)) Bool
+(define-fun |$_TD!Next]_TD!vars| ((|?active[0]| Bool) (|?active[0]'~2| Bool) (|?active[1]| Bool) (|?active[1]'~2| Bool) (|?active[2]| Bool) (|?active[2]'~2| Bool) (|?active[3]| Bool) (|?active[3]'~2| Bool) (|?active[4]| Bool) (|?active[4]'~2| Bool) (|?active[5]| Bool) (|?active[5]'~2| Bool) (|?color[0]| Bool) (|?color[0]'~2| Bool) (?tcolor Bool) (|?tcolor'~2| Bool) (?tpos Int) (|?tpos'~2| Int)) Bool
  (let ((?1 (= (and (not (or (not ?tcolor) (not |?color[0]|))) (= ?tpos 0) (not |?active[0]|)) (and (not |?active[0]'~2|) (not (or (not |?color[0]'~2|) (not |?tcolor'~2|))) (= |?tpos'~2| 0))))
   (?2 (= |?active[0]'~2| |?active[0]|))
   (?3 (= |?active[1]'~2| |?active[1]|))
@@ -71,5 +71,5 @@
 (assert ($Deactivate _i~2@step1 |active[0]@0| |active[0]@1| |active[1]@0| |active[1]@1| |active[2]@0| |active[2]@1| |active[3]@0| |active[3]@1| |active[4]@0| |active[4]@1| |active[5]@0| |active[5]@1|))
 
 ; The conclusion, denied
-(assert (not (|$TD!Spec _ step| |active[0]@0| |active[0]@1| |active[1]@0| |active[1]@1| |active[2]@0| |active[2]@1| |active[3]@0| |active[3]@1| |active[4]@0| |active[4]@1| |active[5]@0| |active[5]@1| |color[0]@0| |color[0]@0| tcolor@0 tcolor@0 tpos@0 tpos@0)))
+(assert (not (|$_TD!Next]_TD!vars| |active[0]@0| |active[0]@1| |active[1]@0| |active[1]@1| |active[2]@0| |active[2]@1| |active[3]@0| |active[3]@1| |active[4]@0| |active[4]@1| |active[5]@0| |active[5]@1| |color[0]@0| |color[0]@0| tcolor@0 tcolor@0 tpos@0 tpos@0)))
 (check-sat)
