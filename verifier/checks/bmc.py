@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from math import inf
 
 from verifier.checks.certify import sealed
 from verifier.checks.decomposition import ask
 from verifier.checks.reports import report_of, require_values
 from verifier.core.errors import InputError
-from verifier.core.limits import NO_LIMITS, Budget, Limits
-from verifier.core.model import Model, Purpose
-from verifier.core.results import Name, Report, Result, Verdict
-from verifier.engines.bmc.runs import Method
-from verifier.engines.bmc.search import ENGINE, Search, cut_short
-from verifier.engines.job import compiled_for
+from verifier.core.limits import NO_LIMITS, Limits
+from verifier.core.model import Model
+from verifier.core.results import Name, Report
 from verifier.portfolio.confrontation import confronted, share_of_search
-from verifier.proof.agreement import CONFRONTED, Agreement
 from verifier.solvers.choosing import SolverName, require_solver, solver_notes
 from verifier.workers.solo import run_solo
 from verifier.workers.supervision import usable_cores
@@ -42,6 +37,10 @@ def bmc(
     `shortest` demands counterexamples of the least length, at the cost of a slower search. Each state predicate in
     `reach` asks for a run to a state where it is true.
     """
+    from verifier.engines.bmc.engine import confronted_results
+    from verifier.engines.bmc.runs import Method
+    from verifier.engines.bmc.search import ENGINE, cut_short
+
     require_values(model, "bmc")
     if depth is not None and depth < 0:
         raise InputError(f"the depth must be at least 0, not {depth}")
@@ -55,7 +54,7 @@ def bmc(
         # A search with no depth runs until its deadline, so it must leave time for the confrontation.
         budget = whole if depth is not None else whole.at_most(share_of_search(left.timeout or inf))
         count = min(left.jobs or usable_cores(), len(names))
-        shares = [partial(_search, searched, names[first::count], depth, method) for first in range(count)]
+        shares = [partial(confronted_results, searched, names[first::count], depth, method) for first in range(count)]
         solo = run_solo(ENGINE, shares, budget, count)
         results = solo.latest(names, ENGINE)
         if solo.stop:
@@ -64,22 +63,3 @@ def bmc(
         return confronted(searched, report, solo.seconds, whole, left.jobs)
 
     return sealed(model, ask(model, properties, reach, limits, decide), certify)
-
-
-def _search(
-    model: Model, names: Sequence[Name], depth: int | None, method: Method, budget: Budget
-) -> Iterator[Result | str]:
-    """Yields each result whenever it changes, any warnings, and at the end the final result of every property."""
-    purpose = Purpose(names, shortest=method.shortest, unbounded=method.solver != SolverName.CADICAL)
-    agreement = Agreement(model.machine(), budget)
-    search = Search(compiled_for(model, purpose, budget), model.machine(), names, method, budget)
-    has_warned = False
-    for result in chain(search.deepen(depth), (search.result(name, depth) for name in names)):
-        if result.verdict is not Verdict.BOUNDED:
-            yield result
-            continue
-        is_confronted = agreement.confront(search.compiled)
-        yield replace(result, checked_by=CONFRONTED) if is_confronted else result
-        if not has_warned:
-            has_warned = True
-            yield from agreement.warnings()

@@ -11,14 +11,15 @@ from verifier.checks.request import Request
 from verifier.core.limits import Budget, Limits
 from verifier.core.model import Model
 from verifier.core.results import Name, Report, Result
-from verifier.engines.induction.k_induction import ENGINE, prove
 from verifier.portfolio.confrontation import confronted
-from verifier.proof.agreement import Agreement
 from verifier.solvers.choosing import SolverName, solver_notes
 from verifier.workers.solo import run_solo
 
 
 def induct(model: Model, invariant: str, names: Sequence[Name], limits: Limits, request: Request) -> Report:
+    from verifier.engines.induction.k_induction import ENGINE, prove
+    from verifier.proof.agreement import Agreement
+
     model, budget = model.asked([invariant, *names]), limits.budget()
     solver = SolverName.Z3 if request.solver == SolverName.AUTO else request.solver
 

@@ -1,12 +1,19 @@
-"""The bounded search as an engine of the portfolio. It can only refute, and reports each depth that it finishes."""
+"""The bounded search as an engine of the portfolio, and as `verify bmc` runs it. It can only refute."""
 
 from __future__ import annotations
 
-from verifier.core.model import Purpose
-from verifier.core.results import Result, Verdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from verifier.core.limits import Budget
+from verifier.core.model import Model, Purpose
+from verifier.core.results import Name, Result, Verdict
 from verifier.engines.bmc.runs import Method
 from verifier.engines.bmc.search import ENGINE, NO_LONGER_RUN, Search
 from verifier.engines.job import Job, compiled_for
+from verifier.proof.agreement import CONFRONTED, Agreement
+from verifier.solvers.choosing import SolverName
 
 ONLY_REFUTES = "a bounded search found no counterexample, and gives no proof"
 
@@ -26,3 +33,22 @@ def run(job: Job) -> None:
             has_reason = result.verdict is not Verdict.ERROR and result.reason not in ("", NO_LONGER_RUN)
             reason = result.reason if has_reason else ONLY_REFUTES
             job.report(Result(name, Verdict.UNKNOWN, ENGINE, result.seconds, depth=result.depth, reason=reason))
+
+
+def confronted_results(
+    model: Model, names: Sequence[Name], depth: int | None, method: Method, budget: Budget
+) -> Iterator[Result | str]:
+    """Yields each result whenever it changes, any warnings, and at the end the final result of every property."""
+    purpose = Purpose(names, shortest=method.shortest, unbounded=method.solver != SolverName.CADICAL)
+    agreement = Agreement(model.machine(), budget)
+    search = Search(compiled_for(model, purpose, budget), model.machine(), names, method, budget)
+    has_warned = False
+    for result in chain(search.deepen(depth), (search.result(name, depth) for name in names)):
+        if result.verdict is not Verdict.BOUNDED:
+            yield result
+            continue
+        is_confronted = agreement.confront(search.compiled)
+        yield replace(result, checked_by=CONFRONTED) if is_confronted else result
+        if not has_warned:
+            has_warned = True
+            yield from agreement.warnings()

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from time import monotonic
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from verifier.core.choice import Choice
 from verifier.core.errors import InputError, Unsupported
@@ -33,10 +33,12 @@ from verifier.engines.induction.unrolling import Unrolling
 from verifier.engines.job import compiled_for
 from verifier.proof import obligations as titles
 from verifier.proof.agreement import CONFRONTED, Agreement, invariant_of
-from verifier.proof.argument import Argument, Conjunct
 from verifier.proof.obligations import Title
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
 from verifier.solvers.choosing import SolverName
+
+if TYPE_CHECKING:
+    from verifier.proof.argument import Argument
 
 ENGINE = "induction"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
@@ -180,6 +182,8 @@ class _Induction:
 
     @cached_property
     def _argument(self) -> Argument:
+        from verifier.proof.argument import Argument, Conjunct
+
         by_name: dict[str, list[Goal[Term]]] = {}
         for goal in self._conjuncts:
             by_name.setdefault(_name_of(goal), []).append(goal)
