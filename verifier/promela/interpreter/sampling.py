@@ -11,7 +11,7 @@ from verifier.core.sampling import MOVES_IN_WALK, WALK_STEPS, sample
 
 WALKING = 3  # steps, for each step of the breadth-first search
 # How likely a walk is to stay with the process that moved last. Some ends need one process to run far ahead.
-PERSISTENCE = (0.99, 0.0, 0.9, 0.5)
+PERSISTENCE = (0.0, 0.5, 0.9, 0.99)
 
 
 def sample_states(moves: Callable[[State], Iterable[Move]], starts: Iterable[State], work: int) -> Iterator[State]:
@@ -26,6 +26,6 @@ def sample_states(moves: Callable[[State], Iterable[Move]], starts: Iterable[Sta
         if random.random() < PERSISTENCE[steps // WALK_STEPS % len(PERSISTENCE)]:
             options = [move for move in options if move.key[0] == mover] or options
         mover, steps = random.choice(options).key[0], steps + 1
-        return sorted(random.sample(options, len(options)), key=lambda move: move.key[0] != mover)[:count], 1
+        return sorted(random.sample(options, len(options)), key=lambda move: move.key[0] != mover), 1
 
     return sample(starts, some_moves, work, WALKING, lambda state: True)
