@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 import subprocess
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
@@ -25,16 +25,12 @@ class Case:
     name: str
     file: Path
     size: str  # the macro for the number of participants, which is FEW in the file
-    defines: Mapping[str, int] = field(default_factory=dict)
-
-    @property
-    def options(self) -> list[str]:
-        return [f"-D{name}={value}" for name, value in self.defines.items()]
+    options: Sequence[str] = ()
 
 
 CASES = [
     Case("carosol", ROOT.parent / "shared/corpus/reference/carousel/faults/two-crashes.pml", "PARTICIPANT_NUM"),
-    Case("carousel", ROOT / "encodings/carousel/carousel.pml", "N", {"CRASHES": 2}),
+    Case("carousel", ROOT / "encodings/carousel/carousel.pml", "N", ["-DCRASHES=2"]),
 ]
 
 

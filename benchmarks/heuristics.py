@@ -1,111 +1,113 @@
-"""Switch off one heuristic at a time, and look for a case that needs it. One that no case needs should be deleted."""
+"""Switch off one heuristic at a time, on the case that needs it. A heuristic that no case needs should be deleted."""
 
 from __future__ import annotations
 
 import argparse
-import json
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from importlib import import_module
+from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from benchmarks import bmc, runner
 from verifier import api
-from verifier.core.results import Report, Verdict
+from verifier.core.results import Verdict
 from verifier.core.stack import on_deep_stack
 from verifier.engines.bdd.tuning import BddTuning
 from verifier.engines.bmc.tuning import BmcTuning
 from verifier.engines.ic3.tuning import Ic3Tuning
 
 CORPUS = runner.ROOT.parent / "shared/corpus"
-NEEDED_FROM = 1.3  # times the processor time
-LEAST_LOSS_SECONDS = 0.2  # a smaller difference may be noise
-PATIENCE = 4  # times the usual time, after which a run without the heuristic is stopped
-MOST_SECONDS = 60
+LEAST_GAIN = 1.2
+RUNS, REPEAT_UNDER_SECONDS = 3, 10
 NEVER = 10**9
-
-HEURISTICS = {
-    "bdd": {
-        "The first order follows the processes": BddTuning(orders_by_process=False),
-        "Array elements with the same index together": BddTuning(orders_by_index=False),
-        "A process beside its partner": BddTuning(partner_share=1),
-        "Small bad conditions tested together": BddTuning(small_bits=0),
-        "Sifting": BddTuning(sifting_share=0),
-        "A cache that grows": BddTuning(cache_bits=((0, 19), (NEVER, 19))),
-        "Automata on top": BddTuning(spare_levels=0),
-        "Terms computed on the states in hand": BddTuning(gate_nodes=NEVER),
-        "Relations learned from states": BddTuning(effect_nodes=NEVER),
-        "One relation for each process": BddTuning(cluster_nodes=0),
-        "A relation applied again at once": BddTuning(chaining_rounds=1),
-        "One-way changes dropped from cycles": BddTuning(pruned_bits=0),
-    },
-    "bmc": {
-        "Swarms": BmcTuning(swarm_share=0, early_swarm_share=0),
-        "Loops of one stuttering step first": BmcTuning(rest_head_start=0, rest_share=0),
-        "Counting loops repeated in a round": BmcTuning(most_repeats=1),
-        "Less time for errors and overflows": BmcTuning(shared_task_cost=1),
-    },
-    "ic3": {
-        "Sets of values in lemmas": Ic3Tuning(few_values=0),
-        "Worn solvers replaced": Ic3Tuning(spent_clauses=NEVER),
-    },
-}
-# Cases of the corpus, the quickest first.
-CASES = {
-    "bdd": "MCBakery LTL/salesman2 peterson.4 szymanski.4 spin/sort carousel-3 ewd840-24 carousel-4",
-    "bmc": "phils.5 carousel-3 two-crashes",
-    "ic3": "ewd840-7 twophase-8 twophase-30",
-}
 
 
 class Case(NamedTuple):
     name: str
-    run: Callable[..., Report]  # given `limits`
+    model: Path | str
+    cap: float  # seconds
+    defines: Mapping[str, int] | None = None
+    config: Path | None = None
+    properties: Sequence[str] = ()
 
 
-def cases_for(engine: str) -> Iterator[Case]:
-    recorded = [
-        (CORPUS / suite, case)
-        for suite in ("speed", "promela")
-        for case in json.loads((CORPUS / suite / "cases.json").read_text())
-    ]
-    for name in CASES[engine].split():
-        suite, case = next(each for each in recorded if f"/{each[1]['id']}".endswith(f"/{name}"))
-        config = suite / case["config"] if "config" in case else None
-        model = api.load(suite / case["model"], config=config, defines=case.get("defines"))
-        names = [each for each, verdict in case["expect"].items() if engine != "bmc" or verdict == "violated"]
-        if engine == "ic3":
-            names = [each for each in names if each in (*model.invariant_names, "assertions")]
-        yield Case(name, partial(api.check, model, names, engine))
-    if engine == "bdd":
-        yield Case("carousel with 4", partial(api.check, api.load("carousel", n=4), (), engine))
-    for case in bmc.CASES if engine == "bmc" else ():
-        model = api.load(case.file, defines={case.size: bmc.MANY, **case.defines})
-        yield Case(f"{case.name} with {bmc.MANY}", partial(api.check, model, [bmc.PROPERTY], engine))
+def carousel(participants: int, cap: float) -> Case:
+    model = CORPUS / "reference/carousel/carosol.pml"
+    return Case(f"carousel-{participants}", model, cap, {"PARTICIPANT_NUM": participants})
 
 
-@cache
-def seconds(engine: str, case: Case, tunings: Sequence[object] = (), timeout: float = MOST_SECONDS) -> float | None:
-    """The engine's processor time, or None if it leaves a property undecided."""
-    statistics = api.Statistics()
-    report = case.run(limits=api.Limits(timeout, statistics=statistics, tunings=tunings))
+def two_phase(size: int, cap: float) -> Case:
+    model, config = CORPUS / "tla/transaction_commit/TwoPhaseChecks.tla", CORPUS / f"speed/TwoPhase_{size}.cfg"
+    return Case(f"twophase-{size}", model, cap, config=config, properties=["TPTypeOK", "Consistent"])
+
+
+def beem(name: str) -> Case:
+    return Case(name, CORPUS / f"promela/public/utwente-fmt-spins/tests/beem/{name}.prom", 10)
+
+
+SALESMAN = Case("salesman2", CORPUS / "promela/spin/LTL/salesman2.pml", 8)
+SORT = Case("sort", CORPUS / "promela/spin/sort.pml", 15)
+BUNDLED = Case("The bundled carousel with 4", "carousel", 30, {"N": 4})
+CRASHES = Case("two-crashes with 8", bmc.CASES[0].file, 40, {"PARTICIPANT_NUM": bmc.MANY}, properties=[bmc.PROPERTY])
+
+HEURISTICS = [
+    ("bdd", "The first order follows the processes", BddTuning(orders_by_process=False), beem("peterson.4")),
+    ("bdd", "Array elements with one index together", BddTuning(orders_by_index=False), carousel(4, 40)),
+    ("bdd", "A process beside its partner", BddTuning(partner_share=1), BUNDLED),
+    ("bdd", "Sifting", BddTuning(sifting_share=0), carousel(6, 150)),
+    ("bdd", "A cache that grows", BddTuning(cache_bits=((0, 19), (NEVER, 19))), carousel(5, 60)),
+    ("bdd", "Automata on top", BddTuning(spare_levels=0), carousel(3, 20)),
+    ("bdd", "Small conditions computed whole", BddTuning(small_bits=0), beem("peterson.4")),
+    ("bdd", "Large terms computed on the states in hand", BddTuning(gate_nodes=NEVER), SALESMAN),
+    ("bdd", "Relations learned from states", BddTuning(effect_nodes=NEVER), SORT),
+    ("bdd", "One relation for each process", BddTuning(cluster_nodes=0), beem("szymanski.4")),
+    ("bdd", "A relation applied again at once", BddTuning(chaining_rounds=1), beem("peterson.4")),
+    ("bdd", "One-way changes dropped from cycles", BddTuning(pruned_bits=0), carousel(3, 20)),
+    ("bmc", "Swarms", BmcTuning(swarm_share=0, early_swarm_share=0), CRASHES),
+    ("bmc", "Loops of one stuttering step first", BmcTuning(rest_head_start=0, rest_share=0), CRASHES),
+    ("bmc", "Counting loops repeated in a round", BmcTuning(most_repeats=1), CRASHES),
+    ("bmc", "Less time for errors and overflows", BmcTuning(shared_task_cost=1), CRASHES),
+    ("ic3", "Sets of values in lemmas", Ic3Tuning(few_values=0), two_phase(8, 10)),
+    ("ic3", "Worn solvers replaced", Ic3Tuning(spent_clauses=NEVER), two_phase(30, 120)),
+]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    is_decided: bool
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s" if self.is_decided else f"undecided after {self.seconds:.0f} s"
+
+
+def timing(engine: str, case: Case, tunings: Sequence[object]) -> Timing:
+    """The processor time of the engine alone, without its import."""
+    import_module(f"verifier.engines.{engine}.engine")
+    model, statistics = api.load(case.model, config=case.config, defines=case.defines), api.Statistics()
+    report = api.check(model, case.properties, engine, limits=api.Limits(case.cap, 8, 1, statistics, tunings))
     is_decided = all(result.verdict is not Verdict.UNKNOWN for result in report.results)
-    return statistics.workers[engine].seconds if is_decided else None
+    return Timing(statistics.workers[engine].seconds, is_decided)
 
 
-def need_for(engine: str, cases: Sequence[Case], without: object) -> tuple[str, str, str] | None:
-    """The first case that needs the heuristic, with its times."""
-    for case in cases:
-        if (usual := seconds(engine, case)) is not None:
-            patience = PATIENCE * usual + 1
-            other = seconds(engine, case, (without,), patience)
-            print(f"{case.name}: {usual:.2f} s, and {other or patience:.2f} s without", file=sys.stderr)
-            if other is None or other > max(NEEDED_FROM * usual, usual + LEAST_LOSS_SECONDS):
-                slower = f"undecided after {patience:.0f} s" if other is None else f"{other:.1f} s"
-                return case.name, f"{usual:.1f} s", slower
-    return None
+def side_by_side(engine: str, case: Case, without: object) -> tuple[Timing, Timing]:
+    """Runs the case with the heuristic and without it at once, so that both meet the same machine."""
+    pairs: list[list[Timing]] = []
+    with ProcessPoolExecutor(2) as pool:
+        while len(pairs) < RUNS and all(
+            each.is_decided and each.seconds < REPEAT_UNDER_SECONDS for pair in pairs for each in pair
+        ):
+            pairs.append(
+                list(pool.map(on_deep_stack, [partial(timing, engine, case, each) for each in ((), [without])]))
+            )
+    usual, other = (
+        Timing(median(each.seconds for each in side), side[-1].is_decided) for side in zip(*pairs, strict=True)
+    )
+    return usual, other
 
 
 def main() -> int:
@@ -116,19 +118,19 @@ def main() -> int:
     if not CORPUS.is_dir():
         parser.error(f"{CORPUS} is missing")
 
-    rows, unneeded = [], ("None", "", "")
-    for engine, heuristics in HEURISTICS.items():
-        import_module(f"verifier.engines.{engine}.engine")  # once, so that no run pays for it
-        cases = list(cases_for(engine))
-        for name in (name for name in heuristics if re.search(options.match, name)):
-            print(name, file=sys.stderr)
-            rows.append((f"`{engine}`", name, *(need_for(engine, cases, heuristics[name]) or unneeded)))
-    table = runner.table(("engine", "heuristic", "first case that needs it", "with it", "without it"), rows)
-    print(text := f"{table}\n\nMeasured with {runner.machine()}, in single runs.")
+    rows, targets = [], []
+    for engine, name, without, case in (each for each in HEURISTICS if re.search(options.match, each[1])):
+        usual, other = side_by_side(engine, case, without)
+        gain = other.seconds / usual.seconds
+        rows.append((f"`{engine}`", name, case.name, str(usual), str(other)))
+        targets.append((name, f"{gain:.2f}", f"at least {LEAST_GAIN}", usual.is_decided and gain >= LEAST_GAIN))
+        print(*rows[-1], sep="  ", file=sys.stderr)
+    table = runner.table(("engine", "heuristic", "case", "with it", "without it"), rows)
+    print(text := f"{table}\n\nMeasured with {runner.machine()}.")
     if not (options.dry_run or options.match):
         runner.publish("heuristics", text)
-    return int(any(row[2:] == unneeded for row in rows))
+    return runner.report_targets(targets)
 
 
 if __name__ == "__main__":
-    sys.exit(on_deep_stack(main))
+    sys.exit(main())

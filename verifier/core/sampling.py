@@ -8,21 +8,26 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from verifier.core.errors import LocatedError
 from verifier.core.model import Move, State
 
 MOVES_IN_SEARCH, MOVES_IN_WALK = 96, 2
-WALK_STEPS = 150
 
 # Takes a state and a number of moves. Returns moves chosen at random, and the work that finding them took.
 Moves = Callable[[State, int], tuple[Sequence[Move], int]]
 
 
+class Walks(NamedTuple):
+    work: int  # that they get after each step of the breadth-first search
+    steps: int  # after which a walk ends
+
+
 def sample(
-    roots: Iterable[State], moves: Moves, work: float, walking: int, is_explored: Callable[[State], bool]
+    roots: Iterable[State], moves: Moves, work: float, walks: Walks, is_explored: Callable[[State], bool]
 ) -> Iterator[State]:
-    """Yields distinct states until about `work` is spent. After each step of the search, walks may spend `walking`."""
+    """Yields distinct states that follow from the roots, for about this much work."""
     is_inside: dict[State, bool] = {}  # for every state seen
     frontier: deque[State] = deque()
 
@@ -45,7 +50,7 @@ def sample(
         found, spent = moves(frontier.popleft(), MOVES_IN_SEARCH)
         yield from record(found)
         work -= spent
-        until = max(work - walking, 0)
+        until = max(work - walks.work, 0)
         while work > until and (walker is not None or frontier):
             if walker is None:
                 walker, steps = frontier[-1], 0
@@ -54,4 +59,4 @@ def sample(
             yield from record(found)
             work, steps = work - spent, steps + 1
             onward = (move.state for move in found if is_inside[move.state])
-            walker = next(onward, None) if steps < WALK_STEPS else None
+            walker = next(onward, None) if steps < walks.steps else None

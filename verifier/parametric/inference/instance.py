@@ -11,7 +11,7 @@ from verifier.core.errors import LocatedError
 from verifier.core.limits import Budget
 from verifier.core.model import State
 from verifier.core.results import Name, Result
-from verifier.core.sampling import sample
+from verifier.core.sampling import Walks, sample
 from verifier.engines.ic3.engine import ENGINE, Ic3Prover
 from verifier.engines.job import Job
 from verifier.engines.prover import Proving
@@ -47,7 +47,9 @@ class Instance:
         found: list[State] = []
         with suppress(LocatedError):  # a proof reports what is undefined
             roots = islice(machine.initial_states(), tuning.nearest_states)
-            nearest = sample(roots, lambda state, _: (list(machine.moves(state)), 0), 1, 0, machine.in_constraint)
+            nearest = sample(
+                roots, lambda state, _: (list(machine.moves(state)), 0), 1, Walks(0, 0), machine.in_constraint
+            )
             for state in islice(nearest, tuning.nearest_states):
                 found.append(state)
             if len(found) == tuning.nearest_states:

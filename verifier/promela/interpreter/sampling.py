@@ -7,9 +7,9 @@ from random import Random
 from typing import Any
 
 from verifier.core.model import Move, State
-from verifier.core.sampling import MOVES_IN_WALK, WALK_STEPS, sample
+from verifier.core.sampling import MOVES_IN_WALK, Walks, sample
 
-WALKING = 3  # steps, for each step of the breadth-first search
+WALKS = Walks(work=7, steps=375)  # long enough for a protocol of several processes to finish
 # How likely a walk is to stay with the process that moved last. Some ends need one process to run far ahead.
 PERSISTENCE = (0.0, 0.5, 0.9, 0.99)
 
@@ -23,9 +23,9 @@ def sample_states(moves: Callable[[State], Iterable[Move]], starts: Iterable[Sta
         options: list[Any] = list(moves(state))
         if count > MOVES_IN_WALK or not options:
             return options, 1
-        if random.random() < PERSISTENCE[steps // WALK_STEPS % len(PERSISTENCE)]:
+        if random.random() < PERSISTENCE[steps // WALKS.steps % len(PERSISTENCE)]:
             options = [move for move in options if move.key[0] == mover] or options
         mover, steps = random.choice(options).key[0], steps + 1
         return sorted(random.sample(options, len(options)), key=lambda move: move.key[0] != mover), 1
 
-    return sample(starts, some_moves, work, WALKING, lambda state: True)
+    return sample(starts, some_moves, work, WALKS, lambda state: True)

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from verifier.core.errors import LocatedError
 from verifier.core.model import Move, State
-from verifier.core.sampling import sample
+from verifier.core.sampling import Walks, sample
 from verifier.tla.interpreter import lazy
 from verifier.tla.values import Function, Value
 
@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 _WIDTH = 24  # solutions taken from one search
 _INITIAL_SEARCHES = 8
+_WALKS = Walks(work=12, steps=150)
 _PATIENCE = 5000  # choices in one search
 _CHOICES_PER_UNIT = 16  # a unit of work is one state, this many choices, or this many items in a state
 _ITEMS_PER_UNIT = 64
@@ -105,4 +106,4 @@ def sample_states(
         if spent < work // 4 or not roots:
             found, more = some_moves(None, _WIDTH if len(roots) < _WIDTH else 1)
             roots, spent = roots + [move.state for move in found], spent + more
-    return sample(roots, some_moves, work - spent, _WIDTH // 2, lambda at: not _is_huge(at) and in_constraint(at))
+    return sample(roots, some_moves, work - spent, _WALKS, lambda at: not _is_huge(at) and in_constraint(at))
