@@ -46,8 +46,8 @@ def two_phase(size: int, cap: float) -> Case:
     return Case(f"twophase-{size}", model, cap, config=config, properties=["TPTypeOK", "Consistent"])
 
 
-def beem(name: str) -> Case:
-    return Case(name, CORPUS / f"promela/public/utwente-fmt-spins/tests/beem/{name}.prom", 10)
+def beem(name: str, cap: float = 10) -> Case:
+    return Case(name, CORPUS / f"promela/public/utwente-fmt-spins/tests/beem/{name}.prom", cap)
 
 
 SALESMAN = Case("salesman2", CORPUS / "promela/spin/LTL/salesman2.pml", 8)
@@ -59,10 +59,10 @@ HEURISTICS = [
     ("bdd", "The first order follows the processes", BddTuning(orders_by_process=False), beem("peterson.4")),
     ("bdd", "Array elements with one index together", BddTuning(orders_by_index=False), carousel(4, 40)),
     ("bdd", "A process beside its partner", BddTuning(partner_share=1), BUNDLED),
-    ("bdd", "Sifting", BddTuning(sifting_share=0), carousel(6, 150)),
+    ("bdd", "Sifting", BddTuning(sifting_share=0), beem("brp.3", 60)),
     ("bdd", "A cache that grows", BddTuning(cache_bits=((0, 19), (NEVER, 19))), carousel(5, 60)),
     ("bdd", "Automata on top", BddTuning(spare_levels=0), carousel(3, 20)),
-    ("bdd", "Small conditions computed whole", BddTuning(small_bits=0), beem("peterson.4")),
+    ("bdd", "Small conditions computed whole", BddTuning(small_bits=0), Case("two-crashes", bmc.CASES[0].file, 30)),
     ("bdd", "Large terms computed on the states in hand", BddTuning(gate_nodes=NEVER), SALESMAN),
     ("bdd", "Relations learned from states", BddTuning(effect_nodes=NEVER), SORT),
     ("bdd", "One relation for each process", BddTuning(cluster_nodes=0), beem("szymanski.4")),
