@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -116,6 +117,13 @@ def test_the_python_reference_has_every_function_with_its_parameters():
     for name in api.__all__:
         if inspect.isfunction(function := getattr(api, name)):
             assert documented.get(name) == list(inspect.signature(function).parameters), name
+
+
+def test_the_names_that_the_python_page_places_in_a_module_are_there():
+    page = (DOCS / "python.md").read_text()
+    placed = re.findall(r"`(\w+)(?:\(.*?\))?` (?:\||\(of) `(verifier[\w.]+)`", page)
+    assert ("Undecided", "verifier.solvers.solver") in placed
+    assert [name for name, module in placed if not hasattr(import_module(module), name)] == []
 
 
 def test_the_pages_for_users_stay_short():
