@@ -30,12 +30,14 @@ def load(
     fair: bool = False,
     constraints: bool = True,
     any: str | Sequence[str] = (),
+    trust_reductions: bool = False,
 ) -> Model:
     """Read a model. `defines` gives constants or macros, in its syntax; `n` is a bundled model's size, or else `N`.
 
     For Promela, `never` is a file with a never claim, and `fair` asks for weak fairness for processes.
     For TLA+, `constraints=False` sets the configuration's CONSTRAINT and ACTION_CONSTRAINT aside. `any` names
     constants to leave open, as `n="all"` does the size: a verdict is then about every value that the ASSUMEs allow.
+    `trust_reductions` lets a `holds` rest on the configuration's SYMMETRY and VIEW even where they are not proved.
     """
     constants = {name: str(value) for name, value in (defines or {}).items()}
     config_path = None if config is None else Path(config)
@@ -91,7 +93,7 @@ def load(
                 lambda names, values: read(open_constants=names, defines=constants | {**values}), left_open
             )
         else:
-            loaded = TlaModel(read(defines=constants))
+            loaded = TlaModel(read(defines=constants, trust_reductions=trust_reductions))
     if bundled:
         loaded.defaults = bundled.defaults
     return loaded

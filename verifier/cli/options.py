@@ -70,6 +70,9 @@ class Shared:
     no_constraint: Annotated[
         bool, Option("--no-constraint", help="TLA+: set CONSTRAINT and ACTION_CONSTRAINT aside.")
     ] = False
+    trust_reductions: Annotated[
+        bool, Option("--trust-reductions", help="TLA+: use SYMMETRY and VIEW as TLC does, even where unproved.")
+    ] = False
     never: Annotated[
         str | None, Option("-N", "--never", metavar="FILE", help="A file with a Promela never claim, as for spin -N.")
     ] = None
@@ -136,6 +139,7 @@ class Shared:
             "never": self.never,
             "fair": self.fair,
             "constraints": not self.no_constraint,
+            "trust_reductions": self.trust_reductions,
         }
 
     def load(self) -> Model:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -12,6 +13,7 @@ from verifier.core.statistics import Statistics
 
 OUT_OF_TIME = "the time limit was reached"
 OUT_OF_MEMORY = "the memory limit was reached"
+DEFAULT_MEMORY_SHARE = 0.75  # of the machine's physical memory
 
 _Tuning = TypeVar("_Tuning")
 
@@ -22,6 +24,10 @@ class Undecided(Exception):
 
 class Exhausted(Undecided):
     """The budget is spent, so no other question will be answered either."""
+
+
+def default_memory_gb() -> float:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30 * DEFAULT_MEMORY_SHARE
 
 
 def tuning_in(tunings: Sequence[object], kind: type[_Tuning]) -> _Tuning:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from verifier.core.properties import Fairness, Formula, Property
 from verifier.core.regions import Region
@@ -14,6 +14,10 @@ from verifier.core.source import Source
 from verifier.core.system import Assumptions, Run, Stuttering, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
+
+if TYPE_CHECKING:
+    from verifier.core.native import Native, Wanted
+    from verifier.kernel.runtime import Runtime
 
 MAX_WIDENINGS = 200  # how often an engine widens one model's guessed ranges before it gives up
 
@@ -231,3 +235,6 @@ class Model(Protocol):
 
     def compile(self, purpose: Purpose) -> Compiled:
         """Compiles the model to a system. Raises Unsupported for a model that the compiler cannot handle."""
+
+    def native(self, runtime: Runtime, wanted: Wanted) -> Native:
+        """Compiles the model to machine code."""

@@ -194,6 +194,7 @@ class Result:
     instance: dict[str, str] = field(default_factory=dict, hash=False)  # the constants' values in the counterexample
     invariant: str = ""  # the inductive invariant that was found, in the model's own language
     checked_by: str = ""  # what confirmed the verdict by another route
+    is_on_trust: bool = False  # it rests on a reduction that is not proved, so a counterexample overrules it
     # These are for `holds`, where certificates were asked for. A certificate is partial if `uncertified` is set.
     certificate: tuple[Obligation, ...] = ()  # all that it rests on, those of a lemma included
     uncertified: str = ""  # why it has no certificate, or what its certificate leaves out

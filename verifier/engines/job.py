@@ -26,10 +26,13 @@ class Job:
     budget: Budget = field(default_factory=Budget)
     shortest: bool = False
     certify: bool = False  # a `holds` should come with its certificate, if the engine has one to give
+    most_cores: int = 1
     results: dict[Name, Result] = field(default_factory=dict)
     undefined: dict[Name, Result] = field(default_factory=dict)
     states: int | None = None
     warnings: list[str] | None = None
+    coverage: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
     def is_open(self, name: Name) -> bool:
         """False once any engine has decided the property. Cheap enough to ask often."""
@@ -52,6 +55,21 @@ class Job:
     def report_vacuity(self, warnings: Sequence[str]) -> None:
         """Reports everything that makes a success vacuous, once that is known in full. The list may be empty."""
         self.warnings = list(warnings)
+
+    def report_coverage(self, counts: dict[str, int]) -> None:
+        """Reports how often a complete search took each action or line."""
+        self.coverage = counts
+
+    def note(self, text: str, is_urgent: bool = False) -> None:
+        """Adds a note to the report. An urgent one is also shown at once."""
+        self.notes.append(text)
+
+    def cores(self) -> int:
+        """How many threads the engine may run just now."""
+        return self.most_cores
+
+    def promise(self, seconds: float) -> None:
+        """Says how much processor time the engine still expects to need, which may be infinite."""
 
     def progress(self, text: str) -> None:
         """Says how far the engine has got, such as `depth 12` or `1.4e6 states`. Cheap enough to call often."""

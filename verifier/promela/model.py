@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verifier.core.errors import InputError
 from verifier.core.model import Compiled, Defaults, Purpose
@@ -16,6 +17,10 @@ from verifier.promela.program import Program
 from verifier.promela.properties import ACCEPT, PROGRESS, BuiltIn, built_ins, labelled
 from verifier.promela.reservations import reservations
 from verifier.promela.searches import PLAIN, searches_for
+
+if TYPE_CHECKING:
+    from verifier.core.native import Native, Wanted
+    from verifier.kernel.runtime import Runtime
 
 
 class PromelaModel:
@@ -85,3 +90,8 @@ class PromelaModel:
         from verifier.promela.compiler.compiled import Compiler
 
         return Compiler(self.program, self._machine, purpose).first()
+
+    def native(self, runtime: Runtime, wanted: Wanted) -> Native:
+        from verifier.promela.native.model import PromelaNative
+
+        return PromelaNative(self._machine, runtime, wanted)

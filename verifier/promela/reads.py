@@ -24,6 +24,17 @@ def subexpressions(roots: Iterable[object]) -> Iterator[object]:
             yield part
 
 
+def written(statement: p.Statement) -> list[p.Ref]:
+    match statement:
+        case p.Assign():
+            return [place for place, _ in statement.parts]
+        case p.Receive():
+            return [pattern for pattern in statement.patterns if isinstance(pattern, p.Ref)]
+        case p.Run(result=p.Ref() as result):
+            return [result]
+    return []
+
+
 def system_values(roots: Iterable[object]) -> dict[str, p.Expr]:
     """One use of each of `timeout`, `_last` and the like, in these expressions and statements."""
     return {part.name: part for part in subexpressions(roots) if isinstance(part, p.Predefined)}

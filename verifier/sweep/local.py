@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 
-from verifier.core.limits import Budget
+from verifier.core.limits import Budget, default_memory_gb
 from verifier.workers.solo import with_grace
-from verifier.workers.supervision import default_memory_gb, supervise, usable_cores
+from verifier.workers.supervision import supervise, usable_cores
 from verifier.workers.worker import Ended, Send, Worker
 
 Job = Callable[[Budget, int, Send], None]  # given its budget and its number of cores

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from verifier.core.errors import InputError, LocatedError
 from verifier.core.model import Compiled, Defaults, Purpose
@@ -13,6 +14,10 @@ from verifier.tla.refinement import parts_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Level
 from verifier.tla.values import Value
+
+if TYPE_CHECKING:
+    from verifier.core.native import Native, Wanted
+    from verifier.kernel.runtime import Runtime
 
 
 class TlaModel:
@@ -82,6 +87,11 @@ class TlaModel:
             return compile_for_search(self._machine, purpose)
         self._require_behaviour(purpose.candidate)
         return compile_for_induction(self._machine, purpose.candidate, purpose.tunings)
+
+    def native(self, runtime: Runtime, wanted: Wanted) -> Native:
+        from verifier.tla.native.model import TlaNative
+
+        return TlaNative(self._machine, runtime, wanted)
 
 
 def _bracketed(text: str) -> str:

@@ -32,6 +32,9 @@ class Specification:
     assumptions_name: str
     constraints: tuple[Expr, ...]
     action_constraints: tuple[Expr, ...]
+    symmetry: str  # the name that the configuration gives for each of these two, or nothing
+    view: str
+    trusts_reductions: bool  # they may be used unproved
     restricted_by: tuple[str, ...]
     premises: tuple[Premise, ...]
     notes: tuple[str, ...]

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from threading import TIMEOUT_MAX, Thread
 from time import monotonic
 
-from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhausted
+from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhausted, default_memory_gb
 from verifier.workers.interruption import INTERRUPTION
 from verifier.workers.worker import Ended, Worker
 
@@ -22,7 +22,6 @@ INTERRUPTED = "interrupted"
 TURN_SECONDS = 0.1
 REAPING_SECONDS = 0.5
 FIRST_WORKERS = 2
-DEFAULT_MEMORY_SHARE = 0.75  # of the machine's physical memory
 
 
 def supervise(
@@ -56,10 +55,6 @@ def supervise(
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def default_memory_gb() -> float:
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30 * DEFAULT_MEMORY_SHARE
 
 
 class _Supervisor:

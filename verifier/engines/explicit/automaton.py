@@ -54,7 +54,7 @@ def _both(left: list[Choice], right: list[Choice]) -> list[Choice]:
 class GivenAutomaton:
     """The automaton of a NEVER formula. Its one acceptance condition is put off by each edge that does not accept."""
 
-    initial = 0
+    initial, width = 0, 1
 
     def __init__(self, formula: Formula[Test], bits: Mapping[Test, int]) -> None:
         self._bits, self._edges = [bits[test] for test in formula.atoms()], formula.edges
@@ -80,6 +80,7 @@ class Automaton:
         self._nodes: list[_Node] = []
         self._numbers: dict[_Node, int] = {}
         self.initial = 1 << self._normal(formula, True)
+        self.width = len(self._nodes)  # of its masks
         self.choices = cache(self._choices)
 
     def is_done(self, state: int, label: int) -> bool:

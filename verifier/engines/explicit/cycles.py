@@ -7,11 +7,23 @@ enables a strong condition and never meets it is searched again without the stat
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 from verifier.core.components import components
 from verifier.core.model import Path
-from verifier.engines.explicit.product import EVERYTHING, NO_EDGE, Product
+from verifier.engines.explicit.product import NO_EDGE, Product
+from verifier.engines.explicit.reading import EVERYTHING
+
+
+class Arc(NamedTuple):
+    """An edge of a product."""
+
+    target: int
+    missed: int
+    owed: int  # the strong conditions that are enabled at one of its ends
+    original: int  # whatever tells which step of the model it is
 
 
 def accepted_run(product: Product) -> Path | None:
@@ -21,9 +33,9 @@ def accepted_run(product: Product) -> Path | None:
     component = min(fair_components(product), key=min, default=None)
     if component is None:
         return None
-    cycle = [product.originals[edge] for edge in _cycle(product, min(component), component)]
+    cycle = fair_cycle(min(component), product.fairness.strong, partial(_route, product, component))
     first, stem = product.stem(min(component))
-    return product.path(first, stem + cycle, len(stem))
+    return product.path(first, stem + [arc.original for arc in cycle], len(stem))
 
 
 def fair_components(product: Product) -> Iterator[set[int]]:
@@ -31,36 +43,43 @@ def fair_components(product: Product) -> Iterator[set[int]]:
     while regions:
         for nodes in map(set, components(regions.pop(), product.successors)):
             product.pause()
-            unmet = _unmet(product, (e for node in nodes for e in product.edges(node) if product.targets[e] in nodes))
+            inside = (edge for node in nodes for edge in product.edges(node) if product.targets[edge] in nodes)
+            unmet = _unmet(map(partial(_arc, product), inside), product.fairness.strong)
             if not unmet:
                 yield nodes
             elif not unmet & ~product.fairness.strong:
                 regions.append([node for node in nodes if not product.owed(node) & unmet])
 
 
-def _unmet(product: Product, edges: Iterable[int]) -> int:
-    """The mask of the conditions that keep a cycle through just these edges from being fair."""
-    missed, owed = EVERYTHING, ~product.fairness.strong
-    for edge in edges:
-        missed &= product.missed[edge]
-        owed |= product.owed(product.targets[edge])
+def _arc(product: Product, edge: int) -> Arc:
+    target = product.targets[edge]
+    return Arc(target, product.missed[edge], product.owed(target), product.originals[edge])
+
+
+def _unmet(arcs: Iterable[Arc], strong: int) -> int:
+    """The mask of the conditions that keep a cycle through just these arcs from being fair."""
+    missed, owed = EVERYTHING, ~strong
+    for arc in arcs:
+        missed &= arc.missed
+        owed |= arc.owed
     return missed & owed
 
 
-def _cycle(product: Product, entry: int, component: set[int]) -> list[int]:
-    edges: list[int] = []
+def fair_cycle(entry: int, strong: int, route: Callable[[int, int, int], list[Arc]]) -> list[Arc]:
+    """A cycle from a node of a fair component. `route` is given a node, what is unmet, and the entry."""
+    arcs: list[Arc] = []
     node = entry
-    while (unmet := _unmet(product, edges)) or node != entry:
-        edges += _route(product, node, component, unmet, entry)
-        node = product.targets[edges[-1]]
-    sources = [entry, *(product.targets[edge] for edge in edges)]
-    for index in reversed(range(len(edges))):
-        if sources[index] == sources[index + 1] and not _unmet(product, edges[:index] + edges[index + 1 :]):
-            del edges[index]
-    return edges
+    while (unmet := _unmet(arcs, strong)) or node != entry:
+        arcs += route(node, unmet, entry)
+        node = arcs[-1].target
+    sources = [entry, *(arc.target for arc in arcs)]
+    for index in reversed(range(len(arcs))):
+        if sources[index] == sources[index + 1] and not _unmet(arcs[:index] + arcs[index + 1 :], strong):
+            del arcs[index]
+    return arcs
 
 
-def _route(product: Product, start: int, component: set[int], unmet: int, entry: int) -> list[int]:
+def _route(product: Product, component: set[int], start: int, unmet: int, entry: int) -> list[Arc]:
     """A shortest way through an edge that meets some of `unmet` or, if there is none to meet, back to `entry`."""
     reached_by = {start: (start, NO_EDGE)}
     queue = deque([start])
@@ -75,7 +94,7 @@ def _route(product: Product, start: int, component: set[int], unmet: int, entry:
                 while node != start:
                     node, earlier = reached_by[node]
                     route.append(earlier)
-                return route[::-1]
+                return [_arc(product, each) for each in reversed(route)]
             if target not in reached_by:
                 reached_by[target] = (node, edge)
                 queue.append(target)

@@ -41,11 +41,11 @@ class Graph:
         """The numbers of a state's edges. A state that is yet to be explored has none."""
         return range(*self.first_edges[number : number + 2]) if number + 1 < len(self.first_edges) else range(0)
 
-    def path_to(self, number: int, *beyond: State) -> Path:
-        """A shortest run to a state, and then on through the states `beyond`."""
+    def path_to(self, number: int, *beyond: Move) -> Path:
+        """A shortest run to a state, and then on through the moves `beyond`."""
         states = []
         while number != NO_STATE:
             states.append(self.states[number])
             number = self.parents[number]
-        states = [*reversed(states), *beyond]
+        states = [*reversed(states), *(move.state for move in beyond)]
         return Path(states, [None] * (len(states) - 1))

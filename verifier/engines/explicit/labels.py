@@ -58,6 +58,11 @@ class Labels:
         self.of_edge += [UNDEFINED] * len(moves)
         self.of_state.append(UNDEFINED)
 
+    def taken_out(self) -> list[int]:
+        """Removes and returns the labels of the one state that has been added: its own, and then its edges'."""
+        labels, self.of_state, self.of_edge = self.of_state + self.of_edge, [], []
+        return labels
+
     def is_ever_true(self, test: Test) -> bool:
         return any(label & self.bits[test] for label in self._shared)
 
@@ -75,6 +80,7 @@ class FairnessLabels:
     """Masks with a bit for each fairness condition. An action is enabled only in visible states."""
 
     def __init__(self, conditions: Sequence[Fairness[Test]]) -> None:
+        self.conditions = conditions
         self._conditions = [(1 << index, fairness) for index, fairness in enumerate(conditions)]
         self.width = len(conditions)
         self.strong = sum(bit for bit, fairness in self._conditions if fairness.strong)
@@ -104,3 +110,8 @@ class FairnessLabels:
                 missed, failure = UNDEFINED, failure or FailedAtom(move)
             self.missed.append(self._shared.setdefault(missed, missed))
         return failure
+
+    def taken_out(self) -> tuple[int, list[int]]:
+        """Removes and returns the masks of the one state that has been added."""
+        missed, self.missed = self.missed, []
+        return self.owed.pop(), missed

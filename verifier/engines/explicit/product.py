@@ -1,66 +1,55 @@
 """The product of a state graph and an automaton.
 
 Each edge has a mask of the conditions that it misses: fairness in the low bits, and above them the `until`s that it
-puts off. The automaton stands still in a state that it does not read, whose edges miss all the high bits.
-
-As a run leaves a visible state it may vanish, and then it has no edges from visible states. From there on it misses
-no fairness. Unless the automaton reads invisible states, it must accept that last position repeated for ever.
+puts off.
 """
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
 
-from verifier.core.components import leading_to_cycles
 from verifier.core.model import Path
-from verifier.engines.explicit.automaton import Automaton, GivenAutomaton
 from verifier.engines.explicit.graph import Graph
 from verifier.engines.explicit.labels import UNDEFINED, FairnessLabels, Labels
+from verifier.engines.explicit.reading import Place, Reading
 
-EVERYTHING = -1
 NO_EDGE = -1
 
-_Node = tuple[int, int, bool]  # a state of the graph, one of the automaton, and whether the run has vanished
-
-
-class Reading(NamedTuple):
-    """An automaton, and what it reads."""
-
-    automaton: Automaton | GivenAutomaton
-    labels: Labels
-    sees_invisible: bool
+_Node = tuple[int, Place]  # with a state of the graph
 
 
 class Product:
     """Nodes are numbered breadth first. `pause` is called often, and may end the work by raising."""
 
     def __init__(
-        self, graph: Graph, fairness: FairnessLabels, reading: Reading, pause: Callable[[], object], whole: bool
+        self,
+        graph: Graph,
+        fairness: FairnessLabels,
+        labels: Labels,
+        reading: Reading,
+        pause: Callable[[], object],
+        whole: bool,
     ) -> None:
         """Builds the product. Unless `whole` is set, building stops at the first node where the automaton is done."""
         self.graph, self.fairness, self.pause = graph, fairness, pause
-        self._reading = reading
-        self._accepts_repetition = cache(self._accepts_forever)
-        self.nodes: list[_Node] = [(state, reading.automaton.initial, False) for state in range(graph.initial_count)]
+        self._labels, self._reading = labels, reading
+        self.nodes: list[_Node] = [(state, reading.initial) for state in range(graph.initial_count)]
         self.targets, self.originals = array("i"), array("q")
         self.missed: list[int] = []
         self.done_at: int | None = None  # the first node at which the automaton accepts whatever follows
         self._reached_by = [(0, NO_EDGE)] * len(self.nodes)  # each node's parent, and the edge from the parent
         self._first_edges = array("q", [0])
-        nodes, at_rest, shared = self.nodes, reading.labels.of_state, dict[int, int]()
+        nodes, at_rest, shared = self.nodes, labels.of_state, dict[int, int]()
         numbers = {node: number for number, node in enumerate(nodes)}
-        for source, (state, owed, vanished) in enumerate(nodes):
+        for source, (state, place) in enumerate(nodes):
             pause()
-            is_seen = graph.visible[state] or reading.sees_invisible
-            is_read = is_seen and state < len(at_rest) and at_rest[state] != UNDEFINED
-            if is_read and self.done_at is None and not vanished and reading.automaton.is_done(owed, at_rest[state]):
+            is_asked = self.done_at is None and state < len(at_rest)
+            if is_asked and reading.is_done(place, at_rest[state], bool(graph.visible[state])):
                 self.done_at = source
                 if not whole:
                     return
-            for edge, node, missed in self._steps(state, owed, vanished):
+            for edge, node, missed in self._steps(state, place):
                 target = numbers.setdefault(node, len(nodes))
                 if target == len(nodes):
                     nodes.append(node)
@@ -100,25 +89,11 @@ class Product:
         numbers = [first, *(graph.targets[edge] for edge in (edges if loop is None else edges[:-1]))]
         return Path([graph.states[number] for number in numbers], [graph.keys[edge] for edge in edges], loop)
 
-    def _steps(self, state: int, owed: int, vanished: bool) -> Iterator[tuple[int, _Node, int]]:
+    def _steps(self, state: int, place: Place) -> Iterator[tuple[int, _Node, int]]:
         """Yields each step from a node: the graph's edge, the node that it leads to, and the conditions it misses."""
-        graph, (automaton, labels, sees_invisible), width = self.graph, self._reading, self.fairness.width
-        is_visible = graph.visible[state]
-        if vanished and is_visible:
-            return
+        graph, (_, vanished) = self.graph, place
         for edge in graph.edges(state):
-            target, label = graph.targets[edge], labels.of_edge[edge]
-            unfair = 0 if vanished else self.fairness.missed[edge]
-            if not (is_visible or sees_invisible):
-                yield edge, (target, owed, vanished), 0 if vanished else unfair | EVERYTHING << width
-            elif label != UNDEFINED and unfair != UNDEFINED:
-                may_vanish = is_visible and not graph.visible[target]
-                for owed_next, put_off in automaton.choices(owed, label):
-                    yield edge, (target, owed_next, vanished), unfair | put_off << width
-                    if may_vanish and sees_invisible and width:
-                        yield edge, (target, owed_next, True), EVERYTHING
-                if may_vanish and not sees_invisible and self._accepts_repetition(owed, label):
-                    yield edge, (target, automaton.initial, True), EVERYTHING
-
-    def _accepts_forever(self, owed: int, label: int) -> bool:
-        return owed in leading_to_cycles([owed], lambda state: self._reading.automaton.choices(state, label))
+            target, unfair = graph.targets[edge], 0 if vanished else self.fairness.missed[edge]
+            label = UNDEFINED if unfair == UNDEFINED else self._labels.of_edge[edge]
+            for onward, put_off in self._reading.steps(place, label, graph.visible[state], graph.visible[target]):
+                yield edge, (target, onward), unfair | put_off << self.fairness.width

@@ -14,7 +14,8 @@ from typing import NamedTuple
 from verifier.core.components import components, leading_to_cycles
 from verifier.core.model import Path
 from verifier.engines.explicit.cycles import fair_components
-from verifier.engines.explicit.product import EVERYTHING, NO_EDGE, Product
+from verifier.engines.explicit.product import NO_EDGE, Product
+from verifier.engines.explicit.reading import EVERYTHING
 
 
 class _Way(NamedTuple):

@@ -11,6 +11,7 @@ from verifier.core.results import Name, Result, Verdict
 from verifier.proof.replay import Confirmed, Replay
 
 Report = Callable[[Result], None]
+PathTo = Callable[..., Path]  # a run to the state in hand, and on through the moves that it is given
 
 
 class Watch:
@@ -65,7 +66,7 @@ class Watch:
         for name, claim in list(self.open.items()):
             self._fail(name, undefined.as_violation() if claim.errors_violate else undefined)
 
-    def give_up(self, name: Name, problem: Unsupported) -> None:
+    def give_up(self, name: Name, problem: Unsupported | str) -> None:
         self._close(Result(name, Verdict.UNKNOWN, self._engine, reason=str(problem)))
 
     def settle(self, name: Name) -> None:

@@ -14,7 +14,9 @@ from verifier.promela import program as p
 from verifier.promela.interpreter.layout import HOLDER, PROCESSES, Layout, State
 from verifier.promela.interpreter.reservations import reservation_goals
 from verifier.promela.interpreter.steps import NO_PROCESS, Stepper
+from verifier.promela.meanings import AnyOf, Meaning, RunsClaim
 from verifier.promela.properties import (
+    HELD,
     AtLabel,
     BuiltIn,
     Evaluates,
@@ -30,36 +32,47 @@ from verifier.promela.reads import system_values
 from verifier.promela.searches import has_claim, only_where, tells_searches_apart
 
 
-def _goals_about_runs(name: str, formula: Formula[Test]) -> list[Goal[Test]]:
-    tests = list(formula.atoms())
-
-    def avoids(edge: Edge, state: State, _: Move | None) -> bool:
-        return bool(state[HOLDER]) or any(tests[index](state, None) != truth for index, truth in edge.condition)
-
-    if edges := bad_states(formula):
-        return [Goal(GoalKind.INVARIANT, edge.text, atom(partial(avoids, edge)), edge.location) for edge in edges]
-    return [Goal(GoalKind.TEMPORAL, formula.text or name, formula)]
-
-
-def _restricted(goal: Goal[Test], applies: Test) -> Goal[Test]:
-    """The goal, made true without being evaluated wherever `applies` is false."""
-    formula = goal.formula.translated(lambda test: lambda state, move: not applies(state, move) or test(state, move))
-    return replace(goal, formula=only_where(applies, formula) if goal.kind is GoalKind.TEMPORAL else formula)
-
-
 class Claims:
     def __init__(self, layout: Layout, stepper: Stepper) -> None:
         self._layout, self._program = layout, layout.program
         self._stepper = stepper
         ends = {layout.point_of[proctype.end] for proctype in layout.program.proctypes if proctype.end}
         self.valid_ends = layout.points_labelled("end") | ends
+        self.meanings: dict[Test, Meaning] = {}
+
+    def meant(self, meaning: Meaning, test: Test) -> Test:
+        self.meanings[test] = meaning
+        return test
+
+    def _goals_about_runs(self, name: str, formula: Formula[Test]) -> list[Goal[Test]]:
+        tests = list(formula.atoms())
+
+        def avoids(edge: Edge) -> Test:
+            return self.meant(
+                AnyOf(((HELD, True), *((self.meanings[tests[index]], not truth) for index, truth in edge.condition))),
+                lambda state, _: bool(state[HOLDER]) or any(tests[i](state, None) != x for i, x in edge.condition),
+            )
+
+        if edges := bad_states(formula):
+            return [Goal(GoalKind.INVARIANT, edge.text, atom(avoids(edge)), edge.location) for edge in edges]
+        return [Goal(GoalKind.TEMPORAL, formula.text or name, formula)]
+
+    def _restricted(self, goal: Goal[Test], wanted: bool) -> Goal[Test]:
+        """The goal, made true without being evaluated in the search with a claim, or in the one without."""
+        applies = self.meant(AnyOf(((RunsClaim(), wanted),)), lambda state, _: self._layout.runs_claim(state) == wanted)
+
+        def restricted(test: Test) -> Test:
+            meaning = AnyOf(((RunsClaim(), not wanted), (self.meanings[test], True)))
+            return self.meant(meaning, lambda state, move: not applies(state, move) or test(state, move))
+
+        formula = goal.formula.translated(restricted)
+        return replace(goal, formula=only_where(applies, formula) if goal.kind is GoalKind.TEMPORAL else formula)
 
     def claim(self, name: str) -> Property[Test]:
         claim, layout = self._in_every_search(name), self._layout
         wanted = has_claim(self._program, name)
         if wanted is not None and len(layout.searches) > 1:
-            goals = (_restricted(goal, lambda state, _: layout.runs_claim(state) == wanted) for goal in claim.goals)
-            return replace(claim, goals=tuple(goals))
+            return replace(claim, goals=tuple(self._restricted(goal, wanted) for goal in claim.goals))
         if wanted not in (None, *layout.searches) and tells_searches_apart(self._program, [name]):
             raise Unsupported(f"`_nr_pr` or `timeout` differs under a claim, so `{name}` needs a search of its own")
         return claim
@@ -67,18 +80,18 @@ class Claims:
     def _in_every_search(self, name: str) -> Property[Test]:
         kind = built_ins(self._program).get(name)
         if kind is BuiltIn.ASSERTIONS:
-            return Property(name, tuple(self._assertions()), errors_violate=True)
+            return Property(name, self._of_kind(kind, self._assertions()), errors_violate=True)
         if kind is BuiltIn.RESERVATIONS:
             if not self._layout.reservations:
                 raise InputError(f"{self._program.name} has no `xr` or `xs`")
-            return Property(name, tuple(reservation_goals(self._layout, self._stepper)))
+            return Property(name, self._of_kind(kind, reservation_goals(self._layout, self._stepper)))
         if kind is BuiltIn.DEADLOCK:
-            return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._is_valid_end)),))
+            return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self.meant(kind, self._is_valid_end))),))
         if kind and (runs := about_runs(self._program, kind)):
             readings = (each for formula in runs for each in formula.atoms())
             self._refuse_unknown_values(each.expr for each in readings if isinstance(each, Evaluates))
-            tests = (formula.translated(self._reading) for formula in runs)
-            return Property(name, tuple(goal for formula in tests for goal in _goals_about_runs(name, formula)))
+            tests = (formula.translated(lambda each: self.meant(each, self._reading(each))) for formula in runs)
+            return Property(name, tuple(goal for formula in tests for goal in self._goals_about_runs(name, formula)))
         if name in self._program.ltl:
             formula = self._program.ltl[name]
         else:
@@ -87,6 +100,9 @@ class Claims:
                 formula = Formula(Connective.ALWAYS, (formula,), text=formula.text)
         self._refuse_unknown_values(formula.atoms())
         return Property(name, tuple(self._goal(part, part.text or name) for part in conjuncts(formula)))
+
+    def _of_kind(self, kind: BuiltIn, goals: Iterable[Goal[Test]]) -> tuple[Goal[Test], ...]:
+        return tuple(replace(goal, formula=atom(self.meant(kind, goal.test))) for goal in goals)
 
     def passes(self, transition: p.Transition, state: State, move: Move | None) -> bool:
         """False only if the move is this assert, and it fails."""
@@ -136,12 +152,13 @@ class Claims:
             return Goal(GoalKind.INITIAL, name, formula.translated(self._test), formula.atom.location)
         if formula.connective is Connective.ALWAYS and (expr := formula.operands[0].atom) is not None:
             value = self._stepper.evaluator(expr)
-            invariant: Formula[Test] = atom(lambda state, _: bool(state[HOLDER] or value(state, NO_PROCESS, 0)))
-            return Goal(GoalKind.INVARIANT, name, invariant, expr.location)
+            meaning = AnyOf(((HELD, True), (expr, True)))
+            invariant = self.meant(meaning, lambda state, _: bool(state[HOLDER] or value(state, NO_PROCESS, 0)))
+            return Goal(GoalKind.INVARIANT, name, atom(invariant), expr.location)
         return Goal(
             GoalKind.TEMPORAL, name, formula.translated(self._test), next((a.location for a in formula.atoms()), None)
         )
 
     def _test(self, expr: p.Expr) -> Test:
         value = self._stepper.evaluator(expr)
-        return lambda state, _: bool(value(state, NO_PROCESS, 0))
+        return self.meant(expr, lambda state, _: bool(value(state, NO_PROCESS, 0)))

@@ -9,19 +9,9 @@ from verifier.promela import program as p
 from verifier.promela.interpreter.expressions import UNPACK, Code, Expressions, stored, unknown
 from verifier.promela.interpreter.layout import TIMED_OUT, Layout, State, new_channels, size
 from verifier.promela.interpreter.runtime import Function, Namespace
+from verifier.promela.reads import written
 
 ENTER = (UNPACK, "l = ps[pid]")
-
-
-def _written(statement: p.Statement) -> list[p.Ref]:
-    match statement:
-        case p.Assign():
-            return [place for place, _ in statement.parts]
-        case p.Receive():
-            return [pattern for pattern in statement.patterns if isinstance(pattern, p.Ref)]
-        case p.Run(result=p.Ref() as result):
-            return [result]
-    return []
 
 
 def _always_goes_on(node: p.Node) -> bool:
@@ -80,7 +70,7 @@ class Effects:
     def _function(
         self, parameters: str, proctype: p.Proctype, transition: p.Transition, body: Iterable[str]
     ) -> Function:
-        writes_globals = any(place.variable.is_global for place in _written(transition.statement))
+        writes_globals = any(place.variable.is_global for place in written(transition.statement))
         lines = [UNPACK, "l = list(ps[pid])", *["g = list(g)"] * writes_globals, *body]
         lines += [f"l[0] = {self._layout.point_of[transition.target]}", "ps = list(ps)", "ps[pid] = tuple(l)"]
         lasting = "" if self._layout.has_claim == "0" else f" + {TIMED_OUT} * t * {self._layout.has_claim}"

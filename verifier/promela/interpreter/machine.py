@@ -20,6 +20,7 @@ from verifier.promela.interpreter.narration import Narrator
 from verifier.promela.interpreter.sampling import sample_states
 from verifier.promela.interpreter.steps import Stepper
 from verifier.promela.lines import idle_lines, lines_of
+from verifier.promela.meanings import CanMove, TakesPart
 from verifier.promela.program import MAX_PROCESSES, Program, Run
 from verifier.promela.searches import PLAIN, Searches
 
@@ -33,11 +34,12 @@ class PromelaMachine:
 
     def __init__(self, program: Program, fair: bool = False, searches: Searches = PLAIN) -> None:
         self._fair, self.searches = fair, searches
-        self._layout = Layout(program, searches)
-        self._stepper = Stepper(self._layout)
-        claims = Claims(self._layout, self._stepper)
+        self.layout = Layout(program, searches)
+        self._stepper = Stepper(self.layout)
+        self._claims = claims = Claims(self.layout, self._stepper)
+        self.meanings, self.valid_ends, self.keeps_last = claims.meanings, claims.valid_ends, self._stepper.keeps_last
         self._claim = cache(claims.claim)
-        self._narrator = Narrator(self._layout, self._stepper, claims)
+        self._narrator = Narrator(self.layout, self._stepper, claims)
 
     def initial_states(self) -> Iterator[State]:
         return map(self._stepper.initial_state, self.searches)
@@ -84,8 +86,8 @@ class PromelaMachine:
     @cached_property
     def _weak_fairness(self) -> list[Fairness[Test]]:
         """Weak fairness for each pid, as in `pan -f`: a handshake enables only its sender, but is a move of both."""
-        program = self._layout.program
-        statements = (each.statement for _, node in self._layout.points for each in node.transitions)
+        program = self.layout.program
+        statements = (each.statement for _, node in self.layout.points for each in node.transitions)
         grows = any(isinstance(statement, Run) for statement in statements)
 
         ready = lru_cache(1)(self._stepper.movers)
@@ -98,7 +100,8 @@ class PromelaMachine:
                 key: Any = move and move.key
                 return bool(key and pid in key[::2])
 
-            return Fairness(f"weak fairness for process {pid}", False, is_enabled, is_taken)
+            tests = self._claims.meant(CanMove(pid), is_enabled), self._claims.meant(TakesPart(pid), is_taken)
+            return Fairness(f"weak fairness for process {pid}", False, *tests)
 
         return [of(pid) for pid in range(MAX_PROCESSES if grows else len(program.initial_processes))]
 
@@ -116,11 +119,11 @@ class PromelaMachine:
         return self._stepper.moves_of(state, pid)
 
     def snapshot(self, state: State) -> Snapshot:
-        return self._layout.snapshot(state)
+        return self.layout.snapshot(state)
 
     def state_of(self, snapshot: Snapshot) -> State:
         """The inverse of `snapshot`."""
-        state = self._layout.state_of(snapshot)
+        state = self.layout.state_of(snapshot)
         return state if snapshot.holder is None else self._stepper.held_by(state, snapshot.holder, snapshot.timed_out)
 
     def sample_states(self, budget: int, starts: Iterable[State] = ()) -> Iterator[State]:
@@ -132,10 +135,10 @@ class PromelaMachine:
         return sample_states(self.defined_moves, origins, budget)
 
     def show(self, state: State) -> dict[str, Shown]:
-        return View(self._layout, state).shown()
+        return View(self.layout, state).shown()
 
     def changes(self, state: State, successor: State) -> list[Change]:
-        return list(View(self._layout, state).changes_to(View(self._layout, successor)))
+        return list(View(self.layout, state).changes_to(View(self.layout, successor)))
 
     def describe(self, state: State, move: Move) -> StepDescription:
         return self._narrator.describe(state, move)
@@ -145,4 +148,4 @@ class PromelaMachine:
 
     def idle_parts(self, keys: Collection[Hashable]) -> Sequence[str]:
         executed = {line for key in keys for line in lines_of(key)}
-        return idle_lines(self._layout.program, executed.__contains__)
+        return idle_lines(self.layout.program, executed.__contains__)

@@ -16,9 +16,10 @@ from verifier.tla.frontend.expressions import MAX_NESTING, number, unquote
 from verifier.tla.frontend.parsing import comment_end
 from verifier.tla.values import FALSE, TRUE, ModelValue, Value
 
-UNUSED = ("VIEW", "SYMMETRY", "ALIAS", "_PERIODIC", "_RL_REWARD")  # they steer TLC's search, or its output
+REDUCTIONS = ("SYMMETRY", "VIEW")
+UNUSED = ("ALIAS", "_PERIODIC", "_RL_REWARD")  # they steer TLC's search, or its output
 UNCHECKED = ("POSTCONDITION", "_POSSIBLE")  # TLC fails if one of these does
-_SINGLE = ("SPECIFICATION", "INIT", "NEXT", "CHECK_DEADLOCK", *UNUSED)
+_SINGLE = ("SPECIFICATION", "INIT", "NEXT", "CHECK_DEADLOCK", *REDUCTIONS, *UNUSED)
 _LISTS = ("CONSTANT", "INVARIANT", "PROPERTY", "CONSTRAINT", "ACTION_CONSTRAINT", *UNCHECKED)
 _KEYWORDS = {
     **{word: word for word in (*_SINGLE, *_LISTS)},

@@ -14,7 +14,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
 from verifier.core.results import Name, Part, Premise, PremiseKind
 from verifier.core.source import Location
-from verifier.tla.frontend.configuration import UNCHECKED, UNUSED, Configuration, Word, parse_configuration
+from verifier.tla.frontend.configuration import REDUCTIONS, UNCHECKED, UNUSED, Configuration, Word, parse_configuration
 from verifier.tla.frontend.expressions import MAX_NESTING
 from verifier.tla.frontend.finding import configuration_beside
 from verifier.tla.frontend.interning import order_of
@@ -40,6 +40,7 @@ def load_specification(
     spec: str | None = None,
     open_constants: Sequence[str] = (),
     use_constraints: bool = True,
+    trust_reductions: bool = False,
 ) -> Specification:
     with _deep_recursion():
         root = Root(path, include)
@@ -72,7 +73,7 @@ def load_specification(
         def built_in(name: str) -> str:
             return f"built-in {name}" if name in root.symbols else name
 
-        unused = listed(*UNUSED)
+        unused, trusted = listed(*UNUSED), REDUCTIONS if trust_reductions else ()
         premises = [
             Premise(PremiseKind.CONFIGURATION, _as_named(config, path) if config else "no configuration file"),
             *([Premise(PremiseKind.SPECIFICATION, named)] if named else []),
@@ -109,7 +110,10 @@ def load_specification(
             assumptions_name=built_in("assumptions"),
             constraints=checked("CONSTRAINT", Level.STATE),
             action_constraints=checked("ACTION_CONSTRAINT", Level.ACTION),
-            restricted_by=(*listed("CONSTRAINT", "ACTION_CONSTRAINT"), *root.restrictions),
+            symmetry="".join(word.text for word in sections["SYMMETRY"]),
+            view="".join(word.text for word in sections["VIEW"]),
+            trusts_reductions=trust_reductions,
+            restricted_by=(*listed("CONSTRAINT", "ACTION_CONSTRAINT", *trusted), *root.restrictions),
             premises=tuple(premises),
             notes=(*notes, *root.notes, *behaviour.notes, *(f"{each} is not used" for each in unused)),
             warnings=tuple(dict.fromkeys(warnings)),

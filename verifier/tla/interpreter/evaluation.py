@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from verifier.core.errors import EvaluationError, LocatedError, Unsupported
 from verifier.core.model import Move, State, Test
@@ -34,6 +35,7 @@ class Evaluator:
         self.translator = translator
         self._variables = variables
         self._functions: dict[tuple[Expr, Scope, Kind], Callable[..., Any]] = {}
+        self.meanings: WeakKeyDictionary[Test, Closed] = WeakKeyDictionary()
 
     def explained(self, error: LocatedError | RecursionError) -> LocatedError:
         place = self.translator.out.place_of(error)
@@ -58,10 +60,13 @@ class Evaluator:
         except FAILURES as error:
             raise self.explained(error) from None
 
+    def is_action(self, closed: Closed) -> bool:
+        return self.translator.calls.level(closed.expr, closed.scope) > Level.STATE
+
     def test(self, closed: Closed) -> Test:
         """A test that is translated on first use. Only an action reads the move; without a move, the step stutters."""
         function, values = None, closed.values
-        is_action = self.translator.calls.level(closed.expr, closed.scope) > Level.STATE
+        is_action = self.is_action(closed)
 
         def test(state: State, move: Move | None) -> bool:
             nonlocal function
@@ -73,4 +78,5 @@ class Evaluator:
                 raise self.explained(error) from None
             return truth
 
+        self.meanings[test] = closed
         return test

@@ -184,8 +184,17 @@ class TlaMachine:
         return []
 
     def idle_parts(self, keys: Collection[Hashable]) -> Sequence[str]:
-        fired = {self._steps.action_of(cast("Key", key)) for key in keys}
-        return idle_actions(self._formula(Level.ACTION), fired.__contains__)
+        return idle_actions(self.formula(Level.ACTION), set(map(self.action_of, keys)).__contains__)
+
+    def action_of(self, key: Hashable) -> str:
+        return self._steps.action_of(cast("Key", key))
+
+    def meaning_of(self, test: Test) -> Closed | None:
+        """The expression that one of this machine's tests evaluates. None for that of deadlock, which is false."""
+        return self._evaluator.meanings.get(test)
+
+    def is_action(self, closed: Closed) -> bool:
+        return self._evaluator.is_action(closed)
 
     def sample_states(self, budget: int, starts: Iterable[State] = ()) -> Iterator[State]:
         """Distinct states reached from the initial ones and from `starts`, for about `budget` steps' worth of work."""
@@ -199,7 +208,7 @@ class TlaMachine:
     @cached_property
     def _numbers(self) -> list[int]:
         """The integers that the behaviour names, since a rare branch is usually taken at one of them."""
-        parts = (part for level in (Level.STATE, Level.ACTION) for part in reachable(self._formula(level)))
+        parts = (part for level in (Level.STATE, Level.ACTION) for part in reachable(self.formula(level)))
         return sorted({part.value for part in parts if isinstance(part, Literal) and type(part.value) is int})
 
     @cached_property
@@ -224,12 +233,12 @@ class TlaMachine:
 
     def _translated(self, is_given: bool = False, dice: Dice | None = None) -> Steps:
         actions = replace(self._actions(Level.ACTION, is_given, dice), witnesses=self._witnesses if is_given else None)
-        return Steps(actions, self._formula(Level.ACTION))
+        return Steps(actions, self.formula(Level.ACTION))
 
     def _actions(self, level: Level, is_given: bool, dice: Dice | None) -> Actions:
         return Actions(self._evaluator.translator, level, is_given, dice=dice, variables=len(self._slots))
 
-    def _formula(self, level: Level) -> Expr:
+    def formula(self, level: Level) -> Expr:
         """The initial predicate or the next-state relation. A module without them has no behaviour."""
         expr = self.specification.initial if level is Level.STATE else self.specification.next
         return expr or Literal(Location(self.specification.sources[0], 1), Level.CONSTANT, FALSE)
@@ -239,7 +248,7 @@ class TlaMachine:
         if actions not in self._searches:
             out = actions.translator.out
             with out.function("s", "t", home=out.top_level()) as name:
-                actions.solutions(self._formula(level), Scope())
+                actions.solutions(self.formula(level), Scope())
             self._searches[actions] = out.load(name)
         return self._searches[actions]
 
@@ -250,7 +259,7 @@ class TlaMachine:
             search = self._search(level, dice=dice)
             for _ in search(assigned, Partial()) if state is None else search(state, assigned):
                 if len(assigned) < len(self._slots):
-                    formula = self._formula(level)
+                    formula = self.formula(level)
                     raise EvaluationError(f"{formula.text} {self._missing(assigned)}", formula.location)
                 yield tuple(map(assigned.get, self._slots))
         except FAILURES as error:

@@ -1,0 +1,83 @@
+"""What a search tells the user and the portfolio while it runs."""
+
+from __future__ import annotations
+
+from collections import deque
+from itertools import pairwise
+from math import inf
+from time import monotonic
+from typing import Any
+
+from verifier.engines.enumeration.program import Program
+from verifier.engines.enumeration.states import States
+
+_RATE_SECONDS = 1.0
+_LOOKS = 4  # a variable seems endless if it has grown each time that the states doubled, this many times running
+_NEWEST = 24  # states, in which the variables are measured
+
+
+def _largest(value: Any) -> int:
+    """The greatest integer in a value, or the size of its largest collection. The value has ITF's form."""
+    if isinstance(value, dict):
+        return abs(int(value["#bigint"])) if "#bigint" in value else max(map(_largest, value.values()), default=0)
+    if isinstance(value, list):
+        return max([len(value), *map(_largest, value)])
+    return abs(value) if type(value) is int else 0
+
+
+class Reporter:
+    def __init__(self, program: Program, states: States) -> None:
+        self._program, self._states, self._started = program, states, monotonic()
+        self._recent = deque([(self._started, 0, 0)])  # when, and how many states were stored and expanded
+        self._sizes: list[dict[str, int]] = []
+        self._next_look, self._has_hinted = 64, False
+
+    def report(self) -> None:
+        job, states, now = self._program.job, self._states, monotonic()
+        stored, expanded = states.total("stored"), states.total("expanded")
+        self._recent.append((now, stored, expanded))
+        while len(self._recent) > 2 and now - self._recent[1][0] > _RATE_SECONDS:
+            self._recent.popleft()
+        then, stored_then, expanded_then = self._recent[0]
+        job.budget.statistics.record("states", stored)
+        job.budget.statistics.record("depth", states.store.depth)
+        job.progress(
+            f"{stored:,} states, {(stored - stored_then) / (now - then):,.0f} a second, depth {states.store.depth:,}, "
+            f"{stored - expanded:,} queued, {self._program.runtime.bytes_used / 1e6:,.0f} MB"
+        )
+        if expanded > expanded_then:
+            # The queue drains as a geometric series, if each state adds less than one to it.
+            drain = 1 - (stored - stored_then) / (expanded - expanded_then)
+            job.promise((stored - expanded) / drain * (now - then) / (expanded - expanded_then) if drain > 0 else inf)
+        if stored >= self._next_look and not self._has_hinted:
+            self._next_look = 2 * stored
+            self._sizes.append(self._measured())
+        if now - self._started >= self._program.tuning.hint_after and not self._has_hinted:
+            self._hint()
+
+    def _measured(self) -> dict[str, int]:
+        program, count, sizes = self._program, self._states.store.count, dict[str, int]()
+        if monotonic() - self._started < program.tuning.hint_after / 2**_LOOKS:
+            return sizes
+        for number in range(
+            count - 1, self._states.store.cursor - 1, -max(1, (count - self._states.store.cursor) // _NEWEST)
+        ):
+            if self._states.mark(number):
+                for name, shown in program.machine.show(program.native.decoded(self._states.row(number))).items():
+                    sizes[name] = max(sizes.get(name, 0), _largest(shown.json))
+        return sizes
+
+    def _hint(self) -> None:
+        latest = self._sizes[-_LOOKS:]
+        if len(latest) < _LOOKS:
+            return
+        growing = [
+            name for name in latest[0] if all(a[name] < b.get(name, 0) for a, b in pairwise(latest) if name in a)
+        ]
+        if growing:
+            self._has_hinted, name = True, max(growing, key=lambda each: latest[-1].get(each, 0))
+            self._program.job.note(
+                f"the states may be endless: `{name}` keeps growing, and has reached a value or size of "
+                f"{latest[-1].get(name, 0):,}; a bound on it would let the search finish",
+                is_urgent=True,
+            )

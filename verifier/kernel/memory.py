@@ -1,0 +1,90 @@
+"""Memory for machine code. Address space is reserved at once, and the system supplies pages as they are touched."""
+
+from __future__ import annotations
+
+import ctypes
+import mmap
+from array import array
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TypeVar
+
+from verifier.kernel.language import Struct
+
+_Struct = TypeVar("_Struct", bound=Struct)
+
+_CACHE_LINE = 64
+_HUGE_PAGE = 1 << 21
+
+
+class Region:
+    """Zeroed bytes. Raises MemoryError unless at least `least` of them can be had, which by default is all."""
+
+    def __init__(self, size: int, least: int | None = None, is_dense: bool = False) -> None:
+        """A dense region fills from its start or all over, so huge pages pay."""
+        while True:
+            try:
+                self._map = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+                break
+            except OSError:
+                if least is None or size // 2 < least:
+                    raise MemoryError from None
+                size //= 2
+        self.size, self.address = size, ctypes.addressof(ctypes.c_char.from_buffer(self._map))
+        self.end = self.address + size
+        if is_dense and size >= _HUGE_PAGE:
+            with suppress(AttributeError, OSError):  # only Linux has them
+                self._map.madvise(mmap.MADV_HUGEPAGE)
+
+    def close(self) -> None:
+        self._map.close()
+
+
+class Memory:
+    """Owns regions and small blocks, until it is closed."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self.most_bytes = most_bytes
+        self._regions: set[Region] = set()
+        self._free = self._free_end = 0
+
+    def region(self, size: int, is_dense: bool = False) -> Region:
+        return self._kept(Region(size, is_dense=is_dense))
+
+    def reserved(self, most: int | None = None, is_dense: bool = False) -> Region:
+        """As much as could be of use. Whoever fills it must look out for its end."""
+        size = max(min(most or self.most_bytes, self.most_bytes), _HUGE_PAGE)
+        return self._kept(Region(size, _HUGE_PAGE, is_dense))
+
+    def _kept(self, region: Region) -> Region:
+        self._regions.add(region)
+        return region
+
+    def release(self, *regions: Region) -> None:
+        for region in regions:
+            self._regions.remove(region)
+            region.close()
+
+    def block(self, size: int) -> int:
+        """The address of zeroed bytes, which share a cache line with no others."""
+        size += _CACHE_LINE - size % _CACHE_LINE
+        if self._free + size > self._free_end:
+            region = self.region(max(size, 1 << 18))
+            self._free, self._free_end = region.address, region.end
+        self._free += size
+        return self._free - size
+
+    def new(self, kind: type[_Struct], **values: int | Struct) -> _Struct:
+        return kind(self.block(kind.SIZE)).set(**values)
+
+    def holding(self, content: bytes) -> int:
+        address = self.block(len(content))
+        ctypes.memmove(address, content, len(content))
+        return address
+
+    def table(self, numbers: Iterable[int]) -> int:
+        """The address of these numbers, in 64 bits each."""
+        return self.holding(array("q", numbers).tobytes())
+
+    def close(self) -> None:
+        self.release(*self._regions)

@@ -1,0 +1,1 @@
+"""Kernel source: TLA+'s values and operators, which are the same for every model."""
