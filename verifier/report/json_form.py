@@ -37,7 +37,8 @@ def _fingerprint(report: Report) -> str | None:
 
 def simulation_json(report: Report, run: Simulation) -> Json:
     facts = {"seed": run.seed, "ending": run.ending, "checked": run.checked, "unchecked": run.unchecked}
-    document = report_json(report) | facts | trace_json(run.trace)
+    effort = run.effort._asdict() if run.effort else {}
+    document = report_json(report) | facts | effort | trace_json(run.trace)
     document.pop("fingerprint", None)  # a run has no certificates
     return document
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from random import Random
+from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError
 from verifier.core.limits import Budget, Exhausted
@@ -21,6 +22,11 @@ ENGINE = "simulation"
 MAX_CANDIDATES = 10_000  # the most moves tried for one step, in search of one inside the constraint
 
 
+class Effort(NamedTuple):
+    runs: int
+    steps: int  # of all the runs together
+
+
 @dataclass(frozen=True)
 class Simulation:
     seed: int
@@ -30,6 +36,7 @@ class Simulation:
     results: Sequence[Result]  # for the properties that the run refutes, or that cannot be evaluated
     checked: Sequence[str]  # the other properties that were tested at each step
     unchecked: Sequence[str]  # the properties that only an endless run could refute, in whole or in part
+    effort: Effort | None = None  # if many runs were asked for, of which `trace` is the failing one or else the first
 
     @property
     def exit_code(self) -> int:
