@@ -69,6 +69,13 @@ def compile_bytecode() -> None:
     compileall.compile_dir(ROOT / "verifier", quiet=1)
 
 
+def warm_up() -> None:
+    """Leaves what any first use leaves: the bytecode, and the cached machine code of each language's runtime."""
+    compile_bytecode()
+    for model in ("ewd840", "carousel"):
+        execute([*VERIFY, "check", model, "--engine", "enumeration", "--timeout", "3"])
+
+
 def typical(samples: Sequence[Measurement]) -> Measurement:
     """The median wall time and the highest peak of memory."""
     return Measurement(median(s.seconds for s in samples), max(s.peak_bytes for s in samples))

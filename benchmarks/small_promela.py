@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from statistics import median, quantiles
 
 from benchmarks import runner
+from benchmarks.cases import Case, compare
 from benchmarks.peers.spin import Pan, Rejected, define_options
 from benchmarks.peers.timed import spin_verdicts
-from benchmarks.speed import Case, compare
 
 SUITE = runner.ROOT.parent / "shared/corpus/promela"
 SMALL_STATES = 10_000
@@ -74,7 +74,7 @@ def main() -> int:
     cases = json.loads((SUITE / "cases.json").read_text())
     cases = [case for case in cases if case["states"] < SMALL_STATES and case["tier"] != REFUSED_TIER]
 
-    runner.compile_bytecode()
+    runner.warm_up()
     times = []
     for case in cases[:: options.every]:
         theirs = run_spin(case)

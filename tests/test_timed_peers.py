@@ -5,7 +5,7 @@ from math import inf
 import pytest
 
 from benchmarks.peers.spin import Pan
-from benchmarks.peers.timed import spin_verdicts, tlc_verdicts
+from benchmarks.peers.timed import TlcError, spin_verdicts, tlc_verdicts
 from benchmarks.peers.tlc import check_timed
 from benchmarks.runner import stopwatch
 
@@ -47,7 +47,7 @@ def test_tlc_runs_again_after_each_failure(tlc, watch, write_tla):
 
 
 def test_an_error_in_tlc_is_no_verdict(tlc, watch, write_tla):
-    with pytest.raises(SystemExit, match="no verdict"):
+    with pytest.raises(TlcError, match="no verdict"):
         tlc_verdicts(watch, write_tla(COUNTER), "SPECIFICATION Spec\nINVARIANT Undefined\n", ["Undefined"])
 
 

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import re
 import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.peers import spin, tlc
-from benchmarks.runner import Stopwatch
+from benchmarks.runner import ROOT, Stopwatch
 from verifier.core.results import Verdict
+
+LIBRARY = ROOT / "verifier/tla/library"  # it has the modules of the proof system, which TLC lacks
+
+
+class TlcError(Exception):
+    """TLC gave no verdict."""
 
 
 def spin_verdicts(pan: spin.Pan, names: Sequence[str]) -> dict[str, str]:
@@ -27,31 +32,46 @@ def spin_verdicts(pan: spin.Pan, names: Sequence[str]) -> dict[str, str]:
     return {name: spin.verdict(error) for name, error in errors.items()}
 
 
-def tlc_verdicts(watch: Stopwatch, model: Path, config: str, names: Sequence[str]) -> dict[str, str]:
+def tlc_verdicts(
+    watch: Stopwatch, model: Path, config: str, names: Sequence[str], left_out: Sequence[str] = ()
+) -> dict[str, str]:
     """TLC stops at the first failure, so it runs again without each property that fails."""
     for module in model.parent.glob("*.tla"):
         shutil.copy(module, watch.folder)
     config, file = re.sub(r"\\\*.*", "", config), watch.folder / "Run.cfg"
-    verdicts = dict.fromkeys(names, "holds")
+    verdicts, dropped = dict.fromkeys(names, "holds"), list(left_out)
     while left := [name for name in names if verdicts[name] == "holds"]:
-        file.write_text(config)
-        options = ["-deadlock"] if verdicts.get("deadlock") == "violated" else []
-        run = tlc.check_timed(watch, watch.folder / model.name, file, options)
+        file.write_text(re.sub(r"\w+", lambda word: "" if word[0] in dropped else word[0], config))
+        run = tlc.check_timed(watch, watch.folder / model.name, file, ["-deadlock"] * ("deadlock" in dropped))
         if run.verdict is Verdict.HOLDS:
             break
-        name = "deadlock" if run.texts(tlc.DEADLOCK) else _refuted(run, config, left)
-        verdicts[name] = "violated"
-        config = re.sub(rf"\b{name}\b", "", config)
+        if _supply_module(run, watch.folder):
+            watch.costs.pop()
+            continue
+        for name in ["deadlock"] if run.texts(tlc.DEADLOCK) else _refuted(run, config, left):
+            verdicts[name] = "violated"
+            dropped.append(name)
     return verdicts
 
 
-def _refuted(run: tlc.Run, config: str, left: Sequence[str]) -> str:
+def _supply_module(run: tlc.Run, folder: Path) -> bool:
+    """Whether TLC missed a module that it now has."""
+    missing = re.search(r"Cannot find source file for module (\w+)", run.output)
+    if not missing or not (module := LIBRARY / f"{missing[1]}.tla").exists() or (folder / module.name).exists():
+        return False
+    shutil.copy(module, folder)
+    return True
+
+
+def _refuted(run: tlc.Run, config: str, left: Sequence[str]) -> list[str]:
     """TLC names an invariant, but may give a PROPERTY by a line number or not at all."""
     if run.verdict is not Verdict.VIOLATED:
-        sys.exit(f"TLC gave no verdict:\n{run.output[-2000:]}")
-    named = re.findall(r"(?:Invariant|[Pp]roperty) (\w+) (?:is|was) violated", run.output)
+        raise TlcError(f"TLC gave no verdict:\n{run.output[-2000:]}")
+    blamed = " ".join(re.findall(r"(?:Invariant|[Pp]ropert(?:y|ies)) (.+) (?:is|was|were) violated", run.output))
+    if named := [name for name in left if name in re.findall(r"\w+", blamed)]:
+        return named
     properties = re.split(r"\bPROPERT(?:Y|IES)\b", config, maxsplit=1)[-1].split()
-    suspects = [name for name in left if name in (named or properties)]
+    suspects = [name for name in left if name in properties]
     if len(suspects) != 1:
-        sys.exit(f"cannot tell which property TLC refuted:\n{run.output[:3000]}")
-    return suspects[0]
+        raise TlcError(f"cannot tell which property TLC refuted:\n{run.output[:3000]}")
+    return suspects
