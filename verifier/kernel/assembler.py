@@ -36,7 +36,7 @@ class Cell(NamedTuple):
 
 class Routine:
     def __init__(self, name: str) -> None:
-        self.name, self.is_exported = name, False
+        self.name, self.is_exported, self.attributes = name, False, ""
         self.parameters: list[Register] = []
         self.entry: Lines = []
         self.body: Lines = []
@@ -262,9 +262,8 @@ class Assembler:
             else:
                 parameters += routine.captured
             listed = ", ".join(f"i64 {each.name}" for each in parameters)
-            texts.append(
-                f"define {'' if routine.is_exported else 'internal '}i64 @{routine.name}({listed}) nounwind {{"
-            )
+            linkage = "" if routine.is_exported else "internal"
+            texts.append(f"define {linkage} i64 @{routine.name}({listed}) nounwind {routine.attributes} {{")
             _flattened([routine.entry, routine.body, "}"], texts)
         return "\n".join(texts)
 

@@ -9,7 +9,7 @@ Views and structures work in Python too, which is how the two sides share memory
 
 import ctypes
 from collections.abc import Callable
-from typing import Any, ClassVar, NoReturn, Self
+from typing import Any, ClassVar, NoReturn, Self, TypeVar
 
 
 class View:
@@ -75,10 +75,24 @@ class Struct:
 
 
 Kernel = Callable[..., Any]
+_Function = TypeVar("_Function", bound=Kernel)
+LANES = 8
 
 
 def symbol_of(function: Kernel) -> str:
     return f"{function.__module__}.{function.__name__}"
+
+
+def inlined(function: _Function) -> _Function:
+    """Marks a function that is always written in place."""
+    function.__dict__["attributes"] = "alwaysinline"
+    return function
+
+
+def apart(function: _Function) -> _Function:
+    """Marks the slow way out of a quick function, so that the quick way need not set up for it."""
+    function.__dict__["attributes"] = "noinline"
+    return function
 
 
 # The intrinsics. Those that take a place want a field, or an element of I64.
@@ -99,6 +113,11 @@ def unsigned_shift(value: int, by: int) -> int:
 
 def folded_product(a: int, b: int) -> int:
     """The two halves of the 128-bit product, combined by exclusive or."""
+    raise NotImplementedError
+
+
+def first_lane(address: int, word: int) -> int:
+    """The index of the first of LANES words that equals this one, or LANES. All of them must be readable."""
     raise NotImplementedError
 
 

@@ -38,6 +38,7 @@ _EXTERNALS = """
 declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+declare i8 @llvm.cttz.i8(i8, i1)
 declare ptr @llvm.frameaddress.p0(i32)
 declare i32 @_setjmp(ptr) returns_twice nounwind
 declare void @_longjmp(ptr, i32) noreturn nounwind cold
@@ -106,6 +107,7 @@ class _Function:
         node = _definitions(function.__code__.co_filename)[function.__name__]
         with self._out.routine(len(node.args.args), symbol_of(function)) as routine:
             routine.is_exported = function in self._unit.exported
+            routine.attributes = vars(function).get("attributes", "")
             for argument, register in zip(node.args.args, routine.parameters, strict=True):
                 self._cells[argument.arg] = self._out.cell(register)
             self._block(node.body[1:] if ast.get_docstring(node) else node.body)
@@ -307,6 +309,17 @@ class _Function:
                 product = out.value(f"mul i128 {a}, {b}").name
                 halves = product, out.value(f"lshr i128 {product}, 64").name
                 return out.binary("xor", *(out.value(f"trunc i128 {half} to i64") for half in halves))
+            case language.first_lane:
+                lanes, bits = f"<{language.LANES} x i32>", f"i{language.LANES}"
+                found = out.value(f"load {lanes}, ptr {out.pointer(arguments[0])}, align 4").name
+                word = out.value(f"trunc i64 {texts[1]} to i32").name
+                word = out.value(f"insertelement {lanes} poison, i32 {word}, i32 0").name
+                word = out.value(f"shufflevector {lanes} {word}, {lanes} poison, {lanes} zeroinitializer").name
+                equal = out.value(f"icmp eq {lanes} {found}, {word}").name
+                mask = out.value(f"bitcast <{language.LANES} x i1> {equal} to {bits}").name
+                return out.value(
+                    f"zext {bits} {out.value(f'call {bits} @llvm.cttz.{bits}({bits} {mask}, i1 0)').name} to i64"
+                )
             case language.stack_pointer:
                 return out.value(f"ptrtoint ptr {out.value('call ptr @llvm.frameaddress.p0(i32 0)').name} to i64")
             case language.set_jump:

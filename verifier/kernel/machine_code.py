@@ -12,8 +12,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import llvmlite
-import llvmlite.binding as llvm
+import llvmlite  # type: ignore[import-untyped]
+import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
 from verifier.kernel.assembler import Assembler, Routine
 from verifier.kernel.cache import cached
@@ -29,7 +29,7 @@ def _target(level: int) -> Any:
 
 
 def _parsed(text: str, target: Any) -> Any:
-    module = llvm.parse_assembly(text, llvm.create_context())
+    module = llvm.parse_assembly(text)
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()
     return module

@@ -1,4 +1,4 @@
-"""Python's side of machine code: the threads that run it, the heap that they share, and the calls in both directions."""
+"""Python's side of machine code: the threads that run it, the heap that they share, and the calls both ways."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 MOST_SITES = 1 << 20
 _BUFFER_BYTES = 1 << 33  # of each thread's successors, steps and scratch
+_SLACK = 64  # bytes after the last vector, which `first_lane` may read
 _FIRST_BITS = 12
 _QUICK_GROWTH_BITS = 22  # a smaller table grows fourfold
 _SHARED_GROWTH_BITS = 17  # a larger table is moved by all the threads
@@ -70,7 +71,9 @@ class Runtime:
         self.bytes_in_use: list[Callable[[], int]] = [self._heap_bytes]
         self._attempt = _Function(code_of(threads.attempt))
         self._arena, self._table = self.memory.reserved(tables.ARENA_BYTES, is_dense=True), Table(self)
-        self._heap = self.memory.new(Heap, top=self._arena.address + 8, end=self._arena.end, room=self._table.capacity)
+        self._heap = self.memory.new(
+            Heap, top=self._arena.address + 8, end=self._arena.end - _SLACK, room=self._table.capacity
+        )
         self._heap.set(table=self._table.region.address, bits=self._table.bits)
         self._services: list[Callable[[int, int, int, int], int]] = []
         self._host, self._serving = _Function(self._serve), threading.RLock()
@@ -98,7 +101,7 @@ class Runtime:
         memory = self.memory
         scratch = memory.reserved(_BUFFER_BYTES)
         thread = memory.new(Thread, heap=self._heap, scratch=scratch.address, scratch_end=scratch.end, **self._shared)
-        thread.memos = memory.region(memos.MEMO_BYTES, is_dense=bool(self._threads)).address
+        thread.memos = memory.region(memos.MEMO_BYTES, is_dense=True).address
         thread.credits = memory.region(8 * MOST_SITES).address
         buffers = self._give_buffers(thread)
         self._buffers = self._buffers or buffers

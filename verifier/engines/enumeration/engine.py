@@ -121,7 +121,8 @@ class _Run:
                 if clean := ", ".join(described(name) for name in names if name not in program.watch.errors):
                     job.note(
                         f"a search of {stored} with {used} found no counterexample to {clean}. That is no proof, since "
-                        f"{' and '.join(unproved)} could not be proved sound; --trust-reductions accepts it, as TLC does",
+                        f"{' and '.join(unproved)} could not be proved sound; "
+                        "--trust-reductions accepts it, as TLC does",
                         is_urgent=True,
                     )
                 return

@@ -85,7 +85,7 @@ class Program:
         self.refresh()
 
     def gives_up_private_merging(self) -> bool:
-        """Whether it just has. A process that has moved early can make another's handshake undefined, and so hide it."""
+        """Whether it just has. A process that moves early can make another's handshake undefined, and hide it."""
         was_merging = any(merging is Merging.PRIVATE for _, merging in self._modes) and self.native.is_visible
         if self.examination.has_undefined_step and was_merging and self._most_merging is Merging.PRIVATE:
             self._most_merging = Merging.INVISIBLE

@@ -29,7 +29,8 @@ class Reporter:
     def __init__(self, program: Program, states: States) -> None:
         self._program, self._states, self._started = program, states, monotonic()
         self._recent = deque([(self._started, 0, 0)])  # when, and how many states were stored and expanded
-        self._sizes: list[dict[str, int]] = []
+        self._samples: deque[list[bytes]] = deque(maxlen=_LOOKS)  # of the queue, each time that the states doubled
+        self._is_sample_new = False
         self._next_look, self._has_hinted = 64, False
 
     def report(self) -> None:
@@ -51,26 +52,26 @@ class Reporter:
             job.promise((stored - expanded) / drain * (now - then) / (expanded - expanded_then) if drain > 0 else inf)
         if stored >= self._next_look and not self._has_hinted:
             self._next_look = 2 * stored
-            self._sizes.append(self._measured())
-        if now - self._started >= self._program.tuning.hint_after and not self._has_hinted:
-            self._hint()
+            self._samples.append(self._queued())
+            self._is_sample_new = len(self._samples) == _LOOKS
+        is_draining = stored - expanded < stored_then - expanded_then
+        if self._is_sample_new and not is_draining and now - self._started >= self._program.tuning.hint_after:
+            self._is_sample_new = False
+            self._hint([self._sizes(rows) for rows in self._samples])
 
-    def _measured(self) -> dict[str, int]:
-        program, count, sizes = self._program, self._states.store.count, dict[str, int]()
-        if monotonic() - self._started < program.tuning.hint_after / 2**_LOOKS:
-            return sizes
-        for number in range(
-            count - 1, self._states.store.cursor - 1, -max(1, (count - self._states.store.cursor) // _NEWEST)
-        ):
-            if self._states.mark(number):
-                for name, shown in program.machine.show(program.native.decoded(self._states.row(number))).items():
-                    sizes[name] = max(sizes.get(name, 0), _largest(shown.json))
+    def _queued(self) -> list[bytes]:
+        states, first, count = self._states, self._states.store.cursor, self._states.store.count
+        numbers = range(count - 1, first - 1, -max(1, (count - first) // _NEWEST))
+        return [states.row(number) for number in numbers if states.mark(number)]
+
+    def _sizes(self, rows: list[bytes]) -> dict[str, int]:
+        program, sizes = self._program, dict[str, int]()
+        for row in rows:
+            for name, shown in program.machine.show(program.native.decoded(row)).items():
+                sizes[name] = max(sizes.get(name, 0), _largest(shown.json))
         return sizes
 
-    def _hint(self) -> None:
-        latest = self._sizes[-_LOOKS:]
-        if len(latest) < _LOOKS:
-            return
+    def _hint(self, latest: list[dict[str, int]]) -> None:
         growing = [
             name for name in latest[0] if all(a[name] < b.get(name, 0) for a, b in pairwise(latest) if name in a)
         ]

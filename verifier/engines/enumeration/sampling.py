@@ -12,7 +12,7 @@ from verifier.engines.enumeration.program import Program
 from verifier.engines.enumeration.states import States
 
 SAMPLED = "the interpreter, in a sample of the states"
-_STEPS_TESTED = 2  # of each state
+_STEPS_TESTED, _TESTS = 1, 2  # of each state; the interpreter has to translate each test before its first use
 _INITIAL_STATES = 8
 
 
@@ -58,11 +58,11 @@ class Sampling:
     def _compare_tests(self, state: State, row: bytes, after: bytes | None) -> None:
         program = self._program
         move = None if after is None else Move(program.native.decoded(after))
-        for test, twin in program.native.twins.items():
-            if twin and twin.is_of_step == (move is not None):
-                answer = program.answer(twin, row, after or row)
-                if answer is not None and answer != test(state, move):
-                    raise self._fault("machine code gives a property another value", state)
+        twins = [(test, twin) for test, twin in program.native.twins.items() if twin and twin.is_of_step == bool(move)]
+        for test, twin in self._random.sample(twins, min(len(twins), _TESTS)):
+            answer = program.answer(twin, row, after or row)
+            if answer is not None and answer != test(state, move):
+                raise self._fault("machine code gives a property another value", state)
 
     def _fault(self, what: str, state: State) -> InternalFault:
         shown = ", ".join(f"{name} = {each.text}" for name, each in self._program.machine.show(state).items())

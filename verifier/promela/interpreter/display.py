@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
 from verifier.core.results import Actor, Change, Shown
 from verifier.promela import program as p
-from verifier.promela.interpreter.layout import ChannelView, Layout, ProcessView, Snapshot, State, Values, new_channels
+from verifier.promela.interpreter.layout import (
+    PROCESSES,
+    ChannelView,
+    Layout,
+    ProcessView,
+    Snapshot,
+    State,
+    Values,
+    new_channels,
+)
+
+_MOST_REMEMBERED = 20_000
 
 
 def _element_name(variable: p.Variable, indices: Sequence[int]) -> str:
@@ -43,18 +55,28 @@ class _Held(NamedTuple):
         return self.prefix + self.variable.name.removesuffix("[]")
 
 
+class Views:
+    """The views of a program's states. A step changes little, so what a long trace shows is mostly remembered."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.of = layout, lru_cache(4)(partial(View, self))
+        self.actor, self.channels_of = cache(Actor), cache(_channels_of)
+        self.shown: dict[Hashable, dict[str, Shown]] = {}
+
+
 class View:
     """One state, with names for its processes and channels."""
 
-    def __init__(self, layout: Layout, state: State) -> None:
-        self._mtypes = layout.program.mtypes
-        self._snapshot: Snapshot = layout.snapshot(state)
+    def __init__(self, views: Views, state: State) -> None:
+        program = views.layout.program
+        self._mtypes, self._remembered, self._frames = program.mtypes, views.shown, state[PROCESSES]
+        self._snapshot: Snapshot = views.layout.snapshot(state)
         self.processes = self._snapshot.processes
         self.channels = self._snapshot.channels
-        self.actors = [Actor(process.proctype.name, pid) for pid, process in enumerate(self.processes)]
-        self.channel_names = list(_declared(layout.program.setup, ""))
-        for actor, process in zip(self.actors, self.processes, strict=True):
-            self.channel_names += _declared(process.proctype.setup, f"{actor}:")
+        self.actors = [views.actor(process.proctype.name, pid) for pid, process in enumerate(self.processes)]
+        self.channel_names = list(views.channels_of(program.setup, None))
+        for pid, process in enumerate(self.processes):
+            self.channel_names += views.channels_of(process.proctype.setup, pid, process.proctype.name)
 
     def value(self, value: int, type_: p.Type) -> Shown:
         if type_.name == "bool" and value in (0, 1):
@@ -69,20 +91,32 @@ class View:
         return [self.value(value, type_) for value, type_ in zip(message, kind.fields, strict=True)]
 
     def shown(self) -> dict[str, Shown]:
-        shown = dict(self._variables("", self._snapshot.globals))
+        shown, names = dict[str, Shown](), tuple(self.channel_names)
+        if len(self._remembered) > _MOST_REMEMBERED:
+            self._remembered.clear()
+        for variable, values in self._snapshot.globals.items():
+            key = variable, values, names if variable.type.name == "chan" else ()
+            if key not in self._remembered:
+                self._remembered[key] = dict(self._variables("", {variable: values}))
+            shown |= self._remembered[key]
         for name, channel in zip(self.channel_names, self.channels, strict=True):
             if channel.type.capacity:
                 shown[name] = self._contents(channel)
-        for actor, process in zip(self.actors, self.processes, strict=True):
-            shown[str(actor)] = _whereabouts(process)
-            shown.update(self._variables(f"{actor}:", process.locals))
+        for actor, process, frame in zip(self.actors, self.processes, self._frames, strict=True):
+            named = [
+                names[x - 1 : x] for each, held in process.locals.items() if each.type.name == "chan" for x in held
+            ]
+            if (place := (actor.pid, frame, *named)) not in self._remembered:
+                own = self._variables(f"{actor}:", process.locals)
+                self._remembered[place] = {str(actor): _whereabouts(process), **dict(own)}
+            shown |= self._remembered[place]
         if self._snapshot.has_claim:
             shown["(claim)"] = Shown("running", "running")
         return shown
 
     def changes_to(self, later: View) -> Iterator[Change]:
         """Of the variables and channels that both states have."""
-        for old, new in zip(self._held(), later._held(), strict=False):
+        for old, new in zip(self._held(later), later._held(self), strict=False):
             if old.values != new.values and old.variable is new.variable:
                 type_ = old.variable.type
                 for name, before, after in zip(_element_names(old.variable), old.values, new.values, strict=True):
@@ -93,10 +127,12 @@ class View:
             if was.messages != now.messages:
                 yield Change(name, name, self._contents(was).text, later._contents(now).text)
 
-    def _held(self) -> Iterator[_Held]:
+    def _held(self, other: View) -> Iterator[_Held]:
+        """The variables, without those of the processes that are the same in the other state."""
         yield from (_Held("", *item) for item in self._snapshot.globals.items())
-        for actor, process in zip(self.actors, self.processes, strict=True):
-            yield from (_Held(f"{actor}:", *item) for item in process.locals.items())
+        for actor, process, own, others in zip(self.actors, self.processes, self._frames, other._frames, strict=False):
+            if own != others:
+                yield from (_Held(f"{actor}:", *item) for item in process.locals.items())
 
     def _key(self, held: _Held) -> str:
         """A channel's contents go under the name that it was declared with, so its variable needs another."""
@@ -119,10 +155,12 @@ class View:
         return _listed(messages)
 
 
-def _declared(setup: Sequence[p.SetupStep], prefix: str) -> Iterator[str]:
+def _channels_of(setup: Sequence[p.SetupStep], pid: int | None, proctype: str = "") -> list[str]:
+    prefix, names = "" if pid is None else f"{Actor(proctype, pid)}:", []
     for new in new_channels(setup):
         indices = [index.value for index in new.place.indices if isinstance(index, p.Constant)]
-        yield prefix + _element_name(new.place.variable, indices)
+        names.append(prefix + _element_name(new.place.variable, indices))
+    return names
 
 
 def _whereabouts(process: ProcessView) -> Shown:

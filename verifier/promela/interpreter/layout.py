@@ -15,6 +15,7 @@ A state is a plain tuple, since millions are built and hashed:
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from math import prod
 from typing import Final, NamedTuple
 
@@ -90,6 +91,7 @@ class Layout:
         self.point_of = {node: point for point, (_, node) in enumerate(self.points)}
         setups = [program.setup, *(proctype.setup for proctype in program.proctypes)]
         self.channel_types = list(dict.fromkeys(new.type for setup in setups for new in new_channels(setup)))
+        self._process_view = lru_cache(4096)(self._viewed)  # a step changes few frames
 
     def points_of(self, proctype: Proctype) -> frozenset[int]:
         return frozenset(self.point_of[node] for node in proctype.nodes)
@@ -99,10 +101,7 @@ class Layout:
 
     def snapshot(self, state: State) -> Snapshot:
         values, frames, queues, kinds, _, last = state
-        processes = []
-        for frame in frames:
-            proctype, node = self.points[frame[0]]
-            processes.append(ProcessView(proctype, node, self._split(proctype.locals, frame)))
+        processes = list(map(self._process_view, frames))
         owners = values[self.owners_from :]
         channels = [
             ChannelView(self.channel_types[kind], queue, owners[len(End) * index : len(End) * (index + 1)])
@@ -112,6 +111,10 @@ class Layout:
         variables = self._split(self.program.globals, values)
         refused = values[self.refused_at] if self.reservations else 0
         return Snapshot(variables, processes, channels, holder, timed_out, last, self.runs_claim(state), refused)
+
+    def _viewed(self, frame: Values) -> ProcessView:
+        proctype, node = self.points[frame[0]]
+        return ProcessView(proctype, node, self._split(proctype.locals, frame))
 
     def runs_claim(self, state: State) -> bool:
         return bool(state[0][self.global_size]) if len(self.searches) > 1 else self.searches[0]

@@ -14,7 +14,7 @@ from verifier.core.properties import Fairness, Formula, Property
 from verifier.core.results import Change, Name, Shown, StepDescription
 from verifier.core.system import Stuttering
 from verifier.promela.interpreter.claims import Claims
-from verifier.promela.interpreter.display import View
+from verifier.promela.interpreter.display import Views
 from verifier.promela.interpreter.layout import HOLDER, PROCESSES, Layout, Snapshot
 from verifier.promela.interpreter.narration import Narrator
 from verifier.promela.interpreter.sampling import sample_states
@@ -39,7 +39,8 @@ class PromelaMachine:
         self._claims = claims = Claims(self.layout, self._stepper)
         self.meanings, self.valid_ends, self.keeps_last = claims.meanings, claims.valid_ends, self._stepper.keeps_last
         self._claim = cache(claims.claim)
-        self._narrator = Narrator(self.layout, self._stepper, claims)
+        self._views = Views(self.layout)
+        self._narrator = Narrator(self._views, self._stepper, claims)
 
     def initial_states(self) -> Iterator[State]:
         return map(self._stepper.initial_state, self.searches)
@@ -135,10 +136,10 @@ class PromelaMachine:
         return sample_states(self.defined_moves, origins, budget)
 
     def show(self, state: State) -> dict[str, Shown]:
-        return View(self.layout, state).shown()
+        return self._views.of(state).shown()
 
     def changes(self, state: State, successor: State) -> list[Change]:
-        return list(View(self.layout, state).changes_to(View(self.layout, successor)))
+        return list(self._views.of(state).changes_to(self._views.of(successor)))
 
     def describe(self, state: State, move: Move) -> StepDescription:
         return self._narrator.describe(state, move)

@@ -10,8 +10,8 @@ from verifier.core.model import Move
 from verifier.core.results import Message, StepDescription
 from verifier.promela import program as p
 from verifier.promela.interpreter.claims import Claims
-from verifier.promela.interpreter.display import View
-from verifier.promela.interpreter.layout import PROCESSES, Layout, State
+from verifier.promela.interpreter.display import View, Views
+from verifier.promela.interpreter.layout import PROCESSES, State
 from verifier.promela.interpreter.steps import Stepper
 
 
@@ -20,8 +20,8 @@ def _spoken(message: Message) -> str:
 
 
 class Narrator:
-    def __init__(self, layout: Layout, stepper: Stepper, claims: Claims) -> None:
-        self._layout = layout
+    def __init__(self, views: Views, stepper: Stepper, claims: Claims) -> None:
+        self._layout, self._view = views.layout, views.of
         self._stepper = stepper
         self._claims = claims
 
@@ -29,7 +29,7 @@ class Narrator:
         key: Any = move.key
         if key is None:
             return StepDescription("no process can move")
-        view = View(self._layout, state)
+        view = self._view(state)
         pid, transition, *partner = key
         actor = view.actors[pid]
         if transition is None:
@@ -49,14 +49,14 @@ class Narrator:
                     message = Message(view.channel_names[slot], fields, None, actor, statement.keeps, is_discarded)
                     details.append(f"{'reads' if statement.keeps else 'receives'} {_spoken(message)}")
             case p.Run():
-                started = View(self._layout, move.state).actors[-1]
+                started = self._view(move.state).actors[-1]
                 details.append(f"starts {started}")
             case p.Assert() if not self._claims.passes(transition, state, move):
                 details.append("fails")
         return StepDescription(transition.text, transition.location, tuple(details), actor, message, started)
 
     def explain_stuck(self, state: State) -> list[str]:
-        view = View(self._layout, state)
+        view = self._view(state)
         stuck, resting = [], []
         for actor, process, frame in zip(view.actors, view.processes, state[PROCESSES], strict=True):
             node = process.node

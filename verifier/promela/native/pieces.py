@@ -29,7 +29,7 @@ def form_of(part: object) -> Hashable:
     if isinstance(part, tuple):
         return tuple(map(form_of, part))
     if isinstance(part, p.Expr | p.Match | p.Statement):
-        return (type(part), *(form_of(value) for name, value in vars(part).items() if name != "location"))
+        return (type(part).__name__, *(form_of(value) for name, value in vars(part).items() if name != "location"))
     return part
 
 
@@ -58,8 +58,8 @@ class Pieces:
     def _routine(self, writers: list[Callable[[Context], Operand | None]]) -> Routine:
         out = self.out
         with out.routine(4) as routine:
-            routine.is_exported, (number, *given) = True, routine.parameters
-            context, labels = Context(*given, out.label()), [out.label() for _ in writers]
+            routine.is_exported, (number, state, frame, process) = True, routine.parameters
+            context, labels = Context(state, frame, process, out.label()), [out.label() for _ in writers]
             out.switch(number, labels)
             for label, write in zip(labels, writers, strict=True):
                 out.place(label)

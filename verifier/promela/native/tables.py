@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, reduce
 from graphlib import TopologicalSorter
+from operator import or_
 
 from verifier.kernel.language import Struct
 from verifier.kernel.memory import Memory
@@ -16,7 +17,7 @@ from verifier.promela.native.kernel import program as k
 from verifier.promela.native.kernel.channels import Field
 from verifier.promela.native.layout import Layout, bytes_of, message_packer, variable_packer
 from verifier.promela.native.statements import Statements
-from verifier.promela.native.usage import Usage
+from verifier.promela.native.usage import Usage, may_be_undefined
 from verifier.promela.properties import ACCEPT, transitions_of
 from verifier.promela.reads import everything_evaluated, system_values, written
 from verifier.promela.reservations import trespasses
@@ -51,6 +52,8 @@ class Builder:
         self.parts: list[p.Transition | None] = [*transitions_of(layout.program), None]
         self.part_of = {transition: part for part, transition in enumerate(self.parts)}
         self._channels, self._fields = cache(self._channel_table), cache(self._field_table)
+        entering = [each for each in transitions_of(layout.program) if each.hold is p.Hold.D_STEP]
+        self._in_d_steps = {*entering, *(later for each in entering for later in each.target.transitions)}
         self._setup = cache(self._setup_transition)
 
     def program(self, private: set[p.Node]) -> k.Program:
@@ -75,7 +78,7 @@ class Builder:
                     is_private=node in private,
                     is_join=entering[node] > 1,
                     is_loop_head=node in heads,
-                    has_receive=any(isinstance(each.statement, p.Receive) for each in node.transitions),
+                    listens=self._listens(node),
                     is_accepting=node.has_label(ACCEPT.prefix),
                     trespass=self._statements.any_of(list(trespassing.get(node, {}).values())),
                     proctype=program.proctypes.index(proctype),
@@ -136,7 +139,9 @@ class Builder:
         transitions = _in_order(node)
         indices = {transition: index for index, transition in enumerate(transitions)}
         rows = [self._transition(node, each, [indices[x] for x in each.yields_to]) for each in transitions]
-        return rows + [_row(k.Transition, kind=k.REMOVAL, part=self.part_of[None])] * (node is proctype.end)
+        return rows + [_row(k.Transition, kind=k.REMOVAL, partners=-1, part=self.part_of[None])] * (
+            node is proctype.end
+        )
 
     def _transition(self, node: p.Node, transition: p.Transition, yields: list[int]) -> list[int]:
         statement, statements = transition.statement, self._statements
@@ -153,6 +158,7 @@ class Builder:
         return _row(
             k.Transition,
             kind=_KINDS.get(type(statement), k.PLAIN),
+            partners=self._partners(transition),
             guard=statements.guard(statement),
             effect=statements.effect(statement),
             values=statements.values(statement),
@@ -163,6 +169,23 @@ class Builder:
             started=self._setup(statement.process) if isinstance(statement, p.Run) else 0,
             **values,
         )
+
+    def _listens(self, node: p.Node) -> int:
+        receives = (each.statement for each in node.transitions if isinstance(each.statement, p.Receive))
+        numbers = {self._fixed_channel(receive.channel) for receive in receives}
+        return -1 if 0 in numbers else reduce(or_, map(k.channel_bit, numbers), 0)
+
+    def _partners(self, transition: p.Transition) -> int:
+        """A transition may be passed over only if trying it could not be undefined."""
+        statement = transition.statement
+        if not isinstance(statement, p.Send | p.Receive) or not (number := self._fixed_channel(statement.channel)):
+            return -1
+        if (kind := self._layout.globals.channels[number - 1][1]).capacity:
+            return -1
+        if isinstance(statement, p.Receive):
+            return -1 if statement.keeps else 0
+        is_defined = len(statement.values) == len(kind.fields) and not may_be_undefined(statement.values)
+        return k.channel_bit(number) if is_defined and transition not in self._in_d_steps else -1
 
     def _fixed_channel(self, ref: p.Ref) -> int:
         """The number of a global channel that a reference always names, or 0."""

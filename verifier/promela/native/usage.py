@@ -19,7 +19,7 @@ def variables_in(*roots: object) -> Variables:
     return frozenset(part.variable for part in subexpressions(roots) if isinstance(part, p.Ref))
 
 
-def _may_be_undefined(expr: object) -> bool:
+def may_be_undefined(expr: object) -> bool:
     return any(
         (isinstance(part, p.Ref) and bool(part.indices))
         or (isinstance(part, p.Binary) and part.operator in ("/", "%"))
@@ -37,7 +37,7 @@ def _deciding(expr: object) -> Variables:
             return _deciding(expr.left) | variables_in(expr.right)
         case p.Unary() | p.Binary() if expr.operator not in ("&&", "||"):
             return frozenset().union(*map(_deciding, parts_of(expr)))
-    return variables_in(expr) if _may_be_undefined(expr) else frozenset()
+    return variables_in(expr) if may_be_undefined(expr) else frozenset()
 
 
 def _flows(statement: p.Statement) -> Iterator[tuple[p.Ref | None, Variables, Variables]]:

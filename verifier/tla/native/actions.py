@@ -192,7 +192,7 @@ class Actions:
         scopes = [scope]
         for binding in expr.bindings[::-1]:
             known = binding.domain and expressions.value(binding.domain, scope)
-            members = known and binders.listing(expressions, Code(expressions.convert(known, Kind.LAZY))).code.operand
+            members = known and binders.listing(expressions, expressions.in_one_operand(known)).code.operand
             count = members and pure(lazy.count_of, members)
             if not isinstance(members, int) or not isinstance(count, int) or count * len(scopes) > _MOST_UNROLLED:
                 return None

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from verifier.kernel import tables, threads
 from verifier.kernel.assembler import Operand
+from verifier.kernel.language import I32
 from verifier.tla import syntax as s
 from verifier.tla.native.kernel import functions, lazy, numbers, sets, words
 from verifier.tla.native.scope import Closure, Code, Kind, Mode, Scope
@@ -45,7 +46,11 @@ def listing(expressions: Expressions, domain: Code, most: int = lazy.MOST_SCANNE
         writer.pure(numbers.require_span, domain.operand, domain.high, most)
         return Listing(domain)
     word = expressions.convert(domain, Kind.LAZY)
-    return Listing(Code(writer.pure(lazy.sorted_listing, word) if is_sorted else writer.pure(lazy.listing, word, most)))
+    if domain.kind is not Kind.LAZY and not is_sorted:
+        writer.pure(sets.first_item, word)
+        return Listing(Code(word))
+    word = writer.pure(lazy.sorted_listing, word) if is_sorted else writer.pure(lazy.listing, word, most)
+    return Listing(expressions.as_lazy(word) if domain.kind is Kind.LAZY else Code(word))
 
 
 @contextmanager
@@ -54,6 +59,11 @@ def members(expressions: Expressions, domain: Listing) -> Iterator[Operand]:
     if kind is Kind.RANGE:
         with writer.counting(first, last, 2, "sle") as member:
             yield member
+    elif kind is Kind.VALUE:
+        with writer.counting(
+            writer.pure(sets.first_item, first), writer.pure(sets.end_of_items, first), 4, "slt"
+        ) as at:
+            yield writer.out.load(I32, at)
     else:
         with writer.counting(0, writer.pure(lazy.count_of, first), 1, "slt") as index:
             yield writer.out.call(lazy.nth, first, index)
@@ -131,7 +141,7 @@ def _choose(expressions: Expressions, expr: s.Quantified, scope: Scope) -> Code:
         parts = writer.assembled(tables.finish, listed, words.SEQUENCE_TAG)
         number = expressions.codec.encode(len(expressions.codec.outsiders) - 1)
         return Code(out.call(functions.outsider, number, parts, expressions.warning(expr)))
-    domain = listing(expressions, *domains_of(expressions, expr.bindings, scope), is_sorted=True)
+    domain = listing(expressions, domains_of(expressions, expr.bindings, scope)[0], is_sorted=True)
     result = out.cell(0)
     with writer.skippable() as end, members(expressions, domain) as member, writer.skippable() as onward:
         expressions.require(expr.body, bind(expressions, expr.bindings[0], member, scope), Mode.PLAIN, onward)

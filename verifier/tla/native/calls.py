@@ -96,9 +96,7 @@ class Calls:
             closure = self.meaning(expr, scope.names)
             if isinstance(closure, Closure) and not closure.is_recursive:
                 arguments = [self.by_name(argument, scope.names) for argument in expr.arguments]
-                return closure.body, scope.among(closure.names).bind(
-                    dict(zip(closure.parameters, arguments, strict=True))
-                )
+                return closure.body, scope.among(closure.given(arguments))
         return None
 
     # What the syntax tells
@@ -154,7 +152,7 @@ class Calls:
         if closure.is_lambda and mode is Mode.APPLIED:
             mode = Mode.PLAIN
         passed = [self._passed(closure, *each, scope, mode) for each in zip(closure.parameters, arguments, strict=True)]
-        names = {**closure.names, **dict(zip(closure.parameters, passed, strict=True))} if passed else closure.names
+        names = closure.given(passed)
         if not self.depends_on_mode(closure.body, names, mode):
             mode = Mode.PLAIN
         level = max([self._level_of(closure), *(self._level_of(each) for each in passed if isinstance(each, Closure))])
@@ -198,7 +196,7 @@ class Calls:
                 kind = Kind.VALUE if closure.parameters else Kind.LAZY
                 closure.routines[key], registers = (routine, kind), iter(routine.parameters)
                 inner = [Code(next(registers), each.kind) if isinstance(each, Code) else each for each in passed]
-                names = {**closure.names, **dict(zip(closure.parameters, inner, strict=True))}
+                names = closure.given(inner)
                 if closure.is_recursive:
                     writer.out.call(threads.descend)
                 code = expressions.in_one_operand(expressions.bare(closure.body, scope.among(names), mode))

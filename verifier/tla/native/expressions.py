@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 
 from verifier.kernel import tables
 from verifier.kernel.assembler import Operand, Routine
@@ -183,15 +183,13 @@ class Expressions:
 
     def _junction(self, expr: s.Builtin, scope: Scope, mode: Mode) -> Operand:
         out, mode = self.out, Mode.PLAIN if mode is Mode.APPLIED else mode
-        tests = [partial(self.truth, each, scope, mode) for each in expr.arguments]
+        tests: list[Callable[[], Operand]] = [partial(self.truth, each, scope, mode) for each in expr.arguments]
         if expr.op is Op.IMPLIES:
             tests[0] = lambda: self.writer.negated(self.truth(expr.arguments[0], scope))
         decisive = int(expr.op is not Op.AND)
         if expr.op is Op.OR and mode is Mode.GUARD:
-            truths = [truth for test in tests if (truth := test()) != 0] or [0]
-            for truth in truths[1:]:
-                truths[0] = out.binary("or", truths[0], truth)
-            return truths[0]
+            truths = [each for test in tests if (each := test()) != 0] or [0]
+            return reduce(partial(out.binary, "or"), truths)
         truth: Operand = 1 - decisive
         while tests and truth == 1 - decisive:
             truth = tests.pop(0)()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 
 from verifier.core.model import Move, State, Test
@@ -130,7 +130,7 @@ class TlaNative:
                     out.leave(expressions.convert(code, Kind.TRUTH))
         return self._tests[key]
 
-    def _names(self, scope: interpreted.Scope, bound: dict[str, Operand], done: dict[object, Names]) -> Names:
+    def _names(self, scope: interpreted.Scope, bound: Mapping[str, Operand], done: dict[object, Names]) -> Names:
         """The names of one of the interpreter's scopes."""
         if scope not in done:
             names: dict[s.Parameter | s.Definition, Code | Closure] = {}

@@ -62,6 +62,10 @@ class Closure:
     level: Level | None = None  # once it is known
     routines: dict[Hashable, tuple[Routine, Kind]] = field(default_factory=dict)
 
+    def given(self, arguments: Sequence[Code | Closure]) -> Names:
+        """The names in its body."""
+        return dict([*self.names.items(), *zip(self.parameters, arguments, strict=True)]) if arguments else self.names
+
 
 class Scope(NamedTuple):
     names: Names

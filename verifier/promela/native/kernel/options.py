@@ -1,6 +1,6 @@
 """What a process can do, as `interpreter/guards.py` and `interpreter/steps.py` have it."""
 
-from verifier.kernel.language import I16, I64, U8, Struct
+from verifier.kernel.language import I16, I64, U8, Struct, apart
 from verifier.kernel.successors import Entry, Step
 from verifier.kernel.threads import UNSURE, fail, own, reserve
 from verifier.promela.interpreter.layout import TIMED_OUT
@@ -17,6 +17,7 @@ from verifier.promela.native.kernel.program import (
     SEND,
     Process,
     Transition,
+    channel_bit,
     frame_of,
     new_process,
     point_of,
@@ -74,7 +75,9 @@ def add_options(process: Process) -> None:
     if process.is_asked or _is_allowed(process):
         point, flag = point_of(process.frame), process.flags
         for at in range(point.first, point.end, Transition.SIZE):
-            U8[flag] = not _yields(process, Transition(at)) and _offer(process, Transition(at))
+            transition = Transition(at)
+            is_hopeful = transition.partners & process.listened
+            U8[flag] = is_hopeful and not _yields(process, transition) and _offer(process, transition)
             flag += 1
 
 
@@ -105,6 +108,7 @@ def position(process: Process, receive: Transition) -> int:
     return find(process, process.wanted, receive.count, receive.is_sorted)
 
 
+@apart
 def _offer_handshakes(process: Process, send: Transition, number: int) -> int:
     state, first = process.state, own.scratch
     if send.hold == D_STEP or (I16[state + HOLDER] < 0 and holder_of(state) == process.pid + 1):
@@ -115,7 +119,7 @@ def _offer_handshakes(process: Process, send: Transition, number: int) -> int:
     other.state, other.timeout, other.is_asked = state, process.timeout and U8[state + HAS_CLAIM], process.is_asked
     frame = state + program().first_frame
     for pid in range(U8[state + PROCESSES]):
-        if pid != process.pid and point_of(frame).has_receive:
+        if pid != process.pid and point_of(frame).listens & channel_bit(number):
             other.frame, other.pid = frame, pid
             _offer_to(process, send, number, other)
         frame += point_of(frame).frame_bytes
@@ -126,8 +130,8 @@ def _offer_to(process: Process, send: Transition, number: int, other: Process) -
     point, flag = point_of(other.frame), other.flags
     for at in range(point.first, point.end if _is_allowed(other) else 0, Transition.SIZE):
         receive = Transition(at)
-        accepts = receive.kind == RECEIVE and not receive.keeps and not _yields(other, receive)
-        accepts = accepts and _names_channel(other, receive, number)
+        is_tried = receive.kind == RECEIVE and not receive.keeps and not _yields(other, receive)
+        accepts = is_tried and _names_channel(other, receive, number)
         if accepts and receive.values:
             run(receive.values, other)
             accepts = matches(process, other.wanted, receive.count, 0)

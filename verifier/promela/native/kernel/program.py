@@ -39,7 +39,7 @@ class Point(Struct):
     is_private: int
     is_join: int
     is_loop_head: int
-    has_receive: int
+    listens: int  # a mask, with the `channel_bit` of each channel that it may receive from
     is_accepting: int
     trespass: int
     proctype: int
@@ -50,6 +50,7 @@ class Point(Struct):
 
 class Transition(Struct):
     kind: int
+    partners: int  # if it can only be one half of a handshake, a mask of what must be listened on, and otherwise -1
     guard: int
     effect: int
     target: int
@@ -96,12 +97,18 @@ class Process(Struct):
     flags: int  # and that of a byte for each transition
     channel: Channel  # the last that was looked up
     queue: int
+    listened: int  # a mask with every channel that some process may receive from
     is_asked: int  # whether it is being asked about by `enabled`
     partner: int
 
 
 def program() -> Program:
     return Program(own.model)
+
+
+def channel_bit(number: int) -> int:
+    """Python calls this too. Bit 0 is in every mask of what is listened on."""
+    return 2 << number % 62
 
 
 def point_of(frame: int) -> Point:
@@ -116,7 +123,7 @@ def _new_process(state: int) -> Process:
     size = program().buffer_bytes
     process = Process(reserve(Process.SIZE + 3 * size))
     process.state, process.frame, process.pid, process.timeout, process.is_asked = state, 0, NO_PROCESS, 0, 0
-    process.message = process.address + Process.SIZE
+    process.message, process.listened = process.address + Process.SIZE, -1
     process.wanted, process.flags = process.message + size, process.message + 2 * size
     return process
 

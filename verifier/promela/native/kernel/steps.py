@@ -90,11 +90,16 @@ def _expand(limit: int) -> None:
     state, first = own.now, own.out
     process, mover = new_process(state), new_process(state)
     holder, is_stirred, process.timeout = holder_of(state), 0, is_timed_out(state)
+    frame, process.listened = state + program().first_frame, 1
+    for _ in range(U8[state + PROCESSES]):
+        point = point_of(frame)
+        is_stirred |= point.is_private > point.is_loop_head
+        process.listened |= point.listens
+        frame += point.frame_bytes
     while True:
         process.frame = state + program().first_frame
         for pid in range(U8[state + PROCESSES]):
             point = point_of(process.frame)
-            is_stirred |= point.is_private > point.is_loop_head
             if not holder or holder == pid + 1:
                 process.pid = pid
                 _start_chains(process, mover)
@@ -104,7 +109,7 @@ def _expand(limit: int) -> None:
         process.timeout = 1
     if own.out == first and holder:
         fail(UNSURE)
-    at = first
+    at, process.listened = first, -1
     while at < own.out:
         _chain_of(Entry(at)).is_stirred |= is_stirred
         _run_on(Entry(at), process, mover, limit, first)

@@ -1,6 +1,6 @@
 """Functions, records and sequences whose values are listed."""
 
-from verifier.kernel.language import I32
+from verifier.kernel.language import I32, inlined
 from verifier.kernel.memos import MISSING, recall2, recall6, remember
 from verifier.kernel.tables import finish, item, size, tag
 from verifier.kernel.threads import UNSURE, fail, push
@@ -43,13 +43,14 @@ def finish_function(start: int, keys: int) -> int:
     return finish(start, tag_for(keys))
 
 
+@inlined
 def position(f: int, key: int) -> int:
     """The index of a key's value, or -1."""
-    if not is_function(f):
+    if not f & 3 and tag(f) and not tag(f) & 1:
+        return index_in(tag(f), key)
+    if not is_sequence(f):
         fail(UNSURE)
-    if tag(f) == SEQUENCE_TAG:
-        return (key >> 1) - 1 if key & 1 and ONE <= key <= 2 * size(f) + 1 else -1
-    return index_in(tag(f), key)
+    return (key >> 1) - 1 if key & 1 and ONE <= key <= 2 * size(f) + 1 else -1
 
 
 def apply(f: int, key: int) -> int:

@@ -1,12 +1,14 @@
 """Values under the permutations of a symmetry, and constants. Permutation 0 changes nothing."""
 
-from verifier.kernel.language import I32, I64, acquired, clear, compare_and_swap, invoke
+from verifier.kernel.language import I32, I64, acquired, apart, clear, compare_and_swap, invoke
 from verifier.kernel.memos import MISSING, recall2, remember
 from verifier.kernel.tables import SPARE, allocate, finish, item, place, size, tag
 from verifier.kernel.threads import descend, own, push, reserve
 from verifier.tla.native.kernel.sets import index_in, sort_words
 from verifier.tla.native.kernel.words import (
+    ATOM_BITS,
     IMAGE,
+    MODEL_ATOM,
     MOVABLE,
     NUMBER_SHIFT,
     SEQUENCE_TAG,
@@ -50,6 +52,7 @@ def _kept_image(x: int, number: int, row: int) -> int:
     return I32[row + 4 * number]
 
 
+@apart
 def _new_image(x: int, number: int) -> int:
     descend()
     keys = tag(x) if tag(x) <= SEQUENCE_TAG else image(tag(x), number)
@@ -68,24 +71,41 @@ def permute(state: int, into: int, number: int) -> None:
         I32[into + offset] = image(I32[state + offset], number) if I32[state + offset] else 0
 
 
+def _is_by_atom(x: int) -> int:
+    """Whether it is an atom, or a function on atoms."""
+    return x & 3 or (tag(x) > SEQUENCE_TAG and item(tag(x), 0) & ATOM_BITS == MODEL_ATOM)
+
+
 def take_least_image(words: int, count: int) -> None:
-    """Replaces the words by their least image, in which words are compared as numbers from the first on."""
+    """Replaces the words by their least image, in which words are compared as numbers.
+
+    Functions on atoms are compared first, since they have few images and mostly decide.
+    """
     alive, doubts = begin(), own.doubts  # the permutations that give the least image so far
     for number in range(model().permutations):
         push(number)
-    for at in range(words, words + 4 * count, 4):
-        x, end, top, least = I32[at], own.scratch, alive, 1 << 32
-        if is_movable(x):
-            row = _row(x) if x & 2 or model().permutations <= max(_FEW, end - alive) else 0
-            for slot in range(alive, end, 4):
-                number = I32[slot]
-                word = _kept_image(x, number, row) if row else image(x, number)
-                if word <= least:
-                    top, least = alive if word < least else top, word
-                    I32[top] = number
-                    top += 4
-            I32[at], own.scratch = least, top
+    for is_first in range(-1, 1):
+        for at in range(words, words + 4 * count, 4):
+            if is_movable(I32[at]) and (_is_by_atom(I32[at]) != 0) == -is_first:
+                I32[at] = _least_image(I32[at], alive)
     own.scratch, own.doubts = alive, doubts
+
+
+def _least_image(x: int, alive: int) -> int:
+    """Keeps on the scratch stack only the permutations that give it."""
+    end, top, least = own.scratch, alive, 1 << 32
+    if end == alive + 4:
+        return image(x, I32[alive])
+    row = _row(x) if x & 2 or model().permutations <= max(_FEW, end - alive) else 0
+    for slot in range(alive, end, 4):
+        number = I32[slot]
+        word = _kept_image(x, number, row) if row else image(x, number)
+        if word <= least:
+            top, least = alive if word < least else top, word
+            I32[top] = number
+            top += 4
+    own.scratch = top
+    return least
 
 
 def shape(x: int) -> int:
@@ -104,12 +124,19 @@ def _is_fixed(x: int) -> int:
 
 def constant(index: int) -> int:
     """The value of a constant expression, computed once. It raises no doubt if every permutation fixes it."""
-    cell = model().constants + 8 * index
-    if not acquired(I64[cell]):
-        descend()
-        doubts = own.doubts
-        word = invoke(I64[model().constant_code + 8 * index])
-        compare_and_swap(I64[cell], 0, word << 2 | (own.doubts != doubts and not _is_fixed(word)) << 1 | 1)
-        own.doubts = doubts
-    own.doubts += I64[cell] >> 1 & 1
-    return I64[cell] >> 2
+    known = acquired(I64[model().constants + 8 * index])
+    if not known:
+        known = _computed(index)
+    own.doubts += known >> 1 & 1
+    return known >> 2
+
+
+@apart
+def _computed(index: int) -> int:
+    descend()
+    doubts = own.doubts
+    word = invoke(I64[model().constant_code + 8 * index])
+    known = word << 2 | (own.doubts != doubts and not _is_fixed(word)) << 1 | 1
+    compare_and_swap(I64[model().constants + 8 * index], 0, known)
+    own.doubts = doubts
+    return known

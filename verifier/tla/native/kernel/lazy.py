@@ -5,7 +5,7 @@ interned vector of its operands, and is never part of another value. A closure i
 word that the code reads.
 """
 
-from verifier.kernel.language import I32, I64, invoke
+from verifier.kernel.language import I32, I64, apart, invoke
 from verifier.kernel.memos import MISSING, recall2, remember
 from verifier.kernel.tables import SPARE, finish, item, place, size, tag
 from verifier.kernel.threads import UNSURE, descend, fail, own, push, reserve
@@ -163,6 +163,7 @@ def has(x: int, s: int) -> int:
     return known if known != MISSING else remember(_has(x, s))
 
 
+@apart
 def _has(x: int, s: int) -> int:
     descend()
     kind, first = tag(s), item(s, 0)
@@ -241,6 +242,7 @@ def force(x: int) -> int:
     return listed
 
 
+@apart
 def _listed(s: int) -> int:
     descend()
     kind, first = tag(s), item(s, 0)
@@ -329,6 +331,7 @@ def nth(s: int, index: int) -> int:
     return item(s, index) if tag(s) == SET_TAG else item(s, 0) + 2 * index if tag(s) == RANGE else _nth_row(s, index)
 
 
+@apart
 def _nth_row(s: int, index: int) -> int:
     arity = _arity(s)
     start = reserve(4 * arity)

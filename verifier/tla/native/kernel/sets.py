@@ -1,6 +1,6 @@
 """Sets whose members are listed."""
 
-from verifier.kernel.language import I32, copy
+from verifier.kernel.language import I32, LANES, apart, copy, first_lane, inlined
 from verifier.kernel.memos import MISSING, recall2, remember
 from verifier.kernel.tables import finish, item, items, size
 from verifier.kernel.threads import UNSURE, fail, own, push, reserve
@@ -18,7 +18,7 @@ from verifier.tla.native.kernel.words import (
     model,
 )
 
-SHORT = 24  # a set up to this size is searched sooner by looking at every word
+SHORT = 64  # a set up to this size is searched sooner by looking at every word
 _RUN = 16  # bytes that are sorted by insertion
 
 
@@ -43,15 +43,23 @@ def lower_bound(members: int, x: int, low: int) -> int:
     return low
 
 
+@inlined
 def index_in(members: int, x: int) -> int:
     """-1 if it is absent, in which case it need not have been compared with any member."""
+    index = first_lane(items(members), x)
+    return index if index < min(size(members), LANES) else _index_further_on(members, x)
+
+
+@apart
+def _index_further_on(members: int, x: int) -> int:
     count = size(members)
     if count > SHORT:
         index = lower_bound(members, x, 0)
         return index if index < count and item(members, index) == x else -1
-    for index in range(count):
-        if item(members, index) == x:
-            return index
+    for first in range(LANES, count, LANES):
+        index = first_lane(items(members) + 4 * first, x)
+        if index < LANES:
+            return first + index if first + index < count else -1
     return -1
 
 
@@ -60,6 +68,7 @@ def _compare_with_each(x: int, members: int) -> None:
         compare(x, item(members, index), 0)
 
 
+@apart
 def _search(x: int, members: int) -> int:
     index = lower_bound(members, x, 0)
     if index < size(members) and item(members, index) == x:
@@ -140,6 +149,7 @@ def combine(a: int, b: int, how: int) -> int:
     return remember(_merged(b, a, how == CUP, how != CAP, how != MINUS))
 
 
+@apart
 def _merged(few: int, many: int, keeps_few: int, keeps_many: int, keeps_both: int) -> int:
     start, done = begin(), 0
     for index in range(size(few)):
@@ -170,3 +180,14 @@ def union_of(sets: int) -> int:
         fail(UNSURE)
     known = recall2(UNITED, sets, 0)
     return known if known != MISSING else remember(united(items(sets), items(sets) + 4 * size(sets)))
+
+
+def first_item(members: int) -> int:
+    """The address of the first member of what must be a set."""
+    if not is_set(members):
+        fail(UNSURE)
+    return items(members)
+
+
+def end_of_items(vector: int) -> int:
+    return items(vector) + 4 * size(vector)

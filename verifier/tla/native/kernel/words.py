@@ -13,7 +13,7 @@ of typed model values, or of a set that the interpreter has built unchecked. Onc
 and every pair is compared.
 """
 
-from verifier.kernel.language import I32, I64, U8, Struct, copy, invoke
+from verifier.kernel.language import I32, I64, U8, Struct, apart, copy, inlined, invoke
 from verifier.kernel.memos import MISSING, recall2, recall6, remember
 from verifier.kernel.tables import SPARE, finish, item, place, size, tag
 from verifier.kernel.threads import UNSURE, ask, descend, fail, own, push, reserve
@@ -53,6 +53,7 @@ def model() -> Model:
     return Model(own.model)
 
 
+@apart
 def consult(request: int, a: int, b: int, c: int) -> int:
     known = recall6(CONSULTED, request, a, b, c, 0, 0)
     return known if known != MISSING else remember(ask(model().service, request, a, b, c))
@@ -137,6 +138,7 @@ def keys_of(f: int) -> int:
 # Symmetry
 
 
+@inlined
 def is_movable(x: int) -> int:
     """Whether it has a model value that some permutation moves."""
     if x & 3:
@@ -144,6 +146,7 @@ def is_movable(x: int) -> int:
     return (I32[place(x) + SPARE] or _note_movable(x)) and I32[place(x) + SPARE] != FIXED
 
 
+@apart
 def _note_movable(x: int) -> int:
     descend()
     found = tag(x) > SEQUENCE_TAG and is_movable(tag(x))
@@ -197,6 +200,7 @@ def _compare_atoms(a: int, b: int) -> int:
     return a - b if is_plain else consult(COMPARE, a, b, 0)
 
 
+@apart
 def _is_record_against_other(a: int, b: int) -> int:
     if tag(a) == SEQUENCE_TAG or sort(item(tag(a), 0)) != STRING or not size(b):
         return 0
@@ -204,6 +208,7 @@ def _is_record_against_other(a: int, b: int) -> int:
     return not has_fields and consult(IS_RECORD, tag(a), 0, 0)
 
 
+@apart
 def _mind_other_orders(a: int, b: int, is_equation: int) -> None:
     """Under a permutation, the comparison of these two could come to other parts first, and those could clash."""
     if tag(a) == SET_TAG:
@@ -217,7 +222,9 @@ def _mind_other_orders(a: int, b: int, is_equation: int) -> None:
 
 
 def equal(a: int, b: int) -> int:
-    return a == b or (not a & b & 1 and not compare(a, b, 1))
+    if a == b or a & b & 1 or a & ATOM_BITS == b & ATOM_BITS == STRING << 2 | 2:
+        return a == b
+    return not compare(a, b, 1)
 
 
 def finish_copy(code: int, address: int, length: int, argument: int) -> int:
