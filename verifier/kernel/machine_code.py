@@ -6,7 +6,8 @@ takes longer than it saves: it does little besides calling the libraries.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -81,13 +82,23 @@ def model_assembler() -> Assembler:
     return Assembler(_by_address)
 
 
+def _compiled(text: str) -> Any:
+    target = _target(0)
+    engine = llvm.create_mcjit_compiler(_parsed(text, target), target)
+    engine.finalize_object()
+    return engine
+
+
 class ModelCode:
     """The routines of one assembler. Their addresses are valid while this object lives."""
 
-    def __init__(self, out: Assembler) -> None:
-        text, target = out.module(), _target(0)
-        self._engine = llvm.create_mcjit_compiler(_parsed(text, target), target)
-        self._engine.finalize_object()
+    def __init__(self, out: Assembler, meanwhile: Callable[[], object] = lambda: None) -> None:
+        """LLVM works on another thread, and leaves Python free for `meanwhile`."""
+        text = out.module()
+        with ThreadPoolExecutor(1) as pool:
+            engine = pool.submit(_compiled, text)
+            meanwhile()
+        self._engine = engine.result()
 
     def address(self, routine: Routine) -> int:
         assert routine.is_exported

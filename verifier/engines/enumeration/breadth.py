@@ -15,6 +15,7 @@ from verifier.kernel.runtime import Trouble
 from verifier.kernel.threads import NARROW, UNSURE
 
 _LARGEST_CHUNK = 256
+_QUICK_LEVELS = 30  # a level is quick if this many of its size fit in a round
 _CHUNKS_IN_A_SHARE = 16  # so that no thread waits long for another at the end of a round
 
 
@@ -81,6 +82,7 @@ class Breadth(Search):
             program.examination.require_open()
             store.depth, store.level_end = store.depth + 1, store.count
         first, narrow = store.cursor, program.tuning.narrow_level
+        narrow = narrow and max(narrow, self._budget // _QUICK_LEVELS)
         shares = self.states.shares[: program.job.cores() if store.level_end - first > narrow else 1]
         budget = self._budget * len(shares)
         store.set(stops=0, chunk=max(1, min(self._budget // _CHUNKS_IN_A_SHARE, _LARGEST_CHUNK)))

@@ -12,7 +12,7 @@ from verifier.engines.enumeration.program import Program
 from verifier.engines.enumeration.states import States
 
 _RATE_SECONDS = 1.0
-_LOOKS = 4  # a variable seems endless if it has grown each time that the states doubled, this many times running
+_LOOKS = 4  # a variable seems endless if it has grown from each of this many samples to the next
 _NEWEST = 24  # states, in which the variables are measured
 
 
@@ -31,7 +31,7 @@ class Reporter:
         self._recent = deque([(self._started, 0, 0)])  # when, and how many states were stored and expanded
         self._samples: deque[list[bytes]] = deque(maxlen=_LOOKS)  # of the queue, each time that the states doubled
         self._is_sample_new = False
-        self._next_look, self._has_hinted = 64, False
+        self._next_look, self._sampled_depth, self._has_hinted = 64, -1, False
 
     def report(self) -> None:
         job, states, now = self._program.job, self._states, monotonic()
@@ -50,8 +50,8 @@ class Reporter:
             # The queue drains as a geometric series, if each state adds less than one to it.
             drain = 1 - (stored - stored_then) / (expanded - expanded_then)
             job.promise((stored - expanded) / drain * (now - then) / (expanded - expanded_then) if drain > 0 else inf)
-        if stored >= self._next_look and not self._has_hinted:
-            self._next_look = 2 * stored
+        if stored >= self._next_look and states.store.depth > self._sampled_depth and not self._has_hinted:
+            self._next_look, self._sampled_depth = 2 * stored, states.store.depth
             self._samples.append(self._queued())
             self._is_sample_new = len(self._samples) == _LOOKS
         is_draining = stored - expanded < stored_then - expanded_then

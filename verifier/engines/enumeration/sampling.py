@@ -44,6 +44,9 @@ class Sampling:
         program, native = self._program, self._program.native
         if (successors := program.successors(row)) is None:
             return
+        limits = [twin for twin in native.constraints if twin.is_of_step]
+        if any(program.answer(twin, row, each.row) is None for twin in limits for each in successors):
+            return
         state = native.decoded(row)
         try:
             if not native.agrees(state, successors):

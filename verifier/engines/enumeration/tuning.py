@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 class EnumerationTuning(NamedTuple):
     round_seconds: float = 0.02  # between looks at the clock and at the other engines' verdicts
-    narrow_level: int = 256  # states; a level with no more is not worth sharing among threads
+    narrow_level: int = 32  # states; a level with no more is not worth sharing among threads, nor is a quick one
     # Lassos are sought at this many states, and then whenever the graph has grown by the factor.
     first_look: int = 256
     look_growth: int = 6
     # Depth-first searches start after this long. They get the first share of the next second, and the other later.
     dives_after: float = 0.03
-    dive_shares: tuple[float, float] = (0.12, 0.025)
+    dive_shares: tuple[float, float] = (0.05, 0.02)
     dive_states: int = 1024  # what the shortest dives expand; a few go much further
     shortening_steps: int = 300_000
     sample_share: float = 0.02  # of the time, for expanding states under the interpreter as well

@@ -186,6 +186,10 @@ class TlaMachine:
     def idle_parts(self, keys: Collection[Hashable]) -> Sequence[str]:
         return idle_actions(self.formula(Level.ACTION), set(map(self.action_of, keys)).__contains__)
 
+    def translate_steps(self) -> Steps:
+        """Does now what the first call of `moves` would."""
+        return self._steps
+
     def action_of(self, key: Hashable) -> str:
         return self._steps.action_of(cast("Key", key))
 

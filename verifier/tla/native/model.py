@@ -151,7 +151,8 @@ class TlaNative:
         )
 
     def _loaded(self) -> ModelCode:
-        code, memory, expressions = ModelCode(self._writer.out), self._runtime.memory, self._expressions
+        code = ModelCode(self._writer.out, meanwhile=self._machine.translate_steps)
+        memory, expressions = self._runtime.memory, self._expressions
         self._codec.tables.set(
             closures=memory.table(map(code.address, self._writer.closures)),
             constant_code=memory.table(map(code.address, expressions.constants)),
