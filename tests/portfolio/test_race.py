@@ -124,8 +124,9 @@ def test_a_worker_without_a_turn_is_paused_or_never_started():
         says(VIOLATED)(job)
 
     unneeded = mmap(-1, 1)
-    entries = hangs, Entry("long", engine=check_the_other_is_paused, head_start=100), lambda job: unneeded.write(b"x")
-    assert verdicts(race(*entries, jobs=1)) == [VIOLATED]
+    brief = Entry("brief", engine=hangs, head_start=0.001)
+    long = Entry("long", engine=check_the_other_is_paused, head_start=100)
+    assert verdicts(race(brief, long, lambda job: unneeded.write(b"x"), jobs=1)) == [VIOLATED]
     assert not unneeded[0]
 
 
@@ -227,12 +228,18 @@ def test_vacuity_is_awaited_briefly_and_only_for_a_success(request):
 
 @pytest.mark.parametrize(
     ("other", "why"),
-    [(in_turn(says(Verdict.BOUNDED, depth=1), hangs), "got there first"), (raises(Unsupported("odd")), "compile")],
+    [
+        (in_turn(says(Verdict.BOUNDED, depth=1), hangs), None),
+        (raises(Unsupported("odd")), "the model did not compile for e0: odd"),
+        (says(UNKNOWN, reason="too hard"), "another engine gave up: too hard"),
+        (says(UNKNOWN, reason=NOT_SHORTEST), None),
+        (Entry("guess", engine=says(UNKNOWN, reason="too hard"), is_long_shot=True), None),
+    ],
 )
-def test_the_report_says_why_explicit_search_decided(other, why):
+def test_the_report_says_why_explicit_search_decided_if_another_engine_could_not(other, why):
     explicit = in_turn(waits_until_one_is_heard, says(VIOLATED, engine="explicit"))
-    [note] = race(other, Entry("explicit", engine=explicit)).notes
-    assert why in note
+    notes = race(other, Entry("explicit", engine=explicit)).notes
+    assert notes == ([f"explicit search decided A, since {why}"] if why else [])
 
 
 def test_progress_names_the_property_and_the_engine():

@@ -11,10 +11,10 @@ from verifier.core.errors import Unsupported
 from verifier.core.limits import Clock
 from verifier.core.model import Model
 from verifier.core.properties import GoalKind
-from verifier.core.results import Report, Result, Verdict
+from verifier.core.results import Report, Result, Verdict, described
 from verifier.engines.job import Job
 from verifier.portfolio.lineup import EXPLICIT, Entry
-from verifier.portfolio.verdict_race import VerdictRace, require_agreement
+from verifier.portfolio.verdict_race import OVERRULED, VerdictRace, overrules, require_agreement
 
 # Tuning: proving verdicts again to get certificates may take this long, or as long as the first proof if that is more.
 CERTIFYING_SECONDS = 10.0
@@ -51,7 +51,9 @@ def proved_again(model: Model, report: Report, entries: Sequence[Entry], shortes
             again = race.report(left.jobs, "certificates")
             latest, interrupted = again.results, again.interrupted
         results |= {result.name: _merged(results[result.name], result) for result in latest}
-    return replace(report, results=list(results.values()), interrupted=interrupted)
+    overruled = [first.name for first in report.results if overrules(results[first.name], first)]
+    notes = [*report.notes, *(OVERRULED.format(described(name)) for name in overruled)]
+    return replace(report, results=list(results.values()), notes=notes, interrupted=interrupted)
 
 
 def _is_temporal(model: Model, result: Result) -> bool:
@@ -69,6 +71,8 @@ def _explained(result: Result, is_temporal: bool = False) -> Result:
 
 def _merged(first: Result, second: Result) -> Result:
     require_agreement(first, second)
+    if overrules(second, first):
+        return second
     if second.certificate:
         return replace(second, engine=first.engine, seconds=first.seconds, checked_by=first.checked_by)
     return replace(first, uncertified="; ".join(filter(None, [first.uncertified, second.uncertified])))

@@ -10,7 +10,7 @@ from verifier.checks.reports import report_of, require_values
 from verifier.checks.request import Request
 from verifier.core.limits import NO_LIMITS, Clock, Limits
 from verifier.core.model import Model
-from verifier.core.results import Count, Event, Name, Part, Progress, Report, Result, Verdict
+from verifier.core.results import Count, Event, Name, Part, Report, Result, Verdict
 from verifier.engines.job import Job
 from verifier.portfolio.confrontation import confronted
 from verifier.portfolio.count_race import CountRace
@@ -26,7 +26,7 @@ def check(model: Model, properties: Sequence[Name], limits: Limits, request: Req
 
     def pass_on(event: Event) -> None:
         if request.on_event and (
-            isinstance(event, Progress) or (event.name in asked and not isinstance(event.name, Part))
+            not isinstance(event, Result) or (event.name in asked and not isinstance(event.name, Part))
         ):
             request.on_event(event)
 

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from verifier.core.results import Event, Progress, Result
+from verifier.cli.exits import remark
+from verifier.core.results import Event, Notice, Progress, Result
 from verifier.portfolio.race import OnEvent
 from verifier.report.progress import ProgressDisplay
 
@@ -21,6 +22,10 @@ def watching(print_results: Callable[[Sequence[Result]], None] | None = None) ->
     def on_event(event: Event) -> None:
         if isinstance(event, Result):
             arrived.append(event)
+        elif isinstance(event, Notice):
+            with suppress(OSError):
+                display.clear()
+            remark(f"Note: {event.text}")
         elif event.seconds >= QUIET_SECONDS:
             show(event)
 

@@ -18,7 +18,7 @@ from verifier.core.results import Count, Report, Result
 from verifier.core.saved_files import HTML
 from verifier.report.json_form import SCHEMA, Json, count_json, report_json
 from verifier.report.plain import counted
-from verifier.report.statistics import statistics_json
+from verifier.report.statistics import coverage_lines, statistics_json
 from verifier.workers.interruption import INTERRUPTION
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class Printer:
             else:
                 with standard_output():
                     self._writer.write_rest(report)
+                _print_coverage(report, self._shared)
         return INTERRUPTED if report.interrupted else report.exit_code
 
 
@@ -69,7 +70,13 @@ def print_count(count: Count, shared: Shared) -> int:
 
             with standard_output() as file:
                 write_count(count, file)
+            _print_coverage(count, shared)
     return INTERRUPTED if count.interrupted else count.exit_code
+
+
+def _print_coverage(report: Report | Count, shared: Shared) -> None:
+    for line in coverage_lines(report.coverage) if shared.stats else ():
+        remark(line)
 
 
 @contextmanager

@@ -212,6 +212,7 @@ class Report:
     sources: tuple[Source, ...] = ()  # the files that were read, where certificates were asked for
     premises: tuple[Premise, ...] = ()
     restricted_by: tuple[str, ...] = ()  # as in each of its results
+    coverage: dict[str, int] = field(default_factory=dict)  # how often a complete search took each action or line
 
     @property
     def exit_code(self) -> int:
@@ -235,6 +236,7 @@ class Count:
     notes: list[str] = field(default_factory=list)
     interrupted: bool = False
     premises: tuple[Premise, ...] = ()
+    coverage: dict[str, int] = field(default_factory=dict)  # as in a report
 
     @property
     def exit_code(self) -> int:
@@ -269,4 +271,11 @@ class Progress:
     waiting: dict[str, dict[str, str]]  # for each open property, how far each engine that is working on it has got
 
 
-Event = Result | Progress
+@dataclass(frozen=True)
+class Notice:
+    """A note that should not wait for the report."""
+
+    text: str
+
+
+Event = Result | Progress | Notice

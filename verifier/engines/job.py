@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget
 from verifier.core.model import Compiled, Model, Purpose
 from verifier.core.results import Name, Result, Verdict
@@ -27,12 +28,23 @@ class Job:
     shortest: bool = False
     certify: bool = False  # a `holds` should come with its certificate, if the engine has one to give
     most_cores: int = 1
+    shared: Compiled | Unsupported | None = None  # what compiling for `purpose` gave, if that was done beforehand
     results: dict[Name, Result] = field(default_factory=dict)
     undefined: dict[Name, Result] = field(default_factory=dict)
     states: int | None = None
     warnings: list[str] | None = None
     coverage: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def purpose(self) -> Purpose:
+        return Purpose(self.names, exact=not self.names, shortest=self.shortest)
+
+    def compiled(self) -> Compiled:
+        """The model compiled for `purpose`, which in a race is done once for all the engines."""
+        if isinstance(self.shared, Unsupported):
+            raise self.shared
+        return self.shared or compiled_for(self.model, self.purpose, self.budget)
 
     def is_open(self, name: Name) -> bool:
         """False once any engine has decided the property. Cheap enough to ask often."""
@@ -61,7 +73,10 @@ class Job:
         self.coverage = counts
 
     def note(self, text: str, is_urgent: bool = False) -> None:
-        """Adds a note to the report. An urgent one is also shown at once."""
+        """Adds a note to the report. An urgent one is shown at once, and reported only if something stays undecided.
+
+        To keep an urgent note in any case, add it again as a plain one.
+        """
         self.notes.append(text)
 
     def cores(self) -> int:

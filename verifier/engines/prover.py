@@ -16,13 +16,13 @@ from typing import Generic, TypeVar
 
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Undecided
-from verifier.core.model import MAX_WIDENINGS, Compiled, Purpose
+from verifier.core.model import MAX_WIDENINGS, Compiled
 from verifier.core.properties import Formula, Goal, GoalKind, Property
 from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
-from verifier.engines.job import Job, compiled_for, widened
+from verifier.engines.job import Job, widened
 from verifier.proof.agreement import Agreement, Invariant, also_checked_by
 from verifier.proof.argument import Argument, Conjunct, by_action_or_process
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
@@ -126,9 +126,7 @@ class Proving(Generic[_Prover]):
     def run(self) -> bool:
         """Reports the verdicts. Returns True if every reachable step was also proved defined and in range."""
         job = self._job
-        self.compiled = compiled_for(
-            job.model, Purpose(job.names, exact=not job.names, shortest=job.shortest), job.budget
-        )
+        self.compiled = job.compiled()
         widenings = 0
         while widenings < MAX_WIDENINGS:
             try:

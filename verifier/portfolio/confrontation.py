@@ -13,11 +13,13 @@ from time import monotonic, process_time
 from verifier.core.errors import InternalFault
 from verifier.core.limits import OUT_OF_TIME, Budget, Exhausted
 from verifier.core.model import Model
-from verifier.core.results import REFUTED, Report, Result, Verdict
+from verifier.core.results import REFUTED, Name, Report, Result, Verdict, described
 from verifier.engines.job import Job
-from verifier.portfolio.lineup import EXPLICIT, Entry
+from verifier.portfolio.lineup import ENTRIES, EXPLICIT, Entry
 from verifier.portfolio.link import Link, Undefined, Warned
-from verifier.portfolio.race import Race, Runner
+from verifier.portfolio.race import Race
+from verifier.portfolio.runners import Runner
+from verifier.portfolio.verdict_race import OVERRULED
 from verifier.workers.supervision import usable_cores
 
 PHASE = "confrontation"
@@ -66,15 +68,13 @@ def share_of_search(timeout: float) -> float:
 def confronted(model: Model, report: Report, run_seconds: float, budget: Budget, jobs: int | None = None) -> Report:
     """Lets the interpreter try to refute the successes of a run that took `run_seconds`, and returns the report.
 
-    Raises InternalFault if the interpreter refutes one. `budget` is that of the run.
+    Raises InternalFault if the interpreter refutes one that was not on trust. `budget` is that of the run.
     """
-    successes = [
-        result
-        for result in report.results
-        if result.verdict in (Verdict.HOLDS, Verdict.BOUNDED) and result.engine != EXPLICIT
-    ]
-    if not successes:
+    exempt = {entry.name for entry in ENTRIES if entry.uses_interpreter}
+    successes = [result for result in report.results if result.verdict in (Verdict.HOLDS, Verdict.BOUNDED)]
+    if all(result.engine in exempt for result in successes):
         return report
+    successes = [result for result in successes if result.engine not in exempt or result.is_on_trust]
     most = 0 if report.interrupted else min(MOST_SECONDS, budget.deadline - monotonic())
     seconds = max(LEAST_SECONDS, min(SHARE * run_seconds, most))
     jobs = min(jobs or usable_cores(), len(_ENTRIES))
@@ -87,6 +87,7 @@ class _Confronting(Race):
     def __init__(self, model: Model, successes: Sequence[Result], budget: Budget) -> None:
         self._successes = {result.name: result for result in successes}
         self._warnings: list[str] = []
+        self._overruling: dict[Name, Result] = {}
         shortest = any(result.verdict is Verdict.BOUNDED for result in successes)  # a longer run would not contradict
         super().__init__(Job(model, list(self._successes), budget, shortest), _ENTRIES)
 
@@ -94,7 +95,12 @@ class _Confronting(Race):
         interrupted = self._race(jobs, PHASE)
         return replace(
             report,
-            notes=[*report.notes, *self._crash_notes()],
+            results=[self._overruling.get(result.name, result) for result in report.results],
+            notes=[
+                *report.notes,
+                *self._crash_notes(),
+                *(OVERRULED.format(described(each)) for each in self._overruling),
+            ],
             warnings=list(dict.fromkeys([*report.warnings, *sorted(self._warnings)])),
             interrupted=report.interrupted or interrupted,
         )
@@ -105,6 +111,11 @@ class _Confronting(Race):
                 self._warnings += warnings
             case Undefined(found) | (Result() as found) if _contradicts(found, self._successes[found.name]):
                 claimed = self._successes[found.name]
+                if claimed.is_on_trust:
+                    found = replace(found, seconds=claimed.seconds, restricted_by=claimed.restricted_by)
+                    if found.verdict is Verdict.VIOLATED or found.name not in self._overruling:
+                        self._overruling[found.name] = found
+                    return
                 assert found.trace
                 raise InternalFault(
                     f"the interpreter disagrees: {claimed.engine} says `{claimed.verdict}` of {claimed.name}, "

@@ -5,7 +5,8 @@ from __future__ import annotations
 from verifier.core.results import Count, Progress
 from verifier.portfolio.lineup import EXPLICIT
 from verifier.portfolio.link import Counted
-from verifier.portfolio.race import Race, Runner
+from verifier.portfolio.race import Race
+from verifier.portfolio.runners import Runner
 
 
 class CountRace(Race):
@@ -14,12 +15,12 @@ class CountRace(Race):
 
     def count(self, jobs: int | None) -> Count:
         interrupted, model = self._race(jobs), self._model
-        notes, reason = [*model.notes, *self._crash_notes()], ""
+        notes, reason = self._all_notes(self._states is None), ""
         if self._states is None:
             self._raise_if_none_could_try()
             reason = self._why_unanswered({})
-        elif self._engine == EXPLICIT:
-            notes.append(f"explicit search counted the states, since {self._why_explicit()}")
+        elif self._engine == EXPLICIT and (why := self._why_explicit()):
+            notes.append(f"explicit search counted the states, since {why}")
         return Count(
             model.name,
             dict(model.parameters),
@@ -31,6 +32,7 @@ class CountRace(Race):
             notes,
             interrupted,
             tuple(model.premises),
+            self._coverage,
         )
 
     def _take(self, runner: Runner, message: object) -> None:

@@ -22,6 +22,11 @@ class Entry:
     finds_shortest: bool = True  # when the job asks for that
     counts: bool = False  # it can count the states
     finds_vacuity: bool = False
+    has_threads: bool = False  # it can use several cores, and says how long it will take
+    shares_compilation: bool = False  # it starts from `Job.shared`
+    uses_interpreter: bool = False  # by itself it holds its proofs against the interpreter, so nothing else has to
+    is_long_shot: bool = False  # it gives up on most properties, so its reason for that explains nothing
+    stands_in_for: str = ""  # the engine that does its work better, and leaves it little time unless it gives up
     certifies: bool = False  # its proofs of safety have certificates
     engine: Callable[[Job], None] | None = None  # a function to call in place of the folder's `run`
 
@@ -32,16 +37,47 @@ class Entry:
             engine(job)
 
 
-# Tuning: BDDs decide most models, so they outweigh the rest together and keep one core of two. Explicit search
-# needs no compilation, so a tiny model is done within its head start.
+# Tuning. Explicit search needs no compilation, so a tiny model is done within its head start, while enumeration
+# compiles on another core. The symbolic engines' compiler and then BDDs get that time next, to show what they can do.
 ENTRIES = (
-    Entry("bdd", weight=10, head_start=2.5, counts=True, finds_vacuity=True, certifies=True),
-    Entry(EXPLICIT, weight=2, head_start=0.15, is_symbolic=False, counts=True, finds_vacuity=True),
-    Entry("bmc", weight=3, head_start=1.0),
-    Entry("enumeration", weight=6, head_start=2.0, is_symbolic=False, counts=True),
-    Entry("ic3", weight=3, head_start=0.5, finds_shortest=False, certifies=True),
-    Entry("induction", weight=1, head_start=0.5, certifies=True),
+    Entry(
+        EXPLICIT,
+        weight=2,
+        head_start=0.05,
+        is_symbolic=False,
+        counts=True,
+        finds_vacuity=True,
+        uses_interpreter=True,
+        stands_in_for="enumeration",
+    ),
+    Entry(
+        "enumeration",
+        weight=8,
+        head_start=0.5,
+        is_symbolic=False,
+        counts=True,
+        finds_vacuity=True,
+        has_threads=True,
+        uses_interpreter=True,
+    ),
+    Entry("bdd", weight=12, head_start=0.3, counts=True, finds_vacuity=True, shares_compilation=True, certifies=True),
+    Entry("bmc", weight=3, shares_compilation=True),
+    Entry("ic3", weight=3, finds_shortest=False, shares_compilation=True, certifies=True),
+    Entry("induction", weight=1.5, is_long_shot=True, certifies=True),
 )
+COMPILER = Entry("compiler", weight=12, head_start=0.3)  # the worker that compiles for the entries that share
+
+# Tuning: how `weights.py` changes those weights as a race goes on.
+# Enumeration is hopeless if its states grow by this factor a level, or another engine has this many times as many.
+HOPELESS_BRANCHING, HOPELESS_LEAD = 8.0, 1000.0
+FEW_STATES = 1000  # a lead within this many means nothing
+HOPEFUL_FACTOR = 3.0  # for enumeration otherwise, which then outweighs the rest together
+EAGER_FACTOR, EAGER_SECONDS = 22.0, 4.0  # added to that at first and halved by this time, since it mostly wins early
+FINISHING_FACTOR, FINISHING_RATIO = 50.0, 3.0  # instead, while it promises to need at most this times what it has had
+COMPILING_SECONDS, STUCK_FACTOR = 1.0, 0.2  # compiling for this long halves a weight, and so on down to the factor
+FRESH_SECONDS, FRESH_FACTOR = 0.25, 2.0  # for a symbolic engine that has had less time, since many proofs are instant
+VERDICT_SECONDS, VERDICT_FACTOR = 1.0, 4.0  # for an engine that has decided a property this recently
+SPARE_FACTOR = 0.1  # for an engine that stands in for one that is still at work
 
 
 def choices(counting: bool = False) -> dict[str, list[Entry]]:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Sequence
+from ctypes import Structure, c_bool, c_char, c_double, c_int, sizeof
+from math import inf
 from mmap import mmap
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verifier.core.results import Name, Result
 from verifier.engines.job import Job
 from verifier.workers.worker import Send
 
-_LINE = struct.Struct("120p")
+_LINE_BYTES = 256
 
 
 class Agenda:
@@ -28,18 +29,60 @@ class Agenda:
         self._is_closed[self._places[name]] = 1
 
 
-class StatusLine:
-    """A worker's line of progress, in memory shared across the fork. It has no lock: a torn line is only ever shown."""
+class _Fields(Structure):
+    _fields_ = (
+        ("promise", c_double),
+        ("cores", c_int),  # granted to the worker
+        ("has_asked", c_bool),  # for cores, since the grant
+        ("status", c_char * _LINE_BYTES),
+    )
+
+
+class Board:
+    """What a worker and the race tell each other, in memory shared across the fork.
+
+    It has no lock: a torn line is only ever shown, and the rest only steers the sharing of time.
+    """
 
     def __init__(self) -> None:
-        self._memory = mmap(-1, _LINE.size)
+        self._fields: Any = _Fields.from_buffer(mmap(-1, sizeof(_Fields)))
+        self._fields.promise, self._fields.cores = inf, 1
 
-    def write(self, text: str) -> None:
-        self._memory[:] = _LINE.pack(text.encode(errors="replace"))
+    @property
+    def status(self) -> str:
+        return bytes(self._fields.status).decode(errors="ignore")
 
-    def read(self) -> str:
-        text: bytes = _LINE.unpack(self._memory)[0]
-        return text.decode(errors="ignore")
+    @status.setter
+    def status(self, text: str) -> None:
+        self._fields.status = text.encode(errors="replace")[:_LINE_BYTES]
+
+    @property
+    def promise(self) -> float:
+        return float(self._fields.promise)
+
+    @promise.setter
+    def promise(self, seconds: float) -> None:
+        self._fields.promise = seconds
+
+    @property
+    def has_asked_for_cores(self) -> bool:
+        return bool(self._fields.has_asked)
+
+    def ask_for_cores(self) -> int:
+        self._fields.has_asked = True
+        return int(self._fields.cores)
+
+    def grant(self, cores: int) -> None:
+        self._fields.cores, self._fields.has_asked = cores, False
+
+
+class Noted(NamedTuple):
+    text: str
+    is_urgent: bool
+
+
+class Covered(NamedTuple):
+    counts: dict[str, int]
 
 
 class Counted(NamedTuple):
@@ -61,9 +104,9 @@ class Warned(NamedTuple):
 
 
 class Link(Job):
-    def __init__(self, job: Job, agenda: Agenda, status: StatusLine, send: Send) -> None:
-        super().__init__(job.model, job.names, job.budget, job.shortest, job.certify)
-        self._agenda, self._status, self._send = agenda, status, send
+    def __init__(self, job: Job, agenda: Agenda, board: Board, send: Send) -> None:
+        super().__init__(job.model, job.names, job.budget, job.shortest, job.certify, job.most_cores, job.shared)
+        self._agenda, self._board, self._send = agenda, board, send
 
     def is_open(self, name: Name) -> bool:
         return self._agenda.is_open(name)
@@ -83,5 +126,17 @@ class Link(Job):
     def report_warnings(self, warnings: Sequence[str]) -> None:
         self._send(Warned(list(warnings)))
 
+    def report_coverage(self, counts: dict[str, int]) -> None:
+        self._send(Covered(counts))
+
+    def note(self, text: str, is_urgent: bool = False) -> None:
+        self._send(Noted(text, is_urgent))
+
+    def cores(self) -> int:
+        return self._board.ask_for_cores()
+
+    def promise(self, seconds: float) -> None:
+        self._board.promise = seconds
+
     def progress(self, text: str) -> None:
-        self._status.write(text)
+        self._board.status = text

@@ -5,30 +5,21 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
 from time import monotonic
 
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Exhausted, Undecided
-from verifier.core.results import Event
+from verifier.core.results import Event, Notice
 from verifier.engines.job import Job
-from verifier.portfolio.lineup import EXPLICIT, Entry
-from verifier.portfolio.link import Agenda, Link, StatusLine
-from verifier.workers.supervision import supervise
+from verifier.portfolio.lineup import COMPILER, EXPLICIT, Entry
+from verifier.portfolio.link import Agenda, Covered, Noted
+from verifier.portfolio.runners import Compiler, Runner
+from verifier.portfolio.weights import Standing, weights
+from verifier.workers.supervision import supervise, usable_cores
 from verifier.workers.worker import Crash, Ended, Worker
 
 RACE = "race of the engines"
 OnEvent = Callable[[Event], None]
-
-
-class Runner(Worker):
-    def __init__(self, entry: Entry, job: Job, agenda: Agenda) -> None:
-        self.entry, self.name, self.status = entry, entry.name, StatusLine()
-        self.problem: Exception | None = None
-        own = replace(job, budget=job.budget.of_worker(entry.name))
-        link = partial(Link, own, agenda, self.status)
-        super().__init__(lambda send: entry.run(link(send)), entry.weight, entry.head_start, own.budget.statistics)
 
 
 class Race(ABC):
@@ -37,6 +28,10 @@ class Race(ABC):
         self._on_event = on_event or (lambda event: None)
         self._agenda = Agenda(job.names)
         self._runners = [Runner(entry, job, self._agenda) for entry in entries]
+        sharing = [runner for runner in self._runners if runner.entry.shares_compilation]
+        self._compiler = Compiler(job, self._agenda, sharing) if len(sharing) > 1 else None
+        self._notes: dict[str, bool] = {}  # whether each is only urgent
+        self._coverage: dict[str, int] = {}
         self._started = monotonic()
 
     @abstractmethod
@@ -51,12 +46,38 @@ class Race(ABC):
 
     def _race(self, jobs: int | None, phase: str = RACE) -> bool:
         """Runs the engines, and returns whether the race was interrupted."""
+        jobs, workers = jobs or usable_cores(), list[Worker](self._runners)
+        for runner in self._runners:
+            runner.job.most_cores = jobs if runner.entry.has_threads else 1
+        if self._compiler:
+            workers.insert(workers.index(self._compiler.guests[0]), self._compiler)
         with self._budget.statistics.phase(phase):
-            return supervise(self._runners, self._budget, jobs, self._receive, self._after_turn)
+            return supervise(workers, self._budget, jobs, self._receive, self._end_turn)
+
+    def _end_turn(self) -> None:
+        self._after_turn()
+        seconds, compiler = self._seconds, self._compiler
+        live = [runner for runner in self._runners if runner.wanted_cores and not runner.is_over]
+        standings: dict[Worker, Standing] = {runner: runner.standing(seconds) for runner in live}
+        if compiler and self._is_compiling:
+            standings[compiler] = compiler.standing()
+        for worker, weight in zip(standings, weights([*standings.values()], seconds), strict=True):
+            worker.weight = weight
+
+    @property
+    def _is_compiling(self) -> bool:
+        return bool(self._compiler and not self._compiler.is_ready and not self._compiler.is_over)
 
     def _receive(self, runner: Worker, message: object) -> None:
-        assert isinstance(runner, Runner)
-        if not isinstance(message, Ended):
+        if not isinstance(runner, Runner):
+            return  # whatever ends the compiler ends its engines too, and they tell of it
+        if isinstance(message, Noted):
+            if message.is_urgent and message.text not in self._notes:
+                self._on_event(Notice(message.text))
+            self._notes[message.text] = message.is_urgent and self._notes.get(message.text, True)
+        elif isinstance(message, Covered):
+            self._coverage = message.counts
+        elif not isinstance(message, Ended):
             self._take(runner, message)
         elif message.problem is None or isinstance(message.problem, Unsupported | Undecided | Crash):
             runner.problem = message.problem
@@ -69,7 +90,21 @@ class Race(ABC):
             raise min(problems, key=lambda problem: (isinstance(problem, Unsupported), not _has_place(problem)))
 
     def _statuses(self, runners: Iterable[Runner]) -> dict[str, str]:
-        return {runner.name: runner.status.read() for runner in runners if runner.pid and not runner.is_over}
+        """How far each engine at work has got. One with threads says the most, so it comes first, and no stand-in."""
+        live = sorted((each for each in runners if not each.is_over), key=lambda each: not each.entry.has_threads)
+        names = {runner.name for runner in live}
+        statuses = {
+            runner.name: runner.board.status
+            for runner in live
+            if runner.pid and runner.entry.stands_in_for not in names
+        }
+        is_awaited = self._is_compiling and any(runner.origin for runner in live)
+        return statuses | ({COMPILER.name: "compiling"} if is_awaited else {})
+
+    def _all_notes(self, is_undecided: bool) -> list[str]:
+        """The notes of the model and of the engines. Urgent ones are advice on a wait, which an answer makes stale."""
+        notes = [note for note, is_urgent in self._notes.items() if is_undecided or not is_urgent]
+        return [*self._model.notes, *notes, *self._crash_notes()]
 
     def _why_unanswered(self, given_up: Mapping[str, str]) -> str:
         """Every engine's reason in one line, each said once. A limit comes first, with how far each engine got."""
@@ -77,7 +112,7 @@ class Race(ABC):
         others: dict[str, list[str]] = defaultdict(list)
         for runner in self._runners:
             if isinstance(runner.problem, Exhausted) and runner.name not in given_up:
-                status = runner.status.read()
+                status = runner.board.status
                 stopped[str(runner.problem)].append(f"{runner.name} at {status}" if status else runner.name)
             else:
                 others[given_up.get(runner.name) or str(runner.problem or "it found no answer")].append(runner.name)
@@ -91,13 +126,16 @@ class Race(ABC):
         return [f"a fault in verify stopped the {runner.name} engine: {runner.problem}" for runner in crashed]
 
     def _why_explicit(self, reasons: Iterable[str] = ()) -> str:
-        """Why explicit search had the answer, given the reasons for which other engines gave up on a part."""
+        """Why explicit search had the answer, given the reasons for which other engines gave up on a part.
+
+        Empty if it was only quicker, which is nothing to remark on.
+        """
         others = [runner for runner in self._runners if runner.name != EXPLICIT]
         if refusal := next((runner for runner in others if isinstance(runner.problem, Unsupported)), None):
             return f"the model did not compile for {refusal.name}: {refusal.problem}"
         if reason := next(iter(reasons), None):
             return f"another engine gave up: {reason}"
-        return "it got there first" if others else "it was asked for"
+        return ""
 
 
 def _has_place(problem: Exception) -> bool:

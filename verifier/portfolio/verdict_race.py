@@ -11,7 +11,8 @@ from verifier.core.results import REFUTED, Name, Progress, Report, Result, Verdi
 from verifier.engines.job import NOT_SHORTEST, Job
 from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.link import Undefined, Vacuity
-from verifier.portfolio.race import RACE, OnEvent, Race, Runner
+from verifier.portfolio.race import RACE, OnEvent, Race
+from verifier.portfolio.runners import Runner
 
 # Tuning: after the last verdict, the search for what is vacuous gets this long, and this share of the time so far.
 VACUITY_SECONDS = 0.3
@@ -20,11 +21,19 @@ VACUITY_SHARE = 0.2
 UNDEFINED_SECONDS = 30.0
 UNDEFINED_FACTOR = 3
 MAY_BE_VIOLATED = "the search that goes past what is undefined did not finish, so a run may violate {} as well"
+OVERRULED = "a reduction that was taken on trust is unsound: it hid the counterexample to {}"
 EVERY_STATE = "the interpreter, in every reachable state"
 VACUITY_UNCHECKED = "vacuity was not checked: no engine finished looking for actions that never fire and the like"
 
 
+def overrules(found: Result, claimed: Result) -> bool:
+    """Whether `found` is a counterexample to a success that rests on an unproved reduction."""
+    return claimed.is_on_trust and found.verdict in REFUTED
+
+
 def require_agreement(first: Result, second: Result) -> None:
+    if first.is_on_trust or second.is_on_trust:
+        return
     if {first.verdict, second.verdict} in ({Verdict.HOLDS, refuted} for refuted in REFUTED):
         verdicts = f"{first.engine} says {first.verdict}, and {second.engine} says {second.verdict}"
         raise InternalFault(f"the engines disagree about {first.name}: {verdicts}")
@@ -52,12 +61,13 @@ class VerdictRace(Race):
         if not self._decided:
             self._raise_if_none_could_try()
         results = [self._decided.get(name) or self._unknown(name) for name in self._job.names]
-        notes = [*self._model.notes, *self._crash_notes(), *self._explicit_notes()]
+        notes = [*self._all_notes(is_undecided=bool(self._open())), *self._explicit_notes()]
         if self._cut_short:
             notes.append(MAY_BE_VIOLATED.format(", ".join(map(described, self._cut_short))))
         if self._awaits_vacuity():
             notes.append(VACUITY_UNCHECKED)
-        return Report(self._model.name, dict(self._model.parameters), results, notes, self._warnings or [], interrupted)
+        parameters, warnings = dict(self._model.parameters), self._warnings or []
+        return Report(self._model.name, parameters, results, notes, warnings, interrupted, coverage=self._coverage)
 
     def _take(self, runner: Runner, message: object) -> None:
         if isinstance(message, Vacuity) and self._warnings is None:
@@ -75,10 +85,13 @@ class VerdictRace(Race):
                 self._depths[name][runner.name] = max(result.depth, self._depths[name].get(runner.name, 0))
             if result.verdict is not Verdict.BOUNDED:
                 self._given_up[name][runner.name] = result.reason
+        elif result.is_on_trust and name in self._undefined:
+            self._given_up[name][runner.name] = OVERRULED.format(described(name))
         elif self._is_news(runner, result):
             if self._shortest and not holds and not runner.entry.finds_shortest:
                 self._given_up[name][runner.name] = NOT_SHORTEST
             else:
+                runner.decided_at = self._seconds
                 self._decide(result)
 
     def _take_undefined(self, runner: Runner, result: Result) -> None:
@@ -92,6 +105,9 @@ class VerdictRace(Race):
         """Whether the property is still open. Raises InternalFault if another engine has said the opposite."""
         if first := self._decided.get(result.name) or self._undefined.get(result.name):
             require_agreement(first, replace(result, engine=runner.name))
+            if overrules(result, first):
+                self._notes[OVERRULED.format(described(result.name))] = False
+                del self._decided[result.name]
         return result.name not in self._decided
 
     def _decide(self, result: Result) -> None:
@@ -133,7 +149,7 @@ class VerdictRace(Race):
             self._vacuity_until = min(self._vacuity_until, VACUITY_SECONDS + self._seconds * (1 + VACUITY_SHARE))
         lingers = self._awaits_vacuity() and self._seconds < self._vacuity_until
         for runner in idle:
-            if not (lingers and runner.pid and runner.entry.finds_vacuity):
+            if not (lingers and (runner.pid or runner.origin) and runner.entry.finds_vacuity):
                 runner.kill()
 
     def _stamped(self, result: Result) -> Result:
@@ -152,7 +168,8 @@ class VerdictRace(Race):
         names = [name for name in self._job.names if name in decided and decided[name].engine == EXPLICIT]
         if not names:
             return []
-        # Induction gives up on most properties, so its reason explains nothing.
-        reasons = (why for name in names for by, why in self._given_up[name].items() if by != "induction")
+        long_shots = {runner.name for runner in self._runners if runner.entry.is_long_shot}
+        reasons = (why for name in names for by, why in self._given_up[name].items() if by not in long_shots)
         what = "every property" if len(names) == len(self._job.names) > 1 else ", ".join(map(described, names))
-        return [f"explicit search decided {what}, since {self._why_explicit(reasons)}"]
+        why = self._why_explicit(reason for reason in reasons if reason != NOT_SHORTEST)
+        return [f"explicit search decided {what}, since {why}"] if why else []

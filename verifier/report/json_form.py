@@ -22,7 +22,7 @@ def report_json(report: Report) -> Json:
         "results": [_result(result) for result in report.results],
         **present(premises=[each.json for each in report.premises], restricted_by=list(report.restricted_by)),
         **present(notes=list(report.notes), warnings=list(report.warnings), interrupted=report.interrupted or None),
-        **present(fingerprint=_fingerprint(report)),
+        **present(coverage=dict(report.coverage) or None, fingerprint=_fingerprint(report)),
     }
 
 
@@ -57,6 +57,7 @@ def count_json(count: Count) -> Json:
             restricted_by=list(count.restricted_by),
             notes=list(count.notes),
             interrupted=count.interrupted or None,
+            coverage=dict(count.coverage) or None,
         ),
     }
 

@@ -1,19 +1,19 @@
-"""Work in progress: a table that is redrawn on a terminal, and elsewhere plain lines now and then."""
+"""Work in progress: a table that is redrawn on a terminal, and elsewhere one line now and then."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, TextIO
 
 from verifier.core.results import Progress
-from verifier.report.plain import counted, one_line, shortened, visible
+from verifier.report.plain import one_line, shortened, visible
 
 if TYPE_CHECKING:
     from rich.live import Live
 
-FIRST_LINES_SECONDS = 10
+FIRST_LINES_SECONDS = 1.25  # of the race, so that with start-up the user waits less than two
 LONGEST_PAUSE_SECONDS = 60
 LONGEST_NAME = 32
-MOST_ROWS = 12
+MOST_NAMES = 3
 
 
 class ProgressDisplay:
@@ -26,9 +26,9 @@ class ProgressDisplay:
         if self._file.isatty():
             self._draw(progress)
         elif progress.seconds >= self._lines_due:
-            self._lines_due += min(self._lines_due, LONGEST_PAUSE_SECONDS)
-            for name, engines in _rows(progress):
-                print(f"{progress.seconds:.0f} s  {name}  {engines}", file=self._file, flush=True)
+            self._lines_due = progress.seconds + min(2 * progress.seconds, LONGEST_PAUSE_SECONDS)
+            engines = " | ".join(f"{engine}: {status}" for engine, status in _statuses(progress).items())
+            print(f"{progress.seconds:.0f} s, {_open(progress)}  {engines}".rstrip(), file=self._file, flush=True)
 
     def clear(self) -> None:
         if self._live:
@@ -48,22 +48,24 @@ class ProgressDisplay:
             )
             self._live.start()
             console.show_cursor()  # or a killed run would leave it hidden
-        rows = _rows(progress)
-        text = Text(no_wrap=True, overflow="ellipsis")
-        text.append(f"\n{progress.seconds:.1f} s, {f'{len(rows)} open' if rows else 'checking for vacuity'}", "dim")
-        width = max((len(name) for name, _ in rows), default=0)
-        for name, engines in rows[:MOST_ROWS]:
-            text.append(f"\n  {name:<{width}}  ", "bold").append(engines)
-        if len(rows) > MOST_ROWS:
-            text.append(f"\n  and {counted(len(rows) - MOST_ROWS, 'other')}", "dim")
+        statuses, text = _statuses(progress), Text(no_wrap=True, overflow="ellipsis")
+        names = [shortened(visible(one_line(name)), LONGEST_NAME) for name in progress.waiting]
+        text.append(f"\n{progress.seconds:.1f} s, {_open(progress)}", "dim")
+        if names:
+            text.append(f": {', '.join(names[:MOST_NAMES])}{', ...' if len(names) > MOST_NAMES else ''}", "dim")
+        width = max(map(len, statuses), default=0)
+        for engine, status in statuses.items():
+            text.append(f"\n  {engine:<{width}}  ", "bold").append(status)
         self._live.update(text, refresh=True)
 
 
-def _rows(progress: Progress) -> list[tuple[str, str]]:
-    return [
-        (
-            shortened(visible(one_line(name)), LONGEST_NAME),
-            visible(" | ".join(f"{engine}: {status}" for engine, status in statuses.items() if status) or "compiling"),
-        )
-        for name, statuses in progress.waiting.items()
-    ]
+def _open(progress: Progress) -> str:
+    return f"{len(progress.waiting)} open" if progress.waiting else "checking for vacuity"
+
+
+def _statuses(progress: Progress) -> dict[str, str]:
+    """Each engine once, with how far it has got on the first of its properties."""
+    merged: dict[str, str] = {}
+    for statuses in progress.waiting.values():
+        merged |= {engine: visible(status) for engine, status in statuses.items() if status and engine not in merged}
+    return merged

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from verifier.core.statistics import Figures, Statistics
@@ -21,6 +21,12 @@ def _json(figures: Figures) -> dict[str, Any]:
         "phases": {label: round(seconds, 3) for label, seconds in figures.phases.items()},
         "counts": {label: int(count) if count < LARGEST_EXACT else count for label, count in figures.counts.items()},
     }
+
+
+def coverage_lines(coverage: Mapping[str, int]) -> Iterator[str]:
+    if coverage:
+        yield "Coverage, in steps that the search took"
+    yield from (f"{count:15,}  {part}" for part, count in coverage.items())
 
 
 def statistics_lines(statistics: Statistics) -> Iterator[str]:

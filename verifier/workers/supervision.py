@@ -1,8 +1,7 @@
 """Shares the cores among workers, and holds them to the limits.
 
-Stride scheduling (Waldspurger and Weihl, 1995): in each turn, those run that have had the least time for their
-weight, so none starves. Departures: a worker's head start is free, and workers start one a turn, in their order,
-so that a small model is done before most of them exist.
+`sharing.py` says who runs in each turn. Workers are admitted one a turn, in their order, so that a small model is done
+before most of them exist.
 """
 
 from __future__ import annotations
@@ -11,17 +10,20 @@ import os
 import select
 import sys
 from collections.abc import Callable, Sequence
+from itertools import count
 from threading import TIMEOUT_MAX, Thread
 from time import monotonic
 
 from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhausted, default_memory_gb
 from verifier.workers.interruption import INTERRUPTION
+from verifier.workers.sharing import Sharing
 from verifier.workers.worker import Ended, Worker
 
 INTERRUPTED = "interrupted"
-TURN_SECONDS = 0.1
+TURN_SECONDS = 0.05
+MEMORY_TURNS = 4  # between looks at the memory
 REAPING_SECONDS = 0.5
-FIRST_WORKERS = 2
+FIRST_WORKERS = 3
 
 
 def supervise(
@@ -61,7 +63,7 @@ class _Supervisor:
     def __init__(
         self, workers: Sequence[Worker], budget: Budget, jobs: int, on_message: Callable[[Worker, object], None]
     ) -> None:
-        self._workers, self._jobs, self._on_message = workers, jobs, on_message
+        self._workers, self._sharing, self._on_message = workers, Sharing(jobs), on_message
         self._deadline = budget.deadline
         self._most_bytes = (budget.memory_gb or default_memory_gb()) * 2**30
 
@@ -70,36 +72,46 @@ class _Supervisor:
         return [worker for worker in self._workers if not worker.is_over]
 
     def run(self, on_turn: Callable[[], None]) -> None:
-        admitted = FIRST_WORKERS
-        while self.live:
+        for turn in count():
+            if not self.live:
+                return
             INTERRUPTION.honour()
             if (started := monotonic()) >= self._deadline:
                 self.end(self.live, OUT_OF_TIME)
                 return
-            running = self._schedule(self.live[:admitted])
-            admitted += 1
+            running = self._schedule(FIRST_WORKERS + turn)
             until = min(started + TURN_SECONDS, self._deadline)
             while (left := until - monotonic()) > 0 and all(worker.is_running for worker in running):
                 self._listen(left)
-            for worker in running:
-                worker.seconds += monotonic() - started
+            self._sharing.settle(seconds := monotonic() - started)
+            for worker, cores in running.items():
+                worker.seconds += seconds * cores
             if self.live:
-                self._keep_within_memory()
+                if (turn + 1) % MEMORY_TURNS == 0:
+                    self._keep_within_memory()
                 on_turn()
 
     def end(self, workers: Sequence[Worker], reason: str) -> None:
-        for worker in workers:
-            worker.kill()
-        for worker in workers:
-            self._on_message(worker, Ended(Exhausted(reason)))
+        self._announce(workers, Ended(Exhausted(reason)))
 
-    def _schedule(self, workers: Sequence[Worker]) -> list[Worker]:
-        queue = sorted(workers, key=lambda worker: worker.debt)
-        for worker in queue[self._jobs :]:
-            worker.pause()
-        for worker in queue[: self._jobs]:
-            worker.resume()
-        return queue[: self._jobs]
+    def _announce(self, workers: Sequence[Worker], ending: Ended) -> None:
+        """Ends the workers, and their guests for the same reason."""
+        guests = [guest for worker in workers for guest in worker.guests if not guest.is_over]
+        ended = dict.fromkeys([*workers, *guests])
+        for worker in ended:
+            worker.kill()
+        for worker in ended:
+            self._on_message(worker, ending)
+
+    def _schedule(self, admitted: int) -> dict[Worker, int]:
+        workers = [worker for worker in self.live if worker.wanted_cores][:admitted]
+        cores = self._sharing.deal(workers, TURN_SECONDS)
+        for worker in self.live:
+            if not cores[worker]:
+                worker.pause()
+        for worker, granted in cores.items():
+            worker.resume(granted)
+        return cores
 
     def _listen(self, seconds: float) -> None:
         by_pipe = {worker.pipe: worker for worker in self.live if worker.pid}
@@ -110,8 +122,9 @@ class _Supervisor:
             worker = by_pipe[pipe]
             for message in () if worker.is_over else worker.receive():
                 if isinstance(message, Ended):
-                    worker.kill()
-                self._on_message(worker, message)
+                    self._announce([worker], message)
+                else:
+                    self._on_message(worker, message)
 
     def _keep_within_memory(self) -> None:
         import psutil
@@ -123,6 +136,9 @@ class _Supervisor:
                 return
             # USS is slower to measure, but it lets the pages that are shared with this process count only once.
             used = {worker: process.memory_full_info().uss for worker, process in processes.items()}
+            for worker, process in processes.items():
+                if worker.guests:  # what it shares with them is in nobody's USS
+                    used[worker] = max(used[worker], process.memory_info().rss - own)
         except psutil.Error:  # a worker has just died, as its pipe will tell
             return
         if used and own + sum(used.values()) > self._most_bytes:

@@ -9,10 +9,11 @@ import pickle
 import signal
 import struct
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import BinaryIO, NoReturn
+from typing import BinaryIO, NoReturn, Protocol
 
 from verifier.core.errors import InternalFault, LocatedError, Unsupported
 from verifier.core.limits import OUT_OF_MEMORY, Exhausted, Undecided
@@ -38,6 +39,20 @@ class Ended:
     problem: LocatedError | Undecided | InternalFault | None = None
 
 
+class Origin(Protocol):
+    """A process that forks workers in place of this one."""
+
+    is_ready: bool
+
+    def start(self, guest: Worker) -> tuple[int, int]:
+        """Returns the pid and the pipe. The pid is 0 if the origin has died."""
+
+    def release(self) -> None:
+        """Says that one of its workers is over."""
+
+    def wait_for(self, guest: Worker) -> tuple[int, float]: ...
+
+
 class Worker:
     """Work in a process of its own, which is forked when the worker is first resumed."""
 
@@ -49,53 +64,55 @@ class Worker:
         statistics: Statistics | None = None,
     ) -> None:
         """`statistics` are those that the work writes to."""
-        self._work, self._statistics = work, statistics or Statistics()
-        self._weight, self._head_start = weight, head_start
+        self.work, self._statistics = work, statistics or Statistics()
+        self.weight, self.head_start = weight, head_start
+        self.origin: Origin | None = None
+        self.guests: Sequence[Worker] = ()  # the workers whose origin this one is
         self._unread = bytearray()
         self.pid = 0
-        self.pipe = -1
-        self.seconds = 0.0  # how long the worker has been allowed to run
+        self.pipe = self._writer = -1
+        self.seconds = 0.0  # how long the worker has been allowed to run, times the number of cores
         self.is_running = False
         self.is_over = False
 
     @property
-    def debt(self) -> float:
-        """The time used beyond the head start, divided by the weight. The worker with the least debt runs next."""
-        return max(0, self.seconds - self._head_start) / self._weight
+    def wanted_cores(self) -> int:
+        """How many cores it could use in the next turn."""
+        return 1 if self.origin is None or self.origin.is_ready else 0
 
-    def resume(self) -> None:
+    def resume(self, cores: int = 1) -> None:
         if not self.pid:
             self._start()
         elif not self.is_running:
-            os.kill(self.pid, signal.SIGCONT)
+            self._signal(signal.SIGCONT)
         self.is_running = True
 
     def pause(self) -> None:
-        if self.pid:  # even if it was paused: a shell's `fg` resumes every process of a job
-            os.kill(self.pid, signal.SIGSTOP)
+        self._signal(signal.SIGSTOP)  # even if it was paused: a shell's `fg` resumes every process of a job
         self.is_running = False
 
     def kill(self) -> None:
-        if self.pid:
-            os.kill(self.pid, signal.SIGKILL)
+        if self.pid and not (self.is_over and self.origin):  # an origin may have reaped it since
+            self._signal(signal.SIGKILL)
             self._statistics.ended_at = self.seconds  # an estimate, for a process that is slow to vanish
         self.is_running, self.is_over = False, True
+        if self.origin:
+            self.origin.release()
 
     def reap(self) -> int:
         """Waits for a killed worker to be gone. Returns its exit code, or its signal negated."""
         pid, self.pid = self.pid, 0
         if not pid:
             return 0
+        code, seconds = self.origin.wait_for(self) if self.origin else wait_for(pid)
         os.close(self.pipe)
-        _, status, usage = os.wait4(pid, 0)
-        self._statistics.ended_at = usage.ru_utime + usage.ru_stime
-        return os.waitstatus_to_exitcode(status)
+        self._statistics.ended_at = max(0, seconds - sum(guest._statistics.ended_at for guest in self.guests))
+        return code
 
     def receive(self) -> list[object]:
         """Reads whole messages from a readable pipe. Never waits for the rest of one, as the sender may be paused."""
         if not (data := os.read(self.pipe, 1 << 20)):
-            self.kill()
-            code = self.reap()
+            code = self._mourn()
             how = f"was killed ({signal.strsignal(-code)})" if code < 0 else f"ended with code {code}"
             return [Ended(Undecided(f"its process {how}"))]
         unread, messages = self._unread, []
@@ -105,24 +122,50 @@ class Worker:
             del unread[:end]
         return messages
 
+    def _mourn(self) -> int:
+        """Ends a worker whose pipe has closed, and returns its exit code."""
+        self.kill()
+        return self.reap()
+
+    def _signal(self, number: int) -> None:
+        if self.pid:
+            with suppress(ProcessLookupError):  # it has died with its origin, as its pipe will tell
+                os.kill(self.pid, number)
+
     def _start(self) -> None:
-        parent = os.getpid()
-        self.pipe, writer = os.pipe()
-        # The parent handles these signals, even if they are sent to the whole group. They are blocked, not ignored,
-        # since solvers install handlers of their own.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, ENDING_SIGNALS)
-        try:
-            self.pid = os.fork()
-            if not self.pid:
-                _serve(self._work, writer, parent)
-        finally:
-            os.close(writer)
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        if self.origin:
+            self.pid, self.pipe = self.origin.start(self)
+        else:
+            self.pipe, self._writer = os.pipe()
+            self.pid = fork(self.work, self._writer)
 
 
-def _serve(work: Callable[[Send], None], writer: int, parent: int) -> NoReturn:
+def fork(work: Callable[[Send], None], writer: int, unwanted: Sequence[int] = ()) -> int:
+    """Starts the work in a child, and returns its pid. The child takes over `writer`, and closes `unwanted`."""
+    parent = os.getpid()
+    # The parent handles these signals, even if they are sent to the whole group. They are blocked, not ignored,
+    # since solvers install handlers of their own.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, ENDING_SIGNALS)
+    try:
+        if not (pid := os.fork()):
+            _serve(work, writer, parent, unwanted)
+    finally:
+        os.close(writer)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    return pid
+
+
+def wait_for(pid: int) -> tuple[int, float]:
+    """The exit code of a child, and its processor time with that of the children that it has reaped."""
+    _, status, usage = os.wait4(pid, 0)
+    return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime
+
+
+def _serve(work: Callable[[Send], None], writer: int, parent: int, unwanted: Sequence[int]) -> NoReturn:
     try:
         die_with(parent)
+        for each in unwanted:
+            os.close(each)
         gc.freeze()  # a collection would copy every page that is shared with the parent
         os.dup2(2, 1)  # standard output is the report's
         with open(writer, "wb") as pipe:

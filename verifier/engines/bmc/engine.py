@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
+from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget
-from verifier.core.model import Model, Purpose
+from verifier.core.model import Compiled, Model, Purpose
 from verifier.core.results import Name, Result, Verdict
 from verifier.engines.bmc.runs import Method
 from verifier.engines.bmc.search import ENGINE, NO_LONGER_RUN, Search
@@ -16,12 +18,34 @@ from verifier.proof.agreement import CONFRONTED, Agreement
 from verifier.solvers.choosing import SolverName
 
 ONLY_REFUTES = "a bounded search found no counterexample, and gives no proof"
+_HUGE = 2**32
+
+
+class _Widened(Exception):
+    """The shared compilation has been outgrown."""
 
 
 def run(job: Job) -> None:
-    compiled = compiled_for(job.model, Purpose(job.names, shortest=job.shortest, unbounded=True), job.budget)
+    # Leaving integers unbounded changes nothing until a range is huge or has to be widened.
+    shared = job.shared
+    if (
+        shared
+        and not isinstance(shared, Unsupported)
+        and all(each.hi - each.lo < _HUGE for each in shared.system.variables)
+    ):
+        with suppress(_Widened):
+            return _search(job, shared)
+    return _search(job, compiled_for(job.model, replace(job.purpose, unbounded=True), job.budget))
+
+
+def _search(job: Job, compiled: Compiled) -> None:
+    def is_wanted(name: Name) -> bool:
+        if compiled is job.shared and bounded.compiled is not compiled:
+            raise _Widened
+        return job.is_open(name)
+
     bounded = Search(compiled, job.model.machine(), job.names, Method(job.shortest, any_depth=True), job.budget)
-    for result in bounded.deepen(None, job.is_open):
+    for result in bounded.deepen(None, is_wanted):
         if result.verdict is Verdict.ERROR and not bounded.is_settled(result.name):
             job.report_undefined(result)
             job.progress("searching past an error")

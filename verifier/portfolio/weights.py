@@ -1,0 +1,80 @@
+"""Moves time toward the engines that are making progress. Every number here is in `lineup.py`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+
+from verifier.portfolio import lineup
+from verifier.portfolio.lineup import Entry
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What the race knows of an engine that is still in it."""
+
+    entry: Entry
+    seconds: float = 0.0  # of one core, that it has had
+    compiling: float = 0.0  # the seconds spent on compiling, by it or for it
+    states: float = 0  # how many it has reached
+    depth: float = 0  # of a breadth-first search
+    promise: float = inf  # the seconds that it expects to need
+    since_verdict: float = inf  # the seconds since it last decided a property
+
+
+def weights(standings: Sequence[Standing], seconds: float) -> list[float]:
+    """The weight of each engine, in a race that has lasted that long."""
+    names, most_states = {each.entry.name for each in standings}, max((each.states for each in standings), default=0)
+    hopeful = [each for each in standings if each.entry.has_threads and _is_hopeful(each, most_states)]
+    found = [
+        _weight(each)
+        * (_urgency(each, seconds) if each in hopeful else 1)
+        * (lineup.SPARE_FACTOR if each.entry.stands_in_for in names else 1)
+        for each in standings
+    ]
+    for place, each in enumerate(standings):
+        if _leads(each, hopeful):
+            found[place] = max(found[place], sum(found) - found[place])  # half of the machine
+    return found
+
+
+def _weight(standing: Standing) -> float:
+    weight = standing.entry.weight * (lineup.VERDICT_FACTOR if standing.since_verdict < lineup.VERDICT_SECONDS else 1)
+    if not standing.entry.is_symbolic:
+        return weight
+    weight *= max(lineup.STUCK_FACTOR, 1 / (1 + standing.compiling / lineup.COMPILING_SECONDS))
+    return weight * (lineup.FRESH_FACTOR if standing.seconds < lineup.FRESH_SECONDS else 1)
+
+
+def _is_hopeful(standing: Standing, most_states: float) -> bool:
+    """Whether a search that lists the states may well get to their end."""
+    if most_states > lineup.HOPELESS_LEAD * max(standing.states, lineup.FEW_STATES):
+        return False
+    if standing.seconds - standing.compiling < lineup.FRESH_SECONDS or _is_finishing(standing):
+        return True
+    return standing.depth > 0 and standing.states ** (1 / standing.depth) < lineup.HOPELESS_BRANCHING
+
+
+def _urgency(standing: Standing, seconds: float) -> float:
+    if _is_finishing(standing):
+        return lineup.FINISHING_FACTOR
+    return lineup.HOPEFUL_FACTOR + lineup.EAGER_FACTOR / (1 + (seconds / lineup.EAGER_SECONDS) ** 2)
+
+
+def _leads(standing: Standing, hopeful: Sequence[Standing]) -> bool:
+    """Whether a symbolic search of all the states is the best bet."""
+    if not (standing.entry.is_symbolic and standing.entry.counts):
+        return False
+    if not hopeful:
+        return standing.compiling < lineup.COMPILING_SECONDS or standing.since_verdict < lineup.VERDICT_SECONDS
+    return standing.states > max(lineup.FEW_STATES, *map(_expected_states, hopeful))
+
+
+def _is_finishing(standing: Standing) -> bool:
+    return standing.promise <= lineup.FINISHING_RATIO * standing.seconds
+
+
+def _expected_states(standing: Standing) -> float:
+    """How many states another engine must have reached to be ahead of this one."""
+    return standing.states * (1 + lineup.FINISHING_RATIO if _is_finishing(standing) else 1)
