@@ -96,6 +96,12 @@ class Native(Protocol):
     def watch(self, tests: Collection[Test], merging: Merging) -> None:
         """Says which tests are still asked, and how much merging the properties allow."""
 
+    def takes_back(self, everything: bool = False) -> bool:
+        """Whether steps have been merged on an assumption that has proved false. The search must then start again.
+
+        With `everything`, no assumption is kept.
+        """
+
     def route(self, state: State, successor: Successor) -> Sequence[Move]:
         """The interpreter's moves that make up a step from this state. Empty if it cannot take them."""
 

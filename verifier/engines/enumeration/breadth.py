@@ -7,8 +7,8 @@ from time import monotonic
 
 from verifier.core.model import State
 from verifier.engines.enumeration import storing
-from verifier.engines.enumeration.program import Program
-from verifier.engines.enumeration.search import Abandoned, Search
+from verifier.engines.enumeration.program import Abandoned, Program
+from verifier.engines.enumeration.search import Search
 from verifier.engines.enumeration.storing import NO_PARENT, Share
 from verifier.kernel.language import Kernel
 from verifier.kernel.runtime import Trouble

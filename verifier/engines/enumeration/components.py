@@ -21,7 +21,6 @@ KEEPS, EXTRA = 4, 8
 
 class Product(Struct):
     store: Store
-    identity: int
     service: int
     initial_count: int
     shift: int  # of the column in a node
@@ -60,7 +59,7 @@ class Frame(Struct):
 
 
 def _choices(product: Product, column: int, label: int) -> int:
-    known = recall6(_BY_LABEL, product.identity, column, label, 0, 0, 0)
+    known = recall6(_BY_LABEL, product.service, column, label, 0, 0, 0)
     if known != MISSING:
         return known
     rules = product.store.rules
@@ -70,7 +69,7 @@ def _choices(product: Product, column: int, label: int) -> int:
         I64[bits + offset] = I64[items(label) + 2 * rules.mask_bytes + offset] & I64[product.atoms + offset]
     atoms = intern(bits, length >> 2, 0)
     own.scratch = bits
-    known = recall6(_BY_ATOMS, product.identity, column, atoms, 0, 0, 0)
+    known = recall6(_BY_ATOMS, product.service, column, atoms, 0, 0, 0)
     return remember(known if known != MISSING else remember(ask(product.service, column, atoms, 0, 0)))
 
 

@@ -16,10 +16,9 @@ from verifier.core.results import described
 from verifier.engines.enumeration.breadth import Breadth
 from verifier.engines.enumeration.dives import Dives
 from verifier.engines.enumeration.lassos import Lassos
-from verifier.engines.enumeration.program import Program, compiled
+from verifier.engines.enumeration.program import Abandoned, Program, compiled
 from verifier.engines.enumeration.progress import Reporter
 from verifier.engines.enumeration.sampling import SAMPLED, Sampling
-from verifier.engines.enumeration.search import Abandoned
 from verifier.engines.explicit.examination import NothingOpen
 from verifier.engines.job import Job
 
@@ -34,10 +33,9 @@ def run(job: Job) -> None:
             if _is_worth_a_search(program, reduction):
                 with suppress(Abandoned):
                     _Run(program, reduction).finish()
-        try:
-            _Run(program, None).finish()
-        except Abandoned:
-            _Run(program, None).finish()
+        while True:
+            with suppress(Abandoned):
+                return _Run(program, None).finish()
 
 
 def _is_worth_a_search(program: Program, reduction: Reduction) -> bool:
@@ -79,6 +77,7 @@ class _Run:
         reporter, next_look, next_report = Reporter(program, self._states), tuning.first_look, started
         while not search.is_finished:
             search.advance()
+            program.require_sound_merging()
             done, now = self._states.store.cursor, monotonic()
             if done >= next_look and not search.is_finished:
                 next_look = done * tuning.look_growth
@@ -109,8 +108,7 @@ class _Run:
 
     def _conclude(self) -> None:
         program, reduction, job = self._program, self._reduction, self._program.job
-        if program.gives_up_private_merging():
-            raise Abandoned
+        program.require_sound_merging(is_final=True)
         temporal = program.labelling.open_names() if reduction else []
         names = [name for name in program.watch.open if name not in temporal]
         if reduction:

@@ -8,7 +8,7 @@ model raises a doubt wherever that could be. Every image of a state with a doubt
 """
 
 from verifier.kernel.language import I64, U8, Struct, address_of, clear, invoke
-from verifier.kernel.successors import Entry, add_entry, copy_state
+from verifier.kernel.successors import Entry, Step, add_entry, copy_state
 from verifier.kernel.tables import are_equal, hash_of, intern
 from verifier.kernel.threads import ASYMMETRIC, UNSURE, attempt, fail, own, reserve
 
@@ -170,7 +170,7 @@ def _judge_images(rules: Rules, entry: Entry, is_inside: int) -> None:
 
 
 def _expand_images(rules: Rules, state: int, first: int) -> None:
-    """Each successor of an image must have the key of a successor of the state."""
+    """Each successor of an image must have the key of a successor of the state, by the same action."""
     image, end, log = reserve(own.width), own.out, own.log
     for number in range(1, rules.permutations):
         invoke(rules.permute, state, image, number)
@@ -187,6 +187,7 @@ def _is_among(rules: Rules, entry: Entry, first: int, end: int) -> int:
     for at in range(first, end, own.stride):
         other = Entry(at)
         is_alike = other.hash == entry.hash and other.is_allowed >= entry.is_allowed
+        is_alike = is_alike and Step(other.step).part == Step(entry.step).part
         if is_alike and are_equal(state_of(other) + own.width, key, rules.key_width):
             return 1
     return 0

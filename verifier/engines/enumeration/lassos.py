@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import cached_property, partial
-from itertools import count
 
 from verifier.core.model import Path, Test
 from verifier.core.properties import Formula, GoalKind
@@ -29,8 +28,8 @@ _MOST_NODES = 1 << 31
 class Reader:
     """An automaton, as machine code asks about it. Its places are numbered as they are met, and are the columns."""
 
-    def __init__(self, program: Program, name: Name, reading: Reading, tests: set[Test], identity: int) -> None:
-        self._program, self.name, self._reading, self.identity = program, name, reading, identity
+    def __init__(self, program: Program, name: Name, reading: Reading, tests: set[Test]) -> None:
+        self._program, self.name, self._reading = program, name, reading
         self._places, self._columns = [reading.initial], {reading.initial: 0}
         self._answers: dict[tuple[int, int], int] = {}
         layout = program.layout
@@ -71,7 +70,6 @@ class _Look:
         places, visits, opened, work, roots, own = self._regions
         self.product = Product(own.address).set(
             store=states.store,
-            identity=reader.identity,
             service=reader.service,
             initial_count=initial_count,
             shift=states.store.count.bit_length(),
@@ -136,7 +134,7 @@ class _Look:
 
 class Lassos:
     def __init__(self, program: Program) -> None:
-        self._program, self._identities = program, count(1)
+        self._program = program
 
     @cached_property
     def _readers(self) -> list[Reader]:
@@ -146,13 +144,14 @@ class Lassos:
 
     def _reader(self, name: Name, reading: Reading, *formulas: Formula[Test]) -> Reader:
         read = {test for each in (*formulas, *self._program.machine.assumed_formulas()) for test in each.atoms()}
-        return Reader(self._program, name, reading, read, next(self._identities))
+        return Reader(self._program, name, reading, read)
 
     def refute(self, states: States, initial_count: int) -> None:
         """Refutes each property that has a counterexample among the edges so far. Each thread takes a formula."""
         program, watch = self._program, self._program.watch
         if not program.rules.label_bytes:
             return
+        program.require_sound_merging()
         waiting = list(self._readers)
         with program.job.budget.statistics.phase("fair cycles"):
             while waiting := [reader for reader in waiting if reader.name in watch.open]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from time import monotonic
 
 from verifier.core.errors import LocatedError
 from verifier.core.limits import default_memory_gb
@@ -28,6 +29,10 @@ ENGINE = "enumeration"
 
 _INITIAL_TRIES = 3
 _Mode = tuple[frozenset[Test], Merging]
+
+
+class Abandoned(Exception):
+    """The search's reduction is of no use."""
 
 
 @contextmanager
@@ -72,6 +77,7 @@ class Program:
         self._modes: list[_Mode] = []  # under which states have been expanded, the present one last
         self._wants_labels, self._open_count, self.width = False, -1, 0
         self.widen(native.width)
+        self._started = monotonic()
 
     # Rules
 
@@ -84,13 +90,17 @@ class Program:
         self.widen(self.width)
         self.refresh()
 
-    def gives_up_private_merging(self) -> bool:
-        """Whether it just has. A process that moves early can make another's handshake undefined, and hide it."""
-        was_merging = any(merging is Merging.PRIVATE for _, merging in self._modes) and self.native.is_visible
-        if self.examination.has_undefined_step and was_merging and self._most_merging is Merging.PRIVATE:
+    def require_sound_merging(self, is_final: bool = False) -> None:
+        """Raises Abandoned if the search has to start again."""
+        was_merging = self.native.is_visible and any(merging is Merging.PRIVATE for _, merging in self._modes)
+        if is_final and was_merging and self.examination.has_undefined_step and self._most_merging is Merging.PRIVATE:
+            # A process that has moved early can make another's handshake undefined, and so hide it.
             self._most_merging = Merging.INVISIBLE
-            return True
-        return False
+            raise Abandoned
+        if self.native.takes_back():
+            self.job.budget.statistics.count("restarts")
+            self.native.takes_back(everything=monotonic() - self._started > self.tuning.restart_seconds)
+            raise Abandoned
 
     def lose_symmetry(self) -> None:
         self.is_symmetry_lost, self.rules.permutations = True, 0
@@ -195,6 +205,11 @@ class Program:
         if why:
             return None
         return [Successor(self.row_in(at), _trail(Entry(at))) for at in range(own.out_start, own.out, self.stride)]
+
+    def can_expand(self, row: bytes) -> bool:
+        """Whether machine code can list a state's successors and evaluate every test there."""
+        twins = (twin for test, twin in self.native.twins.items() if twin and test in self._modes[-1][0])
+        return self.successors(row) is not None and all(self.answer(twin, row, row) is not None for twin in twins)
 
     def routes(self, state: State, target: bytes) -> Iterator[Sequence[Move]]:
         """The interpreter's ways of taking a step that some search has stored."""

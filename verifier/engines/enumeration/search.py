@@ -8,7 +8,7 @@ from functools import partial
 
 from verifier.core.model import Move, Path
 from verifier.engines.enumeration.paths import path_along
-from verifier.engines.enumeration.program import Program
+from verifier.engines.enumeration.program import Abandoned, Program
 from verifier.engines.enumeration.states import States
 from verifier.engines.enumeration.storing import STORED
 from verifier.engines.explicit.watch import PathTo
@@ -19,10 +19,6 @@ from verifier.kernel.threads import ASYMMETRIC, HEAP_FULL, NARROW, STORE_FULL, U
 # symmetry is being proved, machine code gets this many more tries, since the interpreter's steps prove nothing.
 _RETRIES = 6
 _SMALL_STORE = 50_000  # states; a larger one is widened by more than it needs, so that it is seldom moved
-
-
-class Abandoned(Exception):
-    """The search's reduction is of no use."""
 
 
 def examine(program: Program, row: bytes, path_to: PathTo) -> None:
@@ -40,6 +36,7 @@ class Search:
     def recover(self, why: int, number: int, wanted: int) -> None:
         """Deals with a failure in this state, after which the search can go on. `wanted` is that thread's."""
         program = self.program
+        program.require_sound_merging()
         if why == STORE_FULL:
             self.states.make_room()
         elif why == HEAP_FULL:
@@ -77,6 +74,12 @@ class Search:
             if trouble.why != NARROW:  # a key is undefined
                 raise Abandoned from None
             self.recover(NARROW, number, self.program.runtime.own.wanted)
+            return
+        self.program.refresh()
+        # Assumptions about channels are checked only in the states that machine code can expand.
+        is_unchecked = self.program.native.is_visible and not self.program.can_expand(self.states.row(number))
+        if is_unchecked and self.program.native.takes_back(everything=True):
+            raise Abandoned
 
     def stored_successors(self, numbers: Sequence[int]) -> None:
         """Is told the successors of a state that the interpreter has expanded."""

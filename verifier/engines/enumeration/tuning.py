@@ -18,4 +18,5 @@ class EnumerationTuning(NamedTuple):
     least_samples: int = 4
     # A symmetry that nobody asked for is dropped once this share of the states has needed all its images evaluated.
     most_doubted: float = 0.3
+    restart_seconds: float = 0.5  # a search that has to start again later than this assumes nothing of channels
     hint_after: float = 5.0  # seconds, before a model is said to seem endless

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from itertools import product
 from typing import Any
 
 from verifier.core.model import Move, State, Test
 from verifier.core.native import Merging, Reduction, Successor, Twin, Wanted
 from verifier.core.vacuity import line_of
+from verifier.kernel.language import I64
 from verifier.kernel.machine_code import code_of, load_library
 from verifier.kernel.runtime import Runtime
 from verifier.promela import program as p
@@ -16,7 +18,7 @@ from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.lines import idle_lines
 from verifier.promela.meanings import AnyOf, CanMove, Meaning, TakesPart, leaves
 from verifier.promela.native.expressions import Tables
-from verifier.promela.native.kernel import channels, options, program, steps
+from verifier.promela.native.kernel import channels, options, program, sharing, steps
 from verifier.promela.native.layout import Layout
 from verifier.promela.native.pieces import Pieces
 from verifier.promela.native.privacy import private_nodes
@@ -36,8 +38,8 @@ class PromelaNative:
     reductions: Sequence[Reduction] = ()
 
     def __init__(self, machine: PromelaMachine, runtime: Runtime, wanted: Wanted) -> None:
-        load_library(program, channels, options, steps)
-        self._machine, memory = machine, runtime.memory
+        load_library(program, sharing, channels, options, steps)
+        self._machine, self._runtime, memory = machine, runtime, runtime.memory
         meanings = {test: machine.meanings[test] for test in (*wanted.goals, *wanted.atoms)}
         read = [leaf for meaning in meanings.values() for leaf in leaves(meaning)]
         observed = [
@@ -81,6 +83,16 @@ class PromelaNative:
             minds_accepting=any(isinstance(leaf, AtLabel) and leaf == ACCEPT for leaf in read),
             minds_reservations=BuiltIn.RESERVATIONS in read,
         )
+
+    def takes_back(self, everything: bool = False) -> bool:
+        for number, end in product(range(p.MAX_CHANNELS + 1) if everything else (), p.End):
+            self._runtime.call(sharing.share, number, end)
+        if not self._tables.is_mistaken:
+            return False
+        self._tables.is_mistaken = False
+        for at in range(self._tables.ends, self._tables.ends + 16 * (p.MAX_CHANNELS + 1), 8):
+            I64[at] &= ~sharing.RELIED_ON
+        return True
 
     def _keys(self, successor: Successor) -> list[Hashable]:
         keys: list[Any] = []

@@ -4,6 +4,7 @@ Soundness: every step from such a node, with the rest of its atomic sequence, is
 
 - It reads and writes only what no other process and no property can read or write. So it commutes with every step of
   the others, none of which can enable or disable it.
+- Or its first statement is a send or a receive that is as good as that in the state at hand: see `kernel/sharing.py`.
 - It neither leaves nor enters a label that is observed.
 - It enables nothing whose being disabled can be observed. Arriving at a receive enables a rendezvous send, which
   could decide an `else`, an `unless` or whether an atomic sequence blocks.
@@ -24,7 +25,7 @@ from verifier.promela.properties import PROGRESS, transitions_of
 from verifier.promela.reads import everything_evaluated, subexpressions, system_values, written
 from verifier.promela.reservations import reservations
 
-_OWN_BUSINESS = p.Condition | p.Assign | p.Assert | p.Print | p.Constant | p.Unary | p.Binary | p.Conditional
+_OWN_BUSINESS = p.Condition | p.Assign | p.Assert | p.Print | p.Constant | p.Unary | p.Binary | p.Conditional | p.Match
 
 
 def private_nodes(layout: Layout, usage: Usage, observed: Sequence[object], prefixes: Iterable[str]) -> set[p.Node]:
@@ -54,19 +55,33 @@ def private_nodes(layout: Layout, usage: Usage, observed: Sequence[object], pref
         and node is not proctype.end
         and all(each.target not in closed and _is_private(each.statement, layout, usage) for each in node.transitions)
     }
-    while leaking := {
-        node
-        for node in private
-        if any(x.hold is not p.Hold.NOTHING and x.target not in private for x in node.transitions)
-    }:
+    communicating = set(filter(communicates, private))
+    while leaking := {node for node in private if any(x not in private or x in communicating for x in _held_on(node))}:
         private -= leaking
-    return _with_an_exit(private)
+    return _with_an_exit(private - communicating) | private & communicating
+
+
+def communicates(node: p.Node) -> bool:
+    return any(isinstance(each.statement, p.Send | p.Receive) for each in node.transitions)
+
+
+def observed_transitions(program: p.Program) -> set[p.Transition]:
+    """Those whose being blocked lets something else happen: an `else`, an escape, or the end of an atomic sequence."""
+    nodes = (node for proctype in program.proctypes for node in proctype.nodes)
+    held = (each for node in nodes for target in _held_on(node) for each in target.transitions)
+    return {*held, *(each for transition in transitions_of(program) for each in transition.yields_to)}
+
+
+def _held_on(node: p.Node) -> list[p.Node]:
+    return [each.target for each in node.transitions if each.hold is not p.Hold.NOTHING]
 
 
 def _is_private(statement: p.Statement, layout: Layout, usage: Usage) -> bool:
     def is_own(part: object) -> bool:
         if isinstance(part, p.Ref):
             return not part.variable.is_global or part.variable not in layout.offsets
+        if isinstance(part, p.Send | p.Receive):
+            return not (part.is_sorted if isinstance(part, p.Send) else part.anywhere or part.keeps)
         return isinstance(part, _OWN_BUSINESS) or (isinstance(part, p.Predefined) and part.name == "_pid")
 
     is_read_elsewhere = any(place.variable in usage.remotely_read for place in written(statement))
@@ -75,15 +90,7 @@ def _is_private(statement: p.Statement, layout: Layout, usage: Usage) -> bool:
 
 def _awaited(layout: Layout) -> set[p.Node]:
     """The nodes with a receive that may meet a rendezvous send whose being disabled can be observed."""
-    transitions = list(transitions_of(layout.program))
-    held = (
-        each
-        for transition in transitions
-        if transition.hold is not p.Hold.NOTHING
-        for each in transition.target.transitions
-    )
-    preferred = (each for transition in transitions for each in transition.yields_to)
-    sends = (each.statement for each in (*held, *preferred) if isinstance(each.statement, p.Send))
+    sends = (each.statement for each in observed_transitions(layout.program) if isinstance(each.statement, p.Send))
     channels = frozenset().union(*(layout.rendezvous_channels(send.channel) for send in sends))
     return {
         node

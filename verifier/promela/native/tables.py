@@ -16,6 +16,7 @@ from verifier.promela.interpreter.layout import size
 from verifier.promela.native.kernel import program as k
 from verifier.promela.native.kernel.channels import Field
 from verifier.promela.native.layout import Layout, bytes_of, message_packer, variable_packer
+from verifier.promela.native.privacy import communicates, observed_transitions
 from verifier.promela.native.statements import Statements
 from verifier.promela.native.usage import Usage, may_be_undefined
 from verifier.promela.properties import ACCEPT, transitions_of
@@ -54,6 +55,7 @@ class Builder:
         self._channels, self._fields = cache(self._channel_table), cache(self._field_table)
         entering = [each for each in transitions_of(layout.program) if each.hold is p.Hold.D_STEP]
         self._in_d_steps = {*entering, *(later for each in entering for later in each.target.transitions)}
+        self._observed = observed_transitions(layout.program)
         self._setup = cache(self._setup_transition)
 
     def program(self, private: set[p.Node]) -> k.Program:
@@ -75,7 +77,7 @@ class Builder:
                     end=first + len(rows) * k.Transition.SIZE,
                     frame_bytes=layout.frames[proctype].size,
                     provided=self._statements.any_of([proctype.provided] if proctype.provided else []),
-                    is_private=node in private,
+                    is_private=node in private and (k.IF_SAFE if communicates(node) else k.ALWAYS),
                     is_join=entering[node] > 1,
                     is_loop_head=node in heads,
                     listens=self._listens(node),
@@ -96,6 +98,7 @@ class Builder:
             queue_header=layout.queue_header,
             buffer_bytes=8 * self._longest_buffer(),
             reads_timeout="timeout" in system_values(everything_evaluated(program)),
+            ends=self._memory.block(16 * (p.MAX_CHANNELS + 1)),
             keeps_last=self._machine.keeps_last,
         )
 
@@ -154,6 +157,7 @@ class Builder:
             values["fixed_channel"] = self._fixed_channel(statement.channel)
             values["channel"] = 0 if values["fixed_channel"] else statements.value(statement.channel)
             values["is_sorted"] = statement.is_sorted if isinstance(statement, p.Send) else statement.anywhere
+            values["is_observed"] = transition in self._observed or bool(values["is_sorted"])
             values["keeps"] = isinstance(statement, p.Receive) and statement.keeps
         return _row(
             k.Transition,

@@ -208,6 +208,9 @@ class TlaNative:
     def watch(self, tests: Collection[Test], merging: Merging) -> None:
         """Every state is visible, and no test is part of a step."""
 
+    def takes_back(self, everything: bool = False) -> bool:
+        return False
+
     def route(self, state: State, successor: Successor) -> Sequence[Move]:
         return [Move(self.decoded(successor.row))]
 

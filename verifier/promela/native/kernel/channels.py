@@ -6,6 +6,7 @@ A rendezvous channel takes no room. The slots that hold no message are zero.
 from verifier.kernel.language import I64, U8, U16, U32, Struct, clear, copy
 from verifier.kernel.threads import UNSURE, fail, own, reserve
 from verifier.promela.native.kernel.program import CHANNELS, REFUSED, Channel, Process, point_of, program
+from verifier.promela.native.kernel.sharing import RECEIVING, SENDING, share, use
 from verifier.promela.program import MAX_CHANNELS
 
 ANY = 1 << 40  # in place of a value that a field has to match
@@ -139,18 +140,25 @@ def _asker(process: Process, number: int) -> Process:
     return asker
 
 
+def _observer(process: Process, number: int) -> Process:
+    asker = _asker(process, number)
+    share(number, RECEIVING)
+    share(number, SENDING)
+    return asker
+
+
 def length(process: Process, number: int) -> int:
-    return held(_asker(process, number))
+    return held(_observer(process, number))
 
 
 def is_full(process: Process, number: int) -> int:
-    asker = _asker(process, number)
+    asker = _observer(process, number)
     return 0 < held(asker) == asker.channel.capacity
 
 
 def poll(process: Process, number: int, wanted: int, count: int, anywhere: int) -> int:
     """The wanted values are on top of the scratch stack, and are popped."""
-    asker = _asker(process, number)
+    asker = _observer(process, number)
     if not asker.channel.capacity:
         fail(UNSURE)
     found = find(asker, wanted, count, anywhere) >= 0
@@ -176,6 +184,7 @@ def new_channel(process: Process) -> int:
 def reserve_end(process: Process, number: int, end: int, reservation: int) -> None:
     if 0 < number <= U8[process.state + CHANNELS]:
         locate(process, number)
+        use(number, end, process.pid)
         owner = process.queue + LENGTH_BYTES + end
         if process.channel.capacity and (not U8[owner] or U8[owner] == process.pid + 1):
             U8[owner] = process.pid + 1

@@ -24,6 +24,7 @@ from verifier.promela.native.kernel.program import (
     program,
     run,
 )
+from verifier.promela.native.kernel.sharing import is_exclusive, rely_on, share, use
 
 RECEIVES = 256  # is added to the actor of the second half of a handshake
 
@@ -89,6 +90,7 @@ def _offer(process: Process, transition: Transition) -> int:
         locate(process, number)
         if not process.channel.capacity:
             return _offer_handshakes(process, transition, number)
+        _note_use(process, transition, number)
         is_open = held(process) < process.channel.capacity
     elif transition.kind == RECEIVE:
         is_open = position(process, transition) >= 0
@@ -97,9 +99,42 @@ def _offer(process: Process, transition: Transition) -> int:
     return is_open and _add_option(transition, 0, 0, 0)
 
 
+def _note_use(process: Process, transition: Transition, number: int) -> None:
+    use(number, transition.kind == SEND, process.pid)
+    if transition.is_observed:
+        share(number, transition.kind != SEND)
+
+
+def is_safe(process: Process) -> int:
+    """Whether no other process can change what the point's sends and receives do.
+
+    Each must be at an end that is the process's own, of a channel that outlives the process. It must have a message
+    or room, since the process at the other end can only add to those.
+    """
+    point = point_of(process.frame)
+    for is_sure in range(2):
+        for at in range(point.first, point.end, Transition.SIZE):
+            kind = Transition(at).kind
+            if kind != PLAIN:
+                number = channel_number(process, Transition(at))
+                locate(process, number)
+                is_ready = held(process) < process.channel.capacity if kind == SEND else held(process)
+                if not is_ready or process.queue >= process.frame + point.frame_bytes:
+                    return 0
+                if not (
+                    rely_on(number, kind == SEND, process.pid)
+                    if is_sure
+                    else is_exclusive(number, kind == SEND, process.pid)
+                ):
+                    return 0
+    return 1
+
+
 def position(process: Process, receive: Transition) -> int:
     """The index of the message that a receive takes, or -1."""
-    locate(process, channel_number(process, receive))
+    number = channel_number(process, receive)
+    locate(process, number)
+    _note_use(process, receive, number)
     if receive.keeps and not process.channel.capacity:
         fail(UNSURE)
     if not held(process) or not receive.values:

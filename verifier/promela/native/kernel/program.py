@@ -11,6 +11,7 @@ PROCESSES, CHANNELS, HOLDER, LAST, HAS_CLAIM, REFUSED, HEADER = 0, 1, 2, 4, 5, 6
 POINT_BYTES = 2
 NO_PROCESS = -1
 PLAIN, SEND, RECEIVE, RUN, REMOVAL = range(5)  # the kinds of transition
+ALWAYS, IF_SAFE = 1, 2  # a point that uses channels is private only while `options.is_safe` says so
 NOTHING, ATOMIC, D_STEP = range(3)  # what a process holds after one
 
 
@@ -36,7 +37,7 @@ class Point(Struct):
     end: int
     frame_bytes: int
     provided: int
-    is_private: int
+    is_private: int  # 0, ALWAYS or IF_SAFE
     is_join: int
     is_loop_head: int
     listens: int  # a mask, with the `channel_bit` of each channel that it may receive from
@@ -66,6 +67,7 @@ class Transition(Struct):
     count: int  # of those
     is_sorted: int  # for a receive, `??`
     keeps: int
+    is_observed: int  # whether it can matter that this send or receive is blocked, or which message it passes by
     started: int  # for `run`: a transition whose effect sets the new process up, and whose target is its start
 
 
@@ -83,6 +85,8 @@ class Program(Struct):
     asserting: int  # a bit for each search, the one with a claim higher, in which a false assertion fails
     minds_accepting: int
     minds_reservations: int
+    ends: int  # what `sharing.py` knows of each end of each channel
+    is_mistaken: int
 
 
 class Process(Struct):

@@ -20,6 +20,7 @@ from verifier.promela.native.kernel.options import (
     add_options,
     channel_number,
     holder_of,
+    is_safe,
     is_timed_out,
     keeps_reservations,
     position,
@@ -30,6 +31,7 @@ from verifier.promela.native.kernel.program import (
     D_STEP,
     HAS_CLAIM,
     HOLDER,
+    IF_SAFE,
     LAST,
     PLAIN,
     PROCESSES,
@@ -49,6 +51,7 @@ from verifier.promela.program import MAX_PROCESSES
 
 # Tuning. A successor stops at the head of a loop after this many laps, or if it has forked since its last one.
 _MOST_LAPS = 2048
+_LAP_WITH_CHANNELS = 64  # counts for this many, since processes may pass messages for ever
 _MOST_ENTRIES = 512  # and beyond this many successors of one state, wherever two ways meet
 _LONGEST_LOOP = 8  # bytes that are cleared one by one
 
@@ -164,15 +167,15 @@ def _add_private_options(process: Process, chain: Chain) -> int:
     state, options = process.state, own.scratch
     if not program().merges_private:
         return 0
-    if chain.frame and point_of(process.frame).is_private:
+    if chain.frame and _is_private(process):
         add_options(process)
     if own.scratch > options or not chain.is_stirred:
         return own.scratch > options
     process.frame = state + program().first_frame
     for pid in range(U8[state + PROCESSES]):
         point = point_of(process.frame)
-        if point.is_private > point.is_loop_head:
-            process.pid = pid
+        process.pid = pid
+        if point.is_private > point.is_loop_head and _is_private(process):
             add_options(process)
             if own.scratch > options:
                 return 1
@@ -180,9 +183,14 @@ def _add_private_options(process: Process, chain: Chain) -> int:
     return 0
 
 
+def _is_private(process: Process) -> int:
+    kind = point_of(process.frame).is_private
+    return is_safe(process) if kind == IF_SAFE else kind
+
+
 def _stops(state: int, chain: Chain, point: Point, first: int) -> int:
     if point.is_loop_head:
-        chain.laps += 1
+        chain.laps += _LAP_WITH_CHANNELS if point.is_private == IF_SAFE and not I16[state + HOLDER] else 1
         if chain.has_forked or chain.laps > _MOST_LAPS:
             return 1
     if point.is_join and own.out - first > _MOST_ENTRIES * own.stride:
@@ -222,7 +230,8 @@ def _take(entry: Entry, option: Option, chooser: Process, process: Process) -> N
         chain.frame = 0
         return
     elif transition.kind != PLAIN:
-        chain.is_stirred |= _communicate(process, transition)
+        _communicate(process, transition)
+        chain.is_stirred = 1
     if transition.effect:
         run(transition.effect, process)
     if transition.kind == RECEIVE and not (option.receive.address or transition.keeps):
@@ -259,22 +268,21 @@ def _offer(process: Process, send: Transition, option: Option) -> None:
     process.timeout = process.timeout and U8[process.state + HAS_CLAIM]
 
 
-def _communicate(process: Process, transition: Transition) -> int:
-    """All but the stores of a send, a receive or a `run`. Returns whether a process has been started."""
+def _communicate(process: Process, transition: Transition) -> None:
+    """All but the stores of a send, a receive or a `run`."""
     if transition.kind == RECEIVE:
         index, fields = position(process, transition), process.channel.field_count
         if fields < transition.count or (fields > transition.count and not transition.keeps):
             fail(UNSURE)
         read_message(process, index)
         I64[process.wanted] = index
-        return 0
+        return
     run(transition.values, process)
     if transition.kind == SEND:
         locate(process, channel_number(process, transition))
         put(process, transition.count, transition.is_sorted)
-        return 0
-    _start(process, Transition(transition.started))
-    return 1
+    else:
+        _start(process, Transition(transition.started))
 
 
 def _start(parent: Process, setup: Transition) -> None:
