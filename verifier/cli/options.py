@@ -88,9 +88,7 @@ class Shared:
     memory: Annotated[
         float | None, Option(metavar="GB", help="The most memory to take, in all processes together.")
     ] = None
-    jobs: Annotated[int | None, Option(metavar="J", help="The most engines to run at a time. Default: the cores.")] = (
-        None
-    )
+    jobs: Annotated[int | None, Option(metavar="J", help="The most cores to use. Default: all.")] = None
     json: Json = False
     out: Annotated[
         str | None, Option(metavar="DIR", help="Save the report (HTML, Markdown, JSON), traces and certificates there.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import mmap
+import resource
 from array import array
 from collections.abc import Iterable
 from contextlib import suppress
@@ -15,6 +16,7 @@ _Struct = TypeVar("_Struct", bound=Struct)
 
 _CACHE_LINE = 64
 _HUGE_PAGE = 1 << 21
+_RESERVATIONS = 48  # shares of a limited address space, of which Python and LLVM need some too
 
 
 class Region:
@@ -45,6 +47,8 @@ class Memory:
 
     def __init__(self, most_bytes: int) -> None:
         self.most_bytes = most_bytes
+        space = resource.getrlimit(resource.RLIMIT_AS)[0]
+        self._most_reserved = most_bytes if space == resource.RLIM_INFINITY else min(most_bytes, space // _RESERVATIONS)
         self._regions: set[Region] = set()
         self._free = self._free_end = 0
 
@@ -53,7 +57,7 @@ class Memory:
 
     def reserved(self, most: int | None = None, is_dense: bool = False) -> Region:
         """As much as could be of use. Whoever fills it must look out for its end."""
-        size = max(min(most or self.most_bytes, self.most_bytes), _HUGE_PAGE)
+        size = max(min(most or self._most_reserved, self._most_reserved), _HUGE_PAGE)
         return self._kept(Region(size, _HUGE_PAGE, is_dense))
 
     def _kept(self, region: Region) -> Region:
