@@ -1,4 +1,4 @@
-"""A random run of a model."""
+"""Random runs of a model."""
 
 from __future__ import annotations
 
@@ -24,21 +24,31 @@ def simulate(
     seed: int | None = None,
     steps: int = DEFAULT_STEPS,
     limits: Limits = NO_LIMITS,
+    runs: int | None = None,
 ) -> Simulation:
     """A run of up to `steps` steps, which ends at the first failure of `properties`, by default the model's own.
 
     The same seed gives the same run. Without one, a fresh seed is drawn. Raises Undecided if the limits do not suffice
     for a first step.
+
+    With `runs`, that many are taken in machine code, or as many as the limits allow. The result is the first that
+    fails, shortened, or else the first of all.
     """
     require_values(model, "simulate")
     if steps < 0:
         raise InputError(f"the number of steps must be at least 0, not {steps}")
+    if runs is not None and runs < 1:
+        raise InputError(f"the number of runs must be at least 1, not {runs}")
     if seed is None:
         seed = Random().randrange(FRESH_SEEDS)
     names = distinct(properties or model.property_names)
     model = model.asked(names)
+    if runs is not None:
+        from verifier.checks.many_runs import many_runs
 
-    def runs(budget: Budget) -> Iterator[Simulation]:
+        return many_runs(model, names, seed, steps, runs, limits)
+
+    def prefixes(budget: Budget) -> Iterator[Simulation]:
         """Yields the run. With a timeout it yields ever longer prefixes, since only one replayed in time is shown."""
         length = steps if limits.timeout is None else min(1, steps)
         longest = 0
@@ -53,5 +63,5 @@ def simulate(
             budget.seconds_left()
             length = min(length * GROWTH, steps)
 
-    solo = run_solo(ENGINE, [runs], limits.budget())
+    solo = run_solo(ENGINE, [prefixes], limits.budget())
     return replace(solo.last, ending=str(solo.stop)) if solo.stop and not solo.last.failed else solo.last

@@ -5,7 +5,7 @@ from verifier.engines.enumeration.storing import Dive, draw, urgency
 from verifier.kernel.language import U8, Struct, copy
 from verifier.kernel.successors import Entry, copy_state, forget_successors
 from verifier.kernel.tables import ODD_B, are_equal
-from verifier.kernel.threads import own
+from verifier.kernel.threads import EXHAUSTED, fail, own
 
 
 class Walk(Struct):
@@ -14,6 +14,8 @@ class Walk(Struct):
     starts: int  # the rows of some initial states, or of the run to imitate
     start_count: int
     rows: int  # of the run in hand
+    rows_end: int
+    is_midway: int  # the run in hand has begun and not ended
     length: int  # in steps
     most_steps: int
     seed: int  # of the run in hand
@@ -23,6 +25,8 @@ class Walk(Struct):
 def _step(walk: Walk) -> int:
     """Takes a step that changes the state and stays inside the constraint, if there is one."""
     state = walk.rows + walk.length * own.width
+    if state + 2 * own.width > walk.rows_end:
+        fail(EXHAUSTED)
     forget_successors()
     list_successors(walk.rules, state)
     for at in range(own.out_start, own.out, own.stride):
@@ -39,19 +43,24 @@ def _step(walk: Walk) -> int:
     return 0
 
 
-def go_on(walk: Walk) -> None:
-    while walk.length < walk.most_steps and _step(walk):
-        walk.length += 1
+def end_run(walk: Walk) -> None:
+    walk.steps += walk.length
+    walk.seed += 1
+    walk.is_midway = 0
 
 
-def walk_until(walk: Walk, last_seed: int) -> None:
-    """Takes a run for each seed from `walk.seed` on. A run depends on its seed alone."""
-    while walk.seed < last_seed:
-        walk.dice.seed, walk.dice.random, walk.length = walk.seed, walk.seed * ODD_B, 0
-        copy_state(walk.rows, walk.starts + draw(walk.dice) % walk.start_count * own.width, own.width)
-        go_on(walk)
-        walk.steps += walk.length
-        walk.seed += 1
+def walk_until(walk: Walk, last_seed: int, budget: int) -> None:
+    """Takes a run for each seed before the last, for up to `budget` steps. The next call goes on from there."""
+    while walk.seed < last_seed and budget:
+        if not walk.is_midway:
+            walk.dice.seed, walk.dice.random = walk.seed, walk.seed * ODD_B
+            walk.length, walk.is_midway = 0, 1
+            copy_state(walk.rows, walk.starts + draw(walk.dice) % walk.start_count * own.width, own.width)
+        if walk.length < walk.most_steps and _step(walk):
+            walk.length += 1
+        else:
+            end_run(walk)
+        budget -= 1
 
 
 def _distance(state: int, successor: int, before: int) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -25,6 +25,7 @@ MAX_CANDIDATES = 10_000  # the most moves tried for one step, in search of one i
 class Effort(NamedTuple):
     runs: int
     steps: int  # of all the runs together
+    stopped: str | None = None  # why the limits allowed no more
 
 
 @dataclass(frozen=True)
@@ -57,9 +58,20 @@ class Simulator:
         self._failure: Trace | None = None
 
     def run(self, steps: int) -> Simulation:
+        return self._run(self._start, steps)
+
+    def run_along(self, path: Path, steps: int) -> Simulation:
+        """A run that begins as the path does. Unless that uses up the steps, every move from its end is tested."""
+        return self._run(partial(self._follow, path, steps), steps)
+
+    def run_into_undefined_start(self) -> Simulation:
+        """For a model whose initial states cannot all be evaluated."""
+        return self._run(self._fail_at_start, 0)
+
+    def _run(self, begin: Callable[[], None], steps: int) -> Simulation:
         ending = "the step limit was reached"
         try:
-            self._start()
+            begin()
             while len(self._moves) < steps:
                 self._step()
         except (_Ended, Exhausted) as reason:
@@ -88,10 +100,23 @@ class Simulator:
                     self._states.append(state)
                     return
         except EvaluationError:
-            raise self._undefined(replay_initial_error(machine, self._budget.seconds_left)) from None
+            self._fail_at_start()
         raise _Ended(
             "the model has no initial state" if is_empty else "no initial state inside the constraint was found"
         )
+
+    def _fail_at_start(self) -> None:
+        raise self._undefined(replay_initial_error(self._machine, self._budget.seconds_left)) from None
+
+    def _follow(self, path: Path, steps: int) -> None:
+        first, last = path.states[0], path.states[-1]
+        self._check(GoalKind.INITIAL, first, None, Move(first))
+        self._is_inside(Move(first))
+        self._states, self._moves = list(path.states), list(map(Move, path.states[1:], path.keys))
+        if len(self._moves) < steps:
+            for move in self._candidates(last):
+                self._check(GoalKind.STEP, last, move, move)
+                self._is_inside(move)
 
     def _step(self) -> None:
         state, is_stuck, is_cut_off = self._states[-1], True, False
