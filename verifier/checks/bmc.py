@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from math import inf
 
 from verifier.checks.certify import sealed
@@ -16,7 +15,6 @@ from verifier.core.model import Model
 from verifier.core.results import Name, Report
 from verifier.portfolio.confrontation import confronted, share_of_search
 from verifier.solvers.choosing import SolverName, require_solver, solver_notes
-from verifier.workers.solo import run_solo
 from verifier.workers.supervision import usable_cores
 
 BMC_SECONDS = 20.0  # for a search with neither a depth nor a timeout
@@ -37,7 +35,7 @@ def bmc(
     `shortest` demands counterexamples of the least length, at the cost of a slower search. Each state predicate in
     `reach` asks for a run to a state where it is true.
     """
-    from verifier.engines.bmc.engine import confronted_results
+    from verifier.checks.bmc_workers import Crew
     from verifier.engines.bmc.runs import Method
     from verifier.engines.bmc.search import ENGINE, cut_short
 
@@ -53,13 +51,13 @@ def bmc(
         whole, searched = left.budget(), model.asked(names)
         # A search with no depth runs until its deadline, so it must leave time for the confrontation.
         budget = whole if depth is not None else whole.at_most(share_of_search(left.timeout or inf))
-        count = min(left.jobs or usable_cores(), len(names))
-        shares = [partial(confronted_results, searched, names[first::count], depth, method) for first in range(count)]
-        solo = run_solo(ENGINE, shares, budget, count)
+        crew = Crew(searched, names, depth, method, budget)
+        solo = crew.search(left.jobs or usable_cores())
         results = solo.latest(names, ENGINE)
         if solo.stop:
             results = [cut_short(result, depth, str(solo.stop)) for result in results]
-        report = replace(report_of(model, results, solo.interrupted, solver_notes(solver)), warnings=solo.warnings)
+        notes = [*solver_notes(solver), *crew.notes]
+        report = replace(report_of(model, results, solo.interrupted, notes), warnings=solo.warnings)
         return confronted(searched, report, solo.seconds, whole, left.jobs)
 
     return sealed(model, ask(model, properties, reach, limits, decide), certify)

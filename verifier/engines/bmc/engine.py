@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -60,14 +60,20 @@ def _search(job: Job, compiled: Compiled) -> None:
 
 
 def confronted_results(
-    model: Model, names: Sequence[Name], depth: int | None, method: Method, budget: Budget
+    model: Model,
+    names: Sequence[Name],
+    depth: int | None,
+    method: Method,
+    is_wanted: Callable[[Name], bool],
+    budget: Budget,
 ) -> Iterator[Result | str]:
     """Yields each result whenever it changes, any warnings, and at the end the final result of every property."""
     purpose = Purpose(names, shortest=method.shortest, unbounded=method.solver != SolverName.CADICAL)
     agreement = Agreement(model.machine(), budget)
     search = Search(compiled_for(model, purpose, budget), model.machine(), names, method, budget)
     has_warned = False
-    for result in chain(search.deepen(depth), (search.result(name, depth) for name in names)):
+    final = (search.result(name, depth) for name in names if is_wanted(name))
+    for result in chain(search.deepen(depth, is_wanted), final):
         if result.verdict is not Verdict.BOUNDED:
             yield result
             continue
