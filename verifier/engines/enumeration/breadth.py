@@ -30,6 +30,7 @@ class Breadth(Search):
         return self.states.store.cursor == self.states.store.count
 
     def start(self) -> None:
+        self.program.job.progress("0 states, listing the initial ones")
         if not (self.program.native.initial and self._start_natively()):
             self._start_by_interpreter()
         self.initial_count = self.states.store.level_end = self.states.store.count
@@ -42,6 +43,7 @@ class Breadth(Search):
         self.has_initial_state, share.current = end > start, start
         with runtime.buffers_set_aside():
             while why := runtime.attempt(storing.admit, share, end):
+                program.job.progress(f"{share.stored:,} states, of {(end - start) // program.stride:,} initial ones")
                 if why == UNSURE:
                     self._admit(program.native.decoded(program.row_in(share.current)))
                     share.current += program.stride

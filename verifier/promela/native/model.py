@@ -116,7 +116,7 @@ class PromelaNative:
         while pending:
             state, ways, depth = pending.pop()
             if len(ways) == 1 and len(ways[0][0]) == depth:
-                if self.encoded(state).rstrip(b"\0") != ways[0][1].rstrip(b"\0"):
+                if not self._stands_for(ways[0][1], state):
                     return False
                 continue
             onward: dict[Any, list[tuple[list[Hashable], bytes]]] = {}
@@ -132,6 +132,17 @@ class PromelaNative:
                 return False
             pending += [(move.state, onward[move.key], depth + 1) for move in moves]
         return True
+
+    def _stands_for(self, row: bytes, state: State) -> bool:
+        """Whether the row is the state's, and the values that it lacks make no difference to the next step."""
+
+        def steps(source: State) -> set[tuple[Hashable, bytes]]:
+            return {(move.key, self.encoded(move.state)) for move in self._machine.defined_moves(source)}
+
+        stored = self.decoded(row)
+        return self.encoded(state).rstrip(b"\0") == row.rstrip(b"\0") and (
+            stored == state or steps(stored) == steps(state)
+        )
 
     def parts_of(self, key: Any) -> Iterable[int]:
         return [self._builder.part_of[transition] for transition in key[1::2]]
