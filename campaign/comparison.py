@@ -22,7 +22,7 @@ FINDING_SHORTEST = [entry.name for entry in ENTRIES if entry.finds_shortest and 
 LEAST_DEPTH, MOST_DEPTH = 2, 8
 MOST_K = 3
 # Of the properties that an engine is meant for, the share that it must decide.
-FLOORS = {EXPLICIT: 0.99, "bdd": 0.97, "enumeration": 0.95, "ic3": 0.95, "bmc": 0.97, "induction": 0.35, "induct": 0.5}
+FLOORS = {EXPLICIT: 0.99, "bdd": 0.97, "enumeration": 0.99, "ic3": 0.95, "bmc": 0.97, "induction": 0.35, "induct": 0.5}
 # A model's number says which further question it is asked. Four is prime to the number of provers, who take turns too.
 TURNS = 4
 SHORTEST_TURN, COUNTING_TURN, INDUCT_TURN, UNBOUNDED_TURN = range(TURNS)
@@ -33,7 +33,7 @@ def _steps(result: Result) -> float:
     return len(result.trace.states) - 1 if result.trace and result.verdict is Verdict.VIOLATED else inf
 
 
-def _verdict(nearest: Nearest) -> Verdict:
+def verdict_of(nearest: Nearest) -> Verdict:
     return Verdict.VIOLATED if nearest.violation < inf else Verdict.ERROR if nearest.error < inf else Verdict.HOLDS
 
 
@@ -43,14 +43,17 @@ class Comparison:
     def __init__(self, case: Case, counts_states: bool) -> None:
         self._case, self._turn = case, case.number % TURNS
         is_nearsighted = case.sample.widens or case.number % NEARSIGHTED_EVERY == 0
-        self._tunings = engines.NEARSIGHTED if is_nearsighted else engines.SCALED_DOWN
+        self._tunings = (
+            *engines.pace_of(case.number),
+            *(engines.NEARSIGHTED if is_nearsighted else engines.SCALED_DOWN),
+        )
         self._shortest = self._turn == SHORTEST_TURN
         self._counts_states = counts_states and self._turn == COUNTING_TURN
         self._model = model = cast("Model", SharedModel(case.load()))
         self._reference = reference = Reference(model.machine())
         self._nearest = {name: reference.nearest(name) for name in model.property_names}
         self._temporal = set(filter(reference.is_temporal, model.property_names))
-        self._wanted = {name: _verdict(nearest) for name, nearest in self._nearest.items()}
+        self._wanted = {name: verdict_of(nearest) for name, nearest in self._nearest.items()}
 
     def disagreements(self) -> Iterator[str]:
         """A crash, or a trace that does not replay, is one too."""
@@ -78,7 +81,7 @@ class Comparison:
             if found and found.verdict is Verdict.VIOLATED:
                 known = min(nearest.violation, _steps(found))
                 nearest = nearest._replace(violation=min(known, self._reference.shortest_lasso(name, known)))
-            self._nearest[name], self._wanted[name] = nearest, _verdict(nearest)
+            self._nearest[name], self._wanted[name] = nearest, verdict_of(nearest)
             if nearest.violation == inf and (found is None or found.verdict is not Verdict.HOLDS):
                 self._wanted[name] = found.verdict if found else Verdict.UNKNOWN
         self._case.tally.update(f"reference {verdict}" for verdict in self._wanted.values())
@@ -91,11 +94,17 @@ class Comparison:
         for name, nearest in self._nearest.items():
             found = results.get(name)
             is_decided = found is not None and found.verdict is not Verdict.UNKNOWN
-            if is_decided or name not in self._temporal or engine in (EXPLICIT, "bdd"):
+            if is_decided or name not in self._temporal or self._owes_liveness(engine, name):
                 self._case.count(engine, is_decided)
             if found and is_decided:
                 reach = self._reach_of_induction(nearest) if engine == "induction" else inf
                 yield from self._wrong(engine, found, self._wanted[name], nearest, reach)
+
+    def _owes_liveness(self, engine: str, name: str) -> bool:
+        """Search in machine code cannot tell whether a lasso is the shortest."""
+        if engine == "enumeration":
+            return not (self._shortest and self._wanted[name] is Verdict.VIOLATED)
+        return engine in (EXPLICIT, "bdd")
 
     def _reach_of_induction(self, nearest: Nearest) -> float:
         """It has searched as far as what is undefined, counting an atomic sequence as one step."""
@@ -141,7 +150,7 @@ class Comparison:
             if found and found.verdict is not Verdict.UNKNOWN:
                 self._case.tally["induct beyond k = 1"] += found.verdict is Verdict.HOLDS and found.k != 1
                 reach = MOST_K - 1 if found.verdict is Verdict.NOT_INDUCTIVE else self._reach_of_induction(nearest)
-                yield from self._wrong("induct", found, _verdict(nearest), nearest, reach)
+                yield from self._wrong("induct", found, verdict_of(nearest), nearest, reach)
 
     def _count(self, engine: str) -> Iterator[str]:
         if (wanted := self._reference.states) is not None:

@@ -15,12 +15,13 @@ from campaign.language import Outcome
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget, Limits, Undecided
 from verifier.core.model import Compiled, Model, Purpose
-from verifier.core.results import Result
+from verifier.core.results import Name, Result
 from verifier.core.source import Source
 from verifier.core.system import Run
 from verifier.engines.bdd.tuning import BddTuning
 from verifier.engines.bmc import search as bmc
 from verifier.engines.bmc.runs import Method
+from verifier.engines.enumeration.tuning import EnumerationTuning
 from verifier.engines.induction import k_induction as induction
 from verifier.engines.induction.k_induction import InductionTuning
 from verifier.engines.job import Job, compiled_for
@@ -43,6 +44,15 @@ SCALED_DOWN = (
 )
 # The sample that follows a widening also covers a tiny model, where a large one needs widening again and again.
 NEARSIGHTED = (TlaCompilerTuning(sample_work=3, most_sample_work=3), *SCALED_DOWN)
+# A tiny model ends within the first round of a search in machine code. The later paces go a level at a time on two
+# threads, with a look for lassos after each, and the last lets dives go first.
+_LEVEL_BY_LEVEL = EnumerationTuning(narrow_level=0, first_look=1, look_growth=2, least_samples=1)
+PACES = (
+    EnumerationTuning(),
+    _LEVEL_BY_LEVEL,
+    _LEVEL_BY_LEVEL._replace(dives_after=-0.004, dive_shares=(0.5, 0.5), dive_states=4),
+)
+THREADS = 2
 
 _spare_contexts: list[z3.Context] = []
 _parse_library_module = cache(parse_module)
@@ -109,20 +119,31 @@ class _SharedCompiled:
         return self._past_errors
 
 
-def verdicts(engine: str, model: Model, shortest: bool = False, tunings: Sequence[object] = ()) -> dict[str, Result]:
+def pace_of(number: int) -> tuple[EnumerationTuning]:
+    """For the model with this number."""
+    return (PACES[number % len(PACES)],)
+
+
+def finished(
+    engine: str, model: Model, names: Sequence[Name], shortest: bool = False, tunings: Sequence[object] = ()
+) -> Job:
     """An engine that runs out of time after something undefined has not decided the property."""
-    job = Job(model, model.property_names, _budget(tunings), shortest)
+    budget = _budget(tunings)
+    job = Job(
+        model, names, budget, shortest, most_cores=1 if budget.tuning(EnumerationTuning).narrow_level else THREADS
+    )
     with suppress(Unsupported, Undecided):
         lineup(engine)[0].run(job)
-        return job.undefined | job.results
-    return job.results
+        job.results = job.undefined | job.results
+    return job
+
+
+def verdicts(engine: str, model: Model, shortest: bool = False, tunings: Sequence[object] = ()) -> dict[str, Result]:
+    return finished(engine, model, model.property_names, shortest, tunings).results
 
 
 def count(engine: str, model: Model, tunings: Sequence[object] = ()) -> int | None:
-    job = Job(model, (), _budget(tunings))
-    with suppress(Unsupported, Undecided):
-        lineup(engine)[0].run(job)
-    return job.states
+    return finished(engine, model, (), tunings=tunings).states
 
 
 def outcome(engine: str, model: Model, counting: bool = False) -> Outcome:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -46,6 +46,11 @@ class Reference:
         self._visible = {state for state in self._inside if machine.is_visible(state)}
         self.states = len(self._visible) if self.undefined_at == inf else None
         self.is_all_visible = len(self._visible) == len(self._inside)
+
+    @property
+    def inside(self) -> Collection[State]:
+        """The reachable states that are inside the constraints."""
+        return self._inside.keys()
 
     def _enters(self, move: Move, depth: int) -> bool:
         self._met.setdefault(move.state, depth)

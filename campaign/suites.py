@@ -10,7 +10,16 @@ from campaign.language import Fault, Language, Suite
 
 LANGUAGES = ("tla", "promela")  # modules of this package, with a LANGUAGE and its FAULTS
 PEERS = {"tlc": "tla", "spin": "promela"}
-OTHERS: tuple[str, ...] = ("tla.operators", "open")  # modules of this package, with a SUITE and its FAULTS
+# Modules of this package, with a SUITE and its FAULTS.
+OTHERS = (
+    "tla.operators",
+    "open",
+    "native.engine",
+    "native.operators",
+    "native.symmetry",
+    "native.views",
+    "native.privacy",
+)
 SUITES = (*LANGUAGES, *PEERS, *OTHERS)
 
 

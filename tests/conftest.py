@@ -1,9 +1,11 @@
 """Fixtures for every test."""
 
+import os
 import shutil
 import signal
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from textwrap import dedent
 
 import pytest
@@ -15,10 +17,14 @@ from verifier.tla.interpreter.program import FRAME_LIMIT
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 
 
-def pytest_configure():
+def pytest_configure(config):
     # A shell's background job ignores Ctrl-C, and so would every command that a test starts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     stretch_allowances()
+    if not hasattr(config, "workerinput"):  # the workers of pytest-xdist inherit it, so machine code is built once
+        cache = TemporaryDirectory(prefix="verify-cache-")
+        config.add_cleanup(cache.cleanup)
+        os.environ["XDG_CACHE_HOME"] = cache.name
 
 
 @pytest.fixture(autouse=True)

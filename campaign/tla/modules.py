@@ -19,7 +19,7 @@ LIBRARIES = {
     "Integers": r"",
     "Sequences": r"\b(Len|Append|Head|Tail|SubSeq|SelectSeq|Seq)\(|\\o\b",
     "FiniteSets": r"\bCardinality\(",
-    "TLC": r":>|@@|\b(Assert|ToString|SortSeq)\(",
+    "TLC": r":>|@@|\b(Assert|ToString|SortSeq|Permutations)\(",
     "Bags": r"Bag|CopiesIn|sqsubseteq|\([+-]\)",
     "BagsExt": r"\b(FoldBag|SumBag|BagAdd|BagRemove)\(",
     "FiniteSetsExt": r"\b(FoldSet|Max|Min)\(",

@@ -50,7 +50,7 @@ def without_generator() -> list[str]:
     with TemporaryDirectory() as folder:
         model = api.load(calls(Random(0), TEMPLATES).write(Path(folder)))
     used: set[object] = set()
-    pending = [_definition(model, f"{name}_1").body for name in _call_names(model)]
+    pending = [_definition(model, f"{name}_1").body for name in call_names(model)]
     for expr in pending:
         pending += parts(expr)
         if isinstance(expr, s.Call | s.Builtin):
@@ -74,27 +74,32 @@ def _definition(model: TlaModel, name: str) -> s.Definition:
     return call.definition
 
 
-def _call_names(model: TlaModel) -> list[str]:
+def call_names(model: TlaModel) -> list[str]:
     return [name.removesuffix("_1") for name in model.specification.defined_names if name.endswith("_1")]
 
 
-def _text(model: TlaModel, name: str) -> str:
+def text_of(model: TlaModel, name: str) -> str:
     return _definition(model, name).location.text
 
 
-def _interpreted(model: TlaModel, text: str, row: int) -> str:
+def interpreted(model: TlaModel, text: str, row: int) -> str:
     try:
         return format_value(model.machine().evaluate(model.specification.expression(text), (row,)))
     except EvaluationError:
         return UNDEFINED
 
 
-def _compiled(compiled: Compiled, name: str, wanted: Mapping[int, str]) -> Iterator[tuple[int, str]]:
-    """The rows in which the compiler finds something else, each with what it finds."""
+def has_value(name: str, wanted: Mapping[int, str]) -> str:
+    """A predicate that is true where the call has the wanted value, and undefined only where the call is."""
     arms = " [] ".join(
         f"row = {row} -> {'value' if text == UNDEFINED else text} = value" for row, text in wanted.items()
     )
-    goals = compiled.claim(f"LET value == {name}(row) IN CASE {arms}").goals
+    return f"LET value == {name}(row) IN CASE {arms}"
+
+
+def _compiled(compiled: Compiled, name: str, wanted: Mapping[int, str]) -> Iterator[tuple[int, str]]:
+    """The rows in which the compiler finds something else, each with what it finds."""
+    goals = compiled.claim(has_value(name, wanted)).goals
     for row, text in wanted.items():
         state = compiled.encoded((row,))
         assert state is not None
@@ -108,9 +113,9 @@ def _compiled(compiled: Compiled, name: str, wanted: Mapping[int, str]) -> Itera
 def against_compiler(case: Case) -> Iterator[str]:
     model = api.load(case.path)
     compiled = model.compile(Purpose(exact=True))
-    for name in _call_names(model):
-        wanted = {row: _interpreted(model, f"{name}_{row}", row) for row in ROWS}
-        found = [("the interpreter", row, _interpreted(model, f"{name}(row)", row)) for row in ROWS]
+    for name in call_names(model):
+        wanted = {row: interpreted(model, f"{name}_{row}", row) for row in ROWS}
+        found = [("the interpreter", row, interpreted(model, f"{name}(row)", row)) for row in ROWS]
         try:
             found += [("the compiler", row, text) for row, text in _compiled(compiled, name, wanted)]
             case.count("compiler", decided=True)
@@ -118,23 +123,23 @@ def against_compiler(case: Case) -> Iterator[str]:
             case.count("compiler", decided=False)
         for who, row, text in found:
             if text != wanted[row]:
-                yield f"{_text(model, f'{name}_{row}')} is {wanted[row]}, but {text} in {who} as the arguments vary"
+                yield f"{text_of(model, f'{name}_{row}')} is {wanted[row]}, but {text} in {who} as the arguments vary"
 
 
 def against_tlc(case: Case) -> Iterator[str]:
     model = api.load(case.path)
-    names = [f"{name}_{row}" for name in _call_names(model) for row in ROWS]
+    names = [f"{name}_{row}" for name in call_names(model) for row in ROWS]
     answers = tlc.evaluate(case.path, names)
     for name, answer in zip(names, answers, strict=True) if answers is not None else ():
         complaint = answer.get("error") if isinstance(answer, dict) else None
-        is_beyond = complaint and re.search("|".join(_BEYOND_TLC), f"{complaint} {_text(model, name)}", re.DOTALL)
+        is_beyond = complaint and re.search("|".join(_BEYOND_TLC), f"{complaint} {text_of(model, name)}", re.DOTALL)
         case.count("tlc", decided=not is_beyond)
         if not is_beyond:
             theirs = UNDEFINED if complaint is not None else format_value(_value(answer, model))
             case.tally["undefined calls"] += theirs == UNDEFINED
-            ours = _interpreted(model, name, ROWS[0])
+            ours = interpreted(model, name, ROWS[0])
             if ours != theirs and not (ours == UNDEFINED and name.startswith(MISFIT) and name.endswith(f"_{ROWS[-1]}")):
-                yield f"{complaint or ''}\n{_text(model, name)} is {ours}, but {theirs} in TLC"
+                yield f"{complaint or ''}\n{text_of(model, name)} is {ours}, but {theirs} in TLC"
 
 
 def _value(answer: Any, model: TlaModel) -> Value:

@@ -30,6 +30,23 @@ def test_the_engines_agree(name):
         assert tally[f"{engine} decided"] >= max(20, tally[f"{engine} unknown"] / 2), engine
 
 
+@pytest.mark.parametrize(
+    ("name", "models", "least"),
+    [
+        ("native.engine", 30, {"native decided": 20, "with dives": 1}),
+        ("native.operators", 1, {"native decided": 100}),
+        ("native.symmetry", 30, {"symmetry decided": 10, "reference violated": 5}),
+        ("native.views", 30, {"view decided": 5, "unproved": 5}),
+        ("native.privacy", 20, {"clearing decided": 5, "merging decided": 5}),
+    ],
+)
+def test_machine_code_and_its_reductions_agree(name, models, least):
+    disagreements, tally = run(suite_named(name), models)
+    assert disagreements == []
+    assert tally["enumeration unknown"] == 0
+    assert all(tally[what] >= count for what, count in least.items()), tally
+
+
 def test_a_wrong_compiler_is_noticed(monkeypatch):
     monkeypatch.setattr(Terms, "add", lambda self, a, b: a)
     suite = suite_named("tla")

@@ -48,16 +48,15 @@ def each(paths):
 
 
 @each(MODELS)
-@pytest.mark.parametrize("engine", ["explicit", "bdd"])
+@pytest.mark.parametrize("engine", ["explicit", "bdd", "enumeration"])
 def test_complete_engines_decide_everything(path, engine):
     assert verdicts(api.check(load(path), engine=engine, limits=LIMITS)) == expected(path)
 
 
 @each(MODELS)
-@pytest.mark.parametrize("engine", ["ic3", "enumeration"])
-def test_provers_of_safety_decide_it(path, engine):
+def test_ic3_decides_safety(path):
     model, wanted = load(path), expected(path)
-    for name, verdict in verdicts(api.check(model, engine=engine, limits=LIMITS)).items():
+    for name, verdict in verdicts(api.check(model, engine="ic3", limits=LIMITS)).items():
         assert verdict == wanted[name] or (verdict == "unknown" and is_temporal(model, name)), name
 
 

@@ -1,4 +1,4 @@
-"""One table of operator cases, `operator_cases.txt`, in the interpreter, the compiler and the quantified encoding."""
+"""One table of operator cases, `operator_cases.txt`, in each evaluator of TLA+."""
 
 import re
 from itertools import count
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pytest
 import z3
 
+from campaign.native.operators import truths
 from verifier import api
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Purpose
@@ -155,6 +156,16 @@ def test_compiler(compiled, heading):
             broken = [goal for goal in compiled.claim(claim(form, case.expected)).goals if not truth(goal.test)]
             assert any(goal.is_definedness for goal in broken) == (case.expected == UNDEFINED), form
             assert not broken or case.expected == UNDEFINED, form
+
+
+@every_construct
+def test_machine_code(model, heading):
+    claims = {claim(form, case.expected): case for case in cases_of(heading) for form in forms(case.text)}
+    for (text, _), truth in truths(model, list(claims), [STATE]).items():
+        if claims[text].expected == UNDEFINED:
+            assert truth is None, text
+        else:  # `Loosely` compares values of different kinds, which only the interpreter does
+            assert truth or (truth is None and heading == "LOOSELY"), text
 
 
 def is_possible(script):
