@@ -120,7 +120,7 @@ def run_out_at(**least):
     from verifier.cli import live_output
 
     def figure(status):
-        return max((float(word.replace(",", "")) for word in status.split() if word[0].isdigit()), default=0)
+        return next((float(word.replace(",", "")) for word in status.split() if word[0].isdigit()), 0)
 
     def show(_, progress):
         for statuses in progress.waiting.values():

@@ -42,7 +42,7 @@ def test_a_type_that_breaks_after_hundreds_of_steps(verify, counter):
 
 def test_a_counter_that_grows_for_ever_is_not_said_to_turn_negative(verify, counter):
     # By then the counter has outgrown the first ranges that were guessed for it.
-    far = "run_out_at(bdd=10_000, explicit=10_000, bmc=40)"
+    far = "run_out_at(bdd=10_000, enumeration=10_000, bmc=40)"
     run = verify("check", counter, "-p", "Negative", "--timeout", AMPLE, "--json", setup=far)
     assert (run.code, run.verdicts) == (3, {"Negative": "unknown"})
 
@@ -75,7 +75,7 @@ def test_states_under_a_constraint_and_without(verify, write_tla):
     run = verify("states", write_tla(COUNTER, "SPECIFICATION Spec CONSTRAINT Few"))
     assert "10 reachable states" in run.out
     assert "Restricted by" in run.out
-    far = "run_out_at(bdd=1000, explicit=1000)"
+    far = "run_out_at(bdd=1000, enumeration=1000)"
     run = verify("states", write_tla(COUNTER, "SPECIFICATION Spec"), "--timeout", AMPLE, "--json", setup=far)
     assert (run.code, json.loads(run.out)["states"]) == (3, None)
     assert verify("states", "ewd840", "--engine", "bmc").code == 2
@@ -126,3 +126,12 @@ def test_a_terminal_shows_progress(counter):
             shown += os.read(screen, 4096)
     os.close(screen)
     assert b"1 open" in shown
+
+
+def test_the_bounded_search_is_not_held_to_the_shared_ranges(verify, write_tla):
+    model = write_tla(COUNTER.replace("x + 1", "1000 * x + 1"), "INIT Init NEXT Next CHECK_DEADLOCK FALSE")
+    alone = "from verifier.engines.bdd import engine as a; from verifier.engines.ic3 import engine as b"
+    alone += "; from verifier.engines.induction import engine as c; a.run = b.run = c.run = lambda job: None"
+    run = verify("check", model, "-p", "x < 10^12", "--engine", "symbolic", "--json", "--stats", setup=alone)
+    assert [(result["verdict"], result["engine"]) for result in run.results] == [("violated", "bmc")]
+    assert "compiler" in run.json["statistics"]["engines"]

@@ -63,3 +63,12 @@ def test_a_tuning_reaches_the_compiler_and_changes_no_verdict(write_tla):
         return statistics.workers["bdd"].counts["widenings"]
 
     assert widenings() == widenings(BmcTuning(most_repeats=1)) == 0 < widenings(TlaCompilerTuning(sample_work=4))
+
+
+@pytest.mark.parametrize("command", ["check", "states"])
+def test_coverage_is_in_the_json_and_among_the_statistics(verify, write_tla, command):
+    words = command, write_tla(COUNTER, "INIT Init NEXT Next"), "--engine"
+    assert verify(*words, "enumeration", "--json").json["coverage"] == {"Next": 100}
+    assert "coverage" not in verify(*words, "bdd", "--json").json
+    assert "100  Next" in verify(*words, "enumeration", "--stats").err
+    assert verify(*words, "enumeration").err == ""

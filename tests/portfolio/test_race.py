@@ -13,11 +13,11 @@ import pytest
 from tests.clock import AMPLE
 from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Limits, Undecided
-from verifier.core.results import Progress, Result, Verdict
+from verifier.core.results import Notice, Progress, Result, Verdict
 from verifier.engines.job import NOT_SHORTEST, Job
 from verifier.portfolio.count_race import CountRace
 from verifier.portfolio.lineup import Entry
-from verifier.portfolio.verdict_race import MAY_BE_VIOLATED, VACUITY_UNCHECKED, VerdictRace
+from verifier.portfolio.verdict_race import MAY_BE_VIOLATED, OVERRULED, VACUITY_UNCHECKED, VerdictRace
 from verifier.workers import supervision
 
 HOLDS, VIOLATED, UNKNOWN = Verdict.HOLDS, Verdict.VIOLATED, Verdict.UNKNOWN
@@ -248,6 +248,104 @@ def test_progress_names_the_property_and_the_engine():
             raise KeyboardInterrupt
 
     assert race(in_turn(lambda job: job.progress("depth 3"), hangs), on_event=stop_at_it).interrupted
+
+
+def test_only_an_engine_with_threads_is_granted_several_cores():
+    def waits_for_three(job):
+        while job.cores() < 3:
+            time.sleep(0.001)
+        says(HOLDS, reason=str(job.most_cores))(job)
+
+    def plain(job):
+        says(HOLDS, "B", reason=f"{job.cores()} of {job.most_cores}")(job)
+
+    report = race(Entry("wide", engine=waits_for_three, has_threads=True), plain, names=["A", "B"], jobs=3)
+    assert [result.reason for result in report.results] == ["3", "1 of 1"]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "kept"), [(VIOLATED, ["plain", "lasting"]), (UNKNOWN, ["plain", "now", "lasting"])]
+)
+def test_an_urgent_note_is_shown_at_once_and_kept_if_something_is_undecided(verdict, kept):
+    def remarks(job):
+        for text, is_urgent in [("plain", False), ("now", True), ("lasting", True), ("lasting", False)] * 2:
+            job.note(text, is_urgent)
+
+    events = []
+    assert race(in_turn(remarks, says(verdict)), on_event=events.append).notes == kept
+    assert [event.text for event in events if isinstance(event, Notice)] == ["now", "lasting"]
+
+
+@pytest.mark.parametrize("is_late", [False, True], ids=["trust first", "trust last"])
+@pytest.mark.parametrize("verdict", [VIOLATED, Verdict.ERROR])
+def test_a_counterexample_overrules_a_success_on_trust(verdict, is_late):
+    refutes = says(VIOLATED) if verdict is VIOLATED else meets_undefined
+    first, second = [says(HOLDS, is_on_trust=True), refutes][:: -1 if is_late else 1]
+    report = race(first, in_turn(waits_until_one_is_heard, second), names=["A", "B"])
+    assert verdicts(report) == [verdict, UNKNOWN]
+    assert is_late or OVERRULED.format("A") in report.notes
+
+
+def compiling(monkeypatch, compile):
+    monkeypatch.setattr(MODEL, "compile", compile, raising=False)
+
+
+def sharers(*engines):
+    return [Entry(f"s{n}", engine=engine, shares_compilation=True) for n, engine in enumerate(engines)]
+
+
+def compiles_at_once(purpose):
+    return SimpleNamespace(pid=os.getpid(), claim=lambda name: None)
+
+
+def test_the_engines_that_share_get_one_compilation(monkeypatch):
+    def tells_who_compiled(name):
+        return lambda job: says(VIOLATED, name, reason=str(job.compiled().pid), depth=os.getpid())(job)
+
+    compiling(monkeypatch, compiles_at_once)
+    first, second = race(*sharers(*map(tells_who_compiled, "AB"), hangs), names=["A", "B"], jobs=1).results
+    assert first.reason == second.reason
+    assert len({int(first.reason), first.depth, second.depth, os.getpid()}) == 4
+    assert not any(map(psutil.pid_exists, [int(first.reason), first.depth, second.depth]))
+
+
+def kills(pid):
+    return lambda job: os.kill(pid(), signal.SIGKILL)
+
+
+@pytest.mark.parametrize(
+    ("compile", "engines", "reason"),
+    [
+        (raises(Unsupported("odd")), [Job.compiled] * 2, "s0, s1: odd"),
+        (raises(KeyError("k")), [hangs] * 2, "s0, s1: KeyError"),
+        (kills(os.getpid), [hangs] * 2, "s0, s1: its process was killed"),
+        (compiles_at_once, [in_turn(kills(os.getppid), hangs), hangs], "its process was killed"),
+        (compiles_at_once, [lambda job: os._exit(7), says(UNKNOWN, reason="no")], "s0: its process ended with code 7"),
+    ],
+    ids=["refuses", "crashes", "is killed", "is killed later", "loses a guest"],
+)
+def test_a_mishap_of_the_compiler_ends_only_its_own_engines(monkeypatch, compile, engines, reason):
+    compiling(monkeypatch, compile)
+    report = race(*sharers(*engines), says(VIOLATED, "B"), names=["A", "B"])
+    assert verdicts(report) == [UNKNOWN, VIOLATED]
+    assert reason in report.results[0].reason
+
+
+def test_an_endless_compilation_holds_up_no_other_engine(monkeypatch):
+    compiling(monkeypatch, hangs)
+    assert verdicts(race(*sharers(hangs, hangs), says(VIOLATED), jobs=1)) == [VIOLATED]
+
+
+@pytest.mark.parametrize("by_compiler", [False, True])
+def test_the_memory_limit_holds_for_a_shared_compilation_and_its_engines(monkeypatch, by_compiler):
+    def hoards(owner):
+        owner.hoard = b"x" * 2**28
+        return owner
+
+    compiling(monkeypatch, (lambda purpose: hoards(compiles_at_once(purpose))) if by_compiler else compiles_at_once)
+    engine = hangs if by_compiler else in_turn(hoards, hangs)
+    report = race(*sharers(engine, engine), memory=psutil.Process().memory_info().rss / 2**30 + 0.15)
+    assert report.results[0].reason == f"{OUT_OF_MEMORY} (s0, s1)"
 
 
 def test_the_first_count_wins():

@@ -13,9 +13,10 @@ from verifier.core.limits import Budget
 from verifier.core.properties import GoalKind
 from verifier.core.results import Report, Result, Verdict
 from verifier.portfolio import confrontation
+from verifier.portfolio.verdict_race import OVERRULED
 from verifier.proof.agreement import CONFRONTED, Agreement
 
-ENGINES = ["bdd", "ic3", "enumeration", "induction"]
+ENGINES = ["bdd", "ic3", "induction"]
 CLAIMS = {"Inv": invariant(0, 1, 2)}
 SAFE = Graph(frozenset({0}), chain(0, 1, 2, 0), CLAIMS, invariant_names=("Inv",))
 UNSAFE = replace(SAFE, edges=chain(0, 1, 3, 0))
@@ -89,6 +90,19 @@ def test_a_reachable_state_must_be_inside_the_invariant_and_the_ranges():
 def confront(model, name, verdict, depth=None):
     report = Report(model.name, {}, [Result(name, verdict, "bdd", depth=depth)])
     return confrontation.confronted(model, report, 0, Budget()).results[0].verdict
+
+
+def test_a_counterexample_overrules_a_success_on_trust():
+    model = replace(UNSAFE, claims=CLAIMS | {"Any": invariant(0, 1, 2, 3)})
+    results = [Result("Inv", Verdict.HOLDS, "enumeration", is_on_trust=True), Result("Any", Verdict.HOLDS, "bdd")]
+    report = confrontation.confronted(model, Report(model.name, {}, results), 0, Budget())
+    assert [result.verdict for result in report.results] == [Verdict.VIOLATED, Verdict.HOLDS]
+    assert report.notes == [OVERRULED.format("Inv")]
+
+
+def test_an_engine_that_uses_the_interpreter_is_not_confronted_again():
+    report = Report(UNSAFE.name, {}, [Result("Inv", Verdict.HOLDS, "enumeration")])
+    assert confrontation.confronted(UNSAFE, report, 0, Budget()) is report
 
 
 def test_only_a_run_within_the_depth_contradicts_bounded():

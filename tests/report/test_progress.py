@@ -1,0 +1,38 @@
+from io import StringIO
+
+from verifier.core.results import Progress
+from verifier.portfolio.link import Board
+from verifier.report import progress
+
+STATUS = "123,456,789,012 states, 12,345,678 a second, depth 1,234,567, 123,456,789,012 queued, 1,234,567 MB"
+WAITING = {"A": {"enumeration": STATUS, "bdd": ""}, "B": {"enumeration": STATUS, "bmc": "depth 3"}}
+
+
+class Terminal(StringIO):
+    def isatty(self):
+        return True
+
+
+def test_a_pipe_gets_one_line_for_the_run_ever_more_seldom(monkeypatch):
+    monkeypatch.setattr(progress, "FIRST_LINES_SECONDS", 1)
+    display = progress.ProgressDisplay(file := StringIO())
+    for seconds in range(10):
+        display.show(Progress(seconds, WAITING))
+    assert file.getvalue().splitlines() == [f"{n} s, 2 open  enumeration: {STATUS} | bmc: depth 3" for n in (1, 3, 9)]
+
+
+def test_a_terminal_shows_each_engine_once(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    display = progress.ProgressDisplay(file := Terminal())
+    display.show(Progress(1, WAITING))
+    shown = file.getvalue()
+    display.clear()
+    assert (shown.count("enumeration"), shown.count("depth 3"), shown.count("A, B")) == (1, 1, 1)
+
+
+def test_the_longest_status_fits_and_a_longer_one_is_cut():
+    board = Board()
+    board.status = "é" * 1000
+    assert set(board.status) == {"é"}
+    board.status = STATUS
+    assert board.status == STATUS
