@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from statistics import median, quantiles
 
 from benchmarks import runner
-from benchmarks.cases import Case, compare
+from benchmarks.cases import Case, Failure, compare
 from benchmarks.peers.spin import Pan, Rejected, define_options
 from benchmarks.peers.timed import spin_verdicts
 
@@ -94,4 +94,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except Failure as failure:
+        sys.exit(str(failure))

@@ -11,7 +11,8 @@ from benchmarks.peers import spin, tlc
 from benchmarks.runner import ROOT, Stopwatch
 from verifier.core.results import Verdict
 
-LIBRARY = ROOT / "verifier/tla/library"  # it has the modules of the proof system, which TLC lacks
+LIBRARY = ROOT / "verifier/tla/library"  # it has TLAPS, which TLC lacks
+THEOREMS = r"\w+(?:Theorems|Induction)"  # the other modules of the proof system, which only proofs cite
 
 
 class TlcError(Exception):
@@ -45,7 +46,7 @@ def tlc_verdicts(
         run = tlc.check_timed(watch, watch.folder / model.name, file, ["-deadlock"] * ("deadlock" in dropped))
         if run.verdict is Verdict.HOLDS:
             break
-        if _supply_module(run, watch.folder):
+        if _supply_module(run, watch.folder) or _supply_theorems(run, watch.folder):
             watch.costs.pop()
             continue
         for name in ["deadlock"] if run.texts(tlc.DEADLOCK) else _refuted(run, config, left):
@@ -55,11 +56,25 @@ def tlc_verdicts(
 
 
 def _supply_module(run: tlc.Run, folder: Path) -> bool:
-    """Whether TLC missed a module that it now has."""
-    missing = re.search(r"Cannot find source file for module (\w+)", run.output)
-    if not missing or not (module := LIBRARY / f"{missing[1]}.tla").exists() or (folder / module.name).exists():
+    """Whether TLC missed a module of the proof system that it now has."""
+    missing = re.search(rf"Cannot find source file for module (TLAPS|{THEOREMS})\b", run.output)
+    if not missing or (file := folder / f"{missing[1]}.tla").exists():
         return False
-    shutil.copy(module, folder)
+    if missing[1] == "TLAPS":
+        shutil.copy(LIBRARY / file.name, file)
+    else:
+        file.write_text(f"---- MODULE {missing[1]} ----\nEXTENDS Integers, Cited\n====\n")
+        (folder / "Cited.tla").write_text("---- MODULE Cited ----\n====\n")
+    return True
+
+
+def _supply_theorems(run: tlc.Run, folder: Path) -> bool:
+    """Whether TLC missed the names of theorems that it now has. It reads proofs, but never checks them."""
+    names, file = set(re.findall(r"Unknown operator: `(\w+)'", run.output)), folder / "Cited.tla"
+    if not names or not file.exists() or "THEOREM" in file.read_text():
+        return False
+    theorems = "".join(f"THEOREM {name} == TRUE\n" for name in sorted(names))
+    file.write_text(f"---- MODULE Cited ----\n{theorems}====\n")
     return True
 
 
