@@ -91,7 +91,7 @@ class Crew:
             case str() as warning:
                 self._warnings.append(warning)
             case Ended(Crash() as crash) if worker in self._divers:
-                self.notes.append(f"the random runs crashed, which is a fault in verify: {crash}")
+                self.notes.append(f"a fault in verify stopped the dives: {crash}")
             case Ended(problem) if worker in self._divers and not isinstance(problem, InternalFault):
                 pass  # the solvers need no dives
             case Ended(Undecided() as problem):
