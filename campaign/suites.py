@@ -19,6 +19,7 @@ OTHERS = (
     "native.symmetry",
     "native.views",
     "native.privacy",
+    "native.channels",
 )
 SUITES = (*LANGUAGES, *PEERS, *OTHERS)
 

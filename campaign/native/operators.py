@@ -51,4 +51,11 @@ def examine(case: Case) -> Iterator[str]:
 
 
 SUITE = Suite(calls, examine, 300, {"native": 0.95})
-FAULTS: list[Fault] = []
+FAULTS = [
+    Fault(
+        "a set difference keeps what both have",
+        "tla/native/kernel/sets.py",
+        "how == CUP, how != CAP, how != MINUS))",
+        "how == CUP, how != CAP, 1))",
+    ),
+]

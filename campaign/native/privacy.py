@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from random import Random
 
 from campaign import engines
@@ -57,8 +58,38 @@ EXTRAS = {
 ATOMS = ("(g == 2)", "(g != 2)", "(g == 0)", "(f == 1)", "(f == 0)", "(g < K)")
 REMOTE_ATOMS = ("(A[0]@here)", "(!A[0]@here)", "(A[0]:t != 2)", "(A[0]:d == 0)")
 
+# A step that looks private, and what another process may do just before it. `?` is a test whose success sets g to 2.
+RACES = (
+    *(("g = 1", "?g == 0"), ("t = g; ?t == 1", "g = 1"), ("atomic { t++; g = 1 }", "?g == 0")),
+    *(("d_step { t++; g = 1 }; skip", "?g == 0"), ("if :: t = 1 :: g == 1 -> g = 2 fi", "g = 1")),
+    *(("t++; end: c ? _", "if :: c ! 1 :: else -> g = 2 fi"), ("t++; end: c ? _", "{ g = 2 } unless { c ! 1 }")),
+    *(("t++; end: c ? t", "atomic { g = 2; c ! 1; g = 0 }"), ("if :: t = 1 :: c ? _ -> g = 2 fi", "skip; end: c ! 1")),
+    *(("t = 3", "?A[0]:t != 3"), ("d = 1; d = 0", "?A[0]:d == 1"), ("here: t++", "?A[0]@here")),
+    *(("t++; here: f == 0", "?!A[0]@here"), ("t++; f == 0", "?enabled(0)"), ("t++", "?_last == 0")),
+    *(("{ t = 1 } unless { g == 1 -> g = 2 }", "g = 1"), ("t = timeout; ?t", "f == 0")),
+    *(("d = 1; w = 2 / d", "g = 2"), ("e[0] = 1; e[1] = 1; ?e[0]", "skip"), ("d = 1; w = a[d + 1]", "skip")),
+)
+
+
+def race(random: Random, races: Sequence[tuple[str, str]], capacity: int = 0) -> Sample:
+    """The first step from a stored state is never merged, so the race comes after one."""
+    pick = random.choice
+    bodies = [re.sub(r"(^|; )\?(.*)", r"\1if :: \2 -> g = 2 :: else fi", each) for each in pick(races)]
+    noise = [_numbered(random, pick(("skip", *PRIVATE[:8]))) for _ in range(3)]
+    lines = [DECLARATIONS, f"chan c = [{capacity}] of {{ byte }};" * bool(re.search(r"\bc\b", " ".join(bodies)))]
+    lines.append(f"active proctype A() {{\n  {LOCALS}\n  {noise[0]}; f = 1;\n  {bodies[0]}\n}}")
+    lines.append(f"active proctype B() {{\n  {LOCALS}\n  {noise[1]}; f == 1; {noise[2]};\n  {bodies[1]}\n}}")
+    lines += [f"ltl wanted {{ {pick(('[] (g != 2)', '<> [] (g != 2)', '[] (f -> [] (g != 2))'))} }}"] * pick((0, 1))
+    return Sample((("model.pml", "\n".join(lines) + "\n"),), candidates=("g != 2",))
+
+
+def _numbered(random: Random, text: str) -> str:
+    return re.sub("#", lambda _: str(random.randrange(3)), text)
+
 
 def mostly_private(random: Random) -> Sample:
+    if random.random() < 0.3:
+        return race(random, RACES)
     pick = random.choice
     extras = random.sample([*EXTRAS, "rendezvous", "rendezvous"], pick((0, 1, 1, 1, 2)))
     kind = pick(("plain", "plain", "ltl", "ltl", "next", "never", "accept", "progress"))
@@ -70,7 +101,7 @@ def mostly_private(random: Random) -> Sample:
         parts = [pick(pick((PRIVATE, PRIVATE, SHARED, special or SHARED))) for _ in range(size)]
         for mark in marks:
             parts.insert(random.randint(1, len(parts)), f"{mark}: {pick(PRIVATE[:8])}")
-        text = re.sub("#", lambda _: str(random.randrange(3)), ";\n  ".join(parts))
+        text = _numbered(random, ";\n  ".join(parts))
         return pick(("%s", "%s", "end: do :: %s od", "do :: %s :: break od")) % text
 
     def process(head: str, size: int, marks: list[str], start: str = "") -> str:
@@ -109,4 +140,39 @@ def examine(case: Case) -> list[str]:
 
 
 SUITE = Suite(mostly_private, examine, 5000, FLOORS | {"clearing": 0.4, "merging": 0.4})
-FAULTS: list[Fault] = []
+FAULTS = [
+    Fault(
+        "a step on a global is private",
+        "promela/native/privacy.py",
+        "not part.variable.is_global or part.variable not in layout.offsets",
+        "True",
+    ),
+    Fault(
+        "a private step may arrive at an awaited receive",
+        "promela/native/privacy.py",
+        "watched | _awaited(layout)",
+        "watched",
+    ),
+    Fault(
+        "a private step may pass an observed label",
+        "promela/native/privacy.py",
+        "        and node not in watched\n",
+        "",
+    ),
+    Fault(
+        "a private step may write what is read remotely", "promela/native/privacy.py", "not is_read_elsewhere and ", ""
+    ),
+    Fault("an atomic is private if its first statement is", "promela/native/privacy.py", "private -= leaking", "break"),
+    Fault(
+        "writing one element makes an array dead",
+        "promela/native/usage.py",
+        "if place and not place.variable.dimensions:",
+        "if place:",
+    ),
+    Fault(
+        "a divisor of an unread value is dead",
+        "promela/native/usage.py",
+        "_deciding(expr.left) | variables_in(expr.right)",
+        "_deciding(expr.left)",
+    ),
+]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import permutations
 from random import Random
 
@@ -71,7 +71,14 @@ VARIABLES = {
     "r": ((r"r \in [at : P, count : {0}]",), ("[r EXCEPT !.at = p]", "[at |-> #m, count |-> #n]")),
 }
 # What stands for a variable that a model lacks.
-ABSENT = {"s": "{o}", "f": "Zero", "n": "1", "q": "<<o>>", "g": r"[x \in P |-> x]", "r": "[at |-> o, count |-> 0]"}
+ABSENT = {
+    "s": "{o}",
+    "f": r"[x \in P |-> IF x = o THEN 1 ELSE 0]",
+    "n": "1",
+    "q": "<<o>>",
+    "g": r"[x \in P |-> x]",
+    "r": "[at |-> o, count |-> 0]",
+}
 HELPERS = r"""CONSTANTS P, First, Last
 Zero == [x \in P |-> 0]
 Rank == [x \in P |-> IF x = Last THEN 1 ELSE 0]
@@ -82,6 +89,15 @@ Pick(S) == IF S = {} THEN o ELSE CHOOSE x \in S : TRUE
 RECURSIVE Total(_, _), Weighed(_, _)
 Total(h, S) == IF S = {} THEN 0 ELSE LET x == CHOOSE y \in S : TRUE IN h[x] + Total(h, S \ {x})
 Weighed(h, S) == IF S = {} THEN 0 ELSE LET x == CHOOSE y \in S : TRUE IN (h[x] + 2 * Weighed(h, S \ {x})) % 3"""
+# One model in so many has each.
+CLAIMS = {
+    "Inv1": (1, ("#b", "#b", r"#b \/ #b", "o # #m", r"#b \/ TRUE")),
+    "Inv2": (3, (r"#b \/ #b \/ #b", r"(IF #b THEN 1 ELSE 2) > 0", r"n # 2 \/ #b")),
+    "Prop": (3, (r"[][#b \/ o' = o]_vars", r"[][o' # #m \/ #b]_vars", "#b", r"[](#b \/ #b)", "[]<>#b")),
+    "Inside": (6, (r"#b \/ #b",)),
+    "Allowed": (8, (r"o' = o \/ #b", "o' # #m")),
+}
+TRAPS = ("o = #m", "o # #m", r"o \in #s", r"o \notin #s", "#n = #k", "#n # #k", "#b")
 HOLE = re.compile(r"#([msnbvkx1])")
 
 
@@ -116,7 +132,7 @@ class _Writer:
 
     def action(self, variables: list[str], tells: bool) -> str:
         random = self._random
-        changed = random.sample(variables, random.choice((1, 1, 2)))
+        changed = random.sample(variables, random.choice((1, 1, min(2, len(variables)))))
         parts = ["#b"] * (random.random() < 0.5)
         parts += [f"{each}' = ({random.choice(VARIABLES[each][1])})" for each in changed]
         parts += [f"UNCHANGED {each}" for each in variables if each not in changed]
@@ -129,32 +145,26 @@ class _Writer:
 
 def symmetric(random: Random) -> Sample:
     pick, writer = random.choice, _Writer(random)
-    variables = ["o", *random.sample(sorted(ABSENT), pick((1, 2, 2)))]
-    claims: dict[str, Callable[[], str]] = {
-        "Inv1": lambda: pick(("#b", "#b", r"#b \/ #b", "o # #m", r"#b \/ TRUE")),
-        "Inv2": lambda: pick((r"#b \/ #b \/ #b", r"(IF #b THEN 1 ELSE 2) > 0", r"n # 2 \/ #b")),
-        "Prop": lambda: pick((r"[][#b \/ o' = o]_vars", r"[][o' # #m \/ #b]_vars", "#b", r"[](#b \/ #b)", "[]<>#b")),
-        "Inside": lambda: r"#b \/ #b",
-        "Allowed": lambda: pick((r"o' = o \/ #b", "o' # #m")),
-    }
+    variables = ["o", *random.sample(sorted(ABSENT), pick((0, 1, 1, 2)))]
     actions = ["A1", "A2", "A3"][: pick((1, 2, 2, 3))]
-    asked = [
-        "Inv1",
-        *(name for name, odds in zip(list(claims)[1:], (3, 3, 6, 8), strict=True) if not random.randrange(odds)),
-    ]
-    telling = pick((None, pick(actions), pick(actions), pick(asked), pick(asked)))
+    asked = [name for name, (odds, _) in CLAIMS.items() if not random.randrange(odds)]
+    telling = pick((None, pick(actions), pick(asked), "Trap", "Trap"))
+    steps = {name: writer.action(variables, name == telling) for name in actions}
+    claims = {name: writer.filled(pick(CLAIMS[name][1]), name == telling, 1) for name in asked}
     initial = [pick(VARIABLES[each][0]) for each in variables]
-    definitions = behaviour(initial, {name: writer.action(variables, name == telling) for name in actions})
-    definitions |= {name: writer.filled(claims[name](), name == telling, 1) for name in asked}
+    if telling == "Trap":  # its test is first evaluated where the answer makes no difference
+        kept, test = rf"UNCHANGED <<{', '.join(variables)}>>", writer.filled(pick(TRAPS), True, 0)
+        steps = {name: rf"({step}) /\ UNCHANGED stage" for name, step in steps.items()}
+        steps["Arm"] = rf"stage = 0 /\ stage' = 1 /\ {kept}"
+        steps["Trap"] = rf"{test} /\ stage = 1 /\ stage' = 2 /\ {kept}"
+        variables, initial = [*variables, "stage"], [*initial, "stage = 0"]
+        claims["Inv1"] = pick(("stage # 2", "stage < 3"))
     group = pick((None, None, "Permutations(P)", "Permutations(P)", r"Permutations(P \ {First})"))
     absent = {name: text for name, text in ABSENT.items() if name not in variables}
-    made = sample(
-        variables, {"": HELPERS, **absent, **definitions, "Group": group or "{}"}, deadlock=pick((False, False, True))
-    )
-    members = pick(("a, b", "a, b, c", "a, b, c"))
-    return configured(
-        made, f"CONSTANTS P = {{{members}}} First = a Last = {members[-1]}", *["SYMMETRY Group"] * bool(group)
-    )
+    definitions = {"": HELPERS, **absent, **behaviour(initial, steps), **claims, "Group": group or "{}"}
+    made, members = sample(variables, definitions, deadlock=random.random() < 0.3), pick(("a, b", "a, b, c"))
+    constants = f"CONSTANTS P = {{{members}}} First = a Last = {members[-1]}"
+    return configured(made, constants, *["SYMMETRY Group"] * bool(group))
 
 
 def configured(made: Sample, *lines: str) -> Sample:
@@ -183,4 +193,36 @@ def examine(case: Case) -> list[str]:
 
 
 SUITE = Suite(symmetric, examine, 5000, FLOORS | {"symmetry": 0.2})
-FAULTS: list[Fault] = []
+FAULTS = [
+    Fault(
+        "an asked symmetry need not fix the constants",
+        "tla/native/symmetry.py",
+        "all(_fixes(each, constants) for each in generators)",
+        "True",
+    ),
+    Fault(
+        "a found symmetry need not fix the constants",
+        "tla/native/symmetry.py",
+        "if _fixes({each[0]: atom, atom: each[0]}, constants)",
+        "if True",
+    ),
+    Fault(
+        "CHOOSE raises no doubt",
+        "tla/native/binders.py",
+        "domain.doubt_order(expressions)\n                out.jump(end)",
+        "out.jump(end)",
+    ),
+    Fault(
+        "a fold raises no doubt",
+        "tla/native/binders.py",
+        "    domain.doubt_order(expressions)\n    with members",
+        "    with members",
+    ),
+    Fault(
+        "a quantifier over permuted values stops early",
+        "tla/native/binders.py",
+        "out.jump_if(domain.order_matters(expressions), onward)",
+        "pass",
+    ),
+    Fault("a memo forgets its doubt", "kernel/memos.py", "own.doubts += head >> 31 & 1", "own.doubts += 0"),
+]

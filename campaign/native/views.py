@@ -29,6 +29,8 @@ HISTORIES = (
         ("h + 1", "Append(h, 1)", r"h \o <<>>", r'h \o "b"', "0", "<<>>", '"a"', "[a |-> 1]", "TRUE"),
         ("? = ?",),
     ),
+    (("h = 0", r"(h = 0 \/ h = TRUE)"), ("h + 1", "h - x", "h + 1", '"a"'), ("? = ?",)),
+    (("h = <<>>", r"(h = <<>> \/ h = [a |-> 1])"), ("Append(h, 1)", r"h \o <<x>>", "0"), ("? = ?",)),
 )
 PLACES = ("guard", "after", "value", "update", "kept", "enabled", "Inv1", "Prop", "Inside", "Allowed", "subscript")
 
@@ -94,4 +96,13 @@ def examine(case: Case) -> list[str]:
 
 
 SUITE = Suite(viewed, examine, 5000, FLOORS | {"view": 0.15})
-FAULTS: list[Fault] = []
+FAULTS = [
+    Fault("a VIEW may drop what is read", "tla/native/keys.py", "read.isdisjoint(dropped)", "True"),
+    Fault("a VIEW forgets the kind of what it drops", "tla/native/keys.py", "if view and view.is_proved:", "if False:"),
+    Fault(
+        "the condition of an update is no read",
+        "tla/native/actions.py",
+        "for arm in expr.arguments[1:] for mention in _tallies(arm, variable)",
+        "for arm in expr.arguments for part in reachable(arm) for mention in [part]",
+    ),
+]
