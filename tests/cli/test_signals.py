@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-from itertools import chain, pairwise, starmap
 
 import psutil
 import pytest
@@ -26,11 +25,11 @@ COUNTER = """
 
 
 def stopped(folder, words, is_ready, stop):
-    """Runs `verify` until two lines in a row on standard error show it ready, and stops it. No worker may be left."""
+    """Runs `verify` until a line on standard error shows it ready, and stops it. No worker may be left."""
     command = [sys.executable, "-m", "verifier", *map(str, words), "--json", "--out", "d", "--timeout", "100"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=folder, start_new_session=True, **pipes) as process:
-        assert any(starmap(is_ready, pairwise(chain([""], process.stderr))))
+        assert any(map(is_ready, process.stderr))
         workers = psutil.Process(process.pid).children(recursive=True)
         stop(process.pid)
         report = json.loads(process.communicate(timeout=60)[0])
@@ -47,7 +46,7 @@ def as_timeout_does(pid):
 @pytest.mark.parametrize("stop", [as_timeout_does, lambda pid: os.killpg(pid, signal.SIGHUP)], ids=["TERM", "HUP"])
 def test_decided_verdicts_are_kept(write_tla, tmp_path, stop):
     words = ["check", write_tla(COUNTER), "--n", 2, "-p", "Typed", "-p", "Endless"]
-    report = stopped(tmp_path, words, lambda before, line: "Endless" in line and "Typed" not in before, stop)
+    report = stopped(tmp_path, words, lambda line: "1 open (Endless)" in line, stop)
     typed, endless = report["results"]
     assert (typed["verdict"], endless["verdict"]) == ("holds", "unknown")
     assert "interrupted" in endless["reason"] and "killed" not in endless["reason"]
@@ -56,6 +55,6 @@ def test_decided_verdicts_are_kept(write_tla, tmp_path, stop):
 
 def test_a_sweep_keeps_and_saves_its_verdicts(write_tla, tmp_path):
     words = ["check", write_tla(COUNTER), "--n", "1..2", "-p", "Typed", "-p", "Endless", "--jobs", 2]
-    first, second = stopped(tmp_path, words, lambda _, line: "n = 1" in line, as_timeout_does)["jobs"]
+    first, second = stopped(tmp_path, words, lambda line: "n = 1" in line, as_timeout_does)["jobs"]
     assert (first["exit_code"], second["stopped"]) == (0, "interrupted")
     assert json.loads((tmp_path / "d/Model-1/report.json").read_text()) == first["report"]

@@ -79,9 +79,16 @@ def test_a_promise_to_finish_soon_earns_time():
         {"enumeration": SEARCHING, "bdd": {"states": 10**6}},
         {"enumeration": SEARCHING | {"depth": 3}},
         {"enumeration": {"seconds": 2.0}},
+        {"enumeration": {"seconds": 2.0, "compiling": 2.0}},
         {"without": ["enumeration"]},
     ],
-    ids=["it is ahead", "the states explode", "the initial states never end", "enumeration has given up"],
+    ids=[
+        "it is ahead",
+        "the states explode",
+        "the initial states never end",
+        "enumeration compiles",
+        "it has given up",
+    ],
 )
 def test_bdds_keep_a_core_while_they_are_the_best_bet(changes):
     assert cores(**changes)["bdd"] > 0.99

@@ -18,7 +18,8 @@ def test_a_pipe_gets_one_line_for_the_run_ever_more_seldom(monkeypatch):
     display = progress.ProgressDisplay(file := StringIO())
     for seconds in range(10):
         display.show(Progress(seconds, WAITING))
-    assert file.getvalue().splitlines() == [f"{n} s, 2 open  enumeration: {STATUS} | bmc: depth 3" for n in (1, 3, 9)]
+    line = f"2 open (A, B)  enumeration: {STATUS} | bmc: depth 3"
+    assert file.getvalue().splitlines() == [f"{seconds} s, {line}" for seconds in (1, 3, 9)]
 
 
 def test_a_terminal_shows_each_engine_once(monkeypatch):

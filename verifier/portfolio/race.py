@@ -135,7 +135,7 @@ class Race(ABC):
             return f"the model did not compile for {refusal.name}: {refusal.problem}"
         if reason := next(iter(reasons), None):
             return f"another engine gave up: {reason}"
-        return ""
+        return "" if others else "it was asked for"
 
 
 def _has_place(problem: Exception) -> bool:

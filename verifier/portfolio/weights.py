@@ -66,7 +66,7 @@ def _leads(standing: Standing, hopeful: Sequence[Standing]) -> bool:
     """Whether a symbolic search of all the states is the best bet."""
     if not (standing.entry.is_symbolic and standing.entry.counts):
         return False
-    if not hopeful:
+    if not any(each.states for each in hopeful):  # one that is still compiling has no use for a second core
         return standing.compiling < lineup.COMPILING_SECONDS or standing.since_verdict < lineup.VERDICT_SECONDS
     return standing.states > max(lineup.FEW_STATES, *map(_expected_states, hopeful))
 

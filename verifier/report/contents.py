@@ -34,7 +34,8 @@ class Contents:
             return cls(report, report_json(report), verdict_tally(report))
         length = counted(max(len(run.trace.states) - 1, 0), "step")
         outcome = "" if run.failed else ". A run without a failure proves nothing"
-        headline = f"A random run with --seed {run.seed} ended after {length}: {run.ending}{outcome}"
+        which = f"One of {run.effort.runs:,} random runs" if run.effort and run.effort.runs > 1 else "A random run"
+        headline = f"{which} with --seed {run.seed} ended after {length}: {run.ending}{outcome}"
         return cls(report, simulation_json(report, run), headline, Witness("run", "The run", run.trace))
 
     @property

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 FIRST_LINES_SECONDS = 1.25  # of the race, so that with start-up the user waits less than two
 LONGEST_PAUSE_SECONDS = 60
 LONGEST_NAME = 32
-MOST_NAMES = 3
+MOST_NAMES = 2
 
 
 class ProgressDisplay:
@@ -49,10 +49,7 @@ class ProgressDisplay:
             self._live.start()
             console.show_cursor()  # or a killed run would leave it hidden
         statuses, text = _statuses(progress), Text(no_wrap=True, overflow="ellipsis")
-        names = [shortened(visible(one_line(name)), LONGEST_NAME) for name in progress.waiting]
         text.append(f"\n{progress.seconds:.1f} s, {_open(progress)}", "dim")
-        if names:
-            text.append(f": {', '.join(names[:MOST_NAMES])}{', ...' if len(names) > MOST_NAMES else ''}", "dim")
         width = max(map(len, statuses), default=0)
         for engine, status in statuses.items():
             text.append(f"\n  {engine:<{width}}  ", "bold").append(status)
@@ -60,7 +57,9 @@ class ProgressDisplay:
 
 
 def _open(progress: Progress) -> str:
-    return f"{len(progress.waiting)} open" if progress.waiting else "checking for vacuity"
+    names = [shortened(visible(one_line(name)), LONGEST_NAME) for name in progress.waiting]
+    listed = names if len(names) <= MOST_NAMES else [*names[:MOST_NAMES], "..."]
+    return f"{len(names)} open ({', '.join(listed)})" if names else "checking for vacuity"
 
 
 def _statuses(progress: Progress) -> dict[str, str]:
