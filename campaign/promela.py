@@ -131,9 +131,9 @@ FAULTS = [
     ),
     Fault(
         "explicit search drops a run that ends in an endless atomic",
-        "engines/explicit/product.py",
-        "may_vanish = is_visible and not graph.visible[target]",
-        "may_vanish = False",
+        "engines/explicit/reading.py",
+        "if may_vanish and not self._sees_invisible",
+        "if False and not self._sees_invisible",
     ),
     Fault(
         "a prefix refutes nothing in the tableau",

@@ -10,17 +10,9 @@ from campaign.language import Fault, Language, Suite
 
 LANGUAGES = ("tla", "promela")  # modules of this package, with a LANGUAGE and its FAULTS
 PEERS = {"tlc": "tla", "spin": "promela"}
+NATIVE = ("engine", "operators", "values", "fairness", "symmetry", "views", "privacy", "channels")
 # Modules of this package, with a SUITE and its FAULTS.
-OTHERS = (
-    "tla.operators",
-    "open",
-    "native.engine",
-    "native.operators",
-    "native.symmetry",
-    "native.views",
-    "native.privacy",
-    "native.channels",
-)
+OTHERS = ("tla.operators", "open", *(f"native.{name}" for name in NATIVE))
 SUITES = (*LANGUAGES, *PEERS, *OTHERS)
 
 

@@ -15,6 +15,7 @@ from verifier.core.results import Name, Verdict
 from verifier.engines.job import Job
 
 ENGINE = "enumeration"
+_MANY_SAMPLES = 40
 _PROVED = re.compile(r"searched ([\d,]+) states .* proved sound here")
 FLOORS = {ENGINE: 0.99, "native": 0.9}  # `native` is the share of defined models that never need the interpreter
 
@@ -60,8 +61,10 @@ class Comparison:
         return any(text in note for note in self._notes)
 
     def count_states(self) -> None:
+        """The interpreter expands most states of this search too. In the others, it could mask a fault."""
         if (wanted := self.reference.states) is not None:
-            found = engines.count(ENGINE, self.model, engines.pace_of(self.case.number))
+            (pace,) = engines.pace_of(self.case.number)
+            found = engines.count(ENGINE, self.model, [pace._replace(least_samples=_MANY_SAMPLES)])
             self.problems += [f"{ENGINE} counts {found} states, and there are {wanted}"] * (found != wanted)
 
     def _by_explicit_search(self, names: Sequence[Name]) -> Job:

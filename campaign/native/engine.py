@@ -28,12 +28,6 @@ def examine(case: Case) -> list[str]:
 SUITE = Suite(either_language, examine, 10_000, FLOORS)
 FAULTS = [
     Fault(
-        "strong fairness asks nothing of a smaller component",
-        "engines/enumeration/components.py",
-        "if strong and not others and not _owes(product, node, unmet):",
-        "if False:",
-    ),
-    Fault(
         "machine code compares values of different kinds",
         "tla/native/kernel/words.py",
         "if min(one, other) != OUTSIDER and not is_untyped(a if one < other else b):",
@@ -44,12 +38,6 @@ FAULTS = [
         "engines/enumeration/expansion.py",
         "Entry(at).is_allowed = all_pass(rules.action_constraints)",
         "all_pass(rules.action_constraints)",
-    ),
-    Fault(
-        "steps are merged under X",
-        "engines/enumeration/program.py",
-        "(Connective.NEXT, Connective.NEVER)",
-        "(Connective.NEVER,)",
     ),
     Fault(
         "a successor runs on past an accept label in an atomic",

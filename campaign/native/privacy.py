@@ -79,7 +79,8 @@ def race(random: Random, races: Sequence[tuple[str, str]], capacity: int = 0) ->
     lines = [DECLARATIONS, f"chan c = [{capacity}] of {{ byte }};" * bool(re.search(r"\bc\b", " ".join(bodies)))]
     lines.append(f"active proctype A() {{\n  {LOCALS}\n  {noise[0]}; f = 1;\n  {bodies[0]}\n}}")
     lines.append(f"active proctype B() {{\n  {LOCALS}\n  {noise[1]}; f == 1; {noise[2]};\n  {bodies[1]}\n}}")
-    lines += [f"ltl wanted {{ {pick(('[] (g != 2)', '<> [] (g != 2)', '[] (f -> [] (g != 2))'))} }}"] * pick((0, 1))
+    formula = pick(("[] (g != 2)", "<> [] (g != 2)", "[] (f -> [] (g != 2))", "[] (!f -> X X (g != 2))"))
+    lines += [f"ltl wanted {{ {formula} }}"] * pick((0, 1))
     return Sample((("model.pml", "\n".join(lines) + "\n"),), candidates=("g != 2",))
 
 
@@ -141,6 +142,12 @@ def examine(case: Case) -> list[str]:
 
 SUITE = Suite(mostly_private, examine, 5000, FLOORS | {"clearing": 0.4, "merging": 0.4})
 FAULTS = [
+    Fault(
+        "steps are merged under X",
+        "engines/enumeration/program.py",
+        "(Connective.NEXT, Connective.NEVER)",
+        "(Connective.NEVER,)",
+    ),
     Fault(
         "a step on a global is private",
         "promela/native/privacy.py",

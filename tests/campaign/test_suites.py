@@ -35,6 +35,9 @@ def test_the_engines_agree(name):
     [
         ("native.engine", 30, {"native decided": 20, "with dives": 1}),
         ("native.operators", 1, {"native decided": 100}),
+        ("native.values", 20, {"native decided": 5}),
+        ("native.fairness", 30, {"reference holds": 3, "reference violated": 3}),
+        ("native.channels", 20, {"merging decided": 4}),
         ("native.symmetry", 30, {"symmetry decided": 10, "reference violated": 5}),
         ("native.views", 30, {"view decided": 5, "unproved": 5}),
         ("native.privacy", 20, {"clearing decided": 5, "merging decided": 5}),
