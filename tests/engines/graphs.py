@@ -35,6 +35,9 @@ class Graph:
     def property_names(self):
         return list(self.claims)
 
+    def native(self, runtime, wanted):
+        raise Unsupported("a graph has no machine code")
+
     def conjunction(self, formulas):
         return " & ".join(formulas)
 

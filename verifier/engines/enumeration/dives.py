@@ -106,7 +106,7 @@ class Dives:
             self._budget = 2 * budget if is_quick and not dive.is_finished else max(budget // 2, 1)
         if dive.is_finished or dive.states.total("expanded") >= dive.next_look:
             dive.next_look *= tuning.look_growth
-            self._lassos.refute(dive.states, dive.initial_count)
+            self._lassos.refute(dive.states, dive.initial_count, is_winding=True)
             self._program.refresh()
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 from verifier.core.model import Path, Test
@@ -16,6 +17,7 @@ from verifier.engines.enumeration.program import Program
 from verifier.engines.enumeration.states import States
 from verifier.engines.explicit.cycles import Arc, fair_cycle
 from verifier.engines.explicit.labels import UNDEFINED
+from verifier.engines.explicit.pruning import pruned
 from verifier.engines.explicit.reading import Reading
 from verifier.engines.job import NOT_SHORTEST
 from verifier.kernel.language import I32, I64, U8
@@ -28,8 +30,9 @@ _MOST_NODES = 1 << 31
 class Reader:
     """An automaton, as machine code asks about it. Its places are numbered as they are met, and are the columns."""
 
-    def __init__(self, program: Program, name: Name, reading: Reading, tests: set[Test]) -> None:
-        self._program, self.name, self._reading = program, name, reading
+    def __init__(self, program: Program, name: Name, reading: Reading, formulas: Sequence[Formula[Test]]) -> None:
+        self._program, self.name, self._reading, self.formulas = program, name, reading, formulas
+        tests = {test for each in (*formulas, *program.machine.assumed_formulas()) for test in each.atoms()}
         self._places, self._columns = [reading.initial], {reading.initial: 0}
         self._answers: dict[tuple[int, int], int] = {}
         layout = program.layout
@@ -140,13 +143,9 @@ class Lassos:
     def _readers(self) -> list[Reader]:
         labelling = self._program.labelling
         goals = ((name, formula) for name in labelling.open_names() for formula in labelling.goals[name])
-        return [self._reader(name, labelling.reading(name, formula), formula) for name, formula in goals]
+        return [Reader(self._program, name, labelling.reading(name, each), [each]) for name, each in goals]
 
-    def _reader(self, name: Name, reading: Reading, *formulas: Formula[Test]) -> Reader:
-        read = {test for each in (*formulas, *self._program.machine.assumed_formulas()) for test in each.atoms()}
-        return Reader(self._program, name, reading, read)
-
-    def refute(self, states: States, initial_count: int) -> None:
+    def refute(self, states: States, initial_count: int, is_winding: bool = False) -> None:
         """Refutes each property that has a counterexample among the edges so far. Each thread takes a formula."""
         program, watch = self._program, self._program.watch
         if not program.rules.label_bytes:
@@ -163,9 +162,19 @@ class Lassos:
                         if program.job.shortest:
                             watch.give_up(reader.name, NOT_SHORTEST)
                         else:
-                            watch.refute(reader.name, GoalKind.TEMPORAL, look.run())
+                            self._report(reader, look.run(), is_winding)
                     look.close()
                 program.examination.keep_up()
+
+    def _report(self, reader: Reader, run: Path, is_winding: bool) -> None:
+        """A run is winding if the edges that it follows are those of a dive."""
+        program, watch = self._program, self._program.watch
+        if is_winding and run.loop is not None and len(run.keys) > program.tuning.short_lasso:
+            with program.job.budget.statistics.phase("shortening"):
+                shorter = pruned(program.machine, run, reader.formulas[0], program.tuning.pruning_seconds)
+            watch.refute(reader.name, GoalKind.TEMPORAL, shorter)
+        if reader.name in watch.open:
+            watch.refute(reader.name, GoalKind.TEMPORAL, run)
 
     def _searched(self, states: States, readers: list[Reader], initial_count: int) -> list[_Look]:
         runtime = self._program.runtime
@@ -188,7 +197,7 @@ class Lassos:
         bits = program.layout.unpacked(bytes(U8.read(seen, program.layout.label_bytes))).bits
 
         def has_run(name: Name, reading: Reading) -> bool:
-            (look,) = self._searched(states, [self._reader(name, reading)], initial_count)
+            (look,) = self._searched(states, [Reader(program, name, reading, [])], initial_count)
             try:
                 return look.has_run
             finally:

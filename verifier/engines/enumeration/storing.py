@@ -314,6 +314,8 @@ def urgency(dive: Dive, entry: Entry) -> int:
         step = Step(step.previous)
     pace = unsigned_shift(folded_product(dive.seed * ODD_B ^ step.actor + 1, ODD_A) * ODD_B, 32)
     liking = unsigned_shift(folded_product(dive.seed * ODD_A ^ step.part + 1, ODD_B) * ODD_A, 32)
+    if dive.seed & 1:  # strict priorities, so that a process may wait until nothing else can move
+        return pace << 28 | draw(dive) >> 3
     return (1 << 50) // (draw(dive) + 1) << pace % (1 + dive.seed % 7) + liking % (1 + dive.seed % 5)
 
 

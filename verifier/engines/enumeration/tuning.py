@@ -14,6 +14,8 @@ class EnumerationTuning(NamedTuple):
     dive_shares: tuple[float, float] = (0.05, 0.02)
     dive_states: int = 1024  # what the shortest dives expand; a few go much further
     shortening_steps: int = 300_000
+    short_lasso: int = 20  # steps; a dive's longer one is pruned, for at most this long
+    pruning_seconds: float = 0.2
     sample_share: float = 0.02  # of the time, for expanding states under the interpreter as well
     least_samples: int = 4
     # A symmetry that nobody asked for is dropped once this share of the states has needed all its images evaluated.
