@@ -221,7 +221,7 @@ def test_configuration(load):
     assert expression("Small") is expression("Small")
     assert specification.parameters == {"S": '{m, "s", -1, {TRUE}}', "N": "1 + 2", "F": "Double"}
     assert specification.restricted_by == ("CONSTRAINT Small", "Nat <- Few")
-    assert specification.notes == ("VIEW vars is not used",)
+    assert (specification.view, specification.notes) == ("vars", ())
     assert specification.atoms == {ModelValue("m", 0), "s"}
     assert (specification.invariants, specification.check_deadlock) == (("Small", "Init"), False)
     assert [each.location.text for each in specification.assumptions] == ["N > 0"]

@@ -63,11 +63,11 @@ def test_a_constraint_on_the_search_depth_is_refused(write_tla, engine):
     assert refusal.value.location.text == 'TLCGet("level")'
 
 
-def test_what_is_not_used_is_noted_and_never_evaluated(write_tla, awaited_vacuity):
+def test_an_alias_or_a_reduction_that_cannot_be_evaluated_changes_no_verdict(write_tla, awaited_vacuity):
     unused = [f"{keyword} Shown" for keyword in ("VIEW", "SYMMETRY", "ALIAS")]
     path = write_tla(STEP + "Shown == ToJson(Trace)\nLow == x < 1", BEHAVIOUR + " ".join(unused) + " CONSTRAINT Low")
     report = check(path)
-    assert list(report.notes) == [f"{each} is not used" for each in unused]
+    assert list(report.notes) == ["ALIAS Shown is not used"]
     assert [(each.verdict.value, *each.restricted_by) for each in report.results] == [("holds", "CONSTRAINT Low")]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import mmap
 import resource
+import sys
 from array import array
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,6 +17,8 @@ _Struct = TypeVar("_Struct", bound=Struct)
 
 _CACHE_LINE = 64
 _HUGE_PAGE = 1 << 21
+# Without MAP_NORESERVE, which Python 3.13 first names, Linux forks no process that has reserved more than there is.
+_NO_RESERVE = 0x4000 if sys.platform == "linux" else 0
 _RESERVATIONS = 48  # shares of a limited address space, of which Python and LLVM need some too
 
 
@@ -26,7 +29,7 @@ class Region:
         """A dense region fills from its start or all over, so huge pages pay."""
         while True:
             try:
-                self._map = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+                self._map = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | _NO_RESERVE)
                 break
             except OSError:
                 if least is None or size // 2 < least:

@@ -41,6 +41,7 @@ class Follower:
             ):
                 self._take(route)
                 return
+        self._program.require_sound_merging()  # an end that has been shared since then explains it
         raise InternalFault("the interpreter disagrees: it cannot take a step that machine code has taken")
 
     def _may_stutter(self, state: State) -> bool:

@@ -206,11 +206,6 @@ class Program:
             return None
         return [Successor(self.row_in(at), _trail(Entry(at))) for at in range(own.out_start, own.out, self.stride)]
 
-    def can_expand(self, row: bytes) -> bool:
-        """Whether machine code can list a state's successors and evaluate every test there."""
-        twins = (twin for test, twin in self.native.twins.items() if twin and test in self._modes[-1][0])
-        return self.successors(row) is not None and all(self.answer(twin, row, row) is not None for twin in twins)
-
     def routes(self, state: State, target: bytes) -> Iterator[Sequence[Move]]:
         """The interpreter's ways of taking a step that some search has stored."""
         row, target = self.row_of(state), target.rstrip(b"\0")

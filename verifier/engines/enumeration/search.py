@@ -77,7 +77,7 @@ class Search:
             return
         self.program.refresh()
         # Assumptions about channels are checked only in the states that machine code can expand.
-        is_unchecked = self.program.native.is_visible and not self.program.can_expand(self.states.row(number))
+        is_unchecked = self.program.native.is_visible and self.program.successors(self.states.row(number)) is None
         if is_unchecked and self.program.native.takes_back(everything=True):
             raise Abandoned
 

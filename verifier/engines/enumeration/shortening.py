@@ -33,6 +33,7 @@ def examine_shortened(program: Program, rows: Sequence[bytes]) -> None:
     except _Fails:
         with program.job.budget.statistics.phase("shortening"):
             rows = shortened(program, rows)
+        program.require_sound_merging()
         examine(program, rows[-1], partial(path_along, program, rows))
 
 

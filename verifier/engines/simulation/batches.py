@@ -8,15 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import count
-from math import inf
 from random import Random
 from time import monotonic
 from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, InternalFault
-from verifier.core.limits import Budget, default_memory_gb
+from verifier.core.limits import Budget
 from verifier.core.model import Model
 from verifier.core.native import Merging
 from verifier.core.properties import GoalKind
@@ -31,8 +29,6 @@ from verifier.engines.simulation.simulator import ENGINE, Simulation, Simulator
 FIRST_STEPS, MOST_STEPS = 1 << 14, 1 << 21
 BATCHES_OF_A_SIZE = 2
 TALLY_SECONDS = 0.05
-# A runtime reserves its limit several times over, and Linux forks no process that has reserved more than there is.
-MEMORY_SHARE = 1 / 8
 
 
 class Batch(NamedTuple):
@@ -66,7 +62,6 @@ def later_batches(runs: int, steps: int) -> Iterator[Batch]:
 def prepared(model: Model, names: Sequence[Name], seed: int, steps: int, budget: Budget) -> Iterator[Batches]:
     claims = Watch(model.machine(), names, ENGINE, lambda _: None, lambda _: None).open
     kinds = {name: {goal.kind for goal in claim.goals} for name, claim in claims.items()}
-    budget = replace(budget, memory_gb=min(budget.memory_gb or inf, MEMORY_SHARE * default_memory_gb()))
     job = Job(model, [name for name in claims if kinds[name] != {GoalKind.TEMPORAL}], budget)
     with compiled(job, ENGINE, Merging.NONE) as program:
         yield Batches(program, names, seed, steps)

@@ -26,9 +26,11 @@ from verifier.promela.native.statements import Statements
 from verifier.promela.native.tables import Builder
 from verifier.promela.native.usage import Usage
 from verifier.promela.properties import ACCEPT, AtLabel, BuiltIn, Evaluates, Stuck
+from verifier.promela.reads import subexpressions
 
 _NO_LIMIT = 1 << 40
 _BOTH_SEARCHES = 3
+_CHANNELS = range(p.MAX_CHANNELS + 1)
 
 
 class PromelaNative:
@@ -55,6 +57,10 @@ class PromelaNative:
         self.twins = {test: self._twin(meaning) for test, meaning in meanings.items()}
         self._code = pieces.loaded()
         runtime.configure(model=self._tables.address)
+        # The interpreter evaluates some tests in place of machine code, so what they may observe is shared at once.
+        for part in subexpressions(observed):
+            if isinstance(part, p.ChannelQuery | p.Poll):
+                self._share(layout.constants.get(part.channel.variable, _CHANNELS))
         self.successors, self.is_visible = code_of(steps.successors), code_of(steps.is_visible)
         self.encoded, self.decoded = layout.encoded, layout.decoded
         self.width = max(map(len, map(layout.encoded, layout.starts)), default=layout.globals.size)
@@ -84,13 +90,16 @@ class PromelaNative:
             minds_reservations=BuiltIn.RESERVATIONS in read,
         )
 
-    def takes_back(self, everything: bool = False) -> bool:
-        for number, end in product(range(p.MAX_CHANNELS + 1) if everything else (), p.End):
+    def _share(self, channels: Iterable[int]) -> None:
+        for number, end in product(channels, p.End):
             self._runtime.call(sharing.share, number, end)
+
+    def takes_back(self, everything: bool = False) -> bool:
+        self._share(_CHANNELS if everything else ())
         if not self._tables.is_mistaken:
             return False
         self._tables.is_mistaken = False
-        for at in range(self._tables.ends, self._tables.ends + 16 * (p.MAX_CHANNELS + 1), 8):
+        for at in range(self._tables.ends, self._tables.ends + 16 * len(_CHANNELS), 8):
             I64[at] &= ~sharing.RELIED_ON
         return True
 
