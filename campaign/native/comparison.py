@@ -42,7 +42,14 @@ class Comparison:
         self.search(names)
         for name in names if len(names) > 1 else ():
             self.search([name])
+        if self.holding:  # few wrong steps change a verdict
+            engines.finished(ENGINE, self.model, self.holding, False, self._with_many_samples())
         return self.problems
+
+    def _with_many_samples(self) -> list[object]:
+        """The interpreter expands most states of such a search too. In the others, it could mask a fault."""
+        (pace,) = engines.pace_of(self.case.number)
+        return [pace._replace(least_samples=_MANY_SAMPLES)]
 
     def search(self, names: Sequence[Name], shortest: bool = False) -> Job:
         job = engines.finished(ENGINE, self.model, names, shortest, engines.pace_of(self.case.number))
@@ -61,10 +68,8 @@ class Comparison:
         return any(text in note for note in self._notes)
 
     def count_states(self) -> None:
-        """The interpreter expands most states of this search too. In the others, it could mask a fault."""
         if (wanted := self.reference.states) is not None:
-            (pace,) = engines.pace_of(self.case.number)
-            found = engines.count(ENGINE, self.model, [pace._replace(least_samples=_MANY_SAMPLES)])
+            found = engines.count(ENGINE, self.model, self._with_many_samples())
             self.problems += [f"{ENGINE} counts {found} states, and there are {wanted}"] * (found != wanted)
 
     def _by_explicit_search(self, names: Sequence[Name]) -> Job:

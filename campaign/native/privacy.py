@@ -65,6 +65,7 @@ RACES = (
     *(("t++; end: c ? _", "if :: c ! 1 :: else -> g = 2 fi"), ("t++; end: c ? _", "{ g = 2 } unless { c ! 1 }")),
     *(("t++; end: c ? t", "atomic { g = 2; c ! 1; g = 0 }"), ("if :: t = 1 :: c ? _ -> g = 2 fi", "skip; end: c ! 1")),
     *(("t = 3", "?A[0]:t != 3"), ("d = 1; d = 0", "?A[0]:d == 1"), ("here: t++", "?A[0]@here")),
+    *(("skip", "t = 1; g = A[0]:t % 2; ?t == 1"), ("t++", "d = 2; w = A[0]:d; g = d")),
     *(("t++; here: f == 0", "?!A[0]@here"), ("t++; f == 0", "?enabled(0)"), ("t++", "?_last == 0")),
     *(("{ t = 1 } unless { g == 1 -> g = 2 }", "g = 1"), ("t = timeout; ?t", "f == 0")),
     *(("d = 1; w = 2 / d", "g = 2"), ("e[0] = 1; e[1] = 1; ?e[0]", "skip"), ("d = 1; w = a[d + 1]", "skip")),
@@ -176,6 +177,7 @@ FAULTS = [
         "if place and not place.variable.dimensions:",
         "if place:",
     ),
+    Fault("a remote variable is cleared in its reader's frame", "promela/native/usage.py", "before &= own", "pass"),
     Fault(
         "a divisor of an unread value is dead",
         "promela/native/usage.py",

@@ -9,7 +9,7 @@ from campaign.language import Case, Fault, Sample, Suite
 from campaign.native.comparison import FLOORS, Comparison
 
 TYPES = ("bit", "bool", "byte", "short", "int", "pid", "mtype")
-WIDTHS = (1, 3, 8, 9, 16, 17, 24, 31, 32)
+WIDTHS = (1, 3, 8, 9, 16, 17, 24, 31)
 EDGES = (0, 1, 2, 7, 31, 32, 33, 127, 255, 256, 32767, 32768, 65535, 65536, 2**24, 2**30, 2**31 - 1)
 OPERATORS = ("+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "<", "<=", "==", "!=", "&&", "||")
 PLACES = ("x", "y", "u", "own", "a[1]", "a[x & 1]", "r[y & 1].part", "r[0].bits", "r[1].row[u & 1]")

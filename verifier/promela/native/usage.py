@@ -88,10 +88,11 @@ class Usage:
             live.setdefault(node, pinned)
             for transition in node.transitions:
                 sources[transition.target].append(node)
-        pending = dict.fromkeys(proctype.nodes)
+        pending, own = dict.fromkeys(proctype.nodes), frozenset(proctype.locals)
         while pending:
             node, _ = pending.popitem()
             before = live[node].union(*(self._before(each.statement, live[each.target]) for each in node.transitions))
+            before &= own  # a remote reference reads another frame, whose offsets mean nothing in this one
             if len(before) > len(live[node]):
                 live[node] = before
                 pending.update(dict.fromkeys(sources[node]))
