@@ -36,16 +36,16 @@ def compared(case: Case, timeout: float) -> tuple[tuple[str, ...], bool]:
     options = terms_of(case, timeout).options(case)
     try:
         whole = cases.run_verify(case, 1, timeout, options)
-        best = fastest(case, options, whole.cost.seconds if whole.finished else timeout)
+        to_beat = (whole.cost.seconds - MOST_EXTRA_SECONDS) / MOST_FACTOR if whole.finished else timeout
+        best = fastest(case, options, to_beat) if to_beat > 0 else None
     except Failure as failure:
         print(failure, file=sys.stderr)
         return (failure.kind, "", "", ""), failure.kind == REFUSED
     if best is None:
-        return (whole.cells()[0], "none is faster", "", ""), True
+        return (whole.cells()[0], "none is that fast", "", ""), True
     engine, alone = best
     allowed = MOST_FACTOR * alone.cost.seconds + MOST_EXTRA_SECONDS
-    is_met = whole.finished and whole.cost.seconds <= allowed
-    return (whole.cells()[0], f"`{engine}`", alone.cells()[0], f"{allowed:.2f} s"), is_met
+    return (whole.cells()[0], f"`{engine}`", alone.cells()[0], f"{allowed:.2f} s"), False
 
 
 def main() -> int:
