@@ -15,7 +15,7 @@ from benchmarks.runner import Measurement
 from benchmarks.terms import terms_of
 
 ENGINE = ("--engine", "enumeration")
-CASES = {"large": ("Hermes", "bookkeeper", "RaftMerge"), "field-promela": ("kaizsv-FreeRTOS-Spin/PollQ",)}
+CASES = {"large": ("Raft", "Hermes", "RaftMerge", "kafka_transactions"), "speed": ("carousel-4",)}
 LEAST_GAIN = 1.6
 DIGITS, MOST_GB = 8, 12
 TIMEOUT = 1200

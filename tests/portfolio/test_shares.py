@@ -55,7 +55,7 @@ def test_a_change_of_weight_takes_effect_at_once():
 def cores(at=1.0, without=(), **changes):
     """Each engine's share of two cores at that time in a race."""
     entries = [entry for entry in ENTRIES if entry.name not in without]
-    standings = [replace(Standing(each, 0.5, 0.1), **changes.get(each.name, {})) for each in entries]
+    standings = [replace(Standing(each, 0.5 + 20 * each.trial, 0.1), **changes.get(each.name, {})) for each in entries]
     found = weights(standings, at)
     workers = [Stub(weight, 2 if each.has_threads else 1) for each, weight in zip(entries, found, strict=True)]
     return dict(zip((each.name for each in entries), shares(workers, turns=5000), strict=True))
@@ -103,3 +103,16 @@ def test_compiling_loses_time_and_a_verdict_earns_it():
 
 def test_explicit_search_steps_in_when_enumeration_gives_up():
     assert cores(without=["enumeration"])["explicit"] > 10 * cores(enumeration=SEARCHING)["explicit"]
+
+
+@pytest.mark.parametrize("name", ["ic3", "induction"])
+def test_a_prover_has_a_trial_that_fades(name):
+    def share(searching=SEARCHING, **changes):
+        return cores(enumeration=searching, **{name: {"seconds": 0.1} | changes})[name]
+
+    assert share() > 0.5 > share(seconds=1) > share(seconds=10)
+    assert max(share(can_finish=False), share(SEARCHING | {"promise": 0.1})) < 0.1
+
+
+def test_enumeration_makes_way_once_it_is_far_behind():
+    assert cores(enumeration=SEARCHING, bdd={"states": 10**9})["enumeration"] < 0.1

@@ -18,6 +18,7 @@ class Entry:
     name: str  # of its folder in `engines/`, whose `engine.py` has the function `run`
     weight: float = 1
     head_start: float = 0  # seconds that the engine gets before later engines get any
+    trial: float = 0  # seconds for which it weighs as much as any other, since its proofs mostly come early
     is_symbolic: bool = True  # it does not list the states one by one
     finds_shortest: bool = True  # when the job asks for that
     counts: bool = False  # it can count the states
@@ -37,8 +38,8 @@ class Entry:
             engine(job)
 
 
-# Tuning. Explicit search needs no compilation, so a tiny model is done within its head start, while enumeration
-# compiles on another core. The symbolic engines' compiler and then BDDs get that time next, to show what they can do.
+# Tuning. Explicit search needs no compilation, so a tiny model is done within its head start, and enumeration
+# follows it. On another core the symbolic engines' compiler and then BDDs get time to show what they can do.
 ENTRIES = (
     Entry(
         EXPLICIT,
@@ -62,8 +63,8 @@ ENTRIES = (
     ),
     Entry("bdd", weight=12, head_start=0.3, counts=True, finds_vacuity=True, shares_compilation=True, certifies=True),
     Entry("bmc", weight=3, shares_compilation=True),
-    Entry("ic3", weight=3, finds_shortest=False, shares_compilation=True, certifies=True),
-    Entry("induction", weight=1.5, is_long_shot=True, certifies=True),
+    Entry("ic3", weight=4, trial=0.5, finds_shortest=False, shares_compilation=True, certifies=True),
+    Entry("induction", weight=1.5, trial=0.2, is_long_shot=True, certifies=True),
 )
 COMPILER = Entry("compiler", weight=12, head_start=0.3)  # the worker that compiles for the entries that share
 
@@ -77,7 +78,8 @@ FINISHING_FACTOR, FINISHING_RATIO = 50.0, 3.0  # instead, while it promises to n
 COMPILING_SECONDS, STUCK_FACTOR = 1.0, 0.2  # compiling for this long halves a weight, and so on down to the factor
 FRESH_SECONDS, FRESH_FACTOR = 0.25, 2.0  # for a symbolic engine that has had less time, since many proofs are instant
 VERDICT_SECONDS, VERDICT_FACTOR = 1.0, 4.0  # for an engine that has decided a property this recently
-SPARE_FACTOR = 0.1  # for an engine that stands in for one that is still at work
+SPARE_FACTOR = 0.1  # for an engine that stands in for one that is still at work, or that has lost by such a lead
+LAST_SECONDS = 0.75  # no trial holds up a search that promises to end within this
 
 
 def choices(counting: bool = False) -> dict[str, list[Entry]]:

@@ -40,6 +40,9 @@ class Race(ABC):
     @abstractmethod
     def _after_turn(self) -> None: ...
 
+    def _can_finish(self, runner: Runner) -> bool:
+        return True
+
     @property
     def _seconds(self) -> float:
         return monotonic() - self._started
@@ -49,8 +52,9 @@ class Race(ABC):
         jobs, workers = jobs or usable_cores(), list[Worker](self._runners)
         for runner in self._runners:
             runner.job.most_cores = jobs if runner.entry.has_threads else 1
-        if self._compiler:
-            workers.insert(workers.index(self._compiler.guests[0]), self._compiler)
+        if self._compiler:  # it has the second core, if there is one, from the start
+            place = workers.index(self._compiler.guests[0])
+            workers.insert(min(place, 1) if jobs > 1 else place, self._compiler)
         with self._budget.statistics.phase(phase):
             return supervise(workers, self._budget, jobs, self._receive, self._end_turn)
 
@@ -58,7 +62,7 @@ class Race(ABC):
         self._after_turn()
         seconds, compiler = self._seconds, self._compiler
         live = [runner for runner in self._runners if runner.wanted_cores and not runner.is_over]
-        standings: dict[Worker, Standing] = {runner: runner.standing(seconds) for runner in live}
+        standings: dict[Worker, Standing] = {each: each.standing(seconds, self._can_finish(each)) for each in live}
         if compiler and self._is_compiling:
             standings[compiler] = compiler.standing()
         for worker, weight in zip(standings, weights([*standings.values()], seconds), strict=True):

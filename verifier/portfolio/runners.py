@@ -34,13 +34,12 @@ class Runner(Worker):
         self.board.grant(cores)
         super().resume(cores)
 
-    def standing(self, seconds: float) -> Standing:
+    def standing(self, seconds: float, can_finish: bool) -> Standing:
         """How the engine stands in a race that has lasted that long."""
         standing = _standing(self.entry, self, self._statistics)
         compiling = standing.compiling + (self.origin.seconds if isinstance(self.origin, Host) else 0)
-        return replace(
-            standing, compiling=compiling, promise=self.board.promise, since_verdict=seconds - self.decided_at
-        )
+        standing = replace(standing, compiling=compiling, promise=self.board.promise, can_finish=can_finish)
+        return replace(standing, since_verdict=seconds - self.decided_at)
 
     def _run(self, send: Send) -> None:
         self.entry.run(Link(self.job, self._agenda, self.board, send))

@@ -135,6 +135,9 @@ class VerdictRace(Race):
             engine: f"depth {depth}" for engine, depth in self._depths[name].items() if engine in statuses
         }
 
+    def _can_finish(self, runner: Runner) -> bool:
+        return all(runner.name not in self._given_up[name] for name in self._open())
+
     def _open(self) -> list[Name]:
         return [name for name in self._job.names if name not in self._decided]
 

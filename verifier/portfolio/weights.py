@@ -21,6 +21,7 @@ class Standing:
     depth: float = 0  # of a breadth-first search
     promise: float = inf  # the seconds that it expects to need
     since_verdict: float = inf  # the seconds since it last decided a property
+    can_finish: bool = True  # it has given up on no property that is still open
 
 
 def weights(standings: Sequence[Standing], seconds: float) -> list[float]:
@@ -30,13 +31,26 @@ def weights(standings: Sequence[Standing], seconds: float) -> list[float]:
     found = [
         _weight(each)
         * (_urgency(each, seconds) if each in hopeful else 1)
-        * (lineup.SPARE_FACTOR if each.entry.stands_in_for in names else 1)
+        * (lineup.SPARE_FACTOR if each.entry.stands_in_for in names or _is_outrun(each, most_states) else 1)
         for each in standings
     ]
+    if all(each.promise > lineup.LAST_SECONDS for each in hopeful):
+        found = [max(weight, max(found) * _trial(each)) for each, weight in zip(standings, found, strict=True)]
     for place, each in enumerate(standings):
         if _leads(each, hopeful):
             found[place] = max(found[place], sum(found) - found[place])  # half of the machine
     return found
+
+
+def _trial(standing: Standing) -> float:
+    """The share of the greatest weight that an engine has at least. It fades with the square of the time."""
+    trial = standing.entry.trial
+    return (trial / max(trial, standing.seconds)) ** 2 if trial and standing.can_finish else 0
+
+
+def _is_outrun(standing: Standing, most_states: float) -> bool:
+    hopeless = lineup.HOPELESS_LEAD * max(standing.states, lineup.FEW_STATES)
+    return standing.entry.has_threads and most_states > hopeless
 
 
 def _weight(standing: Standing) -> float:
@@ -49,7 +63,7 @@ def _weight(standing: Standing) -> float:
 
 def _is_hopeful(standing: Standing, most_states: float) -> bool:
     """Whether a search that lists the states may well get to their end."""
-    if most_states > lineup.HOPELESS_LEAD * max(standing.states, lineup.FEW_STATES):
+    if _is_outrun(standing, most_states):
         return False
     if standing.seconds - standing.compiling < lineup.FRESH_SECONDS or _is_finishing(standing):
         return True
