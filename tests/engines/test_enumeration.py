@@ -138,6 +138,16 @@ def test_a_short_lasso_is_found_in_an_endless_model(write_tla):
     assert len(result.trace.states) <= 3
 
 
+@pytest.mark.parametrize(("kind", "verdict"), [("byte", "violated"), ("int", "unknown")])
+@pytest.mark.parametrize("tuning", [NO_DIVES, EnumerationTuning(dives_after=-0.01)], ids=["levels", "dives"])
+def test_a_lasso_goes_round_until_an_unread_counter_recurs(tmp_path, kind, verdict, tuning):
+    path = tmp_path / "counter.pml"
+    path.write_text(f"{kind} n; bit f;\nactive proctype P() {{ do :: n++; f = !f od }}\nltl settles {{ <> [] f }}\n")
+    result = searched(path, ["settles"], tuning).results["settles"]
+    assert result.verdict.value == verdict
+    assert len(set(values(result, "n"))) == 256 if result.trace else "too long to replay" in result.reason
+
+
 def test_a_dive_finds_a_deep_bug_and_its_run_is_shortened(write_pml):
     text = """
         int noise[4]; byte depth;

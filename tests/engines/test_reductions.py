@@ -79,6 +79,20 @@ def test_an_unsound_view_hides_a_violation_only_on_trust(write_tla):
     assert (result.verdict.value, result.is_on_trust) == ("holds", True)
 
 
+def test_a_view_is_not_proved_past_what_only_the_interpreter_evaluates(write_tla, monkeypatch):
+    monkeypatch.setattr("verifier.tla.native.calls._MOST_COPIES", 0)
+    text = r"""EXTENDS Integers
+        VARIABLES x, steps
+        RECURSIVE Later(_)
+        Later(n) == IF n = 0 THEN steps ELSE Later(n - 1)
+        Init == x = 0 /\ steps = 0
+        Next == x' = (IF Later(1) = 3 THEN 1 ELSE 0) /\ steps' = steps + 1
+        Zero == x = 0
+        Seen == x"""
+    path = write_tla(text, "INIT Init NEXT Next VIEW Seen")
+    assert checked(path, "Zero").results["Zero"].verdict.value == "violated"
+
+
 def test_states_are_counted_without_reductions(write_tla):
     model = api.load(write_tla(HOLDERS, CONFIG + "SYMMETRY Group VIEW Seen"))
     assert api.states(model, engine="enumeration").states == 8

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property, partial
 
+from verifier.core.errors import Unsupported
 from verifier.core.model import Path, Test
 from verifier.core.properties import Formula, GoalKind
 from verifier.core.results import Name
@@ -162,13 +163,19 @@ class Lassos:
                         if program.job.shortest:
                             watch.give_up(reader.name, NOT_SHORTEST)
                         else:
-                            self._report(reader, look.run(), is_winding)
+                            self._report(reader, look, is_winding)
                     look.close()
                 program.examination.keep_up()
 
-    def _report(self, reader: Reader, run: Path, is_winding: bool) -> None:
+    def _report(self, reader: Reader, look: _Look, is_winding: bool) -> None:
         """A run is winding if the edges that it follows are those of a dive."""
         program, watch = self._program, self._program.watch
+        try:
+            run = look.run()
+        except Unsupported as problem:
+            if not is_winding:  # or else the search by levels may find a shorter loop
+                watch.give_up(reader.name, problem)
+            return
         if is_winding and run.loop is not None and len(run.keys) > program.tuning.short_lasso:
             with program.job.budget.statistics.phase("shortening"):
                 shorter = pruned(program.machine, run, reader.formulas[0], program.tuning.pruning_seconds)

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verifier.core.errors import InternalFault
+from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.model import Move, Path, State
 from verifier.engines.enumeration.program import Program
 
-_MOST_LAPS = 8
+_MOST_REPEATED_STEPS = 20_000
 
 
 class Follower:
@@ -61,14 +61,18 @@ class Follower:
         return Path(self._states, [move.key for move in self._moves])
 
     def lasso(self, cycle: Sequence[tuple[bytes, int]]) -> Path:
-        """Goes round until a lap ends as it began. The values that rows lack settle after a lap or so."""
-        starts: dict[State, int] = {}
+        """Goes round until the values that rows lack recur too. Raises Unsupported if that takes too long."""
+        first = len(self._moves)
+        starts = {self._states[-1]: first}
+        for row, missed in cycle:
+            self.go_to(row, missed)
+        lap = list(zip(self._states[first:], self._moves[first:], strict=False))
         while self._states[-1] not in starts:
+            if len(self._moves) > first + len(lap) + _MOST_REPEATED_STEPS:
+                raise Unsupported("a counterexample was found, but its loop is too long to replay")
             starts[self._states[-1]] = len(self._moves)
-            for row, missed in cycle:
-                self.go_to(row, missed)
-            if len(starts) > _MOST_LAPS and self._states[-1] not in starts:
-                raise InternalFault("a cycle of rows is no cycle of states")
+            for state, move in lap:
+                self.go_like(state, move)
         return Path(self._states[:-1], [move.key for move in self._moves], starts[self._states[-1]])
 
 

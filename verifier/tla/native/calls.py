@@ -190,6 +190,7 @@ class Calls:
         operands = [each.operand for each in passed if isinstance(each, Code)]
         if key not in closure.routines:
             if closure.is_recursive and self._nesting >= _MOST_COPIES and len(closure.routines) >= _MOST_COPIES:
+                expressions.has_gaps = True
                 return Code(writer.refusal())
             self._nesting += 1
             with writer.remembered(len(operands)) as routine:

@@ -30,6 +30,7 @@ class Expressions:
         self.warnings: dict[s.Expr, int] = {}
         self.read: set[int] = set()  # the variables whose values the code depends on...
         self.tallied: set[s.Expr] = set()  # ...apart from these mentions, which only update a variable from itself
+        self.has_gaps = False  # the interpreter evaluates something for which there is no code, so it may read more
         self._constants: dict[tuple[s.Expr, Mode], tuple[Code, bool] | None] = {}
         self._bare: s.Expr | None = None
 

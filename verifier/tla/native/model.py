@@ -66,7 +66,8 @@ class TlaNative:
         steps = self._solutions(Level.ACTION)
         for closed in safety:
             self._routine(closed)
-        view = None if wanted.exact else view_of(specification, expressions.read)
+        read = set(range(self._count)) if expressions.has_gaps else expressions.read
+        view = None if wanted.exact else view_of(specification, read)
         reducing = keys(expressions, self._now, symmetry, view)
         meanings = {test: machine.meaning_of(test) for test in (*wanted.goals, *wanted.atoms)}
         for each in meanings.values():
