@@ -114,5 +114,18 @@ def test_a_prover_has_a_trial_that_fades(name):
     assert max(share(can_finish=False), share(SEARCHING | {"promise": 0.1})) < 0.1
 
 
+def test_enumeration_waits_while_it_lists_initial_states_without_end():
+    listing = Standing(ENTRY["enumeration"], 1.0)
+    assert weights([listing, Standing(ENTRY["bdd"], 1.0, states=1e16)], 1)[0] == 0 < weights([listing], 1)[0]
+
+
+def test_trials_leave_a_core_to_a_search_that_is_ahead_by_its_symmetry():
+    fresh = {"seconds": 0.1}
+    found = cores(
+        enumeration=SEARCHING | {"permutations": 24}, bdd=fresh | {"states": 10**6}, ic3=fresh, induction=fresh
+    )
+    assert found["enumeration"] > 0.99
+
+
 def test_enumeration_makes_way_once_it_is_far_behind():
     assert cores(enumeration=SEARCHING, bdd={"states": 10**9})["enumeration"] < 0.1

@@ -61,10 +61,19 @@ ENTRIES = (
         has_threads=True,
         uses_interpreter=True,
     ),
-    Entry("bdd", weight=12, head_start=0.3, counts=True, finds_vacuity=True, shares_compilation=True, certifies=True),
+    Entry(
+        "bdd",
+        weight=12,
+        head_start=0.3,
+        trial=0.7,
+        counts=True,
+        finds_vacuity=True,
+        shares_compilation=True,
+        certifies=True,
+    ),
     Entry("bmc", weight=3, shares_compilation=True),
     Entry("ic3", weight=4, trial=0.5, finds_shortest=False, shares_compilation=True, certifies=True),
-    Entry("induction", weight=1.5, trial=0.2, is_long_shot=True, certifies=True),
+    Entry("induction", weight=1.5, trial=0.3, is_long_shot=True, certifies=True),
 )
 COMPILER = Entry("compiler", weight=12, head_start=0.3)  # the worker that compiles for the entries that share
 
@@ -72,6 +81,7 @@ COMPILER = Entry("compiler", weight=12, head_start=0.3)  # the worker that compi
 # Enumeration is hopeless if its states grow by this factor a level, or another engine has this many times as many.
 HOPELESS_BRANCHING, HOPELESS_LEAD = 8.0, 1000.0
 FEW_STATES = 1000  # a lead within this many means nothing
+ENDLESS_STATES = 1e10  # once another engine has this many, one that is still listing initial states only fills memory
 HOPEFUL_FACTOR = 3.0  # for enumeration otherwise, which then outweighs the rest together
 EAGER_FACTOR, EAGER_SECONDS = 22.0, 4.0  # added to that at first and halved by this time, since it mostly wins early
 FINISHING_FACTOR, FINISHING_RATIO = 50.0, 3.0  # instead, while it promises to need at most this times what it has had
@@ -79,7 +89,7 @@ COMPILING_SECONDS, STUCK_FACTOR = 1.0, 0.2  # compiling for this long halves a w
 FRESH_SECONDS, FRESH_FACTOR = 0.25, 2.0  # for a symbolic engine that has had less time, since many proofs are instant
 VERDICT_SECONDS, VERDICT_FACTOR = 1.0, 4.0  # for an engine that has decided a property this recently
 SPARE_FACTOR = 0.1  # for an engine that stands in for one that is still at work, or that has lost by such a lead
-LAST_SECONDS = 0.75  # no trial holds up a search that promises to end within this
+LAST_SECONDS = 0.75  # nothing holds up a search that promises to end within this
 
 
 def choices(counting: bool = False) -> dict[str, list[Entry]]:

@@ -72,6 +72,5 @@ class Compiler(Host):
 def _standing(entry: Entry, worker: Worker, statistics: Statistics) -> Standing:
     statistics.ended_at = worker.seconds  # so that the phase under way counts
     figures = statistics.own
-    return Standing(
-        entry, worker.seconds, figures.phases["compiling"], figures.counts["states"], figures.counts["depth"]
-    )
+    counts = (figures.counts[name] for name in ("states", "permutations", "depth"))
+    return Standing(entry, worker.seconds, figures.phases["compiling"], *counts)

@@ -18,6 +18,7 @@ class Standing:
     seconds: float = 0.0  # of one core, that it has had
     compiling: float = 0.0  # the seconds spent on compiling, by it or for it
     states: float = 0  # how many it has reached
+    permutations: float = 0  # how many states each of those may stand for, under a symmetry
     depth: float = 0  # of a breadth-first search
     promise: float = inf  # the seconds that it expects to need
     since_verdict: float = inf  # the seconds since it last decided a property
@@ -34,11 +35,14 @@ def weights(standings: Sequence[Standing], seconds: float) -> list[float]:
         * (lineup.SPARE_FACTOR if each.entry.stands_in_for in names or _is_outrun(each, most_states) else 1)
         for each in standings
     ]
-    if all(each.promise > lineup.LAST_SECONDS for each in hopeful):
+    if not any(map(_is_ending, hopeful)):
         found = [max(weight, max(found) * _trial(each)) for each, weight in zip(standings, found, strict=True)]
+    favourites = [each for each in standings if _leads(each, hopeful)] or hopeful
     for place, each in enumerate(standings):
-        if _leads(each, hopeful):
+        if each in favourites:
             found[place] = max(found[place], sum(found) - found[place])  # half of the machine
+        elif each.entry.has_threads and not each.states and most_states > lineup.ENDLESS_STATES:
+            found[place] = 0
     return found
 
 
@@ -82,13 +86,13 @@ def _leads(standing: Standing, hopeful: Sequence[Standing]) -> bool:
         return False
     if not any(each.states for each in hopeful):  # one that is still compiling has no use for a second core
         return standing.compiling < lineup.COMPILING_SECONDS or standing.since_verdict < lineup.VERDICT_SECONDS
-    return standing.states > max(lineup.FEW_STATES, *map(_expected_states, hopeful))
+    is_ahead = standing.states > max(lineup.FEW_STATES, *(each.states * max(each.permutations, 1) for each in hopeful))
+    return is_ahead and not any(map(_is_ending, hopeful))
+
+
+def _is_ending(standing: Standing) -> bool:
+    return standing.promise <= lineup.LAST_SECONDS
 
 
 def _is_finishing(standing: Standing) -> bool:
     return standing.promise <= lineup.FINISHING_RATIO * standing.seconds
-
-
-def _expected_states(standing: Standing) -> float:
-    """How many states another engine must have reached to be ahead of this one."""
-    return standing.states * (1 + lineup.FINISHING_RATIO if _is_finishing(standing) else 1)

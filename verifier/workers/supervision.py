@@ -104,7 +104,7 @@ class _Supervisor:
             self._on_message(worker, ending)
 
     def _schedule(self, admitted: int) -> dict[Worker, int]:
-        workers = [worker for worker in self.live if worker.wanted_cores][:admitted]
+        workers = [worker for worker in self.live if worker.wanted_cores and worker.weight][:admitted]
         cores = self._sharing.deal(workers, TURN_SECONDS)
         for worker in self.live:
             if not cores[worker]:

@@ -63,7 +63,7 @@ class Worker:
         head_start: float = 0,
         statistics: Statistics | None = None,
     ) -> None:
-        """`statistics` are those that the work writes to."""
+        """`statistics` are those that the work writes to. While its weight is 0, a worker waits."""
         self.work, self._statistics = work, statistics or Statistics()
         self.weight, self.head_start = weight, head_start
         self.origin: Origin | None = None

@@ -41,6 +41,7 @@ class Reporter:
             self._recent.popleft()
         then, stored_then, expanded_then = self._recent[0]
         job.budget.statistics.record("states", stored)
+        job.budget.statistics.record("permutations", self._program.rules.permutations)
         job.budget.statistics.record("depth", states.store.depth)
         job.progress(
             f"{stored:,} states, {(stored - stored_then) / (now - then):,.0f} a second, depth {states.store.depth:,}, "
