@@ -72,5 +72,5 @@ class Compiler(Host):
 def _standing(entry: Entry, worker: Worker, statistics: Statistics) -> Standing:
     statistics.ended_at = worker.seconds  # so that the phase under way counts
     figures = statistics.own
-    counts = (figures.counts[name] for name in ("states", "permutations", "depth"))
-    return Standing(entry, worker.seconds, figures.phases["compiling"], *counts)
+    states, permutations, depth = (figures.counts[name] for name in ("states", "permutations", "depth"))
+    return Standing(entry, worker.seconds, figures.phases["compiling"], states, permutations, depth)
