@@ -25,7 +25,7 @@ RUNS = [
     (2, "bmc ewd840 --depth 1 --depth 2"),
 ]
 # What verify itself says there: progress, a note, where it saved, and an error with its source line.
-OURS = re.compile(r"\d+ s  |note: |Saved \d+ files|(\S+: )?error: | +\d* \| ")
+OURS = re.compile(r"\d+ s, |note: |Saved \d+ files|(\S+: )?error: | +\d* \| ")
 
 
 def fault(expected: int, words: str, folder: str) -> str:

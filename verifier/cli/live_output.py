@@ -25,7 +25,7 @@ def watching(print_results: Callable[[Sequence[Result]], None] | None = None) ->
         elif isinstance(event, Notice):
             with suppress(OSError):
                 display.clear()
-            remark(f"Note: {event.text}")
+            remark(f"note: {event.text}")
         elif event.seconds >= QUIET_SECONDS:
             show(event)
 

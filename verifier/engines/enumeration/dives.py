@@ -80,7 +80,7 @@ class Dives:
         program, started, self._turn = self._program, monotonic(), self._turn + 1
         with program.job.budget.statistics.phase("dives"):
             self._ordered = self._ordered or _Dive(program, self._starts(self._random), FORWARD)
-            if self._turn % 3 == 1 and not self._ordered.is_finished:
+            if self._turn % 2 and not self._ordered.is_finished:
                 self._advance(self._ordered, self._budget)
             else:
                 self._advance_at_random()

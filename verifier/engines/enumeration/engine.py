@@ -91,14 +91,17 @@ class _Run:
                 self._require_gain()
             if self._sampling.seconds < tuning.sample_share * (now - started - tuning.dives_after):
                 self._sampling.compare_one(self._states)
-            while dives.seconds < self._due_to_dives(now - started) and not search.is_finished:
+            while (
+                dives.seconds < self._due_to_dives(now - started, reporter.growing_seconds) and not search.is_finished
+            ):
                 dives.advance()
                 self._states.fit_width()
             program.refresh()
 
-    def _due_to_dives(self, seconds: float) -> float:
+    def _due_to_dives(self, seconds: float, growing_seconds: float) -> float:
         job, (early, late), seconds = self._program.job, self._tuning.dive_shares, seconds - self._tuning.dives_after
-        return 0 if job.shortest or not job.names else early * min(seconds, 1) + late * max(seconds - 1, 0)
+        later = max(seconds - 1, 0) + (self._tuning.growing_factor - 1) * growing_seconds
+        return 0 if job.shortest or not job.names else early * min(seconds, 1) + late * later
 
     def _require_gain(self) -> None:
         if self._reduction and not self._reduction.is_asked:

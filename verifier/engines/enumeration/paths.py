@@ -27,8 +27,9 @@ class Follower:
     def go_to(self, row: bytes, missed: int = -1) -> None:
         """Takes a step to a row. It misses no conditions of fairness but those in the mask."""
         state, machine = self._states[-1], self._program.machine
-        routes = self._program.routes(state, row)
-        if self._program.row_of(state).rstrip(b"\0") == row.rstrip(b"\0") and self._may_stutter(state):
+        source = self._program.row_of(state)
+        routes = self._program.routes(state, source, row)
+        if source.rstrip(b"\0") == row.rstrip(b"\0") and self._may_stutter(source):
             routes = iter([[Move(state)]])
         for route in routes:
             sources = [state, *(move.state for move in route)]
@@ -44,8 +45,8 @@ class Follower:
         self._program.require_sound_merging()  # an end that has been shared since then explains it
         raise InternalFault("the interpreter disagrees: it cannot take a step that machine code has taken")
 
-    def _may_stutter(self, state: State) -> bool:
-        return bool(self._program.rules.always_stutters) or self._program.successors(self._program.row_of(state)) == []
+    def _may_stutter(self, row: bytes) -> bool:
+        return bool(self._program.rules.always_stutters) or self._program.successors(row) == []
 
     def _take(self, moves: Sequence[Move]) -> None:
         self._moves += moves

@@ -206,9 +206,9 @@ class Program:
             return None
         return [Successor(self.row_in(at), _trail(Entry(at))) for at in range(own.out_start, own.out, self.stride)]
 
-    def routes(self, state: State, target: bytes) -> Iterator[Sequence[Move]]:
-        """The interpreter's ways of taking a step that some search has stored."""
-        row, target = self.row_of(state), target.rstrip(b"\0")
+    def routes(self, state: State, row: bytes, target: bytes) -> Iterator[Sequence[Move]]:
+        """The interpreter's ways of taking a step that some search has stored, from a state with this row."""
+        target = target.rstrip(b"\0")
         for mode in dict.fromkeys(reversed(self._modes)):
             self.native.watch(*mode)
             successors = self.successors(row) or ()

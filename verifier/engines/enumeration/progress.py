@@ -31,11 +31,13 @@ class Reporter:
         self._recent = deque([(self._started, 0, 0)])  # when, and how many states were stored and expanded
         self._samples: deque[list[bytes]] = deque(maxlen=_LOOKS)  # of the queue, each time that the states doubled
         self._is_sample_new = False
+        self.growing_seconds = 0.0  # for which the queue has grown, after the first second
         self._next_look, self._sampled_depth, self._has_hinted = 64, -1, False
 
     def report(self) -> None:
         job, states, now = self._program.job, self._states, monotonic()
         stored, expanded = states.total("stored"), states.total("expanded")
+        elapsed = now - self._recent[-1][0]
         self._recent.append((now, stored, expanded))
         while len(self._recent) > 2 and now - self._recent[1][0] > _RATE_SECONDS:
             self._recent.popleft()
@@ -56,6 +58,8 @@ class Reporter:
             self._samples.append(self._queued())
             self._is_sample_new = len(self._samples) == _LOOKS
         is_draining = stored - expanded < stored_then - expanded_then
+        if not is_draining and now - self._started > _RATE_SECONDS:
+            self.growing_seconds += elapsed
         if self._is_sample_new and not is_draining and now - self._started >= self._program.tuning.hint_after:
             self._is_sample_new = False
             self._hint([self._sizes(rows) for rows in self._samples])

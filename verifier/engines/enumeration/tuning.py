@@ -12,6 +12,7 @@ class EnumerationTuning(NamedTuple):
     # Depth-first searches start after this long. They get the first share of the next second, and the other later.
     dives_after: float = 0.03
     dive_shares: tuple[float, float] = (0.05, 0.02)
+    growing_factor: float = 6  # of the later share, while the queue grows and so no end is in sight
     dive_states: int = 1024  # what the shortest dives expand; a few go much further
     shortening_steps: int = 300_000
     short_lasso: int = 20  # steps; a dive's longer one is pruned, for at most this long

@@ -8,7 +8,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, Unsupported
@@ -38,6 +38,7 @@ def _packer(letters: str) -> struct.Struct:
     return struct.Struct(f"={letters}")
 
 
+@lru_cache(4096)
 def variable_packer(variable: p.Variable) -> struct.Struct:
     return _packer(f"{size(variable)}{format_of(variable.type)}")
 
