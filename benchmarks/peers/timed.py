@@ -8,11 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.peers import spin, tlc
-from benchmarks.runner import ROOT, Stopwatch
+from benchmarks.runner import Stopwatch
 from verifier.core.results import Verdict
 
-LIBRARY = ROOT / "verifier/tla/library"  # it has TLAPS, which TLC lacks
-THEOREMS = r"\w+(?:Theorems|Induction)"  # the other modules of the proof system, which only proofs cite
+PROOF_MODULES = r"TLAPS|\w+(?:Theorems|Induction)"  # TLC lacks them, and only proofs cite them
 
 
 class TlcError(Exception):
@@ -57,23 +56,23 @@ def tlc_verdicts(
 
 def _supply_module(run: tlc.Run, folder: Path) -> bool:
     """Whether TLC missed a module of the proof system that it now has."""
-    missing = re.search(rf"Cannot find source file for module (TLAPS|{THEOREMS})\b", run.output)
+    missing = re.search(rf"Cannot find source file for module ({PROOF_MODULES})\b", run.output)
     if not missing or (file := folder / f"{missing[1]}.tla").exists():
         return False
-    if missing[1] == "TLAPS":
-        shutil.copy(LIBRARY / file.name, file)
-    else:
-        file.write_text(f"---- MODULE {missing[1]} ----\nEXTENDS Integers, Cited\n====\n")
-        (folder / "Cited.tla").write_text("---- MODULE Cited ----\n====\n")
+    extended = "Cited" if missing[1] == "TLAPS" else "Integers, Cited"
+    file.write_text(f"---- MODULE {missing[1]} ----\nEXTENDS {extended}\n====\n")
+    (folder / "Cited.tla").write_text("---- MODULE Cited ----\n====\n")
     return True
 
 
 def _supply_theorems(run: tlc.Run, folder: Path) -> bool:
-    """Whether TLC missed the names of theorems that it now has. It reads proofs, but never checks them."""
+    """Whether TLC missed the names of theorems and provers that it now has. It reads proofs, but never checks them."""
     names, file = set(re.findall(r"Unknown operator: `(\w+)'", run.output)), folder / "Cited.tla"
-    if not names or not file.exists() or "THEOREM" in file.read_text():
+    if not names or not file.exists() or "TRUE" in file.read_text():
         return False
-    theorems = "".join(f"THEOREM {name} == TRUE\n" for name in sorted(names))
+    applied = set(re.findall(r"(\w+)\(", "".join(each.read_text() for each in folder.glob("*.tla"))))
+    heads = (f"{name}(seconds)" if name in applied else f"THEOREM {name}" for name in sorted(names))
+    theorems = "".join(f"{head} == TRUE\n" for head in heads)
     file.write_text(f"---- MODULE Cited ----\n{theorems}====\n")
     return True
 

@@ -119,6 +119,11 @@ def test_enumeration_waits_while_it_lists_initial_states_without_end():
     assert weights([listing, Standing(ENTRY["bdd"], 1.0, states=1e16)], 1)[0] == 0 < weights([listing], 1)[0]
 
 
+def test_enumeration_waits_until_the_race_is_long_enough_for_it_to_catch_up():
+    standings = [Standing(ENTRY["enumeration"], 2.0, states=2e6, depth=20), Standing(ENTRY["bdd"], 2.0, states=2e8)]
+    assert weights(standings, 3)[0] == 0 < weights(standings, 30)[0]
+
+
 def test_trials_leave_a_core_to_a_search_that_is_ahead_by_its_symmetry():
     fresh = {"seconds": 0.1}
     found = cores(

@@ -81,7 +81,9 @@ COMPILER = Entry("compiler", weight=12, head_start=0.3)  # the worker that compi
 # Enumeration is hopeless if its states grow by this factor a level, or another engine has this many times as many.
 HOPELESS_BRANCHING, HOPELESS_LEAD = 8.0, 1000.0
 FEW_STATES = 1000  # a lead within this many means nothing
-ENDLESS_STATES = 1e10  # once another engine has this many, one that is still listing initial states only fills memory
+# It would only fill memory, and so waits, while catching up would take it this many times the race's time. That is,
+# if it has many states, or none yet of so many that listing the initial ones will not end.
+WAITING_RATIO, MANY_STATES, ENDLESS_STATES = 8.0, 1e6, 1e10
 HOPEFUL_FACTOR = 3.0  # for enumeration otherwise, which then outweighs the rest together
 EAGER_FACTOR, EAGER_SECONDS = 22.0, 4.0  # added to that at first and halved by this time, since it mostly wins early
 FINISHING_FACTOR, FINISHING_RATIO = 50.0, 3.0  # instead, while it promises to need at most this times what it has had

@@ -39,11 +39,21 @@ def weights(standings: Sequence[Standing], seconds: float) -> list[float]:
         found = [max(weight, max(found) * _trial(each)) for each, weight in zip(standings, found, strict=True)]
     favourites = [each for each in standings if _leads(each, hopeful)] or hopeful
     for place, each in enumerate(standings):
-        if each in favourites:
-            found[place] = max(found[place], sum(found) - found[place])  # half of the machine
-        elif each.entry.has_threads and not each.states and most_states > lineup.ENDLESS_STATES:
+        if each.entry.has_threads and _had_better_wait(each, most_states, seconds):
             found[place] = 0
+        elif each in favourites:
+            found[place] = max(found[place], sum(found) - found[place])  # half of the machine
     return found
+
+
+def _had_better_wait(standing: Standing, most_states: float, seconds: float) -> bool:
+    if standing.states < lineup.MANY_STATES:
+        return not standing.states and most_states > lineup.ENDLESS_STATES
+    return standing.seconds * most_states / _covered(standing) > lineup.WAITING_RATIO * seconds
+
+
+def _covered(standing: Standing) -> float:
+    return standing.states * max(standing.permutations, 1)
 
 
 def _trial(standing: Standing) -> float:
@@ -86,7 +96,7 @@ def _leads(standing: Standing, hopeful: Sequence[Standing]) -> bool:
         return False
     if not any(each.states for each in hopeful):  # one that is still compiling has no use for a second core
         return standing.compiling < lineup.COMPILING_SECONDS or standing.since_verdict < lineup.VERDICT_SECONDS
-    is_ahead = standing.states > max(lineup.FEW_STATES, *(each.states * max(each.permutations, 1) for each in hopeful))
+    is_ahead = standing.states > max(lineup.FEW_STATES, *map(_covered, hopeful))
     return is_ahead and not any(map(_is_ending, hopeful))
 
 
