@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -40,6 +40,7 @@ class Timing:
     cost: Measurement
     finished: bool
     failure: str = ""
+    verdicts: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def failed(cls, kind: str) -> Timing:
@@ -122,27 +123,28 @@ def run_verify(case: Case, runs: int, timeout: float, options: Sequence[str] = (
             message = f"{case['id']}: verify exited with {ending.code}:\n{(ending.errors or ending.output)[-1000:]}"
             raise Failure(REFUSED if ending.code == 2 else FAILED, message)
         found = {result["name"]: result["verdict"] for result in json.loads(ending.output)["results"]}
-        decided = {name: found[name] for name in case["expect"] if found.get(name, "unknown") != "unknown"}
-        compare("verify", decided, case)
-        if len(decided) < len(case["expect"]):
+        decided = {name: verdict for name, verdict in found.items() if verdict != "unknown"}
+        compare("verify", {name: decided[name] for name in case["expect"] if name in decided}, case)
+        if decided.keys() < found.keys() | case["expect"].keys():
             return Timing(ending.cost, finished=False)
         costs.append(ending.cost)
         if ending.cost.seconds > REPEAT_UNDER_SECONDS:
             break
-    return Timing(runner.typical(costs), finished=True)
+    return Timing(runner.typical(costs), finished=True, verdicts=decided)
 
 
 def peer_of(case: Case) -> str:
     return "TLC" if case["model"].suffix == ".tla" else "SPIN"
 
 
-def run_peer(case: Case, cap: float, left_out: Sequence[str] = ()) -> Timing:
-    """`left_out` are properties of TLC's configuration that have no recorded verdict. Raises Failure."""
+def run_peer(case: Case, cap: float, ours: Timing) -> Timing:
+    """A property with no recorded verdict must get the one that verify gave. Raises Failure."""
+    case = case | {"expect": {**ours.verdicts, **case["expect"]}}
     tool, names = peer_of(case), list(case["expect"])
     with stopwatch(cap) as watch:
         try:
             if tool == "TLC":
-                verdicts = tlc_verdicts(watch, case["model"], case["config"].read_text(), names, left_out)
+                verdicts = tlc_verdicts(watch, case["model"], case["config"].read_text(), names)
             else:
                 verdicts = spin_verdicts(_generate_pan(watch, case), names)
         except Capped:

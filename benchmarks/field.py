@@ -1,4 +1,4 @@
-"""Time `verify check` on industrial models, beside TLC and SPIN: the whole job, every recorded property."""
+"""Time `verify check` on industrial models, beside TLC and SPIN: the whole job, every property."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from benchmarks import cases, runner
 from benchmarks.cases import HEADING, REFUSED, Case, Failure, Row, Timing, speedup
-from benchmarks.terms import terms_of
+from benchmarks.trust import trust_options
 
 TRUSTING = " †"
 
@@ -36,12 +36,12 @@ def timed(run: Callable[[], Timing]) -> Timing:
 
 def measure(case: Case, options: argparse.Namespace) -> tuple[Row, bool]:
     """The row, and whether it trusts a reduction."""
-    terms = terms_of(case, options.timeout)
-    ours = timed(partial(cases.run_verify, case, options.runs, options.timeout, terms.options(case)))
+    trust = trust_options(case, options.timeout)
+    ours = timed(partial(cases.run_verify, case, options.runs, options.timeout, trust))
     if ours.failure == REFUSED:
         return Row(ours), False
-    theirs = timed(partial(cases.run_peer, case, options.cap, terms.left_out))
-    return Row(ours, cases.peer_of(case), theirs), terms.is_trusting
+    theirs = timed(partial(cases.run_peer, case, options.cap, ours))
+    return Row(ours, cases.peer_of(case), theirs), bool(trust)
 
 
 def targets(suite: str, rows: Mapping[str, Row]) -> Iterator[runner.Target]:

@@ -12,17 +12,17 @@ from pathlib import Path
 from benchmarks import cases, runner
 from benchmarks.cases import Case, Failure
 from benchmarks.runner import Measurement
-from benchmarks.terms import terms_of
+from benchmarks.trust import trust_options
 
 ENGINE = ("--engine", "enumeration")
-CASES = {"large": ("Raft", "Hermes", "RaftMerge", "kafka_transactions"), "speed": ("carousel-4",)}
+CASES = {"large": "", "speed": "carousel-4"}  # a pattern for the names in each suite
 LEAST_GAIN = 1.6
 DIGITS, MOST_GB = 8, 12
 TIMEOUT = 1200
 
 
 def on_cores(case: Case, runs: int) -> tuple[Measurement, ...]:
-    options = [*terms_of(case, TIMEOUT).options(case), *ENGINE]
+    options = [*trust_options(case, TIMEOUT), *ENGINE]
     try:
         timings = [cases.run_verify(case, runs, TIMEOUT, [*options, "--jobs", jobs]) for jobs in "12"]
     except Failure as failure:
@@ -67,9 +67,11 @@ def main() -> int:
 
     runner.warm_up()
     rows, targets = [], []
-    for suite, names in CASES.items():
-        for name in (name for name in names if re.search(options.match, name)):
-            one, two = on_cores(cases.load_suite(suite)[name], options.runs)
+    for suite, pattern in CASES.items():
+        for name, case in cases.load_suite(suite).items():
+            if not (re.search(pattern, name) and re.search(options.match, name)):
+                continue
+            one, two = on_cores(case, options.runs)
             gain = one.seconds / two.seconds
             rows.append((name, one.cells[0], two.cells[0], f"{gain:.2f}"))
             targets.append((f"{name}: two cores over one", f"{gain:.2f}", f"at least {LEAST_GAIN}", gain >= LEAST_GAIN))

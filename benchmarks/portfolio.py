@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from benchmarks import cases, runner
 from benchmarks.cases import REFUSED, Case, Failure, Timing
-from benchmarks.terms import terms_of
+from benchmarks.trust import trust_options
 
 ENGINES = ("enumeration", "explicit", "bdd", "ic3", "induction", "bmc")
 MOST_FACTOR, MOST_EXTRA_SECONDS = 2, 0.5
@@ -33,7 +33,7 @@ def fastest(case: Case, options: Sequence[str], cap: float) -> tuple[str, Timing
 
 def compared(case: Case, timeout: float) -> tuple[tuple[str, ...], bool]:
     """The cells of the case's row, and whether the portfolio is quick enough."""
-    options = terms_of(case, timeout).options(case)
+    options = trust_options(case, timeout)
     try:
         whole = cases.run_verify(case, 1, timeout, options)
         to_beat = (whole.cost.seconds - MOST_EXTRA_SECONDS) / MOST_FACTOR if whole.finished else timeout

@@ -84,7 +84,7 @@ def main() -> int:
         try:
             ours = run_verify(case, options.runs, options.timeout)
             is_alone = case["tier"] == OUT_OF_REACH
-            rows[name] = Row(ours) if is_alone else Row(ours, peer_of(case), run_peer(case, options.cap))
+            rows[name] = Row(ours) if is_alone else Row(ours, peer_of(case), run_peer(case, options.cap, ours))
         except Failure as failure:
             sys.exit(str(failure))
         print(name, *rows[name].cells(), sep="  ", file=sys.stderr)

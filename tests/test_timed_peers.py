@@ -56,9 +56,3 @@ def test_a_timed_tlc_has_a_home_that_forbids_statistics(tlc, watch, write_tla, m
     model = write_tla(COUNTER, "SPECIFICATION Spec\n")
     assert f"user.home = {watch.folder}\n" in check_timed(watch, model, model.with_suffix(".cfg")).output
     assert (watch.folder / ".tlaplus/esc.txt").read_text() == "NO_STATISTICS\n"
-
-
-def test_tlc_leaves_out_what_it_is_told_to(tlc, watch, write_tla):
-    config = "SPECIFICATION Spec\nINVARIANTS Small Zero\n"
-    assert tlc_verdicts(watch, write_tla(COUNTER), config, ["Small"], ["Zero", "deadlock"]) == {"Small": "holds"}
-    assert len(watch.costs) == 1

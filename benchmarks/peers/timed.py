@@ -32,14 +32,12 @@ def spin_verdicts(pan: spin.Pan, names: Sequence[str]) -> dict[str, str]:
     return {name: spin.verdict(error) for name, error in errors.items()}
 
 
-def tlc_verdicts(
-    watch: Stopwatch, model: Path, config: str, names: Sequence[str], left_out: Sequence[str] = ()
-) -> dict[str, str]:
+def tlc_verdicts(watch: Stopwatch, model: Path, config: str, names: Sequence[str]) -> dict[str, str]:
     """TLC stops at the first failure, so it runs again without each property that fails."""
     for module in model.parent.glob("*.tla"):
         shutil.copy(module, watch.folder)
     config, file = re.sub(r"\\\*.*", "", config), watch.folder / "Run.cfg"
-    verdicts, dropped = dict.fromkeys(names, "holds"), list(left_out)
+    verdicts, dropped = dict.fromkeys(names, "holds"), []
     while left := [name for name in names if verdicts[name] == "holds"]:
         file.write_text(re.sub(r"\w+", lambda word: "" if word[0] in dropped else word[0], config))
         run = tlc.check_timed(watch, watch.folder / model.name, file, ["-deadlock"] * ("deadlock" in dropped))

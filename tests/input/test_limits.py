@@ -41,7 +41,7 @@ CASES = {
     "functions in Init": (module(init=rf"x \in {FUNCTIONS}", invariant="x[1] > 0"), "holds"),
     "functions in an invariant": (module(invariant=rf"\A f \in {FUNCTIONS} : f[1] > 0"), "more than"),
     "a long range": (module(init=r"x = {n + 1 : n \in 1..10^12}"), "more than"),
-    "a huge power": (module(init="x = 10^(10^10)"), " power "),
+    "a huge power": (module(init="x = 10^(10^10)"), "too large"),
     "endless recursion": (module(init="x = F(0)", more="RECURSIVE F(_)\nF(n) == F(n + 1)"), "recurs"),
     "an endless function": (module(init="x = f[0]", more=r"f[n \in Nat] == f[n + 1]"), "recurs"),
     "doubling definitions": (module(init="x = D60", more=doubling("D0 == 1", "D{this} == D{last} + D{last}")), "holds"),

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from verifier.kernel.runtime import Runtime
 
 MAX_WIDENINGS = 200  # how often an engine widens one model's guessed ranges before it gives up
+MAX_UNROLLED_STEPS = 20_000  # how long a cycle is repeated for the values that a search left out to recur
 
 State = Any  # hashable; each language has its own
 

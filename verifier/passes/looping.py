@@ -11,12 +11,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verifier.core.errors import Unsupported
+from verifier.core.model import MAX_UNROLLED_STEPS
 from verifier.core.system import Command, FairSystem, Run, Step, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
 from verifier.passes.ltl.tableau import Seam
-
-MAX_UNROLLED_STEPS = 20_000
 
 
 def played(system: System, first: Assignment, steps: Sequence[Step], loop: int | None) -> Run:

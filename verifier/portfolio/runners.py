@@ -38,8 +38,8 @@ class Runner(Worker):
         """How the engine stands in a race that has lasted that long."""
         standing = _standing(self.entry, self, self._statistics)
         compiling = standing.compiling + (self.origin.seconds if isinstance(self.origin, Host) else 0)
-        standing = replace(standing, compiling=compiling, promise=self.board.promise, can_finish=can_finish)
-        return replace(standing, since_verdict=seconds - self.decided_at)
+        waited, promise = seconds - self.decided_at, self.board.promise
+        return replace(standing, compiling=compiling, promise=promise, can_finish=can_finish, since_verdict=waited)
 
     def _run(self, send: Send) -> None:
         self.entry.run(Link(self.job, self._agenda, self.board, send))

@@ -31,9 +31,9 @@ _MOST_NODES = 1 << 31
 class Reader:
     """An automaton, as machine code asks about it. Its places are numbered as they are met, and are the columns."""
 
-    def __init__(self, program: Program, name: Name, reading: Reading, formulas: Sequence[Formula[Test]]) -> None:
-        self._program, self.name, self._reading, self.formulas = program, name, reading, formulas
-        tests = {test for each in (*formulas, *program.machine.assumed_formulas()) for test in each.atoms()}
+    def __init__(self, program: Program, name: Name, reading: Reading, formula: Formula[Test] | None = None) -> None:
+        self._program, self.name, self._reading, self.formula = program, name, reading, formula
+        tests = {test for each in (formula, *program.machine.assumed_formulas()) if each for test in each.atoms()}
         self._places, self._columns = [reading.initial], {reading.initial: 0}
         self._answers: dict[tuple[int, int], int] = {}
         layout = program.layout
@@ -144,7 +144,7 @@ class Lassos:
     def _readers(self) -> list[Reader]:
         labelling = self._program.labelling
         goals = ((name, formula) for name in labelling.open_names() for formula in labelling.goals[name])
-        return [Reader(self._program, name, labelling.reading(name, each), [each]) for name, each in goals]
+        return [Reader(self._program, name, labelling.reading(name, each), each) for name, each in goals]
 
     def refute(self, states: States, initial_count: int, is_winding: bool = False) -> None:
         """Refutes each property that has a counterexample among the edges so far. Each thread takes a formula."""
@@ -176,9 +176,9 @@ class Lassos:
             if not is_winding:  # or else the search by levels may find a shorter loop
                 watch.give_up(reader.name, problem)
             return
-        if is_winding and run.loop is not None and len(run.keys) > program.tuning.short_lasso:
+        if is_winding and reader.formula and run.loop is not None and len(run.keys) > program.tuning.short_lasso:
             with program.job.budget.statistics.phase("shortening"):
-                shorter = pruned(program.machine, run, reader.formulas[0], program.tuning.pruning_seconds)
+                shorter = pruned(program.machine, run, reader.formula, program.tuning.pruning_seconds)
             watch.refute(reader.name, GoalKind.TEMPORAL, shorter)
         if reader.name in watch.open:
             watch.refute(reader.name, GoalKind.TEMPORAL, run)
@@ -204,7 +204,7 @@ class Lassos:
         bits = program.layout.unpacked(bytes(U8.read(seen, program.layout.label_bytes))).bits
 
         def has_run(name: Name, reading: Reading) -> bool:
-            (look,) = self._searched(states, [Reader(program, name, reading, [])], initial_count)
+            (look,) = self._searched(states, [Reader(program, name, reading)], initial_count)
             try:
                 return look.has_run
             finally:

@@ -9,10 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.core.errors import InternalFault, Unsupported
-from verifier.core.model import Move, Path, State
+from verifier.core.model import MAX_UNROLLED_STEPS, Move, Path, State
 from verifier.engines.enumeration.program import Program
-
-_MOST_REPEATED_STEPS = 20_000
 
 
 class Follower:
@@ -69,7 +67,7 @@ class Follower:
             self.go_to(row, missed)
         lap = list(zip(self._states[first:], self._moves[first:], strict=False))
         while self._states[-1] not in starts:
-            if len(self._moves) > first + len(lap) + _MOST_REPEATED_STEPS:
+            if len(self._moves) > first + len(lap) + MAX_UNROLLED_STEPS:
                 raise Unsupported("a counterexample was found, but its loop is too long to replay")
             starts[self._states[-1]] = len(self._moves)
             for state, move in lap:

@@ -76,7 +76,7 @@ def power(base: int, exponent: int) -> int:
     if exponent < 0 or base == exponent == 0:
         undefined(f"{base}^{exponent} is undefined")
     if (abs(base).bit_length() - 1) * exponent > _POWER_BITS:
-        refuse(f"cannot compute a power of more than {_POWER_BITS:,} bits")
+        refuse(f"this power is too large: it has more than {_POWER_BITS:,} bits")
     return int(base**exponent)
 
 
