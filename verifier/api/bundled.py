@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,7 +29,7 @@ class BundledModel:
 
 
 def bundled_models() -> dict[str, BundledModel]:
-    return {path.parent.name: _read_manifest(path) for path in sorted(BUNDLED.glob("*/manifest.toml"))}
+    return {name: _read_manifest(path) for name, path in _manifests().items()}
 
 
 def defaults_for(model: str | Path) -> Defaults:
@@ -41,10 +40,17 @@ def defaults_for(model: str | Path) -> Defaults:
 
 def find_bundled(model: str | Path) -> BundledModel | None:
     """Only a bare name is a bundled model, whatever the current folder holds: `./name` and a Path mean a file."""
-    return bundled_models().get(model) if isinstance(model, str) else None
+    manifest = _manifests().get(model) if isinstance(model, str) else None
+    return _read_manifest(manifest) if manifest else None
+
+
+def _manifests() -> dict[str, Path]:
+    return {path.parent.name: path for path in sorted(BUNDLED.glob("*/manifest.toml"))}
 
 
 def _read_manifest(path: Path) -> BundledModel:
+    import tomllib
+
     manifest = tomllib.loads(path.read_text(encoding="utf-8"))
 
     def variant(entry: Mapping[str, Any]) -> Variant:

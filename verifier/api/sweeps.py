@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Limits, Undecided
-from verifier.core.outcomes import Outcome, Sweep
 from verifier.portfolio.lineup import AUTO, lineup
-from verifier.sweep.local import OnEnd, Transcript, run_locally
 from verifier.workers.supervision import INTERRUPTED
 
 if TYPE_CHECKING:
     from verifier.api.sweep_jobs import LocalJob
+    from verifier.core.outcomes import Outcome, Sweep
+    from verifier.sweep.local import OnEnd, Transcript
 
 MAX_JOBS = 1000
 PACKING_SHARE = 0.5  # the share of the timeout for reading models, so that a slow one leaves time for the others
@@ -44,6 +44,8 @@ def sweep(
     outcome, and is not raised. `on_outcome` is called as each job ends.
     """
     from verifier.api.sweep_jobs import LocalJob, Question, report_from
+    from verifier.core.outcomes import Outcome, Sweep
+    from verifier.sweep.local import run_locally
 
     lineup(engine)
     if sizes is not None and (parameter in (loading.get("defines") or {}) if parameter else loading.get("n")):
@@ -85,6 +87,7 @@ def _at_size(loading: dict[str, Any], parameter: str | None, size: int | None) -
 def _ship(jobs: Sequence[LocalJob], address: str, limits: Limits, on_end: OnEnd) -> bool:
     from verifier.api.sweep_jobs import ShippedJob
     from verifier.sweep.cluster import require_cluster, run_on_cluster
+    from verifier.sweep.local import run_locally
 
     require_cluster(address)
     budget = limits.budget()

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
+from typing import TYPE_CHECKING
 
 from verifier.checks.reports import distinct, require_values
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Budget, Limits
 from verifier.core.model import Model
-from verifier.engines.simulation.simulator import ENGINE, Simulation, Simulator
 from verifier.workers.solo import run_solo
+
+if TYPE_CHECKING:
+    from verifier.engines.simulation.simulator import Simulation
 
 DEFAULT_STEPS = 100
 GROWTH = 8
@@ -47,6 +50,8 @@ def simulate(
         from verifier.checks.many_runs import many_runs
 
         return many_runs(model, names, seed, steps, runs, limits)
+
+    from verifier.engines.simulation.simulator import ENGINE, Simulator
 
     def prefixes(budget: Budget) -> Iterator[Simulation]:
         """Yields the run. With a timeout it yields ever longer prefixes, since only one replayed in time is shown."""

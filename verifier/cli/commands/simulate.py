@@ -1,6 +1,6 @@
 """`verify simulate`."""
 
-from typing import Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 from typer import Option
 
@@ -11,9 +11,11 @@ from verifier.cli.exits import standard_output
 from verifier.cli.options import Properties, Shared
 from verifier.cli.output import print_json, saving
 from verifier.core.results import Report
-from verifier.engines.simulation.simulator import Effort, Simulation
 from verifier.report.json_form import simulation_json
 from verifier.report.plain import counted, shortened
+
+if TYPE_CHECKING:
+    from verifier.engines.simulation.simulator import Effort, Simulation
 
 
 def simulate(
@@ -39,7 +41,7 @@ def simulate(
     return run.exit_code
 
 
-def _summary(effort: Effort, has_failed: bool) -> str:
+def _summary(effort: "Effort", has_failed: bool) -> str:
     taken = f"Took {counted(effort.runs, 'run')} and {counted(effort.steps, 'step')}"
     if effort.stopped:
         taken += f", and stopped early: {effort.stopped}"
@@ -48,7 +50,7 @@ def _summary(effort: Effort, has_failed: bool) -> str:
     return f"{taken}. Above is {'the last, without the steps that it does not need' if has_failed else 'the first'}."
 
 
-def _write(run: Simulation, report: Report, file: TextIO) -> None:
+def _write(run: "Simulation", report: Report, file: TextIO) -> None:
     from verifier.report.page import BAD, OPEN, QUIET, STRONG, Page
     from verifier.report.terminal import write_heading
     from verifier.report.traces import write_run
