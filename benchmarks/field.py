@@ -100,7 +100,7 @@ def main() -> int:
     parser.add_argument("--match", default="", metavar="REGEX", help="only these cases; the other rows stay")
     parser.add_argument("--runs", type=int, default=1, help="of verify, whose median counts (default 1)")
     parser.add_argument("--timeout", type=float, default=120, help="seconds for verify on a case (default 120)")
-    parser.add_argument("--cap", type=float, default=600, help="seconds for the peer on a case (default 600)")
+    parser.add_argument("--cap", type=float, default=90, help="seconds for the peer on a case (default 90)")
     parser.add_argument("--dry-run", action="store_true", help="print the tables, and leave the docs alone")
     options = parser.parse_args()
     if unknown := [suite for suite in options.suites if suite not in SUITES]:

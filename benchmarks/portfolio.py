@@ -36,7 +36,7 @@ def compared(case: Case, timeout: float) -> tuple[tuple[str, ...], bool]:
     options = trust_options(case, timeout)
     try:
         whole = cases.run_verify(case, 1, timeout, options)
-        to_beat = (whole.cost.seconds - MOST_EXTRA_SECONDS) / MOST_FACTOR if whole.finished else timeout
+        to_beat = (whole.cost.seconds - MOST_EXTRA_SECONDS) / MOST_FACTOR
         best = fastest(case, options, to_beat) if to_beat > 0 else None
     except Failure as failure:
         print(failure, file=sys.stderr)
