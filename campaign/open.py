@@ -37,7 +37,7 @@ def examine(case: Case) -> Iterator[str]:
     assert isinstance(opened, OpenModel)
     instances = list(islice(_instances(case, opened.open_constants), INSTANCES))
     try:
-        results = list(prove_from_stated(opened, PROPERTIES, Limits(PROOF_SECONDS).budget(), False, None))
+        results = list(prove_from_stated(opened, PROPERTIES, Limits(PROOF_SECONDS).budget()))
     except InputError as problem:
         if instances:
             yield f"the proof says `{problem}`, but the ASSUMEs allow {_values(instances[0][0], opened)}"
@@ -98,22 +98,23 @@ FAULTS = (
     Fault(
         "open sets are disjoint",
         _MEMBERS,
-        "            if isinstance(value, Scalar):\n                return test(",
-        "            if is_member(value) and value.sort != sort:\n                return FALSE\n"
-        "            if isinstance(value, Scalar):\n                return test(",
+        "            if isinstance(value, Term):\n                return test(",
+        "            if isinstance(value, Term) and is_member(value) and value.sort is not sort:\n"
+        "                return boolean(False)\n"
+        "            if isinstance(value, Term):\n                return test(",
     ),
     Fault(
         "an open member equals no named value",
         _MEMBERS,
-        "return equals(member.term, self._meeting(member.sort, value).term)",
-        "return equals(member.term, self._meeting(member.sort, value).term) if is_member(value) else FALSE",
+        "return equals(member, self._meeting(member.sort, value))",
+        "return equals(member, self._meeting(member.sort, value)) if is_member(value) else boolean(False)",
     ),
     Fault(
         "an open set holds no sets",
         _MEMBERS,
-        'return self._asked("is_set", BOOL, value).term, self._as_set(value)',
-        "return FALSE, self._as_set(value)",
+        'return self._symbol("is_set", BOOL)(value), self._as_set(value)',
+        "return boolean(False), self._as_set(value)",
     ),
     Fault("different kinds are just unequal", _KINDS, "    return TRUE\n", "    return FALSE\n"),
-    Fault("a clash of open members is not named", _KINDS, "algebra.members.may_clash = True", "pass"),
+    Fault("a clash of open members is not named", _KINDS, "algebra.premises[COMPARABLE] = None", "pass"),
 )

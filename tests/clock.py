@@ -25,6 +25,7 @@ ALLOWANCES = {
     "verifier.cli.live_output": ["QUIET_SECONDS"],
     "verifier.export.encoding": ["WIDENING_SECONDS"],
     "verifier.parametric.confrontation": ["OVERDUE_SECONDS"],
+    "verifier.parametric.fixed_size": ["HEAD_START_SECONDS", "CERTIFIED_HEAD_START_SECONDS"],
     "verifier.portfolio.confrontation": ["OVERDUE_SECONDS"],
     "verifier.report.progress": ["FIRST_LINES_SECONDS"],
 }

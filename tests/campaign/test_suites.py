@@ -56,8 +56,9 @@ def test_a_wrong_compiler_is_noticed(monkeypatch):
     assert any(each.problems for each in trials(suite, islice(samples(suite.generate, 0), 50)))
 
 
-def test_no_instance_refutes_a_proof_for_every_size():
-    disagreements, tally = run(suite_named("open"), 4)
+@pytest.mark.parametrize("suite", ["open", "axioms"])
+def test_no_instance_refutes_a_proof_for_every_size(suite):
+    disagreements, tally = run(suite_named(suite), 4)
     assert disagreements == []
     assert min(tally["proof decided"], tally["refuted"]) >= 1
 

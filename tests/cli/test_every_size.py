@@ -123,8 +123,11 @@ def test_a_set_may_be_empty(verify, write_tla, assumption, verdict):
 
 
 def test_instances_never_prove_what_cannot_be_encoded(verify, write_tla):
-    body = COUNTER.format(assumption=r"N \in 0..3") + "RECURSIVE Sum(_)\nSum(n) == IF n = 0 THEN 0 ELSE n + Sum(n - 1)"
-    model = write_tla(body, "INIT Init NEXT Next")
+    body = (
+        COUNTER.format(assumption=r"N \in 0..3")
+        + "RECURSIVE Sum(_)\nSum(n) == IF n = 0 THEN 0 ELSE n + Sum(n - Len(ToString(n)))"
+    )
+    model = write_tla(body.replace("EXTENDS", "EXTENDS Sequences, TLC,"), "INIT Init NEXT Next")
     true, false = verify("check", model, "--n", "all", "-p", "Sum(x) >= x", "-p", "Sum(x) < 6", "--json").results
     assert (true["verdict"], false["verdict"], false["instance"]) == ("unknown", "violated", {"N": "3"})
     assert "N = 0, 1, 2, 3" in true["reason"]
@@ -155,12 +158,14 @@ def test_an_undefined_step_is_an_error(verify, write_tla):
 
 def test_an_assumption_that_is_set_aside_is_named_and_must_be_satisfiable(verify, write_tla):
     def run(condition):
-        body = FLAGS.format(assumption=f"ASSUME Cardinality(S) {condition}")
-        return verify("check", write_tla("EXTENDS FiniteSets, Naturals" + body), "--any", "S", "-p", "TypeOK", "--json")
+        body = FLAGS.format(assumption=f"ASSUME Len(ToString(S)) {condition}")
+        return verify(
+            "check", write_tla("EXTENDS Sequences, Naturals, TLC" + body), "--any", "S", "-p", "TypeOK", "--json"
+        )
 
     possible = run("> 8")
     assert possible.verdicts == {"TypeOK": "holds"}
-    assert "the proof does without ASSUME Cardinality(S) > 8" in json.loads(possible.out)["notes"]
+    assert "the proof does without ASSUME Len(ToString(S)) > 8" in json.loads(possible.out)["notes"]
     assert run("< 0").verdicts == {"TypeOK": "unknown"}
 
 
@@ -181,7 +186,7 @@ def test_assumptions_that_nothing_satisfies_are_bad_input(verify, counter):
         ("check ewd840 --any N --n 3", "left open"),
         ("check ewd840 --rank tpos", "--rank goes with"),
         ("induct ewd840 --n all --k 2", "leave out --k"),
-        ("induct ewd840 --n all --solver cvc5", "the solver is z3"),
+        ("induct ewd840 --n all --solver cvc5", "the solver is auto or z3"),
         ("induct ewd840 --n all --inv Liveness", "must be a state predicate"),
     ],
 )

@@ -22,7 +22,7 @@ def test_each_engine_counts_its_states(verify, engine):
     [
         ("check -p TerminationDetection --engine ic3", "lemmas"),
         ("induct", "obligations"),
-        ("induct --n all", "quantified induction (SMT calls"),
+        ("induct --n all", "quantified induction (obligations"),
         ("bmc -p TypeOK --depth 2", "compiling"),
         ("simulate", "simulation"),
         ("export --format smt2", "export"),

@@ -15,7 +15,7 @@ PROTOCOLS = Path(__file__).parent / "protocols"
 
 def inferred(model, name):
     """By inference alone, which does not look at the invariants that the model states."""
-    return list(infer(model, [name], Limits(AMPLE).budget(), certify=False))[-1]
+    return list(infer(model, [name], Limits(AMPLE).budget()))[-1]
 
 
 def assert_proved(model, result):

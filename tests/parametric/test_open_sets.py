@@ -52,7 +52,7 @@ def checked(model, name):
 
 
 def proof(model, name):
-    [result] = prove_from_stated(model, [name], Budget(), False, None)
+    [result] = prove_from_stated(model, [name], Budget())
     return result
 
 

@@ -9,6 +9,7 @@ import pytest
 import z3
 
 from campaign.native.operators import truths
+from tests.logic_helpers import script
 from verifier import api
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Purpose
@@ -168,12 +169,10 @@ def test_machine_code(model, heading):
             assert truth or (truth is None and heading == "LOOSELY"), text
 
 
-def is_possible(script):
-    if script is None:
-        return False
+def is_possible(sections):
     solver = z3.SimpleSolver()
     solver.set("rlimit", 50_000_000)
-    solver.from_string(script)
+    solver.from_string(script(sections))
     answer = solver.check()
     assert answer != z3.unknown
     return answer == z3.sat
@@ -186,10 +185,10 @@ def why_undecided(encoding, expression, form, expected):
         query = encoding.query(given, goal)
     except Unsupported:
         return "refused"
-    if is_possible(query.defined):
+    if is_possible(query.defined.denial):
         return "" if expected == UNDEFINED else "doubted"
     assert expected != UNDEFINED, f"{form} is proved to be defined"
-    is_open = is_possible(query.script)
+    is_open = is_possible(query.truth.denial)
     if is_open or "CHOOSE" in form:  # the axioms of a CHOOSE could be inconsistent, and so prove every value
         assert is_possible(encoding.possibility(given, goal)), f"{form} is proved to have another value"
     return "open" if is_open else ""

@@ -5,11 +5,16 @@ from pathlib import Path
 import pytest
 import z3
 
+from tests.logic_helpers import script
 from verifier.core.errors import Unsupported
+from verifier.core.limits import Limits
+from verifier.logic.printer import Printer
+from verifier.parametric.decider import Decider
 from verifier.solvers.scripts import Checker, is_satisfiable
 from verifier.tla.excerpts import conjuncts
 from verifier.tla.frontend import load_specification
-from verifier.tla.quantified.encoding import COMPARABLE, OpenEncoding
+from verifier.tla.quantified.encoding import OpenEncoding, primed
+from verifier.tla.quantified.kinds import COMPARABLE
 
 EWD840 = Path(__file__).parents[2] / "encodings" / "ewd840" / "EWD840.tla"
 
@@ -55,17 +60,18 @@ class Opened:
     def __init__(self, path, names, typing="TypeOK", **options):
         specification = load_specification(path, open_constants=names.split(), **options)
         self.expr = specification.expression
-        self.encoding = OpenEncoding(specification, [self.expr(typing)])
+        self.encoding = OpenEncoding(specification, [self.expr(typing)], names.split())
 
     def verdict(self, given, goal, goal_primed=False):
         """Z3's. What it proves, cvc5 must prove too."""
         given = [self.expr(each) if isinstance(each, str) else each for each in given]
-        query = self.encoding.query(given, self.expr(goal), goal_primed)
-        if query.defined and is_satisfiable(query.defined, Checker.Z3):
+        query = self.encoding.query(given, primed(self.expr(goal)) if goal_primed else self.expr(goal))
+        *defined, truth = (script(x.denial) for x in (self.encoding.assumptions_defined, query.defined, query.truth))
+        if any(is_satisfiable(each, Checker.Z3) for each in defined):
             return "undefined"
-        if is_satisfiable(query.script, Checker.Z3):
+        if is_satisfiable(truth, Checker.Z3):
             return "fails"
-        assert not any(is_satisfiable(script, Checker.CVC5) for script in filter(None, query))
+        assert not any(is_satisfiable(each, Checker.CVC5) for each in (*defined, truth))
         return "holds"
 
     def breaking(self, invariant):
@@ -79,7 +85,8 @@ class Opened:
 @pytest.fixture
 def small(write_tla):
     def load(names="S", assume="TRUE", types=r"x \in Int", init="x = 0", step="x' = x", extra=""):
-        body = f"EXTENDS Integers, Sequences, FiniteSets\nCONSTANTS Nil, {', '.join(names.split())}\nASSUME {assume}\n"
+        body = "EXTENDS Integers, Sequences, FiniteSets, TLC\n"
+        body += f"CONSTANTS Nil, {', '.join(names.split())}\nASSUME {assume}\n"
         body += f"VARIABLE x\nTypeOK == {types}\nInit == {init}\nNext == {step}\n{extra}"
         return Opened(write_tla(body, "CONSTANT Nil = Nil"), names)
 
@@ -117,7 +124,7 @@ def test_a_lock_server(write_tla):
 
 def test_consensus_needs_its_quorums_to_meet(write_tla):
     model = Opened(write_tla(CONSENSUS), "Node Value Quorum")
-    assert is_satisfiable(model.encoding.assumptions_script(), Checker.Z3)
+    assert is_satisfiable(script(model.encoding.satisfiability()), Checker.Z3)
     assert model.breaking(r"TypeOK /\ Inv") == []
     assert model.verdict(["Inv"], "Safe") == "holds"
     apart = Opened(write_tla(CONSENSUS.replace(r"P \cap Q # {}", "P # {}")), "Node Value Quorum")
@@ -172,26 +179,31 @@ def test_only_the_assumptions_limit_a_constant(small, names, assume, goal, verdi
 
 def test_assumptions_are_listed_and_may_be_unsatisfiable(small):
     encoding = small("S N", r"IsFiniteSet(S) /\ N \in Nat /\ Nil \in S").encoding
-    assert encoding.assumptions == ("S is any set, finite or not", r"N \in Nat", r"Nil \in S")
-    assert encoding.set_aside == ("IsFiniteSet(S)",)
-    assert is_satisfiable(encoding.assumptions_script(), Checker.Z3)
-    assert not is_satisfiable(small(assume=r"Nil \in S /\ S = {}").encoding.assumptions_script(), Checker.Z3)
+    assert encoding.constants.assumptions == (
+        "S is any set, finite or not",
+        "IsFiniteSet(S)",
+        r"N \in Nat",
+        r"Nil \in S",
+    )
+    assert not encoding.constants.set_aside
+    assert is_satisfiable(script(encoding.satisfiability()), Checker.Z3)
+    assert not is_satisfiable(script(small(assume=r"Nil \in S /\ S = {}").encoding.satisfiability()), Checker.Z3)
 
 
 def test_a_type_from_an_assumption_that_is_set_aside_must_be_defined(small):
-    stated = r"\A q \in Q : q \subseteq 0..((4 % (-2)) + 3) /\ Cardinality(q) > 0"
+    stated = r"\A q \in Q : q \subseteq 0..((4 % (-2)) + 3) /\ ToString(q) # ToString(0)"
     assert small("Q", stated).verdict([], "TRUE") == "undefined"
 
 
 def test_an_assumption_that_may_be_undefined_is_not_taken_to_be_false(small):
-    assert is_satisfiable(small("N", "N % (-2) < 0").encoding.assumptions_script(), Checker.Z3)
+    assert is_satisfiable(script(small("N", "N % (-2) < 0").encoding.satisfiability()), Checker.Z3)
 
 
 def test_an_assumption_that_gives_only_a_type_is_listed(small):
-    stated = r"\A q \in Q : q \subseteq S /\ Cardinality(q) > 1"
+    stated = r"\A q \in Q : q \subseteq S /\ ToString(q) # ToString(S)"
     encoding = small("S Q", stated).encoding
-    assert stated in encoding.set_aside
-    assert stated in encoding.assumptions
+    assert stated in encoding.constants.set_aside
+    assert stated in encoding.constants.assumptions
 
 
 @pytest.mark.parametrize("value", ["{}", "{1, 2}", "{S}", "<<>>", "<<1, Nil>>", '[a |-> "b"]', r"[s \in S |-> 0]"])
@@ -249,7 +261,7 @@ def test_values_of_different_kinds_are_not_compared(small, goal, is_defined):
 def test_it_is_said_where_members_are_taken_to_be_comparable(small, goal, is_named):
     model = small("S T", r"Nil \notin S /\ Nil \notin T")
     assert model.verdict([], goal) == "fails"
-    assert (COMPARABLE in model.encoding.assumptions) is is_named
+    assert (COMPARABLE in model.encoding.constants.assumptions) is is_named
 
 
 def test_a_typed_model_value_is_compared_only_with_its_type(write_tla):
@@ -285,13 +297,8 @@ def test_the_types_that_are_built_in_are_not_assumed_of_what_is_assigned(small, 
 @pytest.mark.parametrize(
     ("options", "goal", "message"),
     [
-        ({"types": r"x \in Seq(S)"}, "TRUE", "`Seq` is not supported"),
-        ({"types": "x > 0"}, "TRUE", "must give the type of `x`"),
-        ({}, "S = 1", "the type of `S` is not clear"),
-        ({"types": r"x \subseteq S"}, "Cardinality(x) >= 0", "`Cardinality` is not supported"),
-        ({"types": r"x \subseteq S"}, r"\A y \in SUBSET S : y = x", "all subsets or functions"),
-        ({"extra": "RECURSIVE F(_)\nF(n) == F(n)"}, "F(x)", "recursion is not supported"),
-        ({}, r"\A y : y = y", "without a set"),
+        ({"extra": "RECURSIVE F(_)\nF(n) == F(n)"}, "F(x)", "the recursion of `F`"),
+        ({}, 'ToString(x) = "0"', "`ToString` is not supported"),
         ({"step": "x > 0"}, "TRUE", "may give `x` no value"),
         ({"step": "x' > x /\\ x' = 1"}, "TRUE", "before it is given a value"),
     ],
@@ -326,34 +333,28 @@ def test_an_instance_with_parameters_is_evaluated_for_each_argument(small, write
 def test_a_batch_answers_for_each_choice_of_hypotheses(small):
     model = small("N", "N > 0", step=r"x' = x + N \/ x' = 2 * x")
     candidates = [model.expr(text) for text in ("x >= 0", "x <= 0", r"x \div x = x \div x")]
-    batch = model.encoding.batch([model.encoding.next], candidates, candidates, goals_primed=True)
+    batch, printer = model.encoding.batch([model.encoding.next], candidates, list(map(primed, candidates))), Printer()
     solver = z3.Solver()
-    solver.from_string(batch.script)
-    assert [solver.check(z3.Bool(batch.assumed[0]), z3.Bool(flag)) for flag in batch.broken] == [
-        z3.unsat,
-        z3.sat,
-        z3.sat,
-    ]
-    assert solver.check(z3.Bool(batch.broken[0])) == z3.sat
+    solver.from_string(printer.script(batch.sections).text)
+    first, *broken = (z3.Bool(printer.name(flag.head)) for flag in (batch.assumed[0], *batch.broken))
+    assert [solver.check(first, flag) for flag in broken] == [z3.unsat, z3.sat, z3.sat]
+    assert solver.check(broken[0]) == z3.sat
 
 
 def test_a_model_shows_the_open_constants(small):
     model = small("S N", r"Nil \notin S /\ N \in Nat")
-    solver, readings = z3.Solver(), model.encoding.readings
-    solver.from_string(model.encoding.query([], model.expr(r"N # 7 \/ \A s, t \in S : s = t")).script)
-    assert solver.check() == z3.sat
-    found, sort = solver.model(), z3.DeclareSort(readings["S"].sort)
-    is_member = z3.Function(readings["S"].symbol, sort, z3.BoolSort())
-    assert found[z3.Int(readings["N"].symbol)].as_long() == 7
-    assert sum(z3.is_true(found.eval(is_member(each))) for each in found.get_universe(sort)) >= 2
+    claim = model.encoding.query([], model.expr(r"N # 7 \/ \A s, t \in S : s = t")).truth
+    sizes = Decider(model.encoding.constants.readings, Limits().budget()).solve(claim.denial, 60)
+    assert sizes["N"] == 7
+    assert sizes["S"] >= 2
 
 
 def test_a_script_does_not_depend_on_earlier_questions(write_tla):
     path = write_tla(CONSENSUS)
     fresh, used = (Opened(path, "Node Value Quorum") for _ in range(2))
     used.verdict(["Inv"], "Safe")
-    first, second = (each.encoding.query([each.encoding.next], each.expr("Inv"), True) for each in (fresh, used))
-    assert first == second
+    first, second = (each.encoding.query([each.encoding.next], primed(each.expr("Inv"))) for each in (fresh, used))
+    assert script(first.truth.denial) == script(second.truth.denial)
 
 
 def test_actions_and_conjuncts_are_named(write_tla):

@@ -8,12 +8,12 @@ from random import Random
 import pytest
 import z3
 
+from tests.logic_helpers import script
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.tla.display import format_value
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
-from verifier.tla.quantified.encoding import OpenEncoding
-from verifier.tla.quantified.queries import primed
+from verifier.tla.quantified.encoding import OpenEncoding, primed
 from verifier.tla.values import TRUE, ordered
 
 EXPRESSIONS, ACTIONS = 30, 8  # for each size
@@ -99,7 +99,7 @@ def load(folder, size, step="UNCHANGED n"):
     """The same module twice: under the interpreter, and with every constant but Nil open."""
     members = [f"m{place}" for place in range(size)]
     assumptions = [r"Nil \notin S", *(rf"{member} \in S" for member in members)]
-    assumptions += [rf"{value} \notin S" for value in ('"Nil"', 0)]
+    assumptions += [r'"Nil" \notin S', r"\A x \in S : x \notin Int"]
     assumptions += [f"{one} # {other}" for one in members for other in members if one < other]
     assumptions += [rf"\A x \in S : x \in {{{', '.join(members)}}}", rf"N >= {size} /\ N <= {size}"]
     constants = ["S", "N", *members]
@@ -109,7 +109,7 @@ def load(folder, size, step="UNCHANGED n"):
     settings = " ".join(f"{name} = {name}" for name in [*members, "Nil"])
     path.with_suffix(".cfg").write_text(f"CONSTANTS {settings} N = {size} S = {{{', '.join(members)}}}")
     opened = load_specification(path, open_constants=constants)
-    return TlaMachine(load_specification(path)), opened, OpenEncoding(opened, [opened.expression("TypeOK")])
+    return TlaMachine(load_specification(path)), opened, OpenEncoding(opened, [opened.expression("TypeOK")], constants)
 
 
 def random_state(random, machine):
@@ -129,12 +129,10 @@ def pin(state):
     return "(" + r" /\ ".join(f"{name} = {format_value(value)}" for name, value in zip(TYPES, state, strict=True)) + ")"
 
 
-def answer(script):
-    if script is None:
-        return z3.unsat
+def answer(claim):
     solver = z3.SimpleSolver()
     solver.set("rlimit", 1_000_000)
-    solver.from_string(script)
+    solver.from_string(script(claim.denial))
     return solver.check()
 
 
@@ -159,8 +157,8 @@ def test_a_predicate_is_proved_only_if_the_interpreter_finds_it_true(tmp_path, s
             continue
         assert holds is not None, (text, pin(state))
         right, wrong = (true, false) if holds else (false, true)
-        assert answer(wrong.script) != z3.unsat, (text, pin(state))
-        assert answer(right.script) != z3.sat or "CHOOSE" in text, (text, pin(state))
+        assert answer(wrong.truth) != z3.unsat, (text, pin(state))
+        assert answer(right.truth) != z3.sat or "CHOOSE" in text, (text, pin(state))
         seen["decided"] += 1
     assert seen["refused"] + seen["doubted"] < EXPRESSIONS / 8 < seen["decided"]
 
@@ -178,15 +176,15 @@ def test_an_action_has_the_successors_that_the_interpreter_finds(tmp_path, size)
             successors = None
         given = [opened.expression(pin(state)), encoding.next]
         try:
-            query = encoding.query(given, opened.expression(r" \/ ".join(successors or ["FALSE"])), goal_primed=True)
+            query = encoding.query(given, primed(opened.expression(r" \/ ".join(successors or ["FALSE"]))))
         except Unsupported:
             continue
         if answer(query.defined) != z3.unsat:
             continue
         assert successors is not None, (text, pin(state))
-        assert answer(query.script) != z3.sat or "CHOOSE" in text, (text, pin(state))
+        assert answer(query.truth) != z3.sat or "CHOOSE" in text, (text, pin(state))
         for successor in random.sample(successors, min(len(successors), 2)):
             never = encoding.query(given, primed(opened.expression(f"~{successor}")))
-            assert answer(never.script) != z3.unsat, (text, pin(state), successor)
+            assert answer(never.truth) != z3.unsat, (text, pin(state), successor)
         compared += 1
     assert compared > ACTIONS / 4

@@ -3,6 +3,7 @@
 from verifier.api.bundled import bundled_models, defaults_for
 from verifier.api.dispatch import check, induct, refine
 from verifier.api.loading import load
+from verifier.api.stated import theorems
 from verifier.api.sweeps import MAX_JOBS, sweep
 from verifier.checks.bmc import bmc
 from verifier.checks.check import states
@@ -34,4 +35,5 @@ __all__ = [
     "simulate",
     "states",
     "sweep",
+    "theorems",
 ]

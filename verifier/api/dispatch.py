@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verifier.checks import check as checks
-from verifier.checks import induct as inductions
 from verifier.checks import refine as refinements
 from verifier.checks.reports import distinct, require_values
 from verifier.checks.request import Request, Strategy
@@ -13,6 +12,7 @@ from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
 from verifier.core.results import Report
+from verifier.parametric import fixed_size
 from verifier.portfolio.lineup import AUTO
 from verifier.portfolio.race import OnEvent
 from verifier.solvers.choosing import FOR_INDUCTION, SolverName
@@ -49,13 +49,15 @@ def induct(
     solver: str = SolverName.AUTO,
     certify: bool = False,
     rank: str | None = None,
+    on_event: OnEvent | None = None,
 ) -> Report:
     """Proves `invariant` by induction over the least number of steps up to `k`, and `properties` from it.
 
     The first result is the invariant's. Several invariants are conjoined. The default is a bundled model's invariant,
-    with its goals, or else the conjunction of the model's own invariants. `rank` is as for `check`.
+    with its goals, or else the conjunction of the model's own invariants. `rank` is as for `check`, and
+    `on_event` is given a Progress several times a second.
     """
-    request = Request(solver=solver, k=k, certify=certify, rank=rank)
+    request = Request(on_event=on_event, solver=solver, k=k, certify=certify, rank=rank)
     strategy = _strategy(model, request)
     if (stated := _conjoined(model, invariant)) is None:
         stated = _conjoined(model, model.defaults.invariant or model.invariant_names)
@@ -100,14 +102,14 @@ def _strategy(model: Model, request: Request) -> Strategy:
     if not model.open_constants:
         if request.rank is not None:
             raise InputError("--rank goes with --n all or --any; at one size, liveness is decided without a rank")
-        return Strategy(checks.check, inductions.induct)
+        return Strategy(checks.check, fixed_size.induct)
     if request.reach:
         require_values(model, "--reach")
     if request.k > 1:
         raise InputError("with --n all or --any, induction is over one step: leave out --k")
     if request.solver not in FOR_INDUCTION:
         second = "`verify recheck` gives a second opinion"
-        raise InputError(f"with --n all or --any the solver is z3, not {request.solver}; {second}")
+        raise InputError(f"with --n all or --any the solver is auto or z3, not {request.solver}; {second}")
     from verifier.parametric import strategy
 
     return Strategy(strategy.check, strategy.induct)

@@ -48,7 +48,7 @@ def load(
         path, size, config_path = chosen.file, bundled.size, config_path or chosen.config
         constants = {**chosen.defines, **constants}
     else:
-        path, size = _find_file(Path(model)), "N"
+        path, size = find_file(Path(model)), "N"
         if variant is not None:
             raise InputError(f"only a bundled model has variants, and {model} is a file")
     left_open = list(dict.fromkeys([*([size] if n == ALL else []), *([any] if isinstance(any, str) else any)]))
@@ -57,11 +57,7 @@ def load(
     for name in left_open:
         if name in constants:
             raise InputError(f"{name} is left open, so it cannot also be {constants[name]}")
-    folders = tuple(Path(folder) for folder in include)
-    for folder in folders:
-        if not os.path.isdir(folder):
-            raise InputError(f"cannot look for files in {folder}: there is no such folder")
-
+    folders = folders_of(include)
     suffix = path.suffix.lower()
     if suffix in PROMELA_SUFFIXES:
         given = {"--config": config is not None, "--spec": spec is not None, "--no-constraint": not constraints}
@@ -92,11 +88,21 @@ def load(
             loaded = OpenModel(
                 lambda names, values: read(open_constants=names, defines=constants | {**values}), left_open
             )
+            if loaded.specification.next is None:
+                raise InputError(f"{loaded.name} has no behaviour, so there is nothing to prove for every value")
         else:
             loaded = TlaModel(read(defines=constants, trust_reductions=trust_reductions))
     if bundled:
         loaded.defaults = bundled.defaults
     return loaded
+
+
+def folders_of(include: Sequence[str | Path]) -> tuple[Path, ...]:
+    folders = tuple(Path(folder) for folder in include)
+    for folder in folders:
+        if not os.path.isdir(folder):
+            raise InputError(f"cannot look for files in {folder}: there is no such folder")
+    return folders
 
 
 def _choose_variant(bundled: BundledModel, name: str | None) -> Variant:
@@ -108,7 +114,7 @@ def _choose_variant(bundled: BundledModel, name: str | None) -> Variant:
     return bundled.variants[name]
 
 
-def _find_file(path: Path) -> Path:
+def find_file(path: Path) -> Path:
     # os.path answers False where pathlib raises, as for a name that is too long.
     if os.path.isfile(path):
         return path

@@ -94,6 +94,11 @@ class Statistics:
                 found[name] = Figures(before.seconds + seconds, before.phases + phases, before.counts + counts)
         return found
 
+    @property
+    def live_workers(self) -> dict[str, Figures]:
+        """The figures of the workers that have started and not ended."""
+        return {name: worker.own for name, worker in self._workers if worker._sheet.phase and not worker.ended_at}
+
     def _enter(self, label: bytes) -> bytes:
         """Starts the phase `label`, and returns the phase that it interrupts."""
         sheet, now = self._sheet, self._clock()

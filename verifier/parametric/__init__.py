@@ -1,1 +1,3 @@
 """Proofs about a TLA+ model for every value of some of its constants."""
+
+ENGINE = "quantified induction"

@@ -6,21 +6,21 @@ script with the constants and the states pinned. An unsatisfiable script raises 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from random import Random
 
 from verifier.core.errors import InternalFault, LocatedError, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.model import State
+from verifier.logic.printer import Section
 from verifier.parametric.decider import Decider
 from verifier.parametric.model import OpenModel
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
 from verifier.tla.excerpts import all_of
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified.encoding import OpenEncoding
-from verifier.tla.quantified.queries import primed
+from verifier.tla.quantified.encoding import OpenEncoding, primed
 from verifier.tla.syntax import Level, Op
 from verifier.tla.values import Value
 
@@ -32,13 +32,13 @@ class Agreement:
         self._model, self._encoding, self._machine = model, encoding, instance.machine()
         self._decider, self._random = Decider({}, budget), Random(0)
         self.where = ", ".join(f"{name} = {instance.parameters[name]}" for name in model.open_constants)
-        values = {name: instance.value_of(name) for name in model.open_constants if name in encoding.typed_constants}
+        values = {name: instance.value_of(name) for name in model.open_constants if name in encoding.constants.values}
         known = {name: value for name, value in values.items() if value is not None}  # an infinite set stays open
         self._constants = [_pinned(model.specification.expression(name), value) for name, value in known.items()]
 
     def is_covered(self) -> bool:
         """Whether the instance satisfies what the encoding assumes. False only if the solver cannot tell."""
-        scripts = map(self._encoding.assumptions_script, [self._constants])  # lazily, so `_some` catches a refusal
+        scripts = map(self._encoding.satisfiability, [self._constants])  # lazily, so `_some` catches a refusal
         return self._some(scripts, "the proof assumes more than the ASSUMEs")
 
     def run(self) -> Iterator[bool]:
@@ -65,7 +65,7 @@ class Agreement:
         variables = self._model.specification.variables
         return all_of([_pinned(s.VariableRef(x.location, Level.STATE, x), state[x.index]) for x in variables])
 
-    def _some(self, scripts: Iterable[str], fault: str, *states: State) -> bool:
+    def _some(self, scripts: Iterable[Sequence[Section]], fault: str, *states: State) -> bool:
         with suppress(Undecided, Unsupported):
             seconds = self._decider.tuning.question_seconds
             if any(self._decider.solve(script, seconds) is not None for script in scripts):

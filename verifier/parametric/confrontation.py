@@ -21,7 +21,7 @@ from verifier.parametric.overlaps import overlapping
 from verifier.portfolio.confrontation import PHASE, confronted
 from verifier.proof.agreement import CONFRONTED
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified.encoding import COMPARABLE
+from verifier.tla.quantified.kinds import COMPARABLE
 from verifier.workers.solo import Work, run_solo, with_grace
 
 # Tuning

@@ -62,11 +62,11 @@ def _ever_fewer(texts: list[str], suffice: Callable[[Sequence[str]], bool]) -> I
 def _invariant_for(model: OpenModel, name: Name, may_infer: bool, budget: Budget) -> str:
     """An invariant that proves the property, or the empty string if none is found."""
     with suppress(InputError):
-        [result] = prove_from_stated(model, [name], budget, False, None)
+        [result] = prove_from_stated(model, [name], budget)
         if result.verdict is not Verdict.HOLDS and may_infer:
             from verifier.parametric.inference.search import infer
 
-            *_, result = infer(model, [name], budget, False)
+            *_, result = infer(model, [name], budget)
         if result.verdict is Verdict.HOLDS:
             return result.invariant or "TRUE"
     return ""
@@ -97,18 +97,20 @@ def _about_two_sets(one: str, other: str) -> list[str]:
 
 def _about_sizes(model: OpenModel) -> Iterator[Sequence[str]]:
     for name, is_set in model.is_set.items():
-        yield from [[f"{name} # {{}}"]] if is_set else ([f"{name} >= {least}"] for least in range(3))
+        yield from (
+            [[f"{name} # {{}}"], [f"IsFiniteSet({name})"]] if is_set else ([f"{name} >= {least}"] for least in range(3))
+        )
 
 
 def _open_questions(model: OpenModel, questions: Iterator[Sequence[str]], budget: Budget) -> list[str]:
     """The configuration's answer to each question, or the likeliest if it has none, unless the ASSUMEs imply it."""
     encoding = model.encoding()
-    decider = Decider(encoding.readings, budget)
+    decider = Decider(encoding.constants.readings, budget)
     is_configured = all(model.configured(name) is not None for name in model.open_constants)
 
     def adds_something(text: str) -> bool:
         try:
-            denial = encoding.assumptions_script([model.specification.expression(f"~({text})")])
+            denial = encoding.satisfiability([model.specification.expression(f"~({text})")])
             return decider.solve(denial, decider.tuning.hopeless_seconds) is not None
         except InputError:  # the module may lack the operator
             return False

@@ -1,38 +1,43 @@
 """Induction for every value of the open constants, with the obligations of `engines/induction/k_induction.py` at k = 1.
 
 Soundness: the encoding assumes its built-in conjuncts of each state that a step leaves, so they are made part of the
-invariant, and proved with it. Nothing here refutes: a model of a quantified script is only a hint of where to look.
+invariant, and proved with it. A solver's model refutes nothing until the interpreter has replayed it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from time import monotonic
 
+from verifier.checks.reports import distinct
 from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.properties import GoalKind
 from verifier.core.results import Name, Obligation, ObligationKind, Result, Status, Verdict
-from verifier.core.source import Location
-from verifier.parametric.decider import Decider
+from verifier.logic.structure import Structure
+from verifier.logic.terms import TRUE
+from verifier.parametric import ENGINE
+from verifier.parametric.confirming import Confirming, Fact, Found
+from verifier.parametric.discharging import PLAIN, Discharged, Discharger, Effort, Task, asks_something
 from verifier.parametric.goals import goals_of
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.parametric.ranks import by_rank
-from verifier.parametric.sizes import Sizes
-from verifier.parametric.tuning import EverySizeTuning
+from verifier.parametric.reading import Reader
 from verifier.proof import obligations as titles
 from verifier.proof.obligations import Title
-from verifier.solvers.choosing import SolverName
+from verifier.proof.replay import Confirmed, Replay
 from verifier.tla.excerpts import Conjunct, all_of, conjuncts
 from verifier.tla.quantified.declarations import Use
-from verifier.tla.quantified.queries import Action, primed
-from verifier.tla.syntax import Expr, Level
+from verifier.tla.quantified.encoding import Action, Encoding, primed
+from verifier.tla.specification import Specification
+from verifier.tla.syntax import Expr, Labelled, Level
 
-ENGINE, RANKING = "quantified induction", "ranking"
+RANKING = "ranking"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 NOT_TEMPORAL = "fairness and other temporal formulas are not proved by induction"
 UNSATISFIED = "the ASSUMEs could not be shown to be satisfiable"
@@ -44,14 +49,14 @@ def prove(
     candidate: str,
     properties: Sequence[Name],
     budget: Budget,
-    certify: bool = False,
+    effort: Effort = PLAIN,
     rank: str | None = None,
 ) -> Iterator[Result]:
-    """The candidate's result, and then each property's: `holds` or `unknown`."""
+    """The candidate's result, and then each property's."""
     for name in properties:  # bad input is reported before any time is spent
         goals_of(model.specification, name)
     try:
-        proof = Proof(model, candidate, budget, certify)
+        proof = Proof(model, candidate, budget, effort)
     except Unsupported as problem:
         yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in [candidate, *properties])
         return
@@ -62,137 +67,218 @@ def prove(
 class Proof:
     """An attempt to prove one invariant, whose outcome is `result`. The constructor may raise Unsupported."""
 
-    def __init__(self, model: OpenModel, candidate: str, budget: Budget, certify: bool) -> None:
+    def __init__(
+        self, model: OpenModel, candidate: str, budget: Budget, effort: Effort, discharger: Discharger | None = None
+    ) -> None:
+        """A `discharger` that is given belongs to the model's own encoding, and remembers what it has proved."""
         started, stated = monotonic(), model.specification.expression(candidate)
         if stated.level > Level.STATE:
             raise InputError(f"an invariant must be a state predicate, and {candidate} is not", stated.location)
-        self._model, self._certify, self._tuning = model, certify, budget.tuning(EverySizeTuning)
-        self.encoding = encoding = model.encoding(candidate)
-        self._decider = Decider(encoding.readings, budget)
+        self._model, self._candidate = model, candidate
+        self.encoding = encoding = model.encoding(None if discharger else candidate)
+        self._discharger = discharger or Discharger(model, encoding.constants, budget, effort)
         own = conjuncts(stated, candidate)
         added = [each for each in encoding.built_in if not any(each.expr is other.expr for other in own)]
-        self.invariant = all_of([*(each.expr for each in added), stated])
+        self.invariant = all_of([*map(_labelled, added), *map(_labelled, own)])
         self._explored = [self.invariant, *model.specification.constraints]
-        self._is_lost = False
-        self._suspects: dict[str, Sizes] = {}  # by the name of the obligation that fails there
-        doubt = self._doubt_about_assumptions()
-        self.result = self._result(candidate, list(self._induction([*added, *own])), started, doubt)
+        self._lemmas: list[tuple[Expr, Result]] = []  # the invariants that have followed from it
+        doubt = doubt_about_assumptions(model, encoding, self._discharger)
+        found = self._discharger.discharge(list(self._induction([*added, *own])))
+        self.result = with_refutation(self._result(candidate, found, started, doubt), found, Verdict.NOT_INDUCTIVE)
 
     def consequence(self, name: Name, rank: str | None = None) -> Result:
         """Tries to prove a property from the invariant. `rank` is used only if the property is purely temporal."""
-        started, self._is_lost = monotonic(), self.result.verdict is not Verdict.HOLDS
+        started, is_proved = monotonic(), self.result.verdict is Verdict.HOLDS
         try:
             goals = goals_of(self._model.specification, name)
-            if rank is not None and set(goals) == {GoalKind.TEMPORAL} and not self._is_lost:
+            if rank is not None and set(goals) == {GoalKind.TEMPORAL} and is_proved:
                 ranked = by_rank(self, self._model.specification, goals[GoalKind.TEMPORAL], name, rank)
                 return replace(self._conclusion(name, ranked, started), engine=RANKING)
-            obligations = [each for kind, goal in goals.items() for each in self._follows(name, kind, goal)]
+            tasks = [each for kind, goal in goals.items() for each in self._follows(name, kind, goal)]
         except Unsupported as problem:
             return Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - started, reason=str(problem))
-        return self._conclusion(name, obligations, started)
+        found = self._discharger.discharge(
+            tasks, None if is_proved else self._discharger.decider.tuning.hopeless_seconds
+        )
+        if GoalKind.TEMPORAL in goals:
+            title = f"Fairness implies {name}"
+            found.append(Discharged(Obligation(title, FAIRNESS, Status.UNKNOWN, "", str(name), reason=NOT_TEMPORAL)))
+        result = with_refutation(self._conclusion(name, found, started), found, None)
+        if result.verdict is Verdict.HOLDS and GoalKind.INVARIANT in goals:
+            self._lemmas.append((goals[GoalKind.INVARIANT], result))
+        return result
 
-    def _conclusion(self, name: Name, obligations: Sequence[Obligation], started: float) -> Result:
+    def discharge(self, tasks: Sequence[Task]) -> list[Discharged]:
+        return self._discharger.discharge(tasks)
+
+    def _conclusion(self, name: Name, found: Sequence[Discharged], started: float) -> Result:
         """The result for a property that holds if the invariant does and these obligations are proved."""
         is_proved = self.result.verdict is Verdict.HOLDS
         doubt = "" if is_proved else f"it rests on {self.result.name}, which is not proved"
-        return self._result(name, obligations, started, doubt, self.result.certificate)
+        return self._result(name, found, started, doubt, [self.result, *(result for _, result in self._lemmas)])
 
-    def discharge(
-        self, title: Title, script: str, action_at: Location | None = None, conjunct_at: Location | None = None
-    ) -> Obligation:
-        """Decides an obligation, which is proved if the script is unsatisfiable."""
-        started, obligation = monotonic(), title.outcome(Status.PROVED, action_at, conjunct_at)
-        try:
-            seconds = self._tuning.hopeless_seconds if self._is_lost else self._tuning.obligation_seconds
-            sizes = self._decider.solve(script, seconds)
-            if sizes is not None:
-                obligation = replace(obligation, status=Status.FAILED)
-                self._suspects[title.name] = self._decider.shrunk(script, sizes)
-        except Undecided as problem:
-            obligation = replace(obligation, status=Status.UNKNOWN, reason=str(problem))
-        self._is_lost |= obligation.status is not Status.PROVED
-        saved = script if self._certify else ""
-        return replace(obligation, seconds=monotonic() - started, solver=SolverName.Z3.value, script=saved)
-
-    def _doubt_about_assumptions(self) -> str:
-        """A reason to doubt the assumptions. Empty if they are satisfiable and allow the configuration's values."""
-        model = self._model
-        for name, use in self.encoding.by_use.items():
-            if (value := model.configured(name)) is not None and not isinstance(value, _KINDS[use]):
-                return f"the proof takes it that {name} {use.value}, which in the configuration it is not"
-        with suppress(Undecided):
-            if self._decider.solve(self.encoding.assumptions_script(), self._tuning.hopeless_seconds) is None:
-                names, stated = ", ".join(model.open_constants), model.specification.assumptions
-                texts = "; ".join(each.text for each in stated)
-                if any(model.instances()):
-                    raise InternalFault(f"the interpreter disagrees: some value of {names} satisfies {texts}")
-                raise InputError(f"no value of {names} satisfies the ASSUMEs: {texts}", stated[0].location)
-            if not self.encoding.set_aside:
-                return ""
-        return "" if any(chain(model.instances(), _allowed_overlaps(model))) else UNSATISFIED
-
-    def _induction(self, parts: Sequence[Conjunct]) -> Iterator[Obligation]:
-        encoding, constraints = self.encoding, self._model.specification.constraints
-        on_steps = self._model.specification.action_constraints
-        script, undefined = encoding.query([encoding.initial], self.invariant)
-        if undefined:
-            yield self.discharge(titles.initial_defined(), undefined)
-        yield self.discharge(titles.base_case(1), script)
-        if constraints and (undefined := encoding.query([self.invariant], all_of(constraints)).defined):
-            yield self.discharge(_defined("The constraint", IMPLIES), undefined)
+    def _induction(self, parts: Sequence[Conjunct]) -> Iterator[Task]:
+        encoding, specification = self.encoding, self._model.specification
+        constraints, on_steps = specification.constraints, specification.action_constraints
+        whole, initial = self.invariant, encoding.initial
+        plain = [Task(titles.assumptions_defined(), encoding.assumptions_defined)]
+        base = encoding.query([initial], whole)
+        breaks = self._confirm(initial, partial(Replay.breaks, name=self._candidate, kind=GoalKind.INVARIANT))
+        plain.append(Task(titles.initial_defined(), base.defined, confirm=breaks))
+        if constraints:
+            plain.append(
+                Task(_defined("The constraint", IMPLIES), encoding.query([whole], all_of(constraints)).defined)
+            )
+        yield from filter(asks_something, plain)
+        yield Task(titles.base_case(1), base.truth, confirm=breaks)
         for action in encoding.actions:
             given: list[Expr | Action] = [*self._explored, action]
-            for name, location, expr in parts:
-                script = encoding.denial(given, primed(expr))
-                yield self.discharge(titles.preserves(action.name, name), script, action.location, location)
-            if undefined := encoding.query(given, self.invariant, True).defined:
-                yield self.discharge(titles.defined(action.name), undefined, action.location)
-            if on_steps and (undefined := encoding.query(given, all_of(on_steps)).defined):
-                yield self.discharge(_defined("The action constraint", STEP, action.name), undefined, action.location)
+            for part in parts:
+                breaks = self._confirm(action, partial(Replay.breaks_conjunct, conjunct=part.name), part.name)
+                claim = encoding.query(given, primed(_labelled(part))).truth
+                yield Task(titles.preserves(action.name, part.name), claim, action.location, part.location, breaks)
+            defined = encoding.query(given, primed(whole)).defined
+            plain = [Task(titles.defined(action.name), defined, action.location, confirm=self._confirm_undefined())]
+            if on_steps:
+                title = _defined("The action constraint", STEP, action.name)
+                plain.append(Task(title, encoding.query(given, all_of(on_steps)).defined, action.location))
+            yield from filter(asks_something, plain)
 
-    def _follows(self, name: Name, kind: GoalKind, goal: Expr) -> Iterator[Obligation]:
-        if kind is GoalKind.TEMPORAL:
-            yield Obligation(f"Fairness implies {name}", FAIRNESS, Status.UNKNOWN, "", str(name), reason=NOT_TEMPORAL)
-            return
-        cases: dict[Action | None, Sequence[Expr | Action]]
-        if kind is GoalKind.STEP:
-            cases = {action: [*self._explored, action] for action in self.encoding.actions}
+    def _follows(self, name: Name, kind: GoalKind, goal: Expr) -> Iterator[Task]:
+        known = [self.invariant, *(lemma for lemma, _ in self._lemmas)]
+        cases: dict[Action | None, Sequence[Expr | Action]] = {}
+        if kind is GoalKind.STEP:  # an invariant is true after the step too
+            facts = [*known, *self._explored[1:], *map(primed, known)]
+            cases = {action: [*facts, action] for action in self.encoding.actions}
         elif kind is GoalKind.INITIAL:
-            cases = {None: [self.encoding.initial]}
-        else:
-            cases = {None: self._explored if kind is GoalKind.DEADLOCK else [self.invariant]}
+            cases = {self.encoding.initial: [self.encoding.initial]}
+        elif kind is not GoalKind.TEMPORAL:
+            cases = {None: [*known, *self._explored[1:]] if kind is GoalKind.DEADLOCK else known}
         for action, given in cases.items():
-            title, at = titles.follows(kind, name, action.name if action else ""), action.location if action else None
-            script, undefined = self.encoding.query(given, goal)
-            yield self.discharge(title, script, at, goal.location)
-            if undefined:
-                yield self.discharge(_defined(name, title.kind, title.action), undefined, at, goal.location)
+            step = action if kind is GoalKind.STEP else None
+            title, at = titles.follows(kind, name, step.name if step else ""), step.location if step else None
+            query = self.encoding.query(given, goal)
+            breaks = self._confirm(action, partial(Replay.breaks, name=name, kind=kind), name, kind)
+            yield Task(title, query.truth, at, goal.location, breaks)
+            if query.defined.goal is not TRUE:
+                yield Task(_defined(name, title.kind, title.action), query.defined, at, goal.location, breaks)
+
+    def _confirm(
+        self,
+        action: Action | None,
+        how: Callable[[Replay], Confirmed | None],
+        name: Name | None = None,
+        kind: GoalKind | None = None,
+    ) -> Callable[[Structure, Reader, Confirming], Found | None]:
+        """What breaks is this kind of goal of the property `name`, or else the candidate or that conjunct of it."""
+
+        def broken(specification: Specification) -> Expr:
+            if name is not None and kind:
+                return goals_of(specification, name)[kind]
+            whole = specification.expression(self._candidate)
+            return next((each.expr for each in conjuncts(whole, self._candidate) if each.name == name), whole)
+
+        def confirm(structure: Structure, reader: Reader, confirming: Confirming) -> Found | None:
+            states = list(map(confirming.state, states_in(self.encoding, action, structure, reader)))
+            last = Fact(
+                broken(confirming.instance.specification), states if kind is GoalKind.STEP else states[-1:], False
+            )
+            return confirming.replayed(states, None if action and action.is_initial else self._candidate, how, last)
+
+        return confirm
+
+    def _confirm_undefined(self) -> Callable[[Structure, Reader, Confirming], Found | None]:
+        return self._confirm(None, Replay.step_out_of_candidate)
 
     def _result(
-        self,
-        name: Name,
-        obligations: Sequence[Obligation],
-        started: float,
-        doubt: str,
-        lemma: Sequence[Obligation] = (),
+        self, name: Name, found: Sequence[Discharged], started: float, doubt: str, lemmas: Sequence[Result] = ()
     ) -> Result:
-        failed = [f"'{each.name}' is not proved" for each in obligations if each.status is Status.FAILED]
-        undecided = [each.reason for each in obligations if each.status is Status.UNKNOWN]
-        reason = next(filter(None, [*failed, doubt, *undecided]), "")
-        holds = not doubt and all(each.status is Status.PROVED for each in obligations)
-        return Result(
-            name,
-            Verdict.HOLDS if holds else Verdict.UNKNOWN,
-            ENGINE,
-            monotonic() - started,
-            k=1 if holds else None,
-            reason=reason,
-            obligations=tuple(obligations),
-            built_in=tuple(each.expr.text for each in self.encoding.built_in),
-            suspects=tuple(self._suspects[each.name] for each in obligations if each.name in self._suspects),
-            certificate=(*lemma, *obligations) if holds and self._certify else (),
-            assumptions=tuple(self.encoding.assumptions),
+        result = concluded(name, found, doubt, self.encoding, lemmas)
+        built_in = tuple(each.expr.text for each in self.encoding.built_in)
+        return replace(
+            result, seconds=monotonic() - started, k=1 if result.verdict is Verdict.HOLDS else None, built_in=built_in
         )
+
+
+def concluded(
+    name: Name, found: Sequence[Discharged], doubt: str, encoding: Encoding, lemmas: Sequence[Result]
+) -> Result:
+    """`holds` if there is no doubt and all is proved, and otherwise `unknown`. The proof may rest on the lemmas."""
+    obligations = [each.obligation for each in found]
+    failed = [f"'{each.name}' is not proved" for each in obligations if each.status is Status.FAILED]
+    undecided = [
+        each.reason if each.kind is FAIRNESS else f"'{each.name}': {each.reason}"
+        for each in obligations
+        if each.status is Status.UNKNOWN
+    ]
+    holds = not doubt and all(each.status is Status.PROVED for each in obligations)
+    own = [each for discharged in found for each in discharged.certificate]
+    certificate = [*(each for lemma in lemmas for each in lemma.certificate), *own]
+    assumed = [*encoding.constants.assumptions, *(each for lemma in lemmas for each in lemma.assumptions)]
+    return Result(
+        name,
+        Verdict.HOLDS if holds else Verdict.UNKNOWN,
+        ENGINE,
+        reason=next(filter(None, [*failed, doubt, *undecided]), ""),
+        obligations=tuple(obligations),
+        suspects=tuple(each.suspect for each in found if each.suspect is not None),
+        certificate=tuple(distinct(certificate)) if holds else (),
+        assumptions=tuple(distinct([*assumed, *(each for discharged in found for each in discharged.axioms)])),
+    )
+
+
+def with_refutation(result: Result, found: Sequence[Discharged], after_step: Verdict | None) -> Result:
+    """A counterexample in an initial state is a run. Any other gives the verdict `after_step`, if there is one."""
+    for obligation, _, _, counterexample, _ in found:
+        if counterexample and (obligation.kind is INIT or after_step):
+            confirmed, checked_by = counterexample.found
+            verdict = confirmed.verdict if obligation.kind is INIT or not after_step else after_step
+            cause = (
+                f"'{obligation.name}' fails with k = 1" if verdict is after_step else confirmed.result("", "").reason
+            )
+            reason = ", ".join(filter(None, [cause, counterexample.where]))
+            refuted = replace(result, verdict=verdict, reason=reason, trace=obligation.counterexample)
+            return replace(refuted, instance=counterexample.instance, checked_by=checked_by)
+    return result
+
+
+def states_in(encoding: Encoding, action: Action | None, structure: Structure, reader: Reader) -> list[list[str]]:
+    """The state of a structure, and the one after the action if there is any, as the texts of their values."""
+    valuations = [encoding.state[0]] if not (action and action.is_initial) else []
+    if action:
+        world = next((each for flag, each in encoding.taken(action).worlds if structure.value(flag) is TRUE), None)
+        if world is None:
+            raise Undecided("the structure takes no step")
+        valuations.append(world.current if action.is_initial else world.next)
+    return [[reader.text(valuation[variable]) for variable in encoding.variables] for valuation in valuations]
+
+
+def doubt_about_assumptions(model: OpenModel, encoding: Encoding, discharger: Discharger) -> str:
+    """A reason to doubt the assumptions. Empty if they are satisfiable and allow the configuration's values."""
+    if not model.open_constants:
+        return ""
+    decider = discharger.decider
+    for name, use in encoding.constants.by_use.items():
+        if (value := model.configured(name)) is not None and not isinstance(value, _KINDS[use]):
+            return f"the proof takes it that {name} {use.value}, which in the configuration it is not"
+    with suppress(InputError):
+        if model.own_instance():
+            return ""
+    with suppress(Undecided):
+        if decider.solve(encoding.satisfiability(), decider.tuning.hopeless_seconds) is None:
+            names, stated = ", ".join(model.open_constants), model.specification.assumptions
+            texts = "; ".join(each.text for each in stated)
+            if any(model.instances()):
+                raise InternalFault(f"the interpreter disagrees: some value of {names} satisfies {texts}")
+            raise InputError(f"no value of {names} satisfies the ASSUMEs: {texts}", stated[0].location)
+        if not encoding.constants.set_aside:
+            return ""
+    return "" if any(chain(model.instances(), _allowed_overlaps(model))) else UNSATISFIED
+
+
+def _labelled(conjunct: Conjunct) -> Expr:
+    expr = conjunct.expr
+    return Labelled(expr.location, expr.level, conjunct.name, expr)
 
 
 def _allowed_overlaps(model: OpenModel) -> Iterator[object]:

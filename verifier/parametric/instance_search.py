@@ -16,12 +16,17 @@ from verifier.checks.request import Request
 from verifier.core.errors import InputError, InternalFault, LocatedError, Unsupported
 from verifier.core.limits import Clock, Limits, Undecided
 from verifier.core.results import REFUTED, Name, Obligation, Report, Result, Status, Trace, Verdict
+from verifier.parametric.discharging import settled, where
+from verifier.parametric.goals import goals_of
+from verifier.parametric.horizons import violations_within_horizon
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.parametric.sizes import CONFIGURED, LARGEST, Sizes, Values, larger, smallest_first
 from verifier.parametric.tuning import EverySizeTuning
+from verifier.tla.horizon import needs_horizon
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified.encoding import COMPARABLE
+from verifier.tla.quantified.kinds import COMPARABLE
+from verifier.tla.syntax import Expr
 from verifier.workers.solo import run_solo
 
 _Values = TypeVar("_Values", bound=Values)
@@ -38,6 +43,9 @@ class InstanceSearch:
     ) -> None:
         """`results` are those of the proof, and `request` is for the checks of instances."""
         self.results, self.interrupted = {result.name: result for result in results}, interrupted
+        # A solver's counterexample to induction is the answer only if no instance has a run, or a smaller step.
+        self._stepped = {name: each for name, each in self.results.items() if each.verdict is Verdict.NOT_INDUCTIVE}
+        self.results |= {name: _reopened(each) for name, each in self._stepped.items()}
         self.failing: dict[Name, TlaModel] = {}  # the instance of each counterexample
         self._model, self._clock, self._request = model, clock, request
         self._tuning = clock.tuning(EverySizeTuning)
@@ -95,25 +103,26 @@ class InstanceSearch:
                 names = [name for name in lacking() if name != invariant]
                 self._take(induct(instance, invariant, names, limits, self._request), instance)
 
+        self.results |= {
+            name: each for name, each in self._stepped.items() if self.results[name].verdict is Verdict.UNKNOWN
+        }
+
     def finished(self, name: Name) -> Result:
-        """The property's final result. A failed obligation with no replayed counterexample is only undecided."""
+        """The property's final result."""
         result, passed = self.results[name], self._passed[name]
         checked = f"; it holds for {self._described(passed)}, which proves nothing of other sizes" if passed else ""
 
-        def settled(obligation: Obligation) -> Obligation:
-            if obligation.status is Status.FAILED and not obligation.counterexample:
-                reason = "the solver finds it false, but no counterexample was replayed"
-                return replace(obligation, status=Status.UNKNOWN, reason=reason)
+        def explained(obligation: Obligation) -> Obligation:
             if obligation.status is Status.UNKNOWN and obligation.kind is FAIRNESS:
                 if result.verdict in REFUTED and result.trace and result.trace.loop is not None:
                     return replace(obligation, status=Status.FAILED, reason=result.reason, counterexample=result.trace)
                 return replace(obligation, reason=obligation.reason + checked)
-            return obligation
+            return settled(obligation)
 
         reason = (
             result.reason + checked if result.verdict in (Verdict.UNKNOWN, Verdict.NOT_INDUCTIVE) else result.reason
         )
-        return replace(result, reason=reason, obligations=tuple(map(settled, result.obligations)))
+        return replace(result, reason=reason, obligations=tuple(map(explained, result.obligations)))
 
     def _check(self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[Name]]) -> None:
         for sizes, instance, limits in self._within_time(instances, wanted):
@@ -121,7 +130,9 @@ class InstanceSearch:
             for name in names:
                 self._tried[name].append(sizes)
             with suppress(Unsupported):
-                if names:
+                if names and needs_horizon(_formulas(instance, names)):
+                    self._take(violations_within_horizon(instance, names, limits), instance)
+                elif names:
                     report = check(instance, names, limits, self._request)
                     self._take(report, instance)
                     for result in (result for result in report.results if result.verdict is Verdict.HOLDS):
@@ -130,7 +141,7 @@ class InstanceSearch:
     def _within_time(
         self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[Name]]
     ) -> Iterator[tuple[Values, TlaModel, Limits]]:
-        limits = self._clock.left(self._tuning.search_seconds)
+        limits = self._clock.left(self._tuning.short_search_seconds if self._stepped else self._tuning.search_seconds)
         clock = Clock(limits)
         for sizes in instances() if wanted() and not self.interrupted else ():
             if self.interrupted or not wanted() or clock.seconds >= (limits.timeout or 0):
@@ -140,15 +151,15 @@ class InstanceSearch:
     def _take(self, report: Report, instance: TlaModel) -> None:
         self.interrupted |= report.interrupted
         values = {name: instance.parameters[name] for name in self._model.open_constants}
-        where = "with " + ", ".join(f"{name} = {value}" for name, value in values.items())
+        place = where(values)
 
         def placed(trace: Trace | None) -> Trace | None:
-            return trace and replace(trace, remarks=(*trace.remarks, f"This is the instance {where}."))
+            return trace and replace(trace, remarks=(*trace.remarks, *[f"This is the instance {place}."] * bool(place)))
 
         for found in report.results:
             result = self.results[found.name]
             failed = {
-                each.name: replace(each, reason=where, counterexample=placed(each.counterexample))
+                each.name: replace(each, reason=place, counterexample=placed(each.counterexample))
                 for each in found.obligations
                 if each.counterexample
             }
@@ -157,7 +168,7 @@ class InstanceSearch:
             ]
             if result.verdict is Verdict.UNKNOWN and found.verdict in (*REFUTED, Verdict.NOT_INDUCTIVE):
                 self.failing[found.name] = instance
-                reason = f"{found.reason}, {where}" if found.reason else where
+                reason = ", ".join(filter(None, [found.reason, place]))
                 result = replace(result, verdict=found.verdict, engine=found.engine, reason=reason, instance=values)
                 result = replace(
                     result, trace=placed(found.trace), checked_by=found.checked_by, seconds=self._clock.seconds
@@ -237,6 +248,17 @@ class InstanceSearch:
             "some sets that overlap or hold other values": any(each and each not in sized for each in passed),
         }
         return " and for ".join(text for text, is_passed in kinds.items() if is_passed)
+
+
+def _formulas(instance: TlaModel, names: Sequence[Name]) -> list[Expr]:
+    specification = instance.specification
+    goals = [each for name in names for each in goals_of(specification, name).values()]
+    return list(filter(None, [specification.initial, specification.next, *goals]))
+
+
+def _reopened(result: Result) -> Result:
+    obligations = tuple(replace(each, counterexample=None) for each in result.obligations)
+    return replace(result, verdict=Verdict.UNKNOWN, trace=None, obligations=obligations)
 
 
 def _wants_counterexample(obligation: Obligation) -> bool:

@@ -16,13 +16,15 @@ from verifier.parametric.sizes import CONFIGURED, Values, kinds_by_use, smallest
 from verifier.parametric.witnesses import set_of, witness
 from verifier.tla.display import format_value
 from verifier.tla.excerpts import conjuncts
+from verifier.tla.horizon import is_infinite
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.kinds import sort_of
 from verifier.tla.model import TlaModel
 from verifier.tla.quantified.encoding import OpenEncoding
 from verifier.tla.specification import Specification
 from verifier.tla.structure import is_initial_only
-from verifier.tla.syntax import Expr, Level
+from verifier.tla.syntax import Binder, Builtin, Call, Expr, Level, Op, OpenConstant, Quantified, RecursiveFunction
+from verifier.tla.traversal import reachable
 from verifier.tla.values import FALSE, Value
 
 # Loads the model, given the constants that the configuration has no say in, and values for some of them.
@@ -36,6 +38,7 @@ class OpenModel(TlaModel):
     def __init__(self, load: Load, open_constants: Sequence[str]) -> None:
         self.open_constants, self._read = tuple(open_constants), load
         self._further: tuple[str, ...] = ()
+        self._encodings: dict[str | None, OpenEncoding] = {}
         specification = load(open_constants, {})
         self._configuration: Specification | None = None  # with its own values for the open constants
         with suppress(InputError):
@@ -43,8 +46,6 @@ class OpenModel(TlaModel):
         choices = conditions_of_choices(self._configuration) if self._configuration else ()
         self._unmet = {each.text for each in choices if self._configured_value(each) is FALSE}
         super().__init__(self._assuming_all(specification))
-        if self.specification.next is None:
-            raise InputError(f"{self.name} has no behaviour, so there is nothing to prove for every value")
 
     def _assuming_all(self, specification: Specification) -> Specification:
         """Assumes the conditions of replaced CHOOSEs, except any false in the configuration, which a proof covers."""
@@ -58,7 +59,7 @@ class OpenModel(TlaModel):
     def assuming(self, texts: Sequence[str]) -> OpenModel:
         """The same model with these ASSUMEs as well."""
         other, specification = copy(self), self.specification
-        other._further = (*self._further, *texts)
+        other._further, other._encodings = (*self._further, *texts), {}
         further = map(specification.expression, texts)
         other.specification = replace(specification, assumptions=(*specification.assumptions, *further))
         return other
@@ -80,8 +81,19 @@ class OpenModel(TlaModel):
 
     def encoding(self, invariant: str | None = None) -> OpenEncoding:
         """The encoding, with the types that `invariant` states, or else the model does. Raises Unsupported."""
-        stated = [] if invariant is None else [self.specification.expression(invariant)]
-        return OpenEncoding(self.specification, [*stated, *self._typing], self.open_constants)
+        if invariant not in self._encodings:
+            stated = [] if invariant is None else [self.specification.expression(invariant)]
+            typing = [*stated, *self._typing]
+            self._encodings[invariant] = OpenEncoding(self.specification, typing, self.open_constants, self.computed)
+        return self._encodings[invariant]
+
+    def computed(self, constant: Expr) -> Value | None:
+        """The value of a constant that mentions nothing open, if it chooses or recurs: axioms leave that open."""
+        parts = reachable(constant)
+        if any(map(_is_opaque, parts)) and not any(isinstance(each, OpenConstant) for each in parts):
+            with suppress(LocatedError):
+                return None if is_infinite(constant) else self.machine().evaluate(constant)
+        return None
 
     @cached_property
     def _typing(self) -> list[Expr]:
@@ -100,10 +112,10 @@ class OpenModel(TlaModel):
     @cached_property
     def is_set(self) -> dict[str, bool]:
         """For each open constant that has a size: whether it is a set, rather than an integer."""
-        try:
-            return {name: reading.sort is not None for name, reading in self.encoding().readings.items()}
-        except Unsupported:
-            return kinds_by_use(self.specification)
+        with suppress(Unsupported):
+            if self.specification.next:
+                return {name: reading.sort is not None for name, reading in self.encoding().constants.readings.items()}
+        return kinds_by_use(self.specification)
 
     def instance(self, values: Values) -> TlaModel:
         """An instance whose sized sets are disjoint, if the ASSUMEs allow that. Raises InputError if they forbid it.
@@ -167,3 +179,12 @@ class OpenModel(TlaModel):
         stems = (plain + "x" * extra for extra in count())
         stem = next(stem for stem in stems if not re.search(rf"\b{re.escape(stem)}\d+\b", words))
         return [f"{stem}{number}" for number in range(1, size + 1)]
+
+
+def _is_opaque(expr: Expr) -> bool:
+    match expr:
+        case Quantified():
+            return expr.binder is Binder.CHOOSE and all(each.domain for each in expr.bindings)
+        case Call():
+            return expr.definition.is_recursive
+    return isinstance(expr, RecursiveFunction) or (isinstance(expr, Builtin) and expr.op in (Op.FOLD_SET, Op.TO_STRING))

@@ -14,7 +14,7 @@ from verifier.parametric.model import SHARED, OpenModel
 from verifier.parametric.sizes import Values
 from verifier.parametric.witnesses import set_of
 from verifier.tla.display import format_value
-from verifier.tla.quantified.queries import Meetings
+from verifier.tla.quantified.constants import Meetings
 from verifier.tla.values import ModelValue
 
 SIZES = (1, 2, 3)  # Tuning

@@ -15,13 +15,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.results import Name, Obligation, ObligationKind, Status
-from verifier.core.source import Location
+from verifier.core.results import Name, ObligationKind, Status
+from verifier.logic.system import Claim
+from verifier.parametric.discharging import Discharged, Task, asks_something
 from verifier.proof.obligations import Title
 from verifier.tla import syntax as s
 from verifier.tla.excerpts import Excerpt, Excerpts
-from verifier.tla.quantified.encoding import OpenEncoding
-from verifier.tla.quantified.queries import Action, primed
+from verifier.tla.quantified.encoding import Action, OpenEncoding, primed
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Binder, Expr, Level, Op
 from verifier.tla.traversal import parts as operands
@@ -34,7 +34,7 @@ class Proof(Protocol):
     encoding: OpenEncoding
     invariant: Expr
 
-    def discharge(self, title: Title, script: str, action_at: Location | None = None) -> Obligation: ...
+    def discharge(self, tasks: Sequence[Task]) -> list[Discharged]: ...
 
 
 class _Promise(NamedTuple):
@@ -58,7 +58,7 @@ class _Fair(NamedTuple):
         return self.reader.closed(self.excerpt.at(body), binder)
 
 
-def by_rank(proof: Proof, specification: Specification, goal: Expr, name: Name, rank: str) -> list[Obligation]:
+def by_rank(proof: Proof, specification: Specification, goal: Expr, name: Name, rank: str) -> list[Discharged]:
     """The rule's obligations, each decided. Raises Unsupported for a goal of another form."""
     reader = Excerpts(specification.levels)
     stated = reader.revealed(Excerpt(specification.expression(rank)))
@@ -79,64 +79,68 @@ class _Rule:
         self._proof, self._name, self._promise, self._rank = proof, str(name), promise, rank
         self._progress = _of(Op.OR, promise.kept, _falls(rank, Op.LT))
 
-    def obligations(self, fair: Sequence[_Fair]) -> list[Obligation]:
+    def obligations(self, fair: Sequence[_Fair]) -> list[Discharged]:
         promise = self._promise
         natural = _of(Op.AND, *(_of(Op.GE, part, s.Literal(part.location, Level.CONSTANT, 0)) for part in self._rank))
         steady = _of(Op.OR, promise.kept, _of(Op.AND, primed(promise.cause), _falls(self._rank, Op.LE)))
-        found = [
+        discharge = self._proof.discharge
+        general = [
             *self._defined("The property", self._proof.encoding.query([self._proof.invariant], promise.atoms).defined),
             *self._shown("The rank is well-founded", "each part of Rank >= 0", natural),
             *self._each_step(
                 lambda action: f"{action} keeps P and does not raise the rank", "P' /\\ Rank' <= Rank", steady
             ),
         ]
-        helps = _successes({each: self._lowers(each) for each in fair})
+        found = discharge(general)
+        helps = _successes({each: discharge(self._lowers(each)) for each in fair})
         if len(helps) > 1 or any(each.excerpt.is_quantified for each in helps):
-            helps = _successes({each: [*shown, *self._persists(each)] for each, shown in helps.items()})
+            helps = _successes({each: [*shown, *discharge(self._persists(each))] for each, shown in helps.items()})
         enabled = _of(Op.OR, *(each.closed(Binder.EXISTS, each.condition.enabled) for each in helps))
         names = " or ".join(each.name for each in helps)
         found += [obligation for shown in helps.values() for obligation in shown]
-        return [*found, *self._shown(f"{names} is enabled", f"ENABLED {names}", enabled)]
+        return [*found, *discharge(self._shown(f"{names} is enabled", f"ENABLED {names}", enabled))]
 
-    def _lowers(self, fair: _Fair) -> list[Obligation]:
+    def _lowers(self, fair: _Fair) -> list[Task]:
         goal = fair.closed(Binder.FORALL, _of(Op.IMPLIES, fair.condition.taken, self._progress))
         formula = f"({fair.name} => Rank' < Rank)"
         return self._each_step(lambda action: f"{action} lowers the rank if it is a step of {fair.name}", formula, goal)
 
-    def _persists(self, fair: _Fair) -> list[Obligation]:
+    def _persists(self, fair: _Fair) -> list[Task]:
         enabled = fair.condition.enabled
         goal = fair.closed(Binder.FORALL, _of(Op.IMPLIES, enabled, _of(Op.OR, self._progress, primed(enabled))))
         formula = f"Rank' < Rank \\/ (ENABLED {fair.name} => (ENABLED {fair.name})')"
         return self._each_step(lambda action: f"{action} lowers the rank or leaves {fair.name} enabled", formula, goal)
 
-    def _each_step(self, name: Callable[[str], str], formula: str, goal: Expr) -> list[Obligation]:
+    def _each_step(self, name: Callable[[str], str], formula: str, goal: Expr) -> list[Task]:
         actions = self._proof.encoding.actions
         return [
             each for action in actions for each in self._shown(name(action.name), f"Q' \\/ {formula}", goal, action)
         ]
 
-    def _shown(self, name: str, formula: str, goal: Expr, action: Action | None = None) -> list[Obligation]:
+    def _shown(self, name: str, formula: str, goal: Expr, action: Action | None = None) -> list[Task]:
         given: list[Expr | Action] = [self._proof.invariant, self._promise.waiting, *([action] if action else [])]
         step = f" /\\ {action.name}" if action else ""
-        script, undefined = self._proof.encoding.query(given, goal)
-        shown = self._discharge(name, f"Invariant /\\ P /\\ ~Q{step} => {formula}", script, action)
-        return [shown, *self._defined(f"'{name}'", undefined, action)]
+        truth, defined = self._proof.encoding.query(given, goal)
+        shown = self._task(name, f"Invariant /\\ P /\\ ~Q{step} => {formula}", truth, action)
+        return [shown, *self._defined(f"'{name}'", defined, action)]
 
-    def _defined(self, name: str, script: str | None, action: Action | None = None) -> list[Obligation]:
-        formula = f"{name} evaluates nothing undefined"
-        return [self._discharge(f"{name} is defined", formula, script, action)] if script else []
+    def _defined(self, name: str, claim: Claim, action: Action | None = None) -> list[Task]:
+        task = self._task(f"{name} is defined", f"{name} evaluates nothing undefined", claim, action)
+        return [task] if asks_something(task) else []
 
-    def _discharge(self, name: str, formula: str, script: str, action: Action | None) -> Obligation:
+    def _task(self, name: str, formula: str, claim: Claim, action: Action | None) -> Task:
         where = f"{formula}, for {self._name} as P ~> Q"
         title = Title(
             f"{name}, for {self._name}", ObligationKind.FAIRNESS, where, action.name if action else "", self._name
         )
-        return self._proof.discharge(title, script, action.location if action else None)
+        return Task(title, claim, action.location if action else None)
 
 
-def _successes(tried: dict[_Fair, list[Obligation]]) -> dict[_Fair, list[Obligation]]:
+def _successes(tried: dict[_Fair, list[Discharged]]) -> dict[_Fair, list[Discharged]]:
     """The fair actions whose obligations are all proved. If there are none, all are kept, to report their failures."""
-    proved = {fair: shown for fair, shown in tried.items() if all(each.status is Status.PROVED for each in shown)}
+    proved = {
+        fair: shown for fair, shown in tried.items() if all(each.obligation.status is Status.PROVED for each in shown)
+    }
     return proved or tried
 
 

@@ -8,43 +8,62 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
-from verifier.core.limits import Budget, Undecided
-from verifier.core.results import Name, Result, Verdict
-from verifier.parametric.decider import Decider
+from verifier.core.limits import Budget
+from verifier.core.results import REFUTED, Name, Result, Verdict
+from verifier.logic.system import Query
+from verifier.parametric import ENGINE
+from verifier.parametric.discharging import PLAIN, Discharger, Effort
 from verifier.parametric.goals import goals_of
-from verifier.parametric.induction import ENGINE, Proof
+from verifier.parametric.induction import Proof
 from verifier.parametric.model import OpenModel
 from verifier.parametric.sizes import Sizes
 from verifier.proof.houdini import houdini
+from verifier.solvers.quantified.prover import Question
+from verifier.tla.quantified.encoding import primed
 from verifier.tla.structure import is_initial_only
 from verifier.tla.syntax import Level
 
 
+class Inductive(NamedTuple):
+    """The invariants that are inductive together, and for each of the others the sizes at which it seems to fail."""
+
+    kept: list[str]
+    suspects: dict[Name, list[Sizes]]
+
+
 def prove_from_stated(
-    model: OpenModel, names: Sequence[Name], budget: Budget, certify: bool, rank: str | None
+    model: OpenModel, names: Sequence[Name], budget: Budget, effort: Effort = PLAIN, rank: str | None = None
 ) -> Iterator[Result]:
-    """`holds` or `unknown` for each property, with the invariant's obligations before its own."""
+    """A result for each property, with the invariant's obligations before its own."""
     for name in names:  # bad input is reported before any time is spent
         goals_of(model.specification, name)
     try:
-        kept, suspects = _inductive_part(model, _candidates(model, names), budget)
-        proof = Proof(model, model.conjunction(kept), budget, certify)
+        discharger = Discharger(model, model.encoding().constants, budget, effort)
+        kept, suspects = inductive_part(model, _candidates(model, names), discharger)
+        proof = Proof(model, model.conjunction(kept), budget, effort, discharger)
     except Unsupported as problem:
         yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in names)
         return
-    lemma = proof.result
     for name in names:
-        result = proof.consequence(name, rank)
-        is_lemma_relevant = result.verdict is lemma.verdict  # to the proof, or to its failure
-        yield replace(
-            result,
-            seconds=lemma.seconds + result.seconds,
-            obligations=(*(lemma.obligations if is_lemma_relevant else ()), *result.obligations),
-            invariant=str(lemma.name) if kept and result.verdict is Verdict.HOLDS else "",
-            suspects=(*suspects.get(name, ()), *lemma.suspects, *result.suspects),
-        )
+        result = with_lemma(proof.consequence(name, rank), proof.result, bool(kept))
+        yield replace(result, suspects=(*suspects.get(name, ()), *result.suspects))
+
+
+def with_lemma(result: Result, lemma: Result, is_named: bool = True) -> Result:
+    """The result of a property, with what belongs to it of the result of an invariant that the caller did not give."""
+    is_relevant = (result.verdict is Verdict.HOLDS) == (
+        lemma.verdict is Verdict.HOLDS
+    ) and result.verdict not in REFUTED
+    return replace(
+        result,
+        seconds=lemma.seconds + result.seconds,
+        obligations=(*(lemma.obligations if is_relevant else ()), *result.obligations),
+        invariant=str(lemma.name) if is_named and result.verdict is Verdict.HOLDS else "",
+        suspects=(*lemma.suspects, *result.suspects),
+    )
 
 
 def _candidates(model: OpenModel, names: Sequence[Name]) -> list[str]:
@@ -56,25 +75,42 @@ def _candidates(model: OpenModel, names: Sequence[Name]) -> list[str]:
     return list(dict.fromkeys([*model.type_invariants, *model.invariant_names, *predicates]))
 
 
-def _inductive_part(model: OpenModel, names: list[str], budget: Budget) -> tuple[list[str], dict[Name, list[Sizes]]]:
-    """The invariants that are inductive together, and for each of the others the sizes at which it fails."""
-    encoding, specification = model.encoding(), model.specification
-    decider = Decider(encoding.readings, budget)
+def inductive_part(
+    model: OpenModel, names: Sequence[str], discharger: Discharger, proved: Sequence[str] = ()
+) -> Inductive:
+    """Those that are `proved` are kept without a question."""
+    encoding, specification, decider = model.encoding(), model.specification, discharger.decider
     suspects: dict[Name, list[Sizes]] = {}
 
-    def is_kept(name: str, others: Sequence[str] | None) -> bool:
+    def queries(name: str, others: Sequence[str] | None) -> list[Query]:
         goal = specification.expression(name)
-        with suppress(Unsupported, Undecided):
-            if others is None:
-                queries = [encoding.query([encoding.initial], goal)]
-            else:
-                given = [*map(specification.expression, others), *specification.constraints]
-                queries = [encoding.query([*given, action], goal, True) for action in encoding.actions]
-            for script in (script for query in queries for script in query if script):
-                if (sizes := decider.solve(script, decider.tuning.stated_seconds)) is not None:
-                    suspects.setdefault(name, []).append(decider.shrunk(script, sizes))
-            return name not in suspects
-        return False
+        if others is None:
+            return [encoding.query([encoding.initial], goal)]
+        given = [
+            *(x.expr for x in encoding.built_in),
+            *map(specification.expression, others),
+            *specification.constraints,
+        ]
+        return [encoding.query([*given, action], primed(goal)) for action in encoding.actions]
 
-    true_initially = [name for name in names if is_kept(name, None)]
-    return houdini(true_initially, lambda kept: [name for name in kept if not is_kept(name, kept)]), suspects
+    def failing(candidates: Sequence[str], others: Sequence[str] | None) -> set[str]:
+        asked = {}
+        for name in candidates:
+            with suppress(Unsupported):
+                asked[name] = [Question[None](claim, group=name) for query in queries(name, others) for claim in query]
+        questions = [each for own in asked.values() for each in own]
+        outcomes = discharger.prover.prove(questions, decider.tuning.stated_seconds)
+        for question, outcome in zip(questions, outcomes, strict=True):
+            if outcome.model and (name := str(question.group)) not in suspects:
+                suspects[name] = [decider.shrunk(question.claim.denial, decider.sizes(outcome.model))]
+        unproved = {
+            question.group for question, outcome in zip(questions, outcomes, strict=True) if not outcome.is_proved
+        }
+        return {name for name in candidates if name in unproved or name not in asked}
+
+    candidates = [name for name in names if name not in proved]
+    false_at_first = failing(candidates, None)
+    kept = houdini(
+        [name for name in candidates if name not in false_at_first], lambda now: failing(now, [*proved, *now])
+    )
+    return Inductive([*proved, *kept], suspects)

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 
 from verifier.checks.certify import sealed
 from verifier.checks.decomposition import FAIRNESS, ask
+from verifier.checks.induct import showing
 from verifier.checks.reports import distinct, report_of
 from verifier.checks.request import Request
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget, Clock, Limits, Undecided
 from verifier.core.model import Model
 from verifier.core.results import Name, Report, Result, Status, Verdict
+from verifier.parametric import ENGINE
 from verifier.parametric.confrontation import examined
-from verifier.parametric.induction import ENGINE, prove
+from verifier.parametric.discharging import effort_for
+from verifier.parametric.induction import prove
 from verifier.parametric.instance_search import InstanceSearch
 from verifier.parametric.model import OpenModel
 from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.parametric.tuning import EverySizeTuning
+from verifier.portfolio.race import OnEvent
 from verifier.tla.excerpts import conjuncts
 from verifier.workers.solo import Solo, Work, run_solo
 
@@ -28,8 +31,8 @@ from verifier.workers.solo import Solo, Work, run_solo
 def induct(model: Model, invariant: str, names: Sequence[Name], limits: Limits, request: Request) -> Report:
     assert isinstance(model, OpenModel)
     clock, asked = Clock(limits), [invariant, *names]
-    proof = partial(prove, model, invariant, names, certify=request.certify, rank=request.rank)
-    results, interrupted = _alone(ENGINE, proof, asked, clock)
+    proof = partial(prove, model, invariant, names, effort=effort_for(request, limits), rank=request.rank)
+    results, interrupted = alone(ENGINE, proof, asked, clock, request.on_event)
     search = InstanceSearch(model, results, interrupted, clock, Request())
     search.find_runs()
     search.find_steps(invariant)
@@ -45,8 +48,8 @@ def check(model: Model, properties: Sequence[Name], limits: Limits, request: Req
 
 def _decide(model: OpenModel, request: Request, names: Sequence[Name], limits: Limits) -> Report:
     clock = Clock(limits)
-    proof = partial(prove_from_stated, model, names, certify=request.certify, rank=request.rank)
-    results, interrupted = _alone(ENGINE, proof, names, clock)
+    proof = partial(prove_from_stated, model, names, effort=effort_for(request, limits), rank=request.rank)
+    results, interrupted = alone(ENGINE, proof, names, clock, request.on_event)
     search = InstanceSearch(model, results, interrupted, clock, Request(request.engine, request.shortest))
     search.find_runs()
     if (rest := search.open_safety) and not search.interrupted:
@@ -56,8 +59,12 @@ def _decide(model: OpenModel, request: Request, names: Sequence[Name], limits: L
         tuning = clock.tuning(EverySizeTuning)
         seconds = tuning.deadlock_seconds if rest == [model.specification.deadlock_name] else tuning.inference_seconds
         inferring = clock if limits.timeout else Clock(clock.left(seconds))
-        results, search.interrupted = _alone(
-            INFERENCE, partial(infer, model, rest, certify=request.certify), rest, inferring
+        results, search.interrupted = alone(
+            INFERENCE,
+            partial(infer, model, rest, effort=effort_for(request, limits)),
+            rest,
+            inferring,
+            request.on_event,
         )
         for result in results:
             first = search.results[result.name]
@@ -71,16 +78,19 @@ def _decide(model: OpenModel, request: Request, names: Sequence[Name], limits: L
     return replace(report, results=[replace(each, obligations=()) if each.trace else each for each in report.results])
 
 
-def _alone(engine: str, work: Work[Result], names: Sequence[Name], clock: Clock) -> tuple[list[Result], bool]:
+def alone(
+    engine: str, work: Work[Result], names: Sequence[Name], clock: Clock, on_event: OnEvent | None
+) -> tuple[list[Result], bool]:
     """The last result for each name, and whether the work was interrupted."""
     left, share = clock.left(), clock.tuning(EverySizeTuning).proof_share
-    solo = _run(engine, work, replace(left, timeout=left.timeout and left.timeout * share).budget())
+    budget = replace(left, timeout=left.timeout and left.timeout * share).budget()
+    solo = _run(engine, work, budget, showing(names, budget, on_event))
     return solo.latest(names, ENGINE), solo.interrupted
 
 
-def _run(engine: str, work: Work[Result], budget: Budget) -> Solo[Result]:
-    import_module("z3")  # once, for all of the workers
-    return run_solo(engine, [work], budget, tolerated=(Undecided, Unsupported))  # the instances may still tell
+def _run(engine: str, work: Work[Result], budget: Budget, on_turn: Callable[[], None] = lambda: None) -> Solo[Result]:
+    """A refusal is tolerated, since the instances may still tell."""
+    return run_solo(engine, [work], budget, tolerated=(Undecided, Unsupported), on_turn=on_turn)
 
 
 def _with_hints(
@@ -110,10 +120,17 @@ def _report(model: OpenModel, search: InstanceSearch, names: Sequence[Name], giv
     """Builds the final report, with hints and the confrontation. `given` is the caller's invariant."""
     search.find_clashes()
     results = _with_hints(model, search, list(map(search.finished, names)), given, clock)
+    notes = notes_on_assumptions(model, results)
+    return examined(model, report_of(model, results, search.interrupted, notes), given, clock)
+
+
+def notes_on_assumptions(model: OpenModel, results: Sequence[Result]) -> list[str]:
+    if not model.open_constants:
+        return []
     in_force = distinct([each for result in results for each in result.assumptions])
     stated = [each.expr.text for assumption in model.specification.assumptions for each in conjuncts(assumption)]
     assumed = "; ".join(in_force or stated) or "nothing"
     notes = [f"for every value of {', '.join(model.open_constants)}, assuming: {assumed}"]
     if in_force:
         notes += [f"the proof does without ASSUME {text}" for text in stated if text not in in_force]
-    return examined(model, report_of(model, results, search.interrupted, notes), given, clock)
+    return notes

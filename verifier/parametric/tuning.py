@@ -5,16 +5,20 @@ from typing import NamedTuple
 
 class EverySizeTuning(NamedTuple):
     proof_share: float = 0.75  # of what is left of a timeout; the rest is for the instances
-    obligation_seconds: float = 15.0
+    obligation_seconds: float = 30.0  # on all cores together
+    confirming_seconds: float = 2.0  # for each formula that a counterexample has to satisfy beyond a horizon
     hopeless_seconds: float = 1.0  # for each further obligation, once a proof is lost
     # A quantified query that is slow to start often never ends, so successive seeds get these shares of its time.
     restart_shares: tuple[float, ...] = (0.1, 0.3, 0.6)
     shrinking_seconds: float = 0.5  # for each constant in a solver's model
     stated_seconds: float = 3.0  # for one query about an invariant that the model states
+    theorem_seconds: float = 8.0  # for each obligation of a theorem that a first look has left open
     hint_seconds: float = 8.0  # for the search of an ASSUME that would help
     question_seconds: float = 1.0  # for one query about vacuity, or about a step of the interpreter
 
     search_seconds: float = 15.0  # for each kind of instance
+    short_search_seconds: float = 4.0  # the same, once there is a counterexample to induction
+    horizons: tuple[int, ...] = (1, 2, 3)  # where infinite sets are cut, in the search for a run
     instance_seconds: float = 5.0
     loading_seconds: float = 3.0  # for finding out which instances the ASSUMEs allow
     first_sizes: int = 4  # the smallest instances that are searched before inference starts

@@ -26,6 +26,10 @@ class Title(NamedTuple):
         return replace(obligation, formula=self.formula, action_at=action_at, conjunct_at=conjunct_at)
 
 
+def assumptions_defined() -> Title:
+    return Title("The ASSUMEs are defined", INIT, "The ASSUMEs evaluate nothing undefined")
+
+
 def initial_defined() -> Title:
     return Title("Init is defined", INIT, "Init evaluates nothing undefined")
 

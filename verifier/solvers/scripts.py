@@ -72,12 +72,12 @@ def _by_cvc5(commands: str) -> bool:
     if not commands.startswith("( set-logic QF_"):
         for options in _INSTANTIATIONS:
             with suppress(Undecided):
-                return _by_cvc5_with(commands, options | {"rlimit-per": str(_EFFORT)})
-        return _by_cvc5_with(commands, _INSTANTIATIONS[0])
-    return _by_cvc5_with(commands, {})
+                return by_cvc5_with(commands, options | {"rlimit-per": str(_EFFORT)})
+        return by_cvc5_with(commands, _INSTANTIATIONS[0])
+    return by_cvc5_with(commands, {})
 
 
-def _by_cvc5_with(commands: str, options: dict[str, str]) -> bool:
+def by_cvc5_with(commands: str, options: dict[str, str]) -> bool:
     import cvc5  # type: ignore[import-untyped]
 
     solver = cvc5.Solver(cvc5.TermManager())

@@ -43,3 +43,32 @@ def reachable(expr: s.Expr, enters: Callable[[s.Expr], bool] | None = None) -> s
             if enters is None or enters(expr):
                 pending += [*parts(expr), expr.definition.body] if isinstance(expr, s.Call) else parts(expr)
     return seen
+
+
+class Closedness:
+    """Tells which expressions mention no parameter that they do not bind."""
+
+    def __init__(self) -> None:
+        self._free: dict[s.Expr, frozenset[s.Parameter]] = {}
+
+    def is_closed(self, expr: s.Expr) -> bool:
+        return not self.free_in(expr)
+
+    def free_in(self, expr: s.Expr) -> frozenset[s.Parameter]:
+        if expr not in self._free:
+            self._free[expr] = frozenset([s.Parameter("itself")])  # a recursive LET counts as open
+            free = set[s.Parameter]().union(*map(self.free_in, parts(expr)))
+            match expr:
+                case s.ParameterRef():
+                    free.add(expr.parameter)
+                case s.Call() if expr.definition.is_let:
+                    free |= self.free_in(expr.definition.body).difference(expr.definition.parameters)
+                case s.Quantified() | s.RecursiveFunction():
+                    free.difference_update(name for binding in expr.bindings for name in binding.names)
+                    free.difference_update([expr.itself] if isinstance(expr, s.RecursiveFunction) else [])
+                case s.Lambda():
+                    free.difference_update(expr.parameters)
+                case s.Except():
+                    free.discard(expr.old)
+            self._free[expr] = frozenset(free)
+        return self._free[expr]

@@ -58,6 +58,7 @@ def run_solo(
     jobs: int | None = None,
     grace: float = GRACE_SECONDS,
     tolerated: tuple[type[Exception], ...] = (Undecided,),
+    on_turn: Callable[[], None] = lambda: None,
 ) -> Solo[_Found]:
     """Runs each share in a worker. `name` is for the statistics. A problem that is not `tolerated` is raised."""
     found: list[_Found] = []
@@ -75,8 +76,56 @@ def run_solo(
     budgets = [(share, budget.of_worker(name)) for share in shares]
     workers = [Worker(partial(_serve, share, own), statistics=own.statistics) for share, own in budgets]
     with budget.statistics.phase(name):
-        interrupted = supervise(workers, with_grace(budget, grace), jobs, receive)
+        interrupted = supervise(workers, with_grace(budget, grace), jobs, receive, on_turn)
     return Solo(found, stop, interrupted, monotonic() - started)
+
+
+class Rival(NamedTuple, Generic[_Found]):
+    name: str
+    work: Work[_Found]
+    is_enough: Callable[[list[_Found]], bool]  # all that it found, once it is over
+    delay: float = 0.0  # it starts after this many seconds, or when no other is at work
+
+
+def run_rivals(
+    rivals: Sequence[Rival[_Found]],
+    budget: Budget,
+    jobs: int | None,
+    tolerated: tuple[type[Exception], ...],
+    on_turn: Callable[[], None],
+) -> tuple[list[Solo[_Found]], int | None]:
+    """Runs them until one has found enough. Returns what each did, and the place of that one if there is any."""
+    budgets, started = [budget.of_worker(each.name) for each in rivals], monotonic()
+    workers = [
+        Worker(partial(_serve, rival.work, own), statistics=own.statistics)
+        for rival, own in zip(rivals, budgets, strict=True)
+    ]
+    solos, winner = [Solo[_Found]([], None, False, 0.0) for _ in rivals], None
+
+    def admit() -> None:
+        soonest = min((x.delay for x, worker in zip(rivals, workers, strict=True) if not worker.is_over), default=0)
+        for rival, worker in zip(rivals, workers, strict=True):
+            worker.weight = float(rival.delay <= max(soonest, monotonic() - started))
+        on_turn()
+
+    def receive(worker: Worker, message: Any) -> None:
+        nonlocal winner
+        place = workers.index(worker)
+        if not isinstance(message, Ended):
+            solos[place].found.append(message)
+        elif isinstance(message.problem, tolerated):
+            solos[place] = solos[place]._replace(stop=message.problem)
+        elif message.problem:
+            raise message.problem
+        elif winner is None and rivals[place].is_enough(solos[place].found):
+            winner = place
+            for each in workers:
+                each.kill()
+
+    admit()
+    with budget.statistics.phase(rivals[0].name):
+        interrupted = supervise(workers, with_grace(budget), jobs, receive, admit)
+    return [each._replace(interrupted=interrupted, seconds=monotonic() - started) for each in solos], winner
 
 
 def with_grace(budget: Budget, seconds: float = GRACE_SECONDS) -> Budget:

@@ -11,6 +11,7 @@ from verifier.cli.commands.recheck import recheck
 from verifier.cli.commands.refine import refine
 from verifier.cli.commands.simulate import simulate
 from verifier.cli.commands.states import states
+from verifier.cli.commands.theorems import theorems
 from verifier.cli.registration import as_job
 from verifier.cli.repeats import OneValueCommand
 
@@ -23,5 +24,5 @@ app = Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (check, bmc, induct, refine, states, simulate, recheck, export, models):
+for command in (check, bmc, induct, refine, theorems, states, simulate, recheck, export, models):
     app.command(cls=OneValueCommand)(as_job(command))

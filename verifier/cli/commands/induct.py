@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from verifier import api
+from verifier.cli.live_output import watching
 from verifier.cli.options import Properties, Rank, Shared, Solver
 from verifier.cli.output import print_report
 
@@ -22,5 +23,8 @@ def induct(
 ) -> int:
     """Prove an invariant by induction, and properties from it."""
     model, goals = shared.load(), properties or ()
-    report = shared.in_time(lambda: api.induct(model, inv, goals, k, shared.limits, solver, shared.certify, rank))
+    with watching() as on_event:
+        report = shared.in_time(
+            lambda: api.induct(model, inv, goals, k, shared.limits, solver, shared.certify, rank, on_event)
+        )
     return print_report(report, shared)

@@ -13,6 +13,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.limits import Budget
 from verifier.core.properties import GoalKind
 from verifier.core.results import Name, Result, Verdict
+from verifier.parametric.discharging import PLAIN, Effort
 from verifier.parametric.goals import goals_of
 from verifier.parametric.induction import prove
 from verifier.parametric.inference.instance import Instance
@@ -27,11 +28,11 @@ from verifier.tla.syntax import Level
 ENGINE = "quantified inference"
 
 
-def infer(model: OpenModel, names: Sequence[Name], budget: Budget, certify: bool) -> Iterator[Result]:
+def infer(model: OpenModel, names: Sequence[Name], budget: Budget, effort: Effort = PLAIN) -> Iterator[Result]:
     """Proves safety properties, or says how far it got. The last result for each counts."""
     started, waiting = monotonic(), dict.fromkeys(names)
     try:
-        for result in _rounds(model, names, budget, certify):
+        for result in _rounds(model, names, budget, effort):
             if result.verdict is Verdict.HOLDS:
                 del waiting[result.name]
             yield replace(result, engine=ENGINE, seconds=monotonic() - started)
@@ -39,7 +40,7 @@ def infer(model: OpenModel, names: Sequence[Name], budget: Budget, certify: bool
         yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in waiting)
 
 
-def _rounds(model: OpenModel, names: Sequence[Name], budget: Budget, certify: bool) -> Iterator[Result]:
+def _rounds(model: OpenModel, names: Sequence[Name], budget: Budget, effort: Effort) -> Iterator[Result]:
     waiting, lemmas = list(names), list[Lemma]()
 
     def unknown(name: Name, reason: str) -> Result:
@@ -67,7 +68,7 @@ def _rounds(model: OpenModel, names: Sequence[Name], budget: Budget, certify: bo
         types = type_conjuncts(small, large, vocabulary.grounds)
         plain = [lemma for lemma in lemmas if not lemma.is_folded]
         for tried in (plain, lemmas) if plain != lemmas else (plain,):
-            for result in _proved(model, types, waiting, [lemma.text for lemma in tried], budget, certify):
+            for result in _proved(model, types, waiting, [lemma.text for lemma in tried], budget, effort):
                 waiting.remove(result.name)
                 yield result
             if not waiting:
@@ -82,12 +83,12 @@ def _instances(model: OpenModel, tuning: EverySizeTuning) -> Iterator[Instance]:
 
 
 def _proved(
-    model: OpenModel, types: list[str], names: list[Name], lemmas: list[str], budget: Budget, certify: bool
+    model: OpenModel, types: list[str], names: list[Name], lemmas: list[str], budget: Budget, effort: Effort
 ) -> Iterator[Result]:
     conjuncts, hopeful = _inductive(model, types, names, lemmas, budget)
     if hopeful:
         invariant = model.conjunction(conjuncts)
-        lemma, *consequences = prove(model, invariant, hopeful, budget, certify)
+        lemma, *consequences = prove(model, invariant, hopeful, budget, effort)
         for result in consequences:
             if result.verdict is Verdict.HOLDS:
                 yield replace(result, invariant=invariant, obligations=(*lemma.obligations, *result.obligations))

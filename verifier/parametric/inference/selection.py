@@ -8,10 +8,12 @@ from math import ceil
 import z3  # type: ignore[import-untyped]
 
 from verifier.core.limits import Budget
+from verifier.logic.printer import Printer
+from verifier.logic.problem import Axioms
+from verifier.logic.system import Batch
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.proof.houdini import houdini, needed_lemmas
-from verifier.tla.quantified.encoding import OpenEncoding
-from verifier.tla.quantified.queries import Batch
+from verifier.tla.quantified.encoding import OpenEncoding, primed
 from verifier.tla.syntax import Expr
 
 
@@ -21,9 +23,12 @@ class _Questions:
         self._solver, self._budget = z3.Solver(ctx=context), budget
         self._seconds = budget.tuning(EverySizeTuning).lemma_seconds
         self._solver.set(ctrl_c=False)
-        self._solver.from_string(batch.script)
-        self._assumed = [z3.Bool(name, context) for name in batch.assumed]
-        self._broken = [z3.Bool(name, context) for name in batch.broken]
+        printer = Printer()
+        self._solver.from_string(
+            printer.script(Axioms().completed(batch.sections), [*batch.assumed, *batch.broken]).text
+        )
+        self._assumed = [z3.Bool(printer.name(each.head), context) for each in batch.assumed]
+        self._broken = [z3.Bool(printer.name(each.head), context) for each in batch.broken]
         self._numbers = {each.get_id(): number for number, each in enumerate(self._assumed)}
         self._cores: dict[int, set[int]] = {}
 
@@ -44,7 +49,8 @@ class Selection:
 
     def __init__(self, encoding: OpenEncoding, lemmas: Sequence[Expr], budget: Budget) -> None:
         initial = _Questions(encoding.batch([encoding.initial], [], lemmas), budget)
-        self._steps = [_Questions(encoding.batch([each], lemmas, lemmas, True), budget) for each in encoding.actions]
+        after = list(map(primed, lemmas))
+        self._steps = [_Questions(encoding.batch([each], lemmas, after), budget) for each in encoding.actions]
         self._minimising_seconds = budget.tuning(EverySizeTuning).minimising_seconds
         true_initially = [lemma for lemma in range(len(lemmas)) if initial.core(lemma, set()) is not None]
         self.inductive = houdini(true_initially, self._failing)

@@ -157,10 +157,27 @@ class Resolver:
             case "real_number":
                 return s.Refused(at, UNKNOWN, "a real number")
             case "assume_prove":
-                return s.Refused(at, UNKNOWN, "ASSUME ... PROVE")
+                return self._sequent(fields(node, "assumption"), field(node, "conclusion"), scope, at)
+            case "inner_assume_prove":
+                return self.expr(children[-1], scope)
             case "lambda":
                 raise InputError("a LAMBDA can only be the argument for a parameter that is an operator", at)
         raise InputError(f"`{spelling(node)[:40]}` is not an expression", at)
+
+    def _sequent(self, assumed: Sequence[Node], conclusion: Node, scope: Scope, at: Location) -> Expr:
+        """`ASSUME ... PROVE`, with a quantifier for each new constant and an implication for each other assumption."""
+        if not assumed:
+            return self.expr(conclusion, scope)
+        first, *others = assumed
+        if first.type != "new":
+            parts = self.expr(first, scope), self._sequent(others, conclusion, scope, at)
+            return s.Builtin(at, UNKNOWN, Op.IMPLIES, parts)
+        name, *rest = (x for x in first.named_children if spelling(x) != "CONSTANT" or x.type != "statement_level")
+        if name.type != "identifier":
+            return s.Refused(scope.text.locate(first), UNKNOWN, "a NEW operator, variable or formula")
+        new, domain = s.Parameter(spelling(name)), self.expr(rest[-1], scope) if rest else None
+        body = self._sequent(others, conclusion, scope.child([new]), at)
+        return s.Quantified(at, UNKNOWN, s.Binder.FORALL, (s.Binding((new,), False, domain),), body)
 
     def _string(self, text: str, scope: Scope) -> str:
         if not scope.is_library:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -41,12 +41,16 @@ def load_specification(
     open_constants: Sequence[str] = (),
     use_constraints: bool = True,
     trust_reductions: bool = False,
+    behaviour_of: Callable[[Root], Behaviour] | None = None,
 ) -> Specification:
-    with _deep_recursion():
+    """`behaviour_of` takes the place of a configuration, and then constant operators need no definition."""
+    with deep_recursion():
         root = Root(path, include)
         warnings = translation_warnings(root)
         notes = []
-        if config is None and (config := configuration_beside(path)) and config.name != f"{path.stem}.cfg":
+        if behaviour_of:
+            root.open_operators()
+        elif config is None and (config := configuration_beside(path)) and config.name != f"{path.stem}.cfg":
             notes.append(f"there is no {path.stem}.cfg, so {config.name} is the configuration")
         config_sources = [read_source(config)] if config else []
         configuration = parse_configuration(config_sources[0]) if config else Configuration()
@@ -55,14 +59,14 @@ def load_specification(
         root.configure(configuration, defines, open_constants)
         if config and not sections and root.modules.root.variables:
             warnings.append(f"{config.name} is empty, so it lists nothing to check")
-        behaviour, named = _behaviour(root, sections, spec)
+        behaviour, named = (behaviour_of(root), "") if behaviour_of else _behaviour(root, sections, spec)
 
         def checked(keyword: str, highest: Level) -> tuple[Expr, ...]:
             return tuple(_checked(root, word, keyword, highest) for word in sections[keyword])
 
         @cache
         def expression(name: Name) -> Expr:
-            with _deep_recursion():
+            with deep_recursion():
                 if isinstance(name, Part):
                     return formula_of(name, root.expression(name.whole), behaviour.next, root.levels)
                 return root.expression(name)
@@ -148,7 +152,7 @@ def _check_sections(root: Root, sections: Mapping[str, list[Word]]) -> None:
 
 
 @contextmanager
-def _deep_recursion() -> Iterator[None]:
+def deep_recursion() -> Iterator[None]:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + MAX_NESTING * _FRAMES_PER_NESTING)
     try:

@@ -30,6 +30,7 @@ from verifier.tla.syntax import Definition, Expr, Level, Op, Parameter, Refused,
 
 LIBRARY = Path(__file__).parent.parent / "library"
 MAX_MODULE_COPIES = 10_000
+UNNAMED = {"assumption": "ASSUME", "theorem": "THEOREM"}
 # TLC implements these itself, whatever a file of that name says.
 _STANDARD = frozenset({"Naturals", "Integers", "Reals", "Sequences", "FiniteSets", "Bags", "TLC"})
 # These hold only theorems, so all that matters is what they extend.
@@ -129,6 +130,7 @@ class Modules:
                         at = scope.text.locate(child)
                         extended = self._named(spelling(child), at, scope, scope.instantiation)
                         module.assumptions += [each for each in extended.assumptions if each not in module.assumptions]
+                        module.theorems += [each for each in extended.theorems if each not in module.theorems]
                         self._add(extended.exports, module, child, visible_from, is_local)
                 case "constant_declaration" | "variable_declaration":
                     for child in node.named_children:
@@ -157,10 +159,12 @@ class Modules:
                     symbols = self._instance(node, scope, "", ())
                 case "assumption" | "theorem":
                     label = node.child_by_field_name("name")
-                    fact = self._fact(spelling(label) if label else "ASSUME", node, scope)
+                    fact = self._fact(spelling(label) if label else UNNAMED[node.type], node, scope)
                     symbols = {spelling(label): fact} if label else {}
                     if node.type == "assumption":
                         module.assumptions.append(fact)
+                    elif not scope.is_library:
+                        module.theorems.append(fact)
                 case "module":
                     scope.submodules[spelling(field(node, "name"))] = node
             self._add(symbols, module, node, visible_from, is_local)
@@ -244,7 +248,8 @@ class Modules:
             inner.leading = fresh(scope.instantiation.leading)
             return inner.leading, self.resolver.expr(statement, inner)
 
-        return Operator(_unresolved(name, scope.text.locate(node)), (), len(scope.instantiation.leading), resolve)
+        location = scope.text.locate(statement if name == UNNAMED["theorem"] else node)
+        return Operator(_unresolved(name, location), (), len(scope.instantiation.leading), resolve)
 
     def _instance(self, node: Node, scope: Scope, prefix: str, own: tuple[Parameter, ...]) -> dict[str, Symbol]:
         name, *clauses = node.named_children

@@ -14,7 +14,19 @@ from verifier.tla.frontend.parsing import parse_expression
 from verifier.tla.frontend.scopes import Operator, Scope, Substitution, Symbol
 from verifier.tla.frontend.tables import Table
 from verifier.tla.levels import Levels, require
-from verifier.tla.syntax import Call, Definition, Expr, Level, Literal, Mapped, Op, OpenConstant, Parameter, VariableRef
+from verifier.tla.syntax import (
+    Call,
+    Definition,
+    Expr,
+    Level,
+    Literal,
+    Mapped,
+    Op,
+    OpenConstant,
+    Parameter,
+    Refused,
+    VariableRef,
+)
 from verifier.tla.traversal import reachable
 from verifier.tla.values import ModelValue
 
@@ -96,6 +108,22 @@ class Root:
         if text not in self._expressions:
             self._expressions[text] = self._finished(self._parsed(text))
         return self._expressions[text]
+
+    def statement(self, theorem: Operator) -> Expr:
+        self._settle(theorem)
+        return self.levels.annotate(theorem.definition.body)
+
+    def alias(self, text: str, expr: Expr) -> None:
+        self._expressions[text] = expr
+
+    def open_operators(self) -> list[str]:
+        """Has a use of a constant operator refused, and returns the names of the other constants."""
+        constants = {name: x for name, x in self.symbols.items() if isinstance(x, Operator) and x.is_declared}
+        for name, constant in constants.items():
+            if constant.arities:
+                refused = Refused(constant.location, Level.CONSTANT, f"the open operator `{name}`")
+                self._bodies[self._target(name, constant, "any")] = lambda _, body=refused: body  # type: ignore[misc]
+        return [name for name, constant in constants.items() if not constant.arities]
 
     def named(self, word: Word) -> Expr:
         return self._finished(self._reference(word, ()))

@@ -56,6 +56,7 @@ class Module:
     exports: dict[str, Symbol]
     assumptions: list[Operator]
     scope: Scope
+    theorems: list[Operator] = field(default_factory=list)  # with those of the user's modules that it extends
 
 
 @dataclass(eq=False)

@@ -62,6 +62,9 @@ class TlaMachine:
     def evaluate(self, expr: Expr, state: State | None = None) -> Value:
         return cast("Value", self._evaluator.value(Closed(expr), state))
 
+    def is_true(self, formula: Expr, state: State, successor: State) -> bool:
+        return self._evaluator.test(Closed(formula))(state, Move(successor))
+
     def check_assumptions(self) -> None:
         for expr in self.specification.assumptions:
             if self._evaluator.translator.facts.of(expr).is_open:

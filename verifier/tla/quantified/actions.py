@@ -7,26 +7,25 @@ branch, so an undefined branch fails even when another one is true.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from verifier.core.errors import Unsupported
+from verifier.logic.terms import FALSE, TRUE, Term, and_, not_, or_
 from verifier.tla import syntax as s
 from verifier.tla.quantified import sets
-from verifier.tla.quantified.algebra import Algebra
-from verifier.tla.quantified.evaluator import Closure, Evaluator, Valuation, World, located
-from verifier.tla.quantified.formulas import FALSE, TRUE, and_, not_, or_
-from verifier.tla.quantified.operators import refusal
-from verifier.tla.quantified.symbols import Bound, Supply
-from verifier.tla.quantified.values import Set, Sym
+from verifier.tla.quantified.closures import Closure, Valuation, World, located
+from verifier.tla.quantified.evaluator import Evaluator
+from verifier.tla.quantified.supplies import Bound, Supply
+from verifier.tla.quantified.values import Set, Sym, refusal
 from verifier.tla.syntax import Binder, Op
 
 MOST_OUTCOMES = 1000
 
 
 class Outcome(NamedTuple):
-    guard: str
+    guard: Term
     assigned: Valuation
 
 
@@ -36,9 +35,9 @@ Part: TypeAlias = Callable[[World], list[Outcome]]
 class ActionEvaluator(Evaluator):
     """What an action chooses comes from `choices`: declared in a step, and bound under ENABLED or `\\A`."""
 
-    def __init__(self, algebra: Algebra, open_constant: Callable[[str], Sym]) -> None:
-        super().__init__(algebra, open_constant)
-        self._numbers = count()
+    @cached_property
+    def _numbers(self) -> Iterator[int]:
+        return count()
 
     def outcomes(self, part: Closure, choices: Supply, world: World) -> list[Outcome]:
         """The ways to satisfy an action, each extending `world.next`."""
@@ -88,7 +87,7 @@ class ActionEvaluator(Evaluator):
                 return _guard(holds, world)
         return _guard(self.truth(part, world), world)
 
-    def _pick(self, options: Set, choices: Supply) -> tuple[str, Sym]:
+    def _pick(self, options: Set, choices: Supply) -> tuple[Term, Sym]:
         return sets.picked(self.algebra, options, choices.part(next(self._numbers)))
 
     def _all(self, parts: Iterable[Part], world: World) -> list[Outcome]:
@@ -98,16 +97,16 @@ class ActionEvaluator(Evaluator):
                 Outcome(and_(guard, outcome.guard), outcome.assigned)
                 for guard, assigned in outcomes
                 for outcome in self.algebra.under(guard, partial(part, world._replace(next=assigned)))
-                if outcome.guard != FALSE
+                if outcome.guard is not FALSE
             ]
             if len(outcomes) > MOST_OUTCOMES:
                 raise Unsupported(f"this action has more than the limit of {MOST_OUTCOMES} branches")
         return outcomes
 
-    def _any(self, branches: Iterable[tuple[str, Part]], world: World) -> list[Outcome]:
+    def _any(self, branches: Iterable[tuple[Term, Part]], world: World) -> list[Outcome]:
         unassigning, outcomes = [], []
         for held, part in branches:
-            for guard, assigned in self.algebra.under(held, partial(part, world)) if held != FALSE else ():
+            for guard, assigned in self.algebra.under(held, partial(part, world)) if held is not FALSE else ():
                 if assigned is world.next:
                     unassigning.append(and_(held, guard))
                 else:
@@ -131,13 +130,13 @@ class ActionEvaluator(Evaluator):
             return _guard(TRUE, world)
         return self._change(subscript, world)
 
-    def _possible(self, variables: Bound, action: Callable[[], list[Outcome]]) -> str:
+    def _possible(self, variables: Bound, action: Callable[[], list[Outcome]]) -> Term:
         outcomes, failure = self.algebra.isolated(action)
-        self.algebra.fail(variables.exists(failure))
+        self.algebra.record(failure.changed(variables.exists))
         return or_(*(variables.exists(outcome.guard) for outcome in outcomes))
 
-    def _test(self, action: Closure, world: World) -> str:
-        variables = Bound(self.algebra.symbols)
+    def _test(self, action: Closure, world: World) -> Term:
+        variables = Bound(self.algebra.store)
 
         def unassigning() -> list[Outcome]:
             outcomes = self.outcomes(action, variables, world)
@@ -147,8 +146,8 @@ class ActionEvaluator(Evaluator):
 
         return self._possible(variables, unassigning)
 
-    def enabled(self, action: Closure, world: World) -> str:
-        variables, step = Bound(self.algebra.symbols), action.unfolded(world)
+    def enabled(self, action: Closure, world: World) -> Term:
+        variables, step = Bound(self.algebra.store), action.unfolded(world)
         parts: list[Part] = [partial(self.outcomes, step, variables)]
         if isinstance(step.expr, s.Subscripted) and step.expr.must_change:
             acts, changes = step.at(step.expr.action), step.at(step.expr.subscript)
@@ -156,8 +155,8 @@ class ActionEvaluator(Evaluator):
         return self._possible(variables, partial(self._all, parts, world))
 
 
-def _guard(condition: str, world: World) -> list[Outcome]:
-    return [] if condition == FALSE else [Outcome(condition, world.next)]
+def _guard(condition: Term, world: World) -> list[Outcome]:
+    return [] if condition is FALSE else [Outcome(condition, world.next)]
 
 
 def _unassigned(part: Closure, world: World) -> s.Variable | None:

@@ -3,87 +3,41 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
-from typing import NamedTuple, TypeAlias
 
 from verifier.core.errors import Unsupported
+from verifier.logic.arithmetic import equals, plus
+from verifier.logic.terms import FALSE, INT, TRUE, Term, and_, not_, numeral, or_
 from verifier.tla import syntax as s
-from verifier.tla.quantified import kinds, sets
+from verifier.tla import values as concrete
+from verifier.tla.outsiders import outsider_of
+from verifier.tla.quantified import choosing, kinds, recursion, sequences, sets
 from verifier.tla.quantified.algebra import Algebra
-from verifier.tla.quantified.formulas import FALSE, TRUE, and_, not_, or_
-from verifier.tla.quantified.operators import refusal, strict
-from verifier.tla.quantified.symbols import Bound
+from verifier.tla.quantified.closures import NO_STATE, Closure, Recursing, World, located
+from verifier.tla.quantified.failures import Checks, Failure
+from verifier.tla.quantified.operators import strict
+from verifier.tla.quantified.supplies import Bound
 from verifier.tla.quantified.values import (
+    TEXT,
     Function,
     Plain,
-    Scalar,
     Set,
     Sym,
     contains,
-    integer,
     merge,
-    truth_value,
+    options_of,
+    refusal,
     value_at,
 )
 from verifier.tla.syntax import Binder, Level, Op
-from verifier.tla.traversal import parts
+from verifier.tla.traversal import Closedness, parts
+from verifier.tla.values import Value
 
-Valuation: TypeAlias = Mapping[s.Variable, Sym]
+ARBITRARY_VARIANT = "as in Apalache, VariantGetUnsafe of another tag is some value, and no error"
 
-
-class World(NamedTuple):
-    current: Valuation
-    next: Valuation  # what has been assigned so far; an initial condition assigns here too, as if primed
-    primed: bool = False
-    freed: frozenset[s.Variable] = frozenset()  # instance variables that an enclosing ENABLED assigns directly
-
-
-NO_STATE = World({}, {})
-
-
-class Closure(NamedTuple):
-    """An expression, with what its parameters stand for."""
-
-    expr: s.Expr
-    scope: Mapping[s.Parameter, Sym | Closure]
-
-    def at(self, expr: s.Expr) -> Closure:
-        return Closure(expr, self.scope)
-
-    def binding(self, names: Sequence[s.Parameter], meanings: Sequence[Sym | Closure]) -> Closure:
-        return Closure(self.expr, {**self.scope, **dict(zip(names, meanings, strict=True))})
-
-    def opened(self, world: World) -> Closure | None:
-        """What is behind a name, a LET, a label or an instance variable that is not freed."""
-        match expr := self.expr:
-            case s.Let() | s.Labelled():
-                return self.at(expr.body)
-            case s.Mapped() if not (world.primed and expr.variable in world.freed):
-                return self.at(expr.value)
-            case s.Call() if not expr.definition.is_recursive:
-                # Without recursion, the caller's scope extends that of a LET's definition.
-                arguments = [self.at(argument) for argument in expr.arguments]
-                return self.at(expr.definition.body).binding(expr.definition.parameters, arguments)
-            case s.ParameterRef() if isinstance(meaning := self.scope[expr.parameter], Closure):
-                if isinstance(meaning.expr, s.Lambda):
-                    arguments = [self.at(argument) for argument in expr.arguments]
-                    return meaning.at(meaning.expr.body).binding(meaning.expr.parameters, arguments)
-                return meaning
-        return None
-
-    def unfolded(self, world: World) -> Closure:
-        inner = self.opened(world)
-        return inner.unfolded(world) if inner else self
-
-
-@contextmanager
-def located(expr: s.Expr) -> Iterator[None]:
-    try:
-        yield
-    except Unsupported as problem:
-        raise problem.placed(expr.location) from None
+Binding = s.Quantified | s.RecursiveFunction
 
 
 def _own_text(expr: s.Expr) -> set[s.Expr]:
@@ -92,38 +46,65 @@ def _own_text(expr: s.Expr) -> set[s.Expr]:
 
 
 class Evaluator(ABC):
-    def __init__(self, algebra: Algebra, open_constant: Callable[[str], Sym]) -> None:
-        self.algebra, self._open_constant = algebra, open_constant
-        self._constants: dict[s.Definition, Sym] = {}
-        self._undefined: dict[tuple[s.Definition, bool], str] = {}  # with kinds checked, and without
+    def __init__(
+        self, algebra: Algebra, open_constant: Callable[[str], Sym], computed: Callable[[s.Expr], Value | None]
+    ) -> None:
+        """`computed` gives the value of a constant that is better had from the interpreter."""
+        self.algebra, self._open_constant, self._computed = algebra, open_constant, computed
+        self.constant_sets: dict[Set, s.Expr] = {}  # each with an expression whose value it is
+        self.chooser: Callable[[Set], Sym | None] = lambda _: None  # what `CHOOSE x \in S : TRUE` is within a fold
+        self._constants: dict[s.Definition | s.Expr, Sym] = {}
+        self._undefined: dict[tuple[s.Definition | s.Expr, Checks], Failure] = {}
+        self._is_closed = Closedness().is_closed
         self._loose: set[s.Expr] = set()  # what is written inside a `Loosely`, but not the definitions that it calls
 
     @abstractmethod
-    def enabled(self, action: Closure, world: World) -> str: ...
+    def enabled(self, action: Closure, world: World) -> Term: ...
 
-    def truth(self, part: Closure, world: World) -> str:
+    def truth(self, part: Closure, world: World) -> Term:
         return self.algebra.as_truth(self.value(part, world))
 
     def set_of(self, part: Closure, world: World) -> Set:
         return self.algebra.as_set(self.value(part, world))
 
-    def unchanged(self, part: Closure, world: World) -> str:
+    def unchanged(self, part: Closure, world: World) -> Term:
         return self.algebra.equal(self.value(part, world._replace(primed=True)), self.value(part, world))
 
     def value(self, part: Closure, world: World) -> Sym:
         expr = part.expr
         with located(expr):
-            if not (inner := part.opened(world)):
-                return self._primitive(part, world)
-            if isinstance(expr, s.Call) and not (expr.arguments or expr.definition.is_let or expr.level):
-                # One object for each constant set, so that a domain is plainly equal to itself.
-                if (key := (expr.definition, self.algebra.checks_kinds)) not in self._undefined:
-                    closed = partial(self.value, Closure(inner.expr, {}), NO_STATE)
-                    value, self._undefined[key] = self.algebra.isolated(closed)
-                    self._constants.setdefault(expr.definition, value)
-                self.algebra.fail(self._undefined[key])
-                return self._constants[expr.definition]
-            return self.value(inner, world)
+            if expr.level is Level.CONSTANT and type(expr) in (s.Call, s.Builtin) and self._is_closed(expr):
+                return self._constant(expr)
+            return self._unshared(part, world)
+
+    def _unshared(self, part: Closure, world: World) -> Sym:
+        if isinstance(part.expr, s.Call) and _is_unsafe_variant(part.expr.definition):
+            return self._variant(*(self.value(part.at(each), world) for each in part.expr.arguments))
+        return self.value(inner, world) if (inner := part.opened(world)) else self._primitive(part, world)
+
+    def _constant(self, expr: s.Expr) -> Sym:
+        """One object for each constant set, so that a domain is plainly equal to itself."""
+        name = expr.definition if isinstance(expr, s.Call) and not expr.arguments else expr
+        if (key := (name, self.algebra.checks)) not in self._undefined:
+            known = self._computed(expr) if name is not expr else None
+            work = partial(self._unshared, Closure(expr, {}), NO_STATE)
+            value, self._undefined[key] = self.algebra.isolated(
+                work if known is None else partial(self.algebra.literal, known)
+            )
+            if isinstance(kept := self._constants.setdefault(name, value), Set):
+                self.constant_sets.setdefault(kept, expr)
+        self.algebra.record(self._undefined[key])
+        return self._constants[name]
+
+    def _variant(self, tag: Sym, variant: Sym) -> Sym:
+        def content(function: Function) -> Sym:
+            if (has_tag := contains(function.domain, tag)) is TRUE:
+                return value_at(function, tag)
+            self.algebra.premises[ARBITRARY_VARIANT] = None
+            arbitrary = self.algebra.members.unspecified("VariantGetUnsafe", [tag, function])
+            return merge([(has_tag, value_at(function, tag)), (not_(has_tag), arbitrary)])
+
+        return self.algebra.with_function(variant, content)
 
     def _primitive(self, part: Closure, world: World) -> Sym:
         algebra = self.algebra
@@ -139,17 +120,18 @@ class Evaluator(ABC):
                 return state[expr.variable]
             case s.ParameterRef():
                 meaning = part.scope[expr.parameter]
-                assert not isinstance(meaning, Closure)
+                if isinstance(meaning, Closure | Recursing):
+                    raise refusal("a recursive function that uses more of itself than single values")
                 return meaning
             case s.Builtin():
                 return self._builtin(expr, part, world)
             case s.Quantified():
                 return self._quantified(expr, part, world)
             case s.Record():
-                fields = {algebra.symbols.atom(name): self.value(part.at(each), world) for name, each in expr.fields}
+                fields = {algebra.atom(name): self.value(part.at(each), world) for name, each in expr.fields}
                 if expr.is_set:
                     return sets.records(algebra, {key: algebra.as_set(each) for key, each in fields.items()})
-                return algebra.record(fields)
+                return algebra.record_of(fields)
             case s.Except():
                 old, *keys = (self.value(part.at(each), world) for each in (expr.function, *expr.path))
                 return self._updated(expr, part, world, keys, old)
@@ -159,51 +141,68 @@ class Evaluator(ABC):
                 acts = self.truth(part.at(expr.action), world)
                 reached = acts if expr.must_change else not_(acts)
                 changes = not_(algebra.under(reached, partial(self.unchanged, part.at(expr.subscript), world)))
-                return truth_value(and_(acts, changes) if expr.must_change else or_(acts, not_(changes)))
+                return and_(acts, changes) if expr.must_change else or_(acts, not_(changes))
             case s.Enabled():
                 inner = World(world.next if world.primed else world.current, {}, False, expr.frees)
-                return truth_value(self.enabled(part.at(expr.action), inner))
+                return self.enabled(part.at(expr.action), inner)
+            case s.Call() if expr.level is not Level.TEMPORAL:
+                return recursion.of_operator(self, part, world)
+            case s.RecursiveFunction():
+                return recursion.whole_function(self, part, world)
             case s.Refused():
                 raise refusal(expr.construct)
-        raise refusal("a temporal formula" if expr.level is Level.TEMPORAL else "recursion")
+        raise refusal("a temporal formula")
 
     def _builtin(self, expr: s.Builtin, part: Closure, world: World) -> Sym:
         operands = [part.at(argument) for argument in expr.arguments]
         match expr.op:
             case Op.AND:
-                return truth_value(and_(*self._while([(operand, True) for operand in operands], world)))
+                return and_(*self._while([(operand, True) for operand in operands], world))
             case Op.OR:
-                return truth_value(or_(*map(not_, self._while([(operand, False) for operand in operands], world))))
+                return or_(*map(not_, self._while([(operand, False) for operand in operands], world)))
             case Op.IMPLIES:
-                return truth_value(or_(*map(not_, self._while([(operands[0], True), (operands[1], False)], world))))
+                return or_(*map(not_, self._while([(operands[0], True), (operands[1], False)], world)))
             case Op.IF:
                 return self._by_arms(part, world)
             case Op.PRIME:
                 return self.value(operands[0], world._replace(primed=True))
             case Op.UNCHANGED:
-                return truth_value(self.unchanged(operands[0], world))
+                return self.unchanged(operands[0], world)
             case Op.LOOSELY:
                 self._loose |= _own_text(expr)
                 return self.value(operands[0], world)
             case Op.ASSERT:
                 self.algebra.fail(not_(self.truth(operands[0], world)))
-                return truth_value(TRUE)
-            case Op.SELECT_SEQ | Op.FOLD_SET:
-                raise refusal(f"`{expr.op.value}`")
+                return TRUE
+            case Op.SELECT_SEQ:
+                keeps = partial(self.operator, operands[1], world)
+                return sequences.select(
+                    self.algebra, self.value(operands[0], world), lambda x: self.algebra.as_truth(keeps(x))
+                )
+            case Op.FOLD_SET:
+                start, members = self.value(operands[1], world), self.set_of(operands[2], world)
+                return recursion.folded(self.algebra, partial(self.operator, operands[0], world), start, members)
+            case Op.APPLY if (found := recursion.of_function(self, operands[0], operands[1], world)) is not None:
+                return found
         values = [self.value(operand, world) for operand in operands]
-        with self.algebra.ignoring_kinds() if expr in self._loose else nullcontext():
+        is_loose = expr in self._loose and self.algebra.checks is Checks.ALL
+        with self.algebra.checking(Checks.NO_KINDS) if is_loose else nullcontext():
             return strict(self.algebra, expr.op, values)
 
-    def _while(self, expected: Sequence[tuple[Closure, bool]], world: World) -> list[str]:
+    def operator(self, operator: Closure, world: World, *arguments: Sym) -> Sym:
+        assert isinstance(operator.expr, s.Lambda)
+        return self.value(operator.at(operator.expr.body).binding(operator.expr.parameters, arguments), world)
+
+    def _while(self, expected: Sequence[tuple[Closure, bool]], world: World) -> list[Term]:
         """The formulas that each operand has its expected truth value. Evaluation stops at the first that does not."""
-        met: list[str] = []
+        met: list[Term] = []
         for operand, wanted in expected:
             if FALSE not in met:
                 holds = self.algebra.under(and_(*met), partial(self.truth, operand, world))
                 met.append(holds if wanted else not_(holds))
         return met
 
-    def arms(self, part: Closure, world: World) -> list[tuple[str, Closure]]:
+    def arms(self, part: Closure, world: World) -> list[tuple[Term, Closure]]:
         """The arms of an IF or a CASE, each with the condition under which it is taken."""
         expr = part.expr
         assert isinstance(expr, s.Case | s.Builtin)
@@ -220,7 +219,7 @@ class Evaluator(ABC):
             arms.append((remaining, part.at(other)))
         else:
             self.algebra.fail(remaining)
-        return [(guard, arm) for guard, arm in arms if guard != FALSE]
+        return [(guard, arm) for guard, arm in arms if guard is not FALSE]
 
     def _by_arms(self, part: Closure, world: World) -> Sym:
         arms = self.arms(part, world)
@@ -235,7 +234,7 @@ class Evaluator(ABC):
         def update(function: Function) -> Sym:
             if expr not in self._loose:
                 kinds.compare(algebra, algebra.listed([key]), function.domain)
-            if (is_inside := contains(function.domain, key)) == FALSE:
+            if (is_inside := contains(function.domain, key)) is FALSE:
                 return function
             new = algebra.under(is_inside, partial(self._updated, expr, part, world, deeper, value_at(function, key)))
 
@@ -243,22 +242,22 @@ class Evaluator(ABC):
                 is_changed = algebra.equal(wanted, key)
                 return merge([(is_changed, new), (not_(is_changed), function.at(wanted))])
 
+            if window := function.window:
+                moved = partial(_moved, algebra, window.offset, key, new, window.item)
+                return algebra.sequence(window.length, moved, window.offset)
             if function.entries is None:
                 return Function(function.domain, at)
-            return algebra.record({each: at(each) for each in function.entries})
+            return algebra.record_of({each: at(each) for each in function.entries})
 
         return algebra.with_function(old, update)
 
-    def domain(self, expr: s.Quantified, part: Closure, world: World) -> Set:
+    def domain(self, expr: Binding, part: Closure, world: World) -> Set:
         """The set that a quantifier ranges over. It is a set of tuples if there are several bindings."""
-        factors = []
-        for binding in expr.bindings:
-            if binding.domain is None:
-                raise refusal("a quantifier or CHOOSE without a set")
-            factors.append(self.set_of(part.at(binding.domain), world))
+        everything = self.algebra.members.everything
+        factors = [self.set_of(part.at(each.domain), world) if each.domain else everything for each in expr.bindings]
         return factors[0] if len(factors) == 1 else sets.tuples(self.algebra, factors)
 
-    def body(self, expr: s.Quantified, part: Closure, member: Sym) -> Closure:
+    def body(self, expr: Binding, part: Closure, member: Sym) -> Closure:
         """The quantifier's body, with its names bound to a member of `domain`."""
         body, count = part.at(expr.body), len(expr.bindings)
         for binding, value in zip(expr.bindings, self._items(member, count) if count > 1 else [member], strict=True):
@@ -266,10 +265,10 @@ class Evaluator(ABC):
         return body
 
     def _items(self, value: Sym, count: int) -> list[Sym]:
-        algebra, places = self.algebra, [integer(place) for place in range(1, count + 1)]
+        algebra, places = self.algebra, [numeral(place) for place in range(1, count + 1)]
         domain = algebra.with_function(value, lambda function: function.domain)
         algebra.fail(not_(algebra.equal(domain, algebra.listed(places))))
-        return [algebra.with_function(value, partial(algebra.apply, place)) for place in places]
+        return [algebra.applied(value, place) for place in places]
 
     def _quantified(self, expr: s.Quantified, part: Closure, world: World) -> Sym:
         algebra, domain = self.algebra, self.domain(expr, part, world)
@@ -277,26 +276,56 @@ class Evaluator(ABC):
         def value(member: Sym) -> Sym:
             return self.value(self.body(expr, part, member), world)
 
-        def test(member: Sym) -> str:
+        def test(member: Sym) -> Term:
             return algebra.as_truth(value(member))
 
         match expr.binder:
             case Binder.FORALL:
-                return truth_value(algebra.every(domain, test))
+                return algebra.every(domain, test)
             case Binder.EXISTS:
-                return truth_value(algebra.some(domain, test))
+                return algebra.some(domain, test)
             case Binder.FILTER:
                 return sets.filtered(domain, algebra.total(domain, test))
             case Binder.MAP:
                 image = sets.image(algebra, domain, algebra.total(domain, value))
                 return image if expr in self._loose else kinds.compare_members(algebra, image)
             case Binder.FUNCTION:
-                return Function(domain, algebra.total(domain, value))
-        algebra.fail(not_(algebra.some(domain, test)))
-        variables = Bound(algebra.symbols)
-        _, candidate = sets.picked(algebra, domain, variables)
-        if not variables.sorts:  # the domain has one member at most
-            return candidate
-        if not isinstance(candidate, Scalar) or list(variables.sorts) != [candidate.term]:
-            raise refusal("CHOOSE among anything but numbers, or members of one set,")
-        return algebra.symbols.chosen(candidate, and_(domain.contains(candidate), algebra.quietly(test)(candidate)))
+                return _function(algebra, domain, algebra.total(domain, value))
+        if outsider_of(expr):
+            return choosing.outsider(algebra, test)
+        is_free = isinstance(expr.body, s.Literal) and expr.body.value is concrete.TRUE
+        if is_free and (given := self.chooser(domain)) is not None:
+            return given
+        return choosing.choice(algebra, domain, test, self._rivalry(expr, part, world))
+
+    def _rivalry(self, expr: s.Quantified, part: Closure, world: World) -> choosing.Rivalry | None:
+        if not (isinstance(inner := expr.body, s.Quantified) and inner.binder is Binder.FORALL):
+            return None
+        return choosing.Rivalry(
+            lambda one: self.domain(inner, self.body(expr, part, one), world),
+            lambda one, other: self.truth(self.body(inner, self.body(expr, part, one), other), world),
+        )
+
+
+def _function(algebra: Algebra, domain: Set, at: Callable[[Sym], Sym]) -> Function:
+    """One on a few plain strings is a record, so that it can be a key or a member like one."""
+    members = [case(Bound(algebra.store)) for case in domain.cases] if len(domain.cases) == 1 else []
+    keys = [
+        key for guard, key in members if guard is TRUE and isinstance(key, Term) and key.is_literal and key.sort is TEXT
+    ]
+    return algebra.record_of({key: at(key) for key in keys}) if keys else Function(domain, at)
+
+
+def _moved(algebra: Algebra, offset: Term, key: Sym, new: Sym, item: Callable[[Term], Sym], place: Term) -> Sym:
+    """The item of a sequence, in which the one at the key is new."""
+    numbers = ((guard, *algebra.members.seen_as(option, INT)) for guard, option in options_of(key))
+    is_changed = or_(
+        *(and_(a, b, equals(place, plus(x, offset))) for a, b, x in numbers if b is not FALSE and isinstance(x, Term))
+    )
+    return merge([(is_changed, new), (not_(is_changed), item(place))])
+
+
+def _is_unsafe_variant(definition: s.Definition) -> bool:
+    """The text of Apalache's module is only a stand-in for the operator that it has built in."""
+    is_named = definition.name.rpartition("!")[2] == "VariantGetUnsafe" and len(definition.parameters) == 2
+    return is_named and definition.location.source.path.stem == "Variants"

@@ -11,15 +11,31 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+from verifier.logic.terms import FALSE, INT, TRUE, Term, and_, not_, numeral, or_
 from verifier.tla.quantified.algebra import Algebra
-from verifier.tla.quantified.formulas import ANY, FALSE, INT, NAME, TEXT, TRUE, and_, is_open, or_
-from verifier.tla.quantified.symbols import Sampling
-from verifier.tla.quantified.values import Function, Plain, Scalar, Set, Sym, options_of, value_at
+from verifier.tla.quantified.failures import Checks
+from verifier.tla.quantified.sequences import stands_for_all, window_of
+from verifier.tla.quantified.supplies import Bound
+from verifier.tla.quantified.values import (
+    ANY,
+    NAME,
+    TEXT,
+    UNSPECIFIED,
+    Function,
+    OpenSort,
+    Plain,
+    Set,
+    Sym,
+    options_of,
+    value_at,
+)
+
+COMPARABLE = "a member of an open set can be compared with any value"
 
 
 def compare(algebra: Algebra, left: Sym, right: Sym) -> None:
     """Records that evaluation fails if the two clash."""
-    if algebra.checks_kinds:
+    if algebra.checks is Checks.ALL:
         algebra.fail(algebra.quietly(partial(_clash, algebra, left))(right))
 
 
@@ -29,65 +45,68 @@ def compare_members(algebra: Algebra, collection: Set) -> Set:
     return collection
 
 
-def _clash(algebra: Algebra, left: Sym, right: Sym) -> str:
+def _clash(algebra: Algebra, left: Sym, right: Sym) -> Term:
     pairs = () if left is right else product(options_of(left), options_of(right))
     return or_(
-        *(and_(a, b, _plain_clash(algebra, one, other)) for (a, one), (b, other) in pairs if and_(a, b) != FALSE)
+        *(and_(a, b, _plain_clash(algebra, one, other)) for (a, one), (b, other) in pairs if and_(a, b) is not FALSE)
     )
 
 
-def _plain_clash(algebra: Algebra, left: Plain, right: Plain) -> str:
-    sorts = [each.sort for each in (left, right) if isinstance(each, Scalar)]
-    if NAME in sorts or (len(sorts) == 2 and sorts[0] == sorts[1] != ANY):
+def _plain_clash(algebra: Algebra, left: Plain, right: Plain) -> Term:
+    sorts = [each.sort for each in (left, right) if isinstance(each, Term)]
+    if NAME in sorts or UNSPECIFIED in sorts or (len(sorts) == 2 and sorts[0] is sorts[1] is not ANY):
         return FALSE
-    if any(map(is_open, sorts)):
-        algebra.members.may_clash = True
+    if any(isinstance(sort, OpenSort) for sort in sorts):
+        algebra.premises[COMPARABLE] = None
         return FALSE
     if isinstance(left, Set) and isinstance(right, Set):
         return _sets_clash(algebra, left, right)
     if isinstance(left, Function) and isinstance(right, Function):
+        for one, other in (left, right), (right, left):
+            if stands_for_all(one):  # TLC cannot look up another function among sequences
+                return not_(window_of(algebra, other)[0])
         foreign = _has_foreign_key(algebra, left, right), _has_foreign_key(algebra, right, left)
         return or_(_clash(algebra, left.domain, right.domain), *foreign, _values_clash(algebra, left, right))
     return TRUE
 
 
-def _sets_clash(algebra: Algebra, left: Set, right: Set) -> str:
+def _sets_clash(algebra: Algebra, left: Set, right: Set) -> Term:
     if not (left.compared and right.compared):
         return FALSE
-    some = Sampling(algebra.symbols)
+    some = Bound(algebra.store)
     pairs = product([case(some) for case in left.compared], [case(some) for case in right.compared])
     clashes = ((a, b, _clash(algebra, one, other)) for (a, one), (b, other) in pairs if FALSE not in (a, b))
-    return some.exists(or_(*(and_(a, b, clash) for a, b, clash in clashes if clash != FALSE)))
+    return some.exists(or_(*(and_(a, b, clash) for a, b, clash in clashes if clash is not FALSE)))
 
 
-def _has_foreign_key(algebra: Algebra, function: Function, other: Function) -> str:
+def _has_foreign_key(algebra: Algebra, function: Function, other: Function) -> Term:
     """Only a record can be compared with a record, and only a tuple with a tuple, whatever its keys clash with."""
     sorts = {key.sort for key in other.entries or ()}
     if sorts not in ({TEXT}, {INT}):
         return FALSE
-    some = Sampling(algebra.symbols)
+    some = Bound(algebra.store)
     keys = (
         (guard, option)
         for case in function.domain.cases
         for guard, key in [case(some)]
         for _, option in options_of(key)
     )
-    return some.exists(or_(*(guard for guard, key in keys if not (isinstance(key, Scalar) and key.sort in sorts))))
+    return some.exists(or_(*(guard for guard, key in keys if not (isinstance(key, Term) and key.sort in sorts))))
 
 
-def _values_clash(algebra: Algebra, left: Function, right: Function) -> str:
+def _values_clash(algebra: Algebra, left: Function, right: Function) -> Term:
     """Values are compared only once the domains are found equal, and a tuple's only up to the first that differs."""
     if left.entries is not None and right.entries is not None:
         if left.entries.keys() != right.entries.keys():
             return FALSE
         clashes, earlier = [], list[tuple[Sym, Sym]]()
         for key, one in left.entries.items():
-            if (clash := _clash(algebra, one, right.entries[key])) != FALSE:
+            if (clash := _clash(algebra, one, right.entries[key])) is not FALSE:
                 clashes.append(and_(*(algebra.equal(*pair) for pair in earlier), clash))
-            if key.term == str(len(earlier) + 1):
+            if key is numeral(len(earlier) + 1):
                 earlier.append((one, right.entries[key]))
         return or_(*clashes)
-    some = Sampling(algebra.symbols)
+    some = Bound(algebra.store)
     keys = [case(some) for case in left.domain.cases]
-    clash = or_(*(and_(g, _clash(algebra, value_at(left, k), value_at(right, k))) for g, k in keys if g != FALSE))
-    return FALSE if clash == FALSE else and_(algebra.equal(left.domain, right.domain), some.exists(clash))
+    clash = or_(*(and_(g, _clash(algebra, value_at(left, k), value_at(right, k))) for g, k in keys if g is not FALSE))
+    return FALSE if clash is FALSE else and_(algebra.same_domains(left, right), some.exists(clash))

@@ -2,42 +2,24 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
 
-from verifier.core.errors import Unsupported
-from verifier.tla.quantified import kinds, sets
+from verifier.logic import arithmetic
+from verifier.logic.arithmetic import ONE, ZERO, at_most, equals, less, minus, number_in, plus, times
+from verifier.logic.terms import TRUE, Term, and_, first_of, ite, not_, numeral
+from verifier.logic.terms import Op as Operation
+from verifier.tla.quantified import counting, kinds, sequences, sets
 from verifier.tla.quantified.algebra import Algebra
-from verifier.tla.quantified.formulas import (
-    INT,
-    TRUE,
-    and_,
-    applied,
-    at_most,
-    equals,
-    first_of,
-    not_,
-    number_in,
-    numeral,
-)
-from verifier.tla.quantified.values import Function, Plain, Scalar, Sym, contains, merge, truth_value
+from verifier.tla.quantified.values import Function, Plain, Sym, contains, merge, refusal
 from verifier.tla.syntax import Op
 
-_ARITHMETIC = {
-    Op.ADD: ("+", operator.add),
-    Op.SUBTRACT: ("-", operator.sub),
-    Op.MULTIPLY: ("*", operator.mul),
-    Op.DIVIDE: ("div", operator.floordiv),
-    Op.MODULO: ("mod", operator.mod),
-}
-ON_NUMBERS = frozenset({*_ARITHMETIC, Op.NEGATE, Op.LT, Op.LE, Op.GT, Op.GE, Op.RANGE})
+_ARITHMETIC: dict[Op, Callable[[Term, Term], Term]] = {Op.ADD: plus, Op.SUBTRACT: minus, Op.MULTIPLY: times}
+ON_NUMBERS = frozenset({*_ARITHMETIC, Op.DIVIDE, Op.MODULO, Op.POWER, Op.NEGATE, Op.LT, Op.LE, Op.GT, Op.GE, Op.RANGE})
 _ON_MEMBERS = frozenset({Op.SUBSET_EQ, Op.CUP, Op.CAP, Op.MINUS})  # these compare the members of two sets
-ON_SETS = frozenset({*_ON_MEMBERS, Op.POWERSET, Op.UNION, Op.PRODUCT, Op.FUNCTION_SET})
-
-
-def refusal(construct: str) -> Unsupported:
-    return Unsupported(f"{construct} is not supported with a constant left open")
+_ON_ONE_SET = frozenset({Op.POWERSET, Op.UNION, Op.SEQ, Op.CARDINALITY, Op.IS_FINITE_SET})
+ON_SETS = frozenset({*_ON_MEMBERS, *_ON_ONE_SET, Op.PRODUCT, Op.FUNCTION_SET})
+GREATEST_EXPONENT = 64
 
 
 def strict(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
@@ -45,31 +27,33 @@ def strict(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
         return _on_numbers(algebra, op, [algebra.as_number(operand) for operand in operands])
     if op in ON_SETS:
         return _on_sets(algebra, op, operands)
+    if op in sequences.ON_SEQUENCES:
+        return sequences.on_sequences(algebra, op, operands)
     match op:
         case Op.NOT:
-            return truth_value(not_(algebra.as_truth(operands[0])))
+            return not_(algebra.as_truth(operands[0]))
         case Op.IFF:
-            return truth_value(equals(*map(algebra.as_truth, operands)))
+            return equals(*map(algebra.as_truth, operands))
         case Op.EQ | Op.NE:
             kinds.compare(algebra, *operands)
             same = algebra.equal(*operands)
-            return truth_value(same if op is Op.EQ else not_(same))
+            return same if op is Op.EQ else not_(same)
         case Op.IN | Op.NOT_IN:
             collection = algebra.as_set(operands[1])
             kinds.compare(algebra, algebra.listed(operands[:1]), collection)
             inside = contains(collection, operands[0])
-            return truth_value(inside if op is Op.IN else not_(inside))
+            return inside if op is Op.IN else not_(inside)
         case Op.SET:
             listed = algebra.listed(operands)
             return kinds.compare_members(algebra, listed) if len(operands) > 1 else listed
         case Op.TUPLE:
             return algebra.tuple_of(operands)
         case Op.NAT:
-            return sets.numbers(algebra, partial(at_most, "0"))
+            return algebra.integers(partial(at_most, ZERO))
         case Op.INT:
-            return sets.numbers(algebra, lambda _: TRUE)
+            return algebra.integers(lambda _: TRUE)
         case Op.APPLY:
-            return algebra.with_function(operands[0], partial(algebra.apply, operands[1]))
+            return algebra.applied(*operands)
         case Op.DOMAIN:
             return algebra.with_function(operands[0], lambda function: function.domain)
         case Op.MAPS_TO:
@@ -96,7 +80,7 @@ def _on_sets(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
         kinds.compare(algebra, first, *others)
     match op:
         case Op.SUBSET_EQ:
-            return truth_value(algebra.is_subset(first, *others))
+            return algebra.is_subset(first, *others)
         case Op.CUP:
             return sets.union(first, *others)
         case Op.CAP:
@@ -107,38 +91,49 @@ def _on_sets(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
             return sets.subsets(algebra, first)
         case Op.UNION:
             return kinds.compare_members(algebra, sets.union_of(algebra, first))
+        case Op.SEQ:
+            return sequences.all_sequences(algebra, first)
+        case Op.CARDINALITY:
+            return counting.sum_over(algebra, first, lambda _: ONE)
+        case Op.IS_FINITE_SET:
+            return counting.is_finite(algebra, first)
         case Op.PRODUCT:
             return sets.tuples(algebra, [first, *others])
     return sets.functions(algebra, first, *others)
 
 
-def _on_numbers(algebra: Algebra, op: Op, terms: Sequence[str]) -> Sym:
+def _on_numbers(algebra: Algebra, op: Op, terms: Sequence[Term]) -> Sym:
     if op is Op.NEGATE:
-        return _on_numbers(algebra, Op.SUBTRACT, ["0", *terms])
+        return minus(ZERO, *terms)
     left, right = terms
     match op:
         case Op.RANGE:
-            return sets.interval(algebra, left, right)
+            return algebra.interval(left, right)
         case Op.LE | Op.GT:
-            return truth_value(at_most(left, right) if op is Op.LE else not_(at_most(left, right)))
+            return at_most(left, right) if op is Op.LE else less(right, left)
         case Op.GE | Op.LT:
-            return truth_value(at_most(right, left) if op is Op.GE else not_(at_most(right, left)))
-    symbol, work = _ARITHMETIC[op]
-    one, other = number_in(left), number_in(right)
-    if op in (Op.DIVIDE, Op.MODULO):
-        algebra.fail(undefined := equals(right, "0") if op is Op.DIVIDE else at_most(right, "0"))
-        if undefined == TRUE:
-            return Scalar(INT, "0")
-    if one is not None and other is not None:
-        return Scalar(INT, numeral(work(one, other)))
-    exact = applied(symbol, left, right)
-    if op is Op.DIVIDE:  # SMT-LIB rounds up if the divisor is negative, and TLC rounds down
-        negated = applied(symbol, applied("-", left), applied("-", right) if other is None else numeral(-other))
-        exact = first_of([(at_most("0", right), exact), (TRUE, negated)])
-    return Scalar(INT, _around_a_ring(left, right, exact) if op is Op.MODULO and other is None else exact)
+            return at_most(right, left) if op is Op.GE else less(left, right)
+        case Op.DIVIDE:  # SMT-LIB rounds up if the divisor is negative, and TLC rounds down
+            algebra.fail(equals(right, ZERO))
+            negated = arithmetic.divided(Operation.DIVIDE, minus(ZERO, left), minus(ZERO, right))
+            return ite(at_most(ZERO, right), arithmetic.divided(Operation.DIVIDE, left, right), negated)
+        case Op.MODULO:
+            algebra.fail(at_most(right, ZERO))
+            exact = arithmetic.divided(Operation.MODULO, left, right)
+            return exact if right.is_literal else _around_a_ring(left, right, exact)
+        case Op.POWER:
+            return _power(algebra, left, number_in(right))
+    return _ARITHMETIC[op](left, right)
 
 
-def _around_a_ring(number: str, size: str, exact: str) -> str:
+def _power(algebra: Algebra, base: Term, exponent: int | None) -> Term:
+    if exponent is None or exponent > GREATEST_EXPONENT:
+        raise refusal(f"an exponent that is not a number up to {GREATEST_EXPONENT}")
+    algebra.fail(TRUE if exponent < 0 else and_(equals(base, ZERO), equals(numeral(exponent), ZERO)))
+    return reduce(times, [base] * exponent, ONE)
+
+
+def _around_a_ring(number: Term, size: Term, exact: Term) -> Term:
     """A remainder is linear within one turn of the ring, and neighbours are never further away."""
-    nearby = [number, applied("-", number, size), applied("+", number, size)]
-    return first_of([*((and_(at_most("0", each), not_(at_most(size, each))), each) for each in nearby), (TRUE, exact)])
+    nearby = [number, minus(number, size), plus(number, size)]
+    return first_of([*((and_(at_most(ZERO, each), less(each, size)), each) for each in nearby), (TRUE, exact)])

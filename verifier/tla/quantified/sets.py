@@ -9,54 +9,33 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from math import prod
 
-from verifier.tla.quantified.algebra import Algebra
-from verifier.tla.quantified.formulas import ANY, BOOL, FALSE, INT, TRUE, and_, at_most, is_open, not_, number_in, or_
-from verifier.tla.quantified.members import is_member
-from verifier.tla.quantified.symbols import Declared, Sampling, Supply
+from verifier.logic.terms import BOOL, FALSE, INT, TRUE, Handles, Sort, Term, and_, not_, numeral, or_
+from verifier.tla.quantified.algebra import MOST_LISTED, Algebra
+from verifier.tla.quantified.supplies import Bound, Declared, Given, Supply, by_handle
 from verifier.tla.quantified.values import (
+    ANY,
     NOTHING,
     Case,
     Function,
+    OpenSort,
     Place,
     Plain,
-    Scalar,
     Set,
     Signature,
     Sym,
     Union,
     contains,
     flattened,
-    integer,
     is_flat,
+    is_member,
+    label_of,
     merge,
     options_of,
     value_at,
 )
-
-MOST_LISTED = 16  # a larger range or product is left to a quantifier
-
-
-def numbers(algebra: Algebra, test: Callable[[str], str]) -> Set:
-    def case(supply: Supply) -> tuple[str, Sym]:
-        member = supply.scalar(INT)
-        return test(member.term), member
-
-    def has(value: Plain) -> str:
-        is_number, number = algebra.members.seen_as(value, INT)
-        return and_(is_number, test(number.term)) if is_number != FALSE and isinstance(number, Scalar) else FALSE
-
-    return Set(has, [case], [case])
-
-
-def interval(algebra: Algebra, low: str, high: str) -> Set:
-    first, last = number_in(low), number_in(high)
-    between = numbers(algebra, lambda number: and_(at_most(low, number), at_most(number, high)))
-    if first is None or last is None or last - first >= MOST_LISTED:
-        return between
-    return Set(between.contains, algebra.listed([integer(number) for number in range(first, last + 1)]).cases)
 
 
 def union(left: Set, right: Set) -> Set:
@@ -64,11 +43,11 @@ def union(left: Set, right: Set) -> Set:
     return Set(lambda value: or_(left.contains(value), right.contains(value)), [*left.cases, *right.cases], wider)
 
 
-def filtered(whole: Set, test: Callable[[Sym], str]) -> Set:
-    def narrowed(guard: str, member: Sym) -> str:
-        return FALSE if guard == FALSE else and_(guard, test(member))
+def filtered(whole: Set, test: Callable[[Sym], Term]) -> Set:
+    def narrowed(guard: Term, member: Sym) -> Term:
+        return FALSE if guard is FALSE else and_(guard, test(member))
 
-    def case(inner: Case, supply: Supply) -> tuple[str, Sym]:
+    def case(inner: Case, supply: Supply) -> tuple[Term, Sym]:
         guard, member = inner(supply)
         return narrowed(guard, member), member
 
@@ -77,7 +56,7 @@ def filtered(whole: Set, test: Callable[[Sym], str]) -> Set:
 
 
 def image(algebra: Algebra, domain: Set, function: Callable[[Sym], Sym]) -> Set:
-    def case(inner: Case, supply: Supply) -> tuple[str, Sym]:
+    def case(inner: Case, supply: Supply) -> tuple[Term, Sym]:
         guard, member = inner(supply)
         return guard, function(member)
 
@@ -90,7 +69,7 @@ def image(algebra: Algebra, domain: Set, function: Callable[[Sym], Sym]) -> Set:
 def union_of(algebra: Algebra, family: Set) -> Set:
     as_set = algebra.total(family, algebra.as_set)
 
-    def case(outer: Case, place: int, supply: Supply) -> tuple[str, Sym]:
+    def case(outer: Case, place: int, supply: Supply) -> tuple[Term, Sym]:
         guard, collection = outer(supply.part(0))
         cases = as_set(collection).cases  # a sample simplifies least, so it has the most
         held, member = cases[place](supply.part(1)) if place < len(cases) else (FALSE, NOTHING)
@@ -106,9 +85,9 @@ def union_of(algebra: Algebra, family: Set) -> Set:
     )
 
 
-def _is_function_on(algebra: Algebra, domain: Set, value: Plain, test: Callable[[Function], str]) -> str:
+def _is_function_on(algebra: Algebra, domain: Set, value: Plain, test: Callable[[Function], Term]) -> Term:
     is_function, seen = algebra.members.seen_as(value, Function)
-    if not isinstance(seen, Function) or (alike := algebra.equal(seen.domain, domain)) == FALSE:
+    if not isinstance(seen, Function) or (alike := algebra.equal(seen.domain, domain)) is FALSE:
         return FALSE
     return and_(is_function, alike, test(seen))
 
@@ -118,17 +97,17 @@ def _any_function_on(domain: Set) -> Case:
     return lambda _: (TRUE, Function(domain, lambda _: NOTHING))
 
 
-def records(algebra: Algebra, fields: Mapping[Scalar, Set]) -> Set:
-    """Or tuples."""
-    keys = algebra.listed(list(fields))
+def records(algebra: Algebra, fields: Mapping[Term, Set]) -> Set:
+    """The records, or the tuples, with a member of each set in its field."""
+    keys = algebra.record_of(fields).domain
 
-    def has(value: Plain) -> str:
+    def has(value: Plain) -> Term:
         return _is_function_on(algebra, keys, value, lambda f: and_(*(contains(fields[k], f.at(k)) for k in fields)))
 
-    def case(row: Sequence[Case], supply: Supply) -> tuple[str, Sym]:
-        picked = {key: each(supply.part(key.term.lstrip("%")).part(key)) for key, each in zip(fields, row, strict=True)}
+    def case(row: Sequence[Case], supply: Supply) -> tuple[Term, Sym]:
+        picked = {key: each(supply.part(label_of(key)).part(key)) for key, each in zip(fields, row, strict=True)}
         guard = and_(*(held for held, _ in picked.values()))
-        return guard, algebra.record({key: member for key, (_, member) in picked.items()})
+        return guard, algebra.record_of({key: member for key, (_, member) in picked.items()})
 
     is_small = prod(len(each.cases) for each in fields.values()) <= MOST_LISTED
     columns = [each.cases if is_small else compact(algebra, each) for each in fields.values()]
@@ -137,20 +116,21 @@ def records(algebra: Algebra, fields: Mapping[Scalar, Set]) -> Set:
 
 
 def tuples(algebra: Algebra, factors: Sequence[Set]) -> Set:
-    return records(algebra, {integer(place): factor for place, factor in enumerate(factors, 1)})
+    return records(algebra, {numeral(place): factor for place, factor in enumerate(factors, 1)})
 
 
 def functions(algebra: Algebra, domain: Set, codomain: Set) -> Set:
-    def maps_into(function: Function) -> str:
+    def maps_into(function: Function) -> Term:
         return algebra.every(domain, lambda key: contains(codomain, value_at(function, key)))
 
-    def has(value: Plain) -> str:
+    def has(value: Plain) -> Term:
         return _is_function_on(algebra, domain, value, maps_into)
 
-    def case(supply: Supply) -> tuple[str, Sym]:
-        unknowns = supply.declared()
+    def case(supply: Supply) -> tuple[Term, Sym]:
+        unknowns = supply.declared("function")
 
-        def picks(key: Sym) -> list[tuple[str, str, Sym]]:
+        @cache
+        def picks(key: Sym) -> list[tuple[Term, Term, Sym]]:
             forms = flattened(_as_key(algebra, domain, key))
             return [(guard, *picked(algebra, codomain, unknowns.at(form, terms))) for guard, form, terms in forms]
 
@@ -161,42 +141,71 @@ def functions(algebra: Algebra, domain: Set, codomain: Set) -> Set:
 
 
 def subsets(algebra: Algebra, whole: Set) -> Set:
-    def case(supply: Supply) -> tuple[str, Sym]:
-        is_predicate = all(is_flat(_sample(algebra, each)) for each in whole.cases)
-        return TRUE, (_by_predicate if is_predicate else _by_index)(algebra, whole, supply.declared())
+    @cache
+    def by_form() -> tuple[frozenset[Signature], Set, Set]:
+        samples = {case: _sample(algebra, case) for case in whole.cases}
+        flat = [case for case, sample in samples.items() if is_flat(sample)]
+        signatures = frozenset(form for case in flat for _, form, _ in flattened(samples[case]))
+        if len(flat) == len(samples):
+            return signatures, whole, algebra.listed([])
+        return signatures, _part(algebra, flat), _part(algebra, [case for case in samples if case not in flat])
 
-    def has(value: Plain) -> str:
+    def case(supply: Supply) -> tuple[Term, Sym]:
+        signatures, flat, others = by_form()
+        unknowns = by_handle(supply, "in", signatures)
+        if not others.cases:
+            return TRUE, _by_predicate(algebra, flat, unknowns)
+        numbered = _by_index(algebra, others, unknowns if isinstance(supply, Bound | Given) else supply.declared(""))
+        return TRUE, union(_by_predicate(algebra, flat, unknowns), numbered) if flat.cases else numbered
+
+    def has(value: Plain) -> Term:
         is_set, seen = algebra.members.seen_as(value, Set)
         return and_(is_set, algebra.is_subset(seen, whole)) if isinstance(seen, Set) else FALSE
 
     return Set(has, [case], [case])
 
 
+def _part(algebra: Algebra, cases: Sequence[Case]) -> Set:
+    part = Set(lambda value: algebra.some(part, lambda member: algebra.equal(member, value)), cases)
+    return part
+
+
 def _by_predicate(algebra: Algebra, whole: Set, unknowns: Declared) -> Set:
-    def is_in(value: Sym) -> str:
+    def is_in(value: Sym) -> Term:
+        if not is_flat(value):
+            return algebra.some(whole, lambda member: and_(algebra.equal(member, value), is_in(member)))
         forms = flattened(_as_key(algebra, whole, value))
-        return or_(*(and_(g, unknowns.at(form, terms).scalar(BOOL).term) for g, form, terms in forms))
+        return or_(*(and_(guard, unknowns.at(form, terms).scalar(BOOL)) for guard, form, terms in forms))
 
     return replace(filtered(whole, is_in), wider=None)
 
 
 def _by_index(algebra: Algebra, whole: Set, unknowns: Declared) -> Set:
-    """Sets and functions cannot be a predicate's arguments, so the members are numbered by a sort of their own."""
-    indices = algebra.members.set_of(unknowns.sort(), lambda index: unknowns.at(ANY, [index]).scalar(BOOL).term)
+    """Sets and functions cannot be a predicate's arguments, so the members are numbered by a sort of their own.
 
-    def member(index: Sym) -> tuple[str, Sym]:
-        assert isinstance(index, Scalar)
-        return picked(algebra, whole, unknowns.part("member").at(index.sort, [index]))
+    Soundness: any set can be numbered without repeats, but a quantifier over handles covers other numberings too.
+    """
+    unknowns = unknowns.part("index")
+    indices = algebra.members.set_of(unknowns.sort(), lambda index: unknowns.at(ANY, [index]).scalar(BOOL))
+    has_no_repeats = not any(isinstance(each.sort, Handles) for each in unknowns.arguments)
+
+    @cache
+    def member(index: Sym) -> tuple[Term, Sym]:
+        assert isinstance(index, Term)
+        guard, found = picked(algebra, whole, unknowns.part("member").at(index.sort, [index]))
+        if has_no_repeats:
+            algebra.numbers[found] = index
+        return guard, found
 
     return image(algebra, filtered(indices, lambda index: member(index)[0]), lambda index: member(index)[1])
 
 
-def picked(algebra: Algebra, collection: Set, supply: Supply) -> tuple[str, Sym]:
+def picked(algebra: Algebra, collection: Set, supply: Supply) -> tuple[Term, Sym]:
     """The whole set as one case."""
     cases = compact(algebra, collection)
     options, remaining = [], TRUE
     for place, case in enumerate(cases, 1):
-        is_this = supply.part("is").part(place).scalar(BOOL).term if place < len(cases) else TRUE
+        is_this = supply.part("is").part(place).scalar(BOOL) if place < len(cases) else TRUE
         options.append((and_(remaining, is_this), *case(supply.part(place))))
         remaining = and_(remaining, not_(is_this))
     is_inside = or_(*(and_(is_this, guard) for is_this, guard, _ in options))
@@ -206,8 +215,8 @@ def picked(algebra: Algebra, collection: Set, supply: Supply) -> tuple[str, Sym]
 def compact(algebra: Algebra, collection: Set) -> Sequence[Case]:
     """Cases whose members have the same signature become one."""
 
-    def general(signature: Signature, supply: Supply) -> tuple[str, Sym]:
-        member = _of_signature(algebra, signature, supply)
+    def general(signature: Signature, supply: Supply) -> tuple[Term, Sym]:
+        member = of_signature(algebra, signature, supply)
         return contains(collection, member), member
 
     if collection.compact is None:
@@ -226,8 +235,8 @@ def compact(algebra: Algebra, collection: Set) -> Sequence[Case]:
 
 def _may_stray(signature: Signature, open_places: Collection[Place]) -> bool:
     """Soundness: an unknown string or model value must be one, and an open set would let it be any of its members."""
-    if isinstance(signature, str):
-        return signature not in (BOOL, INT) and not is_open(signature) and () in open_places
+    if isinstance(signature, Sort):
+        return signature not in (BOOL, INT) and not isinstance(signature, OpenSort) and () in open_places
     return any(
         _may_stray(form, [place[1:] for place in open_places if place[:1] in ((), (key,))]) for key, form in signature
     )
@@ -251,19 +260,19 @@ def _as_key(algebra: Algebra, domain: Set, value: Sym, place: Place = ()) -> Sym
 
     def aligned(option: Plain) -> Sym:
         if isinstance(option, Function) and option.entries is not None:
-            return algebra.record({k: _as_key(algebra, domain, v, (*place, k)) for k, v in option.entries.items()})
-        if isinstance(option, Scalar) and option.sort in (BOOL, INT) and place in _open_places(algebra, domain):
+            return algebra.record_of({k: _as_key(algebra, domain, v, (*place, k)) for k, v in option.entries.items()})
+        if isinstance(option, Term) and option.sort in (BOOL, INT) and place in _open_places(algebra, domain):
             return algebra.members.boxed(option)
         return option
 
     return merge([(guard, aligned(option)) for guard, option in options_of(value)])
 
 
-def _of_signature(algebra: Algebra, signature: Signature, supply: Supply) -> Sym:
-    if isinstance(signature, str):
+def of_signature(algebra: Algebra, signature: Signature, supply: Supply) -> Sym:
+    if isinstance(signature, Sort):
         return supply.scalar(signature)
-    return algebra.record({key: _of_signature(algebra, form, supply.part(key)) for key, form in signature})
+    return algebra.record_of({key: of_signature(algebra, form, supply.part(key)) for key, form in signature})
 
 
 def _sample(algebra: Algebra, case: Case) -> Sym:
-    return case(Sampling(algebra.symbols))[1]
+    return case(Bound(algebra.store))[1]

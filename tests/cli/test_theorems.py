@@ -1,0 +1,109 @@
+"""`verify theorems`."""
+
+from dataclasses import replace
+
+import pytest
+
+from verifier import api
+from verifier.core.results import Verdict
+from verifier.parametric.theorems.statements import Statement
+
+COUNTER = r"""
+EXTENDS Integers, Sequences, FiniteSets
+CONSTANTS N, S
+ASSUME N \in Nat /\ IsFiniteSet(S)
+VARIABLES x, seen
+vars == <<x, seen>>
+TypeOK == x \in Nat /\ seen \subseteq S
+Init == x = 0 /\ seen = {}
+See(s) == s \notin seen /\ seen' = seen \cup {s} /\ x' = x + 1
+Next == \E s \in S : See(s)
+Spec == Init /\ [][Next]_vars
+Inv == TypeOK /\ x = Cardinality(seen)
+Few == x <= Cardinality(S)
+"""
+
+
+@pytest.fixture
+def theorems(verify, write_tla):
+    return lambda text, *options: verify("theorems", write_tla(COUNTER + text), "--json", *options)
+
+
+STATEMENTS = {
+    r"Init => Inv": "holds",
+    r"Init => x = N": "violated",
+    r"Inv /\ [Next]_vars => Inv'": "holds",
+    r"Inv /\ [Next]_x => Inv'": "unknown",  # `seen` may become anything
+    r"Inv /\ [Next]_vars => x' > x": "violated",
+    r"Inv /\ x' = x - 1 /\ UNCHANGED seen => TypeOK'": "violated",
+    r"TypeOK => TypeOK'": "unknown",
+    r"TypeOK": "unknown",
+    r"Inv => Few": "holds",
+    r"TypeOK => Few": "violated",
+    r"N + 1 > N": "holds",
+    r"N < 40": "violated",
+    r"\A n \in Nat : n > 0": "violated",
+    r"ASSUME NEW a \in Seq(S), NEW b \in Seq(S) PROVE Len(a \o b) >= Len(b)": "holds",
+    r"ASSUME Inv, NEW s \in S, See(s) PROVE s \in seen' /\ Inv'": "holds",
+    r"ASSUME Inv, NEW s \in S, NEW t \in S, See(s) PROVE t \in seen'": "violated",
+    r"ASSUME NEW T, NEW a \in Seq(T), a # <<>> PROVE Tail(a) \in Seq(T)": "holds",
+    r"ASSUME NEW T, NEW a \in Seq(T) PROVE a = <<>>": "unknown",
+    r"ASSUME NEW F(_) PROVE F(1) = F(1)": "unknown",
+    r"<<1>>[2] = 5 => FALSE": "unknown",
+    r"x \in 1..(0 \div 0) => FALSE": "unknown",
+    r"Spec => []Few": "holds",
+    r"Spec => [](x < 2)": "violated",
+    r"Spec => x = 0": "holds",
+    r"Spec => x = 0 /\ [][x' > x]_x": "holds",
+    r"ASSUME Spec PROVE []Inv": "holds",
+    r"Init /\ [][Next]_x => []Inv": "unknown",
+    r"[]Inv": "unknown",
+}
+
+
+@pytest.mark.parametrize(("statement", "verdict"), STATEMENTS.items())
+def test_each_form_of_statement(write_tla, statement, verdict):
+    [result] = api.theorems(write_tla(f"{COUNTER}THEOREM {statement}")).results
+    assert result.verdict == verdict
+    assert bool(result.trace) == (verdict == "violated")
+    assert result.reason or verdict != "unknown"
+
+
+def test_a_proved_theorem_is_a_lemma(write_tla, monkeypatch):
+    """Here the solver is as good as stuck on the second theorem, unless it has the first."""
+    decided = Statement.decided
+
+    def stuck(self, *arguments):
+        result = decided(self, *arguments)
+        return result if result.name == "First" or self._lemmas else replace(result, verdict=Verdict.UNKNOWN)
+
+    monkeypatch.setattr(Statement, "decided", stuck)
+    module = write_tla(COUNTER + "LEMMA First == N + 1 > 0\nLEMMA False == N > 0\nTHEOREM Second == N + 2 > 0")
+    [result] = api.theorems(module, ["Second"], certify=True).results
+    assert result.verdict == "holds"
+    assert {each.name.partition(":")[0] for each in result.certificate} == {"First", "Second"}
+
+
+def test_an_unproved_theorem_is_no_lemma_and_a_proof_is_not_read(theorems):
+    run = theorems("LEMMA Wrong == N < 40 OBVIOUS\nTHEOREM Next2 == N < 41 BY Wrong")
+    assert (run.code, run.verdicts) == (1, {"Wrong": "violated", "Next2": "violated"})
+    assert int(run.results[1]["instance"]["N"]) > 40
+
+
+def test_a_theorem_is_chosen_by_its_name_or_text(theorems):
+    text = "THEOREM Small == N < 40\nTHEOREM Spec => []Inv\n"
+    assert theorems(text, "-p", "Spec => []Inv").verdicts == {"Spec => []Inv": "holds"}
+    assert theorems(text, "-p", "Small", "-D", "N=3").verdicts == {"Small": "holds"}
+    misspelt = theorems(text, "-p", "Smal")
+    assert (misspelt.code, "Small" in misspelt.err) == (2, True)
+
+
+def test_a_module_without_theorems_is_bad_input(theorems):
+    assert theorems("").code == 2
+
+
+def test_the_proofs_are_rechecked(theorems, verify, tmp_path):
+    run = theorems("THEOREM Inv /\\ [Next]_vars => Inv'\nTHEOREM Spec => []Few", "--out", tmp_path / "proof")
+    assert run.code == 0
+    assert all(any("finite" in text for text in each["assumptions"]) for each in run.results)
+    assert verify("recheck", tmp_path / "proof").code == 0

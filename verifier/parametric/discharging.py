@@ -1,0 +1,145 @@
+"""Obligations, decided together: each proved, refuted by a replayed counterexample, or left open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
+from typing import NamedTuple
+
+from verifier.checks.request import Request
+from verifier.core.errors import LocatedError
+from verifier.core.limits import OUT_OF_TIME, Budget, Limits, Undecided
+from verifier.core.results import Obligation, Status
+from verifier.core.source import Location
+from verifier.logic.structure import Structure
+from verifier.logic.system import Claim
+from verifier.logic.terms import TRUE
+from verifier.parametric.confirming import Confirming, Found
+from verifier.parametric.decider import Decider
+from verifier.parametric.model import OpenModel
+from verifier.parametric.reading import Reader
+from verifier.parametric.sizes import Sizes
+from verifier.parametric.tuning import EverySizeTuning
+from verifier.proof.obligations import Title
+from verifier.solvers.choosing import SolverName
+from verifier.solvers.quantified.certificates import axioms_of, scripts_of
+from verifier.solvers.quantified.prover import Outcome, Prover, Question
+from verifier.tla.quantified.constants import Constants
+from verifier.workers.supervision import usable_cores
+
+UNDECIDED = "no solver decided it in time"
+Confirm = Callable[[Structure, Reader, Confirming], Found | None]
+
+
+class Effort(NamedTuple):
+    """How a proof is to be made."""
+
+    certify: bool = False
+    jobs: int = 1
+    solver: str = SolverName.AUTO
+
+
+PLAIN = Effort()
+
+
+def effort_for(request: Request, limits: Limits) -> Effort:
+    return Effort(request.certify, limits.jobs or usable_cores(), request.solver)
+
+
+class Task(NamedTuple):
+    title: Title
+    claim: Claim
+    action_at: Location | None = None
+    conjunct_at: Location | None = None
+    confirm: Confirm | None = None
+
+
+class Counterexample(NamedTuple):
+    found: Found
+    instance: dict[str, str]  # the values of the open constants
+
+    @property
+    def where(self) -> str:
+        return where(self.instance)
+
+
+class Discharged(NamedTuple):
+    obligation: Obligation
+    certificate: Sequence[Obligation] = ()  # one for each of its scripts
+    axioms: Sequence[str] = ()
+    counterexample: Counterexample | None = None
+    suspect: Sizes | None = None  # at which a solver finds it false
+
+
+def where(instance: dict[str, str]) -> str:
+    return "with " + ", ".join(f"{name} = {value}" for name, value in instance.items()) if instance else ""
+
+
+class Discharger:
+    def __init__(self, model: OpenModel, constants: Constants, budget: Budget, effort: Effort) -> None:
+        self._model, self._constants, self._budget, self._effort = model, constants, budget, effort
+        self.prover = Prover(budget, effort.jobs, may_use_cvc5=effort.solver == SolverName.AUTO)
+        self.decider, self._tuning = Decider(constants.readings, budget), budget.tuning(EverySizeTuning)
+
+    def discharge(self, tasks: Sequence[Task], seconds: float | None = None) -> list[Discharged]:
+        """`seconds` are for each obligation."""
+        tuning, statistics = self._tuning, self._budget.statistics
+        questions = [Question(each.claim, each.confirm and self._confirming(each.confirm)) for each in tasks]
+        statistics.count("obligations", len(tasks))
+        seconds = seconds or tuning.obligation_seconds
+        outcomes = self.prover.prove(questions, seconds, tuning.hopeless_seconds, lambda: statistics.count("decided"))
+        return list(map(self._discharged, tasks, outcomes))
+
+    def _confirming(self, confirm: Confirm) -> Callable[[Structure], Counterexample | None]:
+        def confirmed(structure: Structure) -> Counterexample | None:
+            with suppress(LocatedError, Undecided):  # an ASSUME may be false beyond the structure
+                reader = Reader(self._model, self._constants, structure)
+                instance = self._model.instance(reader.constants())
+                if found := confirm(structure, reader, Confirming(instance, self._budget)):
+                    return Counterexample(
+                        found, {name: instance.parameters[name] for name in self._model.open_constants}
+                    )
+            return None
+
+        return confirmed
+
+    def _discharged(self, task: Task, outcome: Outcome[Counterexample]) -> Discharged:
+        solvers = " and ".join(sorted({each.solver for each in outcome.parts if each.solver}, reverse=True))
+        plain = task.title.outcome(Status.PROVED, task.action_at, task.conjunct_at)
+        obligation = replace(plain, seconds=outcome.seconds, solver=solvers or SolverName.Z3.value)
+        if outcome.is_proved:
+            certificate = self._certificate(obligation, outcome) if self._effort.certify else []
+            return Discharged(certificate[0] if certificate else obligation, certificate, axioms_of(outcome.parts))
+        sizes = self.decider.shrunk(task.claim.denial, self.decider.sizes(outcome.model)) if outcome.model else None
+        if found := outcome.counterexample:
+            trace = found.found.confirmed.trace
+            trace = replace(
+                trace, remarks=(*trace.remarks, *[f"This is the instance {found.where}."] * bool(found.where))
+            )
+            failed = replace(obligation, status=Status.FAILED, reason=found.where, counterexample=trace)
+            return Discharged(failed, counterexample=found, suspect=sizes)
+        if outcome.model:
+            return Discharged(replace(obligation, status=Status.FAILED), suspect=sizes)
+        is_late = not self._budget.deadline > monotonic()
+        return Discharged(replace(obligation, status=Status.UNKNOWN, reason=OUT_OF_TIME if is_late else UNDECIDED))
+
+    def _certificate(self, obligation: Obligation, outcome: Outcome[Counterexample]) -> list[Obligation]:
+        with self._budget.statistics.phase("certificates"):
+            first, *others = scripts = scripts_of(outcome.parts, self._budget)
+        whole = f"{obligation.formula} (in {len(scripts)} parts)" if others else obligation.formula
+        parts = (replace(obligation, name=f"{obligation.name}, part {n}", script=x) for n, x in enumerate(others, 2))
+        return [replace(obligation, script=first, formula=whole), *(replace(each, formula=whole) for each in parts)]
+
+
+def settled(obligation: Obligation) -> Obligation:
+    """A failed obligation with no replayed counterexample is only undecided."""
+    if obligation.status is Status.FAILED and not obligation.counterexample:
+        reason = "the solver finds it false, but no counterexample was replayed"
+        return replace(obligation, status=Status.UNKNOWN, reason=reason)
+    return obligation
+
+
+def asks_something(task: Task) -> bool:
+    return task.claim.goal is not TRUE

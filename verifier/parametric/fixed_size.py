@@ -1,0 +1,40 @@
+"""`induct` at one size, where the first-order encoding joins in if the finite one is slow or refuses the model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verifier.checks import induct as finite
+from verifier.checks.request import Request
+from verifier.core.limits import Budget, Limits
+from verifier.core.model import Model
+from verifier.core.results import Name, Report, Result, Verdict
+from verifier.parametric import ENGINE
+from verifier.solvers.choosing import FOR_INDUCTION
+from verifier.workers.solo import Rival
+
+# Tuning: the finite encoding is alone for this long. Its certificates have no quantifiers, so they are worth a wait.
+HEAD_START_SECONDS, CERTIFIED_HEAD_START_SECONDS = 0.08, 5.0
+
+
+def induct(model: Model, invariant: str, names: Sequence[Name], limits: Limits, request: Request) -> Report:
+    def work(budget: Budget) -> Iterator[Result | str]:
+        from verifier.parametric.discharging import effort_for, settled
+        from verifier.parametric.induction import prove
+        from verifier.parametric.model import OpenModel
+        from verifier.tla.model import TlaModel
+
+        assert isinstance(model, TlaModel)
+        closed = OpenModel(lambda *_: model.specification, ())
+        for result in prove(closed, invariant, names, budget, effort_for(request, limits)):
+            if result.verdict is Verdict.NOT_INDUCTIVE and request.k > 1:  # more steps may be enough
+                return
+            yield replace(result, obligations=tuple(map(settled, result.obligations)))
+
+    def is_enough(found: list[Result | str]) -> bool:
+        return bool(found) and finite.is_decisive(found)
+
+    delay = CERTIFIED_HEAD_START_SECONDS if request.certify else HEAD_START_SECONDS
+    may_join = model.name.lower().endswith(".tla") and request.solver in FOR_INDUCTION
+    return finite.induct(model, invariant, names, limits, request, [Rival(ENGINE, work, is_enough, delay)] * may_join)

@@ -1,0 +1,1 @@
+"""A module's own THEOREMs, with its constants open."""
