@@ -26,29 +26,42 @@ from verifier.tla.quantified.encoding import primed
 from verifier.tla.structure import is_initial_only
 from verifier.tla.syntax import Level
 
+HASTY = "no solver decided in time whether one of the stated invariants is inductive"
+
 
 class Inductive(NamedTuple):
     """The invariants that are inductive together, and for each of the others the sizes at which it seems to fail."""
 
     kept: list[str]
     suspects: dict[Name, list[Sizes]]
+    is_hasty: bool  # one was dropped only because no solver had decided it yet
 
 
 def prove_from_stated(
-    model: OpenModel, names: Sequence[Name], budget: Budget, effort: Effort = PLAIN, rank: str | None = None
+    model: OpenModel,
+    names: Sequence[Name],
+    budget: Budget,
+    effort: Effort = PLAIN,
+    rank: str | None = None,
+    is_patient: bool = False,
 ) -> Iterator[Result]:
-    """A result for each property, with the invariant's obligations before its own."""
+    """A result for each property, with the invariant's obligations before its own.
+
+    The reason says `HASTY` if an attempt that `is_patient` might keep more of the invariants.
+    """
     for name in names:  # bad input is reported before any time is spent
         goals_of(model.specification, name)
     try:
         discharger = Discharger(model, model.encoding().constants, budget, effort)
-        kept, suspects = inductive_part(model, _candidates(model, names), discharger)
+        kept, suspects, is_hasty = inductive_part(model, _candidates(model, names), discharger, is_patient)
         proof = Proof(model, model.conjunction(kept), budget, effort, discharger)
     except Unsupported as problem:
         yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in names)
         return
     for name in names:
         result = with_lemma(proof.consequence(name, rank), proof.result, bool(kept))
+        if is_hasty and result.verdict is Verdict.UNKNOWN:
+            result = replace(result, reason=f"{result.reason}; {HASTY}")
         yield replace(result, suspects=(*suspects.get(name, ()), *result.suspects))
 
 
@@ -75,12 +88,11 @@ def _candidates(model: OpenModel, names: Sequence[Name]) -> list[str]:
     return list(dict.fromkeys([*model.type_invariants, *model.invariant_names, *predicates]))
 
 
-def inductive_part(
-    model: OpenModel, names: Sequence[str], discharger: Discharger, proved: Sequence[str] = ()
-) -> Inductive:
-    """Those that are `proved` are kept without a question."""
+def inductive_part(model: OpenModel, names: Sequence[str], discharger: Discharger, is_patient: bool) -> Inductive:
     encoding, specification, decider = model.encoding(), model.specification, discharger.decider
     suspects: dict[Name, list[Sizes]] = {}
+    seconds = decider.tuning.obligation_seconds if is_patient else decider.tuning.stated_seconds
+    undecided = set[str]()
 
     def queries(name: str, others: Sequence[str] | None) -> list[Query]:
         goal = specification.expression(name)
@@ -99,18 +111,16 @@ def inductive_part(
             with suppress(Unsupported):
                 asked[name] = [Question[None](claim, group=name) for query in queries(name, others) for claim in query]
         questions = [each for own in asked.values() for each in own]
-        outcomes = discharger.prover.prove(questions, decider.tuning.stated_seconds)
+        outcomes = discharger.prover.prove(questions, seconds)
         for question, outcome in zip(questions, outcomes, strict=True):
             if outcome.model and (name := str(question.group)) not in suspects:
                 suspects[name] = [decider.shrunk(question.claim.denial, decider.sizes(outcome.model))]
         unproved = {
             question.group for question, outcome in zip(questions, outcomes, strict=True) if not outcome.is_proved
         }
+        undecided.update(name for name in candidates if name in unproved)
         return {name for name in candidates if name in unproved or name not in asked}
 
-    candidates = [name for name in names if name not in proved]
-    false_at_first = failing(candidates, None)
-    kept = houdini(
-        [name for name in candidates if name not in false_at_first], lambda now: failing(now, [*proved, *now])
-    )
-    return Inductive([*proved, *kept], suspects)
+    false_at_first = failing(names, None)
+    kept = houdini([name for name in names if name not in false_at_first], lambda now: failing(now, now))
+    return Inductive(list(kept), suspects, not undecided <= suspects.keys())

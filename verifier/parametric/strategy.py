@@ -21,7 +21,7 @@ from verifier.parametric.discharging import effort_for
 from verifier.parametric.induction import prove
 from verifier.parametric.instance_search import InstanceSearch
 from verifier.parametric.model import OpenModel
-from verifier.parametric.stated_invariants import prove_from_stated
+from verifier.parametric.stated_invariants import HASTY, prove_from_stated
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.portfolio.race import OnEvent
 from verifier.tla.excerpts import conjuncts
@@ -52,6 +52,14 @@ def _decide(model: OpenModel, request: Request, names: Sequence[Name], limits: L
     results, interrupted = alone(ENGINE, proof, names, clock, request.on_event)
     search = InstanceSearch(model, results, interrupted, clock, Request(request.engine, request.shortest))
     search.find_runs()
+    if (
+        rest := [name for name in search.open_safety if HASTY in search.results[name].reason]
+    ) and not search.interrupted:
+        again = partial(
+            prove_from_stated, model, rest, effort=effort_for(request, limits), rank=request.rank, is_patient=True
+        )
+        results, search.interrupted = alone(ENGINE, again, rest, clock, request.on_event)
+        search.results |= {each.name: each for each in results if each.verdict is Verdict.HOLDS}
     if (rest := search.open_safety) and not search.interrupted:
         from verifier.parametric.inference.search import ENGINE as INFERENCE
         from verifier.parametric.inference.search import infer

@@ -256,7 +256,7 @@ class _Session:
             self._refuting.add(task.outcome)
             strand = self._strands.refuting(task.question.claim._replace(goal=and_(*task.goals)), confirm)
             self._waiting.append(
-                _Running(strand, task, weight=3, is_refuting=True, spent=0 if task.outcome.model else 0.1)
+                _Running(strand, task, weight=3, is_refuting=True, spent=0 if task.outcome.model else 0.3)
             )
 
     def _end(self, outcome: Outcome[object]) -> None:

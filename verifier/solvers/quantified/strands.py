@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from itertools import count, cycle, islice
+from itertools import count, cycle
 from typing import NamedTuple
 
 from verifier.core.limits import Budget, Undecided
@@ -28,7 +28,7 @@ Strand = Generator[Call, Answer, object]
 
 
 class ProverTuning(NamedTuple):
-    first_slice: float = 0.15  # the seconds of a first attempt, which double after each round of methods
+    first_slice: float = 0.3  # the seconds of a first attempt, which double after each round of methods
     slice_per_character: float = 1e-6  # a long script gets more
     region_slice: float = 0.5
     ground_slice: float = 3.0
@@ -71,6 +71,7 @@ class Strands:
         claim = claim._replace(goal=and_(*goals))
         if any(isinstance(each, Sum) for each in self.axioms.meanings(claim.denial)):
             yield self._with_regions(claim, goals)
+        yield self._restarts(claim, goals)
         halves = (
             claim._replace(hypotheses=[x for x in claim.hypotheses if x.heading in each]) for each in claim.halves
         )
@@ -78,7 +79,6 @@ class Strands:
             yield self.by_instances(each, goals)
         if len(claim.hypotheses) > 1:
             yield self._with_few(claim, goals)
-        yield self._restarts(claim, goals)
 
     def _attempt(
         self,
@@ -105,8 +105,10 @@ class Strands:
         )
 
     def _restarts(self, claim: Claim, goals: Sequence[Term], sections: Sequence[Section] = ()) -> Strand:
-        for seed, method in islice(enumerate(cycle(self._methods)), 1, None):
-            round_ = seed // len(self._methods)
+        """Z3's own method with another seed succeeds most often, so it has every other turn."""
+        turns = [method for other in self._methods[1:] for method in (Method.MODELS, other)]
+        for seed, method in enumerate(cycle(turns), 1):
+            round_ = seed // len(turns)
             if found := (yield from self._attempt(claim, goals, method, round_, seed, True, sections)):
                 return None if found is True else found
         return None
