@@ -16,7 +16,7 @@ from verifier.core.model import Model
 from verifier.core.results import Name, Progress, Report, Result, Verdict, described
 from verifier.portfolio.confrontation import confronted
 from verifier.portfolio.race import OnEvent
-from verifier.solvers.choosing import SolverName, solver_notes
+from verifier.solvers.choosing import solver_notes
 from verifier.workers.solo import Rival, Solo, run_rivals
 
 _LEAVE_OTHERS = (Undecided, Unsupported)  # what may end one encoding, and leave the other at work
@@ -36,11 +36,10 @@ def induct(
 
     asked = [invariant, *names]
     model, budget = model.asked(asked), limits.budget()
-    solver = SolverName.Z3 if request.solver == SolverName.AUTO else request.solver
 
     def work(own: Budget) -> Iterator[Result | str]:
         agreement = Agreement(model.machine(), own)
-        yield from prove(model, invariant, names, request.k, own, solver, request.certify, agreement)
+        yield from prove(model, invariant, names, request.k, own, request.solver, request.certify, agreement)
         yield from agreement.warnings()
 
     rivals = [Rival(ENGINE, work, is_decisive), *others]

@@ -11,7 +11,7 @@ from verifier.solvers.z3_solver import Z3Solver
 
 
 class SolverName(StrEnum):
-    AUTO = "auto"  # in a bounded search CaDiCaL, unless some integer has no bound; otherwise Z3
+    AUTO = "auto"  # Z3 if some integer has no bound; otherwise CaDiCaL in a bounded search, and both in induction
     CADICAL = "cadical"  # for bounded searches only
     Z3 = "z3"
 

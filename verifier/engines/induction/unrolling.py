@@ -16,6 +16,7 @@ from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.bad_states import Question
 from verifier.solvers.choosing import SolverName, open_solver
 from verifier.solvers.sums import Sums
+from verifier.solvers.turns import Turns
 
 
 class Unrolling:
@@ -25,8 +26,9 @@ class Unrolling:
         """`first` is true of the first state, whose variables are the system's own."""
         self._system = system
         self._steps = steps
-        self._solver = open_solver(solver, budget)
         is_finite = all(variable.is_bounded for variable in (*system.variables, *steps.inputs))
+        self._solver = Turns(budget) if is_finite and solver == SolverName.AUTO else open_solver(solver, budget)
+        self._name = SolverName.Z3 if solver == SolverName.AUTO else solver
         self._simplified: Callable[[Term], Term] = (lambda term: term) if is_finite else Sums(system.terms)
         self._frames: list[dict[Term, Term]] = [{}]  # each state's copies of the variables and the inputs
         self._rename: Substitution | None = None
@@ -40,6 +42,10 @@ class Unrolling:
     @property
     def depth(self) -> int:
         return len(self._frames) - 1
+
+    @property
+    def answered_by(self) -> str:
+        return str(self._solver.answered_by if isinstance(self._solver, Turns) else self._name)
 
     def at_end(self, term: Term) -> Term:
         """The term, renamed to speak of the last state and the step that would leave it."""

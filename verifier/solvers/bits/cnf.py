@@ -5,7 +5,7 @@ Tuning: a multiplexer or an exclusive or is one gate, and so is a tree of conjun
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from operator import itemgetter
 from typing import Protocol
 
@@ -25,8 +25,9 @@ class Clauses(Protocol):
 class Template:
     """Defines the circuit's literals `roots` from its inputs. It constrains nothing."""
 
-    def __init__(self, aig: Aig, roots: Sequence[int]) -> None:
-        self._operands = aig.operands
+    def __init__(self, aig: Aig, roots: Sequence[int], defined: Container[int] = ()) -> None:
+        """The gates that are `defined` already count as inputs."""
+        self._operands, self._defined = aig.operands, defined
         self._uses = aig.cone(roots)
         self._numbers: dict[int, int] = {0: 1}  # nodes are numbered from 1, so that negation can be the sign
         self._waiting: list[int] = []
@@ -39,19 +40,29 @@ class Template:
 
     def copy(self, solver: Clauses, inputs: dict[int, int]) -> list[int]:
         """Adds the clauses and returns the roots' literals. `inputs` has the input nodes' literals, and is extended."""
+        literals = self._copied(solver, inputs)
+        return [literals[root] for root in self._roots]
+
+    def extend(self, solver: Clauses, defined: dict[int, int]) -> list[int]:
+        """Like `copy`, but the gates' literals are kept too, for later templates to build on."""
+        literals = self._copied(solver, defined)
+        defined.update((node, literals[number]) for node, number in self._numbers.items())
+        return [literals[root] for root in self._roots]
+
+    def _copied(self, solver: Clauses, inputs: dict[int, int]) -> list[int]:
         literals = [0, -solver.true, *solver.new_variables(len(self._numbers) - 1)]
         for node, number in self._inputs:
             literals[number] = inputs.setdefault(node, literals[number])
         literals += [-literal for literal in literals[:0:-1]]  # for negative indices
         solver.add([clause(literals) for clause in self._clauses])
-        return [literals[root] for root in self._roots]
+        return literals
 
     def _literal(self, literal: int) -> int:
         node = literal >> 1
         number = self._numbers.get(node)
         if number is None:
             number = self._numbers[node] = len(self._numbers) + 1
-            if self._operands[node]:
+            if self._operands[node] and node not in self._defined:
                 self._waiting.append(node)
             else:
                 self._inputs.append((node, number))
@@ -66,7 +77,8 @@ class Template:
         while stack:
             part = stack.pop()
             inner = part >> 1
-            if not part & 1 and self._uses[inner] == 1 and self._operands[inner] and not self._as_choice(inner):
+            is_private = self._uses[inner] == 1 and inner not in self._defined
+            if not part & 1 and is_private and self._operands[inner] and not self._as_choice(inner):
                 stack += self._operands[inner] or ()
             else:
                 parts.append(self._literal(part))

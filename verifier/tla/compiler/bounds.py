@@ -8,6 +8,8 @@ from verifier.core.errors import Unsupported
 from verifier.tla import syntax as s
 from verifier.tla.compiler.actions import ActionEvaluator
 from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.binders import bind
+from verifier.tla.compiler.choices import pick
 from verifier.tla.compiler.lazy_sets import Filtered, Functions, Interval, Joined, Powerset, Sequences, Strings
 from verifier.tla.compiler.scope import LOOSELY, Scope, World
 from verifier.tla.compiler.shapes import Shape
@@ -36,6 +38,8 @@ class _Reader:
 
     def limits(self, expr: s.Expr, scope: Scope) -> Limits:
         expr, scope = self._evaluator.unfold(expr, scope)
+        if type(expr) is s.Quantified and expr.binder is s.Binder.EXISTS:
+            return self._limits_for_some(expr, scope)
         if type(expr) is not s.Builtin:
             return {}
         if expr.op is Op.LOOSELY:
@@ -56,6 +60,22 @@ class _Reader:
                     shape.include(limit.shape)
                 found[variable] = Limit(shape, all(limit.is_complete for limit in given))
         return found
+
+    def _limits_for_some(self, expr: s.Quantified, scope: Scope) -> Limits:
+        """The body's limits with each name left to inputs, which cover every witness."""
+        algebra = self._algebra
+
+        def read() -> Limits:
+            values = [
+                pick(algebra, domain, "witness", [])[1] for domain in self._evaluator.domains(expr.bindings, scope)
+            ]
+            return {} if None in values else self.limits(expr.body, bind(algebra, scope, expr.bindings, values))
+
+        try:
+            found, failure = algebra.isolated(read)
+        except Unsupported:
+            return {}
+        return found if found and failure is algebra.terms.false else {}
 
     def _limit_of(self, expr: s.Builtin, scope: Scope) -> Limits:
         subject = self._evaluator.unfold(expr.arguments[0], scope)[0]

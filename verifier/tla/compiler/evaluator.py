@@ -23,10 +23,12 @@ from verifier.tla.compiler.scope import (
     Scope,
 )
 from verifier.tla.compiler.symbolic import Guarded, LazyFunction, LazySet, Sym, from_term
+from verifier.tla.greatest_witness import by_greatest_witness
 from verifier.tla.outsiders import NEEDS_SEVERAL, Outsider, outsider_of
 from verifier.tla.spelling import as_written
 from verifier.tla.syntax import Binder, Op
 from verifier.tla.values import TRUE
+from verifier.tla.variants import may_miss_tag
 
 MAX_TABULATED = 4096  # tuning: a larger named function is computed key by key
 
@@ -92,6 +94,8 @@ class Evaluator(References):
             return self.value(arguments[0], {**scope, LOOSELY: TRUE})
         if op is Op.AND or op is Op.OR:
             parts = [(self.terms.true, argument) for argument in arguments]
+            if op is Op.OR and may_miss_tag(expr):
+                return from_term(algebra.some_defined(parts, lambda e: self.truth(e, scope)))
             return from_term(algebra.short_circuit(parts, lambda e: self.truth(e, scope), op is Op.AND))
         if op is Op.IMPLIES:
             premise = self.truth(arguments[0], scope)
@@ -165,6 +169,8 @@ class Evaluator(References):
         algebra, binder = self.algebra, expr.binder
         if outsider := outsider_of(expr):
             return self._outsider(outsider, scope)
+        if restated := by_greatest_witness(expr):
+            return self.value(restated, scope)
         if binder is Binder.FUNCTION:
             domain, at = self._keyed(expr, scope, scope)
             if algebra.size(domain) == inf:
@@ -178,6 +184,8 @@ class Evaluator(References):
         def test(member: Sym) -> Term:
             return algebra.truth(body((member,)))
 
+        if binder is Binder.EXISTS and may_miss_tag(expr.body):
+            return from_term(algebra.some_defined(binders.rows(algebra, domains), lambda r: algebra.truth(body(r))))
         if binder is Binder.FORALL or binder is Binder.EXISTS:
             return from_term(
                 binders.quantify(algebra, domains, lambda r: algebra.truth(body(r)), binder is Binder.FORALL)

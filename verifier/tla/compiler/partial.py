@@ -76,3 +76,15 @@ class Partial:
             if going_on[-1] is terms.false:
                 break
         return terms.all(going_on) if every else terms.any(map(terms.not_, going_on))
+
+    def some_defined(self, items: Iterable[tuple[Term, T]], test: Callable[[T], Term]) -> Term:
+        """Whether some item passes. An item that is undefined matters only if none does."""
+        terms = self.terms
+        passing, failing = [], []
+        for held, item in items:
+            passes, failure = self.isolated(test, item)
+            passing.append(terms.and_(held, passes or terms.false, terms.not_(failure)))
+            failing.append(terms.and_(held, failure))
+        some = terms.any(passing)
+        self.require(terms.implies(terms.any(failing), some))
+        return some

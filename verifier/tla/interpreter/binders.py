@@ -7,11 +7,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from verifier.tla import syntax as ast
+from verifier.tla.greatest_witness import by_greatest_witness
 from verifier.tla.interpreter import lazy, runtime, sets
 from verifier.tla.interpreter.scope import Code, Kind, Scope
 from verifier.tla.outsiders import Outsider, outsider_of
 from verifier.tla.syntax import Binder, Binding, Expr, Op
 from verifier.tla.values import Value, function
+from verifier.tla.variants import may_miss_tag
 
 if TYPE_CHECKING:
     from verifier.tla.interpreter.translator import Translator
@@ -118,6 +120,8 @@ def translate(
     out, bindings, compare = translator.out, expr.bindings, translator.comparer(scope)
     if isinstance(expr, ast.Quantified) and (outsider := outsider_of(expr)):
         return _outsider(translator, outsider, scope)
+    if isinstance(expr, ast.Quantified) and (restated := by_greatest_witness(expr)):
+        return translator.translate(restated, scope)
     if isinstance(expr, ast.Quantified) and expr.binder in (Binder.FORALL, Binder.EXISTS):
         bindings = in_turn(expr)
     domain = domain_of(translator, bindings, scope)
@@ -137,6 +141,9 @@ def translate(
     if expr.binder is Binder.FILTER and domain.kind is Kind.COLLECTION:
         lazily(sets.filtered, scope, Kind.BOOL)
         return Code(result, Kind.COLLECTION)
+    if expr.binder is Binder.EXISTS and may_miss_tag(expr.body):
+        test = _function_of_member(translator, bindings, expr.body, scope, Kind.BOOL)
+        return Code(out.store(out.call(runtime.some_defined, in_order(translator, domain), test)), Kind.BOOL)
 
     start, step, kind = _LOOPS[expr.binder]
     out.write(f"{result} = {start}")

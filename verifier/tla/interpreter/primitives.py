@@ -14,6 +14,7 @@ from verifier.tla.interpreter.scope import Code, Kind, Scope
 from verifier.tla.spelling import as_written
 from verifier.tla.syntax import Op
 from verifier.tla.values import ModelValue
+from verifier.tla.variants import may_miss_tag
 
 if TYPE_CHECKING:
     from verifier.tla.interpreter.translator import Translator
@@ -72,6 +73,13 @@ def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
         return Code(out.store(out.call(translator.order.meet, call) if is_noted else call), kind)
 
     match expr.op:
+        case Op.OR if may_miss_tag(expr):
+            tests = []
+            for index in range(len(arguments)):
+                with out.function() as name:
+                    out.write(f"return {operand(index, BOOL)}")
+                tests.append(name)
+            return Code(out.store(out.call(runtime.some_defined, f"[{', '.join(tests)}]", "lambda test: test()")), BOOL)
         case Op.AND | Op.OR:
             truth = out.store(operand(0, BOOL) if arguments else str(expr.op is Op.AND))
             for index in range(1, len(arguments)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
 from verifier.core.errors import EvaluationError, Unsupported
@@ -33,6 +33,20 @@ def per_state(compute: Callable[[object, object], object]) -> Callable[[object, 
 
 def undefined(message: str) -> NoReturn:
     raise EvaluationError(message)
+
+
+def some_defined(members: Iterable[Any], test: Callable[[Any], bool]) -> bool:
+    """Whether some member passes. One that is undefined matters only if none does."""
+    failures = []
+    for member in members:
+        try:
+            if test(member):
+                return True
+        except EvaluationError as failure:
+            failures.append(failure)
+    if failures:
+        raise failures[0]
+    return False
 
 
 def refuse(message: str) -> NoReturn:

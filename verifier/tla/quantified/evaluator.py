@@ -34,6 +34,7 @@ from verifier.tla.quantified.values import (
 from verifier.tla.syntax import Binder, Level, Op
 from verifier.tla.traversal import Closedness, parts
 from verifier.tla.values import Value
+from verifier.tla.variants import is_unsafe_getter
 
 ARBITRARY_VARIANT = "as in Apalache, VariantGetUnsafe of another tag is some value, and no error"
 
@@ -78,7 +79,7 @@ class Evaluator(ABC):
             return self._unshared(part, world)
 
     def _unshared(self, part: Closure, world: World) -> Sym:
-        if isinstance(part.expr, s.Call) and _is_unsafe_variant(part.expr.definition):
+        if isinstance(part.expr, s.Call) and is_unsafe_getter(part.expr.definition):
             return self._variant(*(self.value(part.at(each), world) for each in part.expr.arguments))
         return self.value(inner, world) if (inner := part.opened(world)) else self._primitive(part, world)
 
@@ -323,9 +324,3 @@ def _moved(algebra: Algebra, offset: Term, key: Sym, new: Sym, item: Callable[[T
         *(and_(a, b, equals(place, plus(x, offset))) for a, b, x in numbers if b is not FALSE and isinstance(x, Term))
     )
     return merge([(is_changed, new), (not_(is_changed), item(place))])
-
-
-def _is_unsafe_variant(definition: s.Definition) -> bool:
-    """The text of Apalache's module is only a stand-in for the operator that it has built in."""
-    is_named = definition.name.rpartition("!")[2] == "VariantGetUnsafe" and len(definition.parameters) == 2
-    return is_named and definition.location.source.path.stem == "Variants"
