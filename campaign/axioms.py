@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from random import Random
 
+from campaign.grammar import Grammar
 from campaign.language import Case, Fault, Sample, Suite
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.limits import Limits, Undecided
@@ -21,6 +21,7 @@ from verifier.tla.values import TRUE
 
 STATEMENTS, INSTANCES = 6, 12
 PROOF_SECONDS = 0.3
+INFINITE_CHANCE = 0.05
 
 _HEAD = r"""---- MODULE Model ----
 EXTENDS Integers, Sequences, FiniteSets, FiniteSetsExt
@@ -33,12 +34,11 @@ RECURSIVE Total(_), Steps(_)
 Total(s) == IF s = <<>> THEN 0 ELSE Head(s) + Total(Tail(s))
 Steps(k) == IF k <= 0 THEN 1 ELSE 2 * Steps(k - 1)
 """
-# `<kind>` is drawn from that entry. The leaves come before the bar, and `x` is a new name each time.
 _GRAMMAR = {
     "bool": r"""N = 0; A = {}; X \in A; P = <<>> | <int> <= <int>; <int> <= <int>; <int> < <int>; <int> = <int>
         ; <int> # <int>; <bool> => <bool>; <int> + <int> > Cardinality(S) => <set> \cap <set> # {}; <seq> = <seq>
         ; \E x \in SUBSET <set> : Cardinality(x) >= <int>; \E x \in SUBSET <set> : <set> \subseteq x
-        ; \E x \in SUBSET <set> : x \cap <set> = {} /\ X \in x; <seq> \in Seq(0..N); IsFiniteSet(<ints> \cup <far>)
+        ; \E x \in SUBSET <set> : x \cap <set> = {} /\ X \in x; <seq> \in Seq(0..N); IsFiniteSet(<ints>)
         ; \A x \in DOMAIN P : P[x] <= <int>; \A x \in 1..Len(Kept) : Kept[x] > <int>; <pick> \in <set>""",
     "int": r"""0; 1; N; Len(P); Cardinality(A); Cardinality(S); Steps(N); Len(Kept) | Cardinality(<set>); Len(<seq>)
         ; Cardinality(<set>); Weight(<fun>, <set>); <int> + <int>; Total(<seq>); Steps(<int>); Top(<ints> \cup {0})
@@ -46,7 +46,8 @@ _GRAMMAR = {
     "set": r"""S; A; B | <set> \cup <set>; <set> \cap <set>; <set> \ <set>; <set> \cup {X}; <set> \ {X}
         ; {x \in <set> : W[x] > <int>}""",
     "ints": r"""1..N; DOMAIN P | {W[x] : x \in <set>}; {x \in DOMAIN P : P[x] > <int>}; <int>..<int>""",
-    "far": r"""{}; Nat | {N}; Nat""",
+    "infinite": r"""Nat; Int \ (1..N) | <ints> \cup <infinite>; <infinite> \ <ints>; {x \in Int : x = N \/ x > <int>}
+        ; {x \in Int : x \in <ints> \/ x < 0}; {x + 1 : x \in <infinite>}""",
     "seq": r"""P; Q; Kept | Append(<seq>, <int>); <seq> \o <seq>; Tail(Append(<seq>, 0))
         ; SelectSeq(<seq>, LAMBDA x : x > <int>); SubSeq(Append(<seq>, 1), 1, 1)""",
     "fun": r"""W | [<fun> EXCEPT ![X] = @ + <int>]; [x \in S |-> <int>]""",
@@ -55,15 +56,14 @@ _GRAMMAR = {
 
 
 def model(random: Random) -> Sample:
-    names = iter(range(1000))
+    drawn = Grammar(_GRAMMAR, random).drawn
 
-    def drawn(kind: str, depth: int) -> str:
-        leaves, others = (half.split(";") for half in _GRAMMAR[kind].split(" | ", 1))
-        is_leaf = depth <= 0 or (kind != "bool" and random.random() < 0.35)
-        form = re.sub(r"\bx\b", f"x{next(names)}", random.choice(leaves if is_leaf else others).strip())
-        return "(" + re.sub(r"<([a-z]+)>", lambda found: drawn(found[1], depth - 1), form) + ")"
+    def statement() -> str:
+        if random.random() < INFINITE_CHANCE:  # it is known to be false, which the interpreter cannot tell
+            return f"IsFiniteSet({drawn('infinite', 2)})"
+        return drawn("bool", random.randint(1, 3))
 
-    lines = [f"THEOREM T{place} == {drawn('bool', random.randint(1, 3))}" for place in range(STATEMENTS)]
+    lines = [f"THEOREM T{place} == {statement()}" for place in range(STATEMENTS)]
     kept = "Kept == SelectSeq(P, LAMBDA m : m > 1)"
     return Sample((("Model.tla", "\n".join([_HEAD + kept, *lines, "===="])),))
 
@@ -101,7 +101,7 @@ def examine(case: Case) -> Iterator[str]:
 
 
 def _is_true(machine: TlaMachine, name: str) -> bool:
-    with suppress(EvaluationError):
+    with suppress(EvaluationError, Unsupported):
         return machine.evaluate(machine.specification.expression(name)) is TRUE
     return False
 

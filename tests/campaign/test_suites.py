@@ -63,6 +63,13 @@ def test_no_instance_refutes_a_proof_for_every_size(suite):
     assert min(tally["proof decided"], tally["refuted"]) >= 1
 
 
+def test_no_instance_refutes_an_induction_over_sequences_counts_or_sums():
+    disagreements, tally = run(suite_named("behaviours"), 8)
+    assert disagreements == []
+    assert tally["loading unknown"] == 0
+    assert min(tally["proof decided"], tally["claim decided"], tally["refuted"], tally["counterexamples"]) >= 1
+
+
 @pytest.mark.parametrize("name", PEERS)
 def test_the_peers_agree(name, request):
     request.getfixturevalue(name)

@@ -1,0 +1,132 @@
+"""Induction over behaviours with sequences, counts, quorums, sums and choices: each verdict against instances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+from campaign.behaviour_models import INTACT, INVARIANT, STATE_CLAIMS, STEP_CLAIMS, model
+from campaign.instance_steps import Instance
+from campaign.language import Case, Fault, Suite
+from verifier import api
+from verifier.core.errors import InputError
+from verifier.core.limits import Limits
+from verifier.core.results import Result, Verdict
+from verifier.parametric.induction import prove
+from verifier.parametric.model import OpenModel
+from verifier.parametric.tuning import EverySizeTuning
+
+DRAWS, INSTANCES = 30, 5  # of values for the open constants, and of those that the ASSUMEs allow
+PROOF_SECONDS = 10
+WHOLE_COMMAND_EVERY = 10  # `induct` also searches instances, which takes seconds
+HURRIED = EverySizeTuning(
+    obligation_seconds=0.7,
+    hopeless_seconds=0.2,
+    confirming_seconds=0.5,
+    shrinking_seconds=0.05,
+    search_seconds=1,
+    short_search_seconds=1,
+)
+REFUTATIONS = (Verdict.VIOLATED, Verdict.ERROR, Verdict.NOT_INDUCTIVE)
+
+
+def examine(case: Case) -> Iterator[str]:
+    opened, random = case.load(), Random(case.number)
+    assert isinstance(opened, OpenModel)
+    failures: dict[str, str] = {}
+    for values, instance in islice(_instances(case, opened, random), INSTANCES):
+        case.tally["instances"] += 1
+        failures = {name: f"{text}, with {values}" for name, text in instance.failures(random).items()} | failures
+    is_intact = INTACT in case.sample.files[0][1]
+    if is_intact and INVARIANT in failures:
+        yield f"{INVARIANT} is inductive by construction, and {failures[INVARIANT]}"
+    # A claim is proved from the invariant, so it says nothing of a broken one.
+    claims = () if INVARIANT in failures else (*STATE_CLAIMS, *STEP_CLAIMS)
+    for result in _results(case, opened, claims):
+        name, is_proved = str(result.name), result.verdict is Verdict.HOLDS
+        if name in failures:
+            case.tally["refuted" if name == INVARIANT else "refuted claims"] += 1
+            if is_proved:
+                yield f"{name} is proved for every size, and {failures[name]}"
+        else:
+            case.count("proof" if name == INVARIANT else "claim", is_proved)
+        if name == INVARIANT and result.verdict in REFUTATIONS:
+            case.tally["counterexamples"] += 1
+            if is_intact or not _is_confirmed(case, result):
+                yield f"{name} is called {result.verdict} ({result.reason}), which the instance does not bear out"
+
+
+def _results(case: Case, opened: OpenModel, claims: Sequence[str]) -> Sequence[Result]:
+    limits = Limits(PROOF_SECONDS, jobs=1, tunings=[HURRIED])
+    if case.number % WHOLE_COMMAND_EVERY:
+        return list(prove(opened, INVARIANT, claims, limits.budget()))
+    case.tally["whole commands"] += 1
+    return api.induct(opened, INVARIANT, claims, limits=limits).results
+
+
+def _instances(case: Case, opened: OpenModel, random: Random) -> Iterator[tuple[Mapping[str, str], Instance]]:
+    """Sizes and numbers take turns, so that even a few instances have each of them."""
+    for draw in range(DRAWS):
+        size = (2, 3, 1)[draw % 3]
+        nodes = [f"{'n' * ('S' in opened.open_constants)}{place}" for place in range(1, size + 1)]
+        quorums = [random.sample(nodes, random.randint(1, size)) for _ in range(random.randint(1, 3))]
+        known = {"S": _set(nodes), "Size": str(size), "N": str((2, 1, 3, 0)[draw % 4])}
+        known["Quorum"] = _set([_set(each) for each in quorums])
+        values = {name: known[name] for name in opened.open_constants}
+        with suppress(InputError):
+            yield values, Instance(api.load(case.path, defines=values))
+
+
+def _set(members: list[str]) -> str:
+    return "{" + ", ".join(members) + "}"
+
+
+def _is_confirmed(case: Case, result: Result) -> bool:
+    """Whether the counterexample, as it is shown to a user, fails in the instance that it names."""
+    assert result.trace
+    instance = Instance(api.load(case.path, defines=result.instance))
+    if result.verdict is Verdict.NOT_INDUCTIVE:
+        return instance.is_left_from(result.trace.states[0].values)
+    return bool(instance.initial_failure()) or any(instance.is_left_from(each.values) for each in result.trace.states)
+
+
+SUITE = Suite(model, examine, models=300, floors={"proof": 0.5})
+
+_AXIOMS, _SEQUENCES = "logic/axioms/", "tla/quantified/sequences.py"
+FAULTS = (
+    Fault("a CHOOSE always fits", _AXIOMS + "choice.py", "yield implies(exists(point, fits), is_met)", "yield is_met"),
+    Fault(
+        "a recursive call is one step further",
+        _AXIOMS + "recursion.py",
+        "application.head(*arguments, other), arbitrary)",
+        "application.head(*arguments, minus(other, ONE)), arbitrary)",
+    ),
+    Fault(
+        "a selection keeps every place",
+        _AXIOMS + "selection.py",
+        "at_most(one, source(one)))",
+        "equals(one, source(one)))",
+    ),
+    Fault(
+        "the set of a formula has every point",
+        _AXIOMS + "subsets.py",
+        "yield forall(point, equals(has, self",
+        "yield forall(point, has)\n        yield forall(point, equals(has, self",
+    ),
+    Fault("listed members all differ", _AXIOMS + "sums.py", "parts.append(ite(is_new, ", "parts.append(ite(TRUE, "),
+    Fault("an added member is always new", _AXIOMS + "sums.py", "minus(there, instead))", "there)"),
+    Fault(
+        "a counted range has no other condition",
+        _AXIOMS + "supports.py",
+        "            rest.append(part)\n",
+        "            rest.append(TRUE)\n",
+    ),
+    Fault("an empty sequence has a tail", _SEQUENCES, "algebra.fail(at_most(length, ZERO))", "pass"),
+    Fault("Tail drops the last item", _SEQUENCES, "item, plus(offset, ONE))", "item, offset)"),
+    Fault("SubSeq may pass the end", _SEQUENCES, "or_(less(first, ONE), less(length, last))", "less(first, ONE)"),
+    Fault(
+        "a joined sequence starts its back early", _SEQUENCES, "_either(less(end, place)", "_either(at_most(end, place)"
+    ),
+)
