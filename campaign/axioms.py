@@ -30,6 +30,7 @@ ASSUME IsFiniteSet(S) /\ A \subseteq S /\ B \subseteq S /\ X \in S /\ N \in Nat
 ASSUME W \in [S -> Nat] /\ P \in Seq(Nat) /\ Q \in Seq(Nat)
 Weight(f, T) == FoldSet(LAMBDA m, sum : f[m] + sum, 0, T)
 Top(T) == CHOOSE m \in T : \A k \in T : k <= m
+Final(s) == s[Len(s)]
 RECURSIVE Total(_), Steps(_)
 Total(s) == IF s = <<>> THEN 0 ELSE Head(s) + Total(Tail(s))
 Steps(k) == IF k <= 0 THEN 1 ELSE 2 * Steps(k - 1)
@@ -39,7 +40,9 @@ _GRAMMAR = {
         ; <int> # <int>; <bool> => <bool>; <int> + <int> > Cardinality(S) => <set> \cap <set> # {}; <seq> = <seq>
         ; \E x \in SUBSET <set> : Cardinality(x) >= <int>; \E x \in SUBSET <set> : <set> \subseteq x
         ; \E x \in SUBSET <set> : x \cap <set> = {} /\ X \in x; <seq> \in Seq(0..N); IsFiniteSet(<ints>)
-        ; \A x \in DOMAIN P : P[x] <= <int>; \A x \in 1..Len(Kept) : Kept[x] > <int>; <pick> \in <set>""",
+        ; \A x \in DOMAIN P : P[x] <= <int>; \A x \in 1..Len(Kept) : Kept[x] > <int>; <pick> \in <set>
+        ; LET x == <set> IN Cardinality(x \cup {X}) > Cardinality(x \cap <set>)
+        ; LET x == <int> IN Final(Append(Append(<seq>, x), <int>)) <= x""",
     "int": r"""0; 1; N; Len(P); Cardinality(A); Cardinality(S); Steps(N); Len(Kept) | Cardinality(<set>); Len(<seq>)
         ; Cardinality(<set>); Weight(<fun>, <set>); <int> + <int>; Total(<seq>); Steps(<int>); Top(<ints> \cup {0})
         ; Cardinality(<ints>); <fun>[<pick>]; Head(Append(<seq>, N))""",

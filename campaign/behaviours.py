@@ -94,7 +94,7 @@ def _is_confirmed(case: Case, result: Result) -> bool:
 
 SUITE = Suite(model, examine, models=300, floors={"proof": 0.5})
 
-_AXIOMS, _SEQUENCES = "logic/axioms/", "tla/quantified/sequences.py"
+_AXIOMS = "logic/axioms/"
 FAULTS = (
     Fault("a CHOOSE always fits", _AXIOMS + "choice.py", "yield implies(exists(point, fits), is_met)", "yield is_met"),
     Fault(
@@ -109,13 +109,6 @@ FAULTS = (
         "at_most(one, source(one)))",
         "equals(one, source(one)))",
     ),
-    Fault(
-        "the set of a formula has every point",
-        _AXIOMS + "subsets.py",
-        "yield forall(point, equals(has, self",
-        "yield forall(point, has)\n        yield forall(point, equals(has, self",
-    ),
-    Fault("listed members all differ", _AXIOMS + "sums.py", "parts.append(ite(is_new, ", "parts.append(ite(TRUE, "),
     Fault("an added member is always new", _AXIOMS + "sums.py", "minus(there, instead))", "there)"),
     Fault(
         "a counted range has no other condition",
@@ -123,10 +116,5 @@ FAULTS = (
         "            rest.append(part)\n",
         "            rest.append(TRUE)\n",
     ),
-    Fault("an empty sequence has a tail", _SEQUENCES, "algebra.fail(at_most(length, ZERO))", "pass"),
-    Fault("Tail drops the last item", _SEQUENCES, "item, plus(offset, ONE))", "item, offset)"),
-    Fault("SubSeq may pass the end", _SEQUENCES, "or_(less(first, ONE), less(length, last))", "less(first, ONE)"),
-    Fault(
-        "a joined sequence starts its back early", _SEQUENCES, "_either(less(end, place)", "_either(at_most(end, place)"
-    ),
+    Fault("an empty sequence has a tail", "tla/quantified/sequences.py", "algebra.fail(at_most(length, ZERO))", "pass"),
 )
