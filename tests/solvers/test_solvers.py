@@ -5,7 +5,9 @@ from tests.clock import AMPLE
 from tests.core.expressions import POINTS, Store, booleans, meaning
 from verifier.core.limits import Budget, Exhausted, Limits
 from verifier.core.terms import Terms
+from verifier.solvers.bit_solver import BitSolver
 from verifier.solvers.smtlib import Script
+from verifier.solvers.turns import Turns
 from verifier.solvers.z3_solver import Z3Solver
 
 quick = settings(max_examples=50, derandomize=True, deadline=None, database=None)
@@ -25,10 +27,17 @@ def cvc5_answer(term):
     return str(solver.checkSat())
 
 
+def turns_in_which_z3_is_silent(budget):
+    solver = Turns(budget)
+    solver._solvers["z3"].check_until = lambda *_: None
+    return solver
+
+
+@pytest.mark.parametrize("opening", [Z3Solver, BitSolver, turns_in_which_z3_is_silent])
 @quick
 @given(booleans, booleans)
-def test_z3_agrees_with_enumeration(added, assumed):
-    store, solver = Store(), Z3Solver(Budget())
+def test_a_solver_agrees_with_enumeration(opening, added, assumed):
+    store, solver = Store(), opening(Budget())
     solver.add(store.build(added))
     for extra in assumed, ("not_", assumed), True:
         solutions = [point for point in POINTS if meaning(added, point) and meaning(extra, point)]
@@ -90,3 +99,13 @@ def test_the_memory_limit_ends_a_query_and_not_the_process():
 
 def test_huge_limits_are_no_limits():
     assert Z3Solver(Limits(1e15, memory_gb=1e15).budget()).check(Store().build(("lt", "x", "y")))
+
+
+def test_z3_goes_on_alone_where_an_integer_has_no_bound():
+    terms, solver = Terms(), Turns(Budget())
+    z3, silences = solver._solvers["z3"], [None]
+    answer = z3.check_until
+    z3.check_until = lambda *asked: silences.pop() if silences else answer(*asked)
+    x = terms.int_var("x")
+    assert solver.check(terms.eq(x, terms.integer(10**30)))
+    assert (solver.values([x]), solver.answered_by, silences) == ([10**30], "z3", [])

@@ -5,12 +5,14 @@ Bounded Quantifier Instantiation for Checking Inductive Invariants, TACAS 2017).
 for ever where quantifiers alternate, as with quorums. The outcome has no quantifiers, so any solver can recheck it.
 
 Soundness: all that is added is instances of the formulas. An `exists` is replaced by new constants, and a `forall`
-inside a formula by a new Boolean constant that implies its instances.
+inside a formula by a new Boolean constant that stands for it: it implies the instances, and is false where the opposite
+`exists` is asserted.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -28,6 +30,7 @@ from verifier.logic.terms import (
     Term,
     and_,
     implies,
+    not_,
     numeral,
     operands,
     or_,
@@ -59,6 +62,7 @@ class Instantiation:
         self._all: dict[Hashable, dict[Value, Term]] = {}
         self._tried: set[Term] = set()
         self._reached = 0
+        self._flag = cache(lambda universal: store_of([universal]).constant("all", BOOL))
         for section in problem:
             for formula in section.formulas:
                 self._add(formula, section, 0)
@@ -90,7 +94,7 @@ class Instantiation:
         if formula not in self._replaced:
             store = store_of([formula])
             if formula.op is Op.FORALL:
-                self._replaced[formula] = flag = store.constant("all", BOOL)
+                self._replaced[formula] = flag = self._flag(formula)
                 self._universals[formula] = _Universal(flag, section, depth)
                 self._depth(formula)
                 self._depth(flag)
@@ -100,7 +104,8 @@ class Instantiation:
                     self._depths[each] = depth
                     self.terms.append(each)
                     self._offer(each)
-                self._replaced[formula] = self._without_quantifiers(instance(formula, witnesses), section, depth)
+                witnessed = self._without_quantifiers(instance(formula, witnesses), section, depth)
+                self._replaced[formula] = and_(not_(self._flag(not_(formula))), witnessed)
         return self._replaced[formula]
 
     def _depth(self, term: Term) -> int:

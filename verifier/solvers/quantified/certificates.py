@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 from time import monotonic
 
 from verifier.core.limits import Budget
@@ -43,7 +43,7 @@ def _portable(sections: Sequence[Section], budget: Budget) -> list[Section]:
     script = Printer().script(sections)
     if Call(script, min(SECOND_SOLVER_SECONDS, budget.seconds_left()), Method.CVC5).run().is_satisfiable is False:
         return list(sections)
-    strand = Strands(budget, may_use_cvc5=False).by_instances(Claim([], [], TRUE), [], sections)
+    strand = Strands(budget, may_use_cvc5=False).by_instances(Claim([], [], TRUE), [], count(), sections)
     until = monotonic() + min(INSTANCES_SECONDS, budget.seconds_left())
     try:
         call = next(strand)

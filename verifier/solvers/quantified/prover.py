@@ -255,9 +255,8 @@ class _Session:
         if (confirm := task.question.confirm) and task.outcome not in self._refuting:
             self._refuting.add(task.outcome)
             strand = self._strands.refuting(task.question.claim._replace(goal=and_(*task.goals)), confirm)
-            self._waiting.append(
-                _Running(strand, task, weight=3, is_refuting=True, spent=0 if task.outcome.model else 0.3)
-            )
+            wait = 0 if task.outcome.model else self._strands.before_refuting(task.question.claim)
+            self._waiting.append(_Running(strand, task, weight=3, is_refuting=True, spent=wait))
 
     def _end(self, outcome: Outcome[object]) -> None:
         if not outcome.is_over:

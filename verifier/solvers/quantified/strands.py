@@ -5,7 +5,7 @@ Soundness: only `unsat` proves, and every script has some of the claim's hypothe
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import count, cycle
@@ -30,6 +30,9 @@ Strand = Generator[Call, Answer, object]
 class ProverTuning(NamedTuple):
     first_slice: float = 0.3  # the seconds of a first attempt, which double after each round of methods
     slice_per_character: float = 1e-6  # a long script gets more
+    grounding_per_term: float = 2e-5  # seconds
+    large_goal: int = 5000  # terms
+    rounds_for_large_goal: int = 60
     region_slice: float = 0.5
     ground_slice: float = 3.0
     sizes: Sequence[int] = (1, 2, 3, 4)  # of the structures that are searched for a counterexample
@@ -64,8 +67,17 @@ class Strands:
         return self.printer.script(self.axioms.completed(sections), shown)
 
     def first(self, claim: Claim, goals: Sequence[Term]) -> Strand:
-        """All the hypotheses, briefly. Most obligations end here."""
-        return (yield from self._attempt(claim._replace(goal=and_(*goals)), goals, Method.MODELS, is_whole=True))
+        """All the hypotheses, briefly. Most obligations end here.
+
+        A large goal is mostly a copy of its own hypothesis, which Z3 takes apart and instances leave whole.
+        """
+        claim, tuning = claim._replace(goal=and_(*goals)), self._tuning
+        nearest = [each for each in claim.hypotheses if each.heading in claim.nearest]
+        if nearest and claim.goal.size > tuning.large_goal:
+            alone = claim._replace(hypotheses=nearest)
+            if found := (yield from self.by_instances(alone, goals, range(tuning.rounds_for_large_goal))):
+                return found
+        return (yield from self._attempt(claim, goals, Method.MODELS, is_whole=True))
 
     def further(self, claim: Claim, goals: Sequence[Term]) -> Iterator[Strand]:
         claim = claim._replace(goal=and_(*goals))
@@ -76,7 +88,7 @@ class Strands:
             claim._replace(hypotheses=[x for x in claim.hypotheses if x.heading in each]) for each in claim.halves
         )
         for each in *halves, claim:
-            yield self.by_instances(each, goals)
+            yield self.by_instances(each, goals, count())
         if len(claim.hypotheses) > 1:
             yield self._with_few(claim, goals)
 
@@ -140,20 +152,20 @@ class Strands:
                 break
         return None
 
-    def by_instances(self, claim: Claim, goals: Sequence[Term], sections: Sequence[Section] = ()) -> Strand:
+    def by_instances(
+        self, claim: Claim, goals: Sequence[Term], rounds: Iterable[int], sections: Sequence[Section] = ()
+    ) -> Strand:
         found = Instantiation(sections or self.axioms.completed(claim.denial))
         conversation = Conversation(self.printer.script([], found.formulas))
         new = list(found.ground)
-        while True:
+        for _ in rounds:
             answer = yield conversation.ask(new, found.terms, self._tuning.ground_slice)
             if answer.is_satisfiable is False:
                 return Proved(goals, _hypotheses(claim), found.sections, Checker.Z3.value)
-            if (
-                answer.values is None
-                or len(answer.values) < len(found.terms)
-                or not (new := found.refine(answer.values))
-            ):
-                return None
+            values = answer.values
+            if values is None or len(values) < len(found.terms) or not (new := found.refine(values)):
+                break
+        return None
 
     def _with_regions(self, claim: Claim, goals: Sequence[Term]) -> Strand:
         regions = Regions(self.axioms.with_instances(claim.denial))
@@ -173,6 +185,11 @@ class Strands:
                     else (yield from self._restarts(claim, goals, sections))
                 )
         return None
+
+    def before_refuting(self, claim: Claim) -> float:
+        """The time that the search for a counterexample counts as having had. Grounding a large claim takes long."""
+        size = sum(formula.size for section in claim.denial for formula in section.formulas)
+        return self._tuning.first_slice + self._tuning.grounding_per_term * size
 
     def refuting(self, claim: Claim, confirm: Callable[[Structure], object]) -> Strand:
         sections = self.axioms.completed(claim.denial)

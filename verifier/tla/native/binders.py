@@ -14,6 +14,7 @@ from verifier.kernel import tables, threads
 from verifier.kernel.assembler import Operand
 from verifier.kernel.language import I32
 from verifier.tla import syntax as s
+from verifier.tla.greatest_witness import by_greatest_witness
 from verifier.tla.native.kernel import functions, lazy, numbers, sets, words
 from verifier.tla.native.scope import Closure, Code, Kind, Mode, Scope
 from verifier.tla.outsiders import outsider_of
@@ -111,6 +112,8 @@ def translate(expressions: Expressions, expr: Loops, scope: Scope, mode: Mode) -
         return _fold(expressions, expr, scope) if expr.op is Op.FOLD_SET else _select(expressions, expr, scope)
     if isinstance(expr, s.RecursiveFunction) or expr.binder is Binder.FUNCTION:
         return _function(expressions, expr, scope, _is_lazy_function(expressions, expr, mode))
+    if mode is not Mode.GUARD and (restated := by_greatest_witness(expr)):
+        return Code(expressions.truth(restated, scope, Mode.PLAIN), Kind.TRUTH)
     if expr.binder in (Binder.FORALL, Binder.EXISTS):
         return _quantifier(expressions, expr, scope, mode if mode is Mode.GUARD else Mode.PLAIN)
     if expr.binder is Binder.MAP:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 from verifier.logic.arithmetic import ONE, ZERO, at_most, between, equals, less, plus
@@ -19,6 +19,7 @@ from verifier.tla.quantified.values import (
     NOTHING,
     TEXT,
     UNSPECIFIED,
+    Case,
     Function,
     Plain,
     Set,
@@ -46,6 +47,8 @@ class Algebra:
         self.numbers: dict[Sym, Term] = {}  # of each member of a set that is known by numbering its members
         self.premises: dict[str, None] = {}  # what the formulas so far take for granted
         self._failures: list[Failure] = []
+        self._spare: dict[Case, list[tuple[Bound, Term, Sym]]] = {}
+        self._records = cache(self._record)
 
     @contextmanager
     def checking(self, checks: Checks) -> Iterator[None]:
@@ -142,13 +145,28 @@ class Algebra:
         """Undefined if the test is undefined for any member, whatever the order in which they might be tried."""
         parts = []
         for case in domain.cases:
-            variables = Bound(self.store)
-            guard, member = case(variables)
-            if guard is not FALSE:
-                holds, failure = self.isolated(partial(test, member))
-                self.record(failure.when(guard).changed(variables.exists))
-                parts.append(variables.forall(implies(guard, holds)))
+            with self.arbitrary(case) as (variables, guard, member):
+                if guard is not FALSE:
+                    holds, failure = self.isolated(partial(test, member))
+                    self.record(failure.when(guard).changed(variables.exists))
+                    parts.append(variables.forall(implies(guard, holds)))
         return and_(*parts)
+
+    @contextmanager
+    def arbitrary(self, case: Case) -> Iterator[tuple[Bound, Term, Sym]]:
+        """A member and its guard, over variables that the caller must bind before it is done.
+
+        The member is lent again afterwards, so that what was worked out for it is found again. Soundness: it is never
+        lent twice at once, so no binder captures another's variables.
+        """
+        if spare := self._spare.setdefault(case, []):
+            lent = spare.pop()
+        else:
+            lent = (variables := Bound(self.store)), *case(variables)
+        try:
+            yield lent
+        finally:
+            spare.append(lent)
 
     def some(self, domain: Set, test: Callable[[Sym], Term]) -> Term:
         return not_(self.every(domain, lambda member: not_(test(member))))
@@ -233,7 +251,11 @@ class Algebra:
         return Function(domain, lambda wanted: merge([(self.equal(wanted, key), value) for key, value in pairs]))
 
     def record_of(self, entries: Mapping[Term, Sym]) -> Function:
-        function = self.lookup(list(entries.items()))
+        """The same entries give the same object, so that what is worked out for it is found again."""
+        return self._records(tuple(entries.items()))
+
+    def _record(self, pairs: Sequence[tuple[Term, Sym]]) -> Function:
+        entries, function = dict(pairs), self.lookup(pairs)
         if entries.keys() == set(map(numeral, range(1, len(entries) + 1))):
             function.domain.bounds = ONE, numeral(len(entries))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext
 from functools import partial
 
@@ -17,6 +17,7 @@ from verifier.tla.quantified import choosing, kinds, recursion, sequences, sets
 from verifier.tla.quantified.algebra import Algebra
 from verifier.tla.quantified.closures import NO_STATE, Closure, Recursing, World, located
 from verifier.tla.quantified.failures import Checks, Failure
+from verifier.tla.quantified.inputs import Inputs
 from verifier.tla.quantified.operators import strict
 from verifier.tla.quantified.supplies import Bound
 from verifier.tla.quantified.values import (
@@ -32,7 +33,7 @@ from verifier.tla.quantified.values import (
     value_at,
 )
 from verifier.tla.syntax import Binder, Level, Op
-from verifier.tla.traversal import Closedness, parts
+from verifier.tla.traversal import parts
 from verifier.tla.values import Value
 from verifier.tla.variants import is_unsafe_getter
 
@@ -56,7 +57,9 @@ class Evaluator(ABC):
         self.chooser: Callable[[Set], Sym | None] = lambda _: None  # what `CHOOSE x \in S : TRUE` is within a fold
         self._constants: dict[s.Definition | s.Expr, Sym] = {}
         self._undefined: dict[tuple[s.Definition | s.Expr, Checks], Failure] = {}
-        self._is_closed = Closedness().is_closed
+        self._inputs = Inputs()
+        self._values: dict[Hashable, Sym] = {}
+        self._failures: dict[tuple[Hashable, Checks], Failure] = {}
         self._loose: set[s.Expr] = set()  # what is written inside a `Loosely`, but not the definitions that it calls
 
     @abstractmethod
@@ -74,9 +77,22 @@ class Evaluator(ABC):
     def value(self, part: Closure, world: World) -> Sym:
         expr = part.expr
         with located(expr):
-            if expr.level is Level.CONSTANT and type(expr) in (s.Call, s.Builtin) and self._is_closed(expr):
+            if expr.level is Level.CONSTANT and type(expr) in (s.Call, s.Builtin) and self._inputs.is_closed(expr):
                 return self._constant(expr)
+            if type(expr) in (s.Call, s.Quantified) or (isinstance(expr, s.Builtin) and expr.op is Op.APPLY):
+                return self._shared(part, world)
             return self._unshared(part, world)
+
+    def _shared(self, part: Closure, world: World) -> Sym:
+        if (inputs := self._inputs.of(part, world)) is None:
+            return self._unshared(part, world)
+        key, checks = (inputs, self.chooser), self.algebra.checks
+        if checks is not Checks.NONE or key not in self._values:
+            if (key, checks) not in self._failures:
+                value, self._failures[key, checks] = self.algebra.isolated(partial(self._unshared, part, world))
+                self._values.setdefault(key, value)
+            self.algebra.record(self._failures[key, checks])
+        return self._values[key]
 
     def _unshared(self, part: Closure, world: World) -> Sym:
         if isinstance(part.expr, s.Call) and is_unsafe_getter(part.expr.definition):

@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+from verifier.logic.quantifiers import exists
 from verifier.logic.terms import FALSE, INT, TRUE, Term, and_, not_, numeral, or_
 from verifier.tla.quantified.algebra import Algebra
 from verifier.tla.quantified.failures import Checks
@@ -73,10 +74,12 @@ def _plain_clash(algebra: Algebra, left: Plain, right: Plain) -> Term:
 def _sets_clash(algebra: Algebra, left: Set, right: Set) -> Term:
     if not (left.compared and right.compared):
         return FALSE
-    some = Bound(algebra.store)
-    pairs = product([case(some) for case in left.compared], [case(some) for case in right.compared])
-    clashes = ((a, b, _clash(algebra, one, other)) for (a, one), (b, other) in pairs if FALSE not in (a, b))
-    return some.exists(or_(*(and_(a, b, clash) for a, b, clash in clashes if clash is not FALSE)))
+    clashes = []
+    for first, second in product(left.compared, right.compared):
+        with algebra.arbitrary(first) as (outer, a, one), algebra.arbitrary(second) as (inner, b, other):
+            if FALSE not in (a, b) and (clash := _clash(algebra, one, other)) is not FALSE:
+                clashes.append(exists([*outer.variables, *inner.variables], and_(a, b, clash)))
+    return or_(*clashes)
 
 
 def _has_foreign_key(algebra: Algebra, function: Function, other: Function) -> Term:
