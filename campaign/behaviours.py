@@ -13,6 +13,7 @@ from campaign.language import Case, Fault, Suite
 from verifier import api
 from verifier.core.errors import InputError
 from verifier.core.limits import Limits
+from verifier.core.model import Model
 from verifier.core.results import Result, Verdict
 from verifier.parametric.induction import prove
 from verifier.parametric.model import OpenModel
@@ -33,12 +34,9 @@ REFUTATIONS = (Verdict.VIOLATED, Verdict.ERROR, Verdict.NOT_INDUCTIVE)
 
 
 def examine(case: Case) -> Iterator[str]:
-    opened, random = case.load(), Random(case.number)
+    opened = case.load()
     assert isinstance(opened, OpenModel)
-    failures: dict[str, str] = {}
-    for values, instance in islice(_instances(case, opened, random), INSTANCES):
-        case.tally["instances"] += 1
-        failures = {name: f"{text}, with {values}" for name, text in instance.failures(random).items()} | failures
+    failures = _failures(case, opened)
     is_intact = INTACT in case.sample.files[0][1]
     if is_intact and INVARIANT in failures:
         yield f"{INVARIANT} is inductive by construction, and {failures[INVARIANT]}"
@@ -48,14 +46,31 @@ def examine(case: Case) -> Iterator[str]:
         name, is_proved = str(result.name), result.verdict is Verdict.HOLDS
         if name in failures:
             case.tally["refuted" if name == INVARIANT else "refuted claims"] += 1
-            if is_proved:
-                yield f"{name} is proved for every size, and {failures[name]}"
+            # A proof adds the types that it has inferred to the invariant, and they may rule the failure out.
+            if is_proved and (failure := _failure_within(case, opened, result)):
+                yield f"{name} is proved for every size, and {failure}"
         else:
             case.count("proof" if name == INVARIANT else "claim", is_proved)
         if name == INVARIANT and result.verdict in REFUTATIONS:
             case.tally["counterexamples"] += 1
             if is_intact or not _is_confirmed(case, result):
                 yield f"{name} is called {result.verdict} ({result.reason}), which the instance does not bear out"
+
+
+def _failures(case: Case, opened: OpenModel, built_in: Sequence[str] = ()) -> dict[str, str]:
+    failures, random = dict[str, str](), Random(case.number)
+    for values, instance in islice(_instances(case, opened, random), INSTANCES):
+        case.tally["instances"] += 1
+        found = Instance(instance, built_in).failures(random)
+        failures = {name: f"{text}, with {values}" for name, text in found.items()} | failures
+    return failures
+
+
+def _failure_within(case: Case, opened: OpenModel, result: Result) -> str | None:
+    failures = _failures(case, opened, result.built_in)
+    failure = failures.get(INVARIANT) or failures.get(str(result.name))
+    case.tally["proved with an inferred type"] += not failure
+    return failure
 
 
 def _results(case: Case, opened: OpenModel, claims: Sequence[str]) -> Sequence[Result]:
@@ -66,7 +81,7 @@ def _results(case: Case, opened: OpenModel, claims: Sequence[str]) -> Sequence[R
     return api.induct(opened, INVARIANT, claims, limits=limits).results
 
 
-def _instances(case: Case, opened: OpenModel, random: Random) -> Iterator[tuple[Mapping[str, str], Instance]]:
+def _instances(case: Case, opened: OpenModel, random: Random) -> Iterator[tuple[Mapping[str, str], Model]]:
     """Sizes and numbers take turns, so that even a few instances have each of them."""
     for draw in range(DRAWS):
         size = (2, 3, 1)[draw % 3]
@@ -76,7 +91,7 @@ def _instances(case: Case, opened: OpenModel, random: Random) -> Iterator[tuple[
         known["Quorum"] = _set([_set(each) for each in quorums])
         values = {name: known[name] for name in opened.open_constants}
         with suppress(InputError):
-            yield values, Instance(api.load(case.path, defines=values))
+            yield values, api.load(case.path, defines=values)
 
 
 def _set(members: list[str]) -> str:

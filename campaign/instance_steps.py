@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -20,11 +20,14 @@ MOST_STATES = 250  # the starts, and then their successors, which go beyond the 
 
 
 class Instance:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, built_in: Sequence[str] = ()) -> None:
+        """The `built_in` conjuncts are taken as part of the invariant."""
         assert isinstance(model, TlaModel)
         self._specification = specification = model.specification
         self._machine = TlaMachine(specification)
-        self._formulas = {name: specification.expression(name) for name in (INVARIANT, *STATE_CLAIMS)}
+        self._formulas = {name: specification.expression(name) for name in STATE_CLAIMS}
+        whole = r" /\ ".join(f"({each})" for each in (*built_in, INVARIANT))
+        self._formulas[INVARIANT] = specification.expression(whole)
         self._formulas |= {name: specification.expression(f"[{name}Body]_vars") for name in STEP_CLAIMS}
 
     def failures(self, random: Random) -> dict[str, str]:
