@@ -2,7 +2,8 @@
 
 This is model-based instantiation (Ge and de Moura, CAV 2009), made fair by the depth of terms (Feldman and others,
 Bounded Quantifier Instantiation for Checking Inductive Invariants, TACAS 2017). Solvers chase one chain of witnesses
-for ever where quantifiers alternate, as with quorums. The outcome has no quantifiers, so any solver can recheck it.
+for ever where quantifiers alternate, as with quorums. So new witnesses wait until the model has no other fault, and
+come only from the part of it that is needed. The outcome has no quantifiers, so any solver can recheck it.
 
 Soundness: all that is added is instances of the formulas. An `exists` is replaced by new constants, and a `forall`
 inside a formula by a new Boolean constant that stands for it: it implies the instances, and is false where the opposite
@@ -19,6 +20,7 @@ from typing import NamedTuple
 from verifier.logic.candidates import Candidate, Value
 from verifier.logic.printer import Section
 from verifier.logic.quantifiers import instance
+from verifier.logic.relevance import Relevance
 from verifier.logic.sorting import sorts_of
 from verifier.logic.terms import (
     BOOL,
@@ -38,15 +40,15 @@ from verifier.logic.terms import (
     subterms,
 )
 
-# Tuning, for one round
-MOST_OF_ONE = 8  # instances of one formula
-ENOUGH = 10  # instances, with which it does not go on to deeper terms
+# Tuning: the instances of one formula in one round, and of one that names new witnesses
+MOST_OF_ONE, MOST_OF_A_GENERATOR = 8, 4
 
 
 class _Universal(NamedTuple):
     flag: Term  # true where the formula is asserted
     section: Section
     depth: int  # of the terms that it was made with
+    is_generator: bool  # its instances name new witnesses
 
 
 class Instantiation:
@@ -60,12 +62,14 @@ class Instantiation:
         self._depths: dict[Term, int] = {}
         self._offered: dict[Hashable, dict[Term, None]] = {}
         self._all: dict[Hashable, dict[Value, Term]] = {}
-        self._tried: set[Term] = set()
+        self._tried: set[tuple[Term, Term]] = set()
         self._reached = 0
+        self._relevance = Relevance()
         self._flag = cache(lambda universal: store_of([universal]).constant("all", BOOL))
         for section in problem:
             for formula in section.formulas:
-                self._add(formula, section, 0)
+                self._relevance.asserted.append(self._without_quantifiers(formula, section, 0))
+                self._add(self._relevance.asserted[-1], section)
         for variable in (x for each in subterms(self.formulas) if each.op is Op.FORALL for x in each.head):
             if variable.sort is not BOOL and self._sorts.root(variable.sort) not in self._offered:  # no sort is empty
                 self._offer(
@@ -80,8 +84,8 @@ class Instantiation:
             grouped.setdefault((type(section), section.heading), []).append(formula)
         return [kind(heading, formulas) for (kind, heading), formulas in grouped.items()]
 
-    def _add(self, formula: Term, section: Section, depth: int) -> None:
-        for part in operands(Op.AND, self._without_quantifiers(formula, section, depth)):
+    def _add(self, formula: Term, section: Section) -> None:
+        for part in operands(Op.AND, formula):
             self._depth(part)
             self.ground.setdefault(part, section)
 
@@ -95,7 +99,9 @@ class Instantiation:
             store = store_of([formula])
             if formula.op is Op.FORALL:
                 self._replaced[formula] = flag = self._flag(formula)
-                self._universals[formula] = _Universal(flag, section, depth)
+                is_generator = any(each.op is Op.EXISTS for each in subterms([formula]))
+                self._universals[formula] = _Universal(flag, section, depth, is_generator)
+                self._relevance.universals[flag] = formula
                 self._depth(formula)
                 self._depth(flag)
             else:
@@ -131,34 +137,54 @@ class Instantiation:
 
     def refine(self, values: Mapping[Term, Value]) -> list[Term]:
         """The new ground formulas, given a value for each of `terms`. There are none if the model satisfies all."""
-        self._model.load((each, values[each]) for each in self.terms)
-        self._all = {sort: {} for sort in self._offered}
-        for sort, terms in self._offered.items():
-            for each in sorted(terms, key=self._depths.__getitem__):
-                self._all[sort].setdefault(self._model.value(each), each)
-        found: dict[Term, tuple[Section, int]] = {}
-        for level in sorted({self._depths[each] for terms in self._all.values() for each in terms.values()}) or [0]:
-            found.update(self._broken_at(level, values))
-            if found and (len(found) >= ENOUGH or level >= self._reached):
+        flags = self._load(values)
+        universals = {formula: each for formula, each in self._universals.items() if each.flag in flags}
+        plain = {formula: each for formula, each in universals.items() if not each.is_generator}
+        found = dict(self._broken_at(self._reached + 1, plain))
+        levels = sorted({self._depths[each] for terms in self._all.values() for each in terms.values()}) or [0]
+        for level in () if found else levels:
+            if found := dict(self._broken_at(level, universals)):
                 self._reached = max(self._reached, level)
                 break
         known = len(self.ground)
-        for formula, (section, depth) in found.items():
-            self._tried.add(formula)
-            self._add(formula, section, depth + 1)
+        for (flag, formula), (section, depth) in found.items():
+            self._tried.add((flag, formula))
+            ground = self._without_quantifiers(formula, section, depth + 1)
+            self._relevance.instances.setdefault(flag, []).append(ground)
+            self._depth(ground)
+            self._add(implies(flag, ground), section)
         return list(self.ground)[known:] or [TRUE] * bool(found)
 
-    def _broken_at(self, level: int, values: Mapping[Term, Value]) -> Iterator[tuple[Term, tuple[Section, int]]]:
+    def _load(self, values: Mapping[Term, Value]) -> set[Term]:
+        """Takes the part of a model that is needed. Returns the flags that are."""
+        self._model.load((each, values[each]) for each in self.terms)
+        needed, flags = self._relevance.needed(self._model.value)
+        offered = {
+            sort: [each for each in terms if each in needed] or list(terms)[:1] for sort, terms in self._offered.items()
+        }
+        needed.update(subterms(terms[0] for terms in offered.values()))
+        self._model.load((each, values[each]) for each in self.terms if each in needed)
+        self._all = {sort: {} for sort in offered}
+        for sort, terms in offered.items():
+            for each in sorted(terms, key=self._depths.__getitem__):
+                self._all[sort].setdefault(self._model.value(each), each)
+        return flags
+
+    def _broken_at(
+        self, level: int, universals: Mapping[Term, _Universal]
+    ) -> Iterator[tuple[tuple[Term, Term], tuple[Section, int]]]:
+        """Flags with new instances of their formulas, each with its section and its depth."""
         shallow = {
             sort: {value: each for value, each in terms.items() if self._depths[each] <= level}
             for sort, terms in self._all.items()
         }
-        for formula, (flag, section, depth) in self._universals.items():
-            if values[flag] and depth <= level + 1:
+        for formula, (flag, section, depth, is_generator) in universals.items():
+            if depth <= level + 1:
                 bindings = self._model.breaking(formula, lambda each: self._domain(each, shallow))
                 rows = ([self._domain(each, shallow)[binding[each]] for each in formula.head] for binding in bindings)
-                made = ((implies(flag, instance(formula, row)), row) for row in rows)
-                for each, row in islice((pair for pair in made if pair[0] not in self._tried), MOST_OF_ONE):
+                made = (((flag, instance(formula, row)), row) for row in rows)
+                most = MOST_OF_A_GENERATOR if is_generator else MOST_OF_ONE
+                for each, row in islice((pair for pair in made if pair[0] not in self._tried), most):
                     yield each, (section, max(depth - 1, *(self._depths.get(term, 0) for term in row)))
 
     def _domain(self, variable: Term, known: Mapping[Hashable, Mapping[Value, Term]]) -> Mapping[Value, Term]:

@@ -209,7 +209,7 @@ class _Session:
         self._charge(running, started)
         running.answer = answer = future.result()
         running.task.outcome.reason = answer.reason or running.task.outcome.reason
-        if answer.is_satisfiable is None:
+        if answer.is_satisfiable is None or answer.values is not None:  # a conversation waits for its next turn
             self._waiting.append(running)
         elif not running.task.outcome.is_over:  # an answer counts, however late it is
             self._step(running)

@@ -146,4 +146,11 @@ def _is_indices_of(keys: s.Expr, variable: s.Variable) -> bool:
 
 
 def _is_same(one: s.Expr, other: s.Expr) -> bool:
+    match named(one), named(other):
+        case s.VariableRef() as left, s.VariableRef() as right:
+            return left.variable is right.variable
+        case s.Literal() as left, s.Literal() as right:
+            return left.value == right.value
+        case s.Builtin() as left, s.Builtin() as right if len(left.arguments) == len(right.arguments):
+            return left.op is right.op and all(map(_is_same, left.arguments, right.arguments))
     return named(one) is named(other)
