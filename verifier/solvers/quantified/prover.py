@@ -249,7 +249,7 @@ class _Session:
                 self._begin(_Task(task.question, task.outcome, own))
         else:
             strands = self._strands.further(task.question.claim, task.goals)
-            self._waiting += [_Running(each, task, spent=0.01) for each in strands]
+            self._waiting += [_Running(each, task, weight, spent=0.01) for each, weight in strands]
 
     def _refute(self, task: _Task) -> None:
         if (confirm := task.question.confirm) and task.outcome not in self._refuting:

@@ -28,11 +28,13 @@ Strand = Generator[Call, Answer, object]
 
 
 class ProverTuning(NamedTuple):
-    first_slice: float = 0.3  # the seconds of a first attempt, which double after each round of methods
+    opening_slice: float = 0.12  # the seconds of the attempt before a task is divided
+    first_slice: float = 0.3  # the seconds of the next attempts, which double after each round of methods
     slice_per_character: float = 1e-6  # a long script gets more
     grounding_per_term: float = 2e-5  # seconds
-    large_goal: int = 5000  # terms
+    large_goal: int = 4000  # terms in one clause
     rounds_for_large_goal: int = 60
+    after_step_weight: float = 0.35  # how much the time counts of instances about the state after a step
     region_slice: float = 0.5
     ground_slice: float = 3.0
     sizes: Sequence[int] = (1, 2, 3, 4)  # of the structures that are searched for a counterexample
@@ -73,30 +75,31 @@ class Strands:
         """
         claim, tuning = claim._replace(goal=and_(*goals)), self._tuning
         nearest = [each for each in claim.hypotheses if each.heading in claim.nearest]
-        if nearest and claim.goal.size > tuning.large_goal:
+        if nearest and max(each.size for each in goals) > tuning.large_goal:
             alone = claim._replace(hypotheses=nearest)
             if found := (yield from self.by_instances(alone, goals, range(tuning.rounds_for_large_goal))):
                 return found
-        return (yield from self._attempt(claim, goals, Method.MODELS, is_whole=True))
+        return (yield from self._attempt(claim, goals, Method.MODELS, tuning.opening_slice, is_whole=True))
 
-    def further(self, claim: Claim, goals: Sequence[Term]) -> Iterator[Strand]:
+    def further(self, claim: Claim, goals: Sequence[Term]) -> Iterator[tuple[Strand, float]]:
+        """Each with how much its time counts against it."""
         claim = claim._replace(goal=and_(*goals))
         if any(isinstance(each, Sum) for each in self.axioms.meanings(claim.denial)):
-            yield self._with_regions(claim, goals)
-        yield self._restarts(claim, goals)
-        halves = (
-            claim._replace(hypotheses=[x for x in claim.hypotheses if x.heading in each]) for each in claim.halves
-        )
-        for each in *halves, claim:
-            yield self.by_instances(each, goals, count())
+            yield self._with_regions(claim, goals), 1
+        yield self._restarts(claim, goals), 1
+        for headings, weight in zip(claim.halves, (self._tuning.after_step_weight, 1), strict=False):
+            half = claim._replace(hypotheses=[each for each in claim.hypotheses if each.heading in headings])
+            yield self.by_instances(half, goals, count()), weight
+        yield self.by_instances(claim, goals, count()), 1
         if len(claim.hypotheses) > 1:
-            yield self._with_few(claim, goals)
+            yield self._with_few(claim, goals), 1
 
     def _attempt(
         self,
         claim: Claim,
         goals: Sequence[Term],
         method: Method,
+        least_seconds: float,
         round_: int = 0,
         seed: int = 0,
         is_whole: bool = False,
@@ -105,7 +108,7 @@ class Strands:
         """True if the hypotheses are not enough, and None if there is no answer."""
         sections = sections or self.axioms.completed(claim.denial)
         script, tuning = self.printer.script(sections), self._tuning
-        seconds = (tuning.first_slice + tuning.slice_per_character * len(script.text)) * 2**round_
+        seconds = (least_seconds + tuning.slice_per_character * len(script.text)) * 2**round_
         answer = yield Call(script, seconds, method, seed)
         if answer.is_satisfiable is False:
             return Proved(goals, _hypotheses(claim), sections, method.solver.value)
@@ -120,14 +123,14 @@ class Strands:
         """Z3's own method with another seed succeeds most often, so it has every other turn."""
         turns = [method for other in self._methods[1:] for method in (Method.MODELS, other)]
         for seed, method in enumerate(cycle(turns), 1):
-            round_ = seed // len(turns)
-            if found := (yield from self._attempt(claim, goals, method, round_, seed, True, sections)):
+            seconds, round_ = self._tuning.first_slice, seed // len(turns)
+            if found := (yield from self._attempt(claim, goals, method, seconds, round_, seed, True, sections)):
                 return None if found is True else found
         return None
 
     def _with_few(self, claim: Claim, goals: Sequence[Term]) -> Strand:
         """The conjunct that is to be preserved, alone and with each other one, and then all but each."""
-        about = self._symbols(claim.goal)
+        about, seconds = self._symbols(claim.goal), self._tuning.first_slice
         is_plain = [not any(formula.height for formula in each.formulas) for each in claim.hypotheses]
         always = {at for at, each in enumerate(claim.hypotheses) if is_plain[at] or each.heading in claim.nearest}
 
@@ -143,8 +146,8 @@ class Strands:
         for round_ in count():
             for kept in list(waiting):
                 fewer = claim._replace(hypotheses=[claim.hypotheses[at] for at in sorted(kept)])
-                method = self._methods[round_ % 3]
-                if kept in waiting and (found := (yield from self._attempt(fewer, goals, method, round_ // 2, round_))):
+                attempt = self._attempt(fewer, goals, self._methods[round_ % 3], seconds, round_ // 2, round_)
+                if kept in waiting and (found := (yield from attempt)):
                     if found is not True:
                         return found
                     waiting = [each for each in waiting if not each <= kept]
