@@ -204,3 +204,17 @@ def test_a_proof_with_no_initial_state_has_a_warning(verify, write_tla, words):
     run = verify(words[0], model, "--n", "all", *words[1:], "--json")
     assert run.code == 0
     assert "no initial state" in " ".join(json.loads(run.out)["warnings"])
+
+
+def test_a_type_may_name_a_variable_as_the_domain_twice(verify, write_tla):
+    text = r"""
+        EXTENDS Naturals
+        CONSTANT S
+        VARIABLES group, load
+        Init == group = {} /\ load = [k \in {} |-> 0]
+        Next == \E n \in group : group' = group \ {n} /\ load' = load
+        Inv == group \subseteq S /\ DOMAIN load = group /\ \A k \in group : load[k] \in Nat
+    """
+    assert verify("induct", write_tla(text), "--inv", "Inv", "--any", "S", "--json").verdicts == {
+        "Inv": "not-inductive"
+    }

@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from verifier import api
-from verifier.core.results import Verdict
+from verifier.core.errors import Unsupported
+from verifier.core.results import Obligation, ObligationKind, Status, Verdict
+from verifier.parametric.induction import Proof
 from verifier.parametric.theorems.statements import Statement
 
 COUNTER = r"""
@@ -82,6 +84,36 @@ def test_a_proved_theorem_is_a_lemma(write_tla, monkeypatch):
     [result] = api.theorems(module, ["Second"], certify=True).results
     assert result.verdict == "holds"
     assert {each.name.partition(":")[0] for each in result.certificate} == {"First", "Second"}
+
+
+@pytest.mark.parametrize(("lemma", "verdict"), [("Inv => Few", "holds"), ("TypeOK => Few", "unknown")])
+def test_a_proved_statement_is_a_lemma_for_a_temporal_theorem(write_tla, monkeypatch, lemma, verdict):
+    """Here the solver is stuck on every step, unless it has the lemma."""
+    follows = Proof._follows
+
+    def stuck(proof, name, kind, goal):
+        if not any(result.name == "Lemma" for _, result in proof._lemmas):
+            raise Unsupported("stuck")
+        return follows(proof, name, kind, goal)
+
+    def undecided(proof, name, rank):
+        result = consequence(proof, name, rank)
+        return replace(
+            result, obligations=result.obligations or (Obligation("step", ObligationKind.STEP, Status.UNKNOWN),)
+        )
+
+    consequence = Proof._consequence
+    monkeypatch.setattr(Proof, "_follows", stuck)
+    monkeypatch.setattr(Proof, "_consequence", undecided)
+    monkeypatch.setattr("verifier.parametric.instance_search.InstanceSearch.may_go_on", False)
+    path = write_tla(f"{COUNTER}LEMMA Lemma == {lemma}\nTHEOREM Spec => [][Few']_x")
+    assert api.theorems(path).results[1].verdict == verdict
+
+
+def test_a_candidate_that_cannot_be_encoded_spoils_no_other(write_tla):
+    text = "RECURSIVE Odd(_)\nOdd(T) == IF T = {} THEN FALSE ELSE ~Odd(T \\ {CHOOSE t \\in T : TRUE})\n"
+    text += "ParityInv == x = 0 \\/ Odd(seen) = (x % 2 = 1)\nTHEOREM Spec => []Few"
+    assert api.theorems(write_tla(COUNTER + text)).results[0].verdict == "holds"
 
 
 def test_an_unproved_theorem_is_no_lemma_and_a_proof_is_not_read(theorems):

@@ -92,6 +92,10 @@ class Clock:
     def seconds(self) -> float:
         return monotonic() - self._started
 
+    @property
+    def is_over(self) -> bool:
+        return self._limits.timeout is not None and self.seconds >= self._limits.timeout
+
     def left(self, at_most: float | None = None) -> Limits:
         timeout = self._limits.timeout
         left = None if timeout is None else max(timeout - self.seconds, 1e-3)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from time import monotonic
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ from verifier.parametric.tuning import EverySizeTuning
 from verifier.proof.obligations import Title
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.quantified.certificates import axioms_of, scripts_of
-from verifier.solvers.quantified.prover import Outcome, Prover, Question
+from verifier.solvers.quantified.prover import C, Outcome, Prover, Question
 from verifier.tla.quantified.constants import Constants
 from verifier.workers.supervision import usable_cores
 
@@ -85,12 +86,15 @@ class Discharger:
 
     def discharge(self, tasks: Sequence[Task], seconds: float | None = None) -> list[Discharged]:
         """`seconds` are for each obligation."""
-        tuning, statistics = self._tuning, self._budget.statistics
         questions = [Question(each.claim, each.confirm and self._confirming(each.confirm)) for each in tasks]
-        statistics.count("obligations", len(tasks))
-        seconds = seconds or tuning.obligation_seconds
-        outcomes = self.prover.prove(questions, seconds, tuning.hopeless_seconds, lambda: statistics.count("decided"))
+        outcomes = self.counted(questions, seconds or self._tuning.obligation_seconds, self._tuning.hopeless_seconds)
         return list(map(self._discharged, tasks, outcomes))
+
+    def counted(self, questions: Sequence[Question[C]], seconds: float, hopeless: float = inf) -> list[Outcome[C]]:
+        """The prover's outcomes, which the progress shows as they come."""
+        statistics = self._budget.statistics
+        statistics.count("obligations", len(questions))
+        return self.prover.prove(questions, seconds, hopeless, lambda: statistics.count("decided"))
 
     def _confirming(self, confirm: Confirm) -> Callable[[Structure], Counterexample | None]:
         def confirmed(structure: Structure) -> Counterexample | None:

@@ -87,7 +87,27 @@ class Proof:
         self.result = with_refutation(self._result(candidate, found, started, doubt), found, Verdict.NOT_INDUCTIVE)
 
     def consequence(self, name: Name, rank: str | None = None) -> Result:
-        """Tries to prove a property from the invariant. `rank` is used only if the property is purely temporal."""
+        """Tries to prove a property from the invariant. `rank` is used only if the property is purely temporal.
+
+        The model's theorems distract a solver more often than they help, so they wait for a second attempt.
+        """
+        result = self._consequence(name, rank)
+        is_open = any(each.status is Status.UNKNOWN and each.kind is not FAIRNESS for each in result.obligations)
+        if is_open and self.result.verdict is Verdict.HOLDS and (theorems := list(self._theorems())):
+            self._lemmas += theorems
+            again = self._consequence(name, rank)
+            self._lemmas = [each for each in self._lemmas if each not in theorems]
+            return replace(again, seconds=result.seconds + again.seconds)
+        return result
+
+    def _theorems(self) -> Iterator[tuple[Expr, Result]]:
+        for theorem in self._model.theorems:
+            statement = self._model.specification.expression(str(theorem.name))
+            with suppress(Unsupported):
+                if statement.level <= Level.STATE and self.encoding.truth(statement, None, is_goal=False):
+                    yield Labelled(statement.location, statement.level, str(theorem.name), statement), theorem
+
+    def _consequence(self, name: Name, rank: str | None) -> Result:
         started, is_proved = monotonic(), self.result.verdict is Verdict.HOLDS
         try:
             goals = goals_of(self._model.specification, name)
@@ -114,7 +134,8 @@ class Proof:
     def _conclusion(self, name: Name, found: Sequence[Discharged], started: float) -> Result:
         """The result for a property that holds if the invariant does and these obligations are proved."""
         is_proved = self.result.verdict is Verdict.HOLDS
-        doubt = "" if is_proved else f"it rests on {self.result.name}, which is not proved"
+        basis = "the variables' types, which are" if self._candidate == "TRUE" else f"{self._candidate}, which is"
+        doubt = "" if is_proved else f"it rests on {basis} not proved"
         return self._result(name, found, started, doubt, [self.result, *(result for _, result in self._lemmas)])
 
     def _induction(self, parts: Sequence[Conjunct]) -> Iterator[Task]:
@@ -148,7 +169,7 @@ class Proof:
         known = [self.invariant, *(lemma for lemma, _ in self._lemmas)]
         cases: dict[Action | None, Sequence[Expr | Action]] = {}
         if kind is GoalKind.STEP:  # an invariant is true after the step too
-            facts = [*known, *self._explored[1:], *map(primed, known)]
+            facts = [*known, *self._explored[1:], *(primed(each) for each in known if each.level is Level.STATE)]
             cases = {action: [*facts, action] for action in self.encoding.actions}
         elif kind is GoalKind.INITIAL:
             cases = {self.encoding.initial: [self.encoding.initial]}

@@ -53,6 +53,10 @@ class InstanceSearch:
         self._passed: dict[Name, list[Values]] = {name: [] for name in self.results}
 
     @property
+    def may_go_on(self) -> bool:
+        return not (self.interrupted or self._clock.is_over)
+
+    @property
     def open_names(self) -> list[Name]:
         return [name for name, result in self.results.items() if result.verdict is Verdict.UNKNOWN]
 
@@ -143,7 +147,7 @@ class InstanceSearch:
     ) -> Iterator[tuple[Values, TlaModel, Limits]]:
         limits = self._clock.left(self._tuning.short_search_seconds if self._stepped else self._tuning.search_seconds)
         clock = Clock(limits)
-        for sizes in instances() if wanted() and not self.interrupted else ():
+        for sizes in instances() if wanted() and self.may_go_on else ():
             if self.interrupted or not wanted() or clock.seconds >= (limits.timeout or 0):
                 return
             yield sizes, self._model.instance(sizes), clock.left(self._tuning.instance_seconds)

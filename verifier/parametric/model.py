@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from itertools import chain, count
 
 from verifier.core.errors import InputError, LocatedError, Unsupported
+from verifier.core.results import Result
 from verifier.parametric.overrides import conditions_of_choices
 from verifier.parametric.sizes import CONFIGURED, Values, kinds_by_use, smallest_first
 from verifier.parametric.witnesses import set_of, witness
@@ -35,8 +36,9 @@ SHARED = "v"  # the stem of the names of members that several sets share
 class OpenModel(TlaModel):
     """A model with open constants. No engine can run it: only its instances have states."""
 
-    def __init__(self, load: Load, open_constants: Sequence[str]) -> None:
-        self.open_constants, self._read = tuple(open_constants), load
+    def __init__(self, load: Load, open_constants: Sequence[str], theorems: Sequence[Result] = ()) -> None:
+        """`theorems` are proofs of named statements, each of which is true whatever the state."""
+        self.open_constants, self._read, self.theorems = tuple(open_constants), load, theorems
         self._further: tuple[str, ...] = ()
         self._encodings: dict[str | None, OpenEncoding] = {}
         specification = load(open_constants, {})

@@ -111,7 +111,7 @@ def inductive_part(model: OpenModel, names: Sequence[str], discharger: Discharge
             with suppress(Unsupported):
                 asked[name] = [Question[None](claim, group=name) for query in queries(name, others) for claim in query]
         questions = [each for own in asked.values() for each in own]
-        outcomes = discharger.prover.prove(questions, seconds)
+        outcomes = discharger.counted(questions, seconds)
         for question, outcome in zip(questions, outcomes, strict=True):
             if outcome.model and (name := str(question.group)) not in suspects:
                 suspects[name] = [decider.shrunk(question.claim.denial, decider.sizes(outcome.model))]
@@ -121,6 +121,12 @@ def inductive_part(model: OpenModel, names: Sequence[str], discharger: Discharge
         undecided.update(name for name in candidates if name in unproved)
         return {name for name in candidates if name in unproved or name not in asked}
 
+    def can_be_assumed(name: str) -> bool:
+        with suppress(Unsupported):
+            return bool(encoding.truth(specification.expression(name), None, is_goal=False))
+        return False
+
+    names = list(filter(can_be_assumed, names))  # or it would spoil the others' questions
     false_at_first = failing(names, None)
     kept = houdini([name for name in names if name not in false_at_first], lambda now: failing(now, now))
     return Inductive(list(kept), suspects, not undecided <= suspects.keys())

@@ -52,15 +52,13 @@ def _decide(model: OpenModel, request: Request, names: Sequence[Name], limits: L
     results, interrupted = alone(ENGINE, proof, names, clock, request.on_event)
     search = InstanceSearch(model, results, interrupted, clock, Request(request.engine, request.shortest))
     search.find_runs()
-    if (
-        rest := [name for name in search.open_safety if HASTY in search.results[name].reason]
-    ) and not search.interrupted:
+    if (rest := [name for name in search.open_safety if HASTY in search.results[name].reason]) and search.may_go_on:
         again = partial(
             prove_from_stated, model, rest, effort=effort_for(request, limits), rank=request.rank, is_patient=True
         )
         results, search.interrupted = alone(ENGINE, again, rest, clock, request.on_event)
         search.results |= {each.name: each for each in results if each.verdict is Verdict.HOLDS}
-    if (rest := search.open_safety) and not search.interrupted:
+    if (rest := search.open_safety) and search.may_go_on:
         from verifier.parametric.inference.search import ENGINE as INFERENCE
         from verifier.parametric.inference.search import infer
 
@@ -111,7 +109,7 @@ def _with_hints(
         if (result.name in search.failing or search.results[result.name].suspects)
         and any(each.status is not Status.PROVED and each.kind is not FAIRNESS for each in result.obligations)
     ]
-    if not wanting or search.interrupted:
+    if not wanting or not search.may_go_on:
         return results
     from verifier.parametric.hints import hinted
 

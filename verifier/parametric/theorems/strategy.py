@@ -34,13 +34,15 @@ def check_theorems(theorems: Theorems, names: Sequence[str], limits: Limits, req
     reports = [report_of(plain, [])]
     for place, behaviour in enumerate(behaviours):
         own, left = [x.name for x in asked if x.behaviour == behaviour and not x.refusal], clock.left()
-        if limits.timeout and clock.seconds >= limits.timeout:
+        if clock.is_over:
             results |= {name: _unknown(name, OUT_OF_TIME) for name in own}
             continue
         share = replace(left, timeout=left.timeout and left.timeout / (len(behaviours) - place))
         try:
             if behaviour:
-                model = OpenModel(partial(theorems.load, behaviour), theorems.open_constants)
+                proved = {x.name: results[x.name] for x in asked if not x.behaviour and _holds(results[x.name])}
+                load = partial(theorems.load, behaviour, proved=list(proved))
+                model = OpenModel(load, theorems.open_constants, list(proved.values()))
                 reports.append(strategy.check(model, own, share, request))
             else:
                 reports.append(_statements(plain, own, share, request))
@@ -60,6 +62,10 @@ def _statements(model: OpenModel, names: Sequence[str], limits: Limits, request:
     work = partial(prove_statements, model, names, effort=effort_for(request, limits))
     results, interrupted = strategy.alone(ENGINE, work, names, Clock(limits), request.on_event)
     return report_of(model, results, interrupted, strategy.notes_on_assumptions(model, results))
+
+
+def _holds(result: Result) -> bool:
+    return result.verdict is Verdict.HOLDS
 
 
 def _unknown(name: str, reason: str) -> Result:

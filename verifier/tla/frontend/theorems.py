@@ -58,20 +58,29 @@ class Theorems:
         self._mentioned += [x.text for x in reachable(claimed, lambda x: not _is_predicate(x)) if _is_predicate(x)]
         return Theorem(name, " /\\ ".join(each.text for each in given))
 
-    def load(self, behaviour: str, open_constants: Sequence[str], values: Mapping[str, str]) -> Specification:
-        """The theorems about this behaviour are its properties. With none, the name of each other is its statement."""
+    def load(
+        self, behaviour: str, open_constants: Sequence[str], values: Mapping[str, str], proved: Sequence[str] = ()
+    ) -> Specification:
+        """The theorems about this behaviour are its properties. With none, the name of each other is its statement.
+
+        So is the name of each that is `proved`.
+        """
         names = tuple(each.name for each in self.listed if each.behaviour == behaviour and not each.refusal)
         specification = load_specification(
             self._path,
             include=self._include,
             defines={**self._defines, **values},
             open_constants=open_constants,
-            behaviour_of=partial(_aliased, names),
+            behaviour_of=partial(_aliased, (*names, *proved)),
         )
         likely = [name for name in specification.defined_names if "inv" in name.lower()]
         named = (name for name in (*self._mentioned, *likely) if name in specification.defined_names)
-        lemmas = [name for name in named if name not in names and specification.expression(name).level is Level.STATE]
-        return replace(specification, invariants=tuple(dict.fromkeys(lemmas)), properties=names, check_deadlock=False)
+        stated = [
+            name
+            for name in named
+            if name not in (*names, *proved) and specification.expression(name).level is Level.STATE
+        ]
+        return replace(specification, invariants=tuple(dict.fromkeys(stated)), properties=names, check_deadlock=False)
 
 
 def _named(root: Root) -> dict[str, Operator]:

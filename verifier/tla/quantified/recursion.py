@@ -158,11 +158,20 @@ def _on_numbers(algebra: Algebra, definition: _Definition, arguments: Sequence[S
     is_small = all(
         isinstance(x := arguments[at], Term) and x.is_literal and abs(x.head) <= MOST_LISTED for at in places
     )
-    attempts.insert(0 if is_small else len(attempts), partial(_unfolded, definition, arguments))
+    if places or not any(_is_endless(algebra, each) for each in arguments):
+        attempts.insert(0 if is_small else len(attempts), partial(_unfolded, definition, arguments))
     for attempt in attempts:
         with suppress(_Misfit):
             return _whole(algebra, attempt)
     raise refusal(f"the recursion of `{definition.name}`, which is no sum and does not count one number up or down,")
+
+
+def _is_endless(algebra: Algebra, argument: Sym) -> bool:
+    """Whether it is a set whose members are not listed. Taking that apart never ends, and grows fast."""
+    unknowns = Bound(algebra.store)
+    for case in argument.cases if isinstance(argument, Set) else ():
+        case(unknowns)
+    return bool(unknowns.variables)
 
 
 def _whole(algebra: Algebra, attempt: Callable[[], V]) -> V:
