@@ -12,7 +12,7 @@ from benchmarks.peers.timed import tlc_verdicts
 from benchmarks.runner import ROOT, VERIFY, Measurement, machine, measure, publish, report_targets, table
 
 LEAST_SPEEDUP = 30
-MOST_GROWTH = 10
+MOST_GROWTH = 3
 MOST_FOR_ALL = 2
 MOST_BYTES = 2e9
 
@@ -36,15 +36,15 @@ def main() -> int:
     parser.add_argument(
         "--sizes", type=int, nargs=4, default=[6, 8, 100, 1000], metavar=("SMALL", "PEER", "LARGE", "HUGE")
     )
-    parser.add_argument("--runs", type=int, default=5, help="of verify, at each size but the largest")
+    parser.add_argument("--runs", type=int, default=5, help="of verify, at each size")
     parser.add_argument("--dry-run", action="store_true", help="print the tables, and leave the docs alone")
     options = parser.parse_args()
-    small, beside, large, huge = options.sizes
+    small, beside, _, huge = options.sizes
 
     tlc = prove_with_tlc(options.model, beside)
     sizes = [*options.sizes, "all"]
-    ours = {size: prove(options.model, size, 1 if size == huge else options.runs) for size in sizes}
-    speedup, growth = tlc.seconds / ours[beside].seconds, ours[large].seconds / ours[small].seconds
+    ours = {size: prove(options.model, size, options.runs) for size in sizes}
+    speedup, growth = tlc.seconds / ours[beside].seconds, ours[huge].seconds / ours[small].seconds
     peak, for_all = ours[huge].peak_bytes, ours["all"].seconds / ours[small].seconds
     targets = [
         (
@@ -53,7 +53,7 @@ def main() -> int:
             f"at least {LEAST_SPEEDUP}",
             speedup >= LEAST_SPEEDUP,
         ),
-        (f"Time at N={large} over time at N={small}", f"{growth:.1f}", f"at most {MOST_GROWTH}", growth <= MOST_GROWTH),
+        (f"Time at N={huge} over time at N={small}", f"{growth:.1f}", f"at most {MOST_GROWTH}", growth <= MOST_GROWTH),
         (
             f"Time for every N over time at N={small}",
             f"{for_all:.1f}",
@@ -67,7 +67,7 @@ def main() -> int:
         [
             table(["tool", "N", "wall time", "peak memory"], runs),
             f"Measured with {machine()} and Z3 {version('z3-solver')}. "
-            f"Times of TLC and at N={huge} are single runs; the others are medians of {options.runs}.",
+            f"TLC's time is a single run; the others are medians of {options.runs}.",
         ]
     )
     print(text)

@@ -88,7 +88,9 @@ class Discharger:
         """`seconds` are for each obligation."""
         questions = [Question(each.claim, each.confirm and self._confirming(each.confirm)) for each in tasks]
         outcomes = self.counted(questions, seconds or self._tuning.obligation_seconds, self._tuning.hopeless_seconds)
-        return list(map(self._discharged, tasks, outcomes))
+        # A proof must not be lost to the work on its certificate, so that gets half of the time that is left.
+        easing = replace(self._budget, deadline=(monotonic() + self._budget.deadline) / 2)
+        return [self._discharged(task, outcome, easing) for task, outcome in zip(tasks, outcomes, strict=True)]
 
     def counted(self, questions: Sequence[Question[C]], seconds: float, hopeless: float = inf) -> list[Outcome[C]]:
         """The prover's outcomes, which the progress shows as they come."""
@@ -109,12 +111,12 @@ class Discharger:
 
         return confirmed
 
-    def _discharged(self, task: Task, outcome: Outcome[Counterexample]) -> Discharged:
+    def _discharged(self, task: Task, outcome: Outcome[Counterexample], easing: Budget) -> Discharged:
         solvers = " and ".join(sorted({each.solver for each in outcome.parts if each.solver}, reverse=True))
         plain = task.title.outcome(Status.PROVED, task.action_at, task.conjunct_at)
         obligation = replace(plain, seconds=outcome.seconds, solver=solvers or SolverName.Z3.value)
         if outcome.is_proved:
-            certificate = self._certificate(obligation, outcome) if self._effort.certify else []
+            certificate = self._certificate(obligation, outcome, easing) if self._effort.certify else []
             return Discharged(certificate[0] if certificate else obligation, certificate, axioms_of(outcome.parts))
         sizes = self.decider.shrunk(task.claim.denial, self.decider.sizes(outcome.model)) if outcome.model else None
         if found := outcome.counterexample:
@@ -129,9 +131,11 @@ class Discharger:
         is_late = not self._budget.deadline > monotonic()
         return Discharged(replace(obligation, status=Status.UNKNOWN, reason=OUT_OF_TIME if is_late else UNDECIDED))
 
-    def _certificate(self, obligation: Obligation, outcome: Outcome[Counterexample]) -> list[Obligation]:
+    def _certificate(
+        self, obligation: Obligation, outcome: Outcome[Counterexample], easing: Budget
+    ) -> list[Obligation]:
         with self._budget.statistics.phase("certificates"):
-            first, *others = scripts = scripts_of(outcome.parts, self._budget)
+            first, *others = scripts = scripts_of(outcome.parts, easing)
         whole = f"{obligation.formula} (in {len(scripts)} parts)" if others else obligation.formula
         parts = (replace(obligation, name=f"{obligation.name}, part {n}", script=x) for n, x in enumerate(others, 2))
         return [replace(obligation, script=first, formula=whole), *(replace(each, formula=whole) for each in parts)]

@@ -21,8 +21,9 @@ _TOKEN = re.compile(
 )
 
 # By default cvc5 gives up on quantifiers once no pattern matches. Each of these ways to go on gets a little effort,
-# and then the first gets all the time there is.
-_INSTANTIATIONS = ({"enum-inst": "true"}, {"mbqi": "true"}, {"finite-model-find": "true"})
+# and then the first gets all the time there is. That one leaves quantifiers as narrow as they are written.
+NARROWLY = {"enum-inst": "true", "prenex-quant": "none"}
+_INSTANTIATIONS = (NARROWLY, {"enum-inst": "true"}, {"mbqi": "true"}, {"finite-model-find": "true"})
 _EFFORT = 300_000  # in cvc5's resource units, which are the same on every machine
 
 

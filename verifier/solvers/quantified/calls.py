@@ -16,7 +16,7 @@ from verifier.core.errors import InternalFault
 from verifier.core.limits import Undecided
 from verifier.logic.printer import Script
 from verifier.logic.terms import BOOL, FALSE, INT, Sort, Store, Symbol, Term, boolean, numeral
-from verifier.solvers.scripts import Checker, by_cvc5_with
+from verifier.solvers.scripts import NARROWLY, Checker, by_cvc5_with
 from verifier.solvers.z3_solver import leave_ctrl_c_alone
 
 LOST = "Z3 was stopped between two commands"
@@ -30,7 +30,7 @@ class Method(Enum):
     ONLY_MODELS = (("ematching", False),)
     MATCHING = (("mbqi", False),)
     SHALLOW = (("mbqi", False), ("qi.eager_threshold", 3.0), ("qi.lazy_threshold", 3.0))
-    CVC5 = (("enum-inst", "true"),)
+    CVC5 = tuple(NARROWLY.items())
 
     @property
     def solver(self) -> Checker:

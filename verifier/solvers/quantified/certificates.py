@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import count, cycle, islice
 from time import monotonic
 
-from verifier.core.limits import Budget
+from verifier.core.limits import Budget, Exhausted
 from verifier.logic.printer import Printer, Section
 from verifier.logic.problem import Axiomatic
+from verifier.logic.quantifiers import skolemised
+from verifier.logic.rewriting import assuming
 from verifier.logic.system import DENIED, Claim
-from verifier.logic.terms import BOOL, TRUE, Term, and_, implies, not_, or_, store_of
+from verifier.logic.terms import BOOL, TRUE, Op, Term, and_, implies, not_, operands, or_, store_of, subterms
 from verifier.solvers.quantified.calls import Call, Method
 from verifier.solvers.quantified.strands import Proved, Strands
 
 # Tuning: the search for the formulas that are needed
 ATTEMPTS, FIRST_SECONDS = 6, 0.4
-SECOND_SOLVER_SECONDS, INSTANCES_SECONDS = 2.0, 10.0
+BEFORE_HALVING_SECONDS, SECOND_SOLVER_SECONDS, INSTANCES_SECONDS = 0.5, 1.5, 10.0
 
 
 def axioms_of(parts: Sequence[Proved]) -> list[str]:
@@ -25,24 +28,57 @@ def axioms_of(parts: Sequence[Proved]) -> list[str]:
 
 
 def scripts_of(parts: Sequence[Proved], budget: Budget) -> list[str]:
-    """The claim is true if all are unsatisfiable. What was plain without a solver goes into the first."""
-    problems = [_portable(_needed(each.sections, budget), budget) for each in parts if each.sections]
+    """The claim is true if all are unsatisfiable. What was plain without a solver goes into the first.
+
+    The budget is for making them easy. Once it is spent they are given as they were proved.
+    """
+    problems = [problem for each in parts if each.sections for problem in _eased(each.sections, budget)]
     problems = problems or [[Section(DENIED, [not_(TRUE)])]]
     for plain in (each for each in parts if not each.sections):
-        denial = and_(*(formula for each in problems[0] if each.heading == DENIED for formula in each.formulas))
         problems[0] = [
             *(each for each in problems[0] if each.heading != DENIED),
             Section("Hypotheses that stay as they are", list(dict.fromkeys(plain.used))),
-            Section(DENIED, [or_(denial, not_(and_(*plain.goals)))]),
+            Section(DENIED, [or_(_denial(problems[0]), not_(and_(*plain.goals)))]),
         ]
     return [Printer().script(each).text + "\n(check-sat)\n" for each in problems]
 
 
-def _portable(sections: Sequence[Section], budget: Budget) -> list[Section]:
-    """The same problem if cvc5 solves it quickly. If not, enough instances of it, with no quantifier."""
-    script = Printer().script(sections)
-    if Call(script, min(SECOND_SOLVER_SECONDS, budget.seconds_left()), Method.CVC5).run().is_satisfiable is False:
-        return list(sections)
+def _eased(sections: Sequence[Section], budget: Budget) -> list[list[Section]]:
+    """Problems that cvc5 solves quickly, if those can be had. This one is unsatisfiable if they all are."""
+    try:
+        needed = _needed(sections, budget)
+        halves = _halves(needed)
+        seconds = min(BEFORE_HALVING_SECONDS if halves else SECOND_SOLVER_SECONDS, budget.seconds_left())
+        if Call(Printer().script(needed), seconds, Method.CVC5).run().is_satisfiable is False:
+            return [needed]
+        return [problem for half in halves for problem in _eased(half, budget)] or [_as_instances(needed, budget)]
+    except Exhausted:
+        return [list(sections)]
+
+
+def _halves(sections: Sequence[Section]) -> list[list[Section]]:
+    """The problem for each half of the ways to deny the goal. There are none if there is one way."""
+    others = [each for each in sections if each.heading != DENIED]
+    ways = operands(Op.OR, denial := _denial(sections))
+    ways = _by_cases(denial) if len(ways) == 1 and denial.height else ways
+    halves = (ways[: len(ways) // 2], ways[len(ways) // 2 :]) if len(ways) > 1 else ()
+    return [[*others, Section(DENIED, [or_(*half)])] for half in halves]
+
+
+def _by_cases(denial: Term) -> list[Term]:
+    """With its witnesses named, and its most frequent choice made each way. A choice hides terms from patterns."""
+    named = skolemised(denial)
+    choices = Counter(x.args[0] for x in subterms([named]) if x.op is Op.ITE and not x.args[0].free)
+    cases = (case for choice, _ in choices.most_common(1) for case in (choice, not_(choice)))
+    return [and_(case, assuming(named, case, TRUE)) for case in cases]
+
+
+def _denial(sections: Sequence[Section]) -> Term:
+    return and_(*(formula for each in sections if each.heading == DENIED for formula in each.formulas))
+
+
+def _as_instances(sections: Sequence[Section], budget: Budget) -> list[Section]:
+    """Enough instances of the problem, with no quantifier, or else the problem itself."""
     strand = Strands(budget, may_use_cvc5=False).by_instances(Claim([], [], TRUE), [], count(), sections)
     until = monotonic() + min(INSTANCES_SECONDS, budget.seconds_left())
     try:
