@@ -40,7 +40,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", type=Path, default=ROOT.parent / "shared/corpus/tla/ewd998/EWD998.tla")
     parser.add_argument("--induct", type=int, nargs="+", default=[10, 1000], metavar="N")
-    parser.add_argument("--refine", type=int, nargs="+", default=[10, 1000], metavar="N")
+    parser.add_argument("--refine", type=int, nargs="+", default=[10, 120], metavar="N")
     parser.add_argument("--limit", type=float, default=60, help="in seconds of CPU time")
     parser.add_argument("--dry-run", action="store_true", help="print the table, and leave the docs alone")
     options = parser.parse_args()
