@@ -294,7 +294,8 @@ def doubt_about_assumptions(model: OpenModel, encoding: Encoding, discharger: Di
             raise InputError(f"no value of {names} satisfies the ASSUMEs: {texts}", stated[0].location)
         if not encoding.constants.set_aside:
             return ""
-    return "" if any(chain(model.instances(), _allowed_overlaps(model))) else UNSATISFIED
+    until = monotonic() + decider.tuning.search_seconds
+    return "" if any(chain(model.instances(until), _allowed_overlaps(model))) else UNSATISFIED
 
 
 def _labelled(conjunct: Conjunct) -> Expr:

@@ -8,7 +8,9 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import chain, count
+from itertools import chain, count, takewhile
+from math import inf
+from time import monotonic
 
 from verifier.core.errors import InputError, LocatedError, Unsupported
 from verifier.core.results import Result
@@ -142,9 +144,10 @@ class OpenModel(TlaModel):
         values = [instance.value_of(name) for name, is_set in self.is_set.items() if is_set]
         return not all(isinstance(each, frozenset) and all(sort_of(m) is None for m in each) for each in values)
 
-    def instances(self) -> Iterator[TlaModel]:
+    def instances(self, until: float = inf) -> Iterator[TlaModel]:
         """The instances that the ASSUMEs allow: a bounded number of sizes, smallest first, then the configuration's."""
-        for values in chain(smallest_first(self.specification, self.is_set), [CONFIGURED]):
+        sizes = takewhile(lambda _: monotonic() < until, smallest_first(self.specification, self.is_set))
+        for values in chain(sizes, [CONFIGURED]):
             with suppress(InputError):
                 yield self.instance(values)
 

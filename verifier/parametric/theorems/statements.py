@@ -19,7 +19,7 @@ from verifier.logic.structure import Structure
 from verifier.parametric import ENGINE
 from verifier.parametric.confirming import FARTHEST, Confirming, Fact, Found, beyond_horizon, numbers_in
 from verifier.parametric.discharging import Discharger, Effort, Task, asks_something, settled
-from verifier.parametric.induction import concluded, doubt_about_assumptions, states_in
+from verifier.parametric.induction import UNSATISFIED, concluded, doubt_about_assumptions, states_in
 from verifier.parametric.model import OpenModel
 from verifier.parametric.reading import Reader
 from verifier.parametric.theorems.sequents import Sequent, is_primed, sequent_of
@@ -45,10 +45,16 @@ def prove_statements(model: OpenModel, names: Sequence[str], budget: Budget, eff
     tuning, results = budget.tuning(EverySizeTuning), dict[str, Result]()
     statements = {name: model.specification.expression(name) for name in model.specification.properties}
 
+    unmet = False  # no values were found for the ASSUMEs, and another search would find none either
+
     def attempt(name: str, seconds: float, lemmas: Sequence[Lemma] = ()) -> Result:
+        nonlocal unmet
         started = monotonic()
         try:
+            if unmet:
+                raise Unsupported(UNSATISFIED)
             result = Statement(model, name, lemmas).decided(budget, effort, seconds)
+            unmet = result.reason == UNSATISFIED
         except Unsupported as problem:
             result = Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem))
         if result.verdict is Verdict.UNKNOWN:

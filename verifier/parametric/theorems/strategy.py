@@ -10,18 +10,22 @@ from verifier.checks.certify import sealed
 from verifier.checks.reports import distinct, report_of
 from verifier.checks.request import Request
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.limits import OUT_OF_TIME, Clock, Limits
+from verifier.core.limits import OUT_OF_TIME, Clock, Limits, tuning_in
 from verifier.core.results import Name, Report, Result, Verdict
 from verifier.core.spelling import suggestion
 from verifier.parametric import ENGINE, strategy
 from verifier.parametric.discharging import effort_for
 from verifier.parametric.model import OpenModel
 from verifier.parametric.theorems.statements import prove_statements
+from verifier.parametric.tuning import EverySizeTuning
 from verifier.tla.frontend.theorems import Theorems
 from verifier.workers.supervision import INTERRUPTED
 
 
 def check_theorems(theorems: Theorems, names: Sequence[str], limits: Limits, request: Request) -> Report:
+    # A module that states a theorem likely has its invariant too, so a slow candidate is worth the wait.
+    tuning = tuning_in(limits.tunings, EverySizeTuning)
+    limits = replace(limits, tunings=[tuning._replace(stated_seconds=tuning.theorem_seconds), *limits.tunings])
     clock, listed = Clock(limits), {each.name: each for each in theorems.listed}
     plain = OpenModel(partial(theorems.load, ""), theorems.open_constants)
     if not listed:
