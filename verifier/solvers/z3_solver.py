@@ -25,7 +25,7 @@ def leave_ctrl_c_alone() -> None:
 
     if signal.SIGINT in signal.pthread_sigmask(signal.SIG_BLOCK, []):  # as in a worker, where no handler runs
         return
-    if z3.Context().param_descrs().get_kind("ctrl_c") != z3.Z3_PK_INVALID:
+    if z3.get_version() >= (4, 15):  # to ask an older one for its switches makes its next context crash
         z3.set_param("ctrl_c", False)
 
 
