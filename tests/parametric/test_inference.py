@@ -8,6 +8,7 @@ from tests.clock import AMPLE
 from verifier import api
 from verifier.core.limits import Limits
 from verifier.core.results import Verdict
+from verifier.parametric.inference.lemmas import Fact, _marks
 from verifier.parametric.inference.search import ENGINE, infer
 
 PROTOCOLS = Path(__file__).parent / "protocols"
@@ -116,3 +117,7 @@ def test_transaction_commit(corpus, file, config, name):
     folder = corpus / "tla" / "transaction_commit"
     model = api.load(folder / file, config=folder / config, any=["RM"])
     assert_proved(model, inferred(model, name))
+
+
+def test_a_member_that_only_the_opposite_of_a_fact_names_is_quantified():
+    assert _marks([Fact("queue = <<«1»>>", "queue \\in {<<>>, <<«0»>>}")]) == [1, 0]

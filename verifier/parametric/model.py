@@ -23,6 +23,7 @@ from verifier.tla.horizon import is_infinite
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.kinds import sort_of
 from verifier.tla.model import TlaModel
+from verifier.tla.quantified.constants import Constants
 from verifier.tla.quantified.encoding import OpenEncoding
 from verifier.tla.specification import Specification
 from verifier.tla.structure import is_initial_only
@@ -116,9 +117,12 @@ class OpenModel(TlaModel):
     @cached_property
     def is_set(self) -> dict[str, bool]:
         """For each open constant that has a size: whether it is a set, rather than an integer."""
-        with suppress(Unsupported):
-            if self.specification.next:
-                return {name: reading.sort is not None for name, reading in self.encoding().constants.readings.items()}
+        specification = self.specification
+        with suppress(Unsupported):  # the constants alone, since the variables' types may take long to infer
+            if specification.initial and specification.next:
+                formulas = [specification.initial, specification.next, *self._typing]
+                readings = Constants(specification, formulas, self.open_constants, self.computed).readings
+                return {name: reading.sort is not None for name, reading in readings.items()}
         return kinds_by_use(self.specification)
 
     def instance(self, values: Values) -> TlaModel:

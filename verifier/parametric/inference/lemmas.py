@@ -55,7 +55,8 @@ def _rewritten(fact: Fact, rewrite: Callable[[str], str]) -> Fact:
 
 
 def _marks(facts: Iterable[Fact]) -> list[int]:
-    return list(dict.fromkeys(int(number) for fact in facts for number in _MARK.findall(fact.text)))
+    """A fact's opposite may name members that it does not."""
+    return list(dict.fromkeys(int(number) for fact in facts for number in _MARK.findall(fact.text + fact.opposite)))
 
 
 class Generaliser:
