@@ -6,8 +6,9 @@ import pytest
 
 from verifier import api
 from verifier.core.errors import Unsupported
+from verifier.core.limits import Undecided
 from verifier.core.results import Obligation, ObligationKind, Status, Verdict
-from verifier.parametric.induction import Proof
+from verifier.parametric.induction import UNSATISFIED, Proof
 from verifier.parametric.theorems.statements import Statement
 
 COUNTER = r"""
@@ -114,6 +115,15 @@ def test_a_candidate_that_cannot_be_encoded_spoils_no_other(write_tla):
     text = "RECURSIVE Odd(_)\nOdd(T) == IF T = {} THEN FALSE ELSE ~Odd(T \\ {CHOOSE t \\in T : TRUE})\n"
     text += "ParityInv == x = 0 \\/ Odd(seen) = (x % 2 = 1)\nTHEOREM Spec => []Few"
     assert api.theorems(write_tla(COUNTER + text)).results[0].verdict == "holds"
+
+
+def test_assumptions_that_no_known_values_satisfy_leave_a_statement_unknown(write_tla, monkeypatch):
+    def undecided(*_):
+        raise Undecided
+
+    monkeypatch.setattr("verifier.parametric.decider.Decider.solve", undecided)
+    module = write_tla("EXTENDS Integers\nCONSTANT N\nASSUME N * N = 1522756\nTHEOREM N # 0\nTHEOREM N # 1")
+    assert [(each.verdict, each.reason) for each in api.theorems(module).results] == [("unknown", UNSATISFIED)] * 2
 
 
 def test_an_unproved_theorem_is_no_lemma_and_a_proof_is_not_read(theorems):

@@ -295,7 +295,8 @@ def doubt_about_assumptions(model: OpenModel, encoding: Encoding, discharger: Di
         if not encoding.constants.set_aside:
             return ""
     until = monotonic() + decider.tuning.search_seconds
-    return "" if any(chain(model.instances(until), _allowed_overlaps(model))) else UNSATISFIED
+    overlaps = _allowed_overlaps(model) if model.specification.next else ()  # only a behaviour says what to overlap
+    return "" if any(chain(model.instances(until), overlaps)) else UNSATISFIED
 
 
 def _labelled(conjunct: Conjunct) -> Expr:
