@@ -42,7 +42,8 @@ def warnings(model, *properties, shortest=False):
     ],
 )
 def test_actions_that_never_fire(write_tla, relation, idle):
-    assert warnings(api.load(write_tla(f"{COUNTER}    Next == {relation}"))) == idle
+    # An engine may stop once every property is refuted, so one that holds keeps it going to the last state.
+    assert warnings(api.load(write_tla(f"{COUNTER}    Next == {relation}")), "deadlock", "x < 4") == idle
 
 
 def test_an_undefined_property_makes_no_action_idle(write_tla):
