@@ -92,13 +92,13 @@ def test_a_proved_statement_is_a_lemma_for_a_temporal_theorem(write_tla, monkeyp
     """Here the solver is stuck on every step, unless it has the lemma."""
     follows = Proof._follows
 
-    def stuck(proof, name, kind, goal):
-        if not any(result.name == "Lemma" for _, result in proof._lemmas):
+    def stuck(proof, name, kind, goal, lemmas):
+        if not any(result.name == "Lemma" for _, result in lemmas):
             raise Unsupported("stuck")
-        return follows(proof, name, kind, goal)
+        return follows(proof, name, kind, goal, lemmas)
 
-    def undecided(proof, name, rank):
-        result = consequence(proof, name, rank)
+    def undecided(*arguments):
+        result = consequence(*arguments)
         return replace(
             result, obligations=result.obligations or (Obligation("step", ObligationKind.STEP, Status.UNKNOWN),)
         )

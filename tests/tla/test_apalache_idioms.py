@@ -83,6 +83,20 @@ def test_a_type_with_more_subsets_than_can_be_tried(write_tla, engine, slot, ver
     assert api.check(model, ["Typed"], engine=engine).results[0].verdict.value == verdict
 
 
+@pytest.mark.parametrize("closed", ["None", "[box EXCEPT ![2] = None]", "CHOOSE v : v \\notin {1}"])
+@pytest.mark.parametrize("engine", ["explicit", "enumeration", "bdd", "induction"])
+def test_a_model_value_is_not_of_such_a_type_and_is_no_error(write_tla, engine, closed):
+    text = rf"""{MAIL.replace("SLOT", "r")}
+    CONSTANT None
+    VARIABLE open
+    Start == Init /\ open = TRUE
+    Close == open /\ open' = FALSE /\ box' = {closed}
+    P == open <=> Typed
+    """
+    model = api.load(write_tla(text, "CONSTANT None = None INIT Start NEXT Close"))
+    assert api.check(model, ["P"], engine=engine).results[0].verdict.value == "holds"
+
+
 @pytest.mark.parametrize(("asked", "verdict"), [(1, "holds"), (2, "holds"), (3, "error")])
 @pytest.mark.parametrize("engine", ["explicit", "enumeration", "bdd"])
 def test_a_variant_of_another_tag_matters_only_if_nothing_else_decides(write_tla, engine, asked, verdict):

@@ -188,10 +188,11 @@ class Result:
     obligations: tuple[Obligation, ...] = ()
     inferred_types: tuple[str, ...] = ()
     restricted_by: tuple[str, ...] = ()
-    # The next three fields are set only where constants are left open.
+    # The next four fields are set only where constants are left open.
     built_in: tuple[str, ...] = ()  # conjuncts that the encoding's sorts stand for, proved with the invariant
     suspects: tuple[dict[str, int], ...] = field(default=(), hash=False)  # sizes at which an obligation seems false
     instance: dict[str, str] = field(default_factory=dict, hash=False)  # the constants' values in the counterexample
+    is_hasty: bool = False  # a stated invariant was given up for lack of time, so a longer attempt may succeed
     invariant: str = ""  # the inductive invariant that was found, in the model's own language
     checked_by: str = ""  # what confirmed the verdict by another route
     is_on_trust: bool = False  # it rests on a reduction that is not proved, so a counterexample overrules it

@@ -34,14 +34,16 @@ from verifier.proof.replay import Confirmed, Replay
 from verifier.tla.excerpts import Conjunct, all_of, conjuncts
 from verifier.tla.quantified.declarations import Use
 from verifier.tla.quantified.encoding import Action, Encoding, primed
+from verifier.tla.quantified.spelt import labelled
 from verifier.tla.specification import Specification
-from verifier.tla.syntax import Expr, Labelled, Level
+from verifier.tla.syntax import Expr, Level
 
 RANKING = "ranking"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 NOT_TEMPORAL = "fairness and other temporal formulas are not proved by induction"
 UNSATISFIED = "the ASSUMEs could not be shown to be satisfiable"
 _KINDS = {Use.NUMBER: int, Use.SET: frozenset}
+Lemma = tuple[Expr, Result]  # a statement and its proof
 
 
 def prove(
@@ -81,7 +83,7 @@ class Proof:
         added = [each for each in encoding.built_in if not any(each.expr is other.expr for other in own)]
         self.invariant = all_of([*map(_labelled, added), *map(_labelled, own)])
         self._explored = [self.invariant, *model.specification.constraints]
-        self._lemmas: list[tuple[Expr, Result]] = []  # the invariants that have followed from it
+        self._lemmas: list[Lemma] = []  # the invariants that have followed from it
         doubt = doubt_about_assumptions(model, encoding, self._discharger)
         found = self._discharger.discharge(list(self._induction([*added, *own])))
         self.result = with_refutation(self._result(candidate, found, started, doubt), found, Verdict.NOT_INDUCTIVE)
@@ -91,30 +93,28 @@ class Proof:
 
         The model's theorems distract a solver more often than they help, so they wait for a second attempt.
         """
-        result = self._consequence(name, rank)
+        result = self._consequence(name, rank, ())
         is_open = any(each.status is Status.UNKNOWN and each.kind is not FAIRNESS for each in result.obligations)
         if is_open and self.result.verdict is Verdict.HOLDS and (theorems := list(self._theorems())):
-            self._lemmas += theorems
-            again = self._consequence(name, rank)
-            self._lemmas = [each for each in self._lemmas if each not in theorems]
+            again = self._consequence(name, rank, theorems)
             return replace(again, seconds=result.seconds + again.seconds)
         return result
 
-    def _theorems(self) -> Iterator[tuple[Expr, Result]]:
+    def _theorems(self) -> Iterator[Lemma]:
         for theorem in self._model.theorems:
             statement = self._model.specification.expression(str(theorem.name))
-            with suppress(Unsupported):
-                if statement.level <= Level.STATE and self.encoding.truth(statement, None, is_goal=False):
-                    yield Labelled(statement.location, statement.level, str(theorem.name), statement), theorem
+            if statement.level <= Level.STATE and self.encoding.can_assume(statement):
+                yield labelled(str(theorem.name), statement), theorem
 
-    def _consequence(self, name: Name, rank: str | None) -> Result:
+    def _consequence(self, name: Name, rank: str | None, theorems: Sequence[Lemma]) -> Result:
+        lemmas = [*self._lemmas, *theorems]
         started, is_proved = monotonic(), self.result.verdict is Verdict.HOLDS
         try:
             goals = goals_of(self._model.specification, name)
             if rank is not None and set(goals) == {GoalKind.TEMPORAL} and is_proved:
                 ranked = by_rank(self, self._model.specification, goals[GoalKind.TEMPORAL], name, rank)
-                return replace(self._conclusion(name, ranked, started), engine=RANKING)
-            tasks = [each for kind, goal in goals.items() for each in self._follows(name, kind, goal)]
+                return replace(self._conclusion(name, ranked, started, lemmas), engine=RANKING)
+            tasks = [each for kind, goal in goals.items() for each in self._follows(name, kind, goal, lemmas)]
         except Unsupported as problem:
             return Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - started, reason=str(problem))
         found = self._discharger.discharge(
@@ -123,7 +123,7 @@ class Proof:
         if GoalKind.TEMPORAL in goals:
             title = f"Fairness implies {name}"
             found.append(Discharged(Obligation(title, FAIRNESS, Status.UNKNOWN, "", str(name), reason=NOT_TEMPORAL)))
-        result = with_refutation(self._conclusion(name, found, started), found, None)
+        result = with_refutation(self._conclusion(name, found, started, lemmas), found, None)
         if result.verdict is Verdict.HOLDS and GoalKind.INVARIANT in goals:
             self._lemmas.append((goals[GoalKind.INVARIANT], result))
         return result
@@ -131,12 +131,12 @@ class Proof:
     def discharge(self, tasks: Sequence[Task]) -> list[Discharged]:
         return self._discharger.discharge(tasks)
 
-    def _conclusion(self, name: Name, found: Sequence[Discharged], started: float) -> Result:
+    def _conclusion(self, name: Name, found: Sequence[Discharged], started: float, lemmas: Sequence[Lemma]) -> Result:
         """The result for a property that holds if the invariant does and these obligations are proved."""
         is_proved = self.result.verdict is Verdict.HOLDS
         basis = "the variables' types, which are" if self._candidate == "TRUE" else f"{self._candidate}, which is"
         doubt = "" if is_proved else f"it rests on {basis} not proved"
-        return self._result(name, found, started, doubt, [self.result, *(result for _, result in self._lemmas)])
+        return self._result(name, found, started, doubt, [self.result, *(result for _, result in lemmas)])
 
     def _induction(self, parts: Sequence[Conjunct]) -> Iterator[Task]:
         encoding, specification = self.encoding, self._model.specification
@@ -165,8 +165,8 @@ class Proof:
                 plain.append(Task(title, encoding.query(given, all_of(on_steps)).defined, action.location))
             yield from filter(asks_something, plain)
 
-    def _follows(self, name: Name, kind: GoalKind, goal: Expr) -> Iterator[Task]:
-        known = [self.invariant, *(lemma for lemma, _ in self._lemmas)]
+    def _follows(self, name: Name, kind: GoalKind, goal: Expr, lemmas: Sequence[Lemma]) -> Iterator[Task]:
+        known = [self.invariant, *(lemma for lemma, _ in lemmas)]
         cases: dict[Action | None, Sequence[Expr | Action]] = {}
         if kind is GoalKind.STEP:  # an invariant is true after the step too
             facts = [*known, *self._explored[1:], *(primed(each) for each in known if each.level is Level.STATE)]
@@ -300,8 +300,7 @@ def doubt_about_assumptions(model: OpenModel, encoding: Encoding, discharger: Di
 
 
 def _labelled(conjunct: Conjunct) -> Expr:
-    expr = conjunct.expr
-    return Labelled(expr.location, expr.level, conjunct.name, expr)
+    return labelled(conjunct.name, conjunct.expr)
 
 
 def _allowed_overlaps(model: OpenModel) -> Iterator[object]:

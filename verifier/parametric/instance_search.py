@@ -145,12 +145,12 @@ class InstanceSearch:
     def _within_time(
         self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[Name]]
     ) -> Iterator[tuple[Values, TlaModel, Limits]]:
-        limits = self._clock.left(self._tuning.short_search_seconds if self._stepped else self._tuning.search_seconds)
-        clock = Clock(limits)
+        tuning = self._tuning
+        clock = Clock(self._clock.left(tuning.short_search_seconds if self._stepped else tuning.search_seconds))
         for sizes in instances() if wanted() and self.may_go_on else ():
-            if self.interrupted or not wanted() or clock.seconds >= (limits.timeout or 0):
+            if self.interrupted or not wanted() or clock.is_over:
                 return
-            yield sizes, self._model.instance(sizes), clock.left(self._tuning.instance_seconds)
+            yield sizes, self._model.instance(sizes), clock.left(tuning.instance_seconds)
 
     def _take(self, report: Report, instance: TlaModel) -> None:
         self.interrupted |= report.interrupted

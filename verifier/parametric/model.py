@@ -23,8 +23,7 @@ from verifier.tla.horizon import is_infinite
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.kinds import sort_of
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified.constants import Constants
-from verifier.tla.quantified.encoding import OpenEncoding
+from verifier.tla.quantified.encoding import OpenEncoding, constants_of
 from verifier.tla.specification import Specification
 from verifier.tla.structure import is_initial_only
 from verifier.tla.syntax import Binder, Builtin, Call, Expr, Level, Op, OpenConstant, Quantified, RecursiveFunction
@@ -120,8 +119,7 @@ class OpenModel(TlaModel):
         specification = self.specification
         with suppress(Unsupported):  # the constants alone, since the variables' types may take long to infer
             if specification.initial and specification.next:
-                formulas = [specification.initial, specification.next, *self._typing]
-                readings = Constants(specification, formulas, self.open_constants, self.computed).readings
+                readings = constants_of(specification, self._typing, self.open_constants, self.computed).readings
                 return {name: reading.sort is not None for name, reading in readings.items()}
         return kinds_by_use(self.specification)
 

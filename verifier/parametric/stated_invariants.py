@@ -47,7 +47,7 @@ def prove_from_stated(
 ) -> Iterator[Result]:
     """A result for each property, with the invariant's obligations before its own.
 
-    The reason says `HASTY` if an attempt that `is_patient` might keep more of the invariants.
+    A result `is_hasty` if an attempt that `is_patient` might keep more of the invariants.
     """
     for name in names:  # bad input is reported before any time is spent
         goals_of(model.specification, name)
@@ -61,7 +61,7 @@ def prove_from_stated(
     for name in names:
         result = with_lemma(proof.consequence(name, rank), proof.result, bool(kept))
         if is_hasty and result.verdict is Verdict.UNKNOWN:
-            result = replace(result, reason=f"{result.reason}; {HASTY}")
+            result = replace(result, reason=f"{result.reason}; {HASTY}", is_hasty=True)
         yield replace(result, suspects=(*suspects.get(name, ()), *result.suspects))
 
 
@@ -121,12 +121,8 @@ def inductive_part(model: OpenModel, names: Sequence[str], discharger: Discharge
         undecided.update(name for name in candidates if name in unproved)
         return {name for name in candidates if name in unproved or name not in asked}
 
-    def can_be_assumed(name: str) -> bool:
-        with suppress(Unsupported):
-            return bool(encoding.truth(specification.expression(name), None, is_goal=False))
-        return False
-
-    names = list(filter(can_be_assumed, names))  # or it would spoil the others' questions
+    # One that cannot be encoded would spoil the others' questions.
+    names = [name for name in names if encoding.can_assume(specification.expression(name))]
     false_at_first = failing(names, None)
     kept = houdini([name for name in names if name not in false_at_first], lambda now: failing(now, now))
     return Inductive(list(kept), suspects, not undecided <= suspects.keys())

@@ -21,7 +21,7 @@ from verifier.parametric.discharging import effort_for
 from verifier.parametric.induction import prove
 from verifier.parametric.instance_search import InstanceSearch
 from verifier.parametric.model import OpenModel
-from verifier.parametric.stated_invariants import HASTY, prove_from_stated
+from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.portfolio.race import OnEvent
 from verifier.tla.excerpts import conjuncts
@@ -52,7 +52,7 @@ def _decide(model: OpenModel, request: Request, names: Sequence[Name], limits: L
     results, interrupted = alone(ENGINE, proof, names, clock, request.on_event)
     search = InstanceSearch(model, results, interrupted, clock, Request(request.engine, request.shortest))
     search.find_runs()
-    if (rest := [name for name in search.open_safety if HASTY in search.results[name].reason]) and search.may_go_on:
+    if (rest := [name for name in search.open_safety if search.results[name].is_hasty]) and search.may_go_on:
         again = partial(
             prove_from_stated, model, rest, effort=effort_for(request, limits), rank=request.rank, is_patient=True
         )

@@ -19,6 +19,11 @@ class SolverName(StrEnum):
 FOR_INDUCTION = (SolverName.AUTO, SolverName.Z3)
 
 
+def first_of(name: str) -> str:
+    """The solver that induction asks first."""
+    return str(SolverName.Z3 if name == SolverName.AUTO else name)
+
+
 def require_solver(name: str, own: tuple[SolverName, ...] = tuple(SolverName)) -> None:
     """Raises InputError unless the name is one of `own`, or pySMT has it."""
     if name not in own:

@@ -68,7 +68,14 @@ class _Restatement:
         return None
 
     def _within(self, growing: s.Expr, given: s.Expr) -> s.Expr | None:
-        """That one set lies within the other, or does so at each key. None unless the first distributes."""
+        """That one set lies within the other, or does so at each key. None unless the first distributes.
+
+        A model value has no members or keys to ask for, and the equation itself tells that it is unequal.
+        """
+        bound = self._part_of(growing, given)
+        return bound and self._build(Op.OR, self._build(Op.IS_MODEL_VALUE, given), bound)
+
+    def _part_of(self, growing: s.Expr, given: s.Expr) -> s.Expr | None:
         match growing:
             case s.Quantified(binder=Binder.FUNCTION, bindings=[s.Binding([name], False, keys)]):
                 key = s.ParameterRef(growing.location, Level.CONSTANT, name)

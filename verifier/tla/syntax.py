@@ -180,6 +180,7 @@ class Op(Enum):
     TO_STRING = "ToString"
     FOLD_SET = "FoldSet"  # Lambda(member, so far), base, set; members come in CHOOSE's order
     LOOSELY = "Loosely"  # in its operand's own text, values of different kinds are just unequal
+    IS_MODEL_VALUE = "IsModelValue"  # no module can write it
     PRIME = "'"
     UNCHANGED = "UNCHANGED"
     ALWAYS = "[]"

@@ -45,6 +45,12 @@ def reachable(expr: s.Expr, enters: Callable[[s.Expr], bool] | None = None) -> s
     return seen
 
 
+def spans_step(expr: s.Expr) -> bool:
+    """Whether this part itself looks at the next state."""
+    is_shift = isinstance(expr, s.Builtin) and expr.op in (s.Op.PRIME, s.Op.UNCHANGED)
+    return is_shift or isinstance(expr, s.Subscripted | s.Enabled)
+
+
 class Closedness:
     """Tells which expressions mention no parameter that they do not bind."""
 

@@ -35,7 +35,7 @@ from verifier.proof import obligations as titles
 from verifier.proof.agreement import CONFRONTED, Agreement, invariant_of
 from verifier.proof.obligations import Title
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
-from verifier.solvers.choosing import SolverName
+from verifier.solvers.choosing import SolverName, first_of
 
 if TYPE_CHECKING:
     from verifier.proof.argument import Argument
@@ -66,7 +66,7 @@ def prove(
     machine = model.machine()
     agreement = agreement or Agreement(machine, budget)
     purpose = Purpose([candidate, *properties], exact=True, candidate=candidate)
-    first = Method(shortest=True, solver=_first_of(solver))
+    first = Method(shortest=True, solver=first_of(solver))
     base = Search(compiled_for(model, purpose, budget), machine, [candidate], first, budget)
     induction = _Induction(base.compiled, machine, candidate, budget, solver)
     for name in properties:  # bad input is reported before any time is spent
@@ -121,7 +121,7 @@ class _Induction:
         """The candidate's result, given its base case's, or None if a greater k is worth trying."""
         status = {Verdict.BOUNDED: Status.PROVED, Verdict.UNKNOWN: Status.UNKNOWN}.get(base.verdict, Status.FAILED)
         reason = "" if status is Status.PROVED else base.reason
-        first = replace(titles.base_case(k).outcome(status), seconds=base.seconds, solver=_first_of(self._solver))
+        first = replace(titles.base_case(k).outcome(status), seconds=base.seconds, solver=first_of(self._solver))
         obligations = [replace(first, reason=reason, counterexample=base.trace)]
         if status is not Status.PROVED:
             return replace(base, engine=ENGINE, depth=None, obligations=tuple(obligations))
@@ -190,7 +190,7 @@ class _Induction:
             Conjunct(name, self._system.terms.all(goal.test for goal in goals), goals[0].location)
             for name, goals in by_name.items()
         ]
-        return Argument(self.compiled, conjuncts, self._commands, _first_of(self._solver), self._window.depth + 1)
+        return Argument(self.compiled, conjuncts, self._commands, first_of(self._solver), self._window.depth + 1)
 
     def _any_state(self) -> Unrolling:
         first = self._system.terms.and_(self._system.wellformed, self.invariant)
@@ -263,10 +263,6 @@ class _Induction:
         types = "; ".join(self.compiled.inferred_types) or "the ranges guessed for the variables"
         reason = f"{action} can leave the inferred types ({types}): state the variables' types in the invariant"
         return outcome(Status.UNKNOWN, reason)
-
-
-def _first_of(solver: str) -> str:
-    return str(SolverName.Z3 if solver == SolverName.AUTO else solver)
 
 
 def _name_of(conjunct: Goal[Term]) -> str:

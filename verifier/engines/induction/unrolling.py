@@ -14,7 +14,7 @@ from verifier.core.system import Run, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution, support
 from verifier.engines.bad_states import Question
-from verifier.solvers.choosing import SolverName, open_solver
+from verifier.solvers.choosing import SolverName, first_of, open_solver
 from verifier.solvers.sums import Sums
 from verifier.solvers.turns import Turns
 
@@ -28,7 +28,7 @@ class Unrolling:
         self._steps = steps
         is_finite = all(variable.is_bounded for variable in (*system.variables, *steps.inputs))
         self._solver = Turns(budget) if is_finite and solver == SolverName.AUTO else open_solver(solver, budget)
-        self._name = SolverName.Z3 if solver == SolverName.AUTO else solver
+        self._name = first_of(solver)
         self._simplified: Callable[[Term], Term] = (lambda term: term) if is_finite else Sums(system.terms)
         self._frames: list[dict[Term, Term]] = [{}]  # each state's copies of the variables and the inputs
         self._rename: Substitution | None = None

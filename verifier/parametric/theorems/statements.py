@@ -19,7 +19,7 @@ from verifier.logic.structure import Structure
 from verifier.parametric import ENGINE
 from verifier.parametric.confirming import FARTHEST, Confirming, Fact, Found, beyond_horizon, numbers_in
 from verifier.parametric.discharging import Discharger, Effort, Task, asks_something, settled
-from verifier.parametric.induction import UNSATISFIED, concluded, doubt_about_assumptions, states_in
+from verifier.parametric.induction import UNSATISFIED, Lemma, concluded, doubt_about_assumptions, states_in
 from verifier.parametric.model import OpenModel
 from verifier.parametric.reading import Reader
 from verifier.parametric.theorems.sequents import Sequent, is_primed, sequent_of
@@ -37,7 +37,6 @@ from verifier.tla.syntax import Level, Op
 from verifier.tla.values import TRUE
 
 INIT, STEP, IMPLIES, _ = ObligationKind
-Lemma = tuple[s.Expr, Result]
 
 
 def prove_statements(model: OpenModel, names: Sequence[str], budget: Budget, effort: Effort) -> Iterator[Result]:
@@ -110,7 +109,7 @@ class Statement:
 
     def _obligations(self, sequent: Sequent, actions: Sequence[Action | None]) -> Iterator[Task]:
         (of_state, of_step, goal), encoding, name = sequent, self._encoding, self._name
-        lemmas = [s.Labelled(expr.location, expr.level, str(result.name), expr) for expr, result in self._lemmas]
+        lemmas = [spelt.labelled(str(result.name), expr) for expr, result in self._lemmas]
         checks = [Task(titles.assumptions_defined(), encoding.assumptions_defined)]
         if of_state:
             checks.append(Task(_defined(f"The types in {name}"), encoding.types_defined))

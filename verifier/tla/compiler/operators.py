@@ -15,7 +15,7 @@ from verifier.tla.compiler.merging import merge
 from verifier.tla.compiler.symbolic import Sym, from_term
 from verifier.tla.display import format_value
 from verifier.tla.syntax import Op
-from verifier.tla.values import FALSE, TRUE
+from verifier.tla.values import FALSE, TRUE, ModelValue
 
 Operator = Callable[..., Sym]
 
@@ -72,6 +72,11 @@ def _to_string(algebra: Algebra, value: Sym) -> Sym:
     return merge(algebra, [(holds, format_value(case, algebra.order)) for case, holds in algebra.cases(value).items()])
 
 
+def _is_model_value(algebra: Algebra, value: Sym) -> Sym:
+    options = algebra.options(value).items()
+    return from_term(algebra.terms.any(holds for kind, (holds, _) in options if type(kind) is ModelValue))
+
+
 STRICT: dict[Op, Operator] = {
     Op.NOT: lambda algebra, a: from_term(algebra.terms.not_(algebra.truth(a))),
     Op.IFF: lambda algebra, a, b: from_term(algebra.terms.eq(algebra.truth(a), algebra.truth(b))),
@@ -95,6 +100,7 @@ STRICT: dict[Op, Operator] = {
     Op.SEQ: sets.sequences,
     Op.CARDINALITY: sets.cardinality,
     Op.IS_FINITE_SET: sets.is_finite,
+    Op.IS_MODEL_VALUE: _is_model_value,
     Op.ADD: _arithmetic(operator.add, Terms.add),
     Op.SUBTRACT: _arithmetic(operator.sub, Terms.sub),
     Op.MULTIPLY: _arithmetic(operator.mul, Terms.mul),

@@ -44,6 +44,7 @@ _STRICT: dict[Op, tuple[str | Callable[..., object], tuple[Kind, ...], Kind]] = 
     Op.SEQ: (lazy.Sequences, (COLLECTION,), COLLECTION),
     Op.CARDINALITY: (sets.cardinality, (COLLECTION,), INT),
     Op.IS_FINITE_SET: (sets.is_finite, (COLLECTION,), BOOL),
+    Op.IS_MODEL_VALUE: (lambda value: type(value) is ModelValue, (VALUE,), BOOL),
     Op.LEN: (runtime.length, (VALUE,), INT),
     Op.CONCAT: (runtime.concatenate, (VALUE, VALUE), VALUE),
     Op.APPEND: (runtime.append, (VALUE, VALUE), VALUE),

@@ -39,6 +39,7 @@ _CALLS: dict[Op, tuple[Kernel, Kind, Kind]] = {
     Op.UNION: (sets.union_of, VALUE, VALUE),
     Op.CARDINALITY: (lazy.cardinality, LAZY, VALUE),
     Op.IS_FINITE_SET: (lazy.is_finite, LAZY, TRUTH),
+    Op.IS_MODEL_VALUE: (words.is_model_value, VALUE, TRUTH),
     Op.LEN: (functions.length, VALUE, VALUE),
     Op.CONCAT: (functions.concatenate, VALUE, VALUE),
     Op.APPEND: (functions.append, VALUE, VALUE),

@@ -151,6 +151,11 @@ class Encoding(System[s.Expr]):
             and_(*(implies(flag, each.implied) for flag, each in truths)),
         )
 
+    def can_assume(self, predicate: s.Expr) -> bool:
+        with suppress(Unsupported):
+            return bool(self.truth(predicate, None, is_goal=False))
+        return False
+
     def truth_in(self, predicate: s.Expr, world: World, is_goal: bool) -> Truth:
         if (
             isinstance(predicate, s.Builtin)
@@ -187,7 +192,7 @@ class OpenEncoding(Encoding):
             raise InputError("the model has no behaviour, so there is nothing to prove for every value of a constant")
         self.initial = Action("Init", initial.location, initial, is_initial=True)
         self.next, self.actions = Action("Next", relation.location, relation), actions_of(relation)
-        constants = partial(Constants, specification, [initial, relation, *typing], left_open, computed)
+        constants = partial(constants_of, specification, typing, left_open, computed)
         types = stated_types(typing)
         if len(types) < len(specification.variables):
             types = _with_inferred(constants(), specification.variables, typing, [self.initial, *self.actions])
@@ -208,6 +213,18 @@ class OpenEncoding(Encoding):
             with suppress(Unsupported):
                 self.truth(goal, self.next, is_goal=False)
         return self.constants.meetings()
+
+
+def constants_of(
+    specification: Specification,
+    typing: Sequence[s.Expr],
+    left_open: Sequence[str],
+    computed: Callable[[s.Expr], Value | None],
+) -> Constants:
+    """The constants, as the behaviour and these state predicates use them."""
+    return Constants(
+        specification, [*filter(None, [specification.initial, specification.next]), *typing], left_open, computed
+    )
 
 
 def _with_inferred(

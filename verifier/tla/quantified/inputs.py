@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from verifier.tla import syntax as s
 from verifier.tla.quantified.closures import Closure, Recursing, World
-from verifier.tla.syntax import Op
-from verifier.tla.traversal import Closedness, reachable
+from verifier.tla.traversal import Closedness, reachable, spans_step
 
 
 class _Reads(NamedTuple):
@@ -60,11 +59,6 @@ class Inputs:
         return _Reads(
             tuple(self._closedness.free_in(expr)),
             tuple({each.variable for each in inside if isinstance(each, s.VariableRef | s.Mapped)}),
-            any(map(_spans_step, inside)),
+            any(map(spans_step, inside)),
             any(isinstance(each, s.Call) and each.definition.is_recursive for each in inside),
         )
-
-
-def _spans_step(expr: s.Expr) -> bool:
-    is_shift = isinstance(expr, s.Builtin) and expr.op in (Op.PRIME, Op.UNCHANGED)
-    return is_shift or isinstance(expr, s.Subscripted | s.Enabled)

@@ -29,8 +29,7 @@ from verifier.tla.quantified.failures import Checks
 from verifier.tla.quantified.sequences import window_of
 from verifier.tla.quantified.supplies import Bound
 from verifier.tla.quantified.values import NOTHING, Function, Set, Sym, Union, contains, merge, refusal
-from verifier.tla.syntax import Op
-from verifier.tla.traversal import reachable
+from verifier.tla.traversal import reachable, spans_step
 
 if TYPE_CHECKING:
     from verifier.tla.quantified.evaluator import Evaluator
@@ -56,7 +55,8 @@ def of_operator(evaluator: Evaluator, part: Closure, world: World) -> Sym:
     expr = part.expr
     assert isinstance(expr, s.Call)
     definition = expr.definition
-    if any(each.arity for each in definition.parameters) or any(map(_may_prime, reachable(definition.body))):
+    # Arguments are passed by value here, which a prime could tell from passing them by name.
+    if any(each.arity for each in definition.parameters) or any(map(spans_step, reachable(definition.body))):
         raise refusal("recursion with operators as arguments, or with primes,")
     arguments = [evaluator.value(part.at(each), world) for each in expr.arguments]
     if isinstance(recursing := part.scope.get(definition), Recursing):
@@ -67,12 +67,6 @@ def of_operator(evaluator: Evaluator, part: Closure, world: World) -> Sym:
         return evaluator.value(inner, world)
 
     return _value(evaluator, _Definition(definition, definition.name, body), arguments)
-
-
-def _may_prime(expr: s.Expr) -> bool:
-    """Arguments are passed by value here, which a prime could tell from passing them by name."""
-    is_prime = isinstance(expr, s.Builtin) and expr.op in (Op.PRIME, Op.UNCHANGED)
-    return is_prime or isinstance(expr, s.Enabled | s.Subscripted)
 
 
 def of_function(evaluator: Evaluator, function: Closure, key: Closure, world: World) -> Sym | None:

@@ -67,3 +67,7 @@ def partial_functions(keys: s.Expr, values: s.Expr) -> s.Expr:
     name = s.Parameter("keys")
     functions = applying(Op.FUNCTION_SET, s.ParameterRef(place(name.name), Level.CONSTANT, name), values)
     return applying(Op.UNION, image(functions, [s.Binding((name,), False, applying(Op.POWERSET, keys))]))
+
+
+def labelled(label: str, expr: s.Expr) -> s.Expr:
+    return s.Labelled(expr.location, expr.level, label, expr)

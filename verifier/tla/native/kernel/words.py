@@ -100,6 +100,10 @@ def is_function(x: int) -> int:
     return not x & 3 and tag(x) != SET_TAG and not is_lazy(x)
 
 
+def is_model_value(x: int) -> int:
+    return sort(x) <= MODEL_VALUE
+
+
 def is_untyped(x: int) -> int:
     """Whether it is a model value that can be compared with anything."""
     return x & ATOM_BITS == MODEL_ATOM and not U8[model().letters + (x >> NUMBER_SHIFT)]
