@@ -31,7 +31,11 @@ ASSUME W \in [S -> Nat] /\ P \in Seq(Nat) /\ Q \in Seq(Nat)
 Weight(f, T) == FoldSet(LAMBDA m, sum : f[m] + sum, 0, T)
 Top(T) == CHOOSE m \in T : \A k \in T : k <= m
 Final(s) == s[Len(s)]
-RECURSIVE Total(_), Steps(_)
+Bigger(a, b) == IF a > b THEN a ELSE b
+Lowest(T, k) == FoldSet(LAMBDA m, low : IF m # 1 /\ m <= low THEN m ELSE low, k, T)
+RECURSIVE Total(_), Steps(_), Peak(_), Highest(_)
+Peak(s) == IF s = <<>> THEN 1 ELSE Bigger(Head(s), Peak(Tail(s)))
+Highest(T) == IF T = {} THEN 1 ELSE LET m == CHOOSE m \in T : TRUE IN Bigger(Highest(T \ {m}), m)
 Total(s) == IF s = <<>> THEN 0 ELSE Head(s) + Total(Tail(s))
 Steps(k) == IF k <= 0 THEN 1 ELSE 2 * Steps(k - 1)
 """
@@ -42,10 +46,12 @@ _GRAMMAR = {
         ; \E x \in SUBSET <set> : x \cap <set> = {} /\ X \in x; <seq> \in Seq(0..N); IsFiniteSet(<ints>)
         ; \A x \in DOMAIN P : P[x] <= <int>; \A x \in 1..Len(Kept) : Kept[x] > <int>; <pick> \in <set>
         ; LET x == <set> IN Cardinality(x \cup {X}) > Cardinality(x \cap <set>)
+        ; <extreme> <= <int>; <extreme> \in <ints>; \A x \in <ints> : <extreme> <= x
         ; LET x == <int> IN Final(Append(Append(<seq>, x), <int>)) <= x""",
     "int": r"""0; 1; N; Len(P); Cardinality(A); Cardinality(S); Steps(N); Len(Kept) | Cardinality(<set>); Len(<seq>)
         ; Cardinality(<set>); Weight(<fun>, <set>); <int> + <int>; Total(<seq>); Steps(<int>); Top(<ints> \cup {0})
-        ; Cardinality(<ints>); <fun>[<pick>]; Head(Append(<seq>, N))""",
+        ; Cardinality(<ints>); <fun>[<pick>]; Head(Append(<seq>, N)); <extreme>; <extreme>""",
+    "extreme": r"""Peak(P); Highest(1..N) | Peak(<seq>); Highest(<ints>); Lowest(<ints>, <int>)""",
     "set": r"""S; A; B | <set> \cup <set>; <set> \cap <set>; <set> \ <set>; <set> \cup {X}; <set> \ {X}
         ; {x \in <set> : W[x] > <int>}""",
     "ints": r"""1..N; DOMAIN P | {W[x] : x \in <set>}; {x \in DOMAIN P : P[x] > <int>}; <int>..<int>""",
@@ -154,6 +160,12 @@ FAULTS = (
         _AXIOMS + "supports.py",
         "            rest.append(part)\n",
         "            rest.append(TRUE)\n",
+    ),
+    Fault(
+        "a maximum is one of the members",
+        "tla/quantified/folds.py",
+        "or_(equals(number, start), algebra.some(",
+        "or_(algebra.some(",
     ),
     Fault(
         "an appended item comes one place late",

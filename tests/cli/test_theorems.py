@@ -24,6 +24,9 @@ Next == \E s \in S : See(s)
 Spec == Init /\ [][Next]_vars
 Inv == TypeOK /\ x = Cardinality(seen)
 Few == x <= Cardinality(S)
+Most(U) == LET most[T \in SUBSET U] == IF T = {} THEN -1 ELSE LET n == CHOOSE n \in T : TRUE  rest == most[T \ {n}]
+                                                            IN IF n >= rest THEN n ELSE rest
+           IN most[U]
 """
 
 
@@ -52,6 +55,9 @@ STATEMENTS = {
     r"ASSUME NEW T, NEW a \in Seq(T), a # <<>> PROVE Tail(a) \in Seq(T)": "holds",
     r"ASSUME NEW T, NEW a \in Seq(T) PROVE a = <<>>": "unknown",
     r"ASSUME NEW F(_) PROVE F(1) = F(1)": "unknown",
+    r"ASSUME NEW T \in SUBSET Nat, IsFiniteSet(T) PROVE \A t \in T : t <= Most(T)": "holds",
+    r"ASSUME NEW T \in SUBSET Nat, IsFiniteSet(T), T # {} PROVE Most(T) \in T": "holds",
+    r"Most(1..N) = N": "violated",
     r"<<1>>[2] = 5 => FALSE": "unknown",
     r"x \in 1..(0 \div 0) => FALSE": "unknown",
     r"Spec => []Few": "holds",
@@ -149,3 +155,24 @@ def test_the_proofs_are_rechecked(theorems, verify, tmp_path):
     assert run.code == 0
     assert all(any("finite" in text for text in each["assumptions"]) for each in run.results)
     assert verify("recheck", tmp_path / "proof").code == 0
+
+
+def test_a_maximum_needs_a_finite_set(write_tla):
+    path = write_tla(rf"{COUNTER}THEOREM ASSUME NEW T \in SUBSET Nat PROVE Most(T) >= -1")
+    [result] = api.theorems(path, limits=api.Limits(timeout=3)).results
+    assert result.verdict == "unknown"
+
+
+def test_quorums_are_found_for_assumptions_that_quantify_over_them(write_tla, monkeypatch):
+    def stuck(*_):
+        raise Undecided
+
+    monkeypatch.setattr("verifier.parametric.decider.Decider.solve", stuck)
+    text = r"""
+        CONSTANTS Good, Bad, Quorum
+        ASSUME \A Q \in Quorum : Q \subseteq Good \cup Bad
+        ASSUME \A Q, R \in Quorum : Q \cap R \cap Good # {}
+        ASSUME \E Q \in Quorum : Q \subseteq Good
+        THEOREM Good # {}
+    """
+    assert api.theorems(write_tla(text)).results[0].verdict == "holds"

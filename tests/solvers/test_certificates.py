@@ -4,12 +4,13 @@ from itertools import product
 
 import pytest
 
-from verifier.core.limits import Budget, Undecided
+from verifier.core.limits import Budget
 from verifier.logic.arithmetic import at_most, equals
 from verifier.logic.printer import Section
 from verifier.logic.quantifiers import exists, forall
 from verifier.logic.system import DENIED
 from verifier.logic.terms import INT, Store, ite, not_, numeral, or_
+from verifier.solvers.quantified.calls import Answer, Call
 from verifier.solvers.quantified.certificates import scripts_of
 from verifier.solvers.quantified.strands import Proved
 from verifier.solvers.scripts import Checker, is_satisfiable
@@ -31,10 +32,7 @@ def updates(*new):
 
 @pytest.mark.parametrize("new", list(product([1, -1], repeat=4)))
 def test_the_parts_are_unsatisfiable_only_if_the_whole_is(monkeypatch, new):
-    def stuck(*_):
-        raise Undecided
-
-    monkeypatch.setattr("verifier.solvers.quantified.calls.by_cvc5_with", stuck)
+    monkeypatch.setattr(Call, "_by_cvc5", lambda _: Answer(None))
     scripts = scripts_of(updates(*new), Budget())
     assert len(scripts) > 1
     assert any(is_satisfiable(each, Checker.Z3) for each in scripts) == (-1 in new)

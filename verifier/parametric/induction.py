@@ -282,6 +282,8 @@ def doubt_about_assumptions(model: OpenModel, encoding: Encoding, discharger: Di
     for name, use in encoding.constants.by_use.items():
         if (value := model.configured(name)) is not None and not isinstance(value, _KINDS[use]):
             return f"the proof takes it that {name} {use.value}, which in the configuration it is not"
+    if model.has_instance is not None:
+        return "" if model.has_instance else UNSATISFIED
     with suppress(InputError):
         if model.own_instance():
             return ""
@@ -296,7 +298,8 @@ def doubt_about_assumptions(model: OpenModel, encoding: Encoding, discharger: Di
             return ""
     until = monotonic() + decider.tuning.search_seconds
     overlaps = _allowed_overlaps(model) if model.specification.next else ()  # only a behaviour says what to overlap
-    return "" if any(chain(model.instances(until), overlaps)) else UNSATISFIED
+    model.has_instance = any(chain(model.instances(until), overlaps))
+    return "" if model.has_instance else UNSATISFIED
 
 
 def _labelled(conjunct: Conjunct) -> Expr:

@@ -41,6 +41,7 @@ class OpenModel(TlaModel):
     def __init__(self, load: Load, open_constants: Sequence[str], theorems: Sequence[Result] = ()) -> None:
         """`theorems` are proofs of named statements, each of which is true whatever the state."""
         self.open_constants, self._read, self.theorems = tuple(open_constants), load, theorems
+        self.has_instance: bool | None = None  # whether a search found one, once there has been a search
         self._further: tuple[str, ...] = ()
         self._encodings: dict[str | None, OpenEncoding] = {}
         specification = load(open_constants, {})
@@ -63,7 +64,7 @@ class OpenModel(TlaModel):
     def assuming(self, texts: Sequence[str]) -> OpenModel:
         """The same model with these ASSUMEs as well."""
         other, specification = copy(self), self.specification
-        other._further, other._encodings = (*self._further, *texts), {}
+        other._further, other._encodings, other.has_instance = (*self._further, *texts), {}, None
         further = map(specification.expression, texts)
         other.specification = replace(specification, assumptions=(*specification.assumptions, *further))
         return other
@@ -118,9 +119,8 @@ class OpenModel(TlaModel):
         """For each open constant that has a size: whether it is a set, rather than an integer."""
         specification = self.specification
         with suppress(Unsupported):  # the constants alone, since the variables' types may take long to infer
-            if specification.initial and specification.next:
-                readings = constants_of(specification, self._typing, self.open_constants, self.computed).readings
-                return {name: reading.sort is not None for name, reading in readings.items()}
+            readings = constants_of(specification, self._typing, self.open_constants, self.computed).readings
+            return {name: reading.sort is not None for name, reading in readings.items()}
         return kinds_by_use(self.specification)
 
     def instance(self, values: Values) -> TlaModel:

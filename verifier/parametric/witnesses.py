@@ -10,26 +10,26 @@ from verifier.tla import syntax as s
 from verifier.tla.display import format_value
 from verifier.tla.excerpts import conjuncts
 from verifier.tla.model import TlaModel
+from verifier.tla.quantified.declarations import memberships
 
 MOST_TRIES = 32  # Tuning: each try reads the model again
 
 
 def witness(partial: TlaModel, name: str, is_allowed: Callable[[str], bool]) -> str:
-    """A value from `ASSUME name \\in S`, or from `ASSUME name \\subseteq S` as many members as will go together.
+    """A member of the set that an ASSUME puts the constant in, or of `SUBSET S` as many of S as will go together.
 
-    In `partial`, the constants that S depends on have values. Raises InputError if there is no such ASSUME.
+    In `partial`, the constants that the set depends on have values. Raises InputError if there is no such ASSUME.
     """
-    for conjunct in (each for assumption in partial.specification.assumptions for each in conjuncts(assumption)):
-        match conjunct.expr:
-            case s.Builtin(op=s.Op.IN, arguments=(member, within)) if open_name(member) == name:
-                if text := next(filter(is_allowed, _members(partial, within)), None):
-                    return text
-            case s.Builtin(op=s.Op.SUBSET_EQ, arguments=(subset, within)) if open_name(subset) == name:
-                members, kept = _members(partial, within), list[str]()
-                for text in members:
-                    if is_allowed(set_of([*kept, text])):
-                        kept.append(text)
-                return set_of(kept or (members if is_allowed(set_of(members)) else []))
+    stated = (each.expr for assumption in partial.specification.assumptions for each in conjuncts(assumption))
+    for collection in (within for each in stated for member, within in memberships(each) if open_name(member) == name):
+        if isinstance(collection, s.Builtin) and collection.op is s.Op.POWERSET:
+            members, kept = _members(partial, collection.arguments[0]), list[str]()
+            for text in members:
+                if is_allowed(set_of([*kept, text])):
+                    kept.append(text)
+            return set_of(kept or (members if is_allowed(set_of(members)) else []))
+        if allowed := next(filter(is_allowed, _members(partial, collection)), None):
+            return allowed
     raise InputError(f"no value of {name} was found")
 
 

@@ -13,9 +13,9 @@ from time import time
 from typing import Any
 
 from verifier.core.limits import OUT_OF_TIME, Exhausted, Limits, Undecided
+from verifier.core.orphans import die_with
 from verifier.sweep.local import Transcript, run_locally
 from verifier.workers.supervision import TURN_SECONDS
-from verifier.workers.worker import die_with
 
 
 def run_in_subprocess(job: bytes, ends_at: float, memory_gb: float | None, cores: int) -> bytes:

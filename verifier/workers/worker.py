@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import ctypes
 import gc
 import os
 import pickle
 import signal
 import struct
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +15,7 @@ from typing import BinaryIO, NoReturn, Protocol
 
 from verifier.core.errors import InternalFault, LocatedError, Unsupported
 from verifier.core.limits import OUT_OF_MEMORY, Exhausted, Undecided
+from verifier.core.orphans import die_with
 from verifier.core.stack import TOO_DEEP, on_deep_stack
 from verifier.core.statistics import Statistics
 
@@ -25,7 +24,6 @@ Send = Callable[[object], None]
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 _LENGTH = struct.Struct("Q")  # before each message
-_PR_SET_PDEATHSIG = 1
 
 
 class Crash(InternalFault):
@@ -172,24 +170,6 @@ def _serve(work: Callable[[Send], None], writer: int, parent: int, unwanted: Seq
             send = partial(_send, pipe)
             send(Ended(on_deep_stack(partial(_attempt, work, send))))
     finally:
-        os._exit(0)
-
-
-def die_with(parent: int) -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    else:
-        import threading
-        import time
-
-        def watch() -> None:
-            while os.getppid() == parent:
-                time.sleep(0.2)
-            os._exit(0)
-
-        os.setpgid(0, 0)  # a paused process is resumed when its group is orphaned
-        threading.Thread(target=watch, daemon=True).start()
-    if os.getppid() != parent:
         os._exit(0)
 
 

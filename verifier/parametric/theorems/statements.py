@@ -44,16 +44,12 @@ def prove_statements(model: OpenModel, names: Sequence[str], budget: Budget, eff
     tuning, results = budget.tuning(EverySizeTuning), dict[str, Result]()
     statements = {name: model.specification.expression(name) for name in model.specification.properties}
 
-    unmet = False  # no values were found for the ASSUMEs, and another search would find none either
-
     def attempt(name: str, seconds: float, lemmas: Sequence[Lemma] = ()) -> Result:
-        nonlocal unmet
         started = monotonic()
         try:
-            if unmet:
+            if model.has_instance is False:
                 raise Unsupported(UNSATISFIED)
             result = Statement(model, name, lemmas).decided(budget, effort, seconds)
-            unmet = result.reason == UNSATISFIED
         except Unsupported as problem:
             result = Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem))
         if result.verdict is Verdict.UNKNOWN:

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import z3  # type: ignore[import-untyped]
 
 from verifier.core.errors import InternalFault
-from verifier.core.limits import Undecided
 from verifier.logic.printer import Script
 from verifier.logic.terms import BOOL, FALSE, INT, Sort, Store, Symbol, Term, boolean, numeral
-from verifier.solvers.scripts import NARROWLY, Checker, by_cvc5_with
+from verifier.solvers.quantified.cvc5_process import Cvc5Process
+from verifier.solvers.scripts import Checker
 from verifier.solvers.z3_solver import leave_ctrl_c_alone
 
 LOST = "Z3 was stopped between two commands"
@@ -24,13 +24,13 @@ _VALUE = re.compile(r"\(t~(\d+)\s+(?:\(-\s+(\d+)\)|([^\s()]+))\)")
 
 
 class Method(Enum):
-    """Z3's settings, or cvc5's."""
+    """Z3's settings, or cvc5."""
 
     MODELS = (("mbqi", True),)
     ONLY_MODELS = (("ematching", False),)
     MATCHING = (("mbqi", False),)
     SHALLOW = (("mbqi", False), ("qi.eager_threshold", 3.0), ("qi.lazy_threshold", 3.0))
-    CVC5 = tuple(NARROWLY.items())
+    CVC5 = ()
 
     @property
     def solver(self) -> Checker:
@@ -61,12 +61,14 @@ class Call:
                 self._context.interrupt()
 
     def run(self) -> Answer:
-        if self.method is not Method.CVC5:
-            return self._by_z3()
-        try:
-            return Answer(by_cvc5_with(self.script.text, {**dict(self.method.value), "tlimit-per": str(self._millis)}))
-        except Undecided as problem:
-            return Answer(None, reason=str(problem))
+        return self._by_cvc5() if self.method is Method.CVC5 else self._by_z3()
+
+    def _by_cvc5(self) -> Answer:
+        with self._lock:
+            if self._is_cancelled:
+                return Answer(None)
+            self._context = process = Cvc5Process()
+        return Answer(process.is_satisfiable(self.script.text, self.seconds))
 
     @property
     def _millis(self) -> int:

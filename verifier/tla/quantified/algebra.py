@@ -85,6 +85,10 @@ class Algebra:
         self.record(failure.when(guard))
         return result
 
+    def attempted(self, work: Callable[[], T]) -> T:
+        """For work that may be given up, which then leaves no failures behind."""
+        return self.under(TRUE, work)
+
     def quietly(self, work: Callable[[Sym], T]) -> Callable[[Sym], T]:
         done: dict[Sym, T] = {}
 

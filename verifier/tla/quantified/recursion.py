@@ -1,6 +1,6 @@
 """Recursive definitions and folds, in the first of these ways that fits:
 
-1. One that takes a set or a sequence apart and adds something up is a sum, in whatever order it goes.
+1. One that takes a set or a sequence apart for a sum, a maximum or a minimum is what `folds.py` makes of it.
 2. One whose arguments are small literals is unfolded.
 3. One with a scalar value, whose calls change one number and nothing else, is a symbol of `logic/axioms/recursion.py`.
 
@@ -13,19 +13,20 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from verifier.logic.arithmetic import ONE, ZERO, between, less, linear, minus, plus
 from verifier.logic.axioms.recursion import Recursion
 from verifier.logic.quantifiers import exists
 from verifier.logic.rewriting import rewritten
-from verifier.logic.terms import BOOL, FALSE, INT, TRUE, Term, and_, ite, not_
+from verifier.logic.terms import BOOL, FALSE, INT, TRUE, Term, and_, not_
 from verifier.logic.terms import Op as Operation
 from verifier.tla import syntax as s
-from verifier.tla.quantified import counting, sets
+from verifier.tla.quantified import sets
 from verifier.tla.quantified.algebra import MOST_LISTED, Algebra
 from verifier.tla.quantified.closures import Closure, Recursing, World
 from verifier.tla.quantified.failures import Checks
+from verifier.tla.quantified.folds import Misfit, accumulated
 from verifier.tla.quantified.sequences import window_of
 from verifier.tla.quantified.supplies import Bound
 from verifier.tla.quantified.values import NOTHING, Function, Set, Sym, Union, contains, merge, refusal
@@ -36,12 +37,7 @@ if TYPE_CHECKING:
 
 MOST_UNFOLDED = 200  # calls
 
-V = TypeVar("V", Term, Sym)
 Call = Callable[[Sequence[Sym]], Sym]
-
-
-class _Misfit(Exception):
-    """The definition is not of the form that is being tried."""
 
 
 class _Definition(NamedTuple):
@@ -108,15 +104,15 @@ def folded(algebra: Algebra, combine: Callable[[Sym, Sym], Sym], start: Sym, mem
     if isinstance(start, Term) and start.sort is INT:
         so_far = algebra.store.variable(INT)
 
-        def weigh(member: Sym) -> Term:
+        def step(member: Sym) -> Sym:
             combined, failure = algebra.isolated(lambda: combine(member, so_far))
             algebra.record(failure.changed(partial(exists, [so_far]))._replace(certain=FALSE))
-            return _added(combined, so_far)
+            return combined
 
-        with suppress(_Misfit):
-            return plus(start, _whole(algebra, partial(counting.sum_over, algebra, members, weigh)))
+        with suppress(Misfit):
+            return algebra.attempted(partial(accumulated, algebra, members, step, so_far, start))
     if not members.bounds:
-        raise refusal("a fold over a set that is no sum and no range of numbers")
+        raise refusal("a fold that is no sum, maximum or minimum, over a set that is no range of numbers,")
     low, high = members.bounds
 
     def body(given: Sequence[Sym], call: Call) -> Sym:
@@ -136,11 +132,11 @@ def _value(evaluator: Evaluator, definition: _Definition, arguments: Sequence[Sy
             options = (([*arguments[:place], x, *arguments[place + 1 :]], guard) for guard, x in argument.options)
             return merge([(g, algebra.under(g, partial(_value, evaluator, definition, each))) for each, g in options])
     for place, argument in enumerate(arguments):
-        with suppress(_Misfit):
+        with suppress(Misfit):
             if isinstance(argument, Set):
-                return _whole(algebra, partial(_over_set, evaluator, definition, arguments, place, argument))
+                return algebra.attempted(partial(_over_set, evaluator, definition, arguments, place, argument))
             if isinstance(argument, Function) and argument.entries is None:
-                return _whole(algebra, partial(_over_sequence, algebra, definition, arguments, place, argument))
+                return algebra.attempted(partial(_over_sequence, algebra, definition, arguments, place, argument))
     return _on_numbers(algebra, definition, arguments)
 
 
@@ -155,9 +151,9 @@ def _on_numbers(algebra: Algebra, definition: _Definition, arguments: Sequence[S
     if places or not any(_is_endless(algebra, each) for each in arguments):
         attempts.insert(0 if is_small else len(attempts), partial(_unfolded, definition, arguments))
     for attempt in attempts:
-        with suppress(_Misfit):
-            return _whole(algebra, attempt)
-    raise refusal(f"the recursion of `{definition.name}`, which is no sum and does not count one number up or down,")
+        with suppress(Misfit):
+            return algebra.attempted(attempt)
+    raise refusal(f"the recursion of `{definition.name}`, which is no sum, maximum, minimum or count of one number,")
 
 
 def _is_endless(algebra: Algebra, argument: Sym) -> bool:
@@ -168,17 +164,12 @@ def _is_endless(algebra: Algebra, argument: Sym) -> bool:
     return bool(unknowns.variables)
 
 
-def _whole(algebra: Algebra, attempt: Callable[[], V]) -> V:
-    """An attempt that is given up leaves no failures behind."""
-    return algebra.under(TRUE, attempt)
-
-
 def _unfolded(definition: _Definition, arguments: Sequence[Sym]) -> Sym:
     calls = count()
 
     def call(given: Sequence[Sym]) -> Sym:
         if next(calls) > MOST_UNFOLDED:
-            raise _Misfit
+            raise Misfit
         return definition.body(given, call)
 
     return call(arguments)
@@ -189,7 +180,7 @@ def _changing(algebra: Algebra, arguments: Sequence[Sym], place: int, call: Call
 
     def checked(given: Sequence[Sym]) -> Sym:
         if any(at != place and algebra.equal(each, given[at]) is not TRUE for at, each in enumerate(arguments)):
-            raise _Misfit
+            raise Misfit
         return call(given[place])
 
     return checked
@@ -207,30 +198,30 @@ def _by_symbol(
     with algebra.checking(Checks.NONE):
         base = definition.body(general, _changing(algebra, arguments, place, lambda _: NOTHING))
     if not isinstance(base, Term) or not isinstance(start, Term):
-        raise _Misfit
+        raise Misfit
     itself = store.symbol((definition.key, place, base.sort), definition.name, base.sort)
     strays = store.symbol((definition.key, place, "strays"), "strays", BOOL)
 
     def call(argument: Sym) -> Term:
         if not (isinstance(argument, Term) and argument.sort is INT):
-            raise _Misfit
+            raise Misfit
         algebra.fail(strays(at, argument))
         return itself(at, argument)
 
     body, failure = algebra.isolated(partial(definition.body, general, _changing(algebra, arguments, place, call)))
     if not isinstance(body, Term) or body.sort is not base.sort:
-        raise _Misfit
+        raise Misfit
     recursion = Recursion(at, itself, body, bound)
     algebra.fail(recursion.may_fail(start, definition.is_allowed(general), failure.possible, strays))
     return recursion.value(start)
 
 
 def _over_set(evaluator: Evaluator, definition: _Definition, arguments: Sequence[Sym], place: int, whole: Set) -> Sym:
-    """The body adds something for the member that `CHOOSE x \\in S : TRUE` gives, and goes on without it."""
+    """The body takes a step for the member that `CHOOSE x \\in S : TRUE` gives, and goes on without it."""
     algebra = evaluator.algebra
     so_far = algebra.store.variable(INT)
 
-    def weigh(member: Sym) -> Term:
+    def step(member: Sym) -> Term:
         _, others = sets.subsets(algebra, whole).cases[0](unknowns := Bound(algebra.store))
         assert isinstance(others, Set)
         rest = sets.filtered(others, lambda each: not_(algebra.equal(each, member)))
@@ -238,7 +229,7 @@ def _over_set(evaluator: Evaluator, definition: _Definition, arguments: Sequence
 
         def call(argument: Sym) -> Term:
             if not isinstance(argument, Set) or not _are_alike(algebra, whole, argument, rest):
-                raise _Misfit
+                raise Misfit
             return so_far
 
         outer, evaluator.chooser = evaluator.chooser, lambda domain: member if domain is current else outer(domain)
@@ -248,12 +239,10 @@ def _over_set(evaluator: Evaluator, definition: _Definition, arguments: Sequence
         finally:
             evaluator.chooser = outer
         algebra.record(failure.changed(partial(exists, [*unknowns.variables, so_far]))._replace(certain=FALSE))
-        return _independent(_added(value, so_far), unknowns.variables)
+        return _independent(value, unknowns.variables)
 
-    return plus(
-        _base(algebra, definition, _with(arguments, place, algebra.listed([]))),
-        counting.sum_over(algebra, whole, weigh),
-    )
+    base = _base(algebra, definition, _with(arguments, place, algebra.listed([])))
+    return accumulated(algebra, whole, step, so_far, base)
 
 
 def _are_alike(algebra: Algebra, whole: Set, one: Set, other: Set) -> bool:
@@ -265,19 +254,19 @@ def _are_alike(algebra: Algebra, whole: Set, one: Set, other: Set) -> bool:
 def _over_sequence(
     algebra: Algebra, definition: _Definition, arguments: Sequence[Sym], place: int, function: Function
 ) -> Term:
-    """The body adds something for the head, and goes on with the tail."""
+    """The body takes a step for the head, and goes on with the tail."""
     is_sequence, (offset, length, item, _) = window_of(algebra, function)
     so_far, more = algebra.store.variable(INT), algebra.store.variable(INT)
     algebra.fail(not_(is_sequence))
 
-    def weigh(position: Sym) -> Term:
+    def step(position: Sym) -> Term:
         assert isinstance(position, Term)
         start, fits = plus(offset, position), between(ZERO, more, minus(length, position))
 
         def call(argument: Sym) -> Term:
             window = argument.window if isinstance(argument, Function) else None
             if not window or window.item is not item or (window.offset, known(window.length)) != (start, more):
-                raise _Misfit
+                raise Misfit
             return so_far
 
         def known(term: Term) -> Term:
@@ -287,10 +276,10 @@ def _over_sequence(
         given = _with(arguments, place, current), _changing(algebra, arguments, place, call)
         value, failure = algebra.isolated(partial(definition.body, *given))
         algebra.record(failure.when(fits).changed(partial(exists, [more, so_far]))._replace(certain=FALSE))
-        return _independent(_added(known(value) if isinstance(value, Term) else value, so_far), [more])
+        return _independent(known(value) if isinstance(value, Term) else value, [more])
 
     base = _base(algebra, definition, _with(arguments, place, algebra.tuple_of([])))
-    return plus(base, counting.sum_over(algebra, algebra.interval(ONE, length), weigh))
+    return accumulated(algebra, algebra.interval(ONE, length), step, so_far, base)
 
 
 def _sign_of(formula: Term, natural: Term) -> Term | None:
@@ -310,24 +299,15 @@ def _sign_of(formula: Term, natural: Term) -> Term | None:
 
 def _base(algebra: Algebra, definition: _Definition, arguments: Sequence[Sym]) -> Term:
     def call(_: Sequence[Sym]) -> Sym:
-        raise _Misfit
+        raise Misfit
 
     algebra.fail(not_(definition.is_allowed(arguments)))
     if not isinstance(value := definition.body(arguments, call), Term) or value.sort is not INT:
-        raise _Misfit
+        raise Misfit
     return value
 
 
-def _added(value: Sym, so_far: Term) -> Term:
-    """What is added to `so_far` to give the value."""
-    if not isinstance(value, Term) or value.sort is not INT:
-        raise _Misfit
-    if value.op is Operation.ITE and so_far not in value.args[0].free:
-        return ite(value.args[0], _added(value.args[1], so_far), _added(value.args[2], so_far))
-    return _independent(minus(value, so_far), [so_far])
-
-
-def _independent(term: Term, variables: Sequence[Term]) -> Term:
-    if not term.free.isdisjoint(variables):
-        raise _Misfit
-    return term
+def _independent(value: Sym, variables: Sequence[Term]) -> Term:
+    if not isinstance(value, Term) or not value.free.isdisjoint(variables):
+        raise Misfit
+    return value
