@@ -44,12 +44,12 @@ def dials(digits: int) -> str:
     return "\n".join([*head, "Next ==", *steps, "===="])
 
 
-def counting(digits: int) -> Measurement:
+def counting(digits: int, jobs: str) -> Measurement:
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder, "Dials.tla")
         model.write_text(dials(digits))
         model.with_suffix(".cfg").write_text("INIT Init\nNEXT Next\n")
-        ending = runner.execute([*runner.VERIFY, "states", str(model), "--json", *ENGINE]).expecting(0)
+        ending = runner.execute([*runner.VERIFY, "states", str(model), "--json", *ENGINE, "--jobs", jobs]).expecting(0)
     if (states := json.loads(ending.output)["states"]) != 10**digits:
         sys.exit(f"verify counted {states} states, and there are {10**digits}")
     return ending.cost
@@ -67,16 +67,19 @@ def main() -> int:
 
     runner.warm_up()
     rows, targets = [], []
+
+    def compare(name: str, one: Measurement, two: Measurement) -> None:
+        gain = one.seconds / two.seconds
+        rows.append((name, one.cells[0], two.cells[0], f"{gain:.2f}"))
+        targets.append((f"{name}: two cores over one", f"{gain:.2f}", f"at least {LEAST_GAIN}", gain >= LEAST_GAIN))
+        print(*rows[-1], sep="  ", file=sys.stderr)
+
     for suite, pattern in CASES.items():
         for name, case in cases.load_suite(suite).items():
-            if not (re.search(pattern, name) and re.search(options.match, name)):
-                continue
-            one, two = on_cores(case, options.runs)
-            gain = one.seconds / two.seconds
-            rows.append((name, one.cells[0], two.cells[0], f"{gain:.2f}"))
-            targets.append((f"{name}: two cores over one", f"{gain:.2f}", f"at least {LEAST_GAIN}", gain >= LEAST_GAIN))
-            print(*rows[-1], sep="  ", file=sys.stderr)
-    cost, states = counting(options.digits), 10**options.digits
+            if re.search(pattern, name) and re.search(options.match, name):
+                compare(name, *on_cores(case, options.runs))
+    (alone, cost), states = (counting(options.digits, jobs) for jobs in "12"), 10**options.digits
+    compare("The counted model", alone, cost)
     if options.digits == DIGITS:
         is_met = cost.peak_bytes <= MOST_GB * 1e9
         targets.append((f"{states:,} states: memory", cost.cells[1], f"at most {MOST_GB} GB", is_met))
