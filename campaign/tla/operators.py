@@ -55,7 +55,7 @@ def without_generator() -> list[str]:
         pending += parts(expr)
         if isinstance(expr, s.Call | s.Builtin):
             used.add(expr.op if isinstance(expr, s.Builtin) else _place(expr.definition))
-    missing = [op.value for op in s.Op if op not in used and op not in NOT_OF_VALUES]
+    missing = [op.value for op in s.WRITABLE if op not in used and op not in NOT_OF_VALUES]
     modules = Modules([])
     for path in sorted(path for path in LIBRARY.glob("*.tla") if path.stem not in OURS_ALONE):
         for name, symbol in modules.load(path, modules.root).exports.items():

@@ -22,7 +22,7 @@ from verifier.tla.traversal import reachable
 UNDEFINED = "undefined"
 TEMPORAL = (s.Op.ALWAYS, s.Op.EVENTUALLY, s.Op.LEADS_TO)
 CONSTRUCTS = {
-    **{each.name: each for each in (*s.Op, *s.Binder) if each not in TEMPORAL},
+    **{each.name: each for each in (*s.WRITABLE, *s.Binder) if each not in TEMPORAL},
     **{each.__name__: each for each in (s.RecursiveFunction, s.Record, s.Except, s.Case)},
 }
 

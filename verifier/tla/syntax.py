@@ -180,7 +180,7 @@ class Op(Enum):
     TO_STRING = "ToString"
     FOLD_SET = "FoldSet"  # Lambda(member, so far), base, set; members come in CHOOSE's order
     LOOSELY = "Loosely"  # in its operand's own text, values of different kinds are just unequal
-    IS_MODEL_VALUE = "IsModelValue"  # no module can write it
+    IS_MODEL_VALUE = "IsModelValue"
     PRIME = "'"
     UNCHANGED = "UNCHANGED"
     ALWAYS = "[]"
@@ -188,6 +188,9 @@ class Op(Enum):
     LEADS_TO = "~>"
 
     __hash__ = object.__hash__
+
+
+WRITABLE = tuple(op for op in Op if op is not Op.IS_MODEL_VALUE)  # that one occurs only in what we restate
 
 
 @dataclass(eq=False, slots=True)
