@@ -1,5 +1,6 @@
 """`verify theorems`."""
 
+import os
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,7 @@ from verifier.core.limits import Undecided
 from verifier.core.results import Obligation, ObligationKind, Status, Verdict
 from verifier.parametric.induction import UNSATISFIED, Proof
 from verifier.parametric.theorems.statements import Statement
+from verifier.parametric.witnesses import witness
 
 COUNTER = r"""
 EXTENDS Integers, Sequences, FiniteSets
@@ -176,3 +178,20 @@ def test_quorums_are_found_for_assumptions_that_quantify_over_them(write_tla, mo
         THEOREM Good # {}
     """
     assert api.theorems(write_tla(text)).results[0].verdict == "holds"
+
+
+def test_quorums_are_sought_only_where_a_timeout_can_stop_it(write_tla, monkeypatch):
+    def only_in_a_worker(*arguments):
+        assert os.getpid() != caller
+        return witness(*arguments)
+
+    caller = os.getpid()
+    monkeypatch.setattr("verifier.parametric.model.witness", only_in_a_worker)
+    text = r"""
+        CONSTANTS Node, Quorum
+        ASSUME \A Q \in Quorum : Q \subseteq Node
+        VARIABLE seen
+        Spec == seen = {} /\ [][\E Q \in Quorum : seen' = seen \cup Q]_seen
+        THEOREM Spec => [](seen = {})
+    """
+    assert api.theorems(write_tla(text)).results[0].verdict == "violated"

@@ -229,13 +229,16 @@ class InstanceSearch:
 
         solo = run_solo(
             "choosing instances",
-            [lambda _: islice(filter(is_allowed, wanted), most)],
+            [lambda _: ((each, self._model.witnesses) for each in islice(filter(is_allowed, wanted), most))],
             self._clock.left(self._tuning.loading_seconds).budget(),
             grace=0,
             tolerated=(Undecided, LocatedError),
         )
         self.interrupted |= solo.interrupted
-        return [values for place, values in enumerate(solo.found) if values not in solo.found[:place]]
+        for _, witnesses in solo.found:  # to search for them again here could overrun the timeout
+            self._model.witnesses |= witnesses
+        allowed = [values for values, _ in solo.found]
+        return [values for place, values in enumerate(allowed) if values not in allowed[:place]]
 
     def _described(self, passed: Sequence[Values]) -> str:
         labels = [f"|{name}|" if is_set else name for name, is_set in self._model.is_set.items()]

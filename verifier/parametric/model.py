@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -42,6 +42,7 @@ class OpenModel(TlaModel):
         """`theorems` are proofs of named statements, each of which is true whatever the state."""
         self.open_constants, self._read, self.theorems = tuple(open_constants), load, theorems
         self.has_instance: bool | None = None  # whether a search found one, once there has been a search
+        self.witnesses: dict[Hashable, str] = {}  # the values that were found for constants with no size
         self._further: tuple[str, ...] = ()
         self._encodings: dict[str | None, OpenEncoding] = {}
         specification = load(open_constants, {})
@@ -64,7 +65,8 @@ class OpenModel(TlaModel):
     def assuming(self, texts: Sequence[str]) -> OpenModel:
         """The same model with these ASSUMEs as well."""
         other, specification = copy(self), self.specification
-        other._further, other._encodings, other.has_instance = (*self._further, *texts), {}, None
+        other._further, other._encodings = (*self._further, *texts), {}
+        other.has_instance, other.witnesses = None, {}
         further = map(specification.expression, texts)
         other.specification = replace(specification, assumptions=(*specification.assumptions, *further))
         return other
@@ -164,7 +166,9 @@ class OpenModel(TlaModel):
             with suppress(InputError):
                 return TlaModel(self._load(list(texts), texts)) if texts else self.own_instance()
         for name in others:
-            texts[name] = witness(self._with(texts), name, partial(self._allows, texts, name))
+            if (key := (name, *texts.items())) not in self.witnesses:
+                self.witnesses[key] = witness(self._with(texts), name, partial(self._allows, texts, name))
+            texts[name] = self.witnesses[key]
         return self._with(texts)
 
     def _with(self, texts: Mapping[str, str]) -> TlaModel:
