@@ -11,10 +11,10 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import runner
+from benchmarks.cases import GRACE_SECONDS
 from benchmarks.protocols import PROPERTY, PROTOCOLS, Protocol
 
 LEAST_PROVED, MOST_MEDIAN_SECONDS, TIMEOUT = 18, 5, 120
-GRACE_SECONDS = 30
 HEADING = ("protocol", "verdict", "time", "its faulty twin", "time")
 
 

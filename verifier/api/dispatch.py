@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from verifier.checks import check as checks
 from verifier.checks import refine as refinements
 from verifier.checks.reports import distinct, require_values
 from verifier.checks.request import Request, Strategy
 from verifier.core.errors import InputError
-from verifier.core.limits import NO_LIMITS, Limits
+from verifier.core.limits import NO_LIMITS, Clock, Limits
 from verifier.core.model import Model
-from verifier.core.results import Report
+from verifier.core.results import Report, Verdict
 from verifier.parametric import fixed_size
+from verifier.parametric.tuning import EverySizeTuning
 from verifier.portfolio.lineup import AUTO
 from verifier.portfolio.race import OnEvent
+from verifier.proof.focus import Focus
+from verifier.proof.uses import with_unused
 from verifier.solvers.choosing import FOR_INDUCTION, SolverName
 
 
@@ -34,7 +38,8 @@ def check(
     Each state predicate in `reach` asks for a run to a state where it is true. `on_event` is given a Progress
     several times a second, and a Result as soon as a property is decided, except for a specification.
     With `certify`, each `holds` has a certificate or the reason why not. With open constants, `rank` is an integer
-    expression by which to prove liveness, and `engine` and `shortest` are for the search of instances.
+    expression by which to prove liveness, in place of one that is searched for, and `engine` and `shortest` are for
+    the search of instances.
     """
     request = Request(engine, shortest, reach, on_event, certify=certify, rank=rank)
     return _strategy(model, request).check(model, properties, limits, request)
@@ -50,21 +55,39 @@ def induct(
     certify: bool = False,
     rank: str | None = None,
     on_event: OnEvent | None = None,
+    suggest: bool = False,
+    action: str | None = None,
+    conjunct: str | None = None,
 ) -> Report:
     """Proves `invariant` by induction over the least number of steps up to `k`, and `properties` from it.
 
     The first result is the invariant's. Several invariants are conjoined. The default is a bundled model's invariant,
     with its goals, or else the conjunction of the model's own invariants. `rank` is as for `check`, and
-    `on_event` is given a Progress several times a second.
+    `on_event` is given a Progress several times a second. With `suggest`, a proof that fails gets the lemmas that it
+    lacks. With an `action` or a `conjunct`, only its obligations are checked, so the invariant is at best `unknown`.
     """
+    focus = Focus(action, conjunct)
     request = Request(on_event=on_event, solver=solver, k=k, certify=certify, rank=rank)
+    request, clock = replace(request, suggest=suggest, focus=focus, names_uses=True), Clock(limits)
     strategy = _strategy(model, request)
+    if focus.is_narrow and (properties or suggest):
+        raise InputError("--action and --conjunct check a part of the invariant: leave out -p and --suggest")
+    if suggest and not fixed_size.is_tla(model):
+        raise InputError("--suggest is for TLA+; for Promela, `verify check --engine ic3` finds an invariant")
     if (stated := _conjoined(model, invariant)) is None:
         stated = _conjoined(model, model.defaults.invariant or model.invariant_names)
-        properties = properties or model.defaults.goals
+        properties = properties or (() if focus.is_narrow else model.defaults.goals)
     if stated is None:
         raise InputError(f"{model.name} lists no invariants: give the one to prove with --inv")
-    return strategy.induct(model, stated, distinct(properties), limits, request)
+    names, share = distinct(properties), clock.tuning(EverySizeTuning).induction_share if suggest else 1
+    report = strategy.induct(
+        model, stated, names, replace(limits, timeout=limits.timeout and share * limits.timeout), request
+    )
+    if all(each.verdict is Verdict.HOLDS for each in report.results):
+        return replace(report, results=with_unused(report.results, model.invariant_names))
+    from verifier.parametric.workbench.advice import advised
+
+    return advised(model, stated, names, report, clock, request)
 
 
 def refine(

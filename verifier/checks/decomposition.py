@@ -100,6 +100,7 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[Name, Result], in
         uncertified="; ".join(distinct([*(result.uncertified for result in proofs if result.uncertified), *left_out])),
         assumptions=tuple(distinct([each for result in proofs for each in result.assumptions])),
         invariant="",
+        rank="; ".join(distinct([result.rank for result in deciding if result.rank])),
         is_on_trust=any(result.is_on_trust for result in deciding),
         checked_by="; ".join(distinct([each for result in deciding for each in result.checked_by.split("; ") if each])),
     )

@@ -13,7 +13,7 @@ from verifier.checks.request import Request
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget, Limits, Undecided
 from verifier.core.model import Model
-from verifier.core.results import Name, Progress, Report, Result, Verdict, described
+from verifier.core.results import Name, Progress, Report, Result, Status, Verdict, described
 from verifier.portfolio.confrontation import confronted
 from verifier.portfolio.race import OnEvent
 from verifier.solvers.choosing import solver_notes
@@ -39,7 +39,18 @@ def induct(
 
     def work(own: Budget) -> Iterator[Result | str]:
         agreement = Agreement(model.machine(), own)
-        yield from prove(model, invariant, names, request.k, own, request.solver, request.certify, agreement)
+        yield from prove(
+            model,
+            invariant,
+            names,
+            request.k,
+            own,
+            request.solver,
+            request.certify,
+            agreement,
+            request.focus,
+            request.names_uses,
+        )
         yield from agreement.warnings()
 
     rivals = [Rival(ENGINE, work, is_decisive), *others]
@@ -57,6 +68,8 @@ def is_decisive(found: Sequence[Result | str]) -> bool:
     """Whether each verdict is reached, or fails for a reason that has been replayed."""
     results = [each for each in found if isinstance(each, Result)]
     shared = results[0].obligations
+    if len(results) == 1 and shared and all(each.status is Status.PROVED for each in shared):
+        return True  # it is `unknown` only if the induction has a focus
     return all(
         each.verdict is not Verdict.UNKNOWN or any(x.counterexample for x in (*shared, *each.obligations))
         for each in results

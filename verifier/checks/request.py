@@ -12,6 +12,7 @@ from verifier.core.model import Model
 from verifier.core.results import Name, Report
 from verifier.portfolio.lineup import AUTO, lineup
 from verifier.portfolio.race import OnEvent
+from verifier.proof.focus import EVERYTHING, Focus
 from verifier.solvers.choosing import FOR_INDUCTION, SolverName, require_solver
 
 
@@ -27,6 +28,9 @@ class Request:
     k: int = 1
     certify: bool = False
     rank: str | None = None
+    suggest: bool = False
+    focus: Focus = EVERYTHING
+    names_uses: bool = False  # each obligation is to say which lemmas it used
 
     def __post_init__(self) -> None:
         if self.k < 1:

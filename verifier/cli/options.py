@@ -38,7 +38,8 @@ Solver = Annotated[
 ]
 Shortest = Annotated[bool, Option("--shortest", help="Give counterexamples of the least length.")]
 Rank = Annotated[
-    str | None, Option(metavar="EXPR", help="With --n all or --any: a measure that falls, by which to prove liveness.")
+    str | None,
+    Option(metavar="EXPR", help="With --n all or --any: prove liveness by this measure, and search for none."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
 

@@ -154,6 +154,10 @@ class Trace:
     broken: str = ""  # the name of the goal that fails, or what was undefined
     broken_at: Location | None = None
     remarks: tuple[str, ...] = ()  # about its end, such as where each process is stuck
+    instance: dict[str, str] = field(default_factory=dict, hash=False)  # the values of the open constants
+    # For a counterexample to induction: the first state's entries that matter, with their values, and how many do not.
+    essentials: tuple[tuple[str, str], ...] = ()
+    left_out: int = 0
 
 
 @dataclass(frozen=True)
@@ -170,6 +174,7 @@ class Obligation:
     action_at: Location | None = None
     conjunct_at: Location | None = None
     solver: str = ""  # what decided it
+    uses: tuple[str, ...] | None = None  # the invariant's lemmas that its proof needs beside its own, if that is known
     # These fields are set only where certificates were asked for.
     script: str = field(default="", repr=False)  # standalone SMT-LIB, unsatisfiable if the obligation is true
     file: str = ""  # where the script is saved, relative to the report's folder, if it is part of a certificate
@@ -194,6 +199,14 @@ class Result:
     instance: dict[str, str] = field(default_factory=dict, hash=False)  # the constants' values in the counterexample
     is_hasty: bool = False  # a stated invariant was given up for lack of time, so a longer attempt may succeed
     invariant: str = ""  # the inductive invariant that was found, in the model's own language
+    rank: str = ""  # by which liveness was proved
+    lemmas: tuple[str, ...] = ()  # what an inference that failed has proved, as an inductive invariant
+    suggestions: tuple[str, ...] = ()  # lemmas that are proved to make a candidate inductive
+    # The next four are for the candidate of `induct`.
+    conjuncts: tuple[str, ...] = ()  # its lemmas, which are the conjuncts that are more than types
+    unused: tuple[str, ...] = ()
+    diagnosis: str = ""  # whether one that is not inductive is false or weak
+    run: Trace | None = None  # from an initial state, if it is false
     checked_by: str = ""  # what confirmed the verdict by another route
     is_on_trust: bool = False  # it rests on a reduction that is not proved, so a counterexample overrules it
     # These are for `holds`, where certificates were asked for. A certificate is partial if `uncertified` is set.

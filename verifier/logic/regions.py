@@ -26,7 +26,7 @@ from verifier.logic.terms import BOOL, INT, TRUE, Op, Term, and_, implies, ite, 
 # Tuning
 MOST_SIGNS, MOST_LEMMAS = 5, 12  # in one lemma; of one round
 MOST_INSTANCES, MOST_SUMS, MOST_POINTS = 48, 16, 12  # of one sum with variables; in one group; named in one group
-MOST_COMBINATIONS = 30_000
+MOST_COMBINATIONS, MOST_MEETINGS = 30_000, 45
 
 Point = tuple[Term, ...]
 Value = Callable[[Term], Term]
@@ -100,6 +100,22 @@ class Regions:
             self._names[term] = store_of([term]).constant("value", term.sort)
             self._definitions.append(equals(self._names[term], term))
         return self._names[term]
+
+    def add_meetings(self) -> bool:
+        """Adds that two sets meet if together they outnumber a set that has both. Returns whether there are such.
+
+        This is all that most arguments about majorities need, and candidate models are slow to lead to it.
+        """
+        for group in self._groups.values():
+            point = tuple(store_of(group.like).variable(each.sort) for each in group.like)
+            summands = ((each, each.summand(point)) for each in islice(group.sums.values(), MOST_SUMS))
+            tests = {each: set(operands(Op.AND, x.args[0])) for each, x in summands if x.args[1:] == (ONE, ZERO)}
+            for whole in tests:
+                parts = [each for each in tests if tests[each] > tests[whole]]
+                for one, other in islice(combinations(parts, 2), MOST_MEETINGS):
+                    witness = tuple(store_of(group.like).constant("region", each.sort) for each in group.like)
+                    self._lemmas.append(_lemma([(1, whole), (-1, one), (-1, other)], [], witness))
+        return bool(self._lemmas)
 
     def refine(self, model: Value | None) -> bool:
         """Adds lemmas that the model breaks, or names for what it does not show. Returns whether there were any."""

@@ -15,7 +15,8 @@ from verifier.logic.printer import Section
 from verifier.logic.terms import FALSE, TRUE, Store, Term, and_, implies, not_, or_
 
 F = TypeVar("F")  # the front end's formulas
-DENIED, ASSUME, AFTER = "The goal, denied", "ASSUME ", ", after the step"
+DENIED, ASSUME = "The goal, denied", "ASSUME "
+AFTER, REACHED = ", after the step", ", where a later conjunct is reached"
 
 
 class Action(NamedTuple, Generic[F]):
@@ -139,7 +140,7 @@ class System(ABC, Generic[F]):
             *(self.store.symbol(("reached", n), f"reached.{n + 1}", TRUE.sort)() for n in range(1, last + 1)),
         ]
         earlier = [
-            Section(f"{name}, where a later conjunct is reached", [implies(flag, truth.holds)])
+            Section(name + REACHED, [implies(flag, truth.holds)])
             for flag, (name, truth) in zip(flags[1:], parts, strict=False)
         ]
         order = Section("The order of the conjuncts", list(map(implies, flags[1:], flags)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from verifier.checks import induct as finite
 from verifier.checks.request import Request
@@ -14,20 +15,32 @@ from verifier.parametric import ENGINE
 from verifier.solvers.choosing import FOR_INDUCTION
 from verifier.workers.solo import Rival
 
+if TYPE_CHECKING:
+    from verifier.parametric.model import OpenModel
+
 # Tuning: the finite encoding is alone for this long. Its certificates have no quantifiers, so they are worth a wait.
 HEAD_START_SECONDS, CERTIFIED_HEAD_START_SECONDS = 0.08, 5.0
+
+
+def is_tla(model: Model) -> bool:
+    return model.name.lower().endswith(".tla")
+
+
+def as_open(model: Model) -> OpenModel:
+    """A TLA+ model as the first-order encoding takes it, even if none of its constants is open."""
+    from verifier.parametric.model import OpenModel
+    from verifier.tla.model import TlaModel
+
+    assert isinstance(model, TlaModel)
+    return model if isinstance(model, OpenModel) else OpenModel(lambda *_: model.specification, ())
 
 
 def induct(model: Model, invariant: str, names: Sequence[Name], limits: Limits, request: Request) -> Report:
     def work(budget: Budget) -> Iterator[Result | str]:
         from verifier.parametric.discharging import effort_for, settled
         from verifier.parametric.induction import prove
-        from verifier.parametric.model import OpenModel
-        from verifier.tla.model import TlaModel
 
-        assert isinstance(model, TlaModel)
-        closed = OpenModel(lambda *_: model.specification, ())
-        for result in prove(closed, invariant, names, budget, effort_for(request, limits)):
+        for result in prove(as_open(model), invariant, names, budget, effort_for(request, limits)):
             if result.verdict is Verdict.NOT_INDUCTIVE and request.k > 1:  # more steps may be enough
                 return
             yield replace(result, obligations=tuple(map(settled, result.obligations)))
@@ -36,5 +49,5 @@ def induct(model: Model, invariant: str, names: Sequence[Name], limits: Limits, 
         return bool(found) and finite.is_decisive(found)
 
     delay = CERTIFIED_HEAD_START_SECONDS if request.certify else HEAD_START_SECONDS
-    may_join = model.name.lower().endswith(".tla") and request.solver in FOR_INDUCTION
+    may_join = is_tla(model) and request.solver in FOR_INDUCTION
     return finite.induct(model, invariant, names, limits, request, [Rival(ENGINE, work, is_enough, delay)] * may_join)

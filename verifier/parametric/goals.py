@@ -9,6 +9,8 @@ from verifier.tla.excerpts import Excerpts, all_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Level
 
+OF_RUNS = {GoalKind.INITIAL, GoalKind.INVARIANT, GoalKind.STEP}  # a finite run can break these, and no horizon can
+
 
 def goals_of(specification: Specification, name: Name) -> dict[GoalKind, s.Expr]:
     """The property's formula for each kind of goal. Only the temporal goal has temporal operators."""

@@ -26,7 +26,7 @@ from verifier.parametric.discharging import PLAIN, Discharged, Discharger, Effor
 from verifier.parametric.goals import goals_of
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
-from verifier.parametric.ranks import by_rank
+from verifier.parametric.ranks import Ranking, by_rank
 from verifier.parametric.reading import Reader
 from verifier.proof import obligations as titles
 from verifier.proof.obligations import Title
@@ -43,6 +43,7 @@ INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
 NOT_TEMPORAL = "fairness and other temporal formulas are not proved by induction"
 UNSATISFIED = "the ASSUMEs could not be shown to be satisfiable"
 _KINDS = {Use.NUMBER: int, Use.SET: frozenset}
+Rank = str | Sequence[Ranking] | None  # the user's for all of a property's promises, or one for each
 Lemma = tuple[Expr, Result]  # a statement and its proof
 
 
@@ -52,9 +53,10 @@ def prove(
     properties: Sequence[Name],
     budget: Budget,
     effort: Effort = PLAIN,
-    rank: str | None = None,
+    rank: Rank = None,
+    stops_early: bool = False,
 ) -> Iterator[Result]:
-    """The candidate's result, and then each property's."""
+    """The candidate's result, and then each property's, unless the candidate is not proved and it `stops_early`."""
     for name in properties:  # bad input is reported before any time is spent
         goals_of(model.specification, name)
     try:
@@ -63,7 +65,8 @@ def prove(
         yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in [candidate, *properties])
         return
     yield proof.result
-    yield from (proof.consequence(name, rank) for name in properties)
+    if proof.result.verdict is Verdict.HOLDS or not stops_early:
+        yield from (proof.consequence(name, rank) for name in properties)
 
 
 class Proof:
@@ -85,11 +88,15 @@ class Proof:
         self._explored = [self.invariant, *model.specification.constraints]
         self._lemmas: list[Lemma] = []  # the invariants that have followed from it
         doubt = doubt_about_assumptions(model, encoding, self._discharger)
-        found = self._discharger.discharge(list(self._induction([*added, *own])))
-        self.result = with_refutation(self._result(candidate, found, started, doubt), found, Verdict.NOT_INDUCTIVE)
+        effort.focus.require_among([each.name for each in encoding.actions], [each.name for each in (*added, *own)])
+        lemmas = tuple(each.name for each in own if not any(each.expr is other.expr for other in encoding.built_in))
+        self._discharger.lemmas = lemmas
+        found = self._discharger.discharge([x for x in self._induction([*added, *own]) if effort.focus.admits(x.title)])
+        result = effort.focus.limited(replace(self._result(candidate, found, started, doubt), conjuncts=lemmas))
+        self.result = with_refutation(result, found, Verdict.NOT_INDUCTIVE)
 
-    def consequence(self, name: Name, rank: str | None = None) -> Result:
-        """Tries to prove a property from the invariant. `rank` is used only if the property is purely temporal.
+    def consequence(self, name: Name, rank: Rank = None) -> Result:
+        """Tries to prove a property from the invariant. `rank` is for its temporal part.
 
         The model's theorems distract a solver more often than they help, so they wait for a second attempt.
         """
@@ -106,20 +113,24 @@ class Proof:
             if statement.level <= Level.STATE and self.encoding.can_assume(statement):
                 yield labelled(str(theorem.name), statement), theorem
 
-    def _consequence(self, name: Name, rank: str | None, theorems: Sequence[Lemma]) -> Result:
+    def _consequence(self, name: Name, rank: Rank, theorems: Sequence[Lemma]) -> Result:
         lemmas = [*self._lemmas, *theorems]
         started, is_proved = monotonic(), self.result.verdict is Verdict.HOLDS
         try:
             goals = goals_of(self._model.specification, name)
-            if rank is not None and set(goals) == {GoalKind.TEMPORAL} and is_proved:
-                ranked = by_rank(self, self._model.specification, goals[GoalKind.TEMPORAL], name, rank)
-                return replace(self._conclusion(name, ranked, started, lemmas), engine=RANKING)
             tasks = [each for kind, goal in goals.items() for each in self._follows(name, kind, goal, lemmas)]
+            found = self._discharger.discharge(
+                tasks, None if is_proved else self._discharger.decider.tuning.hopeless_seconds
+            )
+            if rank is not None and GoalKind.TEMPORAL in goals and is_proved:
+                rankings = [Ranking(rank)] if isinstance(rank, str) else rank
+                found += by_rank(self, self._model.specification, goals[GoalKind.TEMPORAL], name, rankings)
+                result = with_refutation(self._conclusion(name, found, started, lemmas), found, None)
+                return replace(
+                    result, engine=RANKING, rank="; ".join(map(str, rankings)) * (result.verdict is Verdict.HOLDS)
+                )
         except Unsupported as problem:
             return Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - started, reason=str(problem))
-        found = self._discharger.discharge(
-            tasks, None if is_proved else self._discharger.decider.tuning.hopeless_seconds
-        )
         if GoalKind.TEMPORAL in goals:
             title = f"Fairness implies {name}"
             found.append(Discharged(Obligation(title, FAIRNESS, Status.UNKNOWN, "", str(name), reason=NOT_TEMPORAL)))

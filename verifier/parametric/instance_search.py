@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
+from time import monotonic
 from typing import TypeVar
 
 from verifier.checks.check import check
 from verifier.checks.decomposition import FAIRNESS
 from verifier.checks.induct import induct
+from verifier.checks.reports import report_of
 from verifier.checks.request import Request
 from verifier.core.errors import InputError, InternalFault, LocatedError, Unsupported
 from verifier.core.limits import Clock, Limits, Undecided
-from verifier.core.results import REFUTED, Name, Obligation, Report, Result, Status, Trace, Verdict
-from verifier.parametric.discharging import settled, where
+from verifier.core.results import REFUTED, Name, Obligation, Report, Result, Status, Verdict
+from verifier.parametric.discharging import placed, settled, where
 from verifier.parametric.goals import goals_of
 from verifier.parametric.horizons import violations_within_horizon
 from verifier.parametric.model import OpenModel
@@ -65,10 +67,23 @@ class InstanceSearch:
         """The undecided properties that lack more than a proof of their temporal part."""
         return [name for name in self.open_names if not _lacks_only_fairness(self.results[name])]
 
-    def find_runs(self) -> None:
-        """Checks the smallest sizes and the solver's, then the configuration, then instances whose sets overlap."""
+    @property
+    def open_liveness(self) -> list[Name]:
+        return [name for name in self.open_names if _lacks_only_fairness(self.results[name])]
+
+    def find_runs(self, seconds: float | None = None) -> None:
+        """Checks the smallest sizes and the solver's, then the configuration, then instances whose sets overlap.
+
+        `seconds` shortens the time for each of these kinds. A later call goes on with what that has left undone.
+        """
         for instances in self._first_looks:
-            self._check(instances, lambda: self.open_names)
+            self._check(instances, lambda: self.open_names, seconds)
+
+    def accept(self, violations: Sequence[Result]) -> None:
+        """Takes those of properties that are still open. Their instances are checked first, for a shorter run."""
+        for found in (each for each in violations if each.name in self.open_names):
+            self._check(partial(list, [found.instance]), lambda: self.open_safety, self._tuning.early_search_seconds)
+            self._take(report_of(instance := self._model.instance(found.instance), [found]), instance)
 
     def find_runs_further(self) -> None:
         self._check(self._further, lambda: self.open_safety)
@@ -106,7 +121,10 @@ class InstanceSearch:
             with suppress(Unsupported):
                 names = [name for name in lacking() if name != invariant]
                 self._take(induct(instance, invariant, names, limits, self._request), instance)
+        self.keep_steps()
 
+    def keep_steps(self) -> None:
+        """Settles for the solver's counterexamples to induction, where nothing better has been found."""
         self.results |= {
             name: each for name, each in self._stepped.items() if self.results[name].verdict is Verdict.UNKNOWN
         }
@@ -128,11 +146,11 @@ class InstanceSearch:
         )
         return replace(result, reason=reason, obligations=tuple(map(explained, result.obligations)))
 
-    def _check(self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[Name]]) -> None:
-        for sizes, instance, limits in self._within_time(instances, wanted):
-            names = [name for name in wanted() if sizes not in self._tried[name]]
-            for name in names:
-                self._tried[name].append(sizes)
+    def _check(
+        self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[Name]], seconds: float | None = None
+    ) -> None:
+        for sizes, instance, limits in self._within_time(instances, wanted, seconds):
+            names, started = [name for name in wanted() if sizes not in self._tried[name]], monotonic()
             with suppress(Unsupported):
                 if names and needs_horizon(_formulas(instance, names)):
                     self._take(violations_within_horizon(instance, names, limits), instance)
@@ -141,12 +159,16 @@ class InstanceSearch:
                     self._take(report, instance)
                     for result in (result for result in report.results if result.verdict is Verdict.HOLDS):
                         self._passed[result.name].append(sizes)
+            if not (seconds and limits.timeout and monotonic() - started >= limits.timeout):
+                for name in names:
+                    self._tried[name].append(sizes)
 
     def _within_time(
-        self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[Name]]
+        self, instances: Callable[[], Iterable[Values]], wanted: Callable[[], list[Name]], seconds: float | None = None
     ) -> Iterator[tuple[Values, TlaModel, Limits]]:
         tuning = self._tuning
-        clock = Clock(self._clock.left(tuning.short_search_seconds if self._stepped else tuning.search_seconds))
+        usual = tuning.short_search_seconds if self._stepped else tuning.search_seconds
+        clock = Clock(self._clock.left(seconds or usual))
         for sizes in instances() if wanted() and self.may_go_on else ():
             if self.interrupted or not wanted() or clock.is_over:
                 return
@@ -157,13 +179,10 @@ class InstanceSearch:
         values = {name: instance.parameters[name] for name in self._model.open_constants}
         place = where(values)
 
-        def placed(trace: Trace | None) -> Trace | None:
-            return trace and replace(trace, remarks=(*trace.remarks, *[f"This is the instance {place}."] * bool(place)))
-
         for found in report.results:
             result = self.results[found.name]
             failed = {
-                each.name: replace(each, reason=place, counterexample=placed(each.counterexample))
+                each.name: replace(each, reason=place, counterexample=placed(each.counterexample, values))
                 for each in found.obligations
                 if each.counterexample
             }
@@ -175,7 +194,10 @@ class InstanceSearch:
                 reason = ", ".join(filter(None, [found.reason, place]))
                 result = replace(result, verdict=found.verdict, engine=found.engine, reason=reason, instance=values)
                 result = replace(
-                    result, trace=placed(found.trace), checked_by=found.checked_by, seconds=self._clock.seconds
+                    result,
+                    trace=found.trace and placed(found.trace, values),
+                    checked_by=found.checked_by,
+                    seconds=self._clock.seconds,
                 )
             self.results[found.name] = replace(result, obligations=tuple(obligations))
 

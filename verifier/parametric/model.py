@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain, count, takewhile
 from math import inf
+from random import Random
 from time import monotonic
 
 from verifier.core.errors import InputError, LocatedError, Unsupported
@@ -125,14 +126,15 @@ class OpenModel(TlaModel):
             return {name: reading.sort is not None for name, reading in readings.items()}
         return kinds_by_use(self.specification)
 
-    def instance(self, values: Values) -> TlaModel:
+    def instance(self, values: Values, seed: int = 0) -> TlaModel:
         """An instance whose sized sets are disjoint, if the ASSUMEs allow that. Raises InputError if they forbid it.
 
         Other open constants are as in the configuration, or else have some value that the ASSUMEs allow.
+        With a `seed`, they have a random one of those.
         """
         with suppress(InputError):
-            return self._instance(values, disjoint=True)
-        return self._instance(values, disjoint=False)
+            return self._instance(values, seed, disjoint=True)
+        return self._instance(values, seed, disjoint=False)
 
     def own_instance(self) -> TlaModel:
         """The configuration's instance. Raises InputError if there is none, or the ASSUMEs forbid it."""
@@ -155,19 +157,20 @@ class OpenModel(TlaModel):
             with suppress(InputError):
                 yield self.instance(values)
 
-    def _instance(self, values: Values, disjoint: bool) -> TlaModel:
+    def _instance(self, values: Values, seed: int, disjoint: bool) -> TlaModel:
         texts = {
             name: set_of(self.members(name if disjoint else SHARED, value))
             if isinstance(value, int) and self.is_set.get(name)
             else str(value)
             for name, value in values.items()
         }
-        if others := [name for name in self.open_constants if name not in texts]:
+        if (others := [name for name in self.open_constants if name not in texts]) and not seed:
             with suppress(InputError):
                 return TlaModel(self._load(list(texts), texts)) if texts else self.own_instance()
         for name in others:
-            if (key := (name, *texts.items())) not in self.witnesses:
-                self.witnesses[key] = witness(self._with(texts), name, partial(self._allows, texts, name))
+            if (key := (name, seed, *texts.items())) not in self.witnesses:
+                allows, random = partial(self._allows, texts, name), Random(seed) if seed else None
+                self.witnesses[key] = witness(self._with(texts), name, allows, random)
             texts[name] = self.witnesses[key]
         return self._with(texts)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 from verifier.checks.certify import sealed
 from verifier.checks.decomposition import FAIRNESS, ask
@@ -14,8 +15,8 @@ from verifier.checks.request import Request
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget, Clock, Limits, Undecided
 from verifier.core.model import Model
-from verifier.core.results import Name, Report, Result, Status, Verdict
-from verifier.parametric import ENGINE
+from verifier.core.results import REFUTED, Name, Report, Result, Status, Verdict
+from verifier.parametric import ENGINE, INFERENCE
 from verifier.parametric.confrontation import examined
 from verifier.parametric.discharging import effort_for
 from verifier.parametric.induction import prove
@@ -33,9 +34,19 @@ def induct(model: Model, invariant: str, names: Sequence[Name], limits: Limits, 
     clock, asked = Clock(limits), [invariant, *names]
     proof = partial(prove, model, invariant, names, effort=effort_for(request, limits), rank=request.rank)
     results, interrupted = alone(ENGINE, proof, asked, clock, request.on_event)
-    search = InstanceSearch(model, results, interrupted, clock, Request())
+    search = InstanceSearch(model, results, interrupted, clock, Request(focus=request.focus))
+    if request.focus.is_narrow:  # the other obligations are not wanted, and so neither is a run that breaks them
+        search.find_steps(invariant)
+        return report_of(model, [search.finished(invariant)], search.interrupted, notes_on_assumptions(model, results))
+    if request.suggest and any(each.counterexample for result in results for each in result.obligations):
+        search.keep_steps()  # the search for lemmas tests the invariant on many instances itself
+        return report_of(
+            model, list(map(search.finished, asked)), search.interrupted, notes_on_assumptions(model, results)
+        )
     search.find_runs()
     search.find_steps(invariant)
+    if request.rank is None and search.results[invariant].verdict is Verdict.HOLDS:
+        _infer(model, search, search.open_liveness, clock, request, given=invariant)
     if search.results[invariant].verdict in (Verdict.HOLDS, Verdict.UNKNOWN):  # or its failure is the answer
         search.find_runs_further()
     return sealed(model, _report(model, search, asked, invariant, clock), request.certify)
@@ -51,37 +62,64 @@ def _decide(model: OpenModel, request: Request, names: Sequence[Name], limits: L
     proof = partial(prove_from_stated, model, names, effort=effort_for(request, limits), rank=request.rank)
     results, interrupted = alone(ENGINE, proof, names, clock, request.on_event)
     search = InstanceSearch(model, results, interrupted, clock, Request(request.engine, request.shortest))
-    search.find_runs()
+    # A deadlock is more often found than excluded, and a hasty result is more likely to yield to patience.
+    deadlock = model.specification.deadlock_name
+    likely = [name for name in search.open_safety if name != deadlock and not search.results[name].is_hasty]
+    runs = _infer(model, search, likely, clock, request, is_brief=True)
+    search.find_runs(clock.tuning(EverySizeTuning).early_search_seconds)
+    search.accept(runs)
     if (rest := [name for name in search.open_safety if search.results[name].is_hasty]) and search.may_go_on:
         again = partial(
             prove_from_stated, model, rest, effort=effort_for(request, limits), rank=request.rank, is_patient=True
         )
         results, search.interrupted = alone(ENGINE, again, rest, clock, request.on_event)
         search.results |= {each.name: each for each in results if each.verdict is Verdict.HOLDS}
-    if (rest := search.open_safety) and search.may_go_on:
-        from verifier.parametric.inference.search import ENGINE as INFERENCE
-        from verifier.parametric.inference.search import infer
-
-        tuning = clock.tuning(EverySizeTuning)
-        seconds = tuning.deadlock_seconds if rest == [model.specification.deadlock_name] else tuning.inference_seconds
-        inferring = clock if limits.timeout else Clock(clock.left(seconds))
-        results, search.interrupted = alone(
-            INFERENCE,
-            partial(infer, model, rest, effort=effort_for(request, limits)),
-            rest,
-            inferring,
-            request.on_event,
-        )
-        for result in results:
-            first = search.results[result.name]
-            if result.verdict is Verdict.UNKNOWN:
-                reason = "; ".join(distinct([first.reason, result.reason]))
-                result = replace(first, reason=reason, suspects=(*first.suspects, *result.suspects))
-            search.results[result.name] = replace(result, seconds=clock.seconds)
+    runs = _infer(model, search, search.open_names, clock, request)
+    search.accept(runs)
+    search.find_runs()
     search.find_runs_further()
     report = _report(model, search, names, None, clock)
     # Beside a real run, the obligations of an invariant that the caller never gave say nothing.
     return replace(report, results=[replace(each, obligations=()) if each.trace else each for each in report.results])
+
+
+def _infer(
+    model: OpenModel,
+    search: InstanceSearch,
+    names: Sequence[Name],
+    clock: Clock,
+    request: Request,
+    given: str | None = None,
+    is_brief: bool = False,
+) -> list[Result]:
+    """Updates the search's results. Violations are returned instead, since an instance may have a shorter one."""
+    if not names or not search.may_go_on:
+        return []
+    tuning, limits = clock.tuning(EverySizeTuning), clock.left()
+
+    def work(budget: Budget) -> Iterator[Result]:
+        from verifier.parametric.inference.search import infer
+
+        return infer(
+            model, names, budget, effort_for(replace(request, names_uses=False), limits), request.rank, given, is_brief
+        )
+
+    if is_brief:
+        limits = clock.left(min(tuning.brief_inference_seconds, (limits.timeout or inf) / 2))
+    elif not limits.timeout:
+        is_deadlock = names == [model.specification.deadlock_name]
+        limits = clock.left(tuning.deadlock_seconds if is_deadlock else tuning.inference_seconds)
+    results, search.interrupted = alone(INFERENCE, work, names, Clock(limits), request.on_event)
+    for result in results:
+        first = search.results[result.name]
+        if result.verdict is Verdict.HOLDS:
+            search.results[result.name] = replace(result, seconds=clock.seconds)
+        elif result.verdict is Verdict.UNKNOWN and not is_brief:
+            # The obligation that the lemmas leave says more than one that fails without them.
+            reason = "; ".join(distinct(filter(None, [first.reason * (not result.obligations), result.reason])))
+            left = replace(first, lemmas=result.lemmas, obligations=result.obligations or first.obligations)
+            search.results[result.name] = replace(left, reason=reason, seconds=clock.seconds)
+    return [each for each in results if each.verdict in REFUTED and not request.shortest]
 
 
 def alone(

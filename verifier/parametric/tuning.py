@@ -26,11 +26,12 @@ class EverySizeTuning(NamedTuple):
     most_suspects: int = 4  # sizes that the solver's models suggest
     most_overlaps: int = 12
 
+    simplifying_seconds: float = 3.0  # for the counterexamples to one induction
+    diagnosis_seconds: float = 2.0  # for a run that breaks a candidate at a fixed size
+    induction_share: float = 0.4  # of a timeout, where lemmas are to be suggested afterwards
+
+    brief_inference_seconds: float = 12.0  # before any instance is searched, since most proofs are found at once
+    early_search_seconds: float = 3.0  # for each kind of instance, while a longer inference is waiting
     # Inference has these timeouts where the caller gives none, so that the larger instances get their turn.
-    inference_seconds: float = 80.0
+    inference_seconds: float = 150.0
     deadlock_seconds: float = 8.0
-    inference_sizes: range = range(2, 8)  # the last size only tests the lemmas found at the size before
-    nearest_states: int = 3000  # a guessed lemma is tested on this many states, nearest first
-    walking_work: int = 4000  # a guessed lemma is also tested on random walks beyond the nearest states
-    lemma_seconds: float = 1.0  # a lemma that Z3 cannot prove this quickly is dropped, like one that it refutes
-    minimising_seconds: float = 3.0

@@ -62,6 +62,7 @@ class PageData:
             ("Solver", obligation.solver),
             ("Time", f"{obligation.seconds:.3f} s"),
             ("Reason", obligation.reason),
+            ("Lemmas used", "" if obligation.uses is None else ", ".join(obligation.uses) or "no other"),
             ("Certificate", obligation.file or "none"),
         ]
         return {

@@ -77,6 +77,12 @@ def _result(result: Result) -> Json:
         depth=result.depth,
         reason=result.reason,
         invariant=result.invariant,
+        rank=result.rank,
+        lemmas=list(result.lemmas),
+        suggestions=list(result.suggestions),
+        unused=list(result.unused),
+        diagnosis=result.diagnosis,
+        run=trace_json(result.run) or None,
         checked_by=result.checked_by,
         certificate=[obligation.file for obligation in result.certificate],
         assumptions=list(result.assumptions),
@@ -102,6 +108,7 @@ def _obligation(obligation: Obligation) -> Json:
         action_at=obligation.action_at and str(obligation.action_at),
         conjunct_at=obligation.conjunct_at and str(obligation.conjunct_at),
         solver=obligation.solver,
+        uses=list(obligation.uses or ()),
         file=obligation.file,
     ) | trace_json(obligation.counterexample)
 
@@ -115,6 +122,7 @@ def trace_json(trace: Trace | None) -> Json:
         broken=trace.broken,
         broken_at=trace.broken_at and str(trace.broken_at),
         remarks=list(trace.remarks),
+        matters=[{"place": place, "value": value} for place, value in trace.essentials],
     )
 
 

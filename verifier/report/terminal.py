@@ -11,9 +11,19 @@ from verifier.report.obligation_table import LONGEST_NAME, write_obligations
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
 from verifier.report.plain import shortened
 from verifier.report.traces import write_counterexample_to_induction, write_run
-from verifier.report.wording import BUILT_IN, assignments, certificate_text, extent, instance_text, state_count, witness
+from verifier.report.wording import (
+    BUILT_IN,
+    assignments,
+    certificate_text,
+    extent,
+    instance_text,
+    lemma_lists,
+    state_count,
+    witness,
+)
 
 LONGEST_PARAMETER = 200
+MOST_USES, LONGEST_USER, LONGEST_USED = 12, 70, 40
 LONGEST_INVARIANT = 10_000  # up to here it is shown whole, so that it can be copied
 
 STYLES = {
@@ -142,6 +152,8 @@ def _write_evidence(page: Page, result: Result, shown: list[Trace]) -> None:
         page.line(("Invariant (--json has all of it): ", QUIET), shortened(result.invariant))
     elif result.invariant:
         page.line(("Invariant: ", QUIET), result.invariant)
+    if result.rank:
+        page.line(("Rank: ", QUIET), result.rank)
     for inferred in result.inferred_types:
         page.line(("Inferred type: ", QUIET), shortened(inferred))
     if result.built_in and result.obligations:
@@ -149,9 +161,28 @@ def _write_evidence(page: Page, result: Result, shown: list[Trace]) -> None:
     if result.obligations:
         write_obligations(page, result.obligations)
         _write_open_reasons(page, result)
+        _write_uses(page, result)
     _write_counterexample(page, result, shown)
+    if result.diagnosis:
+        page.line((result.diagnosis, BAD if result.run else OPEN))
+    if result.run:
+        with page.indented():
+            write_run(page, result.run)
+    for heading, lemmas in lemma_lists(result):
+        page.line((f"{heading}:", OPEN))
+        for lemma in lemmas:
+            page.line(f"  {lemma}")
     if result.checked_by:
         page.line((f"Checked by: {result.checked_by}", QUIET))
+
+
+def _write_uses(page: Page, result: Result) -> None:
+    using = [each for each in result.obligations if each.uses]
+    for obligation in using[:MOST_USES]:
+        lemmas = ", ".join(shortened(each, LONGEST_USED) for each in obligation.uses or ())
+        page.line((f"{shortened(obligation.name, LONGEST_USER)} by ", QUIET), lemmas)
+    if len(using) > MOST_USES:
+        page.line((f"{len(using) - MOST_USES} more obligations use lemmas; --json has them all", QUIET))
 
 
 def _write_open_reasons(page: Page, result: Result) -> None:

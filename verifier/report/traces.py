@@ -45,13 +45,24 @@ def write_counterexample_to_induction(page: Page, trace: Trace) -> None:
     later = trace.states[1:]
     for first in trace.states[:1]:
         page.line(("State before" if later else "State", STRONG), (" (it may be unreachable)", QUIET))
-        _write_state(page, first)
+        if trace.left_out:
+            _write_essentials(page, trace)
+        else:
+            _write_state(page, first)
         _write_abstract(page, first, None)
     for before, state in zip(trace.states, later, strict=False):
         page.line(("Step ", STRONG), *(_step(state.step) if state.step else []))
         _write_changes(page, state)
         _write_abstract(page, state, before)
     _write_ending(page, trace)
+
+
+def _write_essentials(page: Page, trace: Trace) -> None:
+    width = max((len(place) for place, _ in trace.essentials), default=0)
+    for place, value in trace.essentials:
+        page.line(f"  {place:<{width}} = {abridged(value)}")
+    others = "1 other entry does" if trace.left_out == 1 else f"{trace.left_out} other entries do"
+    page.line((f"  {others} not matter (--json has the whole state)", QUIET))
 
 
 def _write_run_of_processes(page: Page, trace: Trace) -> None:

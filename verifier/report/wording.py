@@ -97,6 +97,13 @@ def facts(result: Result) -> Iterator[Fact]:
         yield Fact(BUILT_IN, "; ".join(result.built_in), True)
     if result.invariant:
         yield Fact("Invariant", result.invariant, True)
+    if result.rank:
+        yield Fact("Rank", result.rank, True)
+    if result.diagnosis:
+        yield Fact("Diagnosis", result.diagnosis + (f": {_steps_of(result.run)}" if result.run else ""))
+    if result.trace and result.trace.left_out:
+        yield Fact("What matters", ", ".join(f"{place} = {value}" for place, value in result.trace.essentials), True)
+    yield from (Fact(heading, each, True) for heading, lemmas in lemma_lists(result) for each in lemmas)
     if result.checked_by:
         yield Fact("Checked by", result.checked_by)
     yield Fact("Certificate", certificate_text(result))
@@ -124,3 +131,17 @@ def witness(result: Result, obligation: Obligation | None = None) -> Witness | N
         return Witness(str(name), "Counterexample", trace)
     title = "Counterexample to induction" if result.verdict is Verdict.NOT_INDUCTIVE else "Counterexample"
     return Witness(str(name), f"{title} (its first state may be unreachable)", trace, True)
+
+
+def lemma_lists(result: Result) -> list[tuple[str, Sequence[str]]]:
+    """What inference or the workbench has to say of lemmas, under headings."""
+    lists = {
+        "Proved so far": result.lemmas,
+        "Suggested lemmas, with which it is proved": result.suggestions,
+        "Unused": result.unused,
+    }
+    return [(heading, lemmas) for heading, lemmas in lists.items() if lemmas]
+
+
+def _steps_of(run: Trace) -> str:
+    return ", ".join(["Init", *(each.step.action for each in run.states if each.step)])

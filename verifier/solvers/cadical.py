@@ -51,6 +51,19 @@ class Cadical:
             if answer is not None or monotonic() >= until:
                 return answer
 
+    @property
+    def solution(self) -> Sequence[int]:
+        """The last solution, as a literal for each variable that there was."""
+        return self._model
+
+    def prefer(self, literals: Sequence[int]) -> None:
+        """From now on, these are tried before their negations."""
+        self._solver.set_phases(literals)
+
+    def core(self) -> Sequence[int]:
+        """Those of the last assumptions that are enough for there to be no solution."""
+        return self._solver.get_core() or ()
+
     def value(self, literal: int) -> bool:
         """The literal's value in the last solution. A variable that is in no clause is false."""
         variable = abs(literal)

@@ -15,7 +15,7 @@ _FIELD = re.compile(r"\w*[A-Za-z]\w*", re.ASCII)
 _LARGEST_JSON_INTEGER = 2**53 - 1
 
 
-def _is_field(key: Value) -> bool:
+def is_field(key: Value) -> bool:
     return isinstance(key, str) and _FIELD.fullmatch(key) is not None
 
 
@@ -34,7 +34,7 @@ def format_value(value: Value, order: Order = PLAIN) -> str:
     if isinstance(value, tuple):
         return "<<" + ", ".join(format_value(item, order) for item in value) + ">>"
     items = {key: format_value(value.pairs[key], order) for key in order.ordered(value.pairs)}
-    if all(_is_field(key) and not str(key).startswith(("WF_", "SF_")) for key in items):
+    if all(is_field(key) and not str(key).startswith(("WF_", "SF_")) for key in items):
         return "[" + ", ".join(f"{key} |-> {item}" for key, item in items.items()) + "]"
     return "(" + " @@ ".join(f"{format_value(key, order)} :> {item}" for key, item in items.items()) + ")"
 
@@ -58,7 +58,7 @@ def to_itf(value: Value) -> Any:
     if isinstance(value, tuple):
         return [to_itf(item) for item in value]
     keys = ordered(value.pairs)
-    if all(map(_is_field, keys)):
+    if all(map(is_field, keys)):
         return {key: to_itf(value.pairs[key]) for key in keys}
     return {"#map": [[to_itf(key), to_itf(value.pairs[key])] for key in keys]}
 
@@ -75,7 +75,7 @@ def differences(variable: str, before: Value, after: Value, place: str = "") -> 
     if isinstance(before, tuple | Function) and isinstance(after, tuple | Function):
         old, new = pairs_of(before), pairs_of(after)
         if old.keys() == new.keys():
-            is_record = all(map(_is_field, old))
+            is_record = all(map(is_field, old))
             for key in ordered(key for key in old if old[key] != new[key]):
                 selector = f".{key}" if is_record else f"[{format_value(key)}]"
                 yield from differences(variable, old[key], new[key], place + selector)

@@ -20,7 +20,7 @@ _INFINITE = (Op.NAT, Op.INT, Op.SEQ)
 _OF_SETS = (Op.CUP, Op.POWERSET, Op.UNION, Op.PRODUCT, Op.FUNCTION_SET, Op.SET)
 
 
-def within(specification: Specification, horizon: int) -> Specification:
+def within(specification: Specification, horizon: int, keeps_fairness: bool = False) -> Specification:
     """Numbers go from minus the horizon to the horizon, and sequences are no longer than it."""
     plain, initial = _Copier(horizon, Level.ACTION), _Copier(horizon, Level.STATE)
 
@@ -38,7 +38,7 @@ def within(specification: Specification, horizon: int) -> Specification:
         assumptions=(),
         initial=specification.initial and copied(specification.initial, initial),
         next=specification.next and copied(specification.next),
-        temporal=(),
+        temporal=tuple(map(copied, specification.temporal)) if keeps_fairness else (),
         constraints=tuple(map(copied, specification.constraints)),
         action_constraints=tuple(map(copied, specification.action_constraints)),
         symmetry="",

@@ -20,11 +20,16 @@ def induct(
     properties: Properties = None,
     solver: Solver = api.SolverName.AUTO.value,
     rank: Rank = None,
+    suggest: Annotated[bool, Option("--suggest", help="Propose the lemmas that the invariant lacks.")] = False,
+    action: Annotated[str | None, Option(metavar="NAME", help="Check only this action, or Init.")] = None,
+    conjunct: Annotated[str | None, Option(metavar="NAME", help="Check only this conjunct of the invariant.")] = None,
 ) -> int:
     """Prove an invariant by induction, and properties from it."""
     model, goals = shared.load(), properties or ()
     with watching() as on_event:
         report = shared.in_time(
-            lambda: api.induct(model, inv, goals, k, shared.limits, solver, shared.certify, rank, on_event)
+            lambda: api.induct(
+                model, inv, goals, k, shared.limits, solver, shared.certify, rank, on_event, suggest, action, conjunct
+            )
         )
     return print_report(report, shared)

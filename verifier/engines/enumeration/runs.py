@@ -45,7 +45,8 @@ class Runs:
     def __init__(self, program: Program, most_steps: int) -> None:
         program.begin()
         self._program, memory = program, program.runtime.memory
-        self._walk = memory.new(Walk, rules=program.rules, dice=memory.new(Dive), most_steps=min(most_steps, _ENDLESS))
+        self._dice = memory.new(Dive)
+        self._walk = memory.new(Walk, rules=program.rules, dice=self._dice, most_steps=min(most_steps, _ENDLESS))
         rows = memory.reserved()
         self._walk.set(rows=rows.address, rows_end=rows.end)
         self._starts: list[bytes] = []
@@ -64,21 +65,37 @@ class Runs:
 
     def take(self, count: int, random: Random) -> Iterator[None]:
         """Takes the runs, if there is a state to begin in, and yields often on the way."""
-        program, walk = self._program, self._walk
+        walk = self._walk
         self._first_seed = random.getrandbits(48)
         walk.set(seed=self._first_seed, is_midway=False, steps=0)
         self._starts = self._initial.some(min(count, MOST_LISTED), random)
         self._lay_out(max(map(len, self._starts), default=0))
         while self._starts and walk.seed < self._first_seed + count:
-            why = program.runtime.attempt(walking.walk_until, walk, self._first_seed + count, _SLICE)
-            if why == HEAP_FULL:
-                program.runtime.make_room()
-            elif why == NARROW:
-                self._lay_out(program.runtime.own.wanted)
-            elif why:
-                assert why == UNSURE
-                self._take_over(random)
+            self._go_on(self._first_seed + count, random)
             yield
+
+    def onward(self, start: State, steps: int, random: Random) -> Iterator[State]:
+        """The states of one run from a state inside the constraint, after that one."""
+        program, walk, seed = self._program, self._walk, random.getrandbits(48)
+        if len(row := program.row_of(start)) > program.width:
+            program.widen(len(row))
+        self._put(0, row)
+        walk.set(seed=seed, is_midway=True, length=0, most_steps=steps)
+        self._dice.set(seed=seed, random=random.getrandbits(62))
+        while walk.is_midway:
+            self._go_on(seed + 1, random)
+        return map(program.native.decoded, self._rows()[1:])
+
+    def _go_on(self, last_seed: int, random: Random) -> None:
+        program = self._program
+        why = program.runtime.attempt(walking.walk_until, self._walk, last_seed, _SLICE)
+        if why == HEAP_FULL:
+            program.runtime.make_room()
+        elif why == NARROW:
+            self._lay_out(program.runtime.own.wanted)
+        elif why:
+            assert why == UNSURE
+            self._take_over(random)
 
     def last_path(self) -> Path:
         return path_along(self._program, self._rows())

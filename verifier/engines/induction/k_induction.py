@@ -30,11 +30,14 @@ from verifier.engines.bad_states import Question, lower
 from verifier.engines.bmc.runs import Method
 from verifier.engines.bmc.search import Search
 from verifier.engines.induction.unrolling import Unrolling
+from verifier.engines.induction.uses import Uses
 from verifier.engines.job import compiled_for
 from verifier.proof import obligations as titles
 from verifier.proof.agreement import CONFRONTED, Agreement, invariant_of
+from verifier.proof.focus import EVERYTHING, Focus
 from verifier.proof.obligations import Title
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
+from verifier.proof.uses import seconds_for_uses
 from verifier.solvers.choosing import SolverName, first_of
 
 if TYPE_CHECKING:
@@ -60,6 +63,8 @@ def prove(
     solver: str = SolverName.AUTO,
     certify: bool = False,
     agreement: Agreement | None = None,
+    focus: Focus = EVERYTHING,
+    names_uses: bool = False,
 ) -> Iterator[Result]:
     """The candidate's result, and then each property's."""
     started = monotonic()
@@ -68,13 +73,13 @@ def prove(
     purpose = Purpose([candidate, *properties], exact=True, candidate=candidate)
     first = Method(shortest=True, solver=first_of(solver))
     base = Search(compiled_for(model, purpose, budget), machine, [candidate], first, budget)
-    induction = _Induction(base.compiled, machine, candidate, budget, solver)
+    induction = _Induction(base.compiled, machine, candidate, budget, solver, focus)
     for name in properties:  # bad input is reported before any time is spent
         machine.claim(name)
     for k in range(1, most_k + 1):
         [reached] = base.results(k - 1)
         if base.compiled is not induction.compiled:
-            induction = _Induction(base.compiled, machine, candidate, budget, solver)
+            induction = _Induction(base.compiled, machine, candidate, budget, solver, focus)
         result = induction.attempt(k, reached, is_last=k == most_k)
         if result:
             break
@@ -82,8 +87,9 @@ def prove(
     if result.verdict is Verdict.HOLDS and agreement.confront_proof(base.compiled, [invariant_of(induction.invariant)]):
         result = replace(result, checked_by=CONFRONTED)
     result = replace(result, seconds=monotonic() - started)
-    yield induction.certified(result, is_candidate=True) if certify else result
-    consequences = (induction.consequence(name, result) for name in properties)
+    explained = induction.with_uses if names_uses else lambda each: each
+    yield induction.certified(explained(result), is_candidate=True) if certify else explained(result)
+    consequences = (explained(induction.consequence(name, result)) for name in properties)
     yield from map(induction.certified, consequences) if certify else consequences
 
 
@@ -98,7 +104,9 @@ class _Task:
 
 
 class _Induction:
-    def __init__(self, compiled: Compiled, machine: Machine, candidate: str, budget: Budget, solver: str) -> None:
+    def __init__(
+        self, compiled: Compiled, machine: Machine, candidate: str, budget: Budget, solver: str, focus: Focus
+    ) -> None:
         self.compiled = compiled
         self._machine = machine
         self._candidate = candidate
@@ -115,7 +123,9 @@ class _Induction:
             self._commands.setdefault(command.action, []).append(command)
         self._actions = {action: Choice(system, commands) for action, commands in self._commands.items()}
         self._steps = Choice(system, system.commands)
-        self._window = self._any_state()
+        self._window, self._focus = self._any_state(), focus
+        self._asked: dict[str, Term] = {}  # for each obligation about one state or step, what would break it
+        focus.require_among(self._actions, [_name_of(each) for each in self._conjuncts])
 
     def attempt(self, k: int, base: Result, is_last: bool) -> Result | None:
         """The candidate's result, given its base case's, or None if a greater k is worth trying."""
@@ -129,7 +139,7 @@ class _Induction:
             self._window.extend()
             self._window.assume_at_end(self.invariant)
             self._window.assume_end_is_new()
-        for task in self._step_tasks():
+        for task in (each for each in self._step_tasks() if self._focus.admits(each.title)):
             obligations.append(self._discharge(task, self._window))
             if obligations[-1].status is not Status.PROVED and not is_last:
                 return None
@@ -140,7 +150,7 @@ class _Induction:
             return replace(result, verdict=Verdict.NOT_INDUCTIVE, reason=reason, trace=trace, checked_by=CHECKED_BY)
         if unknown := _first(obligations, Status.UNKNOWN):
             return replace(result, verdict=Verdict.UNKNOWN, reason=unknown.reason)
-        return result
+        return self._focus.limited(result)
 
     def consequence(self, name: Name, invariant: Result) -> Result:
         """The result of a property that should follow from the candidate, whose own result is `invariant`."""
@@ -171,6 +181,19 @@ class _Induction:
             if found.verdict in REFUTED:
                 result = replace(found, obligations=result.obligations)
         return replace(result, seconds=monotonic() - started)
+
+    def with_uses(self, result: Result) -> Result:
+        """The result, with the lemmas that each proved obligation needs, as far as a short time tells."""
+        if self._window.depth or not result.obligations:
+            return result
+        with self._budget.statistics.phase("uses"):
+            own = tuple(self._uses.lemmas) if result.name == self._candidate else ()
+            uses = self._uses.of(result.obligations, self._asked, seconds_for_uses(result.seconds))
+        return replace(result, obligations=uses, conjuncts=own)
+
+    @cached_property
+    def _uses(self) -> Uses:
+        return Uses(self._system, self._steps, self._conjuncts, self._budget, self._solver)
 
     def certified(self, result: Result, is_candidate: bool = False) -> Result:
         """The result of the candidate or of a consequence, with its certificate if it holds."""
@@ -251,6 +274,7 @@ class _Induction:
             plain, seconds = task.title.outcome(status, action_at, task.conjunct_at), monotonic() - started
             return replace(plain, seconds=seconds, reason=reason, counterexample=trace, solver=runs.answered_by)
 
+        self._asked[task.title.name] = task.question.bad
         try:
             run = runs.find(task.question)
         except Undecided as error:

@@ -78,6 +78,11 @@ class Unrolling:
         """Whether the term can be true in the last state. Raises Undecided."""
         return self._solver.check(self._simplified(self.at_end(term)))
 
+    def is_impossible(self, until: float, *terms: Term) -> bool | None:
+        """Whether the terms cannot all be true in the first state. None if there is no answer in time."""
+        answer = self._solver.check_until(until, *map(self._simplified, terms))
+        return None if answer is None else not answer
+
     def find(self, question: Question) -> Run | None:
         """A run whose last state answers the question, with the bad step if there is one. Raises Undecided."""
         if not self.is_possible(question.bad):

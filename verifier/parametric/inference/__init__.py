@@ -1,1 +1,1 @@
-"""Guessing an invariant for every size. No verdict rests on this: the guess is text, and is proved like a user's."""
+"""Guessing invariants and ranks. No verdict rests on this: a guess is TLA+ text, and is proved like a user's."""

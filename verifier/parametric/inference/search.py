@@ -1,128 +1,126 @@
-"""Larger and larger instances, until the lemmas of their proofs make an invariant for every size."""
+"""Rounds of inference, each with more samples, until every property is proved or refuted.
+
+A round that finds its language too poor moves on to a richer one. After one that only runs out of time, that happens
+every other time, since false lemmas are the likelier cause, and more samples are the cure for those.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from itertools import pairwise
+from itertools import count
 from time import monotonic
 
-from verifier.core.errors import InputError, Unsupported
-from verifier.core.limits import Budget
-from verifier.core.properties import GoalKind
+from verifier.core.errors import LocatedError
+from verifier.core.limits import Budget, Exhausted, Undecided
 from verifier.core.results import Name, Result, Verdict
+from verifier.parametric import INFERENCE
 from verifier.parametric.discharging import PLAIN, Effort
-from verifier.parametric.goals import goals_of
-from verifier.parametric.induction import prove
-from verifier.parametric.inference.instance import Instance
-from verifier.parametric.inference.lemmas import Generaliser, Lemma
-from verifier.parametric.inference.selection import Selection
-from verifier.parametric.inference.type_conjuncts import type_conjuncts
-from verifier.parametric.inference.vocabulary import Vocabulary, is_accepted
+from verifier.parametric.horizons import violation_along
+from verifier.parametric.inference.learner import Learner
+from verifier.parametric.inference.quests import CandidateQuest, Plan, PropertyQuest, Quest
+from verifier.parametric.inference.refinement import Until
+from verifier.parametric.inference.round import Round
+from verifier.parametric.inference.tuning import InferenceTuning
 from verifier.parametric.model import OpenModel
-from verifier.parametric.tuning import EverySizeTuning
-from verifier.tla.syntax import Level
 
-ENGINE = "quantified inference"
-
-
-def infer(model: OpenModel, names: Sequence[Name], budget: Budget, effort: Effort = PLAIN) -> Iterator[Result]:
-    """Proves safety properties, or says how far it got. The last result for each counts."""
-    started, waiting = monotonic(), dict.fromkeys(names)
-    try:
-        for result in _rounds(model, names, budget, effort):
-            if result.verdict is Verdict.HOLDS:
-                del waiting[result.name]
-            yield replace(result, engine=ENGINE, seconds=monotonic() - started)
-    except Unsupported as problem:
-        yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in waiting)
+NO_LEMMA = "inference found no invariant or rank that is enough"
+NO_TIME = "inference found no invariant or rank in time"
 
 
-def _rounds(model: OpenModel, names: Sequence[Name], budget: Budget, effort: Effort) -> Iterator[Result]:
-    waiting, lemmas = list(names), list[Lemma]()
-
-    def unknown(name: Name, reason: str) -> Result:
-        return Result(name, Verdict.UNKNOWN, ENGINE, reason=reason)
-
-    yield from (unknown(name, "no invariant was inferred, as no small instance was proved") for name in names)
-    for small, large in pairwise(_instances(model, budget.tuning(EverySizeTuning))):
-        at = ", ".join(f"{name} = {small.model.parameters[name]}" for name in model.is_set)
-        results, cubes = small.prove(waiting, budget)
-        for result in results:
-            if result.verdict is not Verdict.HOLDS and result.name in waiting:
-                waiting.remove(result.name)
-                failure = unknown(result.name, f"with {at}, {result.reason or 'it is violated'}")
-                yield replace(failure, suspects=(small.sizes,))
-        if not waiting:
-            return
-        reason = f"it holds with {at}, but no invariant for every size was inferred from that"
-        yield from (unknown(name, reason) for name in waiting)
-        vocabulary = Vocabulary(small, large, model.open_constants)
-        seems_true = partial(_seems_true, small, large, budget)
-        generaliser = Generaliser(vocabulary, model.specification, seems_true)
-        found = {lemma for cube in cubes for lemma in generaliser.lemmas(cube)}
-        found.update(lemma for lemma in lemmas if seems_true(lemma.text))
-        lemmas = sorted(found, key=lambda lemma: (len(lemma.text), lemma))
-        types = type_conjuncts(small, large, vocabulary.grounds)
-        plain = [lemma for lemma in lemmas if not lemma.is_folded]
-        for tried in (plain, lemmas) if plain != lemmas else (plain,):
-            for result in _proved(model, types, waiting, [lemma.text for lemma in tried], budget, effort):
-                waiting.remove(result.name)
-                yield result
-            if not waiting:
-                return
-
-
-def _instances(model: OpenModel, tuning: EverySizeTuning) -> Iterator[Instance]:
-    for size in tuning.inference_sizes if model.is_set else ():
-        with suppress(InputError):
-            sizes = dict.fromkeys(model.is_set, size)
-            yield Instance(model.instance(sizes), sizes, tuning)
-
-
-def _proved(
-    model: OpenModel, types: list[str], names: list[Name], lemmas: list[str], budget: Budget, effort: Effort
+def infer(
+    model: OpenModel,
+    names: Sequence[Name],
+    budget: Budget,
+    effort: Effort = PLAIN,
+    rank: str | None = None,
+    given: str | None = None,
+    is_brief: bool = False,
 ) -> Iterator[Result]:
-    conjuncts, hopeful = _inductive(model, types, names, lemmas, budget)
-    if hopeful:
-        invariant = model.conjunction(conjuncts)
-        lemma, *consequences = prove(model, invariant, hopeful, budget, effort)
-        for result in consequences:
-            if result.verdict is Verdict.HOLDS:
-                yield replace(result, invariant=invariant, obligations=(*lemma.obligations, *result.obligations))
+    """Ever better results for the properties. Each invariant has `given` in it. A brief search has one round."""
+    return _pursued(model, [PropertyQuest(model, each, given, rank, effort) for each in names], budget, is_brief)
 
 
-def _seems_true(small: Instance, large: Instance, budget: Budget, text: str) -> bool:
-    budget.seconds_left()
-    return small.seems_invariant(text) and large.seems_invariant(text)
+def suggest(
+    model: OpenModel, candidate: str, names: Sequence[Name], budget: Budget, effort: Effort = PLAIN
+) -> Iterator[Result]:
+    """The last result has the lemmas that the candidate lacks, or a run that breaks it or one of the properties."""
+    return _pursued(model, [CandidateQuest(model, candidate, names, effort)], budget, is_brief=False)
 
 
-def _inductive(
-    model: OpenModel, types: list[str], names: list[Name], lemmas: list[str], budget: Budget
-) -> tuple[list[str], list[Name]]:
-    """The conjuncts of an invariant, and the properties that may follow from it."""
-    specification = model.specification
-    predicates = [
-        name
-        for name in names
-        if isinstance(name, str)
-        and GoalKind.INVARIANT in goals_of(specification, name)
-        and specification.expression(name).level <= Level.STATE
-    ]
-    types = [text for text in types if is_accepted(specification.expression, text)]
-    encoding = model.encoding(model.conjunction(types))
+def _pursued(model: OpenModel, quests: Sequence[Quest], budget: Budget, is_brief: bool) -> Iterator[Result]:
+    tuning = budget.tuning(InferenceTuning)
+    reserve = 0.0 if is_brief else min(tuning.report_share * budget.seconds_left(), tuning.most_report_seconds)
+    search = _Search(model, quests, replace(budget, deadline=budget.deadline - reserve), budget)
+    yield from (each.unknown(each.refusal or NO_TIME) for each in quests)
+    try:
+        yield from search.results(is_brief)
+        reason = NO_LEMMA
+    except Exhausted:
+        reason = NO_TIME
+    except (Undecided, LocatedError) as problem:
+        reason = f"inference gave up: {problem}"
+    yield from (each.unknown(reason) for each in search.waiting)
+    with suppress(Undecided, LocatedError):
+        if search.latest and not is_brief:
+            yield from (x for each in search.waiting for x in each.progress(search.latest, reason, budget))
 
-    def encoded(text: str) -> object:
-        return encoding.query([], specification.expression(text))
 
-    texts = [text for text in dict.fromkeys([*types, *predicates, *lemmas]) if is_accepted(encoded, text)]
-    exprs = [specification.expression(text) for text in texts]
-    selection = Selection(encoding, exprs, budget)
-    kept = [texts[number] for number in selection.inductive]
-    hopeful = [name for name in names if name in kept or name not in predicates]
-    if hopeful and set(hopeful) <= set(predicates):
-        needed = selection.needed_for(texts.index(text) for text in kept if text in (*types, *hopeful))
-        kept = [texts[number] for number in needed]
-    return kept, hopeful
+class _Search:
+    def __init__(self, model: OpenModel, quests: Sequence[Quest], budget: Budget, whole: Budget) -> None:
+        """A proof may use the `whole` budget."""
+        self._model, self._budget, self._whole, self._tuning = model, budget, whole, budget.tuning(InferenceTuning)
+        self._learner = Learner(model, quests[0].given, budget, whole)
+        self.waiting = [each for each in quests if not each.refusal]
+        self.latest: Round | None = None
+
+    def results(self, is_brief: bool) -> Iterator[Result]:
+        tuning, language = self._tuning, 0
+        for number in range(1) if is_brief else count():
+            started = monotonic()
+            yield from self._refutations()
+            if not self.waiting:
+                return
+            self.latest = round_ = self._learner.round([x for each in self.waiting for x in each.formulas], language)
+            usual = tuning.first_round_seconds * tuning.seconds_growth**number
+            seconds, is_stuck = max(usual, tuning.seconds_growth * (monotonic() - started)), True
+            for quest in list(self.waiting):
+                try:
+                    until = Until(monotonic() + seconds, monotonic() + tuning.seconds_growth * seconds)
+                    proofs = (self._proof(quest, plan, round_, until) for plan in quest.plans(round_, self._budget))
+                    if result := next(filter(None, proofs), None):
+                        self.waiting.remove(quest)
+                        yield result
+                except Undecided:
+                    self._budget.seconds_left()
+                    is_stuck = False
+            if not self.waiting or (is_stuck and language == len(tuning.languages) - 1):
+                return
+            language = min(language + (is_stuck or number % 2), len(tuning.languages) - 1)
+
+    def _refutations(self) -> Iterator[Result]:
+        names = list(dict.fromkeys(name for each in self.waiting for name in each.tested))
+        for sample, states in self._learner.sample(names) if self.waiting else ():
+            for name in list(names):
+                if found := violation_along(sample.instance, states, name, self._budget):
+                    names.remove(name)
+                    values = {each: sample.instance.parameters[each] for each in self._model.open_constants}
+                    self.waiting = [each for each in self.waiting if name not in each.tested]
+                    yield replace(found, engine=INFERENCE, instance=values)
+                    if not self.waiting:
+                        return
+
+    def _proof(self, quest: Quest, plan: Plan, round_: Round, until: Until) -> Result | None:
+        """None if the language has no invariant that solvers can prove. Raises Undecided if the round is over."""
+        seconds = self._tuning.proof_seconds * self._tuning.seconds_growth**round_.number
+        while True:
+            attempt = None
+            for found in round_.invariants(plan.goals, quest.wanted, quest.given is not None, until):
+                attempt = quest.attempt(round_, plan, found, self._whole, seconds)
+                if attempt.result.verdict is Verdict.HOLDS:
+                    return attempt.result
+            if attempt and not attempt.suspects:
+                return quest.with_more(round_, plan, self._whole, seconds)
+            if not (attempt and round_.bar(attempt.suspects)):
+                return None

@@ -86,6 +86,7 @@ class Strands:
         claim = claim._replace(goal=and_(*goals))
         if any(isinstance(each, Sum) for each in self.axioms.meanings(claim.denial)):
             yield self._with_regions(claim, goals), 1
+            yield self._with_meetings(claim, goals), 1
         yield self._restarts(claim, goals), 1
         for headings, weight in zip(claim.halves, (self._tuning.after_step_weight, 1), strict=False):
             half = claim._replace(hypotheses=[each for each in claim.hypotheses if each.heading in headings])
@@ -169,6 +170,11 @@ class Strands:
             if values is None or len(values) < len(found.terms) or not (new := found.refine(values)):
                 break
         return None
+
+    def _with_meetings(self, claim: Claim, goals: Sequence[Term]) -> Strand:
+        if not (regions := Regions(self.axioms.with_instances(claim.denial))).add_meetings():
+            return None
+        return (yield from self._restarts(claim, goals, self.axioms.completed(regions.sections, is_instantiated=True)))
 
     def _with_regions(self, claim: Claim, goals: Sequence[Term]) -> Strand:
         regions = Regions(self.axioms.with_instances(claim.denial))

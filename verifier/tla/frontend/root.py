@@ -32,7 +32,14 @@ from verifier.tla.values import ModelValue
 
 COMMAND_LINE = Path("<command line>")
 _INFINITE = (Op.NAT, Op.INT, Op.SEQ)
-_STANDARD_SIGNS = {"Integers": ("..", "-"), "Sequences": ("Len(",), "TLC": (":>",), "Loose": ("Loosely(",)}
+_STANDARD_SIGNS = {
+    "Integers": ("..", "-", " + ", " * "),
+    "Sequences": ("Len(", "Seq("),
+    "FiniteSets": ("Cardinality(",),
+    "Functions": ("FoldFunction(",),
+    "TLC": (":>",),
+    "Loose": ("Loosely(",),
+}
 
 
 class Root:

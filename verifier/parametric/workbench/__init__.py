@@ -1,0 +1,1 @@
+"""What `induct` adds for a person who is strengthening an invariant. It changes no verdict."""
