@@ -31,6 +31,7 @@ class Round:
         """`lemmas` are those of earlier rounds, and are kept up to date. The solvers last for the `whole` budget."""
         self.number, self.vocabulary, self._lemmas, self._whole = number, vocabulary, lemmas, whole
         self._budget, self._tuning, self._refinement = budget, budget.tuning(InferenceTuning), cache(self._at_size)
+        self._is_weighted = False
         self.latest = self._refinement(vocabulary.sizes[0])
         self.symbols = [each for each in vocabulary.symbols if not self.latest.steps.can_be_undefined(each)]
         atoms = vocabulary.atoms(self.symbols, language.has_roles)
@@ -48,6 +49,17 @@ class Round:
         self._lemmas[:] = [each for each in self._lemmas if each not in lemmas]
         return len(self._separator.barred) > known
 
+    def weigh(self) -> bool:
+        """From now on, lemmas may use of majorities only that they meet. Returns whether that is news.
+
+        Small structures also show that a majority of two or more has a second member, which solvers seldom see.
+        """
+        if self._is_weighted or not any(each.is_majority for each in self.vocabulary.families):
+            return False
+        self._is_weighted = True
+        self._refinement.cache_clear()
+        return True
+
     def _is_still_good(self, conjunct: Conjunct) -> bool:
         assert conjunct.lemma
         symbols = {each.plain for each in symbols_in(conjunct.lemma.violation)}
@@ -57,7 +69,7 @@ class Round:
 
     def _at_size(self, size: Size) -> Refinement:
         vocabulary = self.vocabulary
-        steps = SmallSteps(vocabulary, size, self._whole)
+        steps = SmallSteps(vocabulary, size, self._whole, self._is_weighted)
         fixed = [each.expr for each in vocabulary.meanings.encoding.built_in]
         return Refinement(steps, fixed, self._lemmas, vocabulary.names, self._budget)
 

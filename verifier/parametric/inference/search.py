@@ -120,7 +120,9 @@ class _Search:
                 attempt = quest.attempt(round_, plan, found, self._whole, seconds)
                 if attempt.result.verdict is Verdict.HOLDS:
                     return attempt.result
-            if attempt and not attempt.suspects:
+            if not attempt:
+                return None
+            if not attempt.suspects and not round_.weigh():
                 return quest.with_more(round_, plan, self._whole, seconds)
-            if not (attempt and round_.bar(attempt.suspects)):
+            if attempt.suspects and not round_.bar(attempt.suspects):
                 return None

@@ -47,7 +47,7 @@ class _Branch(NamedTuple):
 
 
 class SmallSteps:
-    def __init__(self, vocabulary: Vocabulary, size: Size, budget: Budget) -> None:
+    def __init__(self, vocabulary: Vocabulary, size: Size, budget: Budget, is_weighted: bool) -> None:
         meanings, constraints = vocabulary.meanings, vocabulary.model.specification.constraints
         self._meanings, self._sorts, self._families = meanings, vocabulary.sorts, list(vocabulary.families)
         symbols = [*vocabulary.symbols, *(membership_in(each) for each in self._families if not each.is_majority)]
@@ -64,7 +64,7 @@ class SmallSteps:
             *typing,
             *(x for each in said for x in (each.term, *(y.guard for y in each.arguments))),
         ]
-        circuit = self._circuit = Circuit(encoding.store, formulas, *size, budget)
+        circuit = self._circuit = Circuit(encoding.store, formulas, *size, budget, is_weighted)
         circuit.solver.add([[each] for each in circuit.encoded([circuit.gate(each) for each in known])])
         steps = (world for each in taken for _, world in each.worlds)
         branches = list(map(_Branch, map(circuit.gate, guards), steps, afters))

@@ -14,13 +14,29 @@ from random import Random
 from typing import Any
 
 from verifier.core.limits import Budget, Undecided
+from verifier.logic.arithmetic import ONE, ZERO, plus
 from verifier.logic.axioms.finiteness import Finiteness
 from verifier.logic.axioms.subsets import Comprehension
 from verifier.logic.axioms.sums import Sum
 from verifier.logic.printer import Section
 from verifier.logic.problem import Axioms
+from verifier.logic.rewriting import substituted
 from verifier.logic.sorting import sorts_of
-from verifier.logic.terms import BOOL, INT, Handles, Op, Sort, Store, Symbol, Term, not_, numeral, operands, subterms
+from verifier.logic.terms import (
+    BOOL,
+    INT,
+    Handles,
+    Op,
+    Sort,
+    Store,
+    Symbol,
+    Term,
+    ite,
+    not_,
+    numeral,
+    operands,
+    subterms,
+)
 from verifier.solvers.bits.aig import Aig
 from verifier.solvers.bits.cnf import Template
 from verifier.solvers.cadical import Cadical
@@ -45,9 +61,19 @@ class Circuit:
     """Each sort has `size` elements beside its atoms. A symbol's numbers are among `numbers`."""
 
     def __init__(
-        self, store: Store, formulas: Sequence[Term], size: int, numbers: Sequence[int], budget: Budget
+        self,
+        store: Store,
+        formulas: Sequence[Term],
+        size: int,
+        numbers: Sequence[int],
+        budget: Budget,
+        is_weighted: bool = False,
     ) -> None:
-        """The `formulas` tell which sorts are one, and which atoms they have."""
+        """The `formulas` tell which sorts are one, and which atoms they have.
+
+        If it is weighted, an element may count as many. Two majorities still meet, but one may have a single member.
+        """
+        self._is_heavy = store.symbol(Circuit, "heavy", BOOL) if is_weighted else None
         self.aig, self.solver, self._budget = Aig(), Cadical(budget), budget
         self._store, self._size, self._sorts, self._axioms = store, size, sorts_of(formulas), Axioms()
         self._inner = frozenset(numbers)
@@ -299,7 +325,13 @@ class Circuit:
             for point in self.points(variables):
                 yield {name: each if isinstance(each, Term) else numeral(each) for name, each in point.items()}
 
-        meant: Term | None = application.head.meaning.expansion(application, terms)
+        meaning = application.head.meaning
+        if self._is_heavy and type(meaning) is Sum:
+            guard, weight = meaning.summand(application, point := meaning.template.point())
+            if weight is ONE and len(point) == 1 and point[0].sort not in (INT, BOOL):
+                share = ite(guard, ite(self._is_heavy(*point), numeral(self._size), ONE), ZERO)
+                return plus(*(substituted(share, each) for each in terms(point)))
+        meant: Term | None = meaning.expansion(application, terms)
         return meant
 
 
