@@ -11,6 +11,7 @@ from struct import calcsize
 
 AMPLE = 1000  # seconds: a timeout that only a hang reaches, or `SkippingClock.run_out`
 STRETCH = 30
+LESS_STRETCH = {"diagnosis_seconds": 4}  # a model with infinitely many states always takes all of these
 
 # After each of these the product or the campaign gives something up or changes course, although no timeout was given.
 ALLOWANCES = {
@@ -41,7 +42,8 @@ DEADLINE_READERS = [
 
 
 def stretched(kind):
-    return kind(**{name: each * STRETCH for name, each in kind._field_defaults.items() if name.endswith("_seconds")})
+    allowances = {name: each for name, each in kind._field_defaults.items() if name.endswith("_seconds")}
+    return kind(**{name: each * LESS_STRETCH.get(name, STRETCH) for name, each in allowances.items()})
 
 
 def stretch_allowances():

@@ -59,11 +59,21 @@ def test_the_report_states_the_assumptions_and_the_sorts(verify):
     assert "Built into the sorts" in run.out
 
 
-def test_refinement_is_proved_but_for_fairness(verify, ring):
+def test_refinement_is_proved_with_no_rank(verify, ring):
     run = verify("refine", ring, "--n", "all", "--to", "TD!Spec", "--using", INVARIANT, "--json", "--out", "d")
+    assert (run.code, run.verdicts) == (0, {"TD!Spec": "holds", INVARIANT: "holds"})
+    assert statuses(run.results[0], "init", "step", "fairness") == {"proved"}
+    assert run.results[0]["rank"]
+    again = verify("recheck", "d", "--timeout", AMPLE, "--json")
+    assert (again.code, [each["confirmed"] for each in json.loads(again.out)["verdicts"]]) == (0, [True, True])
+
+
+def test_with_a_wrong_rank_refinement_is_proved_but_for_fairness(verify, ring):
+    words = ["--to", "TD!Spec", "--using", INVARIANT, "--rank", "0"]
+    run = verify("refine", ring, "--n", "all", *words, "--json", "--out", "d")
     assert (run.code, run.verdicts) == (3, {"TD!Spec": "unknown", INVARIANT: "holds"})
     assert statuses(run.results[0], "init", "step") == {"proved"}
-    assert statuses(run.results[0], "fairness") == {"unknown"}
+    assert "unknown" in statuses(run.results[0], "fairness")
     assert "N = 1, 2, 3" in run.results[0]["reason"]
     assert run.results[0]["certificate"]
     again = verify("recheck", "d", "--timeout", AMPLE, "--json")

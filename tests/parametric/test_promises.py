@@ -196,7 +196,14 @@ def test_each_promise_has_its_own_ranking(jobs, second, verdict):
     assert ranked(jobs("Each"), name, [Ranking("left[n]"), Ranking(second)]).verdict is verdict
 
 
-@pytest.mark.parametrize(("rank", "message"), [("left[m]", "unknown name `m`"), ("left'[n]", "a rank must be")])
+def test_an_inner_name_hides_an_outer_one(jobs):
+    assert ranked(jobs("Each"), r"\A n \in P : AllEnd", "left[n]").verdict is Verdict.HOLDS
+
+
+@pytest.mark.parametrize(
+    ("rank", "message"),
+    [("left[m]", "unknown name `m`"), ("left'[n]", "a rank must be"), ("left[n]][1", "brackets of the rank")],
+)
 def test_a_rank_is_about_one_state_and_the_names_in_scope(jobs, rank, message):
     with pytest.raises(InputError, match=message):
         ranked(jobs("Each"), "AllEnd", rank)

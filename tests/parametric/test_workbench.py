@@ -192,3 +192,9 @@ def test_lemmas_that_the_model_does_not_define_are_written_out(write_tla):
     assert goal.verdict is Verdict.UNKNOWN
     mended = api.induct(model, ["TypeOK", *invariant.suggestions], ["Mutex"])
     assert [each.verdict for each in mended.results] == [Verdict.HOLDS] * 2
+
+
+def test_a_false_invariant_is_told_from_a_weak_one_for_every_size(write_tla):
+    [result] = api.induct(api.load(write_tla(LOCK, CONFIG), n="all"), "Wrong", suggest=True).results
+    assert (result.diagnosis, result.suggestions) == (FALSE, ())
+    assert '"inside"' in result.run.states[-1].values["pc"].text

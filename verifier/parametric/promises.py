@@ -37,7 +37,8 @@ class Promise:
         depth = max((at for at, each in enumerate(piece.frames, 1) if isinstance(each, s.Quantified)), default=0)
         self._around, inside = piece.frames[:depth], Excerpt(piece.expr, piece.frames[depth:])
         visible = list(takewhile(lambda each: not isinstance(each, s.Call), reversed(self._around)))[::-1]
-        self.names = [x for each in visible if isinstance(each, s.Quantified) for b in each.bindings for x in b.names]
+        bound = (x for each in visible if isinstance(each, s.Quantified) for b in each.bindings for x in b.names)
+        self.names = list({each.name: each for each in bound}.values())  # an inner name hides an outer one
         self.cause, self.effect, self.kept = _parts(inside.expr, lambda expr: self._reader.closed(inside.at(expr)))
         if max(self.closed(each).level for each in (self.cause, self.effect)) > Level.STATE:
             raise Unsupported(OTHER_FORM, piece.expr.location)
@@ -68,7 +69,8 @@ class Promise:
     def _with_names(self, text: str) -> Expr:
         names = ", ".join(each.name for each in self.names)
         whole = self._specification.expression(f"[{names} \\in {{}} |->\n{text}\n]")
-        assert isinstance(whole, s.Quantified)
+        if not isinstance(whole, s.Quantified):
+            raise InputError(f"the brackets of the rank {text} do not match")
         parameters = tuple(name for each in whole.bindings for name in each.names)
         self._specification.levels.settle([definition := s.Definition("Rank", parameters, whole.body, whole.location)])
         return s.Call(whole.body.location, whole.body.level, definition, tuple(map(self._reference, self.names)))

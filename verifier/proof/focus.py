@@ -16,7 +16,7 @@ INIT = "Init"
 
 class Focus(NamedTuple):
     action: str | None = None
-    conjunct: str | None = None  # a definition's name stands for all its conjuncts
+    conjunct: str | None = None  # `TypeOK` stands for `TypeOK!1`, `TypeOK!2` and so on
 
     @property
     def is_narrow(self) -> bool:

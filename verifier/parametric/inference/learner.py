@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from verifier.core.limits import Budget, Undecided
+from verifier.core.limits import Budget
 from verifier.core.model import State
 from verifier.core.results import Name
 from verifier.parametric.inference.constants import Constants
@@ -58,8 +58,10 @@ class Learner:
                         break
                     asked = [] if asked == names else list(names)
         self._steps = min(self._steps * self._tuning.steps_growth, self._tuning.most_steps)
-        if not any(each.states for each in self._samples):
-            raise Undecided("no small instance has a state to learn from")
+
+    @property
+    def has_states(self) -> bool:
+        return any(each.states for each in self._samples)
 
     def round(self, formulas: Sequence[Expr], language: int) -> Round:
         """`formulas` are the goals."""

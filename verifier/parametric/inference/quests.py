@@ -90,6 +90,10 @@ class Quest(ABC):
         smaller = self.attempt(round_, plan, fewer, budget, seconds).result
         return smaller if smaller.verdict is Verdict.HOLDS else result
 
+    def from_false(self, budget: Budget) -> Result:
+        """The invariant of a model with no initial state."""
+        return self._result(self._proved(["FALSE"], Plan(()), budget, self._effort), ["FALSE"])
+
     def _proved(self, texts: Sequence[str], plan: Plan, budget: Budget, effort: Effort) -> list[Result]:
         whole = self._model.conjunction([*filter(None, [self.given]), *texts])
         return list(prove(self._model, whole, self._names, budget, effort, plan.rankings or None, stops_early=True))

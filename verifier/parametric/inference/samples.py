@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from itertools import pairwise
+from itertools import pairwise, product
 from math import inf
 from random import Random
 from time import monotonic
@@ -14,6 +14,7 @@ from time import monotonic
 from verifier.core.errors import LocatedError
 from verifier.core.limits import Budget
 from verifier.core.model import State
+from verifier.core.properties import GoalKind
 from verifier.core.results import Name
 from verifier.engines.enumeration.program import compiled
 from verifier.engines.enumeration.runs import Failing, Runs
@@ -141,7 +142,7 @@ class Sampled:
         return [state for _, state in sorted((x for each in kinds for x in enumerate(each)), key=lambda each: each[0])]
 
     def explore(self, steps: int, seconds: float, names: Sequence[Name], budget: Budget) -> Sequence[State] | None:
-        """Takes short random runs in machine code. Returns a run that breaks one of the properties, if it meets one.
+        """Takes short random runs in machine code. Returns one that breaks a property, or will in one step.
 
         Left to themselves, counters race to their bound and every member takes part, while most false lemmas are broken
         only by rarer states. So a run goes on from a known state, of a kind that has had little attention.
@@ -166,6 +167,19 @@ class Sampled:
                 budget.statistics.count("sampled steps", len(run))
                 steps, idle = steps - max(len(run), 1), idle + 1 if len(self.states) == known else 0
         return None
+
+    def breaking(self, states: Sequence[State], name: Name) -> Sequence[State]:
+        """A run that `explore` has returned, with one more step if that is what breaks the property."""
+        goals, last = self.machine.claim(name).goals, states[-1]
+        with suppress(LocatedError):
+            if any(each.kind is GoalKind.INVARIANT and not each.test(last, None) for each in goals):
+                return states
+            for move, goal in product(self.machine.defined_moves(last), goals):
+                if goal.kind is GoalKind.INVARIANT and not goal.test(move.state, None):
+                    return [*states, move.state]
+                if goal.kind is GoalKind.STEP and not goal.test(last, move):
+                    return [*states, move.state]
+        return states
 
     def _route_to(self, state: State | None) -> list[State]:
         route = []

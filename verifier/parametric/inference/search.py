@@ -82,6 +82,9 @@ class _Search:
             yield from self._refutations()
             if not self.waiting:
                 return
+            if not self._learner.has_states:
+                yield from self._vacuous()
+                raise Undecided("no small instance has a state to learn from")
             self.latest = round_ = self._learner.round([x for each in self.waiting for x in each.formulas], language)
             usual = tuning.first_round_seconds * tuning.seconds_growth**number
             seconds, is_stuck = max(usual, tuning.seconds_growth * (monotonic() - started)), True
@@ -99,11 +102,17 @@ class _Search:
                 return
             language = min(language + (is_stuck or number % 2), len(tuning.languages) - 1)
 
+    def _vacuous(self) -> Iterator[Result]:
+        for quest in list(self.waiting):
+            if (result := quest.from_false(self._whole.at_most(self._tuning.proof_seconds))).verdict is Verdict.HOLDS:
+                self.waiting.remove(quest)
+                yield result
+
     def _refutations(self) -> Iterator[Result]:
         names = list(dict.fromkeys(name for each in self.waiting for name in each.tested))
         for sample, states in self._learner.sample(names) if self.waiting else ():
             for name in list(names):
-                if found := violation_along(sample.instance, states, name, self._budget):
+                if found := violation_along(sample.instance, sample.breaking(states, name), name, self._budget):
                     names.remove(name)
                     values = {each: sample.instance.parameters[each] for each in self._model.open_constants}
                     self.waiting = [each for each in self.waiting if name not in each.tested]
