@@ -62,9 +62,8 @@ def _decide(model: OpenModel, request: Request, names: Sequence[Name], limits: L
     proof = partial(prove_from_stated, model, names, effort=effort_for(request, limits), rank=request.rank)
     results, interrupted = alone(ENGINE, proof, names, clock, request.on_event)
     search = InstanceSearch(model, results, interrupted, clock, Request(request.engine, request.shortest))
-    # A deadlock is more often found than excluded, and a hasty result is more likely to yield to patience.
-    deadlock = model.specification.deadlock_name
-    likely = [name for name in search.open_safety if name != deadlock and not search.results[name].is_hasty]
+    # A deadlock is more often found than excluded.
+    likely = [name for name in search.open_safety if name != model.specification.deadlock_name]
     runs = _infer(model, search, likely, clock, request, is_brief=True)
     search.find_runs(clock.tuning(EverySizeTuning).early_search_seconds)
     search.accept(runs)

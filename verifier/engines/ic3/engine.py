@@ -12,7 +12,7 @@ from time import monotonic
 
 from verifier.core.model import Compiled
 from verifier.core.properties import GoalKind
-from verifier.core.regions import Region, inside
+from verifier.core.regions import inside
 from verifier.engines.ic3.encoding import Cube, Encoding
 from verifier.engines.ic3.invariant import CHECKED_BY, Recheck, minimised
 from verifier.engines.ic3.queries import InitialStates, Problem
@@ -52,7 +52,6 @@ class Ic3Prover(Prover):
     def __init__(self, compiled: Compiled, job: Job) -> None:
         self._compiled, self._system, self._job = compiled, compiled.system, job
         self._tuning, self._statistics = job.budget.tuning(Ic3Tuning), job.budget.statistics
-        self.unreachable: list[Region] = []  # the regions that the proofs so far exclude
 
     @cached_property
     def _recheck(self) -> Recheck:
@@ -106,6 +105,5 @@ class Ic3Prover(Prover):
         regions = [problem.encoding.region(cube) for cube in cubes]
         lemmas = [self._system.wellformed, *(terms.not_(inside(terms, region)) for region in regions)]
         self._recheck.invariant(lemmas, target.cases)
-        self.unreachable += regions
         inductive = terms.all(lemmas)
         return Proof(CHECKED_BY, self._compiled.excluding(regions), inductive, contains=invariant_of(inductive))

@@ -51,7 +51,7 @@ class SmallSteps:
         meanings, constraints = vocabulary.meanings, vocabulary.model.specification.constraints
         self._meanings, self._sorts, self._families = meanings, vocabulary.sorts, list(vocabulary.families)
         symbols = [*vocabulary.symbols, *(membership_in(each) for each in self._families if not each.is_majority)]
-        self._random = Random(0)
+        self._random, self._most_count = Random(0), size.members**2 if is_weighted else size.members
         encoding = self._encoding = meanings.encoding
         known = [*(truth.holds for _, truth in encoding.assumed), encoding.typed(has_next=False)]
         taken, guards, afters = meanings.taken, meanings.guards, meanings.afters
@@ -173,7 +173,8 @@ class SmallSteps:
         value = values[0]
         members = {sort: [each for each, gate in self._elements(sort) if value(gate)] for sort in self._sorts}
         numbers = self._circuit.numbers
-        members[INTEGERS] = sorted({*numbers, *range(-numbers[-1] - 1, 2 * numbers[len(numbers) // 2] + 3)})
+        most = max(2 * numbers[len(numbers) // 2] + 2, self._most_count)
+        members[INTEGERS] = sorted({*numbers, *range(-numbers[-1] - 1, most + 1)})
         quorums = {}
         for family in (each for each in self._families if not each.is_majority):
             sets: dict[Hashable, set[Hashable]] = {

@@ -86,11 +86,8 @@ class CompiledTla:
 
         return idle_actions(relation, fires) if relation else []
 
-    def wording(self) -> Wording:
-        return Wording(self._encoding.layouts, self._encoding.shapes)
-
     def excluding(self, regions: Sequence[Region]) -> Sequence[str]:
-        return self.wording().excluding(regions)
+        return Wording(self._encoding.layouts, self._encoding.shapes).excluding(regions)
 
     def follow(self, run: Run) -> Path:
         states = [self._encoding.decode(state) for state in run.states]

@@ -145,13 +145,10 @@ class Wording:
 
     def excluding(self, regions: Sequence[Region]) -> list[str]:
         """The conjuncts that exclude the regions. Empty if a region depends on more than the model's variables."""
-        if not all(map(self.can_say, regions)):
+        if not all(variable in self._meanings for region in regions for variable in region):
             return []
-        denials = [denial(self.facts(region)) for region in regions]
+        denials = [denial(self._facts(region)) for region in regions]
         return [*self._types, *(f"Loosely({text})" if self._is_mixed else text for text in denials)]
-
-    def can_say(self, region: Region) -> bool:
-        return all(variable in self._meanings for variable in region)
 
     def _learn(self, layout: Layout, shape: Shape, place: str, guards: tuple[Fact, ...]) -> None:
         meanings, kinds = self._meanings, partial(_kinds, place, shape, list(layout.codes))
@@ -184,7 +181,7 @@ class Wording:
                 inner, shape.at(key), place + _selector(key), guards if key in shape.required else (*guards, there)
             )
 
-    def facts(self, region: Region) -> list[Fact]:
+    def _facts(self, region: Region) -> list[Fact]:
         """The facts that are true in the region. Each is defined where those before it are true."""
         facts: list[Fact] = []
         for variable, values in region.items():
