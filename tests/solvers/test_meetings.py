@@ -65,6 +65,12 @@ def test_parts_can_be_apart_just_if_they_fit(whole):
             assert is_satisfiable(with_meetings(sets.are_finite, sets.are_apart, *sizes)) == (one + other <= whole)
 
 
+def test_a_planted_fault_makes_halves_meet(monkeypatch):
+    monkeypatch.setattr("verifier.logic.regions.at_most", less)
+    with pytest.raises(AssertionError):
+        test_parts_can_be_apart_just_if_they_fit(2)
+
+
 def test_majorities_meet_by_the_lemma_and_not_without_it():
     sets = Sets()
     whole, one, other = sets.sizes
