@@ -73,7 +73,7 @@ def test_with_a_wrong_rank_refinement_is_proved_but_for_fairness(verify, ring):
     run = verify("refine", ring, "--n", "all", *words, "--json", "--out", "d")
     assert (run.code, run.verdicts) == (3, {"TD!Spec": "unknown", INVARIANT: "holds"})
     assert statuses(run.results[0], "init", "step") == {"proved"}
-    assert "unknown" in statuses(run.results[0], "fairness")
+    assert statuses(run.results[0], "fairness") == {"proved", "unknown"}
     assert "N = 1, 2, 3" in run.results[0]["reason"]
     assert run.results[0]["certificate"]
     again = verify("recheck", "d", "--timeout", AMPLE, "--json")
