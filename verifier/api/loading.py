@@ -8,20 +8,19 @@ from functools import partial
 from pathlib import Path
 
 from verifier.api.bundled import BundledModel, Variant, bundled_models, find_bundled
+from verifier.api.languages import SUFFIXES, Language, language_of
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.spelling import suggestion
 
 ALL = "all"
-PROMELA_SUFFIXES = (".pml", ".prom", ".spin", ".pr")
-SUFFIXES = (".tla", *PROMELA_SUFFIXES)
 
 
 def load(
     model: str | Path,
     *,
     config: str | Path | None = None,
-    defines: Mapping[str, str | int] | None = None,
+    defines: Mapping[str, str | int | None] | None = None,
     n: int | str | None = None,
     variant: str | None = None,
     include: Sequence[str | Path] = (),
@@ -31,6 +30,7 @@ def load(
     constraints: bool = True,
     any: str | Sequence[str] = (),
     trust_reductions: bool = False,
+    language: str | None = None,
 ) -> Model:
     """Read a model. `defines` gives constants or macros, in its syntax; `n` is a bundled model's size, or else `N`.
 
@@ -38,8 +38,9 @@ def load(
     For TLA+, `constraints=False` sets the configuration's CONSTRAINT and ACTION_CONSTRAINT aside. `any` names
     constants to leave open, as `n="all"` does the size: a verdict is then about every value that the ASSUMEs allow.
     `trust_reductions` lets a `holds` rest on the configuration's SYMMETRY and VIEW even where they are not proved.
+    `language` is "tla" or "promela", for a file whose name and content do not tell. A macro given None is 1.
     """
-    constants = {name: str(value) for name, value in (defines or {}).items()}
+    constants = {name: "1" if value is None else str(value) for name, value in (defines or {}).items()}
     config_path = None if config is None else Path(config)
     if bundled := find_bundled(model):
         chosen = _choose_variant(bundled, variant)
@@ -58,8 +59,7 @@ def load(
         if name in constants:
             raise InputError(f"{name} is left open, so it cannot also be {constants[name]}")
     folders = folders_of(include)
-    suffix = path.suffix.lower()
-    if suffix in PROMELA_SUFFIXES:
+    if language_of(path, language) is Language.PROMELA:
         given = {"--config": config is not None, "--spec": spec is not None, "--no-constraint": not constraints}
         given["--n all" if n == ALL else "--any"] = bool(left_open)
         for option, is_given in given.items():
@@ -70,9 +70,8 @@ def load(
 
         claim = None if never is None else Path(never)
         loaded: Model = PromelaModel(load_program(path, defines=constants, include=folders, claim=claim), fair, claim)
-    elif suffix != ".tla":
-        hint = "; name the module, and give this as its configuration" if suffix == ".cfg" else ""
-        raise InputError(f"{path} is not a model: its name does not end in one of {', '.join(SUFFIXES)}{hint}")
+    elif bare := [name for name, value in (defines or {}).items() if value is None]:
+        raise InputError(f"for TLA+, -D takes NAME=VALUE, not `{bare[0]}`")
     elif fair or never is not None:
         raise InputError(f"{'--fair' if fair else '--never'} is for Promela, and {model} is a TLA+ module")
     else:

@@ -54,7 +54,7 @@ class Shared:
     ] = None
     define: Annotated[
         list[str] | None,
-        Option("-D", "--define", metavar="NAME=VALUE", help="A TLA+ constant or Promela macro. Repeatable."),
+        Option("-D", "--define", metavar="NAME[=VALUE]", help="A TLA+ constant or Promela macro. Repeatable."),
     ] = None
     n: Annotated[
         str | None, Option("--n", metavar="N", help="A bundled model's size; for a file, -D N=N. `all` leaves it open.")
@@ -78,6 +78,9 @@ class Shared:
         str | None, Option("-N", "--never", metavar="FILE", help="A file with a Promela never claim, as for spin -N.")
     ] = None
     fair: Annotated[bool, Option("--fair", help="Promela: weak fairness for processes, as pan -f.")] = False
+    language: Annotated[
+        str | None, Option(metavar="tla|promela", help="For a file whose name and content do not tell.")
+    ] = None
     variant: Annotated[str | None, Option(metavar="NAME", help="A bundled model with a named fault.")] = None
     include: Annotated[
         list[str] | None,
@@ -139,6 +142,7 @@ class Shared:
             "fair": self.fair,
             "constraints": not self.no_constraint,
             "trust_reductions": self.trust_reductions,
+            "language": self.language,
         }
 
     def load(self) -> Model:
@@ -161,12 +165,12 @@ class Shared:
             raise Exhausted(OUT_OF_TIME) from None
 
 
-def _definitions(words: Sequence[str]) -> dict[str, str]:
-    defines: dict[str, str] = {}
+def _definitions(words: Sequence[str]) -> dict[str, str | None]:
+    defines: dict[str, str | None] = {}
     for word in words:
-        name, _, value = (part.strip() for part in word.partition("="))
-        if not name or not value:
+        name, sign, value = (part.strip() for part in word.partition("="))
+        if not name or (sign and not value):
             raise InputError(f"-D takes NAME=VALUE, not `{word}`")
-        if defines.setdefault(name, value) != value:
-            raise InputError(f"{name} is given twice, as {defines[name]} and as {value}")
+        if (defines.setdefault(name, value or None) or "1") != (value or "1"):
+            raise InputError(f"{name} is given twice, as {defines[name] or 1} and as {value or 1}")
     return defines

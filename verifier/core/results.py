@@ -136,6 +136,7 @@ class StepDescription:
     actor: Actor | None = None
     message: Message | None = None
     started: Actor | None = None
+    output: str = ""  # what a model of either language prints during the step, line breaks included
 
 
 @dataclass(frozen=True)

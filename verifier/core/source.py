@@ -15,6 +15,9 @@ class Source:
         lines = self.text.split("\n")
         return lines[number - 1] if 0 < number <= len(lines) else ""
 
+    def span(self, line: int, column: int = 1, end_line: int = 0, end_column: int = 0) -> Location:
+        return Location(self, line, column, end_line, end_column)
+
 
 @dataclass(frozen=True, slots=True)
 class Location:

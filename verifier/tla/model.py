@@ -25,6 +25,8 @@ class TlaModel:
     open_constants: Sequence[str] = ()
 
     def __init__(self, specification: Specification) -> None:
+        for name in specification.postconditions:
+            raise InputError(f"POSTCONDITION is not supported, so `{name}` would go unchecked")
         self.specification = specification
         self.name = specification.name
         self.parameters = specification.parameters

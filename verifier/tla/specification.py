@@ -35,6 +35,9 @@ class Specification:
     symmetry: str  # the name that the configuration gives for each of these two, or nothing
     view: str
     trusts_reductions: bool  # they may be used unproved
+    alias: str  # the name of what traces show in place of the variables, or nothing
+    postconditions: tuple[str, ...]  # the names of what must be true when a complete search has ended
+    is_configured: bool  # whether there is a configuration file
     restricted_by: tuple[str, ...]
     premises: tuple[Premise, ...]
     notes: tuple[str, ...]

@@ -17,10 +17,10 @@ from verifier.tla.frontend.parsing import comment_end
 from verifier.tla.values import FALSE, TRUE, ModelValue, Value
 
 REDUCTIONS = ("SYMMETRY", "VIEW")
-UNUSED = ("ALIAS", "_PERIODIC", "_RL_REWARD")  # they steer TLC's search, or its output
-UNCHECKED = ("POSTCONDITION", "_POSSIBLE")  # TLC fails if one of these does
-_SINGLE = ("SPECIFICATION", "INIT", "NEXT", "CHECK_DEADLOCK", *REDUCTIONS, *UNUSED)
-_LISTS = ("CONSTANT", "INVARIANT", "PROPERTY", "CONSTRAINT", "ACTION_CONSTRAINT", *UNCHECKED)
+UNUSED = ("_PERIODIC", "_RL_REWARD")  # they steer TLC's search
+UNCHECKED = ("_POSSIBLE",)  # TLC fails if one of these does
+_SINGLE = ("SPECIFICATION", "INIT", "NEXT", "CHECK_DEADLOCK", "ALIAS", *REDUCTIONS, *UNUSED)
+_LISTS = ("CONSTANT", "INVARIANT", "PROPERTY", "CONSTRAINT", "ACTION_CONSTRAINT", "POSTCONDITION", *UNCHECKED)
 _KEYWORDS = {
     **{word: word for word in (*_SINGLE, *_LISTS)},
     **{word + "S": word for word in ("CONSTANT", "INVARIANT", "CONSTRAINT", "ACTION_CONSTRAINT", "POSTCONDITION")},

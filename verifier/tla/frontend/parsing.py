@@ -33,7 +33,7 @@ class Text:
     first_row: int = 0
 
     def locate(self, first: Node, last: Node | None = None) -> Location:
-        return Location(self.source, *self.place(*first.start_point), *self.place(*(last or first).end_point))
+        return self.source.span(*self.place(*first.start_point), *self.place(*(last or first).end_point))
 
     def place(self, row: int, offset: int) -> tuple[int, int]:
         row -= self.first_row
@@ -97,7 +97,7 @@ def comment_end(source: Source, start: int) -> int:
 def locate_offset(source: Source, offset: int, length: int) -> Location:
     line = source.text.count("\n", 0, offset) + 1
     column = offset - source.text.rfind("\n", 0, offset)
-    return Location(source, line, column, line, column + length)
+    return source.span(line, column, line, column + length)
 
 
 def _code_of(source: Source, header: int | None) -> str:
@@ -177,7 +177,7 @@ def _syntax_error(text: Text, code: bytes) -> InputError:
     rest = b"\n".join(text.lines[line - 1 :]).decode()
     token = re.compile(r"\w+|\S+").search(rest, column - 1)
     if not token or token[0].startswith("===="):
-        return InputError("syntax error: the text before this place is unfinished", Location(text.source, line, column))
+        return InputError("syntax error: the text before this place is unfinished", text.source.span(line, column))
     place = locate_offset(Source(text.source.path, rest), token.start(), len(token[0]))
     line += place.line - 1
     message = f"syntax error at `{token[0][:40]}`"
@@ -185,4 +185,4 @@ def _syntax_error(text: Text, code: bytes) -> InputError:
         message += "; /\\ and \\/ lists depend on alignment, so check the indentation"
     elif token[0] == "==" or place.column == 1:
         message += "; is the expression before it unfinished, or a bracket left open?"
-    return InputError(message, Location(text.source, line, place.column, line, place.end_column))
+    return InputError(message, text.source.span(line, place.column, line, place.end_column))
