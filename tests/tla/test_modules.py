@@ -2,7 +2,7 @@
 
 import pytest
 
-from verifier.core.errors import Unsupported
+from verifier.core.errors import InputError, Unsupported
 from verifier.tla.display import format_value
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
@@ -94,3 +94,26 @@ def test_a_composed_action_is_refused(write_tla):
     machine = TlaMachine(load_specification(write_tla(body)))
     with pytest.raises(Unsupported, match="cdot"):
         list(machine.moves((0,)))
+
+
+@pytest.mark.parametrize(
+    ("imports", "second"),
+    [("EXTENDS One, Two", "F(x)"), ("EXTENDS One\nINSTANCE Two", "F(x)"), ("EXTENDS One, Two", "F")],
+)
+def test_of_two_imported_definitions_the_first_is_used(write_tla, value, imports, second):
+    write_tla("F(x) == 1", name="One")
+    write_tla(f"{second} == 2\nOwn == {second.replace('x', '0')}", name="Two")
+    assert value(imports, "<<F(0), Own>>") == "<<1, 2>>"
+    [warning] = load_specification(write_tla(imports)).warnings
+    assert warning.endswith("`F` is defined twice: at One.tla:2 and at Two.tla:2; as in TLC, the first is used")
+
+
+@pytest.mark.parametrize(
+    ("imports", "second"),
+    [("EXTENDS One\nINSTANCE Two", "F == 2"), ("EXTENDS One, Two", "CONSTANT F(_)"), ("EXTENDS One\nF(x) == 2", "")],
+)
+def test_any_other_clash_of_names_is_refused(write_tla, imports, second):
+    write_tla("F(x) == 1", name="One")
+    write_tla(second, name="Two")
+    with pytest.raises(InputError, match="defined twice"):
+        load_specification(write_tla(imports))

@@ -55,6 +55,7 @@ class Modules:
         self.scopes: dict[str, Scope] = {}  # of one copy of each module
         self.operators: list[Operator] = []  # the user's, each of which is resolved even if it is never used
         self.substitutions: list[Substitution] = []
+        self.warnings: list[str] = []
         self._parsed: dict[tuple[Path, int], tuple[Text, Node]] = {}
         self._open: list[Location] = []
         self._copies = 0
@@ -183,7 +184,9 @@ class Modules:
                     scope.names[name] = symbol, visible_from
             elif not _gives_way(symbol):
                 message = f"`{name}` is defined twice: at {earlier.location} and at {symbol.location}"
-                raise InputError(message, scope.text.locate(node))
+                if not _is_set_aside(symbol, earlier, node):
+                    raise InputError(message, scope.text.locate(node))
+                self.warnings.append(f"{scope.text.locate(node)}: {message}; as in TLC, the first is used")
             if not is_local:
                 module.exports[name] = scope.names[name][0]
 
@@ -320,6 +323,14 @@ def _mark_exports(module: Module, is_community: bool) -> None:
 
 def _gives_way(symbol: Symbol) -> bool:
     return isinstance(symbol, Operator) and symbol.gives_way
+
+
+def _is_set_aside(symbol: Symbol, earlier: Symbol, node: Node) -> bool:
+    """TLC keeps the earlier definition if EXTENDS brings in the other, or INSTANCE one with as many parameters."""
+    if not isinstance(symbol, Operator) or not isinstance(earlier, Operator):
+        return False
+    is_twin = node.type == "instance" and len(symbol.arities) == len(earlier.arities)
+    return (is_twin or node.type == "identifier_ref") and not (symbol.is_declared or earlier.is_declared)
 
 
 def _is_imported_twin(symbol: Symbol, earlier: Symbol, scope: Scope) -> bool:

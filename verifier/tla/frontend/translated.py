@@ -16,7 +16,7 @@ _TRANSLATION = re.compile(r"(Init|Next|Spec)\w*\s*(==|\N{DELTA EQUAL TO})")
 def translation_warnings(root: Root) -> list[str]:
     """Raises InputError if an algorithm has no translation, or was edited after it."""
     has_no_state = not root.modules.root.variables and not root.modules.substitutions
-    warnings = []
+    warnings = list(root.modules.warnings)
     for source in root.modules.sources:
         if algorithm := _ALGORITHM.search(source.text):
             at = locate_offset(source, algorithm.start(), len(algorithm[0].split("\n")[0]))
