@@ -6,21 +6,33 @@ Only some members are tried, so this serves only to find steps, and never to sho
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
+from verifier.core.model import State
 from verifier.tla.interpreter import lazy
 from verifier.tla.values import Value
 
+MOST_LISTED = 200_000  # a solver's choice from a larger set of functions or sets comes as a hint of its own
+
 
 class Witnesses:
-    """The integers that a solver chose for the step in hand. They are hints: each is tested like any other member."""
+    """The values that a solver chose for the step in hand. They are hints: each is tested like any other member."""
 
     def __init__(self) -> None:
         self.integers: Collection[int] | None = None
+        self.of_initial: dict[State, Collection[Any]] = {}  # the hints for each initial state that a solver found
+
+    def use(self, hints: Collection[Any] | None) -> None:
+        self.integers = hints
 
     def members(self, values: lazy.Collection) -> Iterable[Value]:
-        if self.integers is None or lazy.bound_of(values) <= lazy.SCAN_LIMIT:
+        hints, size = self.integers, lazy.bound_of(values)
+        if hints is None or size <= MOST_LISTED:
             return lazy.members(values)
-        return lazy.members(_narrowed(values, self.integers))
+        if whole := frozenset(hint for hint in hints if type(hint) is not int and hint in values):
+            return lazy.members(whole)
+        numbers = [hint for hint in hints if type(hint) is int]
+        return lazy.members(values if size <= lazy.SCAN_LIMIT else _narrowed(values, numbers))
 
 
 def _narrowed(values: lazy.Collection, hints: Collection[int]) -> lazy.Collection:
