@@ -137,6 +137,34 @@ class Arguments:
         nodes = self.set() if self.random.random() < 0.3 else _set(self.pool)
         return f"[node |-> {nodes}, edge |-> {self.pairs()}]"
 
+    def network(self) -> str:
+        nodes = self.set() if self.random.random() < 0.3 else _set(self.pool)
+        return f"[node |-> {nodes}, edge |-> {_set(self._several(lambda: _set([self.item(), self.item()])))}]"
+
+    def chain(self) -> str:
+        """A shuffled log in which each event knows of the one before, so that it has one causal order."""
+        clock, events = dict.fromkeys(self.pool, 0), []
+        for node in self._several(self.item, 5):
+            clock[node] += 1
+            known = " @@ ".join(f"({other} :> {time})" for other, time in clock.items() if time)
+            events.append(f"[node |-> {node}, clock |-> {known}]")
+        return _tuple(self.random.sample(events, len(events)))
+
+    def count(self) -> str:
+        return self._one(10, 12, 15, 20, 24, 30, 50, 100)
+
+    def level(self) -> str:
+        return self._one('"0.5"', '"0.05"', '".01"', '"0.0001"', '"0.7"')
+
+    def corners(self) -> str:
+        return self._one(1, 2, 3, 4, 5, 6, 12, "(-3)")
+
+    def point(self) -> str:
+        return f"[x |-> {self.integer()}, y |-> {self.count()}]"
+
+    def style(self) -> str:
+        return self._one("<<>>", f"[x |-> {self.text()}]", f"[stroke_line_width |-> {self.text()}]")
+
     def dyadic(self) -> str:
         return f"[num |-> {self._one('(-1)', 0, 1, 1, 2, 3, 6)}, den |-> {self._one(1, 2, 4, 8)}]"
 

@@ -19,6 +19,7 @@ MISFIT_SHARE = 0.15
 MODULES = (
     "Integers", "Sequences", "FiniteSets", "TLC", "TLCExt", "Bags", "BagsExt", "Bitwise", "Combinatorics",
     "DyadicRationals", "Folds", "Functions", "FiniteSetsExt", "SequencesExt", "Relation", "Graphs",
+    "VectorClocks", "Statistics", "SVG", "HTML",
 )  # fmt: skip
 
 _LANGUAGE = r"""
@@ -98,6 +99,29 @@ IsBipartiteWithPartitions($graph, $set, $set) ; HasCycle($graph) ; IsDag($graph)
 Predecessors($graph, $item) ; AllSuccessors($graph, $set) ; AllPredecessors($graph, $set) ; Ancestors($graph, $item)
 Descendants($graph, $item) ; InDegree($graph, $item) ; OutDegree($graph, $item) ; Roots($graph) ; Leaves($graph)
 $graph = EmptyGraph ; Graphs({$item, $item})
+U!IsUndirectedGraph($network) ; U!IsLoopFreeUndirectedGraph($network) ; U!UndirectedSubgraph($network)
+$seq \in U!Path($network) ; U!SimplePath($network) ; U!ConnectedComponents($network) ; U!IsStronglyConnected($network)
+U!AreConnectedIn($item, $item, $network) ; U!IsConnectedComponent($set, $network) ; U!UndirectedGraphs({$item, $item})
+IsCausalOrder(<<$bag, $bag, $bag>>, LAMBDA x : x)
+"""
+# These build long strings or compute with long numbers, so only the interpreter is asked for them.
+_INTERPRETED = r"""
+ChiSquare(<<$count, $count>>, <<$count, $count>>, $level) ; CausalOrder($chain, LAMBDA x : x.clock, Node, Nodes)
+ChiSquare(<<$count, $count, $count>>, <<$count, $count, $count>>, $level)
+ChiSquare(<<$count, $count, $count, $count>>, <<$count, $count, $count, $count>>, $level)
+NodeOfRingNetwork($count, $integer, $count, $index, $corners) ; PointOnLine($point, $point, $corners)
+Line($integer, 0, 1, $index, $style) ; Circle($integer, 0, $index, $style) ; Rect($integer, 0, 1, $index, $style)
+Text($integer, 0, $text, $style) ; Image($integer, 0, 1, 2, $text, $style) ; SVGElem($text, $style, <<>>, $text)
+Svg(<<Group(<<>>, $style)>>, $style) ; Group($seq, $style) ; SVGDoc($item, $integer, 0, 1, 2, $style)
+SVGElemToString(Group(<<Svg(<<>>, $style), [Svg(<<>>, <<>>) EXCEPT !.innerText = ToString($seq)]>>, $style))
+HTMLFill($text, <<<<$text, $text>>, <<"y", $text>>>>) ; HTMLAttribute($text, $text) ; HTMLSize($text, $text)
+HTMLClass($text, $texts) ; HTMLStyleSheet($texts) ; HTMLText($text, $text) ; HTMLFrame($text, $texts)
+<<HTMLNewLine, $item>> ; <<HTMLDefaultStyle, $item>> ; <<HTMLFlexCenterAttributes, $item>> ; HTMLBody($text)
+HTMLGridContainer($text, $texts, $texts) ; HTMLBox($text, $texts, $text, $texts) ; HTMLLink($text, $text)
+HTMLCircle($text, $texts, $text, $texts) ; HTMLSVG($text, $text, $text, $text) ; HTMLHeader($text, $texts, $texts)
+HTMLDocument($text, $text, $texts) ; HTMLScriptFile($text) ; HTMLScript($texts) ; HTMLJSLineElems($text, $text)
+HTMLJSLine($text, $text, $text, $text) ; HTMLJSLineDash($text, $text, $text, $text) ; HTMLJSKeyListener($texts)
+HTMLJSNavigationKey($text, $text)
 """
 _OF_INTEGERS = r"""
 SumBag($bag) ; ProductBag($bag) ; SumFunction($function) ; SumFunctionOnSet($function, $set) ; SumSet($set)
@@ -123,6 +147,7 @@ TEMPLATES = (
     *(f"Is{kind}($relation, $set)" for kind in _RELATIONS),
     *(f"Is{kind}Under(LAMBDA x, y : $relation[x, y], $set)" for kind in _RELATIONS),
 )
+INTERPRETED_TEMPLATES = tuple(_templates(_INTERPRETED))
 _HOLE = re.compile(r"\$([a-z]+)")
 
 
@@ -133,10 +158,13 @@ def calls(random: Random, templates: Sequence[str] | None = None) -> Sample:
         f"EXTENDS {', '.join(MODULES)}",
         f"CONSTANTS {', '.join(MODEL_VALUES)}",
         "VARIABLE row",
+        "U == INSTANCE UndirectedGraphs",
         f"Strings == <<{', '.join(STRINGS)}>>",
         rf"Init == row \in {ROWS[0]}..{ROWS[-1]}",
         "Next == UNCHANGED row",
         "Pair(x, y) == <<x, y>>",
+        "Node(x) == x.node",
+        "Nodes(x) == DOMAIN x",
         r"First(among) == CHOOSE x \in among : TRUE",
     ]
     for number, template in enumerate(templates or random.sample(TEMPLATES, CALLS), 1):

@@ -8,16 +8,19 @@ everywhere. Only an argument of the wrong kind may be undefined for us alone: TL
 from __future__ import annotations
 
 import re
+import shutil
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 from benchmarks.peers import tlc
-from campaign.language import Case, Fault, Suite
+from campaign.language import Case, Fault, Sample, Suite
 from campaign.tla.operator_arguments import MODEL_VALUES
-from campaign.tla.operator_calls import MISFIT, ROWS, TEMPLATES, calls
+from campaign.tla.operator_calls import INTERPRETED_TEMPLATES, MISFIT, ROWS, TEMPLATES, calls
 from verifier import api
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Compiled, Purpose
@@ -31,11 +34,13 @@ from verifier.tla.traversal import parts
 from verifier.tla.values import FALSE, TRUE, ModelValue, Value, function
 
 UNDEFINED = "undefined"
-OURS_ALONE = ("Folding", "Loose")  # modules that TLC does not have
+NOT_IN_TLC = ("Folding", "Fractions", "Loose", "NaturalsInduction", "WellFoundedInduction", "Quorum")
+UNREPEATABLE = ("DotDiGraph",)  # TLC's value differs from run to run
 NOT_OF_VALUES = (s.Op.PRIME, s.Op.UNCHANGED, s.Op.ALWAYS, s.Op.EVENTUALLY, s.Op.LEADS_TO, s.Op.LOOSELY)
 # Where TLC fails although the value is defined. Each matches its complaint, followed by the call.
 _BEYOND_TLC = (
     r"Overflow when computing",
+    r"org/apache/commons/lang3",  # a Java library that some builds of the Community modules leave out
     r"longestCommonPrefix.*index out of range",  # it reads past the end of a shorter string
     r"IsInjective should be a function.*\|->",  # it takes a record for no function
     r"access tuple at a non integral index.*<<>>",  # it takes the empty function for a tuple, if it is written as one
@@ -45,10 +50,35 @@ _BEYOND_TLC = (
 )
 
 
+def _every_call() -> Sample:
+    return calls(Random(0), (*TEMPLATES, *INTERPRETED_TEMPLATES))
+
+
+@cache
+def newer_than_tlc() -> frozenset[str]:
+    """The operators that the installed TLC's Community modules lack."""
+    with TemporaryDirectory() as folder:
+        module = _every_call().write(Path(folder))
+        run = tlc.check(module, module.with_suffix(".cfg"))
+    assert run is not None
+    return frozenset(re.findall(r"Unknown operator: `(?:\w+!)?(\w+)'", run.output))
+
+
+def _known_to_tlc(module: Path) -> Path:
+    """A copy of the module without the calls that TLC cannot resolve."""
+    lines = module.read_text().splitlines(keepends=True)
+    folder = Path(mkdtemp(dir=module.parent))
+    shutil.copy(module.with_suffix(".cfg"), folder)
+    calling = (line for line in lines if line.startswith(("Call", MISFIT)))
+    dropped = {line for line in calling if newer_than_tlc().intersection(re.findall(r"\w+", line))}
+    (folder / module.name).write_text("".join(line for line in lines if line not in dropped))
+    return folder / module.name
+
+
 def without_generator() -> list[str]:
     """The operators that no template calls."""
     with TemporaryDirectory() as folder:
-        model = api.load(calls(Random(0), TEMPLATES).write(Path(folder)))
+        model = api.load(_every_call().write(Path(folder)))
     used: set[object] = set()
     pending = [_definition(model, f"{name}_1").body for name in call_names(model)]
     for expr in pending:
@@ -57,9 +87,9 @@ def without_generator() -> list[str]:
             used.add(expr.op if isinstance(expr, s.Builtin) else _place(expr.definition))
     missing = [op.value for op in s.WRITABLE if op not in used and op not in NOT_OF_VALUES]
     modules = Modules([])
-    for path in sorted(path for path in LIBRARY.glob("*.tla") if path.stem not in OURS_ALONE):
+    for path in sorted(path for path in LIBRARY.glob("*.tla") if path.stem not in NOT_IN_TLC):
         for name, symbol in modules.load(path, modules.root).exports.items():
-            if isinstance(symbol, Operator) and not symbol.is_refused:
+            if isinstance(symbol, Operator) and not symbol.is_refused and name not in UNREPEATABLE:
                 missing += [] if (symbol.primitive or _place(symbol.definition)) in used else [name]
     return list(dict.fromkeys(missing))
 
@@ -127,9 +157,9 @@ def against_compiler(case: Case) -> Iterator[str]:
 
 
 def against_tlc(case: Case) -> Iterator[str]:
-    model = api.load(case.path)
+    model = api.load(module := _known_to_tlc(case.path))
     names = [f"{name}_{row}" for name in call_names(model) for row in ROWS]
-    answers = tlc.evaluate(case.path, names)
+    answers = tlc.evaluate(module, names)
     for name, answer in zip(names, answers, strict=True) if answers is not None else ():
         complaint = answer.get("error") if isinstance(answer, dict) else None
         is_beyond = complaint and re.search("|".join(_BEYOND_TLC), f"{complaint} {text_of(model, name)}", re.DOTALL)
@@ -160,6 +190,9 @@ def examine(case: Case) -> Iterator[str]:
     if case.number == 1:
         yield from (f"no template calls {name}" for name in without_generator())
     yield from against_tlc(case)
+    with TemporaryDirectory() as folder:
+        sample = calls(Random(case.number), INTERPRETED_TEMPLATES)
+        yield from against_tlc(replace(case, sample=sample, path=sample.write(Path(folder))))
     yield from against_compiler(case)
 
 

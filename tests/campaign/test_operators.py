@@ -6,7 +6,7 @@ import pytest
 
 from campaign.language import Case
 from campaign.tla import operator_calls, operators
-from campaign.tla.operator_calls import TEMPLATES, calls
+from campaign.tla.operator_calls import INTERPRETED_TEMPLATES, TEMPLATES, calls
 
 PARTS = 4
 
@@ -39,3 +39,11 @@ def test_tlc_agrees_with_the_interpreter(part, tmp_path):
     case = case_of(part, tmp_path)
     assert list(operators.against_tlc(case)) == []
     assert case.tally["tlc decided"] > len(TEMPLATES) / 2 and case.tally["undefined calls"] > 0
+
+
+@pytest.mark.usefixtures("tlc")
+def test_tlc_agrees_on_pictures_pages_and_statistics(tmp_path):
+    sample = calls(Random(0), INTERPRETED_TEMPLATES)
+    case = Case(0, sample, sample.write(tmp_path))
+    assert list(operators.against_tlc(case)) == []
+    assert case.tally["tlc decided"] > 2 * len(INTERPRETED_TEMPLATES)

@@ -9,7 +9,7 @@ MapThenSumSet(Weight(_), set) == Total(Weight, set)
 FlattenSet(sets) == UNION sets
 SymDiff(one, other) == (one \cup other) \ (one \cap other)
 Quantify(set, Counts(_)) == Cardinality({member \in set : Counts(member)})
-kSubset(size, set) == {part \in SUBSET set : Cardinality(part) - size = 0}
+kSubset(size, set) == {part \in SUBSET set : Cardinality(part) = size + 0}
 Max(set) == CHOOSE top \in set : \A member \in set : member <= top
 Min(set) == CHOOSE bottom \in set : \A member \in set : bottom <= member
 Choices(sets) == OverSet(LAMBDA set, sofar : {some \cup {one} : some \in sofar, one \in set}, {{}}, sets)

@@ -1,16 +1,15 @@
 ---- MODULE Graphs ----
 \* A graph is a record with a set `node` and a set `edge` of pairs.
 EXTENDS Naturals, Sequences, FiniteSets, SequencesExt, Relation
+LOCAL INSTANCE Folding
 IsDirectedGraph(graph) == graph.edge \subseteq graph.node \X graph.node /\ DOMAIN graph = {"node", "edge"}
 IsUndirectedGraph(graph) == IsDirectedGraph(graph) /\ \A <<a, b>> \in graph.edge : <<b, a>> \in graph.edge
 DirectedSubgraph(graph) ==
     UNION {[node : {kept}, edge : SUBSET (graph.edge \cap (kept \X kept))] : kept \in SUBSET graph.node}
 UndirectedSubgraph(graph) == {part \in DirectedSubgraph(graph) : IsUndirectedGraph(part)}
-LOCAL IsWalk(nodes, graph) == Len(nodes) > 0 /\ \A i \in 2..Len(nodes) : <<nodes[i - 1], nodes[i]>> \in graph.edge
-Path(graph) == {nodes \in Seq(graph.node) : IsWalk(nodes, graph)}
-SimplePath(graph) ==
-    {nodes \in UNION {[1..length -> graph.node] : length \in 1..Cardinality(graph.node)} :
-        IsWalk(nodes, graph) /\ \A i, j \in DOMAIN nodes : i < j => nodes[i] # nodes[j]}
+Path(graph) ==
+    {nodes \in Seq(graph.node) : Len(nodes) > 0 /\ \A i \in 2..Len(nodes) : <<nodes[i - 1], nodes[i]>> \in graph.edge}
+SimplePath(graph) == SimpleWalks(LAMBDA a, b : <<a, b>> \in graph.edge, graph.node)
 LOCAL Edges(graph) == [a, b \in graph.node |-> <<a, b>> \in graph.edge]
 ConnectionsIn(graph) == ReflexiveTransitiveClosure(Edges(graph), graph.node)
 AreConnectedIn(a, b, graph) == {a, b} \subseteq graph.node /\ ConnectionsIn(graph)[a, b]

@@ -3,7 +3,7 @@ EXTENDS Naturals, Sequences, FiniteSets, FiniteSetsExt, Folds, Functions, Bags, 
 LOCAL INSTANCE Folding
 ToSet(seq) == Range(seq)
 ToBag(seq) == BagOfAll(LAMBDA i : seq[i], SetToBag(DOMAIN seq))
-SetToSeq(set) == OverSet(LAMBDA member, sofar : Append(sofar, member), <<>>, set)
+SetToSeq(set) == Listed(set)
 SetToSortSeq(set, Before(_, _)) == SortSeq(SetToSeq(set), Before)
 SetToSeqs(set) == Injection(1..Cardinality(set), set)
 SetToAllKPermutations(set) == UNION {SetToSeqs(part) : part \in SUBSET set}

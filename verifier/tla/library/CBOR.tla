@@ -1,0 +1,6 @@
+---- MODULE CBOR ----
+ToCBOR(value) == Refused
+FromCBOR(bytes) == Refused
+CBORSerialize(file, value) == Refused
+CBORDeserialize(file) == Refused
+====
