@@ -43,9 +43,6 @@ def failure(path, **options):
         ("A == @", 6, "EXCEPT"),
         ("A == Init!3", 6, "2 operands"),
         ("ASSUME x = 1", 6, "must be a constant expression"),
-        ("Spec == Init /\\ [][Next]_x /\\ [][Next]_x", 6, "more than one"),
-        ("Spec == Init /\\ [][Next]_x /\\ [](x < 1)", 6, "safety conjuncts"),
-        ("Spec == Init /\\ [][Next]_x /\\ \\A i \\in {1} : [][x' > i]_x", 6, "safety conjuncts"),
         ("Spec == Init /\\ Next", 6, "action cannot be a conjunct"),
         ("Spec == \\EE y : Init", 6, "\\EE is not supported"),
         pytest.param("A == " + "(" * 3000 + "1" + ")" * 3000, 6, "limit of 1000", id="deep"),
@@ -88,11 +85,6 @@ def test_an_override_that_an_instance_would_substitute_into(write_tla):
 
 def test_an_unknown_define(write_tla):
     assert "did you mean `Size`" in failure(write_tla("CONSTANT Size"), defines={"size": "1"})
-
-
-def test_untranslated_pluscal(write_tla):
-    message = failure(write_tla("(* --algorithm Count { variable n = 0; { n := 1 } } *)"))
-    assert message.startswith("Model.tla:2: this PlusCal algorithm has not been translated")
 
 
 @pytest.mark.parametrize(("text", "place"), [("Init /\\\n  Nxt", (2, 3)), ("", (1, 1)), ("x) + (x", (1, 1))])

@@ -136,8 +136,7 @@ def test_claims_are_split_and_named(machine_of):
         [True, False],
         [False, True],
     ]
-    with pytest.raises(InputError, match=r"\[\]\[Next\]_"):
-        machine.claim("Next")
+    assert [goal.kind for goal in machine.claim("Next").goals] == [GoalKind.STEP]
 
 
 def test_fairness_through_quantifiers(machine_of):

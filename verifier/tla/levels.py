@@ -89,6 +89,9 @@ class Levels:
             case s.Enabled():
                 require(expr.action, Level.ACTION, "what follows ENABLED")
                 level, raising = Level.STATE, _NONE
+            case s.Composed():
+                for operand in operands:
+                    require(operand, Level.ACTION, "an operand of \\cdot")
             case s.Fair():
                 level = Level.TEMPORAL
         expr.level = level

@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from verifier.core.errors import InputError, Unsupported
@@ -18,11 +18,13 @@ from verifier.core.results import Name, Part
 from verifier.core.source import Location
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
+from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Binder, Level, Op
-from verifier.tla.values import Value
+from verifier.tla.values import FALSE, TRUE, Value
 
 NEEDS_CONSTANT_SET = "a quantifier around a temporal formula needs a constant set"
+MAX_UNFOLDINGS = 100
 _CONNECTIVES = {
     Op.NOT: Connective.NOT,
     Op.AND: Connective.AND,
@@ -90,8 +92,9 @@ class Reader(ABC, Generic[P]):
     def clauses(self, specification: Specification, name: Name) -> Iterator[Clause[P]]:
         """What each conjunct of a property asks. The property must not be one of the built-in ones."""
         whole = self.whole(specification.expression(name))
-        if whole.expr.level <= Level.STATE and not is_initial_only(specification, name):
-            yield Clause(GoalKind.INVARIANT, str(name), whole)
+        if whole.expr.level <= Level.ACTION and not is_initial_only(specification, name):
+            # As in Apalache, an invariant with primes is about every step of Next, also one that changes nothing.
+            yield Clause(GoalKind.STEP if whole.expr.level is Level.ACTION else GoalKind.INVARIANT, str(name), whole)
         else:
             yield from (self.clause(*each) for each in self.conjuncts(whole, str(name), Level.TEMPORAL))
 
@@ -150,21 +153,31 @@ class Reader(ABC, Generic[P]):
         fairness = [self._fairness(piece, piece.expr, test) for piece in pieces if isinstance(piece.expr, s.Fair)]
         return fairness, [self.formula(piece, test) for piece in pieces if not isinstance(piece.expr, s.Fair)]
 
-    def formula(self, piece: P, test: Callable[[P], A]) -> Formula[A]:
-        """The piece as a temporal formula. `test` makes an atom of a predicate or an action."""
+    def formula(self, piece: P, test: Callable[[P], A], depth: int = 0) -> Formula[A]:
+        """The piece as a temporal formula. `test` makes an atom of a predicate or an action.
+
+        `depth` counts the recursive calls around the piece.
+        """
         if self.level(piece) < Level.TEMPORAL:
             return atom(test(self._as_atom(piece)), piece.expr.text)
         piece = self.revealed(piece)
+        if depth and (rest := self._past_constant_guard(piece)):
+            return self.formula(piece.at(rest), test, depth)
         match expr := piece.expr:
+            case s.Call():
+                return self.formula(self._unfolded_once(piece, expr, depth), test, depth + 1)
+            case s.Case() if all(self.level(piece.at(condition)) < Level.TEMPORAL for condition, _ in expr.arms):
+                arms = [[self.formula(piece.at(each), test, depth) for each in arm] for arm in _guarded_arms(expr)]
+                return connect(Connective.AND, *(implies(*arm) for arm in arms))
             case s.Fair():
                 return self._fairness(piece, expr, test).formula()
             case s.Quantified(binder=Binder.FORALL | Binder.EXISTS) if (
                 each := self.instances(piece, expr)
             ) is not None:
                 connective = Connective.AND if expr.binder is Binder.FORALL else Connective.OR
-                return connect(connective, *(self.formula(instance, test) for instance in each))
+                return connect(connective, *(self.formula(instance, test, depth) for instance in each))
             case s.Builtin():
-                operands = [self.formula(piece.at(argument), test) for argument in expr.arguments]
+                operands = [self.formula(piece.at(argument), test, depth) for argument in expr.arguments]
                 if expr.op in _CONNECTIVES:
                     return connect(_CONNECTIVES[expr.op], *operands)
                 if expr.op is Op.IMPLIES:
@@ -177,6 +190,44 @@ class Reader(ABC, Generic[P]):
                     return connect(Connective.AND, implies(*operands[:2]), connect(Connective.OR, *operands[::2]))
         construct = expr.construct if isinstance(expr, s.Refused) else "this form of temporal formula"
         raise Unsupported(f"{construct} is not supported", expr.location)
+
+    def _unfolded_once(self, piece: P, call: s.Call, depth: int) -> P:
+        """A recursive call as one that can be opened, with the values of its constant arguments worked out."""
+        if depth >= MAX_UNFOLDINGS:
+            message = f"the recursion in this temporal formula does not end on constants within {MAX_UNFOLDINGS} calls"
+            raise Unsupported(message, call.location)
+        build, copy = Builder(call.location), replace(call.definition, is_recursive=False, is_let=True)
+        arguments = list(call.arguments)
+        for place, argument in enumerate(arguments):
+            if not isinstance(argument, s.Lambda) and self.level(piece.at(argument)) is Level.CONSTANT:
+                piece = self._with_value(piece, name := s.Parameter("argument"), argument)
+                arguments[place] = build.name(name)
+        return piece.at(build.let(copy, replace(call, definition=copy, arguments=tuple(arguments))))
+
+    def _with_value(self, piece: P, name: s.Parameter, constant: s.Expr) -> P:
+        [instance] = self.instances(piece, Builder(constant.location).given(name, constant, piece.expr)) or ()
+        return instance
+
+    def _past_constant_guard(self, piece: P) -> s.Expr | None:
+        """What is left of a formula whose first test is constant. Such a test is what ends a recursion."""
+        expr, build = piece.expr, Builder(piece.expr.location)
+        outcomes: Sequence[s.Expr | None]  # if the guard is true, and if it is false
+        match expr:
+            case s.Builtin(op=Op.IF, arguments=(guard, *outcomes)):
+                pass
+            case s.Builtin(op=Op.IMPLIES, arguments=(guard, conclusion)):
+                outcomes = conclusion, build.literal(TRUE)
+            case s.Builtin(op=Op.AND | Op.OR, arguments=(guard, *others)):
+                rest = build.op(expr.op, *others)
+                outcomes = (rest, guard) if expr.op is Op.AND else (guard, rest)
+            case s.Case(arms=((guard, value), *arms)):
+                outcomes = value, replace(expr, arms=tuple(arms)) if arms else expr.other
+            case _:
+                return None
+        if self.level(piece.at(guard)) > Level.CONSTANT:
+            return None
+        truth = self._with_value(piece, s.Parameter("guard"), guard).values[-1]
+        return outcomes[0] if truth is TRUE else outcomes[1] if truth is FALSE else None
 
     def _fairness(self, piece: P, expr: s.Fair, test: Callable[[P], A]) -> Fairness[A]:
         name = f"{expr.text} for {', '.join(map(format_value, piece.values))}" if piece.values else expr.text
@@ -191,6 +242,20 @@ class Reader(ABC, Generic[P]):
     def _expanded(self) -> Callable[[s.Subscripted], s.Expr]:
         """The instances of a quantified formula share their atoms' syntax, so that each atom is translated once."""
         return cache(partial(s.Subscripted.expanded, in_formula=True))
+
+
+@lru_cache(maxsize=1 << 10)
+def _guarded_arms(case: s.Case) -> list[tuple[s.Expr, s.Expr]]:
+    """Each value of a CASE, after the test that it is the one taken. The tests are undefined where no arm applies."""
+    level = max(condition.level for condition, _ in case.arms)
+
+    def is_taken(chosen: int, at: Location) -> s.Expr:
+        answers = [s.Literal(at, Level.CONSTANT, TRUE if n == chosen else FALSE) for n in range(len(case.arms) + 1)]
+        arms = tuple((condition, answer) for (condition, _), answer in zip(case.arms, answers, strict=False))
+        return s.Case(at, level, arms, case.other and answers[-1])
+
+    written = [*case.arms, *([(case, case.other)] if case.other else [])]
+    return [(is_taken(place, condition.location), value) for place, (condition, value) in enumerate(written)]
 
 
 def _only_operand(piece: P) -> P | None:
@@ -212,8 +277,8 @@ class Disjunct(NamedTuple):
         return self.route[-1].name if self.route else "Next"
 
 
-def only_disjuncts(relation: s.Expr, is_kept: Callable[[Disjunct], object]) -> s.Expr | None:
-    """A next-state relation with only the kept disjuncts left in its syntax. None if there are none."""
+def with_disjuncts(relation: s.Expr, change: Callable[[Disjunct], s.Expr | None]) -> s.Expr | None:
+    """A next-state relation with each disjunct replaced, or left out where `change` gives None. None if all are."""
     copies: dict[s.Definition, list[s.Definition]] = {}  # for the LET that has to declare them
 
     def cut(expr: s.Expr, route: tuple[s.Definition, ...]) -> s.Expr | None:
@@ -232,14 +297,14 @@ def only_disjuncts(relation: s.Expr, is_kept: Callable[[Disjunct], object]) -> s
                 if body := cut(expr.definition.body, (*route, expr.definition)):
                     copies.setdefault(expr.definition, []).append(replace(expr.definition, body=body))
                 return body and replace(expr, definition=copies[expr.definition][-1])
-        return expr if is_kept(Disjunct(route, expr)) else None
+        return change(Disjunct(route, expr))
 
     return cut(relation, ())
 
 
 def disjuncts(relation: s.Expr) -> list[Disjunct]:
     found: list[Disjunct] = []
-    only_disjuncts(relation, found.append)
+    with_disjuncts(relation, found.append)
     return found
 
 
@@ -248,4 +313,4 @@ def action_places(relation: s.Expr) -> dict[str, Location]:
 
 
 def only_action(relation: s.Expr, name: str) -> s.Expr | None:
-    return only_disjuncts(relation, lambda disjunct: disjunct.action == name)
+    return with_disjuncts(relation, lambda disjunct: disjunct.expr if disjunct.action == name else None)

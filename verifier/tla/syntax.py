@@ -295,6 +295,14 @@ class Enabled(Expr):
 
 
 @dataclass(eq=False, slots=True)
+class Composed(Expr):
+    """`A \\cdot B`: one step, through a middle state that is in no behaviour."""
+
+    first: Expr
+    second: Expr
+
+
+@dataclass(eq=False, slots=True)
 class Fair(Expr):
     """WF or SF, with `taken` as `<<A>>_v` and `enabled` as `ENABLED <<A>>_v`."""
 

@@ -28,6 +28,8 @@ def parts(expr: s.Expr) -> Sequence[s.Expr]:
             return [expr.action, expr.subscript]
         case s.Enabled():
             return [expr.action]
+        case s.Composed():
+            return [expr.first, expr.second]
         case s.Fair():
             return [expr.enabled, expr.taken]
     return ()
@@ -48,7 +50,7 @@ def reachable(expr: s.Expr, enters: Callable[[s.Expr], bool] | None = None) -> s
 def spans_step(expr: s.Expr) -> bool:
     """Whether this part itself looks at the next state."""
     is_shift = isinstance(expr, s.Builtin) and expr.op in (s.Op.PRIME, s.Op.UNCHANGED)
-    return is_shift or isinstance(expr, s.Subscripted | s.Enabled)
+    return is_shift or isinstance(expr, s.Subscripted | s.Enabled | s.Composed)
 
 
 class Closedness:

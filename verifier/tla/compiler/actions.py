@@ -20,6 +20,7 @@ from verifier.core.source import Location, Source
 from verifier.core.terms import Term, Terms
 from verifier.core.walk import support
 from verifier.tla import syntax as s
+from verifier.tla.assigning import applied_formula, solved
 from verifier.tla.compiler import binders, set_operators
 from verifier.tla.compiler.algebra import Algebra, TooMany
 from verifier.tla.compiler.choices import has_scalar_members, is_structured, pick
@@ -70,6 +71,7 @@ _UNDEFINED: Valuation = {s.Variable("undefined", Location(Source(Path(), ""), 0)
 class ActionEvaluator(Evaluator):
     def __init__(self, algebra: Algebra, expansion: Expansion, constants: Constants) -> None:
         super().__init__(algebra, constants)
+        self._by_type[s.Composed] = self._composed_test
         self.expansion = expansion
         self.inputs: list[Term] = []
         self._asks_enabled = False  # guards short-circuit under ENABLED
@@ -102,11 +104,13 @@ class ActionEvaluator(Evaluator):
             return self.outcomes(expr.body, scope)
         if type(expr) is s.Case:
             return self._exclusive(self.case_arms(expr, scope), scope)
+        if type(expr) is s.Composed:
+            return self._composed(expr, scope)
         if type(expr) is s.Subscripted:
-            act = partial(self.outcomes, expr.action, scope)
             if expr.must_change:
+                act = partial(self.outcomes, expr.action, scope)
                 return self._all([act, lambda: self._guard(self.terms.not_(self.unchanged(expr.subscript, scope)))])
-            return self._any([(self.terms.true, act), (self.terms.true, partial(self._keep, expr.subscript, scope))])
+            return self.outcomes(expr.expanded(), scope)
         if type(expr) is s.Quantified and expr.binder is Binder.EXISTS:
             return self._any(
                 (held, partial(self._bound, expr, scope, row)) for held, row in self.witnesses(expr, scope)
@@ -114,6 +118,27 @@ class ActionEvaluator(Evaluator):
         if type(expr) is s.Quantified and expr.binder is Binder.FORALL:
             return self._for_all(expr, scope)
         return self._guard(self.truth(expr, scope))
+
+    def _composed(self, expr: s.Composed, scope: Scope) -> list[Outcome]:
+        world = self.world
+
+        def onward(middle: Valuation) -> list[Outcome]:
+            if middle is _UNDEFINED:
+                return [Outcome(self.terms.true, middle)]
+            return self.within(world._replace(current=middle), self.outcomes, expr.second, scope)
+
+        self.reads |= USES_PRIME | READS_STATE | READS_NEXT
+        middles = self.within(world._replace(next={}), self.outcomes, expr.first, scope)
+        return self._any((guard, partial(onward, middle)) for guard, middle in middles)
+
+    def _composed_test(self, expr: s.Composed, scope: Scope) -> Sym:
+        def tested() -> list[Outcome]:
+            outcomes = self._composed(expr, scope)
+            if any(assigned is not self.world.next and assigned is not _UNDEFINED for _, assigned in outcomes):
+                raise Unsupported("this composition is tested before the variables have their next values")
+            return outcomes
+
+        return self._is_possible(tested)
 
     def _for_all(self, expr: s.Quantified, scope: Scope) -> list[Outcome]:
         algebra, domains = self.algebra, self.domains(expr.bindings, scope)
@@ -178,6 +203,8 @@ class ActionEvaluator(Evaluator):
             return self._exclusive(self.if_arms(expr, scope), scope)
         if op is Op.IMPLIES:
             return self._implied(self.truth(arguments[0], scope), partial(self.outcomes, arguments[1], scope))
+        if restated := self._restated(expr, scope):
+            return self.outcomes(restated, scope)
         if op is Op.UNCHANGED:
             return self._keep(arguments[0], scope)
         if op in _ASSIGNING and (variable := self._unassigned(arguments[0], scope, self.world.primed)):
@@ -187,6 +214,16 @@ class ActionEvaluator(Evaluator):
                 held, value = pick(self.algebra, value, variable.name, self.inputs)
             return self._assign(held, variable, value)
         return self._guard(self.truth(expr, scope))
+
+    def _restated(self, expr: s.Builtin, scope: Scope) -> s.Expr | None:
+        if expr.op is not Op.UNCHANGED and (
+            expr.op not in (*_ASSIGNING, Op.APPLY) or level_of(expr.arguments[0], scope) < self._assigning_level()
+        ):
+            return None
+        solution = solved(expr, scope, self.unfold, self.world.primed)
+        if solution and any(self._unassigned(target, scope, self.world.primed) for target in solution.targets):
+            return solution.restated
+        return applied_formula(expr, scope, self.unfold)
 
     def _assign(self, held: Term, variable: s.Variable, value: Sym) -> list[Outcome]:
         self.reads |= READS_STATE | READS_NEXT
@@ -341,15 +378,20 @@ class ActionEvaluator(Evaluator):
         return size * self.copies <= expansion.compounds
 
     def enabled(self, expr: s.Enabled, scope: Scope) -> Sym:
-        world, reads, outer = self.world, self.reads, (self.inputs, self._asks_enabled)
+        world, reads = self.world, self.reads
+        inner = World(world.next if world.primed else world.current, {}, False, expr.frees)
+        try:
+            return self._is_possible(partial(self.within, inner, self._enabling, expr.action, scope))
+        finally:
+            # What it assigned was its own. An argument from outside is evaluated in that inner world too.
+            self.reads = reads | USES_PRIME | READS_STATE | (READS_NEXT if world.primed else 0)
+
+    def _is_possible(self, action: Part) -> Sym:
+        terms, outer = self.terms, (self.inputs, self._asks_enabled)
         self.inputs, self._asks_enabled = [], True
         try:
-            inner = World(world.next if world.primed else world.current, {}, False, expr.frees)
-            terms = self.terms
             possible: list[Term] = []
-            for guard, assigned in self._branch(
-                terms.true, partial(self.within, inner, self._enabling, expr.action, scope)
-            ):
+            for guard, assigned in self._branch(terms.true, action):
                 if assigned is _UNDEFINED:
                     self.algebra.require(terms.or_(*possible, terms.not_(self._for_some_inputs(guard))))
                 else:
@@ -357,8 +399,6 @@ class ActionEvaluator(Evaluator):
             return from_term(terms.any(possible))
         finally:
             self.inputs, self._asks_enabled = outer
-            # What it assigned was its own. An argument from outside is evaluated in that inner world too.
-            self.reads = reads | USES_PRIME | READS_STATE | (READS_NEXT if world.primed else 0)
 
     def _enabling(self, action: s.Expr, scope: Scope) -> list[Outcome]:
         step, inner = self.unfold(action, scope)

@@ -13,6 +13,7 @@ from verifier.tla import syntax as s
 from verifier.tla.frontend.names import REFERENCES, UNKNOWN, Names
 from verifier.tla.frontend.operators import OPERATIONS, Operation, name_of, regroup
 from verifier.tla.frontend.parsing import field, fields, spelling
+from verifier.tla.frontend.restating import row_by_row
 from verifier.tla.frontend.scopes import Operator, Scope
 from verifier.tla.syntax import Expr, Op
 from verifier.tla.values import FALSE, TRUE
@@ -78,7 +79,7 @@ class Resolver:
         bindings, inner = self._bindings(node, scope, scope.child([itself]))
         body = self.expr(field(node, "definition"), inner)
         if itself in self.names.mentioned:
-            return s.RecursiveFunction(at, UNKNOWN, itself, bindings, body)
+            return row_by_row(s.RecursiveFunction(at, UNKNOWN, itself, bindings, body))
         return s.Quantified(at, UNKNOWN, s.Binder.FUNCTION, bindings, body)
 
     def _all(self, nodes: Sequence[Node], scope: Scope) -> tuple[Expr, ...]:
@@ -205,6 +206,7 @@ class Resolver:
             ]
             old = s.Parameter("@")
             result = s.Except(at, UNKNOWN, result, tuple(path), old, self.expr(value, scope.child([old])))
+            self.names.restating.watch(result)
         return result
 
     def _quantified(self, binder: s.Binder, node: Node, body: Node, scope: Scope, at: Location) -> Expr:
@@ -234,15 +236,24 @@ class Resolver:
         return s.Enabled(at, s.Level.STATE, action, frees)
 
     def _built_in(self, name: str, operands: list[Expr], scope: Scope, at: Location) -> Expr | None:
-        if name in ("-+->", "\\cdot"):
-            return s.Refused(at, s.Level.ACTION if name == "\\cdot" else s.Level.TEMPORAL, f"the operator {name}")
+        if name == "-+->":
+            return s.Refused(at, s.Level.TEMPORAL, f"the operator {name}")
+        if name == "\\cdot" and len(operands) == 2:
+            composed = s.Composed(at, s.Level.ACTION, *operands)
+            self.names.restating.watch_composition(composed, scope.instantiation.variables_in_reach())
+            return composed
         op = _BUILT_IN.get(name)
         if op is None and name != "ENABLED":
             return None
         is_unary = op is None or op in _UNARY
         if not operands or (len(operands) == 1) != is_unary or (op in _BINARY and len(operands) > 2):
             raise InputError(f"`{name}` is given the wrong number of operands", at)
-        return s.Builtin(at, UNKNOWN, op, tuple(operands)) if op else self._enabled(operands[0], scope, at)
+        if op is None:
+            return self._enabled(operands[0], scope, at)
+        result = s.Builtin(at, UNKNOWN, op, tuple(operands))
+        if op is Op.SUBSET_EQ:
+            self.names.restating.watch(result)
+        return result
 
 
 def _operands(node: Node) -> list[Node]:

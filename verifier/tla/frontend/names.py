@@ -14,6 +14,7 @@ from verifier.core.spelling import suggestion
 from verifier.tla.frontend.capture import Captures
 from verifier.tla.frontend.operators import SYMBOLS, Operation, name_of
 from verifier.tla.frontend.parsing import field, fields, spelling
+from verifier.tla.frontend.restating import Restating
 from verifier.tla.frontend.scopes import Instance, Operator, Scope, Symbol
 from verifier.tla.frontend.subexpressions import Selection
 from verifier.tla.syntax import (
@@ -54,6 +55,7 @@ class Names:
         self.mentioned: set[Parameter] = set()
         self.resolved: list[Definition] = []
         self.captures = Captures()
+        self.restating = Restating()
         self._started: set[Definition] = set()
         self._wanted: deque[Operator] = deque()
 
@@ -62,6 +64,7 @@ class Names:
         self._wanted += operators
         while self._wanted:
             self.force(self._wanted.popleft())
+        self.restating.apply(self.resolved)
         self.resolved += self.captures.avoid()
 
     def force(self, operator: Operator) -> Definition:

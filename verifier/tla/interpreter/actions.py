@@ -14,6 +14,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from verifier.tla import syntax as ast
+from verifier.tla.assigning import Solution, applied_formula, solved
 from verifier.tla.interpreter import binders, lazy, primitives, search
 from verifier.tla.interpreter.scope import Code, Kind, Operator, Scope
 from verifier.tla.syntax import Binder, Expr, Level, Op, Parameter, Variable
@@ -43,6 +44,17 @@ def enabled(translator: Translator, expr: ast.Enabled, scope: Scope) -> Code:
     state = out.store(out.call(search.Freed, out.refer(expr.frees)))
     with out.function() as solutions:
         Actions(translator, Level.ACTION, frees=expr.frees).solutions(expr.action, replace(scope, next=state))
+    return Code(out.store(f"next({solutions}(), False) is None"), Kind.BOOL)
+
+
+def composed(translator: Translator, expr: ast.Composed, scope: Scope) -> Code:
+    """`A \\cdot B` as a test of a step whose end is known."""
+    out = translator.out
+    with out.function() as solutions:
+        middle = out.store(out.call(search.Freed.middle_of, scope.next))
+        Actions(translator, Level.ACTION).solve(expr.first, replace(scope, next=middle))
+        out.require(translator.expect(expr.second, replace(scope, now=middle), Kind.BOOL))
+        out.write("yield")
     return Code(out.store(f"next({solutions}(), False) is None"), Kind.BOOL)
 
 
@@ -106,6 +118,13 @@ class Actions:
             return []
         if unfolded := translator.calls.unfold(expr, scope, self.assigns):
             return self.solve(*unfolded)
+        if may_assign and (formula := applied_formula(expr, scope, self._reveal)):
+            self.solve(formula, scope)
+            return []
+        is_initial = self.assigns is Level.STATE
+        if may_assign and not self.is_given and (solution := solved(expr, scope, self._reveal, is_initial)):
+            self._solved(expr, solution, scope)
+            return []
         match expr:
             case ast.Builtin(op=Op.AND):
                 return self._conjunction(expr.arguments, scope)
@@ -114,6 +133,11 @@ class Actions:
                 self._require_change(expr.subscript, scope)
             case ast.Subscripted():
                 return self.solve(expr.expanded(), scope)
+            case ast.Composed():
+                undo, middle = self._mark(scope, may_assign), out.store(out.call(search.Freed.middle_of, scope.next))
+                replace(self, is_given=False).solve(expr.first, replace(scope, next=middle))
+                undo()
+                self.solve(expr.second, replace(scope, now=middle))
             case ast.Quantified(binder=Binder.EXISTS) if (
                 may_assign and self.assigns is Level.ACTION and not out.is_deep
             ):
@@ -127,7 +151,7 @@ class Actions:
             case ast.Quantified(binder=Binder.FORALL):
                 self._for_all(expr, scope, may_assign)
             case ast.Builtin(op=Op.EQ | Op.IN | Op.SUBSET_EQ) if may_assign and (
-                slot := self._slot(expr.arguments[0], scope, self.assigns is Level.STATE)
+                slot := self._slot(expr.arguments[0], scope, is_initial)
             ):
                 self._assignment(expr, slot, scope)
             case ast.Builtin(op=Op.UNCHANGED) if not self.is_given:
@@ -141,6 +165,17 @@ class Actions:
             case _:
                 self._test(expr, scope)
         return []
+
+    def _solved(self, expr: Expr, solution: Solution, scope: Scope) -> None:
+        out, state = self.translator.out, self._state(scope)
+        slots = [self._slot(target, scope, self.assigns is Level.STATE) for target in solution.targets]
+        with out.function() as name:
+            with out.block(f"if {' and '.join(f'{slot} in {state}' for slot in slots)}:"):
+                self._test(expr, scope)
+                out.write("yield")
+            with out.block("else:"):
+                self.solutions(solution.restated, scope)
+        out.loop("_", f"{name}()")
 
     def _recursion(self, call: ast.Call, operator: Operator, scope: Scope) -> None:
         calls = self.translator.calls

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from verifier.tla import syntax as ast
 from verifier.tla.greatest_witness import by_greatest_witness
-from verifier.tla.interpreter import lazy, runtime, sets
+from verifier.tla.interpreter import lazy, runtime, sets, sized_subsets
 from verifier.tla.interpreter.scope import Code, Kind, Scope
 from verifier.tla.outsiders import Outsider, outsider_of
 from verifier.tla.syntax import Binder, Binding, Expr, Op
@@ -139,6 +139,7 @@ def translate(
         lazily(lazy.LazyFunction, scope, Kind.VALUE)
         return Code(result, Kind.LAZY)
     if expr.binder is Binder.FILTER and domain.kind is Kind.COLLECTION:
+        domain = sized_subsets.narrowed(translator, expr, domain, scope)
         lazily(sets.filtered, scope, Kind.BOOL)
         return Code(result, Kind.COLLECTION)
     if expr.binder is Binder.EXISTS and may_miss_tag(expr.body):

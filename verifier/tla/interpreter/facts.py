@@ -119,6 +119,8 @@ class Analysis:
                 return _join(self.of(expr.action), self.of(expr.subscript).primed()).optional()
             case ast.Enabled():
                 return self.of(expr.action).primed().hidden().optional()
+            case ast.Composed():
+                return self._all([expr.first, expr.second]).primed().optional()
             case ast.Fair():
                 return self.of(expr.enabled).at_least(Level.TEMPORAL)
         raise AssertionError(expr)

@@ -296,7 +296,28 @@ def _all_in(compare: Loose, items: Iterable[Value], values: Collection) -> bool:
 def is_subset(compare: Loose, left: Collection, right: Collection) -> bool:
     if isinstance(right, frozenset) and isinstance(left, frozenset) and left <= right:
         return True
+    if bound_of(left) > SMALL and (known := _is_subset_by_parts(compare, left, right)) is not None:
+        return known
     return all(has(compare, member, right) for member in members(left, compare.order))
+
+
+def _is_subset_by_parts(compare: Loose, left: Collection, right: Collection) -> bool | None:
+    """Decides an inclusion from what the two sets are made of, without listing them. None if that does not tell."""
+    match left, right:
+        case (Powerset(base=small), Powerset(base=large)) | (Sequences(base=small), Sequences(base=large)):
+            return is_subset(compare, small, large)
+        case Range(), Range() | Infinite():
+            return has(compare, left.low, right) and has(compare, left.high, right)
+        case Infinite(), Infinite() if left.kind is right.kind:
+            return left.is_natural or not right.is_natural
+        case Functions(), Functions() if isinstance(left.domain, frozenset) and left.domain == right.domain:
+            return is_subset(compare, left.codomain, right.codomain)
+        case Product(), Product() if left.is_exact and left.fields == right.fields:
+            is_alike = len(left.factors) == len(right.factors)
+            return is_alike and all(map(partial(is_subset, compare), left.factors, right.factors))
+        case Union(), _:
+            return all(is_subset(compare, part, right) for part in left.parts)
+    return None
 
 
 class LazyFunction:

@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import NoReturn
 
-from verifier.core.errors import EvaluationError
+from verifier.core.errors import EvaluationError, Unsupported
 from verifier.tla.interpreter.comparing import Loose
 from verifier.tla.interpreter.lazy import Collection, has, members
 from verifier.tla.syntax import Variable
@@ -34,12 +34,21 @@ class Partial(dict[Slot, Value]):
 
 
 class Freed(Partial):
-    """The next state under an ENABLED of an instantiated module."""
+    """The next state under an ENABLED, which also gives values to the variables of instances that it `frees`."""
 
     __slots__ = ("frees",)
 
     def __init__(self, frees: frozenset[Variable]) -> None:
         self.frees = frees
+
+    @classmethod
+    def middle_of(cls, end: object) -> Freed:
+        """The middle state of an `A \\cdot B`, which has the same variables as the state where the step ends."""
+        return cls(end.frees if isinstance(end, Freed) else frozenset())
+
+    def __missing__(self, slot: Slot) -> NoReturn:
+        """The formula has a meaning all the same, so this is a limit of ours and no error of the model."""
+        raise Unsupported("cannot tell which steps this action allows: no equation gives this variable its next value")
 
 
 def assign_each(

@@ -163,6 +163,8 @@ class Translator:
                 return self.translate(expr.expanded(), scope)
             case ast.Enabled():
                 return actions.enabled(self, expr, scope)
+            case ast.Composed():
+                return actions.composed(self, expr, scope)
             case ast.OpenConstant():
                 return self.refuse(f"the constant {expr.name} has no value")
             case ast.Refused():

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from verifier.kernel import tables
 from verifier.kernel.assembler import Operand, Routine
 from verifier.tla import syntax as s
+from verifier.tla.assigning import applied_formula, solved
 from verifier.tla.interpreter.actions import arms_of
 from verifier.tla.native import binders, primitives
 from verifier.tla.native.kernel import lazy
@@ -102,6 +103,9 @@ class Actions:
         if unfolded := self._calls.unfold(expr, scope):
             self.solve(*unfolded, then)
             return
+        if restated := applied_formula(expr, scope, self._revealed) or self._solved(expr, scope):
+            self.solve(restated, scope, then)
+            return
         match expr:
             case s.Builtin(op=Op.AND):
                 self._conjoin([(each, scope) for each in expr.arguments], then, values)
@@ -114,6 +118,9 @@ class Actions:
                 self.solve(expr.action, scope, Then(partial(self._require_change, expr.subscript, scope, then)))
             case s.Subscripted():
                 self.solve(expr.expanded(), scope, then)
+            case s.Composed():
+                onward = Then(lambda middle: self.solve(expr.second, scope._replace(now=middle), then))
+                self.solve(expr.first, scope._replace(next=Values({}, values.frees)), onward)
             case s.Quantified(binder=Binder.EXISTS):
                 with self._choosing(expr.bindings[::-1], scope) as inner, self.alternative():
                     self.solve(expr.body, inner, then)
@@ -238,6 +245,13 @@ class Actions:
                 return expr.variable.index
             case s.Mapped() if is_primed:
                 return expr.variable
+        return None
+
+    def _solved(self, expr: s.Expr, scope: Scope) -> s.Expr | None:
+        is_initial, words = self._assigns is Level.STATE, self._values(scope).words
+        solution = solved(expr, scope, self._revealed, is_initial)
+        if solution and any(self._slot(target, scope, is_initial) not in words for target in solution.targets):
+            return solution.restated
         return None
 
     def _parts(self, expr: s.Expr, scope: Scope) -> Iterator[tuple[s.Expr, Scope, Slot | None]]:

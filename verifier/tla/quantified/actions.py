@@ -14,12 +14,13 @@ from typing import NamedTuple, TypeAlias
 from verifier.core.errors import Unsupported
 from verifier.logic.terms import FALSE, TRUE, Term, and_, not_, or_
 from verifier.tla import syntax as s
+from verifier.tla.assigning import applied_formula, solved
 from verifier.tla.quantified import sets
 from verifier.tla.quantified.closures import Closure, Valuation, World, located
 from verifier.tla.quantified.evaluator import Evaluator
 from verifier.tla.quantified.supplies import Bound, Supply
 from verifier.tla.quantified.values import Set, Sym, refusal
-from verifier.tla.syntax import Binder, Op
+from verifier.tla.syntax import Binder, Level, Op
 
 MOST_OUTCOMES = 1000
 
@@ -50,6 +51,8 @@ class ActionEvaluator(Evaluator):
         def acting(expr: s.Expr) -> Part:
             return partial(self.outcomes, part.at(expr), choices)
 
+        if restated := _restated(part, world):
+            return acting(restated)(world)
         match expr := part.expr:
             case s.Builtin(op=Op.AND):
                 return self._all(map(acting, expr.arguments), world)
@@ -72,11 +75,14 @@ class ActionEvaluator(Evaluator):
                     options = whole if expr.op is Op.IN else sets.subsets(self.algebra, whole)
                     held, value = self._pick(options, choices.part(variable.name))
                 return [Outcome(held, {**world.next, variable: value})]
+            case s.Composed():
+                second = acting(expr.second)
+                middles = acting(expr.first)(world._replace(next={}))
+                return self._any([(guard, partial(_from, middle, second)) for guard, middle in middles], world)
             case s.Subscripted(must_change=True):
                 return self._all([acting(expr.action), partial(self._change, part.at(expr.subscript))], world)
             case s.Subscripted():
-                stutter = partial(self._keep, part.at(expr.subscript))
-                return self._any([(TRUE, acting(expr.action)), (TRUE, stutter)], world)
+                return acting(expr.expanded())(world)
             case s.Quantified(binder=Binder.EXISTS):
                 name = "_".join(each.name for binding in expr.bindings for each in binding.names)
                 held, member = self._pick(self.domain(expr, part, world), choices.part(name))
@@ -86,6 +92,9 @@ class ActionEvaluator(Evaluator):
                 holds = self.algebra.every(domain, lambda member: self._test(self.body(expr, part, member), world))
                 return _guard(holds, world)
         return _guard(self.truth(part, world), world)
+
+    def _primitive(self, part: Closure, world: World) -> Sym:
+        return self._test(part, world) if isinstance(part.expr, s.Composed) else super()._primitive(part, world)
 
     def _pick(self, options: Set, choices: Supply) -> tuple[Term, Sym]:
         return sets.picked(self.algebra, options, choices.part(next(self._numbers)))
@@ -157,6 +166,23 @@ class ActionEvaluator(Evaluator):
 
 def _guard(condition: Term, world: World) -> list[Outcome]:
     return [] if condition is FALSE else [Outcome(condition, world.next)]
+
+
+def _from(middle: Valuation, action: Part, world: World) -> list[Outcome]:
+    return action(world._replace(current=middle))
+
+
+def _restated(part: Closure, world: World) -> s.Expr | None:
+    def reveal(expr: s.Expr, around: Closure) -> tuple[s.Expr, Closure]:
+        inner = around.at(expr).unfolded(world._replace(primed=True))
+        return inner.expr, inner
+
+    solution = solved(part.expr, part, reveal, world.primed, tests_model_values=False)
+    if solution and any(_unassigned(part.at(target), world) for target in solution.targets):
+        return solution.restated
+    formula = applied_formula(part.expr, part, reveal)
+    # A function that only tests is better left whole, since a recursive one then gets its axioms.
+    return formula if formula and formula.level >= (Level.STATE if world.primed else Level.ACTION) else None
 
 
 def _unassigned(part: Closure, world: World) -> s.Variable | None:
