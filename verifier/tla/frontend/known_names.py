@@ -51,5 +51,23 @@ LIBRARY_NAMES = {
         "TLC Integers Sequences SequencesExt",
         "val value dest options r src command env str i n width s acc z",
     ),
+    "RealTime": ("Reals", "", "now A v D E t Timer r"),
+    "Toolbox": ("", "Naturals FiniteSets TLC", "f 0 1"),
+    "ShiViz": ("", "Integers Json TLC Toolbox", "host i 1 pc p Host clock n 0 sum F G d Clock"),
+    "UndirectedGraphs": (
+        "",
+        "Naturals Sequences SequencesExt FiniteSets Folds",
+        "G node edge e a b H Path p i 1 base n choice E merge 2 c m",
+    ),
+    "VectorClocks": ("Naturals Sequences Functions", "", "v1 v2 i j log clock _ 1 c D d 0 node domain f"),
+    "Statistics": ("Naturals", "", "expected actual alpha"),
+    "GraphViz": ("", "", "G _"),
+    "SVG": (
+        "",
+        "Naturals Sequences Integers TLC FiniteSets",
+        """Merge r1 r2 k name attrs children innerText Line x1 y1 x2 y2 Circle cx cy r Rect x y w h width height Text
+        text Group elem n m 0 nodes edges options f from to segment""",
+    ),
+    "HTML": ("", "Sequences SequencesExt", "string args f str x 2 1 header body name value type title id size"),
     "CSV": ("", "TLC Integers", "template val file record"),
 }
