@@ -136,7 +136,7 @@ def test_claims_are_split_and_named(machine_of):
         [True, False],
         [False, True],
     ]
-    assert [goal.kind for goal in machine.claim("Next").goals] == [GoalKind.STEP]
+    assert [goal.kind.name for goal in machine.claim("Next").goals] == ["STEP"]
 
 
 def test_fairness_through_quantifiers(machine_of):
