@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verifier.api.chosen import with_constants
 from verifier.checks import check as checks
 from verifier.checks import refine as refinements
 from verifier.checks.reports import distinct, require_values
@@ -80,14 +81,17 @@ def induct(
     if stated is None:
         raise InputError(f"{model.name} lists no invariants: give the one to prove with --inv")
     names, share = distinct(properties), clock.tuning(EverySizeTuning).induction_share if suggest else 1
+    whole = with_constants(model, stated)
     report = strategy.induct(
-        model, stated, names, replace(limits, timeout=limits.timeout and share * limits.timeout), request
+        model, whole, names, replace(limits, timeout=limits.timeout and share * limits.timeout), request
     )
     if all(each.verdict is Verdict.HOLDS for each in report.results):
-        return replace(report, results=with_unused(report.results, model.invariant_names))
-    from verifier.parametric.workbench.advice import advised
+        report = replace(report, results=with_unused(report.results, model.invariant_names))
+    else:
+        from verifier.parametric.workbench.advice import advised
 
-    return advised(model, stated, names, report, clock, request)
+        report = advised(model, whole, names, report, clock, request)
+    return replace(report, results=[replace(x, name=stated) if x.name == whole else x for x in report.results])
 
 
 def refine(
@@ -111,7 +115,9 @@ def refine(
     if (target := model.defaults.target if to is None else to) is None:
         raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
     request = Request(engine, shortest, (), on_event, solver, certify=certify, rank=rank)
-    return refinements.refine(_strategy(model, request), model, target, _conjoined(model, using), limits, request)
+    stated = _conjoined(model, using)
+    whole = stated and with_constants(model, stated)
+    return refinements.refine(_strategy(model, request), model, target, whole, limits, request)
 
 
 def _conjoined(model: Model, predicates: str | Sequence[str] | None) -> str | None:

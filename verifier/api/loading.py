@@ -31,6 +31,9 @@ def load(
     any: str | Sequence[str] = (),
     trust_reductions: bool = False,
     language: str | None = None,
+    init: str | None = None,
+    next: str | None = None,
+    cinit: str | None = None,
 ) -> Model:
     """Read a model. `defines` gives constants or macros, in its syntax; `n` is a bundled model's size, or else `N`.
 
@@ -38,6 +41,8 @@ def load(
     For TLA+, `constraints=False` sets the configuration's CONSTRAINT and ACTION_CONSTRAINT aside. `any` names
     constants to leave open, as `n="all"` does the size: a verdict is then about every value that the ASSUMEs allow.
     `trust_reductions` lets a `holds` rest on the configuration's SYMMETRY and VIEW even where they are not proved.
+    `init` and `next` take the place of the configuration's, and `cinit` is a predicate that gives the constants their
+    values: a verdict is about all that it and the ASSUMEs allow.
     `language` is "tla" or "promela", for a file whose name and content do not tell. A macro given None is 1.
     """
     constants = {name: "1" if value is None else str(value) for name, value in (defines or {}).items()}
@@ -61,6 +66,7 @@ def load(
     folders = folders_of(include)
     if language_of(path, language) is Language.PROMELA:
         given = {"--config": config is not None, "--spec": spec is not None, "--no-constraint": not constraints}
+        given |= {"--init": init is not None, "--next": next is not None, "--cinit": cinit is not None}
         given["--n all" if n == ALL else "--any"] = bool(left_open)
         for option, is_given in given.items():
             if is_given:
@@ -81,6 +87,7 @@ def load(
         read = partial(
             load_specification, path, config=config_path, include=folders, spec=spec, use_constraints=constraints
         )
+        read = partial(read, init=init, next=next, cinit=cinit, not_chosen=left_open)
         if left_open:
             from verifier.parametric.model import OpenModel
 
@@ -91,6 +98,10 @@ def load(
                 raise InputError(f"{loaded.name} has no behaviour, so there is nothing to prove for every value")
         else:
             loaded = TlaModel(read(defines=constants, trust_reductions=trust_reductions))
+            if loaded.specification.chosen:
+                from verifier.api.chosen import require_instance
+
+                require_instance(loaded.specification, cinit)
     if bundled:
         loaded.defaults = bundled.defaults
     return loaded

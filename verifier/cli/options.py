@@ -68,6 +68,11 @@ class Shared:
         ),
     ] = None
     spec: Annotated[str | None, Option(metavar="NAME", help="Another TLA+ specification formula.")] = None
+    init: Annotated[str | None, Option(metavar="NAME", help="TLA+: another initial condition.")] = None
+    next: Annotated[str | None, Option(metavar="NAME", help="TLA+: another next-state relation.")] = None
+    cinit: Annotated[
+        str | None, Option(metavar="NAME", help="TLA+: a predicate that gives the constants their possible values.")
+    ] = None
     no_constraint: Annotated[
         bool, Option("--no-constraint", help="TLA+: set CONSTRAINT and ACTION_CONSTRAINT aside.")
     ] = False
@@ -138,6 +143,9 @@ class Shared:
             "variant": self.variant,
             "include": self.include or (),
             "spec": self.spec,
+            "init": self.init,
+            "next": self.next,
+            "cinit": self.cinit,
             "never": self.never,
             "fair": self.fair,
             "constraints": not self.no_constraint,

@@ -4,12 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from verifier.core.results import Name, Premise
 from verifier.core.source import Source
 from verifier.tla.levels import Levels
 from verifier.tla.syntax import Definition, Expr, Variable
 from verifier.tla.values import Order
+
+
+class Chosen(NamedTuple):
+    """The constants that a predicate gives several values. They are the first of the variables."""
+
+    variables: tuple[Variable, ...]
+    name: str  # by which an expression can refer to `formula`
+    formula: Expr  # what the predicate and the ASSUMEs say of them, as an initial condition
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,7 @@ class Specification:
     sources: tuple[Source, ...]  # the user's modules and configuration
     parameters: Mapping[str, str]  # each constant's value, as text
     variables: tuple[Variable, ...]
+    chosen: Chosen | None
     assumptions: tuple[Expr, ...]
     initial: Expr | None  # None, like `next`, for a module with only assumptions to check
     next: Expr | None

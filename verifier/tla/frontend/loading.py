@@ -10,20 +10,21 @@ from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 
-from verifier.core.errors import InputError, Unsupported
+from verifier.core.errors import Unsupported
 from verifier.core.files import read_source
 from verifier.core.results import Name, Part, Premise, PremiseKind
-from verifier.core.source import Location
+from verifier.tla.frontend.behaviour import checked, chosen_behaviour
+from verifier.tla.frontend.chosen_constants import ChosenConstants
 from verifier.tla.frontend.configuration import REDUCTIONS, UNCHECKED, UNUSED, Configuration, Word, parse_configuration
 from verifier.tla.frontend.expressions import MAX_NESTING
 from verifier.tla.frontend.finding import configuration_beside
+from verifier.tla.frontend.guesses import Guesses
 from verifier.tla.frontend.interning import order_of
 from verifier.tla.frontend.modules import LIBRARY
 from verifier.tla.frontend.root import Root
 from verifier.tla.frontend.scopes import Operator
-from verifier.tla.frontend.splitting import Behaviour, split
+from verifier.tla.frontend.splitting import Behaviour
 from verifier.tla.frontend.translated import translation_warnings
-from verifier.tla.levels import require
 from verifier.tla.refinement import formula_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
@@ -38,12 +39,19 @@ def load_specification(
     defines: Mapping[str, str] = MappingProxyType({}),
     include: Sequence[Path] = (),
     spec: str | None = None,
+    init: str | None = None,
+    next: str | None = None,
+    cinit: str | None = None,
+    not_chosen: Sequence[str] = (),
     open_constants: Sequence[str] = (),
     use_constraints: bool = True,
     trust_reductions: bool = False,
     behaviour_of: Callable[[Root], Behaviour] | None = None,
 ) -> Specification:
-    """`behaviour_of` takes the place of a configuration, and then constant operators need no definition."""
+    """`behaviour_of` takes the place of a configuration, and then constant operators need no definition.
+
+    `cinit` gives values to the constants, other than those in `defines` and `not_chosen`.
+    """
     with deep_recursion():
         root = Root(path, include)
         warnings = translation_warnings(root)
@@ -56,20 +64,25 @@ def load_specification(
         configuration = parse_configuration(config_sources[0]) if config else Configuration()
         sections = configuration.sections
         _check_sections(root, sections)
-        root.configure(configuration, defines, open_constants)
+        root.configure(configuration, defines, open_constants, needs_values=cinit is None)
+        chosen, guesses = ChosenConstants(root, cinit, {*defines, *not_chosen}), Guesses(root)
         if config and not sections and root.modules.root.variables:
             warnings.append(f"{config.name} is empty, so it lists nothing to check")
-        behaviour, named = (behaviour_of(root), "") if behaviour_of else _behaviour(root, sections, spec)
+        stated = (behaviour_of(root), "") if behaviour_of else chosen_behaviour(root, sections, spec, init, next)
+        behaviour, named = chosen.added_to(stated[0], guesses.in_behaviour), stated[1]
 
-        def checked(keyword: str, highest: Level) -> tuple[Expr, ...]:
-            return tuple(_checked(root, word, keyword, highest) for word in sections[keyword])
+        def formulas(keyword: str, highest: Level) -> tuple[Expr, ...]:
+            return tuple(checked(root, word, keyword, highest) for word in sections[keyword])
+
+        def constraints(keyword: str, highest: Level) -> tuple[Expr, ...]:
+            return tuple(chosen.held(guesses.in_behaviour(each)) for each in formulas(keyword, highest))
 
         @cache
         def expression(name: Name) -> Expr:
             with deep_recursion():
                 if isinstance(name, Part):
-                    return formula_of(name, root.expression(name.whole), behaviour.next, root.levels)
-                return root.expression(name)
+                    return formula_of(name, expression(name.whole), behaviour.next, root.levels)
+                return chosen.held(guesses.in_property(root.expression(name)))
 
         def listed(*keywords: str) -> list[str]:
             return [f"{keyword} {word.text}" for keyword in keywords for word in sections[keyword]]
@@ -82,14 +95,15 @@ def load_specification(
             Premise(PremiseKind.CONFIGURATION, _as_named(config, path) if config else "no configuration file"),
             *([Premise(PremiseKind.SPECIFICATION, named)] if named else []),
             *(Premise(PremiseKind.OVERRIDE, each) for each in root.overrides),
+            *([Premise(PremiseKind.OPTION, f"--cinit {cinit}")] if cinit else []),
         ]
         if not use_constraints:
             set_aside = listed("CONSTRAINT", "ACTION_CONSTRAINT")
             premises.append(Premise(PremiseKind.OPTION, f"--no-constraint: without {', '.join(set_aside) or 'any'}"))
             unused += set_aside
             sections["CONSTRAINT"] = sections["ACTION_CONSTRAINT"] = []
-        checked("INVARIANT", Level.STATE)
-        properties = zip(sections["PROPERTY"], checked("PROPERTY", Level.TEMPORAL), strict=True)
+        formulas("INVARIANT", Level.ACTION)
+        properties = zip(sections["PROPERTY"], formulas("PROPERTY", Level.TEMPORAL), strict=True)
         invariants = tuple(dict.fromkeys(word.text for word in sections["INVARIANT"]))
         warnings += [
             f"PROPERTY {word.text} is a state predicate, so it is checked in the initial states alone; "
@@ -97,13 +111,15 @@ def load_specification(
             for word, expr in properties
             if expr.level is Level.STATE and word.text not in invariants
         ]
-        assumptions = (each.definition.body for each in root.module.assumptions)
+        of_states, of_steps = constraints("CONSTRAINT", Level.STATE), constraints("ACTION_CONSTRAINT", Level.ACTION)
+        guessed = guesses.restrictions(map(expression, (*invariants, *(word.text for word in sections["PROPERTY"]))))
         return Specification(
             name=path.name,
-            sources=(*root.modules.sources, *config_sources),
+            sources=tuple(dict.fromkeys([*root.modules.sources, *config_sources])),
             parameters=root.parameters,
-            variables=tuple(root.modules.root.variables),
-            assumptions=tuple(require(each, Level.CONSTANT, "an ASSUME") for each in assumptions),
+            variables=(*chosen.variables, *root.modules.root.variables),
+            chosen=chosen.allowed,
+            assumptions=tuple(chosen.assumptions),
             initial=behaviour.initial,
             next=behaviour.next,
             temporal=tuple(behaviour.temporal),
@@ -112,15 +128,15 @@ def load_specification(
             check_deadlock=all(word.text == "TRUE" for word in sections["CHECK_DEADLOCK"]),
             deadlock_name=built_in("deadlock"),
             assumptions_name=built_in("assumptions"),
-            constraints=checked("CONSTRAINT", Level.STATE),
-            action_constraints=checked("ACTION_CONSTRAINT", Level.ACTION),
+            constraints=of_states,
+            action_constraints=of_steps,
             symmetry="".join(word.text for word in sections["SYMMETRY"]),
             view="".join(word.text for word in sections["VIEW"]),
             alias="".join(word.text for word in sections["ALIAS"]),
             postconditions=tuple(dict.fromkeys(word.text for word in sections["POSTCONDITION"])),
             is_configured=config is not None,
             trusts_reductions=trust_reductions,
-            restricted_by=(*listed("CONSTRAINT", "ACTION_CONSTRAINT", *trusted), *root.restrictions),
+            restricted_by=(*listed("CONSTRAINT", "ACTION_CONSTRAINT", *trusted), *root.restrictions, *guessed),
             premises=tuple(premises),
             notes=(*notes, *root.notes, *behaviour.notes, *(f"{each} is not used" for each in unused)),
             warnings=tuple(dict.fromkeys(warnings)),
@@ -164,38 +180,3 @@ def deep_recursion() -> Iterator[None]:
         raise Unsupported(f"modules or definitions are nested deeper than the limit of {MAX_NESTING}") from None
     finally:
         sys.setrecursionlimit(limit)
-
-
-def _checked(root: Root, word: Word, keyword: str, highest: Level) -> Expr:
-    return require(root.named(word), highest, f"{keyword} {word.text}")
-
-
-def _behaviour(root: Root, sections: Mapping[str, list[Word]], spec: str | None) -> tuple[Behaviour, str]:
-    """The behaviour to check, and the name that the user knows it by."""
-    variables, start = root.modules.root.variables, Location(root.modules.sources[0], 1)
-    formula, initial, step = sections["SPECIFICATION"], sections["INIT"], sections["NEXT"]
-    if spec:
-        return split(root.expression(spec), variables, root.levels), f"--spec {spec}"
-    if formula and (initial or step):
-        raise InputError("give either SPECIFICATION, or INIT and NEXT, but not both", formula[0].location)
-    if bool(initial) != bool(step):
-        raise InputError("INIT and NEXT must be given together", (initial or step)[0].location)
-    if not formula and not initial:
-        if not variables:
-            for word in (*sections["INVARIANT"], *sections["PROPERTY"]):
-                message = f"the module has no variables, so there is no run to check `{word.text}` on; ASSUME it"
-                raise InputError(message, word.location)
-            return Behaviour(), ""
-        if "Spec" in root.symbols:
-            formula = [Word("Spec", start)]
-        elif "Init" in root.symbols and "Next" in root.symbols:
-            initial, step = [Word("Init", start)], [Word("Next", start)]
-        elif root.module.assumptions and not (sections["INVARIANT"] or sections["PROPERTY"]):
-            return Behaviour(notes=["no specification is named, so only the assumptions are checked"]), ""
-        else:
-            message = "the module defines neither `Spec` nor `Init` and `Next`; name its specification with --spec"
-            raise InputError(message, start)
-    if formula:
-        return split(root.named(formula[0]), variables, root.levels), formula[0].text
-    pair = _checked(root, initial[0], "INIT", Level.STATE), _checked(root, step[0], "NEXT", Level.ACTION)
-    return Behaviour(*pair), f"INIT {initial[0].text}, NEXT {step[0].text}"

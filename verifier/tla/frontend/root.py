@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
+from verifier.tla.frontend.annotations import Annotations
 from verifier.tla.frontend.configuration import Configuration, Setting, Word, keyword_hint, parse_value
 from verifier.tla.frontend.modules import LIBRARY, Modules
 from verifier.tla.frontend.parsing import parse_expression
@@ -31,6 +33,7 @@ from verifier.tla.traversal import reachable
 from verifier.tla.values import ModelValue
 
 COMMAND_LINE = Path("<command line>")
+_USUAL_CINITS = ("cinit", "constinit")
 _INFINITE = (Op.NAT, Op.INT, Op.SEQ)
 _STANDARD_SIGNS = {
     "Integers": ("..", "-", " + ", " * "),
@@ -47,6 +50,9 @@ class Root:
         self.modules = Modules([path.parent, *include])
         self.module = self.modules.load(path, self.modules.root)
         self.symbols = {name: symbol for name, (symbol, _) in self.module.scope.names.items()}
+        self.constants = {name: x for name, x in self.symbols.items() if isinstance(x, Operator) and x.is_declared}
+        self.unvalued: list[str] = []  # the constants that nothing has given a value yet
+        self.annotations = Annotations(self.modules.sources)
         self.levels = Levels()
         self.parameters: dict[str, str] = {}
         self.restrictions: list[str] = []
@@ -59,10 +65,15 @@ class Root:
         self._tables: dict[Operator, Table] = {}
         self._bodies: dict[Definition, Callable[[tuple[Parameter, ...]], Expr]] = {}
 
-    def configure(self, configuration: Configuration, defines: Mapping[str, str], left_open: Sequence[str]) -> None:
-        self._atoms = configuration.atoms
+    def configure(
+        self,
+        configuration: Configuration,
+        defines: Mapping[str, str],
+        left_open: Sequence[str],
+        needs_values: bool = True,
+    ) -> None:
+        self._atoms, constants = configuration.atoms, self.constants
         operators = {name: symbol for name, symbol in self.symbols.items() if isinstance(symbol, Operator)}
-        constants = {name: symbol for name, symbol in operators.items() if symbol.is_declared}
         for name in (*defines, *left_open):
             known = constants if name in left_open else operators
             if name not in known:
@@ -76,13 +87,14 @@ class Root:
                 self.notes.append(f"{setting.name.location}: `{setting}` is not used, since `{winner}` wins")
         for name, text in defines.items():
             self._define(name, operators[name], text, configuration.atoms)
-        for name in (name for name in left_open if name not in defines):
+        self.unvalued = [
+            x for x, each in constants.items() if x not in left_open and each.definition not in self._bodies
+        ]
+        for name in self.unvalued:
+            if needs_values or constants[name].arities:
+                raise self.no_value(name)
+        for name in (name for name in (*left_open, *self.unvalued) if name not in defines):
             self._give(name, constants[name], OpenConstant(constants[name].location, Level.CONSTANT, name), "any")
-        for name, constant in constants.items():
-            if constant.definition not in self._bodies:
-                how = f"`{name} <- Definition`" if constant.arities else f"`{name} = ...`, or pass `-D {name}=...`"
-                message = f"the constant `{name}` has no value; under CONSTANT in the configuration add {how}"
-                raise InputError(message, constant.location)
         self.parameters = {name: self.parameters[name] for name in constants} | self.parameters
         for definition, body in self._bodies.items():
             definition.body = body(definition.parameters)
@@ -94,6 +106,27 @@ class Root:
                 require(constant.definition.body, Level.CONSTANT, f"the value of the constant `{name}`")
         for substitution in self.modules.substitutions:
             self._check(substitution)
+
+    def no_value(self, name: str) -> InputError:
+        constant = self.constants[name]
+        how = f"`{name} <- Definition`" if constant.arities else f"`{name} = ...`, or pass `-D {name}=...`"
+        message = f"the constant `{name}` has no value; under CONSTANT in the configuration add {how}"
+        if likely := [each for each in self.symbols if each.lower() in _USUAL_CINITS and not constant.arities]:
+            message += f", or --cinit {likely[0]}"
+        return InputError(message, constant.location)
+
+    def redefine(self, constant: Definition, body: Expr, text: str) -> None:
+        """Gives a constant another value once the module is configured."""
+        constant.body, self.parameters[constant.name] = body, text
+        self.levels.settle([constant])
+        self._expressions.clear()  # their levels may be out of date
+
+    def add_definition(self, stem: str, body: Expr) -> str:
+        """Lets expressions refer to `body`, and returns the name for that."""
+        name = next(name for number in count() if (name := stem + "_" * number) not in self.symbols)
+        self.symbols[name] = Operator(definition := Definition(name, (), body, body.location), ())
+        self.levels.settle([definition])
+        return name
 
     def _check(self, substitution: Substitution) -> None:
         value, instantiation = substitution.value, substitution.instantiation
@@ -125,12 +158,11 @@ class Root:
 
     def open_operators(self) -> list[str]:
         """Has a use of a constant operator refused, and returns the names of the other constants."""
-        constants = {name: x for name, x in self.symbols.items() if isinstance(x, Operator) and x.is_declared}
-        for name, constant in constants.items():
+        for name, constant in self.constants.items():
             if constant.arities:
                 refused = Refused(constant.location, Level.CONSTANT, f"the open operator `{name}`")
                 self._bodies[self._target(name, constant, "any")] = lambda _, body=refused: body  # type: ignore[misc]
-        return [name for name, constant in constants.items() if not constant.arities]
+        return [name for name, constant in self.constants.items() if not constant.arities]
 
     def named(self, word: Word) -> Expr:
         return self._finished(self._reference(word, ()))

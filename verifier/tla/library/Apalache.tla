@@ -2,9 +2,10 @@
 \* The operators that Apalache has built in. The loader gives `Guess` and `Gen` their meaning where they are used.
 LOCAL INSTANCE Integers
 LOCAL INSTANCE Folding
-target := value == target = value
+target := value == Primitive!EQ
 Guess(set) == CHOOSE member \in set : TRUE
-Gen(size) == Refused
+LOCAL GenOutsideInitAndNext == Refused
+Gen(size) == LET value == GenOutsideInitAndNext IN value
 \* Of several pairs with one key, any may count.
 SetAsFun(pairs) == [key \in {pair[1] : pair \in pairs} |-> (CHOOSE pair \in pairs : pair[1] = key)[2]]
 MkSeq(length, Item(_)) == [place \in 1..length |-> Item(place)]
