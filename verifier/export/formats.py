@@ -25,6 +25,7 @@ class Format(StrEnum):
     SMT2 = "smt2"
     VMT = "vmt"
     AIGER = "aiger"
+    DOT = "dot"
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,15 @@ class Export:
 def export(model: Model, format: str, properties: Sequence[str] = (), limits: Limits = NO_LIMITS) -> Export:
     """The model as a file, with `properties`, by default those of its own that are not temporal.
 
-    Raises Undecided if the limits do not suffice to compile it.
+    The format `dot` is the graph of its states, which has no properties. Raises Undecided if the limits do not suffice.
     """
+    if format not in tuple(Format):
+        raise InputError(f"there is no format {format}; choose one of {', '.join(Format)}")
+    if format == Format.DOT:
+        return _graph(model, properties, limits)
     from verifier.export.aiger import aiger
     from verifier.export.smtlib import smt2, vmt
 
-    if format not in tuple(Format):
-        raise InputError(f"there is no format {format}; choose one of {', '.join(Format)}")
     write = {Format.SMT2: smt2, Format.VMT: vmt, Format.AIGER: aiger}[Format(format)]
     return _encode(model, properties, limits, lambda it: Export(write(it), list(it.relation.invariants), it.caveats))
 
@@ -53,6 +56,16 @@ def formulas(model: Model, properties: Sequence[str] = (), limits: Limits = NO_L
     from verifier.export.formulas import formulas_of
 
     return formulas_of(_encode(model, properties, limits, lambda encoding: encoding))
+
+
+def _graph(model: Model, properties: Sequence[str], limits: Limits) -> Export:
+    from verifier.export.dot import dot
+
+    if properties:
+        raise InputError("a state graph has no properties; leave out -p")
+    require_values(model, "export")
+    data, caveats = run_solo("export", [lambda own: [dot(model, own)]], limits.budget()).last
+    return Export(data, (), caveats)
 
 
 def _encode(model: Model, properties: Sequence[str], limits: Limits, finish: Callable[[Encoding], _Form]) -> _Form:

@@ -17,13 +17,13 @@ from verifier.report.plain import visible
 
 def export(
     shared: Shared,
-    format: Annotated[api.Format, Option(help="SMT-LIB functions, VMT-LIB, or binary AIGER.")],
+    format: Annotated[api.Format, Option(help="SMT-LIB functions, VMT-LIB, binary AIGER, or a state graph.")],
     properties: Properties = None,
     output: Annotated[
         str | None, Option("-o", "--output", metavar="FILE", help="A new file. Default: standard output.")
     ] = None,
 ) -> int:
-    """Write the model's encoding for other tools."""
+    """Write the model's encoding, or its state graph, for other tools."""
     if shared.json:
         raise InputError("an export has no JSON form; leave out --json")
     if shared.out is not None:
