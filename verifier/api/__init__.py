@@ -7,6 +7,7 @@ from verifier.api.stated import theorems
 from verifier.api.sweeps import MAX_JOBS, sweep
 from verifier.checks.bmc import bmc
 from verifier.checks.check import states
+from verifier.checks.coverage import coverage
 from verifier.checks.recheck import recheck
 from verifier.checks.simulate import simulate
 from verifier.core.limits import Limits
@@ -25,6 +26,7 @@ __all__ = [
     "bmc",
     "bundled_models",
     "check",
+    "coverage",
     "defaults_for",
     "export",
     "formulas",

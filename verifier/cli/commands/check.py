@@ -6,11 +6,14 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from verifier import api
-from verifier.checks.reports import report_of
+from verifier.checks.coverage import with_coverage
+from verifier.checks.reports import report_of, require_values
 from verifier.checks.unfinished import cut_short, nothing_decided
+from verifier.cli.coverage import Coverage, print_coverage
 from verifier.cli.live_output import watching
 from verifier.cli.options import Engine, Properties, Rank, Reach, Shared, Shortest
 from verifier.cli.output import Printer
+from verifier.core.errors import InputError
 from verifier.core.limits import Exhausted
 from verifier.core.results import Event, Result
 from verifier.portfolio.lineup import AUTO
@@ -24,6 +27,7 @@ def check(
     engine: Engine = AUTO,
     shortest: Shortest = False,
     rank: Rank = None,
+    coverage: Coverage = False,
     others: Annotated[list[str] | None, Argument(metavar="[MODEL]...", help="More models, for a sweep.")] = None,
     ranges: Annotated[
         list[str] | None,
@@ -37,8 +41,12 @@ def check(
     if others or ranges or cluster is not None or ".." in (shared.n or ""):
         from verifier.cli.sweeps import run_sweep
 
+        if coverage:
+            raise InputError("--coverage is for one model at one size, not for a sweep")
         return run_sweep(shared, others or (), ranges or (), cluster=cluster, **asked)
     model, printer = shared.load(), Printer(shared)
+    if coverage:
+        require_values(model, "--coverage")
     decided: list[Result] = []
     with watching(partial(printer.print_early, report_of(model, []))) as show:
 
@@ -54,4 +62,9 @@ def check(
         except (Exhausted, KeyboardInterrupt) as problem:
             undecided = nothing_decided(model, properties or (), reach or (), shared.certify)
             report = cut_short(undecided, decided, str(problem) or INTERRUPTED)
-    return printer.finish(report)
+        if coverage:
+            report = with_coverage(model, report, shared.limits, show)
+    code = printer.finish(report)
+    if coverage:
+        print_coverage(report.coverage, shared)
+    return code
