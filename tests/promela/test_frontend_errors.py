@@ -27,7 +27,11 @@ INLINE_BOMB = "inline f0(a) { a }" + "".join(f"inline f{n + 1}(a) {{ f{n}(a + a)
         ("unsigned u : 32", 1, "1 to 31 bits"),
         ("init { break }", 1, "not inside a loop"),
         ("init { goto A; d_step { skip; A: skip } }", 1, "jumps into a `d_step`"),
-        ("chan c = [1] of { byte, byte }\ninit { c!1 }", 2, "has 2 field(s), not 1"),
+        ("chan c = [1] of { byte, byte }\ninit { c!1,2,3 }", 2, "has 2 field(s), not 3"),
+        ("byte x; init { x[1] = 1 }", 1, "`x` is not an array"),
+        ("typedef T { byte a }\nT t = { 1 }", 2, "takes its values from its typedef"),
+        ('#define F(a) a\nbyte x = F(1\n#include "model.pml"\n)', 2, "are never closed"),
+        ("inline f() {\ny++ }\ninline g() { f() }\ninit { g() }", 2, "called from model.pml:3, from model.pml:4)"),
         ("init { run P(1) }\nproctype P() { skip }", 1, "takes 0 value(s), not 1"),
         ("byte a[2]; init { a = 1 }", 1, "needs an index"),
         ("typedef T { byte size }; T t; init { t.sise++ }", 1, "did you mean `size`?"),
@@ -73,6 +77,43 @@ def test_errors(write_pml, text, line, message):
 def test_refusals(write_pml, text, message):
     with pytest.raises(Unsupported, match=re.escape(message)):
         load_program(write_pml(text))
+
+
+@pytest.mark.parametrize(
+    ("body", "hint"),
+    [
+        ("while (n < 3) { n++ }", "no `while`; write `do :: condition ->"),
+        ("do { n++ } while (n < 3)", "each option starts with `::`, as in `do ::"),
+        ("for (;;) { n++ }", "write `for (i : 0 .. 9)"),
+        ("for (n = 0; n < 3; n++) { skip }", "write `for (i : 0 .. 9)"),
+        ("for (int i = 0; i < 3; i++) { skip }", "write `for (i : 0 .. 9)"),
+        ("if (n > 0) { n-- }", "each option starts with `::`, as in `if ::"),
+        ("if n > 0 -> n-- fi", "each option starts with `::`"),
+        ("if :: n > 0 -> n-- :: else if (n < 0) n++ fi", "no `else if`"),
+        ("if :: n > 0 -> n-- else -> n++ fi", "write `:: else`"),
+        ("if :: n > 0 then n-- fi", "no `then`"),
+        ("n++; return", "`goto` a label at its end"),
+        ("do :: continue od", "no `continue`"),
+        ("n += 2", "no `+=`; write `x = x + 1`"),
+        ("++n", "write `x++`"),
+        ("n := 2", "an assignment is written `x = 1`"),
+        ("n = True", "write `true`"),
+        ("n > 0 and n < 3", "write `&&`"),
+        ("skip } int main() { skip", "no functions"),
+        ("skip } void f() { skip", "no functions"),
+        ("x = 1", "`x` is not declared; declare it first, as in `byte x`"),
+        ("i++", "`i` is not declared; declare it first"),
+        ("lock()", "declare it first, as in `inline lock() { ... }`"),
+    ],
+)
+def test_first_mistakes(write_pml, body, hint):
+    with pytest.raises(InputError, match=re.escape(hint)):
+        load_program(write_pml(f"byte n; init {{ {body} }}"))
+
+
+def test_a_word_of_c_may_be_declared(write_pml):
+    program = load_program(write_pml("byte case; inline while(c) { c } init { while(case == 0) }"))
+    assert [each.text for each in program.proctypes[0].nodes[0].transitions] == ["case == 0"]
 
 
 def test_a_define_that_the_model_never_mentions(write_pml):

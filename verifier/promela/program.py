@@ -190,6 +190,8 @@ class Print:
     """Always executable. The arguments are evaluated, since they may be undefined."""
 
     arguments: tuple[Expr, ...]
+    format: str = ""  # as written, without its quotes
+    families: tuple[str, ...] = ()  # for each argument, the mtype by whose names `%e` shows it
 
 
 @dataclass(eq=False)

@@ -12,6 +12,7 @@ from types import MappingProxyType
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.properties import Formula
 from verifier.core.source import Location, Source
+from verifier.promela.calls import with_callers
 from verifier.promela.frontend.checks import check_channels, check_pc_values, check_remote_labels, check_runs
 from verifier.promela.frontend.flow import GraphBuilder
 from verifier.promela.frontend.formulas import FormulaParser
@@ -36,7 +37,7 @@ def load_program(
     """`defines` win over the model's own `#define`s. `claim` is a file with a never claim, as for `spin -N`."""
     model = Model(Limits())
     preprocessor = Preprocessor(defines, include, model.limits)
-    with _refusing_deep_recursion(path):
+    with _reading(path):
         tokens = preprocessor.read(path)
         sources = preprocessor.sources
         if claim:
@@ -53,10 +54,10 @@ def load_program(
             if process is not units.never:
                 model.numbering_doubts += Numbering(body).doubts
             GraphBuilder(process, body, model.has_rendezvous).build(observed)
-    check_runs(model)
-    check_pc_values(model)
-    check_channels(model)
-    check_remote_labels(model.remote_labels, units.bodies)
+        check_runs(model)
+        check_pc_values(model)
+        check_channels(model)
+        check_remote_labels(model.remote_labels, units.bodies)
     if not units.initial_processes:
         raise InputError("no process ever runs: the model needs an `init` or an `active proctype`", top)
     return Program(
@@ -79,7 +80,7 @@ def load_program(
 def _read_formula(units: UnitParser, macros: Mapping[str, Macro], text: str) -> Formula[Expr]:
     source = Source(Path("formula"), text)
     model = replace(units.model, limits=Limits(), remote_labels=[], pc_values=[], messages=[])
-    with _refusing_deep_recursion(source.path):
+    with _reading(source.path):
         cursor = Cursor(Expander(macros, model.limits).expand(tokenize(source)), Location(source, 1))
         refuse_unsupported(cursor.tokens)
         formula = FormulaParser(cursor, model, model.globals).formula()
@@ -91,9 +92,10 @@ def _read_formula(units: UnitParser, macros: Mapping[str, Macro], text: str) -> 
 
 
 @contextmanager
-def _refusing_deep_recursion(path: Path) -> Iterator[None]:
-    """The stated limits fit the stack that the API gives us, but not every caller's."""
+def _reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except RecursionError:
+    except InputError as error:
+        raise with_callers(error) from None
+    except RecursionError:  # the stated limits fit the stack that the API gives us, but not every caller's
         raise Unsupported(f"{path.name} is nested too deeply") from None

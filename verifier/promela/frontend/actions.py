@@ -8,7 +8,7 @@ from verifier.core.spelling import suggestion
 from verifier.promela import program as p
 from verifier.promela.frontend.declarations import DeclarationParser
 from verifier.promela.frontend.expressions import MISPLACED_RUN
-from verifier.promela.frontend.scopes import PREDEFINED, take_name
+from verifier.promela.frontend.scopes import PREDEFINED, Use, take_name
 from verifier.promela.frontend.storage import Place
 
 
@@ -32,17 +32,27 @@ class ActionParser(DeclarationParser):
             with self.enclosed():
                 if len(cursor.token.text) < 2 or cursor.token.text[0] != '"':
                     raise cursor.unexpected("a format in double quotes")
-                cursor.take()
-                return p.Print(tuple(cursor.separated(self.expression)) if cursor.accept(",") else ())
+                format_ = cursor.take().text[1:-1]
+                return self._print(format_, has_arguments=cursor.accept(","))
         if cursor.accept("printm"):
             with self.enclosed():
-                return p.Print((self.expression(),))
+                return self._print("%e", has_arguments=True)
         if cursor.peek().text in ("=", "++", "--") and cursor.token.text in PREDEFINED:
             raise InputError(f"`{cursor.token.text}` cannot be changed", cursor.token.location)
         if cursor.accept("_"):
             cursor.expect("=")
             return self._run(None) if self._starts_run() else p.Print((self.expression(),))
         return self._run(None) if self._starts_run() else p.Condition(self.expression())
+
+    def _print(self, format_: str, has_arguments: bool) -> p.Print:
+        def argument() -> tuple[p.Expr, str]:
+            word, value = self.cursor.token.text, self.expression()
+            if isinstance(value, p.Ref):
+                return value, value.variable.type.family
+            return value, next((family for family, names in self.model.mtypes.items() if word in names.values()), "")
+
+        arguments = self.cursor.separated(argument) if has_arguments else []
+        return p.Print(tuple(value for value, _ in arguments), format_, tuple(family for _, family in arguments))
 
     def _action_on(self, place: Place, start: int) -> p.Statement:
         cursor, symbol = self.cursor, self.cursor.token.text
@@ -52,10 +62,10 @@ class ActionParser(DeclarationParser):
             return increment(self.target(place), symbol[0])
         if self.continues() and cursor.accept("!", "!!"):
             channel = self.channel(place)
-            return p.Send(channel, self.fields(channel, self.argument), is_sorted=symbol == "!!")
+            return p.Send(channel, self.fields(channel, self.argument, Use.SEND), is_sorted=symbol == "!!")
         if cursor.peek().text != "[" and cursor.accept("?", "??"):
             channel, keeps = self.channel(place), cursor.accept("<")
-            patterns = self.fields(channel, self.pattern)
+            patterns = self.fields(channel, self.pattern, Use.POLL if keeps else Use.RECEIVE)
             if keeps:
                 cursor.expect(">")
             return p.Receive(channel, patterns, anywhere=symbol == "??", keeps=keeps)

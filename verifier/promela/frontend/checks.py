@@ -8,7 +8,7 @@ from math import prod
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.spelling import suggestion
 from verifier.promela.frontend.elements import Body, Jump
-from verifier.promela.frontend.scopes import Model
+from verifier.promela.frontend.scopes import Model, Use
 from verifier.promela.program import MAX_CHANNELS, NewChannel, Proctype, RemoteLabel, Variable
 
 
@@ -30,9 +30,13 @@ def check_channels(model: Model) -> None:
         variable = message.channel.variable
         if variable in widths and variable not in model.written:
             width = widths[variable]
-            if message.fields > width or (message.fields < width and not message.may_be_short):
-                problem = f"a message of `{variable.name}` has {width} field(s), not {message.fields}"
+            problem = f"a message of `{variable.name}` has {width} field(s), not {message.fields}"
+            if message.fields > width and message.use is Use.SEND:
                 raise InputError(problem, message.channel.location)
+            if message.fields > width or (message.fields < width and message.use is not Use.POLL):
+                model.notes.append(
+                    f"{message.channel.location}: {problem}; as in SPIN, that fails only where it is run"
+                )
 
 
 def check_pc_values(model: Model) -> None:

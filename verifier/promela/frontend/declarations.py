@@ -73,11 +73,15 @@ class DeclarationParser(ExpressionParser):
             if length < 1:
                 raise InputError(f"the array `{name.text}` needs at least one element, not {length}", name.location)
         initial = self._initial(name, declared, length) if cursor.accept("=") else ()
+        if initial and isinstance(declared, Structure):
+            initial = ()
+            self.model.notes.append(
+                f"{name.location}: as in SPIN, the initial value of `{name.text}` is ignored; "
+                "a structure takes its values from its typedef"
+            )
         return Declarator(name.text, name.location, declared, length, initial)
 
     def _initial(self, name: Token, declared: Type | Structure, length: int | None) -> tuple[Expr, ...] | ChannelType:
-        if isinstance(declared, Structure):
-            raise InputError("a structure takes its initial values from its typedef", name.location)
         if self.cursor.token.text == "[":
             if declared.name != "chan":
                 raise InputError(f"`{name.text}` is not a channel", name.location)
@@ -87,7 +91,8 @@ class DeclarationParser(ExpressionParser):
         with self.enclosed("{", "}"):
             values = self.cursor.separated(self.expression)
         if length is None:
-            raise InputError(f"`{name.text}` is not an array, so it takes no list of values", name.location)
+            why = "takes its values from its typedef" if isinstance(declared, Structure) else "is not an array"
+            raise InputError(f"`{name.text}` {why}, so it takes no list of values", name.location)
         return tuple(values)
 
     def _channel_type(self, name: Token) -> ChannelType:

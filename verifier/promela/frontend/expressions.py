@@ -9,8 +9,9 @@ from typing import TypeVar
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.spelling import suggestion
 from verifier.promela import program as p
+from verifier.promela.frontend.mistakes import FOREIGN_WORDS, for_operand
 from verifier.promela.frontend.operators import OperatorParser, character_code
-from verifier.promela.frontend.scopes import KEYWORDS, PREDEFINED, Frame, Message, Model, take_name
+from verifier.promela.frontend.scopes import KEYWORDS, PREDEFINED, Frame, Message, Model, Use, take_name
 from verifier.promela.frontend.storage import Place
 from verifier.promela.frontend.tokens import Cursor, Token, span
 
@@ -64,7 +65,7 @@ class ExpressionParser(OperatorParser):
         if text == "run":
             raise Unsupported(MISPLACED_RUN, location)
         if not token.is_word or text in KEYWORDS:
-            raise cursor.unexpected("an expression")
+            raise cursor.unexpected("an expression", for_operand(cursor))
         if text in self.model.proctypes and not self.find(text):
             return self._remote()
         return self.value_of(self.place())
@@ -91,7 +92,7 @@ class ExpressionParser(OperatorParser):
             return place.ref()
         channel, anywhere = self.channel(place), self.cursor.take().text == "??"
         with self.enclosed("[", "]"):
-            return p.Poll(place.location, channel, self.fields(channel, self.pattern, may_be_short=True), anywhere)
+            return p.Poll(place.location, channel, self.fields(channel, self.pattern, Use.POLL), anywhere)
 
     def find(self, name: str) -> Place | None:
         return self.frame.find(name) or self.model.globals.find(name)
@@ -109,8 +110,9 @@ class ExpressionParser(OperatorParser):
                 f"`{name.text}` is known only inside the block that declares it, at {where}", name.location
             )
         known = [*self.frame.declared, *model.globals.declared, *model.mtype_values, *model.inlines, *model.structures]
-        hint = suggestion(name.text, [*known, *model.proctypes, *sorted(KEYWORDS)])
-        raise InputError(f"`{name.text}` is not declared{hint}", name.location)
+        example = f"inline {name.text}() {{ ... }}" if self.cursor.token.text == "(" else f"byte {name.text}"
+        hint = suggestion(name.text, [*known, *model.proctypes]) or f"; declare it first, as in `{example}`"
+        raise InputError(FOREIGN_WORDS.get(name.text, f"`{name.text}` is not declared{hint}"), name.location)
 
     def _select(self, place: Place, name: Token) -> Place:
         cursor = self.cursor
@@ -118,6 +120,10 @@ class ExpressionParser(OperatorParser):
             location = span(name.location, cursor.peek(-1).location)
             place = Place(place.declarator, place.variables, location, place.path, place.indices, place.is_indexed)
             if cursor.token.text == "[":
+                if place.declarator.length is None and (cursor.peek().text, cursor.peek(2).text) == ("0", "]"):
+                    for _ in "[0]":  # SPIN takes a scalar for an array of one
+                        cursor.take()
+                    continue
                 if not place.is_array:
                     problem = "has only one index" if place.is_indexed else "is not an array"
                     raise InputError(f"`{place.declarator.name}` {problem}", location)
@@ -137,7 +143,10 @@ class ExpressionParser(OperatorParser):
 
     def inner(self) -> p.Expr:
         """An index or an argument, which is a number even within a temporal formula."""
-        return self.expression()
+        return self.plain(self.expression())
+
+    def plain(self, expr: p.Expr) -> p.Expr:
+        return expr
 
     def channel(self, place: Place) -> p.Ref:
         ref = place.ref()
@@ -167,9 +176,9 @@ class ExpressionParser(OperatorParser):
         place = self._select(declared[local.text], local).ref()
         return p.RemoteVariable(span(name.location, place.location), process, pid, place)
 
-    def fields(self, channel: p.Ref, item: Callable[[], list[T]], may_be_short: bool = False) -> tuple[T, ...]:
+    def fields(self, channel: p.Ref, item: Callable[[], list[T]], use: Use) -> tuple[T, ...]:
         fields = self._field_list(item)
-        self.model.messages.append(Message(channel, len(fields), may_be_short))
+        self.model.messages.append(Message(channel, len(fields), use))
         return tuple(fields)
 
     def _field_list(self, item: Callable[[], list[T]]) -> list[T]:
@@ -183,9 +192,9 @@ class ExpressionParser(OperatorParser):
     def argument(self) -> list[p.Expr]:
         """An expression, or every value of a structure."""
         if not self.find(self.cursor.token.text):
-            return [self.expression()]
+            return [self.inner()]
         start, place = self.cursor.position, self.place()
-        return [*self.values(place)] if place.structure else [self.extend(self.value_of(place), start, 1)]
+        return [*self.values(place)] if place.structure else [self.plain(self.extend(self.value_of(place), start, 1))]
 
     def pattern(self) -> list[p.Pattern]:
         cursor = self.cursor
@@ -193,7 +202,7 @@ class ExpressionParser(OperatorParser):
             return [None]
         if cursor.accept("eval"):
             with self.enclosed():
-                return [p.Match(value) for value in cursor.separated(self.inner)]
+                return [p.Match(value) for values in cursor.separated(self.argument) for value in values]
         if cursor.token.text == "(":
             with self.enclosed():
                 return self._field_list(self.pattern)

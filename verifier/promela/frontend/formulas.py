@@ -107,5 +107,5 @@ class FormulaParser(ExpressionParser):
             left = self.combine(left, right, start, middle)
         return self.extend(left, start, 1)
 
-    def inner(self) -> Expr:
-        return _plain(self.expression())
+    def plain(self, expr: Expr) -> Expr:
+        return _plain(expr)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from verifier.core.errors import InputError
+from verifier.core.source import Location
+from verifier.promela.calls import inlined
 from verifier.promela.frontend.scopes import Inline, take_name
 from verifier.promela.frontend.tokens import Cursor, Limits, Token
 
@@ -25,7 +27,12 @@ def expand_call(cursor: Cursor, inline: Inline, limits: Limits) -> list[Token]:
     arguments = dict(zip(inline.parameters, given, strict=True))
     limits.spend(sum(len(arguments.get(token.text, (token,))) for token in inline.body), name.location)
     tokens = []
+    places: dict[int, Location] = {}  # the tokens of a macro's expansion go on sharing theirs
+    call = name.site or name.location
     for token in inline.body:
+        if id(token.location) not in places:
+            places[id(token.location)] = inlined(token.location, call)
+        token = token._replace(location=places[id(token.location)])
         if token.text not in arguments:
             tokens.append(token)
             continue

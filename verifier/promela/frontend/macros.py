@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from verifier.core.errors import InputError
 from verifier.core.source import Source
@@ -18,12 +19,18 @@ class Macro:
     body: Sequence[Token]
 
 
+def _is_closed(tokens: Iterable[Token]) -> bool:
+    """Whether the parenthesis that the tokens start with is closed among them."""
+    return 0 in accumulate((token.text == "(") - (token.text == ")") for token in tokens)
+
+
 class Expander:
     def __init__(self, macros: Mapping[str, Macro], limits: Limits) -> None:
         self._macros = macros
         self._limits = limits
 
-    def expand(self, tokens: Sequence[Token]) -> list[Token]:
+    def expand(self, tokens: Sequence[Token], unfinished: list[Token] | None = None) -> list[Token]:
+        """If `unfinished` is given, it takes a use whose arguments are still open where the tokens end."""
         pending, done = list(reversed(tokens)), []
         while pending:
             token = pending.pop()
@@ -35,6 +42,10 @@ class Expander:
             elif macro.parameters is None:
                 self._replace([token], macro.body, pending)
             elif pending and pending[-1].text == "(":
+                if unfinished is not None and not _is_closed(reversed(pending)):
+                    self._limits.spend(len(pending), token.location)
+                    unfinished += [token, *reversed(pending)]
+                    break
                 use, arguments = self._take_call(token, macro.parameters, pending)
                 with self._limits.nested(token.location):
                     self._replace(use, self._substitute(token, macro.body, arguments), pending)

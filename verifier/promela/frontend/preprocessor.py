@@ -89,8 +89,6 @@ class Preprocessor:
             if line[0].text != "#":
                 text += line if is_active else []
                 continue
-            done += self._expander.expand(text)
-            text = []
             cursor = Cursor(line[1:], line[0].location)
             directive = cursor.take()
             if directive.text in ("if", "ifdef", "ifndef"):
@@ -99,8 +97,12 @@ class Preprocessor:
             elif directive.text in ("elif", "else", "endif"):
                 self._next_branch(directive, cursor, branchings)
             elif is_active and directive.text == "include":
+                done += self._expander.expand(text)
                 done += self._read_included(line[2:], (*included_at, directive.location))
+                text = []
             elif is_active:
+                before, text = text, []
+                done += self._expander.expand(before, unfinished=text)
                 self._obey(directive, cursor)
         if branchings:
             raise InputError("this `#if` has no `#endif`", branchings[-1].location)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location
@@ -39,13 +40,19 @@ class Inline:
     body: Sequence[Token]  # with its braces
 
 
+class Use(Enum):
+    SEND = auto()
+    RECEIVE = auto()
+    POLL = auto()  # it may leave out the last fields
+
+
 @dataclass(frozen=True)
 class Message:
     """A use of a channel, whose number of fields is checked once the whole model is read."""
 
     channel: Ref
     fields: int
-    may_be_short: bool
+    use: Use
 
 
 class Frame:

@@ -10,11 +10,12 @@ from itertools import count
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location
 from verifier.promela import program as p
+from verifier.promela.frontend import mistakes
 from verifier.promela.frontend.actions import ActionParser, always
 from verifier.promela.frontend.elements import Block, Body, Choice, Element, Goto, Jump, Scope, Step, Unless
 from verifier.promela.frontend.inlines import expand_call
 from verifier.promela.frontend.loops import counting_loop, selection
-from verifier.promela.frontend.scopes import Frame, Message, Model, take_name
+from verifier.promela.frontend.scopes import Frame, Message, Model, Use, take_name
 from verifier.promela.frontend.storage import BASIC_TYPES, Declarator, Place
 from verifier.promela.frontend.tokens import Cursor, Token
 
@@ -55,7 +56,7 @@ class BodyParser(ActionParser):
             is_separated = cursor.token.starts_line or cursor.peek(-1).text in ("}", "else", "fi", "od", ",")
             is_separated |= bool(elements) and isinstance(elements[-1], Block)  # an inline's call ends in its brace
             if not is_separated and cursor.token.text not in (";", "->", *_CLOSERS):
-                raise cursor.unexpected("`;` or a new line after the statement")
+                raise cursor.unexpected("`;` or a new line after the statement", mistakes.after_statement(cursor))
         if not elements and not may_be_empty:
             raise cursor.unexpected("a statement")
         return elements
@@ -170,7 +171,7 @@ class BodyParser(ActionParser):
         if cursor.accept("return"):
             result = self._calls[-1][1] if self._calls else None
             if result is None:
-                raise InputError("`return` needs an inline whose result is assigned, as in `x = f()`", location)
+                raise InputError(mistakes.RETURN, location)
             return [self._step(self.assignment(result), start)]
         if word in self.model.inlines:
             return [self._call(None)]
@@ -185,7 +186,7 @@ class BodyParser(ActionParser):
         while self.cursor.accept("::"):
             options.append(self._sequence())
         if not options:
-            raise self.cursor.unexpected("`::`")
+            raise mistakes.missing_options(self.cursor, word)
         if not self.cursor.accept(word[::-1]):
             raise self.cursor.unexpected(f"`{word[::-1]}` to close the `{word}` of line {location.line}")
         return Choice(location, options, repeats=word == "do")
@@ -232,6 +233,8 @@ class BodyParser(ActionParser):
     def _for(self, start: int) -> list[Element]:
         cursor = self.cursor
         with self.enclosed():
+            if cursor.token.text == ";" or cursor.peek().text == "=" or self.starts_declaration(cursor.token):
+                raise InputError(mistakes.FOR, cursor.location_since(start))
             place = self.place()
             collection = self.place() if cursor.accept("in") else None
             bounds = None if collection else self._range()
@@ -240,7 +243,7 @@ class BodyParser(ActionParser):
         if collection and place.structure:
             # Each message is received and sent again, so the channel ends as it began.
             channel, fields = self.channel(collection), tuple(self.targets(place))
-            self.model.messages.append(Message(channel, len(fields), may_be_short=False))
+            self.model.messages.append(Message(channel, len(fields), Use.SEND))
             with self._new_scope():
                 counter = self.frame.declare(Declarator("for", location, BASIC_TYPES["short"])).ref()
             low: p.Expr = p.Constant(location, 0)

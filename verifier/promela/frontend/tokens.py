@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
+from verifier.promela.calls import Inlined, inlined
 
 T = TypeVar("T")
 
@@ -21,11 +22,12 @@ _LEXEME = re.compile(
       | (?P<blank>[^\S\n]+ | \\[ \t]*\n | //(?:\\\n|[^\n])* | /\*.*?\*/)
       | (?P<unclosed>/\*)
       | \w+ | "(?:\\.|[^"\\\n])*" | '(?:\\[^\n]|[^'\\\n])'
-      | <-> | <> | -> | :: | \.\.\.? | \+\+ | -- | << | >> | [<>=!]= | && | \|\| | !! | \?\? | \#\# | /\\(?!\n)
+      | <-> | <> | --?> | :: | \.\.\.? | \+\+ | -- | << | >> | [<>=!]= | && | \|\| | !! | \?\? | \#\# | /\\(?!\n)
       | \\/ | .
     """,
     re.VERBOSE | re.DOTALL,
 )
+_SPELLINGS = {"-->": "->"}
 
 
 class Token(NamedTuple):
@@ -51,7 +53,7 @@ def logical_lines(source: Source) -> Iterator[list[Token]]:
         column = found.start() - line_start + 1
         if kind is None:
             location = Location(source, line, column, line, column + len(text))
-            tokens.append(Token(text, location, starts_line, spaced))
+            tokens.append(Token(_SPELLINGS.get(text, text), location, starts_line, spaced))
             starts_line = False
         elif kind == "unclosed":
             raise InputError("this comment is never closed", Location(source, line, column))
@@ -78,7 +80,8 @@ def spell(tokens: Sequence[Token]) -> str:
 def span(first: Location, last: Location) -> Location:
     if first.source is not last.source or (last.line, last.column) <= (first.line, first.column):
         return first
-    return Location(first.source, first.line, first.column, last.end_line, last.end_column)
+    whole = Location(first.source, first.line, first.column, last.end_line, last.end_column)
+    return inlined(whole, first.call) if isinstance(first, Inlined) else whole
 
 
 class Limits:
@@ -134,10 +137,10 @@ class Cursor:
             raise self.unexpected(f"`{text}`" if text else "nothing more")
         return self.take()
 
-    def unexpected(self, wanted: str) -> InputError:
+    def unexpected(self, wanted: str, hint: str = "") -> InputError:
         found = f"`{self.token.text}`" if self.token.text else "the end of the text"
         within = f" (in the expansion of `{self.token.use}`)" if self.token.use else ""
-        return InputError(f"expected {wanted}, found {found}{within}", self.token.location)
+        return InputError(f"expected {wanted}, found {found}{within}{hint and f'; {hint}'}", self.token.location)
 
     def separated(self, item: Callable[[], T]) -> list[T]:
         items = [item()]

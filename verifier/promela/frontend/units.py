@@ -12,6 +12,7 @@ from verifier.promela.frontend.declarations import DeclarationParser
 from verifier.promela.frontend.elements import Body
 from verifier.promela.frontend.formulas import FormulaParser
 from verifier.promela.frontend.inlines import read_inline
+from verifier.promela.frontend.mistakes import at_top_level
 from verifier.promela.frontend.scopes import Frame, Model, take_name
 from verifier.promela.frontend.statements import BodyParser
 from verifier.promela.frontend.storage import BASIC_TYPES, Declarator
@@ -102,8 +103,10 @@ class UnitParser(DeclarationParser):
                 raise InputError(f"there is already a formula `{label}`", token.location)
             self._formulas[label] = Cursor(cursor.braced(), token.location)
         elif not cursor.accept(";"):
-            hint = suggestion(token.text, [*_UNITS, *BASIC_TYPES, *self.model.structures])
-            raise InputError(cursor.unexpected("a declaration, a proctype or a claim").message + hint, token.location)
+            hint = at_top_level(cursor) or suggestion(
+                token.text, [*_UNITS, *BASIC_TYPES, *self.model.structures]
+            ).removeprefix("; ")
+            raise cursor.unexpected("a declaration, a proctype or a claim", hint)
 
     def _globals(self) -> None:
         start = self.cursor.position

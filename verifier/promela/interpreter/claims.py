@@ -11,6 +11,7 @@ from verifier.core.errors import EvaluationError, InputError, Unsupported
 from verifier.core.model import Move, Test
 from verifier.core.properties import Connective, Edge, Formula, Goal, GoalKind, Property, atom
 from verifier.promela import program as p
+from verifier.promela.calls import called_from
 from verifier.promela.interpreter.layout import HOLDER, PROCESSES, Layout, State
 from verifier.promela.interpreter.reservations import reservation_goals
 from verifier.promela.interpreter.steps import NO_PROCESS, Stepper
@@ -116,7 +117,8 @@ class Claims:
         """A goal for each assert, so that a trace can name the one that fails."""
         for transition in transitions_of(self._program):
             if isinstance(transition.statement, p.Assert):
-                yield Goal(GoalKind.STEP, transition.text, atom(partial(self.passes, transition)), transition.location)
+                name = transition.text + called_from(transition.location)
+                yield Goal(GoalKind.STEP, name, atom(partial(self.passes, transition)), transition.location)
 
     def _is_valid_end(self, state: State, _: Move | None) -> bool:
         return all(frame[0] in self.valid_ends for frame in state[PROCESSES])

@@ -11,7 +11,7 @@ from typing import Any
 from verifier.core.errors import EvaluationError
 from verifier.core.model import Move, State, Test
 from verifier.core.properties import Fairness, Formula, Property
-from verifier.core.results import Change, Name, Shown, StepDescription
+from verifier.core.results import Change, Name, Shown, StepDescription, Trace
 from verifier.core.system import Stuttering
 from verifier.promela.interpreter.claims import Claims
 from verifier.promela.interpreter.display import Views
@@ -143,6 +143,9 @@ class PromelaMachine:
 
     def describe(self, state: State, move: Move) -> StepDescription:
         return self._narrator.describe(state, move)
+
+    def shaped(self, trace: Trace, states: Sequence[State]) -> Trace:
+        return trace
 
     def explain_stuck(self, state: State) -> list[str]:
         return self._narrator.explain_stuck(state)

@@ -9,9 +9,11 @@ from verifier.core.errors import EvaluationError
 from verifier.core.model import Move
 from verifier.core.results import Message, StepDescription
 from verifier.promela import program as p
+from verifier.promela.calls import called_from
 from verifier.promela.interpreter.claims import Claims
 from verifier.promela.interpreter.display import View, Views
 from verifier.promela.interpreter.layout import PROCESSES, State
+from verifier.promela.interpreter.printing import printed
 from verifier.promela.interpreter.steps import Stepper
 
 
@@ -34,7 +36,7 @@ class Narrator:
         actor = view.actors[pid]
         if transition is None:
             return StepDescription("(exits)", view.processes[pid].node.location, actor=actor)
-        details, message, started = [], None, None
+        details, message, started, output = [], None, None, ""
         match statement := transition.statement:
             case p.Send() | p.Receive():
                 slot, values = self._stepper.message_reader(statement)(state, pid, self._stepper.timeout(state))
@@ -53,7 +55,12 @@ class Narrator:
                 details.append(f"starts {started}")
             case p.Assert() if not self._claims.passes(transition, state, move):
                 details.append("fails")
-        return StepDescription(transition.text, transition.location, tuple(details), actor, message, started)
+            case p.Print():
+                timeout = self._stepper.timeout(state)
+                values = [self._stepper.evaluator(each)(state, pid, timeout) for each in statement.arguments]
+                output = printed(statement, values, self._layout.program.mtypes)
+        place = transition.location
+        return StepDescription(transition.text, place, tuple(details), actor, message, started, output)
 
     def explain_stuck(self, state: State) -> list[str]:
         view = self._view(state)
@@ -63,11 +70,13 @@ class Narrator:
             if node is process.proctype.end:
                 resting.append(f"{actor} has finished")
             elif frame[0] in self._claims.valid_ends:
-                resting.append(f"{actor} waits at {node.location}, a valid end")
+                resting.append(f"{actor} waits at {node.location}{called_from(node.location)}, a valid end")
             else:
                 options = dict.fromkeys(self._waiting(state, view, actor.pid, each) for each in node.transitions)
                 clause = " (under its `provided` clause)" if process.proctype.provided else ""
-                stuck.append(f"{actor} is stuck at {node.location}{clause}: {' or '.join(options)}")
+                stuck.append(
+                    f"{actor} is stuck at {node.location}{called_from(node.location)}{clause}: {' or '.join(options)}"
+                )
         return stuck + resting
 
     def _waiting(self, state: State, view: View, pid: int, transition: p.Transition) -> str:

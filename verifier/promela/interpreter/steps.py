@@ -15,6 +15,7 @@ from verifier.core.errors import EvaluationError
 from verifier.core.model import Move
 from verifier.core.source import Location
 from verifier.promela import program as p
+from verifier.promela.calls import called_from
 from verifier.promela.interpreter.effects import Effects
 from verifier.promela.interpreter.expressions import UNPACK, Expressions
 from verifier.promela.interpreter.guards import Guards, Step
@@ -68,7 +69,8 @@ class Stepper:
                         fail("a d_step blocks after its first statement", self._layout.points[frame[0]][1].location)
                 except EvaluationError as error:
                     name = self._layout.points[frame[0]][0].name
-                    raise EvaluationError(f"{error.message}, in a step of {name}({pid})", error.location) from None
+                    message = f"{error.message}, in a step of {name}({pid}){called_from(error.location)}"
+                    raise EvaluationError(message, error.location) from None
             if moves:
                 break
         return moves
