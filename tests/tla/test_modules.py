@@ -89,13 +89,6 @@ def test_a_subscript_that_lets_a_variable_change_is_noted(write_tla, subscript, 
     assert [note.partition(" omits ")[2].partition(";")[0] for note in notes] == omitted
 
 
-def test_a_composed_action_is_refused(write_tla):
-    body = "VARIABLE x\nInit == x = 0\nStep == x' = x\nNext == Step \\cdot Step"
-    machine = TlaMachine(load_specification(write_tla(body)))
-    with pytest.raises(Unsupported, match="cdot"):
-        list(machine.moves((0,)))
-
-
 @pytest.mark.parametrize(
     ("imports", "second"),
     [("EXTENDS One, Two", "F(x)"), ("EXTENDS One\nINSTANCE Two", "F(x)"), ("EXTENDS One, Two", "F")],
@@ -117,3 +110,10 @@ def test_any_other_clash_of_names_is_refused(write_tla, imports, second):
     write_tla(second, name="Two")
     with pytest.raises(InputError, match="defined twice"):
         load_specification(write_tla(imports))
+
+
+def test_a_copy_of_a_module_that_tlc_computes_in_java_is_set_aside(write_tla, value):
+    write_tla("AssertEq(a, b) == 7", name="TLCExt")
+    assert value("EXTENDS TLCExt", "AssertEq(1, 1)") == "TRUE"
+    write_tla("Mine == 7", name="TLCExt")
+    assert value("EXTENDS TLCExt", "Mine") == "7"

@@ -5,6 +5,7 @@ from verifier.api.dispatch import check, induct, refine
 from verifier.api.loading import load
 from verifier.api.stated import theorems
 from verifier.api.sweeps import MAX_JOBS, sweep
+from verifier.api.translating import translate
 from verifier.checks.bmc import bmc
 from verifier.checks.check import states
 from verifier.checks.coverage import coverage
@@ -38,4 +39,5 @@ __all__ = [
     "states",
     "sweep",
     "theorems",
+    "translate",
 ]

@@ -12,6 +12,7 @@ from verifier.cli.commands.refine import refine
 from verifier.cli.commands.simulate import simulate
 from verifier.cli.commands.states import states
 from verifier.cli.commands.theorems import theorems
+from verifier.cli.commands.translate import translate
 from verifier.cli.registration import as_job
 from verifier.cli.repeats import OneValueCommand
 
@@ -24,5 +25,5 @@ app = Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (check, bmc, induct, refine, theorems, states, simulate, recheck, export, models):
+for command in (check, bmc, induct, refine, theorems, states, simulate, recheck, translate, export, models):
     app.command(cls=OneValueCommand)(as_job(command))

@@ -24,7 +24,7 @@ from verifier.tla.frontend.modules import LIBRARY
 from verifier.tla.frontend.root import Root
 from verifier.tla.frontend.scopes import Operator
 from verifier.tla.frontend.splitting import Behaviour
-from verifier.tla.frontend.translated import translation_warnings
+from verifier.tla.frontend.translated import add_pluscal_defaults
 from verifier.tla.refinement import formula_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
@@ -54,14 +54,14 @@ def load_specification(
     """
     with deep_recursion():
         root = Root(path, include)
-        warnings = translation_warnings(root)
-        notes = []
+        warnings, notes = list(root.modules.warnings), list(root.modules.notes)
         if behaviour_of:
             root.open_operators()
         elif config is None and (config := configuration_beside(path)) and config.name != f"{path.stem}.cfg":
             notes.append(f"there is no {path.stem}.cfg, so {config.name} is the configuration")
         config_sources = [read_source(config)] if config else []
         configuration = parse_configuration(config_sources[0]) if config else Configuration()
+        add_pluscal_defaults(root, configuration, is_configured=bool(config or behaviour_of))
         sections = configuration.sections
         _check_sections(root, sections)
         root.configure(configuration, defines, open_constants, needs_values=cinit is None)

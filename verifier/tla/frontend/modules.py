@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -26,20 +27,27 @@ from verifier.tla.frontend.scopes import (
     Symbol,
     fresh,
 )
-from verifier.tla.syntax import Definition, Expr, Level, Op, Parameter, Refused, Variable
+from verifier.tla.syntax import Definition, Expr, Level, Literal, Op, Parameter, Refused, Variable
+from verifier.tla.values import ModelValue
 
 LIBRARY = Path(__file__).parent.parent / "library"
 MAX_MODULE_COPIES = 10_000
+NO_INITIAL_VALUE = ModelValue("defaultInitValue")  # of a PlusCal variable that is declared without one
 UNNAMED = {"assumption": "ASSUME", "theorem": "THEOREM"}
 # TLC implements these itself, whatever a file of that name says.
 _STANDARD = frozenset({"Naturals", "Integers", "Reals", "Sequences", "FiniteSets", "Bags", "TLC"})
+# TLC computes these in Java too, so the copies that people keep beside their models have dummy definitions.
+_COMPUTED = frozenset({"Json", "IOUtils", "CSV", "TLCExt", "Randomization"})
+_DEFINED = re.compile(r"^(\w+) *(?:\(.*\))? *==", re.MULTILINE)
 # These hold only theorems, so all that matters is what they extend.
 _PROOF_LIBRARIES = {
-    "NaturalsInduction": ("Integers", "TLAPS"),
-    "WellFoundedInduction": ("Integers", "TLAPS"),
     "FunctionTheorems": ("Integers", "Functions"),
-    "FiniteSetTheorems": ("Integers", "FiniteSets", "Functions", "Sequences"),
+    "FoldsTheorems": ("Folds", "FiniteSets"),
+    "FiniteSetTheorems": ("Integers", "FiniteSets", "Functions", "Sequences", "WellFoundedInduction"),
     "FiniteSetsExtTheorems": ("Integers", "FiniteSets", "FiniteSetsExt"),
+    "FiniteSetsExt_theorems": ("Integers", "FiniteSets", "FiniteSetsExt"),
+    "GraphTheorems": ("Graphs",),
+    "QuorumTheorems": ("Quorum", "Integers", "FiniteSets"),
     "SequenceTheorems": ("Integers", "Sequences", "Functions"),
     "SequencesExtTheorems": ("Integers", "Sequences", "Functions", "SequencesExt"),
     "BagsTheorems": ("Integers", "Bags", "FiniteSets"),
@@ -56,6 +64,9 @@ class Modules:
         self.operators: list[Operator] = []  # the user's, each of which is resolved even if it is never used
         self.substitutions: list[Substitution] = []
         self.warnings: list[str] = []
+        self.notes: list[str] = []
+        self.terminating: list[Source] = []  # those with the PlusCal option `termination`
+        self.model_values: set[object] = set()  # those that no configuration need announce
         self._parsed: dict[tuple[Path, int], tuple[Text, Node]] = {}
         self._open: list[Location] = []
         self._copies = 0
@@ -66,11 +77,24 @@ class Modules:
         is_library = path.parent == LIBRARY
         if (path, start) not in self._parsed:
             source = read_source(path, wanted_at)
-            self._parsed[path, start] = parse_module(source, start)
+            self._parsed[path, start] = parse_module(source if is_library else self._translated(source, start), start)
             if not is_library and source not in self.sources:
                 self.sources.append(source)
         text, node = self._parsed[path, start]
-        return self._module(node, Scope(text, self.root if is_library else instantiation, is_library), wanted_at)
+        is_shared = is_library and all(unit.type != "variable_declaration" for unit in node.named_children)
+        return self._module(node, Scope(text, self.root if is_shared else instantiation, is_library), wanted_at)
+
+    def _translated(self, source: Source, start: int) -> Source:
+        """With the translation of its PlusCal algorithm, if it has one."""
+        if "--algorithm" not in source.text and "--fair" not in source.text:
+            return source
+        from verifier.tla.frontend.pluscal.checking import to_check
+
+        checked = to_check(source, start)
+        self.notes += checked.notes
+        self.warnings += checked.warnings
+        self.terminating += [source] * checked.should_terminate
+        return checked.source
 
     def _named(self, name: str, at: Location, scope: Scope, instantiation: Instantiation) -> Module:
         for outer in scope.outwards():
@@ -79,13 +103,15 @@ class Modules:
         folders = [LIBRARY] if scope.is_library or name in _STANDARD else [*self.folders, LIBRARY]
         paths = [path for folder in folders for path in sorted(folder.glob(f"{name}.[tT][lL][aA]"))]
         if not scope.is_library and name not in _STANDARD and all(path.parent == LIBRARY for path in paths):
-            for source in (self.sources[0], scope.text.source):
+            for source in (self.sources[0], scope.text.source.original):
                 if (start := find_module(source, name)) is not None:
                     return self.load(source.path, instantiation, at, start)
+        if name in _COMPUTED and paths and paths[-1].parent == LIBRARY and _is_copy(paths[0], paths[-1], at):
+            return self.load(paths[-1], instantiation, at)
         if paths:
             return self.load(paths[0], instantiation, at)
-        if name in _PROOF_LIBRARIES:
-            parts = [self._named(part, at, scope, instantiation) for part in _PROOF_LIBRARIES[name]]
+        if extended := _PROOF_LIBRARIES.get(name.removesuffix("_proofs")):
+            parts = [self._named(part, at, scope, instantiation) for part in extended]
             return Module({key: symbol for part in parts for key, symbol in part.exports.items()}, [], scope)
         hint = suggestion(name, (path.stem for folder in folders for path in folder.glob("*.tla")))
         raise InputError(f"cannot find module `{name}`: no {name}.tla beside the model or in a -I folder{hint}", at)
@@ -266,7 +292,10 @@ class Modules:
             target, arity = declaration.name, declaration.arity
             declared.append(target)
             clause = given.get(target)
-            if not clause and not scope.child(own).find(target, node.start_byte):
+            is_missing = not clause and not scope.child(own).find(target, node.start_byte)
+            if is_missing and target == NO_INITIAL_VALUE.name:
+                self.model_values.add(NO_INITIAL_VALUE)
+            elif is_missing:
                 message = f"module {spelling(name)} declares `{target}`: define it here, or add `WITH {target} <- ...`"
                 raise InputError(message, at)
             location = scope.text.locate(clause) if clause else at
@@ -276,6 +305,8 @@ class Modules:
                 parameters = [
                     symbol for each in arguments if isinstance(symbol := within.find(each.name, 0), Parameter)
                 ]
+                if is_missing:
+                    return Literal(location, Level.CONSTANT, NO_INITIAL_VALUE)
                 if not clause:
                     return self.resolver.names.forward(target, node.start_byte, parameters, within, location)
                 return self.resolver.names.applied(clause.named_children[-1], parameters, within)
@@ -299,6 +330,12 @@ class Modules:
                 copy = replace(symbol, imported_by=(*symbol.imported_by, at), is_closed=False)
                 members[key] = symbol if symbol.is_closed and not prefix else copy
         return members
+
+
+def _is_copy(path: Path, ours: Path, wanted_at: Location) -> bool:
+    """Whether the two share a definition, unlike a module of the user's that only has the same name."""
+    first, second = (set(_DEFINED.findall(read_source(each, wanted_at).text)) for each in (path, ours))
+    return path == ours or bool(first & second)
 
 
 def _parameter(node: Node) -> Parameter:

@@ -1,5 +1,7 @@
-"""Just enough of PlusCal to tell whether a module's translation is that of its algorithm.
+"""PlusCal: an algorithm's translation into TLA+, with the meaning that the `pcal` translator gives it.
 
-The algorithm is translated again, and the two translations are compared by their syntax trees. Verdicts never come from
-this translation. The checksums that the translator leaves then say which side was edited: see `staleness`.
+    finding -> tokens -> parsing -> labels -> naming -> steps -> actions, translation -> page
+
+`review` compares that translation with the one in the file, by their syntax trees, and the checksums then say which
+side was edited. `checking` chooses the text to check, and `rewriting` puts a translation into the file.
 """

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from hashlib import md5
 from zlib import crc32
 
 from verifier.tla.frontend.pluscal.naming import reachable_procedures
@@ -28,11 +29,21 @@ def checksum(text: str) -> str:
 FAIR_CHECKSUM = checksum("fair")  # of every `--fair algorithm`, whatever it says
 
 
+def text_checksum(translation: str) -> str:
+    return checksum(translation.replace("\n", ""))
+
+
 def translation_checksums(text: str) -> set[str]:
-    """Also as it was before an editor changed the white space at the ends of lines."""
+    """Also as it was before an editor changed the spaces at the ends of lines. Earlier releases recorded an MD5."""
     trimmed = "\n".join(line.rstrip() for line in text.split("\n"))
     restored = _WRAPPED.sub(lambda found: found[0].replace(",\n", ", \n"), trimmed)
-    return {checksum(each.replace("\n", "")) for each in (text, restored)}
+    forms = (text, trimmed, restored)
+    hashes = (md5(each.replace("\n", "").encode(), usedforsecurity=False).hexdigest() for each in forms)
+    return {*map(text_checksum, forms), *hashes}
+
+
+def algorithm_checksum(algorithm: Algorithm) -> str:
+    return FAIR_CHECKSUM if algorithm.is_fair else _Dump(algorithm, has_columns=True).checksum()
 
 
 def unseen_labels(algorithm: Algorithm, recorded: str) -> set[str] | None:
@@ -40,7 +51,7 @@ def unseen_labels(algorithm: Algorithm, recorded: str) -> set[str] | None:
     labels = {each.label for routine in algorithm.routines for each in routine.statements()}
     for has_columns in (True, False):  # earlier translators left out the columns of /\ and \/
         dump = _Dump(algorithm, has_columns)
-        if checksum(dump.text().replace(_UNINDENTED_BREAK, "\n")) == recorded:
+        if dump.checksum() == recorded:
             return labels - dump.labels
     return None
 
@@ -74,7 +85,10 @@ class _Dump:
         self._algorithm, self._has_columns = algorithm, has_columns
         self.labels: set[str] = set()
 
-    def text(self) -> str:
+    def checksum(self) -> str:
+        return checksum(self._text().replace(_UNINDENTED_BREAK, "\n"))
+
+    def _text(self) -> str:
         algorithm = self._algorithm
         name, definitions = f' name  |-> "{algorithm.name}", \n', self._expression(algorithm.definitions)
         variables, procedures = self._bindings(algorithm.variables), map(self._routine, algorithm.procedures)
@@ -113,7 +127,7 @@ class _Dump:
             return _record(f'[name   |-> "{routine.name}", ', lists, parameters, *rest)
         return _record(
             f'[name   |-> "{routine.name}",',
-            f' fairness |-> "{routine.fairness}", {lists}',
+            f' fairness |-> "{algorithm.fairness_of(routine)}", {lists}',
             f" eqOrIn |-> {_relation(identity.is_equal)}",
             f" id     |-> {self._expression(identity.value)}",
             *rest,
@@ -210,7 +224,7 @@ class _Dump:
     def _expression(self, expression: Expression) -> str:
         pieces: list[str] = []
         last_line = 0
-        for text, line, column in expression:
+        for text, line, column, _ in expression:
             if text[0] == '"':
                 word = f'"\\"", {text}, "\\""'
             elif text in ("/\\", "\\/"):

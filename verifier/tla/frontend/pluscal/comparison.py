@@ -1,104 +1,101 @@
-"""Where a module's translation says something else than its algorithm."""
+"""Whether two translations say the same, whatever their layout and whichever release of a translator wrote them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from typing import Self
 
 from tree_sitter import Node
 
-from verifier.core.source import Source
+from verifier.core.source import Mark, Source, Splice
 from verifier.tla.frontend.parsing import field, parse_module, spelling
-from verifier.tla.frontend.pluscal.naming import reachable_procedures
-from verifier.tla.frontend.pluscal.steps import has_counter
-from verifier.tla.frontend.pluscal.syntax import UNFAIR, Algorithm
-from verifier.tla.frontend.pluscal.translation import bracketed, translation
+from verifier.tla.frontend.pluscal.actions import FAILED_ASSERTION
 
 Tree = str | tuple["Tree", ...]  # a leaf's text, or a node's type and then its children
-Fairness = set[tuple[str, frozenset[str]]]  # `wf` or `sf`, with the actions and labels that it names
 
 _JUNCTIONS = {"conj_list": "land", "disj_list": "lor"}
 _LEAVES = ("string", "identifier", "identifier_ref")
 _DEFINITIONS = ("operator_definition", "function_definition")
-_FRAME = ("vars", "Terminating", "Termination", "Next", "Spec")  # these follow from the rest, but for the fairness
+_DECLARATIONS = {"variable_declaration": "the variable", "constant_declaration": "the constant"}
+_KEPT = "unchanged"  # the type of a node that lists variables
 
 
-def first_difference(algorithm: Algorithm, text: str) -> str | None:
-    """The name of a definition, or the like. Raises InputError if either is not TLA+."""
-    expected, found = _definitions(translation(algorithm)), _definitions(text)
-    singles = [process for process in algorithm.processes if process.identity and process.identity.is_equal]
-    for process in singles:
-        assert process.identity
-        identity = _definitions(f"Self == {bracketed(process.identity.value)}")["Self"]
-        initials = [_initial(variable.name) for variable in process.variables]
-        for name in {process.name, *(each.label for each in process.statements()), *initials}:
-            for side in (expected, found):
-                if name in side:
-                    side[name] = _replaced(side[name], "self", identity)
-    starts = [f'"{process.body[0].label}"' for process in algorithm.processes] if has_counter(algorithm) else []
-    labels = {f'"{each.label}"' for process in algorithm.processes for each in process.statements()}
-    if [leaf for leaf in _leaves(found.pop(_initial("pc"), ())) if leaf in labels] != starts:
-        return _initial("pc")
-    routines = [routine.name for routine in algorithm.routines if routine.name]
-    unchecked = {*_FRAME, *routines, _initial("stack")} - expected.keys()
-    for name in {**expected, **found}:
-        if name not in unchecked and expected.get(name) != found.get(name):
-            return name
-    return next((name for name in routines if name not in found), None)
+class _Leaf(str):
+    """A token that knows its node."""
+
+    node: Node
+
+    @classmethod
+    def of(cls, node: Node) -> Self:
+        leaf = cls(spelling(node))
+        leaf.node = node
+        return leaf
 
 
-def has_fairness(algorithm: Algorithm, text: str, of_next: bool) -> bool:
-    """Whether the translation's `Spec` has just the fairness that the algorithm asks for."""
-    routines = algorithm.routines
-    labels = {statement.label for routine in routines for statement in routine.statements()}
-    names = {"Next", *labels, *(routine.name for routine in routines)}
-    found = {
-        (str(kind), frozenset(leaf.strip('"') for leaf in _leaves(action)) & names)
-        for kind, action in _fairness_in(_definitions(text).get("Spec", ()))
-    }
-    return found == _fairness_of(algorithm) | ({("wf", frozenset({"Next"}))} if of_next else set())
+class Meaning:
+    """What a translation declares and defines. Raises InputError if it is not TLA+."""
+
+    def __init__(self, source: Source, text: str, marks: Sequence[Mark] = ()) -> None:
+        """With marks, an error is placed in the algorithm of `source`."""
+        module = f"---- MODULE Translation ----\n{text}\n===="
+        splice = Splice(source, range(2, module.count("\n") + 2), 0, marks) if marks else None
+        self._text, node = parse_module(Source(source.path, module, splice), 0)
+        self._marks = marks
+        self.parts: dict[str, Tree] = {}
+        for unit in node.named_children:
+            for name, tree in _parts(unit):
+                self.parts[name] = ("again", self.parts[name], tree) if name in self.parts else tree
+        match self.parts.get("Next"), self.parts.pop("Terminating", None):
+            case (head, body), (_, stuttering):  # earlier translators wrote it out in `Next`
+                self.parts["Next"] = head, _unordered("Next", _replaced(body, "Terminating", stuttering))
+
+    def first_difference(self, other: Meaning) -> str | None:
+        """The name of a definition, or the like."""
+        return next((name for name in self.parts | other.parts if self.parts.get(name) != other.parts.get(name)), None)
+
+    def marks_from(self, ours: Meaning) -> list[Mark]:
+        """Carries over the marks of a translation that says the same."""
+        origins = {(line, column): origin for line, column, origin in ours._marks}
+        marks = {Mark(0, 0, ours._marks[0].origin)}
+        for name, tree in self.parts.items():
+            for own, other in zip(_leaves(tree), _leaves(ours.parts[name]), strict=True):
+                if isinstance(own, _Leaf) and isinstance(other, _Leaf) and (origin := origins.get(ours._place(other))):
+                    marks.add(Mark(*self._place(own), origin))
+        return sorted(marks)
+
+    def _place(self, leaf: _Leaf) -> tuple[int, int]:
+        line, column = self._text.place(*leaf.node.start_point)
+        return line - 2, column
 
 
-def _fairness_of(algorithm: Algorithm) -> Fairness:
-    conditions: Fairness = set()
-    for process in (each for each in algorithm.processes if each.fairness != UNFAIR):
-        for routine in (process, *map(algorithm.procedure, reachable_procedures(algorithm, process))):
-            conditions.add((process.fairness, frozenset({routine.name, *routine.unfair_labels})))
-            if process.fairness == "wf":
-                conditions |= {("sf", frozenset({label})) for label in routine.strong_labels}
-    return conditions
-
-
-def _fairness_in(tree: Tree) -> Iterator[tuple[Tree, Tree]]:
-    if isinstance(tree, tuple) and tree[:1] in (("wf",), ("sf",)):
-        yield tree[0], tree[-1]
-    elif isinstance(tree, tuple):
-        for child in tree[1:]:
-            yield from _fairness_in(child)
-
-
-def _initial(variable: str) -> str:
-    return f"the initial value of {variable}"
-
-
-def _definitions(text: str) -> dict[str, Tree]:
-    """By name. `Init` is taken apart, and an action's parameter is left out."""
-    _, module = parse_module(Source(Path(), f"---- MODULE Translation ----\n{text}\n===="), 0)
-    found: dict[str, Tree] = {}
-    for unit in (each for each in module.named_children if each.type in _DEFINITIONS):
+def _parts(unit: Node) -> Iterator[tuple[str, Tree]]:
+    """`Init` is taken apart, since translators differ in its order."""
+    if unit.type in _DECLARATIONS:
+        yield from ((f"{_DECLARATIONS[unit.type]} {spelling(each)}", _tree(each)) for each in unit.named_children)
+    elif unit.type in _DEFINITIONS:
         name, *parameters, _, body = map(_tree, unit.named_children)
         if name == "Init":
+            yield "Init", name
             conjuncts = body[1:] if body[0] == "land" else (body,)
-            found |= {_initial(next(_leaves(conjunct))): conjunct for conjunct in conjuncts}
+            yield from ((f"the initial value of {next(_leaves(each), '')}", each) for each in conjuncts)
         else:
-            found[spelling(field(unit, "name"))] = body if parameters in ([], ["self"]) else ("", *parameters, body)
-    return found
+            yield spelling(field(unit, "name")), (("head", name, *parameters), _unordered(name, body))
+    elif unit.type not in ("header_line", "identifier", "double_line", "single_line"):
+        yield f"`{' '.join(spelling(unit).split()[:2])}`", _tree(unit)
+
+
+def _unordered(name: Tree, body: Tree) -> Tree:
+    """With the variables of `vars`, and the actions that a process consists of, in one order."""
+    is_choice = body[0] == "lor" and all(isinstance(each, str) or each[0] == "bound_op" for each in body[1:])
+    if is_choice or (name, body[0]) in (("vars", "tuple_literal"), ("Next", "lor")):
+        return body[0], *sorted(body[1:], key=repr)
+    return body
 
 
 def _tree(node: Node) -> Tree:
-    """Without what the translator is free to choose: brackets, bullets, and how it says that nothing changes."""
+    """Without what a translator is free to choose: brackets, bullets, and how it says that nothing changes."""
     if node.type in _LEAVES or not node.named_child_count:
-        return spelling(node)
+        return _Leaf.of(node)
     children = node.named_children
     if node.type in ("parentheses", "conj_item", "disj_item"):
         return _tree(children[-1])
@@ -108,29 +105,32 @@ def _tree(node: Node) -> Tree:
         return _junction(children[1].type, [_tree(children[0]), _tree(children[2])])
     tree = (spelling(node)[:2].lower() if node.type == "fairness" else node.type, *map(_tree, children))
     match tree:
-        case ("bound_prefix_op", "UNCHANGED", _):
-            return "TRUE"
+        case ("bound_prefix_op", "UNCHANGED", ("tuple_literal", _, *variables, _)):
+            return _KEPT, *sorted(variables, key=repr)
+        case ("bound_prefix_op", "UNCHANGED", variable):
+            return _KEPT, variable
         case ("bound_infix_op", ("bound_postfix_op", variable, "'"), "=", value) if variable == value:
-            return "TRUE"
-        case ("bound_op", "Assert", condition, _):  # its message has a line number
-            return "bound_op", "Assert", condition
-        case ("choose", ("quantifier_bound", "self", *_), "TRUE") | ("choose", "self", _, _, "TRUE"):
-            return "self"  # as in the set that a variable of several processes starts in
+            return _KEPT, variable
+        case ("bound_op", "Assert" as name, condition, str(message)) if message[1:].startswith(FAILED_ASSERTION):
+            return "bound_op", name, condition
     return tree
 
 
 def _junction(kind: str, operands: list[Tree]) -> Tree:
-    flat = [each for operand in operands for each in (operand[1:] if operand[:1] == (kind,) else (operand,))]
-    kept = [each for each in flat if kind == "lor" or each != "TRUE"]
-    return (kind, *kept) if len(kept) > 1 else kept[0] if kept else "TRUE"
+    items = [each for operand in operands for each in (operand[1:] if operand[:1] == (kind,) else (operand,))]
+    if kind == "land":
+        kept = sorted((variable for each in items if each[:1] == (_KEPT,) for variable in each[1:]), key=repr)
+        items = [each for each in items if each != "TRUE" and each[:1] != (_KEPT,)] + [(_KEPT, *kept)] * bool(kept)
+    return (kind, *items) if len(items) > 1 else items[0] if items else "TRUE"
 
 
 def _leaves(tree: Tree) -> Iterator[str]:
-    if isinstance(tree, str):
-        yield tree
-    else:
-        for child in tree[1:]:
-            yield from _leaves(child)
+    pending = [tree]
+    while pending:
+        if isinstance(tree := pending.pop(), str):
+            yield tree
+        else:
+            pending += reversed(tree[1:] if isinstance(tree[0], str) else tree)
 
 
 def _replaced(tree: Tree, leaf: str, value: Tree) -> Tree:

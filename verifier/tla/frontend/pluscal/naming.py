@@ -1,71 +1,59 @@
-"""The names that the translator makes up: labels where the language requires one, and others for those that clash."""
+"""The algorithm's names: what may not be declared twice, and the new names of those that clash in TLA+."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 
-from verifier.tla.frontend.pluscal.syntax import Algorithm, Binding, Block, Routine, Statement, rewritten, with_values
-from verifier.tla.frontend.pluscal.tokens import spelt, substituted
+from verifier.core.source import Origin
+from verifier.core.spelling import suggestion
+from verifier.tla.frontend.pluscal.syntax import JUMPS, Algorithm, Binding, Routine, Statement, rewritten, with_values
+from verifier.tla.frontend.pluscal.tokens import Malformed, spelt, substituted
 
-JUMPS = ("goto", "return", "call", "callReturn", "callGoto")
 # Of two things with one name, the one whose kind comes first here gives way. A global variable never does.
 _LABEL, _PROCEDURE, _PROCESS, _PROCESS_VARIABLE, _PROCEDURE_VARIABLE, _PARAMETER = range(1, 7)
+_KINDS = ("", "label", "procedure", "process", "variable", "variable", "parameter")
 
 
-def add_labels(algorithm: Algorithm, root: str) -> None:
-    processes, procedures = algorithm.processes, algorithm.procedures
-    routines = [*processes, *procedures] if algorithm.is_concurrent else [*procedures, *processes]
-    taken = {statement.label for routine in routines for statement in routine.statements()}
-    fresh = (label for number in count(1) if (label := f"{root}{number}") not in taken)
-    stacked = {each.name for procedure in procedures for each in (*procedure.parameters, *procedure.variables)}
-    for routine in routines:
-        routine.body, _, _ = _Labeller(routine, fresh, stacked).block(routine.body, set(), is_due=True)
+def check_names(algorithm: Algorithm) -> None:
+    shared = _declared(((each.name, each.at) for each in algorithm.variables), _controls(algorithm))
+    for routines in (algorithm.procedures, algorithm.processes):
+        _declared((each.name, each.at) for each in routines)
+    for routine in algorithm.routines:
+        _declared(((each.name, each.at) for each in routine.locals), shared)
+        labels = _declared(((each.label, each.label_at) for each in routine.statements() if each.label), ["Done"])
+        for statement in routine.statements():
+            if statement.kind in ("call", "callReturn", "callGoto"):
+                algorithm.procedure(statement.name, statement.at)
+            if statement.kind in ("return", "callReturn") and (routine.identity or not routine.name):
+                raise Malformed("`return` belongs in a procedure; `goto Done` ends a process", statement.at)
+            if statement.target and statement.target not in labels:
+                where = f"in `{routine.name}`" if routine.name else "in the algorithm's body"
+                message = f"there is no label `{statement.target}` {where}{suggestion(statement.target, labels)}"
+                if statement.kind == "goto":
+                    raise Malformed(message, statement.at)
+                algorithm.objections.append(Malformed(message, statement.at))
 
 
-class _Labeller:
-    def __init__(self, routine: Routine, fresh: Iterator[str], stacked: set[str]) -> None:
-        self._routine, self._fresh, self._stacked = routine, fresh, stacked
+def _controls(algorithm: Algorithm) -> list[str]:
+    return ["pc", *["stack"] * bool(algorithm.procedures)]
 
-    def block(self, block: Block, before: set[str], is_due: bool = False) -> tuple[Block, set[str], bool]:
-        """Given what its step has assigned. Also what is assigned at its end, and whether a label must follow it."""
-        done, assigned = [], before
-        for statement in block:
-            if is_due or statement.kind == "while":
-                statement = self._labelled(statement)
-            if statement.label:
-                assigned = set()
-            inner = [self.block(each, set() if statement.kind == "with" else assigned) for each in statement.blocks]
-            statement = replace(statement, blocks=tuple(each for each, _, _ in inner))
-            own = self._assigned_by(statement).union(*(each for _, each, _ in inner))
-            is_due = statement.kind in JUMPS or (statement.kind != "while" and any(due for _, _, due in inner))
-            if statement.kind == "with":  # the translator looks only at what was assigned before the block
-                statement, assigned = (self._labelled(statement), set()) if own & before else (statement, own)
-            elif statement.kind in ("if", "either"):
-                assigned = own
-            elif own & assigned:
-                statement, assigned = self._labelled(statement), own
-            elif statement.kind != "while":
-                assigned = assigned | own
-            done.append(statement)
-        return tuple(done), assigned, is_due or any(statement.label for statement in done)
 
-    def _labelled(self, statement: Statement) -> Statement:
-        return statement if statement.label else replace(statement, label=next(self._fresh))
-
-    def _assigned_by(self, statement: Statement) -> set[str]:
-        if statement.kind == "goto" or statement.kind not in JUMPS:
-            return {update.variable for update in statement.updates}
-        resets = statement.kind in ("return", "callReturn") or statement.name == self._routine.name
-        return {"stack", *(self._stacked if resets else ())}
+def _declared(names: Iterable[tuple[str, Origin | None]], earlier: Iterable[str] = ()) -> set[str]:
+    found = set(earlier)
+    for name, at in names:
+        if name in found:
+            cause = "is a variable of the translation" if name in ("pc", "stack") else "is declared twice"
+            raise Malformed(f"`{name}` {cause}; choose another name", at)
+        found.add(name)
+    return found
 
 
 def rename_clashes(algorithm: Algorithm) -> None:
     routines = algorithm.routines
     symbols = [symbol for routine in routines for symbol in _symbols(routine)]
-    uses = Counter(["pc", *["stack"] * bool(algorithm.procedures), *(each.name for each in algorithm.variables)])
+    uses = Counter([*_controls(algorithm), *(each.name for each in algorithm.variables)])
     uses.update(name for _, _, name in symbols)
     renamed: dict[tuple[int, str], dict[str, str]] = {}
     for kind, owner, name in sorted(symbols, key=lambda symbol: symbol[0]):
@@ -75,8 +63,16 @@ def rename_clashes(algorithm: Algorithm) -> None:
             new += next(suffixes, str(kind))
         uses[new] += 1
         renamed.setdefault((min(kind, _PROCESS_VARIABLE), owner), {})[name] = new
+        if new != name:
+            algorithm.renamings.append(f"the {_KINDS[kind]} {name}{f' of {owner}' * bool(owner)} is called {new}")
     for routine in routines:
         labels, variables = (renamed.get((kind, routine.name), {}) for kind in (_LABEL, _PROCESS_VARIABLE))
+        for each in routine.statements():
+            if each.kind == "callGoto" and labels.get(each.target, each.target) != each.target:
+                message = (
+                    f"`{each.target}` has a namesake, and after a call `pcal` would jump to that; rename one of them"
+                )
+                algorithm.objections.append(Malformed(message, each.at))
         _rename(routine, labels, variables, renamed.get((_PROCEDURE, ""), {}))
         routine.name = renamed.get((_PROCESS if routine.identity else _PROCEDURE, ""), {}).get(routine.name, "")
 
@@ -95,7 +91,7 @@ def _rename(routine: Routine, labels: dict[str, str], variables: dict[str, str],
     values = {old: spelt(new) for old, new in variables.items() if old != new}
 
     def declared(bindings: Sequence[Binding]) -> list[Binding]:
-        return [Binding(variables[each.name], each.is_equal, substituted(each.value, values)) for each in bindings]
+        return [replace(each, name=variables[each.name], value=substituted(each.value, values)) for each in bindings]
 
     def change(statement: Statement) -> Statement:
         statement = replace(with_values(statement, values), label=labels.get(statement.label, ""))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from verifier.tla.frontend.pluscal.naming import JUMPS
-from verifier.tla.frontend.pluscal.syntax import Algorithm, Binding, Block, Malformed, Routine, Statement, Update
-from verifier.tla.frontend.pluscal.tokens import Expression, laid_out, spelt
+from verifier.core.source import Origin
+from verifier.tla.frontend.pluscal.syntax import JUMPS, Algorithm, Block, Routine, Statement, Update, wrong_count
+from verifier.tla.frontend.pluscal.tokens import spelt, words
 
 
 class Stretch(NamedTuple):
@@ -34,20 +34,26 @@ def has_labels(statement: Statement) -> bool:
     return any(inner.label for inner in statement.within())
 
 
-def _is_true(test: Expression) -> bool:
-    return [token.text for token in test] in (["TRUE"], ["(", "TRUE", ")"])
+def _is_endless(process: Routine) -> bool:
+    loop = process.body[0]
+    return len(process.body) == 1 and loop.kind == "while" and words(loop.expressions[0]) == ["TRUE"]
 
 
 def has_counter(algorithm: Algorithm) -> bool:
     """The translator leaves `pc` out where every process is one endless loop of one step."""
 
     def is_one_step(process: Routine) -> bool:
-        loop = process.body[0]
-        is_loop = len(process.body) == 1 and loop.kind == "while" and laid_out(loop.expressions[0]) == "TRUE"
-        is_plain = not any(inner.label or inner.kind in JUMPS for inner in loop.within())
-        return is_loop and is_plain and not process.strong_labels and not process.unfair_labels
+        is_marked = process.strong_labels or process.unfair_labels
+        return _is_endless(process) and not has_labels(process.body[0]) and not is_marked
 
-    return bool(algorithm.procedures) or not all(map(is_one_step, algorithm.processes))
+    needs_one = algorithm.procedures or algorithm.gotos or algorithm.options.is_before_1_5
+    return bool(needs_one) or not all(map(is_one_step, algorithm.processes))
+
+
+def may_terminate(algorithm: Algorithm) -> bool:
+    """As the translator judges it, which overlooks a `goto Done` that follows a call."""
+    may_leave = any(each.kind == "goto" and each.target == "Done" for each in algorithm.gotos)
+    return may_leave or algorithm.options.is_before_1_5 or not any(map(_is_endless, algorithm.processes))
 
 
 class Steps:
@@ -59,22 +65,23 @@ class Steps:
         is_procedure = any(routine is procedure for procedure in algorithm.procedures)
         self.outermost = stretches(routine.body, "Error" if is_procedure else "Done")[1]
 
-    def __iter__(self) -> Iterator[tuple[str, Block]]:
-        pending = list(self.outermost)
+    def __iter__(self) -> Iterator[tuple[Statement, Block]]:
+        """Each labelled statement with its step, in the translator's order, on which TLC's order of strings depends."""
+        pending = self.outermost[::-1]
         while pending:
             stretch = pending.pop()
             first, rest = stretch.statements[0], stretch._replace(statements=stretch.statements[1:])
             if first.kind != "while":
-                yield stretch.label, self.flat(stretch)
-                pending += _inner(stretch)
+                yield first, self.flat(stretch)
+                pending += reversed(_inner(stretch))
                 continue
             body, labelled = stretches(first.blocks[0], stretch.label)
-            pending += [*labelled, *_inner(body)]
-            if _is_true(first.expressions[0]):
-                yield stretch.label, self.flat(body)
+            if words(first.expressions[0]) in (["TRUE"], ["(", "TRUE", ")"]):
+                yield first, self.flat(body)
             else:
-                yield stretch.label, (replace(first, kind="if", blocks=(self.flat(body), self.flat(rest))),)
-                pending += _inner(rest)
+                yield first, (replace(first, kind="if", blocks=(self.flat(body), self.flat(rest))),)
+                pending += reversed(_inner(rest))
+            pending += reversed([*labelled, *_inner(body)])
 
     def flat(self, stretch: Stretch) -> Block:
         """One step, with its way to the next."""
@@ -99,53 +106,53 @@ class Steps:
         return (*leading, replace(last, blocks=blocks)), all_open
 
     def _jump(self, statement: Statement, after: str) -> Iterator[Statement]:
-        own = self.routine
+        own, at = self.routine, statement.at
         if statement.kind == "goto":
-            yield _goto(statement.target)
+            yield _goto(statement.target, at)
         elif statement.kind == "return":
             saved = ["pc", *(each.name for each in (*own.variables, *own.parameters))]
-            yield from (_assignment(_restored(name)) for name in saved)
-            yield _assignment(Update("stack", (), spelt("Tail(stack)"), is_ours=True))
+            yield from (_assignment(_restored(name, at)) for name in saved)
+            yield _assignment(Update("stack", (), spelt("Tail(stack)"), at, is_ours=True))
         else:
-            callee = self._algorithm.procedure(statement.name)
-            if len(callee.parameters) != len(statement.expressions):
-                raise Malformed(f"{callee.name} is given the wrong number of arguments")
-            updates = [Update(p.name, (), e) for p, e in zip(callee.parameters, statement.expressions, strict=True)]
+            callee, arguments = self._algorithm.procedure(statement.name, at), statement.expressions
+            if len(callee.parameters) != len(arguments):
+                raise wrong_count(f"procedure `{callee.name}`", len(callee.parameters), len(arguments), at)
+            updates = [Update(p.name, (), value, at) for p, value in zip(callee.parameters, arguments, strict=True)]
             if statement.kind != "callReturn":
-                updates.append(_pushed(callee, f'"{statement.target or after}"', "stack"))
+                updates.append(_pushed(callee, f'"{statement.target or after}"', "stack", at))
             elif callee is not own:
-                updates += [
-                    *(_restored(v.name) for v in own.variables),
-                    _pushed(callee, "Head(stack).pc", "Tail(stack)"),
-                ]
+                updates += [_restored(each.name, at) for each in own.variables]
+                updates.append(_pushed(callee, "Head(stack).pc", "Tail(stack)", at))
             yield _assignment(*updates)
-            yield from (_assignment(Update(each.name, (), each.value)) for each in callee.variables)
-            yield _goto(callee.body[0].label)
+            yield from (_assignment(Update(each.name, (), each.value, at)) for each in callee.variables)
+            yield _goto(callee.body[0].label, at)
 
 
 def _inner(stretch: Stretch) -> list[Stretch]:
     """The labelled stretches that its own step leads into. Only its last statement can hold any."""
-    found = []
-    for block in stretch.statements[-1].blocks if stretch.statements else ():
-        first, labelled = stretches(block, stretch.after)
-        found += [*labelled, *_inner(first)]
-    return found
+    if not stretch.statements:
+        return []
+    last = stretch.statements[-1]
+    branches = [stretches(block, stretch.after) for block in last.blocks]
+    if last.kind == "either":
+        return [each for first, labelled in branches for each in (*_inner(first), *labelled)]
+    deeper = [each for first, _ in branches for each in _inner(first)]
+    return [*(each for _, labelled in branches for each in labelled), *deeper]
 
 
 def _assignment(*updates: Update) -> Statement:
     return Statement("assignment", updates=updates)
 
 
-def _goto(label: str) -> Statement:
-    return _assignment(Update("pc", (), spelt(f'"{label}"')))
+def _goto(label: str, at: Origin | None = None) -> Statement:
+    return _assignment(Update("pc", (), spelt(f'"{label}"'), at))
 
 
-def _restored(name: str) -> Update:
-    return Update(name, (), spelt(f"Head(stack).{name}"), is_ours=True)
+def _restored(name: str, at: Origin | None) -> Update:
+    return Update(name, (), spelt(f"Head(stack).{name}"), at, is_ours=True)
 
 
-def _pushed(callee: Routine, back_to: str, below: str) -> Update:
-    saved: Sequence[Binding] = (*callee.variables, *callee.parameters)
-    fields = [f'procedure |-> "{callee.name}"', f"pc |-> {back_to}", *(f"{v.name} |-> {v.name}" for v in saved)]
-    frame = ",\n".join(fields)
-    return Update("stack", (), spelt(f"<<[{frame}]>>\n\\o {below}"), is_ours=True)
+def _pushed(callee: Routine, back_to: str, below: str, at: Origin | None) -> Update:
+    saved = (f"{each.name} |-> {each.name}" for each in (*callee.variables, *callee.parameters))
+    frame = ",\n   ".join([f'procedure |-> "{callee.name}"', f"pc |-> {back_to}", *saved])
+    return Update("stack", (), spelt(f"<<[{frame}]>>\n\\o {below}"), at, is_ours=True)

@@ -5,13 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from verifier.tla.frontend.pluscal.tokens import Expression, expression_of, joined, substituted
+from verifier.core.source import Origin
+from verifier.core.spelling import suggestion
+from verifier.tla.frontend.pluscal.options import Options
+from verifier.tla.frontend.pluscal.tokens import (
+    Expression,
+    Malformed,
+    expression_of,
+    is_name,
+    joined,
+    spelt,
+    substituted,
+)
 
 UNFAIR = "unfair"
-
-
-class Malformed(Exception):
-    """The translator would not take this algorithm."""
+JUMPS = ("goto", "return", "call", "callReturn", "callGoto")
+NO_VALUE = spelt("defaultInitValue")
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,7 @@ class Binding:
     name: str
     is_equal: bool
     value: Expression
+    at: Origin | None = None
 
 
 @dataclass(frozen=True)
@@ -28,13 +38,17 @@ class Update:
     variable: str
     path: Expression  # such as `[i].next`
     value: Expression
+    at: Origin | None = None
     is_ours: bool = False  # the value is not the user's text, but part of a call or a return
 
 
 @dataclass(frozen=True)
 class Statement:
     kind: str  # its keyword, with `when` for `await`; or `assignment`, `callReturn` or `callGoto`
+    at: Origin | None = None
     label: str = ""
+    label_at: Origin | None = None
+    macro_call: Origin | None = None  # the outermost one that it was expanded from
     expressions: tuple[Expression, ...] = ()  # a test, an operand, or arguments
     blocks: tuple[Block, ...] = ()  # branches, or a body
     updates: tuple[Update, ...] = ()
@@ -45,6 +59,11 @@ class Statement:
     @property
     def sorted_updates(self) -> list[Update]:
         return sorted(self.updates, key=lambda update: update.variable)
+
+    @property
+    def size(self) -> int:
+        """About the number of its own tokens, or of those that translate it."""
+        return 4 + sum(map(len, self.expressions)) + sum(4 + len(each.path) + len(each.value) for each in self.updates)
 
     def within(self) -> Iterator[Statement]:
         for block in self.blocks:
@@ -61,6 +80,7 @@ class Routine:
     """A procedure, a process, or the body of an algorithm that has no processes, whose name is empty."""
 
     name: str = ""
+    at: Origin | None = None
     parameters: list[Binding] = field(default_factory=list)
     variables: list[Binding] = field(default_factory=list)
     body: Block = ()
@@ -70,6 +90,15 @@ class Routine:
     unfair_labels: list[str] = field(default_factory=list)  # written `label:-`
     calls: list[str] = field(default_factory=list)
 
+    @property
+    def locals(self) -> list[Binding]:
+        return [*self.parameters, *self.variables]
+
+    @property
+    def is_single(self) -> bool:
+        """Whether it is one process, and not a set of them."""
+        return self.identity is not None and self.identity.is_equal
+
     def statements(self) -> Iterator[Statement]:
         return Statement("", blocks=(self.body,)).within()
 
@@ -77,11 +106,17 @@ class Routine:
 @dataclass
 class Algorithm:
     name: str
+    at: Origin | None
     is_fair: bool
+    options: Options
     variables: list[Binding] = field(default_factory=list)
     definitions: Expression = ()
     procedures: list[Routine] = field(default_factory=list)
     processes: list[Routine] = field(default_factory=list)
+    gotos: list[Statement] = field(default_factory=list)  # those in a macro that is never called count too
+    renamings: list[str] = field(default_factory=list)
+    # What stands against translating it as it is, though a translation that is already there can be compared with it.
+    objections: list[Malformed] = field(default_factory=list)
 
     @property
     def routines(self) -> list[Routine]:
@@ -91,11 +126,17 @@ class Algorithm:
     def is_concurrent(self) -> bool:
         return self.processes[0].identity is not None
 
-    def procedure(self, name: str) -> Routine:
+    def procedure(self, name: str, wanted_at: Origin | None = None) -> Routine:
         for procedure in self.procedures:
             if procedure.name == name:
                 return procedure
-        raise Malformed(f"there is no procedure {name}")
+        hint = suggestion(name, (each.name for each in self.procedures))
+        raise Malformed(f"there is no procedure `{name}`{hint}", wanted_at)
+
+    def fairness_of(self, process: Routine) -> str:
+        """An option gives its fairness to the processes that state none."""
+        option = self.options.fairness
+        return option if process.fairness == UNFAIR and option in ("wf", "sf") else process.fairness
 
 
 def rewritten(block: Block, change: Callable[[Statement], Statement]) -> Block:
@@ -108,11 +149,25 @@ def rewritten(block: Block, change: Callable[[Statement], Statement]) -> Block:
 def with_values(statement: Statement, values: Mapping[str, Expression]) -> Statement:
     """With names replaced in its own expressions, and in what it assigns to."""
 
-    def updated(update: Update) -> Update:
-        variable, path = update.variable, substituted(update.path, values)
-        if variable in values:
-            variable, path = values[variable][0].text, joined(expression_of(values[variable][1:]), path)
-        return Update(variable, path, substituted(update.value, values))
+    def filled(expression: Expression) -> Expression:
+        return substituted(expression, values, in_brackets=True)
 
-    expressions = tuple(substituted(each, values) for each in statement.expressions)
+    def updated(update: Update) -> Update:
+        variable, path = update.variable, filled(update.path)
+        if variable in values:
+            first, *rest = values[variable]
+            if not is_name(first.text):
+                raise Malformed(f"the macro assigns to `{variable}`, so this must be a variable", first.origin)
+            variable, path = first.text, joined(expression_of(rest), path)
+        return Update(variable, path, filled(update.value), update.at)
+
+    expressions = tuple(map(filled, statement.expressions))
     return replace(statement, expressions=expressions, updates=tuple(map(updated, statement.updates)))
+
+
+def assigned_in(block: Block) -> set[str]:
+    return {update.variable for each in Statement("", blocks=(block,)).within() for update in each.updates}
+
+
+def wrong_count(callee: str, wanted: int, given: int, at: Origin | None) -> Malformed:
+    return Malformed(f"{callee} takes {wanted} argument{'s' * (wanted != 1)}, not {given}", at)

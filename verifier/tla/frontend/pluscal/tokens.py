@@ -4,12 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from verifier.core.source import Source
+from verifier.core.source import Origin, Source
 from verifier.tla.frontend.parsing import comment_end
 
+MAX_TOKENS = 200_000
+TOO_MANY_TOKENS = f"with its macros expanded, the algorithm has more tokens than the limit of {MAX_TOKENS:,}"
+IN = ("\\in", "\N{ELEMENT OF}")
+OPENING = ("(", "[", "{", "<<", "\N{MATHEMATICAL LEFT ANGLE BRACKET}")
+CLOSING = (")", "]", "}", ">>", "]_", ">>_", "\N{MATHEMATICAL RIGHT ANGLE BRACKET}")
+
+_TAB_WIDTH = 8
+_NAME = re.compile(r"[\d_]*[^\W\d_]\w*")
 _SYMBOLS = (
     r">>_ ]_ << >> <> ^+ ^* ^# => <=> ~> -+-> /\ \/ || && ++ -- ** // ^^ |- |= -| =| <: :> := ::= (+) (-) (.) (/) (\X)"
     " /= =< <= >= -> |-> <- == [] .. ... $$ ?? %% ## @@ !! -."
@@ -22,34 +31,54 @@ _TOKEN = re.compile(
 _AFTER_FIELD = (":", "|->", "\N{RIGHTWARDS ARROW FROM BAR}")
 
 
+class Malformed(Exception):
+    """The translator does not take this algorithm."""
+
+    def __init__(self, message: str, at: Origin | None) -> None:
+        super().__init__(message, at)
+        self.message, self.at = message, at
+
+
+class PastLimit(Malformed):
+    """The algorithm may be right, but it goes past one of our limits."""
+
+
 class Token(NamedTuple):
     text: str
     line: int = 0
-    column: int = 0
+    column: int = 0  # with tabs expanded
+    origin: Origin | None = None  # None if we made it up
 
 
 Expression = tuple[Token, ...]  # its first line is 0, and so is its least column
 
 
-def tokens_from(text: str, start: int) -> Iterator[Token]:
-    """Up to the end of the comment that `start` is in. The text has no tabs."""
-    position, line, line_start = start, 0, text.rfind("\n", 0, start) + 1
-    while (found := _TOKEN.match(text, position)) and found[0] != "*)":
-        end = comment_end(Source(Path(), text), position) if found[0] == "(*" else found.end()
-        if not found[0].isspace() and not found[0].startswith(("(*", "\\*")):
-            yield Token(found[0], line, position - line_start)
-        elif breaks := text.count("\n", position, end):
-            line, line_start = line + breaks, text.rfind("\n", position, end) + 1
+def tokens_of(source: Source, start: int, stop: int) -> Iterator[Token]:
+    text = source.text
+    position, line, line_start = start, text.count("\n", 0, start) + 1, text.rfind("\n", 0, start) + 1
+    column = len(text[line_start:start].expandtabs())
+    while found := _TOKEN.match(text, position, stop):
+        piece = text[position : comment_end(source, position)] if found[0] == "(*" else found[0]
+        end = position + len(piece)
+        if not piece.isspace() and not piece.startswith(("(*", "\\*")):
+            yield Token(piece, line, column, Origin(line, position - line_start + 1, end - line_start + 1))
+        if breaks := piece.count("\n"):
+            line, line_start, column = line + breaks, text.rfind("\n", position, end) + 1, 0
+            piece = text[line_start:end]
+        past_stop = column % _TAB_WIDTH
+        column += len((" " * past_stop + piece).expandtabs(_TAB_WIDTH)) - past_stop
         position = end
 
 
 def expression_of(tokens: Sequence[Token]) -> Expression:
     margin = min((token.column for token in tokens), default=0)
-    return tuple(Token(text, line - tokens[0].line, column - margin) for text, line, column in tokens)
+    return tuple(Token(text, line - tokens[0].line, column - margin, origin) for text, line, column, origin in tokens)
 
 
+@lru_cache(maxsize=1024)
 def spelt(text: str) -> Expression:
-    return tuple(tokens_from(text, 0))
+    """Tokens that we make up."""
+    return tuple(Token(each.text, each.line - 1, each.column) for each in tokens_of(Source(Path(), text), 0, len(text)))
 
 
 def joined(*parts: Expression) -> Expression:
@@ -57,47 +86,63 @@ def joined(*parts: Expression) -> Expression:
     tokens: list[Token] = []
     for part in parts:
         last = tokens[-1] if tokens else Token("")
-        tokens += [Token(text, line + last.line, column + last.column + len(last.text)) for text, line, column in part]
+        tokens += _shifted(part, last.line, last.column + len(last.text))
     return tuple(tokens)
 
 
-def laid_out(expression: Expression) -> str:
-    lines = [""] * (expression[-1].line + 1 if expression else 0)
-    for text, line, column in expression:
-        lines[line] = lines[line].ljust(column) + text
-    return "\n".join(lines)
+def _shifted(expression: Expression, down: int, right: int) -> list[Token]:
+    return [Token(text, line + down, column + right, origin) for text, line, column, origin in expression]
 
 
-def substituted(expression: Expression, values: Mapping[str, Expression]) -> Expression:
+def bracketed(expression: Expression) -> Expression:
+    return joined(spelt("("), expression, spelt(")"))
+
+
+def spaced(expression: Expression) -> Expression:
+    return tuple(_shifted(expression, 0, 1))
+
+
+def conjunction(conjuncts: Sequence[Expression]) -> Expression:
+    tokens: list[Token] = []
+    for each in conjuncts:
+        tokens += _shifted(joined(spelt("/\\"), spaced(each)), tokens[-1].line + 1 if tokens else 0, 0)
+    return tuple(tokens) if conjuncts[1:] else conjuncts[0]
+
+
+def words(expression: Expression) -> list[str]:
+    return [token.text for token in expression]
+
+
+def is_name(text: str) -> bool:
+    return bool(_NAME.fullmatch(text))
+
+
+def substituted(expression: Expression, values: Mapping[str, Expression], in_brackets: bool = False) -> Expression:
     """With each name but a record's field replaced. A line moves with the token above its start."""
     if not any(token.text in values for token in expression):
         return expression
-    if len(expression) == 1:
-        return values[expression[0].text]
     result: list[Token] = []
-    shifts: list[int] = []
+    anchors: list[tuple[int, int]] = []  # the column and the shift of each token that a later line may start under
     shift = added_lines = 0
     for place, token in enumerate(expression):
+        while anchors and anchors[-1][0] > token.column:
+            anchors.pop()
         if place and token.line != expression[place - 1].line:
-            anchor = _anchor(expression, place)
-            shift = 0 if anchor is None else shifts[anchor]
-        shifts.append(shift)
-        value = (
-            values[token.text] if token.text in values and not _is_field(expression, place) else (Token(token.text),)
-        )
-        if len(value) > 1:
-            value = joined(spelt("("), value, spelt(")"))
-        result += [
-            Token(text, token.line + added_lines + down, token.column + shift + right) for text, down, right in value
-        ]
+            shift = anchors[-1][1] if anchors else 0
+        anchors.append((token.column, shift))
+        value = values[token.text] if token.text in values and not _is_field(expression, place) else None
+        if value is None:
+            result += _shifted((token,), added_lines, shift)
+            continue
+        if in_brackets and len(value) > 1 and len(expression) > 1:
+            value = bracketed(value)
+        value = (value[0]._replace(origin=value[0].origin or token.origin), *value[1:])
+        result += _shifted(value, token.line + added_lines, token.column + shift)
         added_lines += value[-1].line
         shift += value[-1].column + len(value[-1].text) - len(token.text)
+        if len(result) > MAX_TOKENS:
+            raise PastLimit(TOO_MANY_TOKENS, token.origin)
     return tuple(result)
-
-
-def _anchor(expression: Expression, place: int) -> int | None:
-    """In the nearest line above that starts no further right, the last token that starts no further right."""
-    return next((at for at in reversed(range(place)) if expression[at].column <= expression[place].column), None)
 
 
 def _is_field(expression: Expression, place: int) -> bool:

@@ -1,119 +1,185 @@
-"""What the translator writes for an algorithm, up to layout, brackets and the variables that stay unchanged."""
+"""An algorithm's whole translation: its declarations, `Init`, its actions, `Next`, `Spec` and `Termination`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from verifier.tla.frontend.pluscal.steps import Steps, has_counter
-from verifier.tla.frontend.pluscal.syntax import Algorithm, Binding, Block, Routine, Statement
-from verifier.tla.frontend.pluscal.tokens import Expression, Token, laid_out, substituted
+from verifier.core.source import Mark, Origin
+from verifier.tla.frontend.pluscal.actions import Actions, Variables, index_of, self_of
+from verifier.tla.frontend.pluscal.naming import reachable_procedures
+from verifier.tla.frontend.pluscal.page import Page, operand
+from verifier.tla.frontend.pluscal.steps import has_counter, may_terminate
+from verifier.tla.frontend.pluscal.syntax import NO_VALUE, UNFAIR, Algorithm, Binding, Routine, Statement
+from verifier.tla.frontend.pluscal.tokens import Expression, Malformed, bracketed, conjunction, joined, spaced, spelt
 
+SIGNATURE = "\\* Written by `verify translate`. Edit the algorithm, not these lines."
 
-def translation(algorithm: Algorithm) -> str:
-    """The definitions, `ProcSet`, `Init` without `stack`, and the actions. A single process too goes by `self`."""
-    parts = [laid_out(algorithm.definitions)]
-    identities = [process.identity for process in algorithm.processes if process.identity]
-    if identities:
-        sets = [f"{{{bracketed(each.value)}}}" if each.is_equal else bracketed(each.value) for each in identities]
-        parts.append("ProcSet == " + " \\cup ".join(sets))
-    writer = _Writer(algorithm)
-    parts.append(f"Init == {_all(writer.initial())}")
-    for routine in algorithm.routines:
-        parts += writer.actions(routine)
-    return "\n".join(parts)
+_Formula = tuple[str | Expression, ...]
 
 
-def bracketed(expression: Expression) -> str:
-    """On lines of its own, so that its alignment is all that there is."""
-    return f"(\n{laid_out(expression)}\n)"
+class Translation(NamedTuple):
+    text: str  # without a line break at its end
+    marks: Sequence[Mark]
 
 
-def _all(conjuncts: Iterable[str]) -> str:
-    return "(" + " /\\ ".join(f"({each})" for each in [*conjuncts, "TRUE"]) + ")"
+def translate(algorithm: Algorithm) -> Translation:
+    page = Page()
+    _Writer(page, algorithm).write()
+    return Translation(page.text.rstrip("\n"), page.marks)
 
 
 class _Writer:
-    def __init__(self, algorithm: Algorithm) -> None:
-        self._algorithm, self._has_counter = algorithm, has_counter(algorithm)
-        owners = [*algorithm.procedures, *(p for p in algorithm.processes if p.identity and not p.identity.is_equal)]
-        local = {each.name for owner in owners for each in (*owner.parameters, *owner.variables)}
-        self._controls = {"pc", "stack"} if algorithm.procedures else {"pc"}
-        self._indexed = self._controls | local if algorithm.is_concurrent else set()
+    def __init__(self, page: Page, algorithm: Algorithm) -> None:
+        self._page, self._algorithm, self._variables = page, algorithm, Variables(algorithm)
+        self._identities = [each.identity for each in algorithm.processes if each.identity]
 
-    def _read(self, expression: Expression, changed: set[str], is_ours: bool = False) -> Expression:
-        """The user's own mention of `pc` or `stack` means that of every process."""
-        indexed = self._indexed if is_ours else self._indexed - self._controls
-        names = {token.text for token in expression} & (changed | indexed)
-        spellings = {name: name + "'" * (name in changed) + "[self]" * (name in indexed) for name in names}
-        return substituted(expression, {name: (Token(text),) for name, text in spellings.items()})
+    def write(self) -> None:
+        page, algorithm = self._page, self._algorithm
+        if not self._variables.order:
+            raise Malformed("the algorithm has no variables", algorithm.at)
+        page.write(SIGNATURE, algorithm.at)
+        for renaming in algorithm.renamings:
+            page.newline()
+            page.write(f"\\* Here {renaming}.")
+        page.paragraph()
+        self._declarations()
+        if self._identities:
+            self._processes()
+        self._initial()
+        labelled = [Actions(page, algorithm, self._variables, routine).write() for routine in algorithm.routines]
+        is_done = '\\A self \\in ProcSet : pc[self] = "Done"' if self._identities else 'pc = "Done"'
+        stutters = may_terminate(algorithm) and algorithm.options.has_done_disjunct
+        if stutters:
+            page.write("\\* An algorithm that has finished is not deadlocked.")
+            page.newline()
+            self._definition("Terminating", "/\\", [(is_done,), ("UNCHANGED vars",)])
+        if self._identities or has_counter(algorithm):
+            self._definition("Next", "\\/", [*self._steps(labelled[-1]), *[("Terminating",)] * stutters])
+        self._definition("Spec", "/\\", [("Init /\\ [][Next]_vars",), *self._fairness()])
+        if may_terminate(algorithm):
+            self._definition("Termination", "", [(f"<>({is_done})",)])
 
-    def initial(self) -> Iterator[str]:
-        algorithm = self._algorithm
-        yield from (_bound(each) for each in algorithm.variables)
-        for routine in algorithm.routines:
-            domain = bracketed(routine.identity.value) if routine.identity else "ProcSet"
-            for each in (*routine.parameters, *routine.variables):
-                value = self._read(each.value, set())
-                if routine.identity and routine.identity.is_equal and each.is_equal:
-                    yield f"{each.name} =\n{laid_out(value)}\n"  # here the translator adds no brackets
-                elif each.name not in self._indexed:
-                    yield _bound(Binding(each.name, each.is_equal, value))
-                elif each.is_equal:
-                    yield f"{each.name} = [self \\in {domain} |-> {bracketed(value)}]"
-                else:
-                    yield f"{each.name} \\in [{domain} -> {bracketed(value)}]"
+    def _head(self, name: str) -> None:
+        self._page.write(name, self._algorithm.at)
+        self._page.write(" == ")
 
-    def actions(self, routine: Routine) -> Iterator[str]:
-        counter = "pc[self]" if self._algorithm.is_concurrent else "pc"
-        for label, block in Steps(self._algorithm, routine):
-            if self._has_counter:
-                yield f'{label} == {counter} = "{label}" /\\ {self._block(block, set())}'
-            else:
-                yield f"{routine.name or 'Next'} == {self._block(block, set())}"
+    def _definition(self, name: str, sign: str, items: Sequence[_Formula]) -> None:
+        self._head(name)
+        bullet = self._page.bullets(sign)
+        for item in items:
+            if items[1:]:
+                bullet()
+            self._page.put(*item)
+        self._page.paragraph()
 
-    def _block(self, block: Block, changed: set[str]) -> str:
-        """Adds what it assigns to `changed`."""
-        return _all([self._statement(statement, changed) for statement in block])
+    def _declarations(self) -> None:
+        page, algorithm, shared, local = self._page, self._algorithm, self._variables.shared, self._variables.local
+        declared = [*algorithm.variables, *(each for routine in algorithm.routines for each in routine.locals)]
+        if unset := [each for each in declared if each.value is NO_VALUE]:
+            page.write("CONSTANT ")
+            page.write(NO_VALUE[0].text, unset[0].at)
+            page.newline()
+        if algorithm.definitions:  # they may use the names of local variables for their own ends
+            self._declare(shared)
+            page.put(algorithm.definitions)
+            page.paragraph()
+        self._declare(local if algorithm.definitions else [*shared, *local])
+        self._head("vars")
+        page.write("<<")
+        page.names((name, None) for name in self._variables.order)
+        page.write(">>")
+        page.paragraph()
 
-    def _statement(self, statement: Statement, changed: set[str]) -> str:
-        if statement.kind == "assignment":
-            return self._assignment(statement, changed)
-        operand = "".join(bracketed(self._read(each, changed)) for each in statement.expressions)
-        ends = [set(changed) for _ in statement.blocks]
-        blocks = [self._block(block, end) for block, end in zip(statement.blocks, ends, strict=True)]
-        changed.update(*ends)
-        match statement.kind:
-            case "if":
-                return f"IF {operand} THEN {blocks[0]} ELSE {blocks[1]}"
-            case "either":
-                return " \\/ ".join(blocks)
-            case "with" if statement.is_equal:
-                return f"LET {statement.name} == {operand} IN {blocks[0]}"
-            case "with":
-                return f"\\E {statement.name} \\in {operand} : {blocks[0]}"
-            case "print":
-                return f"PrintT({operand})"
-            case "assert":
-                return f'Assert({operand}, "")'
-        return operand or "TRUE"
+    def _declare(self, variables: Sequence[tuple[str, Origin | None]]) -> None:
+        if variables:
+            self._page.write("VARIABLES " if variables[1:] else "VARIABLE ")
+            self._page.names(variables)
+            self._page.paragraph()
 
-    def _assignment(self, statement: Statement, changed: set[str]) -> str:
-        conjuncts = []
-        for name, group in groupby(statement.sorted_updates, key=lambda update: update.variable):
-            changes = [
-                (
-                    "[self]" * (name in self._indexed) + laid_out(self._read(update.path, changed)),
-                    bracketed(self._read(update.value, changed, update.is_ours)),
-                )
-                for update in group
-            ]
-            exceptions = ", ".join(f"!\n{path} = {value}" for path, value in changes)
-            conjuncts.append(f"{name}' = " + (f"[{name} EXCEPT {exceptions}]" if changes[0][0] else changes[0][1]))
-        changed.update(update.variable for update in statement.updates)
-        return _all(conjuncts)
+    def _processes(self) -> None:
+        self._head("ProcSet")
+        for each in self._identities:
+            if each is not self._identities[0]:
+                self._page.write(" \\cup ")
+            self._page.put(*(("{", each.value, "}") if each.is_equal else (bracketed(each.value),)))
+        self._page.paragraph()
 
+    def _initial(self) -> None:
+        page, algorithm = self._page, self._algorithm
+        self._head("Init")
+        bullet = page.bullets("/\\")
+        owned = [(routine, each) for routine in algorithm.routines for each in routine.locals]
+        for routine, variable in [*((None, each) for each in algorithm.variables), *owned]:
+            bullet()
+            page.write(variable.name, variable.at)
+            page.put(*self._start_of(variable, routine))
+        if algorithm.procedures:
+            bullet()
+            page.write("stack = [self \\in ProcSet |-> <<>>]" if self._identities else "stack = <<>>", algorithm.at)
+        if has_counter(algorithm):
+            bullet()
+            page.write("pc = ", algorithm.processes[0].at)
+            self._first_labels()
+        page.paragraph()
 
-def _bound(binding: Binding) -> str:
-    relation = "=" if binding.is_equal else "\\in"
-    return f"{binding.name} {relation} {bracketed(binding.value)}"
+    def _start_of(self, variable: Binding, routine: Routine | None) -> _Formula:
+        if not routine or not self._variables.is_indexed(variable.name):
+            return " = " if variable.is_equal else " \\in ", operand(variable.value)
+        domain = routine.identity.value if routine.identity else spelt("ProcSet")
+        if variable.is_equal:
+            return " = [self \\in ", domain, " |-> ", self._variables.read(variable.value, spelt("[self]")), "]"
+        anyone = joined(spelt("CHOOSE self \\in"), spaced(domain), spelt(" : TRUE"))
+        return " \\in [", domain, " -> ", self._variables.read(variable.value, index_of(anyone)), "]"
+
+    def _first_labels(self) -> None:
+        page, labels = self._page, [f'"{each.body[0].label}"' for each in self._algorithm.processes]
+        if len(labels) == 1:
+            page.write(f"[self \\in ProcSet |-> {labels[0]}]" if self._identities else labels[0])
+            return
+        page.write("[self \\in ProcSet |-> CASE ")
+        margin = page.column - len("[] ")
+        for each, label in zip(self._identities, labels, strict=True):
+            if each is not self._identities[0]:
+                page.newline(margin)
+                page.write("[] ")
+            page.put("self = " if each.is_equal else "self \\in ", operand(each.value), f" -> {label}")
+        page.write("]")
+
+    def _steps(self, labelled: Sequence[Statement]) -> Iterator[_Formula]:
+        procedures = [each.name for each in self._algorithm.procedures]
+        if not self._identities:
+            yield from ((name,) for name in [*procedures, *(each.label for each in labelled)])
+            return
+        yield from ((each.name,) for each in self._algorithm.processes if each.is_single)
+        if procedures:
+            yield ("\\E self \\in ProcSet : " + " \\/ ".join(f"{name}(self)" for name in procedures),)
+        for process, each in zip(self._algorithm.processes, self._identities, strict=True):
+            if not each.is_equal:
+                yield "\\E self \\in ", each.value, f" : {process.name}(self)"
+
+    def _fairness(self) -> Iterator[_Formula]:
+        algorithm, option = self._algorithm, self._algorithm.options.fairness
+        if option == "nof" and (self._identities or not algorithm.is_fair):
+            return
+        if algorithm.is_fair or option == "wfNext" or (option and not self._identities):
+            yield ("WF_vars(Next)",)
+        for process in algorithm.processes:
+            if process.identity and algorithm.fairness_of(process) != UNFAIR:
+                every = () if process.is_single else ("\\A self \\in ", process.identity.value, " : ")
+                yield *every, conjunction(list(self._conditions(process)))
+
+    def _conditions(self, process: Routine) -> Iterator[Expression]:
+        """Its fairness, in its own body and in the procedures that it calls."""
+        algorithm, own = self._algorithm, self_of(process)
+        kind = algorithm.fairness_of(process).upper()
+        for routine in (process, *map(algorithm.procedure, reachable_procedures(algorithm, process))):
+            argument = () if routine.is_single else bracketed(own)
+            unfair, guard = [f'"{label}"' for label in routine.unfair_labels], spelt("")
+            if unfair:
+                outside = f"\\notin {{{', '.join(unfair)}}}" if unfair[1:] else f"# {unfair[0]}"
+                guard = joined(spelt("(pc"), index_of(own), spelt(f" {outside}) /\\"))
+            action = spelt(" " * bool(guard) + routine.name)
+            yield joined(spelt(f"{kind}_vars"), bracketed(joined(guard, action, argument)))
+            for label in routine.strong_labels if kind == "WF" else ():
+                yield joined(spelt("SF_vars"), bracketed(joined(spelt(label), argument)))

@@ -1,0 +1,112 @@
+"""Where a module has its algorithm, and where the translation belongs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from verifier.core.errors import InputError
+from verifier.core.source import Location, Source
+from verifier.tla.frontend.parsing import comment_end, locate_offset
+from verifier.tla.frontend.pluscal.tokens import tokens_of
+
+_HEADER = re.compile(r"----[ \t\xa0]*MODULE\b")
+_LANDMARK = re.compile(rf'"(?:[^"\\\n]|\\.)*"|\\\*.*|\(\*|={{4,}}|{_HEADER.pattern}')
+_ALGORITHM = re.compile(r"--(?:fair\s+)?algorithm\b")
+_AFTER_NAME = ("{", "variable", "variables", "define", "macro", "procedure", "process", "fair", "begin")
+_OWN_BEHAVIOUR = re.compile(r"(?<![\w!])(?:Init|Next|Spec)\s*(?:==|\N{DELTA EQUAL TO})|\bVARIABLES?\b[\w\s,]*\bpc\b")
+_MAX_MENTIONS = 100  # of the word in a module's prose, before the algorithm itself
+
+
+@dataclass(frozen=True)
+class Site:
+    source: Source
+    span: range  # the offsets from `--algorithm` to the end of its comment
+    lines: range  # the numbers of the lines between the markers. Without markers, it starts where they belong
+    has_markers: bool
+
+    @property
+    def location(self) -> Location:
+        return locate_offset(self.source, self.span.start, len("--algorithm"))
+
+    @property
+    def marker(self) -> str:
+        return self.source.line(self.lines.start - 1) if self.has_markers else ""
+
+    @property
+    def translation(self) -> str:
+        return "\n".join(self.source.text.split("\n")[self.lines.start - 1 : self.lines.stop - 1])
+
+
+def find_site(source: Source, start: int = 0) -> Site | None:
+    """In the first module from `start` on. None if it has no algorithm, or has a behaviour of its own beside one."""
+    text = source.text
+    if not (header := _HEADER.search(text, start)):
+        return None
+    comments, code = _comments(source, header.start())
+    markers = _markers(source, comments)
+    blocks = [range(each.start, each.stop - len("*)")) for each in comments if text[each.start] == "("]
+    # The translator also takes an algorithm that stands before or after the module, if the markers are within.
+    span = _algorithm(source, blocks) or (markers and not start and _algorithm(source, [range(len(text))]))
+    if not span or (not markers and _OWN_BEHAVIOUR.search(code)):
+        return None
+    if markers:
+        return Site(source, span, markers, has_markers=True)
+    rest = text[span.stop + len("*)") :].partition("\n")[0].strip()
+    if rest and not rest.startswith("\\*"):
+        message = "the translation belongs after the algorithm's comment, so nothing may follow this `*)` on its line"
+        raise InputError(message, locate_offset(source, span.stop, 2))
+    after = _line_at(text, span.stop) + 1
+    return Site(source, span, range(after, after), has_markers=False)
+
+
+def _line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def _comments(source: Source, position: int) -> tuple[list[range], str]:
+    """The outermost comments of the module that starts here, and the rest of it but for its strings."""
+    comments, code, open_modules = [], [], 0
+    while found := _LANDMARK.search(source.text, position):
+        code.append(source.text[position : found.start()])
+        position = comment_end(source, found.start()) if found[0] == "(*" else found.end()
+        if found[0][0] in "(\\":
+            comments.append(range(found.start(), position))
+        open_modules += (found[0][0] == "-") - (found[0][0] == "=")
+        if not open_modules:
+            break
+    return comments, " ".join(code)
+
+
+def _markers(source: Source, comments: list[range]) -> range | None:
+    """The numbers of the lines between them."""
+    text, begin = source.text, None
+    for comment in comments:
+        said = text[comment.start : comment.stop]
+        if "\n" not in said and (found := re.search(r"(BEGIN|END) *TRANSLATION", said)):
+            if found[1] == "END" and begin is not None:
+                first = _line_at(text, begin) + 1
+                return range(first, max(first, _line_at(text, comment.start)))
+            begin = comment.start if found[1] == "BEGIN" else begin
+    return None
+
+
+def _algorithm(source: Source, blocks: list[range]) -> range | None:
+    """Prose may mention the word too, so what follows the algorithm's name decides, or else what precedes the word."""
+    text, fallback = source.text, None
+    for start, block in islice(_mentions(text, blocks), _MAX_MENTIONS):
+        following = [token.text for token in islice(tokens_of(source, start, block.stop), 5)]
+        if "".join(following[following.index("algorithm") + 2 :][:1]) in _AFTER_NAME:
+            return range(start, block.stop)
+        if not fallback and not text[block.start : start].strip("(* \t\n"):
+            fallback = range(start, block.stop)
+    return fallback
+
+
+def _mentions(text: str, blocks: list[range]) -> Iterator[tuple[int, range]]:
+    for block in blocks:
+        for found in _ALGORITHM.finditer(text, block.start, block.stop):
+            if "\\*" not in text[max(text.rfind("\n", 0, found.start()), block.start) : found.start()]:
+                yield found.start(), block
