@@ -118,6 +118,9 @@ class GraphMachine:
     def describe(self, state, move):
         return StepDescription(self.graph.edges[move.key][0])
 
+    def shaped(self, trace, states):
+        return trace
+
     def explain_stuck(self, state):
         return [f"stuck at {state}"]
 

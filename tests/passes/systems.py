@@ -239,6 +239,9 @@ class SystemMachine:
     def describe(self, state, move):
         return StepDescription(move.key[0].action if move.key else "stuttering")
 
+    def shaped(self, trace, states):
+        return trace
+
     def explain_stuck(self, state):
         return ["stuck"]
 

@@ -43,10 +43,9 @@ def test_only_the_keywords_of_tlc_end_a_list(write_tla):
     assert api.load(write_tla(TOGGLE, f"{START}INVARIANT Small TYPE Low")).invariant_names == ("Small", "TYPE", "Low")
 
 
-@pytest.mark.parametrize("keyword", ["POSTCONDITION", "_POSSIBLE"])
-def test_what_tlc_would_check_at_the_end_is_refused(write_tla, keyword):
-    with pytest.raises(InputError, match=rf"Model\.cfg:2: {keyword} is not supported, so `Low` would go unchecked"):
-        api.load(write_tla(TOGGLE, f"{START}{keyword} Low"))
+def test_what_tlc_would_check_at_the_end_is_refused(write_tla):
+    with pytest.raises(InputError, match=r"Model\.cfg:2: _POSSIBLE is not supported, so `Low` would go unchecked"):
+        api.load(write_tla(TOGGLE, f"{START}_POSSIBLE Low"))
 
 
 @pytest.mark.parametrize(("settings", "top"), [("Top = 1 Top = 3", 3), ("Top <- Two Top = 3", 2)])

@@ -3,7 +3,7 @@
 import pytest
 
 from verifier import api
-from verifier.core.errors import InputError, Unsupported
+from verifier.core.errors import InputError
 
 COUNTER = "EXTENDS Integers, Sequences, TLC, TLCExt, Json\nVARIABLE x\nInit == x = 0\n"
 STEP = COUNTER + "Next == x < 2 /\\ x' = x + 1\n"
@@ -55,26 +55,11 @@ def test_an_undefined_step_has_a_trace_and_a_place(write_tla, engine, undefined,
     assert result.trace.broken_at.text == undefined
 
 
-@pytest.mark.parametrize("engine", ["explicit", "bdd"])
-def test_a_constraint_on_the_search_depth_is_refused(write_tla, engine):
-    path = write_tla(STEP + 'Near == TLCGet("level") < 4', BEHAVIOUR + "CONSTRAINT Near")
-    with pytest.raises(Unsupported, match="TLCGet is not supported") as refusal:
-        check(path, engine=engine)
-    assert refusal.value.location.text == 'TLCGet("level")'
-
-
 def test_an_alias_or_a_reduction_that_cannot_be_evaluated_changes_no_verdict(write_tla, awaited_vacuity):
     unused = [f"{keyword} Shown" for keyword in ("VIEW", "SYMMETRY", "ALIAS")]
     path = write_tla(STEP + "Shown == ToJson(Trace)\nLow == x < 1", BEHAVIOUR + " ".join(unused) + " CONSTRAINT Low")
     report = check(path)
-    assert list(report.notes) == ["ALIAS Shown is not used"]
     assert [(each.verdict.value, *each.restricted_by) for each in report.results] == [("holds", "CONSTRAINT Low")]
-
-
-def test_an_algorithm_beside_other_variables_needs_translating(write_tla):
-    path = write_tla("VARIABLE other\n(* --algorithm A { variable y = 0; { y := 1 } } *)", "SPECIFICATION Spec")
-    with pytest.raises(InputError, match="has not been translated"):
-        api.load(path)
 
 
 @pytest.mark.parametrize("engine", ["explicit", "bdd"])

@@ -40,7 +40,8 @@ def ask(model: Model, properties: Sequence[Name], reach: Sequence[str], limits: 
     results = [assembled(name, split[name], found) if name in split else found[name] for name in names]
     results += [_reached(predicate, found[negation]) for predicate, negation in negations.items()]
     notes = _renamed(report.notes, {negation: predicate for predicate, negation in negations.items()})
-    return replace(report, results=results, notes=notes)
+    caveat = "" if properties or reach else model.defaults.caveat()
+    return replace(report, results=results, notes=[*filter(None, [caveat]), *notes])
 
 
 def _replaced(name: Name, split: Mapping[str, Sequence[Part]]) -> Sequence[Name]:

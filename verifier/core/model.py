@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from verifier.core.properties import Fairness, Formula, Property
 from verifier.core.regions import Region
-from verifier.core.results import Change, Name, Part, Premise, Shown, StepDescription
+from verifier.core.results import Change, Name, Part, Premise, Shown, StepDescription, Trace
 from verifier.core.source import Source
 from verifier.core.system import Assumptions, Run, Stuttering, System
 from verifier.core.terms import Term
@@ -48,7 +48,7 @@ class Path:
     states: Sequence[State]
     keys: Sequence[Hashable]
     loop: int | None = None
-    hints: Sequence[Collection[int]] = ()  # for `Machine.moves_between`: one for each step, or none at all
+    hints: Sequence[Collection[Any]] = ()  # for `Machine.moves_between`: one for each step, or none at all
 
 
 class Machine(Protocol):
@@ -67,10 +67,10 @@ class Machine(Protocol):
     def defined_moves(self, state: State) -> Iterator[Move]:
         """The steps on whose own branch nothing is undefined, for a state where `moves` raises."""
 
-    def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
+    def moves_between(self, state: State, successor: State, hints: Collection[Any] | None = None) -> Iterator[Move]:
         """The moves from `state` to `successor`. The search for them may skip another step that is undefined.
 
-        `hints` are integers to try where a step chooses from a set that is too large to run through.
+        `hints` are values to try where a step chooses from a set that is too large to run through.
         """
 
     def random_initial_states(self, random: Random) -> Iterator[State]:
@@ -98,6 +98,9 @@ class Machine(Protocol):
 
     def explain_stuck(self, state: State) -> list[str]:
         """Says where each process waits in a deadlock, if the language has processes."""
+
+    def shaped(self, trace: Trace, states: Sequence[State]) -> Trace:
+        """The trace of a run through these states, with whatever the model itself asks to have shown."""
 
     def idle_parts(self, keys: Collection[Hashable]) -> Sequence[str]:
         """A warning for each action or stretch of lines that none of the moves with these keys takes."""
@@ -162,6 +165,8 @@ class Purpose:
     exact: bool = False
     # The system is `exact`, and each of its steps is one move of the interpreter, so their shortest runs agree.
     shortest: bool = False
+    # An invariant of the system is to be printed, so it must be one of the model too, which `induct` can prove.
+    states_invariant: bool = False
     # For an induction on this invariant, the well-formed states include every state that satisfies it and
     # `inferred_types`, reachable or not. An overflow from one means that the inferred types are not inductive.
     candidate: str | None = None
@@ -178,6 +183,7 @@ class Defaults:
     invariant: str | None = None
     goals: Sequence[str] = ()  # what `invariant` should imply
     target: str | None = None  # of a refinement
+    caveat: Callable[[], str] = str  # what to say if only the model's own properties are checked
 
 
 class Model(Protocol):

@@ -131,6 +131,24 @@ class Goal(Generic[A]):
         return self.formula.atom
 
 
+class Census(NamedTuple):
+    """What a breadth-first search has found so far. Only states inside the constraint are distinct ones."""
+
+    distinct: int
+    initial: int
+    generated: int  # the initial states, and one for each step
+    diameter: int  # the number of states on the longest of the shortest runs
+    queue: int = 0  # the states that are yet to be expanded
+
+
+class Final(NamedTuple):
+    """What a property says once every state has been visited."""
+
+    is_true: bool
+    location: Location
+    remarks: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Property(Generic[A]):
     name: Name
@@ -141,6 +159,8 @@ class Property(Generic[A]):
     atoms_defined: tuple[Goal[A], ...] = ()
     # Interpreters only. For a property of another module's variables, their values in a state.
     abstraction: Callable[[Any], dict[str, Shown]] | None = None
+    # Interpreters only. A property that has this speaks of a complete search, so only one can decide it.
+    at_end: Callable[[Census], Final] | None = None
 
     def of_kind(self, kind: GoalKind) -> list[Goal[A]]:
         return [goal for goal in self.goals if goal.kind is kind]

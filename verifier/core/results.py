@@ -71,6 +71,7 @@ class PremiseKind(StrEnum):
     SPECIFICATION = "specification"
     OVERRIDE = "override"
     OPTION = "option"
+    INPUT = "input"  # a file or an environment variable that the model reads
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,7 @@ class StepDescription:
     message: Message | None = None
     started: Actor | None = None
     output: str = ""  # what a model of either language prints during the step, line breaks included
+    callers: tuple[Location, ...] = ()  # for a statement of an inline, where it was called, the innermost call first
 
 
 @dataclass(frozen=True)
@@ -145,6 +147,7 @@ class TraceState:
     values: dict[str, Shown]
     changes: tuple[Change, ...] = ()
     abstract: dict[str, Shown] = field(default_factory=dict)  # what a refinement maps it to
+    alias: TraceState | None = None  # the values and changes that the model wants people to see in their place
 
 
 @dataclass(frozen=True)
@@ -159,6 +162,13 @@ class Trace:
     # For a counterexample to induction: the first state's entries that matter, with their values, and how many do not.
     essentials: tuple[tuple[str, str], ...] = ()
     left_out: int = 0
+    output: str = ""  # what the model prints before its first step
+
+    @property
+    def displayed(self) -> Trace:
+        """The trace as people see it."""
+        states = (replace(x, values=x.alias.values, changes=x.alias.changes) if x.alias else x for x in self.states)
+        return replace(self, states=tuple(states))
 
 
 @dataclass(frozen=True)

@@ -47,8 +47,16 @@ def _undefined(error: EvaluationError) -> Failure:
     return Failure(Verdict.ERROR, error.message, error.location)
 
 
-def _fault(what: str) -> InternalFault:
-    return InternalFault(f"a counterexample does not replay: {what}")
+class NotConfirmed(InternalFault):
+    """A path is not what it is said to be. That is our own fault, unless the user gave the path."""
+
+    @property
+    def why(self) -> str:
+        return str(self).partition(": ")[2]
+
+
+def _fault(what: str) -> NotConfirmed:
+    return NotConfirmed(f"a counterexample does not replay: {what}")
 
 
 @contextmanager
@@ -341,4 +349,4 @@ class Replay:
         if abstraction := self._abstraction:
             shown = [replace(each, abstract=abstraction(at)) for each, at in zip(shown, self._states, strict=False)]
         trace = Trace(tuple(shown), broken=failure.what, broken_at=failure.location, remarks=tuple(remarks))
-        return Confirmed(failure.verdict, trace)
+        return Confirmed(failure.verdict, trace if self._candidate else machine.shaped(trace, self._states))

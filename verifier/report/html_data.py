@@ -11,6 +11,7 @@ from verifier.report.chart import Arrow, arrows_of, steps_of
 from verifier.report.json_form import Json
 from verifier.report.matrix import Matrix
 from verifier.report.plain import one_line, shortened, visible
+from verifier.report.steps import output_lines
 from verifier.report.wording import Witness, obligation_tally, witness
 
 MOST_SOURCE_LINES = 40
@@ -40,7 +41,7 @@ class PageData:
     def trace(self, found: Witness | None) -> int | None:
         if found is None:
             return None
-        trace, steps = found.trace, steps_of(found.trace)
+        trace, steps = found.trace.displayed, steps_of(found.trace)
         arrows = arrows_of(trace)
         actors = {actor for step in steps if step for actor in (step.actor, step.started) if actor}
         actors |= {arrow.receiver for arrow in arrows if arrow.receiver}
@@ -84,7 +85,8 @@ class PageData:
         stores = [c for c in changes if c.variable != channel and not c.place.startswith(f"{step.actor}:")]
         return {
             "action": _plain(step.action),
-            "details": list(map(_plain, step.details)),
+            "details": [*map(_plain, step.details), *(_plain(f"called at {at}") for at in step.callers)],
+            "output": list(map(visible, output_lines(step.output if number else trace.output))),
             "place": self._place(step.location),
             "actor": _name(step.actor),
             "started": _name(step.started),

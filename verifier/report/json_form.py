@@ -122,6 +122,7 @@ def trace_json(trace: Trace | None) -> Json:
         broken=trace.broken,
         broken_at=trace.broken_at and str(trace.broken_at),
         remarks=list(trace.remarks),
+        output=trace.output,
         matters=[{"place": place, "value": value} for place, value in trace.essentials],
     )
 
@@ -130,6 +131,7 @@ def _state(state: TraceState) -> Json:
     return {
         **(step_json(state.step) if state.step else {"action": None}),
         "state": {name: shown.json for name, shown in state.values.items()},
+        **present(alias=state.alias and {name: shown.json for name, shown in state.alias.values.items()}),
         **present(abstract={name: shown.json for name, shown in state.abstract.items()} or None),
         **present(changes=[{"place": c.place, "before": c.before, "after": c.after} for c in state.changes]),
     }
@@ -139,7 +141,9 @@ def step_json(step: StepDescription) -> Json:
     return present(
         action=step.action,
         location=step.location and str(step.location),
+        called_from=list(map(str, step.callers)),
         details=list(step.details),
+        output=step.output,
         process=_actor(step.actor),
         message=step.message and _message(step.message),
         started=_actor(step.started),

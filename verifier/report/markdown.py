@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from verifier.core.results import Count, Obligation, Report, Result, Status
+from verifier.core.results import Count, Obligation, Report, Result, Status, Trace
 from verifier.report.chart import steps_of
 from verifier.report.contents import Contents
 from verifier.report.matrix import Matrix, obligations_of
 from verifier.report.plain import abridged, counted, one_line, shortened, visible
+from verifier.report.steps import called_from, output_lines, steps_left_out
 from verifier.report.wording import Witness, certificate_mark, extent, facts, instance_text, obligation_tally, witness
 
 MOST_ROWS = 60  # past this, only the rows with something unproved
@@ -97,18 +98,23 @@ def _status(obligation: Obligation | None) -> str:
 
 
 def _trace(found: Witness) -> Iterator[str]:
-    trace = found.trace
+    trace = found.trace.displayed
     yield f"### {found.title}"
     if trace.states:
         first = trace.states[0]
         values = chain(first.values.items(), ((f"abstract {name}", shown) for name, shown in first.abstract.items()))
         yield _table(["variable", "in state 0"], ([_code(name), _code(abridged(shown.text))] for name, shown in values))
-    rows = []
+    if trace.output:
+        yield f"At the start it{_printed(trace.output).removeprefix(',')}"
+    rows, left_out = [], steps_left_out(trace)
     for number, step in enumerate(steps_of(trace)):
-        if step:
+        if number in left_out:
+            rows += [["...", f"{len(left_out):,} steps are left out", "", ""]] * (number == left_out.start)
+        elif step:
             action = _code(abridged(f"{step.actor}: {step.action}" if step.actor else step.action))
             details = "".join(f", {_prose(abridged(detail))}" for detail in step.details)
-            rows.append([str(number), action + details, _prose(str(step.location or "")), _effects(found, number)])
+            place = _prose(f"{step.location or ''}{called_from(step)}")
+            rows.append([str(number), action + details + _printed(step.output), place, _effects(trace, number)])
     if rows:
         yield _table(["step", "action", "source", "changes"], rows)
     if trace.broken:
@@ -117,10 +123,14 @@ def _trace(found: Witness) -> Iterator[str]:
     yield from (f"Remark: {_prose(remark)}" for remark in trace.remarks)
 
 
-def _effects(found: Witness, number: int) -> str:
-    states = found.trace.states
+def _printed(output: str) -> str:
+    return "".join(f", prints {_code(line)}" for line in output_lines(output) if line.strip())
+
+
+def _effects(trace: Trace, number: int) -> str:
+    states = trace.states
     if number == len(states):
-        return f"back to state {found.trace.loop}, for ever"
+        return f"back to state {trace.loop}, for ever"
     before, state = states[number - 1 : number + 1]
     changes = [(change.place, change.after) for change in state.changes]
     changes += [(f"abstract {name}", now.text) for name, now in state.abstract.items() if before.abstract[name] != now]

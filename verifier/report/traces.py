@@ -9,6 +9,7 @@ from verifier.core.results import Change, StepDescription, Trace, TraceState
 from verifier.core.source import Location
 from verifier.report.page import BAD, CHANGED, QUIET, STRONG, Page, Piece
 from verifier.report.plain import abridged, counted, shortened
+from verifier.report.steps import called_from, output_lines, steps_left_out
 
 MOST_CHANGES = 20  # listed for one step
 LONGEST_FORMULA = 240
@@ -23,17 +24,24 @@ def write_run(page: Page, trace: Trace) -> None:
     if any(state.step and state.step.actor for state in trace.states):
         _write_run_of_processes(page, trace)
         return
-    number_width = len(str(len(trace.states) - 1))
+    trace, number_width = trace.displayed, len(str(len(trace.states) - 1))
+    left_out = steps_left_out(trace)
     for index, state in enumerate(trace.states):
+        if index in left_out:
+            if index == left_out.start:
+                page.line((f"... {len(left_out):,} steps are left out; --json has them all", QUIET))
+            continue
         title = _step(state.step) if state.step else [("Initial state", STRONG)]
         loop = [("  <- the loop starts here", CHANGED)] if index == trace.loop else []
         page.line((f"{index:>{number_width}}  ", QUIET), *title, *loop)
         with page.indented(number_width + 2):
             (_write_changes if index else _write_state)(page, state)
             _write_abstract(page, state, trace.states[index - 1] if index else None)
+            _write_output(page, state.step.output if state.step else trace.output)
     if trace.loop is not None:
         step = [" by ", *_step(trace.loop_step)] if trace.loop_step else []
         page.line((f"Back to state {trace.loop}, for ever,", CHANGED), *step)
+        _write_output(page, trace.loop_step.output if trace.loop_step else "")
     if len(trace.states) > 1:
         page.line(("Last state", STRONG))
         _write_state(page, trace.states[-1])
@@ -88,8 +96,9 @@ def _write_table(page: Page, steps: Sequence[tuple[StepDescription, Sequence[Cha
     files = {step.location.source.path.name for step, _ in steps if step.location}
     rows = {}
     for index, (step, changes) in enumerate(steps):
-        if index >= foldable or changes or step.details or steps[index + 1][0].actor != step.actor:
+        if index >= foldable or changes or step.details or step.output or steps[index + 1][0].actor != step.actor:
             place = f"line {step.location.line}" if step.location and len(files) == 1 else str(step.location or "")
+            place += called_from(step)
             rows[index] = (str(index + 1), str(step.actor or ""), place, shortened(step.action, LONGEST_FORMULA))
     widths = [max(map(len, column)) for column in zip(*rows.values(), strict=True)]
     left_out = len(steps) - len(rows)
@@ -109,6 +118,13 @@ def _write_table(page: Page, steps: Sequence[tuple[StepDescription, Sequence[Cha
             f"{statement:<{min(widths[3], STATEMENT_COLUMN)}}  " if effects else statement,
             (effects, CHANGED),
         )
+        with page.indented(widths[0] + 2):
+            _write_output(page, steps[index][0].output)
+
+
+def _write_output(page: Page, output: str) -> None:
+    for line in output_lines(output):
+        page.line(("  prints ", QUIET), line)
 
 
 def _effects(step: StepDescription, changes: Sequence[Change]) -> str:
@@ -181,7 +197,7 @@ def _write_ending(page: Page, trace: Trace) -> None:
 def _step(step: StepDescription) -> list[Piece]:
     details = "".join(f", {abridged(detail)}" for detail in step.details)
     actor = f"{step.actor}: " if step.actor else ""
-    return [(actor + abridged(step.action), STRONG), details, *_place(step.location)]
+    return [(actor + abridged(step.action), STRONG), details, *_place(step.location), (called_from(step), QUIET)]
 
 
 def _place(location: Location | None) -> list[Piece]:

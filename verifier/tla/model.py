@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from typing import TYPE_CHECKING
 
-from verifier.core.errors import InputError, LocatedError
+from verifier.core.errors import InputError, LocatedError, Unsupported
 from verifier.core.model import Compiled, Defaults, Purpose
-from verifier.core.results import Name, Part
+from verifier.core.properties import GoalKind
+from verifier.core.results import Name, Part, Premise
+from verifier.tla.hosting.machine import HostedMachine
+from verifier.tla.hosting.preparation import Ordering, evaluation_name, prepared
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.refinement import parts_of
 from verifier.tla.specification import Specification
@@ -21,31 +25,42 @@ if TYPE_CHECKING:
 
 
 class TlaModel:
-    defaults = Defaults()
     open_constants: Sequence[str] = ()
 
     def __init__(self, specification: Specification) -> None:
-        for name in specification.postconditions:
-            raise InputError(f"POSTCONDITION is not supported, so `{name}` would go unchecked")
-        self.specification = specification
+        self._prepared = prepared(specification)
+        self.specification = specification = self._prepared.specification
         self.name = specification.name
         self.parameters = specification.parameters
         self.sources = specification.sources
         self.invariant_names = specification.invariants
         self.restricted_by = specification.restricted_by
-        self.premises = specification.premises
         self.notes = specification.notes
         self.warnings = specification.warnings
-        self._machine = TlaMachine(specification)
-        self._machine.check_assumptions()
+        self.defaults = Defaults(caveat=self._caveat)
+        self._machine = HostedMachine(self._prepared)
+        if self._prepared.ordering is Ordering.ALWAYS:
+            self._keep_order()
+
+    @property
+    def premises(self) -> Sequence[Premise]:
+        return (*self.specification.premises, *self._prepared.host.premises)
 
     @property
     def property_names(self) -> Sequence[str]:
         specification = self.specification
         if specification.next is None:
-            return [specification.assumptions_name]
+            return [specification.assumptions_name, *specification.postconditions]
         deadlock = [specification.deadlock_name] if specification.check_deadlock else []
-        return list(dict.fromkeys([*specification.invariants, *specification.properties, *deadlock]))
+        listed = [*specification.invariants, *specification.properties, *deadlock, *specification.postconditions]
+        return list(dict.fromkeys(listed)) or [evaluation_name(specification)]
+
+    def _caveat(self) -> str:
+        if self.specification.is_configured or self.specification.next is None:
+            return ""
+        from verifier.tla.lookalikes import unconfigured
+
+        return unconfigured(self.specification)
 
     def conjunction(self, formulas: Sequence[str]) -> str:
         if len(formulas) < 2:
@@ -70,7 +85,26 @@ class TlaModel:
             raise InputError(f"the model has no behaviour, so there is no run to check `{name}` on; ASSUME it")
 
     def asked(self, names: Sequence[Name]) -> TlaModel:
-        return self
+        if self._prepared.ordering is not Ordering.BEYOND_SAFETY or (names and all(map(self._is_safety, names))):
+            return self
+        ordered = copy(self)
+        ordered._keep_order()
+        return ordered
+
+    def _is_safety(self, name: Name) -> bool:
+        with suppress(Unsupported):  # then no engine takes the property
+            claim = self._machine.claim(name)
+            return not (claim.at_end or claim.of_kind(GoalKind.TEMPORAL))
+        return True
+
+    def _keep_order(self) -> None:
+        from verifier.tla.hosting.ordered import OrderedMachine
+
+        self._machine = OrderedMachine(self._prepared)
+
+    def _require_any_order(self) -> None:
+        if type(self._machine) is not HostedMachine:
+            raise Unsupported("the model's TLCGet, TLCSet or random choices need a search in TLC's order")
 
     def machine(self) -> TlaMachine:
         return self._machine
@@ -85,6 +119,7 @@ class TlaModel:
     def compile(self, purpose: Purpose) -> Compiled:
         from verifier.tla.compiler.compiled import compile_for_induction, compile_for_search
 
+        self._require_any_order()
         if purpose.candidate is None:
             return compile_for_search(self._machine, purpose)
         self._require_behaviour(purpose.candidate)
@@ -93,7 +128,9 @@ class TlaModel:
     def native(self, runtime: Runtime, wanted: Wanted) -> Native:
         from verifier.tla.native.model import TlaNative
 
-        return TlaNative(self._machine, runtime, wanted)
+        self._require_any_order()
+        is_counter_idle = self._prepared.ordering is Ordering.BEYOND_SAFETY
+        return TlaNative(self._machine, runtime, wanted, self.specification.variables[-1] if is_counter_idle else None)
 
 
 def _bracketed(text: str) -> str:

@@ -181,6 +181,7 @@ class Op(Enum):
     FOLD_SET = "FoldSet"  # Lambda(member, so far), base, set; members come in CHOOSE's order
     LOOSELY = "Loosely"  # in its operand's own text, values of different kinds are just unequal
     IS_MODEL_VALUE = "IsModelValue"
+    HOST = "Host"  # a Literal with the name of an operation that the interpreter alone has, and its operands
     PRIME = "'"
     UNCHANGED = "UNCHANGED"
     ALWAYS = "[]"
@@ -190,7 +191,8 @@ class Op(Enum):
     __hash__ = object.__hash__
 
 
-WRITABLE = tuple(op for op in Op if op is not Op.IS_MODEL_VALUE)  # that one occurs only in what we restate
+# Of the other two, one occurs only in what we restate, and the other is no single operator.
+WRITABLE = tuple(op for op in Op if op not in (Op.IS_MODEL_VALUE, Op.HOST))
 
 
 @dataclass(eq=False, slots=True)

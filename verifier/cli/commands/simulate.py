@@ -76,7 +76,9 @@ def _write(run: "Simulation", report: Report, file: TextIO) -> None:
         where = "these runs" if run.effort else "this run"
         page.line(f"No failure on {where}, which proves nothing: ", ", ".join(map(shortened, run.checked)))
     if run.unchecked:
-        page.line(("Liveness is not checked by a finite run: " + ", ".join(map(shortened, run.unchecked)), QUIET))
+        page.line(
+            ("Not checked, since a finite run cannot refute them: " + ", ".join(map(shortened, run.unchecked)), QUIET)
+        )
     for warning in report.warnings:
         page.line((f"warning: {warning}", OPEN))
     page.flush()

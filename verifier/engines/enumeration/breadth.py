@@ -22,7 +22,7 @@ _CHUNKS_IN_A_SHARE = 16  # so that no thread waits long for another at the end o
 class Breadth(Search):
     def __init__(self, program: Program) -> None:
         super().__init__(program, is_large=True)
-        self.has_initial_state = False
+        self.has_initial_state, self.distinct_initial = False, 0
         self._budget = 64  # rows for each thread in a round
 
     @property
@@ -34,6 +34,7 @@ class Breadth(Search):
         if not (self.program.native.initial and self._start_natively()):
             self._start_by_interpreter()
         self.initial_count = self.states.store.level_end = self.states.store.count
+        self.distinct_initial = self.states.total("stored")
 
     def _start_natively(self) -> bool:
         program, runtime, share = self.program, self.program.runtime, self.states.shares[0]

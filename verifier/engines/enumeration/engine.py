@@ -1,21 +1,24 @@
 """Decides properties and counts states by visiting them all.
 
 A search under a reduction comes first where the model has one. It decides safety if the reduction is proved or
-trusted, and otherwise it only looks for counterexamples. Liveness always gets the whole graph.
+trusted, and otherwise it only looks for counterexamples. Liveness and a census always get the whole graph.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import partial
 from random import Random
 from time import monotonic
 
 from verifier.core.native import Reduction
-from verifier.core.results import described
+from verifier.core.properties import Census
+from verifier.core.results import Name, described
 from verifier.engines.enumeration.breadth import Breadth
 from verifier.engines.enumeration.dives import Dives
 from verifier.engines.enumeration.lassos import Lassos
+from verifier.engines.enumeration.paths import path_along
 from verifier.engines.enumeration.program import Abandoned, Program, compiled
 from verifier.engines.enumeration.progress import Reporter
 from verifier.engines.enumeration.sampling import SAMPLED, Sampling
@@ -38,8 +41,12 @@ def run(job: Job) -> None:
                 return _Run(program, None).finish()
 
 
+def _of_whole_graph(program: Program) -> list[Name]:
+    return [*program.labelling.open_names(), *program.watch.awaits_end]
+
+
 def _is_worth_a_search(program: Program, reduction: Reduction) -> bool:
-    temporal = program.labelling.open_names()
+    temporal = _of_whole_graph(program)
     if len(temporal) == len(program.watch.open):
         return False
     return reduction.is_asked or not (temporal or (reduction.permutations and program.is_symmetry_lost))
@@ -109,10 +116,17 @@ class _Run:
             if self._states.total("doubted") > self._tuning.most_doubted * expanded:
                 raise Abandoned
 
+    def _take_census(self) -> None:
+        states, initial = self._states, self._search.distinct_initial
+        last = next((number for number in reversed(range(states.store.count)) if states.mark(number)), None)
+        rows = [] if last is None else states.rows_to(last)
+        census = Census(states.total("visible"), initial, initial + sum(states.counts()), len(rows))
+        self._program.watch.conclude(census, partial(path_along, self._program, rows) if rows else None)
+
     def _conclude(self) -> None:
         program, reduction, job = self._program, self._reduction, self._program.job
         program.require_sound_merging(is_final=True)
-        temporal = program.labelling.open_names() if reduction else []
+        temporal = _of_whole_graph(program) if reduction else []
         names = [name for name in program.watch.open if name not in temporal]
         if reduction:
             is_lost = reduction.permutations and program.is_symmetry_lost
@@ -138,7 +152,10 @@ class _Run:
             )
         if not job.names:
             job.report_count(self._states.total("visible"))
+        if program.watch.awaits_end and not reduction:
+            self._take_census()
         for name in names:
-            program.watch.settle(name)
+            if name in program.watch.open:
+                program.watch.settle(name)
         program.examination.is_on_trust = False
         program.examination.require_open()

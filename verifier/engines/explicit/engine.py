@@ -14,6 +14,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from verifier.core.model import State
+from verifier.core.properties import Census
 from verifier.engines.explicit.examination import Examination, NothingOpen
 from verifier.engines.explicit.graph import NO_STATE, Graph
 from verifier.engines.explicit.liveness import Liveness
@@ -41,6 +42,7 @@ class _Search:
         self._examination = Examination(job, ENGINE)
         self._machine, self._graph = self._examination.machine, Graph()
         self._taken: set[Hashable] = set()  # the keys of all moves
+        self._steps = 0
         self._liveness = Liveness(self._machine, self._graph, self._examination.watch, self._pause, job.shortest)
 
     def run(self) -> None:
@@ -56,6 +58,11 @@ class _Search:
         examination.report_vacuity(bool(initial), warnings)
         if not self._job.names:
             self._job.report_count(sum(self._graph.visible))
+        if examination.watch.awaits_end:
+            states, first = len(self._graph.states), self._graph.initial_count
+            longest = partial(self._graph.path_to, states - 1) if states else None
+            census = Census(states, first, first + self._steps, len(longest().states) if longest else 0)
+            examination.watch.conclude(census, longest)
         examination.settle_all()
 
     def _find_lassos(self, depth: float) -> None:
@@ -81,6 +88,7 @@ class _Search:
     def _expand(self, number: int, state: State) -> None:
         graph, known = self._graph, self._graph.numbers
         moves, stuttering = self._examination.moves(state, partial(graph.path_to, number))
+        self._steps += len(moves)
         for move in moves:
             self._taken.add(move.key)
             if move.state not in known and self._examination.admits(move, partial(graph.path_to, number, move)):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Machine, Move, Path, State, Test
-from verifier.core.properties import GoalKind, Property
-from verifier.core.results import Name, Result, Verdict
-from verifier.proof.replay import Confirmed, Replay
+from verifier.core.properties import Census, GoalKind, Property
+from verifier.core.results import Name, Result, Trace, Verdict
+from verifier.proof.replay import Confirmed, Failure, Replay
 
 Report = Callable[[Result], None]
 PathTo = Callable[..., Path]  # a run to the state in hand, and on through the moves that it is given
@@ -41,6 +42,10 @@ class Watch:
                 if goal.kind is not GoalKind.TEMPORAL:
                     self.tests[goal.kind].setdefault(name, []).append(goal.test)
 
+    @property
+    def awaits_end(self) -> list[Name]:
+        return [name for name, claim in self.open.items() if claim.at_end]
+
     def check(self, kind: GoalKind, state: State, move: Move | None, path: Callable[[], Path]) -> None:
         """Tests the goals of one kind. `path` gives a run that ends in the state or, if there is one, with the move."""
         for name, tests in self.tests[kind].items():
@@ -72,7 +77,32 @@ class Watch:
     def settle(self, name: Name) -> None:
         """Reports the property's verdict. Call this when no further search can change the verdict."""
         found = self.withheld.get(name) or self.errors.get(name)
+        assert found or not self.open[name].at_end
         self._close(found.result(name, self._engine) if found else Result(name, Verdict.HOLDS, self._engine))
+
+    def conclude(self, census: Census, longest: PathTo | None) -> None:
+        """Decides the properties that speak of a complete search. `longest` gives a run to the last level."""
+        for name, claim in list(self.open.items()):
+            if claim.at_end and name not in self.errors:
+                try:
+                    final = claim.at_end(census)
+                except Unsupported as problem:
+                    self.give_up(name, problem)
+                except EvaluationError as error:
+                    self._fail_at_end(name, Failure(Verdict.ERROR, error.message, error.location), longest)
+                else:
+                    if final.is_true:
+                        self._close(Result(name, Verdict.HOLDS, self._engine))
+                    else:
+                        failure = Failure(Verdict.VIOLATED, str(name), final.location)
+                        self._fail_at_end(name, failure, longest, final.remarks)
+
+    def _fail_at_end(self, name: Name, failure: Failure, longest: PathTo | None, remarks: Sequence[str] = ()) -> None:
+        run = Replay(self._machine, longest()).as_run().trace if longest else Trace(())
+        length = f"No state is more than {len(run.states) - 1:,} steps from the start, and this run goes that far."
+        remarks = (*remarks, length if longest else "There is no initial state.", *run.remarks)
+        trace = replace(run, broken=failure.what, broken_at=failure.location, remarks=remarks)
+        self._close(Confirmed(failure.verdict, trace).result(name, self._engine))
 
     def drop(self, name: Name) -> None:
         self.open.pop(name, None)

@@ -36,7 +36,7 @@ class Simulation:
     failed: bool  # the run ends in a violation, or in something undefined
     results: Sequence[Result]  # for the properties that the run refutes, or that cannot be evaluated
     checked: Sequence[str]  # the other properties that were tested at each step
-    unchecked: Sequence[str]  # the properties that only an endless run could refute, in whole or in part
+    unchecked: Sequence[str]  # the properties that no single finite run could refute, in whole or in part
     effort: Effort | None = None  # if many runs were asked for, of which `trace` is the failing one or else the first
 
     @property
@@ -85,7 +85,7 @@ class Simulator:
         kinds = {str(name): {goal.kind for goal in claim.goals} for name, claim in self._watch.open.items()}
         kinds = {name: each for name, each in kinds.items() if name not in self._watch.errors}
         checked = [name for name in kinds if kinds[name] and GoalKind.TEMPORAL not in kinds[name]]
-        unchecked = [name for name in kinds if GoalKind.TEMPORAL in kinds[name]]
+        unchecked = [name for name in kinds if GoalKind.TEMPORAL in kinds[name] or name in self._watch.awaits_end]
         return Simulation(self._seed, trace, ending, self._failure is not None, self._results, checked, unchecked)
 
     def _start(self) -> None:

@@ -24,6 +24,7 @@ function stateView(trace, n) {
   const stutters = before && `${before.abstract}` === `${step.abstract}`;
   return [
     html("p", {}, html("b", {}, step.actor ? `${step.actor}: ` : "", code(step.action)), " ", quiet(step.details.join(", "))),
+    step.output.map((line) => html("p", { class: "output" }, quiet("prints "), code(line))),
     isBack && html("p", { class: "back" }, `Back to state ${trace.loop}, for ever.`),
     trace.actors.length > 0 && sourceLines(step.place),
     step.abstract.length === 0 ? concrete : html("div", { class: "sides" },

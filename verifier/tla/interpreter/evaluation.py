@@ -54,9 +54,12 @@ class Evaluator:
             self._functions[key] = self.translator.function(closed.expr, closed.scope, kind, closed.names)
         return self._functions[key]
 
-    def value(self, closed: Closed, state: State | None = None, kind: Kind = Kind.VALUE) -> Any:
+    def value(
+        self, closed: Closed, state: State | None = None, kind: Kind = Kind.VALUE, successor: State | None = None
+    ) -> Any:
         try:
-            return self._function(closed, kind)(Partial() if state is None else state, Partial(), *closed.values)
+            now, then = (Partial() if each is None else each for each in (state, successor))
+            return self._function(closed, kind)(now, then, *closed.values)
         except FAILURES as error:
             raise self.explained(error) from None
 

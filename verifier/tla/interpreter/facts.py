@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from verifier.tla import syntax as ast
+from verifier.tla.interpreter.host.operations import Effect, effect_of
 from verifier.tla.syntax import Definition, Expr, Level, Op, Parameter
 
 Parameters = frozenset[Parameter]
@@ -159,6 +160,8 @@ class Analysis:
                 return facts.primed().optional()
             case Op.ALWAYS | Op.EVENTUALLY | Op.LEADS_TO:
                 return facts.at_least(Level.TEMPORAL)
+            case Op.HOST if effect_of(expr) is not Effect.FIXED:  # so that it is evaluated each time
+                return facts.at_least(Level.STATE)
             case Op.NAT | Op.INT | Op.STRING | Op.SEQ:
                 return facts._replace(is_infinite=True)
         return facts

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -13,7 +13,7 @@ from typing import Any, cast
 from verifier.core.errors import EvaluationError, InputError, Unsupported
 from verifier.core.model import Move, State, Test
 from verifier.core.properties import Fairness, Formula, Goal, GoalKind, Property, atom
-from verifier.core.results import Change, Name, Shown, StepDescription
+from verifier.core.results import Change, Name, Shown, StepDescription, Trace
 from verifier.core.source import Location
 from verifier.core.system import Stuttering
 from verifier.tla.display import differences, shown
@@ -21,6 +21,8 @@ from verifier.tla.interpreter.actions import Actions
 from verifier.tla.interpreter.branches import Branches
 from verifier.tla.interpreter.claims import Claims
 from verifier.tla.interpreter.evaluation import FAILURES, Closed, Evaluator
+from verifier.tla.interpreter.host.host import Host
+from verifier.tla.interpreter.lazy import LazyFunction, LazySet
 from verifier.tla.interpreter.rehearsal import rehearse
 from verifier.tla.interpreter.sampling import Dice, sample_states
 from verifier.tla.interpreter.scope import Kind, Scope
@@ -45,22 +47,31 @@ def _strings_made(specification: Specification, known: Iterable[str]) -> Iterabl
 class TlaMachine:
     stuttering = Stuttering.ALWAYS
 
-    def __init__(self, specification: Specification, is_rehearsal: bool = False) -> None:
-        self.specification = specification
+    def __init__(self, specification: Specification, host: Host | None = None, is_rehearsal: bool = False) -> None:
+        self.specification, self.host = specification, host or Host(specification)
         if not is_rehearsal:
             specification.order.rehearse = partial(_strings_made, specification)
-        self._evaluator = evaluator = Evaluator(specification.variables, Translator(specification.order, is_rehearsal))
+        translator = Translator(specification.order, self.host, is_rehearsal)
+        self._evaluator = evaluator = self._evaluator_of(translator)
         self._claims = Claims(evaluator)
         self._slots = range(len(specification.variables))
         self._constraints = [evaluator.test(Closed(expr)) for expr in specification.constraints]
         self._action_constraints = [evaluator.test(Closed(expr)) for expr in specification.action_constraints]
         self._searches: dict[Actions, _Search] = {}
         self._dice = Dice()
-        self._witnesses = Witnesses()
-        self._branches = Branches(self._witnesses.members)
+        self.witnesses = Witnesses()
+        self._branches = Branches(self.witnesses.members)
 
-    def evaluate(self, expr: Expr, state: State | None = None) -> Value:
-        return cast("Value", self._evaluator.value(Closed(expr), state))
+    def _evaluator_of(self, translator: Translator) -> Evaluator:
+        return Evaluator(self.specification.variables, translator)
+
+    def evaluate(self, expr: Expr, state: State | None = None, successor: State | None = None) -> Value:
+        return cast("Value", self._evaluator.value(Closed(expr), state, successor=successor))
+
+    def listed_value(self, expr: Expr) -> Value | None:
+        """The value of a constant expression. None for a set or a function that has not had to be built."""
+        value = self._evaluator.value(Closed(expr), kind=Kind.LAZY)
+        return None if isinstance(value, LazySet | LazyFunction) else cast("Value", value)
 
     def is_true(self, formula: Expr, state: State, successor: State) -> bool:
         return self._evaluator.test(Closed(formula))(state, Move(successor))
@@ -87,6 +98,7 @@ class TlaMachine:
                 yield state
 
     def is_initial(self, state: State) -> bool:
+        self.witnesses.use(self.witnesses.of_initial.get(state))
         try:
             return any(True for _ in self._search(Level.STATE, is_given=True)(state, Partial()))
         except FAILURES as error:
@@ -96,11 +108,11 @@ class TlaMachine:
         return self._moves(self._steps, state)
 
     def defined_moves(self, state: State) -> Iterator[Move]:
-        self._witnesses.integers = None
+        self.witnesses.use(None)
         return iter(self._branches.defined(partial(self._moves, self._branch_steps, state)))
 
-    def moves_between(self, state: State, successor: State, hints: Collection[int] | None = None) -> Iterator[Move]:
-        self._witnesses.integers = hints
+    def moves_between(self, state: State, successor: State, hints: Collection[Any] | None = None) -> Iterator[Move]:
+        self.witnesses.use(hints)
         try:
             return iter(list(self._between(self._given_steps, state, successor)))
         except EvaluationError:
@@ -126,6 +138,10 @@ class TlaMachine:
                 yield self._constrained(state, Move(successor, key))
         except FAILURES as error:
             raise self._evaluator.explained(error) from None
+
+    def completions(self, known: Mapping[int, Value], state: State | None = None) -> Iterator[State]:
+        """The initial states, or a state's successors, in which the variables with these indices have these values."""
+        return self._solve(Level.STATE if state is None else Level.ACTION, state, known=known)
 
     def random_initial_states(self, random: Random) -> Iterator[State]:
         return self._dice.rolled(self._solve(Level.STATE, dice=self._dice), random, self._numbers)
@@ -186,6 +202,9 @@ class TlaMachine:
     def explain_stuck(self, state: State) -> list[str]:
         return []
 
+    def shaped(self, trace: Trace, states: Sequence[State]) -> Trace:
+        return trace
+
     def idle_parts(self, keys: Collection[Hashable]) -> Sequence[str]:
         return idle_actions(self.formula(Level.ACTION), set(map(self.action_of, keys)).__contains__)
 
@@ -239,11 +258,11 @@ class TlaMachine:
         return self._translated(is_given=True, dice=self._branches)
 
     def _translated(self, is_given: bool = False, dice: Dice | None = None) -> Steps:
-        actions = replace(self._actions(Level.ACTION, is_given, dice), witnesses=self._witnesses if is_given else None)
-        return Steps(actions, self.formula(Level.ACTION))
+        return Steps(self._actions(Level.ACTION, is_given, dice), self.formula(Level.ACTION))
 
     def _actions(self, level: Level, is_given: bool, dice: Dice | None) -> Actions:
-        return Actions(self._evaluator.translator, level, is_given, dice=dice, variables=len(self._slots))
+        translator, witnesses = self._evaluator.translator, self.witnesses if is_given else None
+        return Actions(translator, level, is_given, dice=dice, variables=len(self._slots), witnesses=witnesses)
 
     def formula(self, level: Level) -> Expr:
         """The initial predicate or the next-state relation. A module without them has no behaviour."""
@@ -259,9 +278,15 @@ class TlaMachine:
             self._searches[actions] = out.load(name)
         return self._searches[actions]
 
-    def _solve(self, level: Level, state: State | None = None, dice: Dice | None = None) -> Iterator[State]:
+    def _solve(
+        self,
+        level: Level,
+        state: State | None = None,
+        dice: Dice | None = None,
+        known: Mapping[int, Value] | None = None,
+    ) -> Iterator[State]:
         """The initial states, or the successors of a state without the names of their actions."""
-        assigned = Partial()
+        assigned = Partial(known.items() if known else ())
         try:
             search = self._search(level, dice=dice)
             for _ in search(assigned, Partial()) if state is None else search(state, assigned):

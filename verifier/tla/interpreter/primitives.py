@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from verifier.tla import syntax as ast
 from verifier.tla.display import format_value
 from verifier.tla.interpreter import binders, lazy, runtime, sets
+from verifier.tla.interpreter.host.operations import OPERATIONS, name_of
 from verifier.tla.interpreter.rehearsal import STRING_MAKERS
 from verifier.tla.interpreter.scope import Code, Kind, Scope
 from verifier.tla.spelling import as_written
@@ -65,6 +66,11 @@ def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
     def operand(index: int, kind: Kind) -> str:
         return translator.expect(arguments[index], scope, kind)
 
+    def deferred(index: int, kind: Kind) -> str:
+        with out.function() as name:
+            out.write(f"return {operand(index, kind)}")
+        return name
+
     def operands(kind: Kind) -> list[str]:
         return [translator.expect(argument, scope, kind) for argument in arguments]
 
@@ -75,11 +81,7 @@ def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
 
     match expr.op:
         case Op.OR if may_miss_tag(expr):
-            tests = []
-            for index in range(len(arguments)):
-                with out.function() as name:
-                    out.write(f"return {operand(index, BOOL)}")
-                tests.append(name)
+            tests = [deferred(index, BOOL) for index in range(len(arguments))]
             return Code(out.store(out.call(runtime.some_defined, f"[{', '.join(tests)}]", "lambda test: test()")), BOOL)
         case Op.AND | Op.OR:
             truth = out.store(operand(0, BOOL) if arguments else str(expr.op is Op.AND))
@@ -144,6 +146,11 @@ def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
             with out.block(f"if not {operand(0, BOOL)}:"):
                 out.write(out.call(runtime.fail_assertion, operand(1, VALUE)))
             return Code("True", BOOL)
+        case Op.HOST:
+            operation = OPERATIONS[name := name_of(expr)]
+            passed = deferred if operation.is_deferred else operand
+            texts = [passed(index, wanted) for index, wanted in enumerate(operation.operands, 1)]
+            return result(translator.host.perform, operation.result, out.refer(name), *texts)
         case Op.PRIME:
             return translator.translate(arguments[0], scope.primed())
         case Op.UNCHANGED:

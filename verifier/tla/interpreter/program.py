@@ -15,6 +15,7 @@ from typing import Any
 
 from verifier.core.errors import LocatedError, Unsupported
 from verifier.core.source import Location
+from verifier.tla.built_in import is_built_in
 from verifier.tla.values import FALSE, TRUE, Function
 
 FRAME_LIMIT = 20_000  # as deep as Python can go on a common 8 MB stack, whatever the frames are
@@ -144,9 +145,10 @@ class Program:
             exec(code, self.namespace)
 
     def place_of(self, error: BaseException) -> Location | None:
-        """The place of the innermost translated line that the error passed through."""
+        """The place of the innermost line of the user's that the error passed through."""
         place = None
         for frame, line in walk_tb(error.__traceback__):
-            if locations := self._locations.get(frame.f_code.co_filename):
-                place = locations[line - 1] or place
+            found = (locations := self._locations.get(frame.f_code.co_filename)) and locations[line - 1]
+            if found and not (place and is_built_in(found)):
+                place = found
         return error.location or place if isinstance(error, LocatedError) else place

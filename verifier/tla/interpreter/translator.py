@@ -10,6 +10,7 @@ from verifier.tla.interpreter import actions, binders, lazy, primitives, runtime
 from verifier.tla.interpreter.calls import Calls
 from verifier.tla.interpreter.comparing import SIMPLE, Loose, Strict
 from verifier.tla.interpreter.facts import Analysis
+from verifier.tla.interpreter.host.host import Host
 from verifier.tla.interpreter.program import Program
 from verifier.tla.interpreter.scope import Code, Kind, Scope
 from verifier.tla.interpreter.search import Freed, Partial
@@ -38,8 +39,8 @@ class _Constants(dict[Callable[[], object], object]):
 
 
 class Translator:
-    def __init__(self, order: Order, is_rehearsal: bool = False) -> None:
-        self.order = order
+    def __init__(self, order: Order, host: Host, is_rehearsal: bool = False) -> None:
+        self.order, self.host = order, host
         self.is_rehearsal = is_rehearsal  # each string that is made takes the next place in the order
         self._strict, self._loose = Strict(order), Loose(order)
         self.out = Program()

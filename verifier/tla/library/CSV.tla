@@ -1,6 +1,8 @@
 ---- MODULE CSV ----
-CSVWrite(template, values, file) == Refused
-CSVWriteRecord(record, separator, header, file) == Refused
-CSVRead(columns, separator, file) == Refused
-CSVRecords(file) == Refused
+LOCAL INSTANCE Hosting
+CSVRead(columns, separator, file) == Host3("CSVRead", columns, separator, file)
+CSVRecords(file) == Host1("CSVRecords", file)
+\* A model never writes a file.
+CSVWrite(template, values, file) == TRUE
+CSVWriteRecord(record, separator, header, file) == TRUE
 ====

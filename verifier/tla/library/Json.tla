@@ -1,10 +1,11 @@
 ---- MODULE Json ----
-\* A model may import this for its ALIAS or POSTCONDITION, which are never evaluated.
-ToJson(value) == Refused
-ToJsonArray(value) == Refused
-ToJsonObject(value) == Refused
-JsonSerialize(file, value) == Refused
-JsonDeserialize(file) == Refused
-ndJsonSerialize(file, value) == Refused
-ndJsonDeserialize(file) == Refused
+LOCAL INSTANCE Hosting
+ToJson(value) == Host1("ToJson", value)
+ToJsonArray(value) == Host1("ToJsonArray", value)
+ToJsonObject(value) == Host1("ToJsonObject", value)
+JsonDeserialize(file) == Host1("JsonDeserialize", file)
+ndJsonDeserialize(file) == Host1("ndJsonDeserialize", file)
+\* A model never writes a file.
+JsonSerialize(file, value) == TRUE
+ndJsonSerialize(file, value) == TRUE
 ====

@@ -2,10 +2,12 @@
 LOCAL INSTANCE Naturals
 LOCAL INSTANCE Sequences
 LOCAL INSTANCE Folding
+LOCAL INSTANCE Hosting
 key :> value == Primitive!MAPS_TO
 preferred @@ other == Primitive!MERGE
 Assert(condition, message) == Primitive!ASSERT
 ToString(value) == Primitive!TO_STRING
+\* These two print when a run is shown, and never during a search.
 Print(shown, value) == value
 PrintT(shown) == TRUE
 TLCEval(value) == value
@@ -20,9 +22,9 @@ SortSeq(seq, Before(_, _)) ==
             IN  [i \in 1..Len(sorted) + 1 |->
                     IF i <= after THEN sorted[i] ELSE IF i = after + 1 THEN item ELSE sorted[i - 1]]
     IN  OverSeq(Insert, <<>>, seq)
-TLCGet(register) == Refused
-TLCSet(register, value) == Refused
-RandomElement(set) == Refused
-JavaTime == Refused
+TLCGet(register) == Host1("TLCGet", register)
+TLCSet(register, value) == Host2("TLCSet", register, value)
+RandomElement(set) == Host1("RandomElement", set)
+JavaTime == Host0("JavaTime")
 Any == Refused
 ====

@@ -1,7 +1,8 @@
 """The keys under which a search identifies states: the configuration's VIEW, and the least image under a symmetry.
 
 Soundness of a VIEW: each variable that it drops is read only to keep it, to add to it or to append to it. So no step,
-constraint or goal depends on its value, and the key has all that decides whether such an update is defined.
+constraint or goal depends on its value, and the key has all that decides whether such an update is defined. For a
+counter of levels, see `hosting/counter.py`.
 """
 
 from __future__ import annotations
@@ -45,15 +46,17 @@ def _items(expr: s.Expr) -> list[s.Expr]:
     return [expr]
 
 
-def view_of(specification: Specification, read: set[int]) -> View | None:
+def view_of(specification: Specification, read: set[int], counter: s.Variable | None) -> View | None:
     """`read` are the variables that the steps, the constraints and the goals depend on."""
+    others = [each for each in specification.variables if each is not counter]
     with suppress(LocatedError):
         if specification.view and (expr := specification.expression(specification.view)).level <= Level.STATE:
             items = _items(expr)
             kept = {each.variable.index for each in items if isinstance(each, s.VariableRef)}
-            dropped = [each.index for each in specification.variables if each.index not in kept]
+            dropped = [each.index for each in others if each.index not in kept]
             return View(f"VIEW {specification.view}", items, dropped, read.isdisjoint(dropped))
-    return None
+    items = [s.VariableRef(each.location, Level.STATE, each) for each in others]
+    return View("each state at its first level", items, [], True) if counter else None
 
 
 def keys(expressions: Expressions, now: Values, symmetry: Symmetry | None, view: View | None) -> list[Key]:

@@ -45,7 +45,10 @@ def _formulas_in(closed: Closed) -> list[s.Expr]:
 class TlaNative:
     is_visible = trailer = 0
 
-    def __init__(self, machine: TlaMachine, runtime: Runtime, wanted: Wanted) -> None:
+    def __init__(
+        self, machine: TlaMachine, runtime: Runtime, wanted: Wanted, counter: s.Variable | None = None
+    ) -> None:
+        """Of the states that differ only in the `counter`, a breadth-first search needs only the first."""
         load_library(words, numbers, sets, functions, lazy, images)
         self._machine, self._runtime = machine, runtime
         self._specification = specification = machine.specification
@@ -67,7 +70,7 @@ class TlaNative:
         for closed in safety:
             self._routine(closed)
         read = set(range(self._count)) if expressions.has_gaps else expressions.read
-        view = None if wanted.exact else view_of(specification, read)
+        view = None if wanted.exact else view_of(specification, read, counter)
         reducing = keys(expressions, self._now, symmetry, view)
         meanings = {test: machine.meaning_of(test) for test in (*wanted.goals, *wanted.atoms)}
         for each in meanings.values():

@@ -1,0 +1,137 @@
+"""The interpreter of a model whose steps depend on chance, on registers, or on how far the search has got.
+
+Such a model has a meaning only within one search. So each step and each test is evaluated once, when a search first
+asks, and remembered. To the search and to the replay of its counterexamples, the model is then like any other.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from functools import cache, partial
+from random import Random
+from typing import Any, TypeVar
+
+from verifier.core.errors import EvaluationError
+from verifier.core.model import Move, State, Test
+from verifier.core.properties import Census
+from verifier.tla.hosting.machine import HostedMachine
+from verifier.tla.hosting.preparation import Prepared
+from verifier.tla.interpreter.evaluation import Closed, Evaluator
+from verifier.tla.interpreter.translator import Translator
+from verifier.tla.syntax import Variable
+
+T = TypeVar("T")
+
+
+class _Remembering(Evaluator):
+    def __init__(self, variables: Sequence[Variable], translator: Translator, once: Callable[..., bool]) -> None:
+        super().__init__(variables, translator)
+        self._once = once
+
+    def test(self, closed: Closed) -> Test:
+        test, is_action = super().test(closed), self.is_action(closed)
+
+        def remembered(state: State, move: Move | None) -> bool:
+            key = test, state, move.state if move and is_action else None
+            return self._once(key, state, partial(test, state, move))
+
+        return remembered
+
+
+class OrderedMachine(HostedMachine):
+    """Asking for the initial states begins a new search. The last variable is the level."""
+
+    def __init__(self, prepared: Prepared) -> None:
+        self._registers = dict(prepared.host.registers)  # as the assumptions left them
+        self._answers: dict[Hashable, Any] = {}
+        self._parents: dict[State, State | None] = {}
+        self._first: dict[State, State] = {}  # by what tells states apart, the first that a search has met
+        self._initial = self._generated = self._expanded = self._diameter = 0
+        self._is_search = False  # and not a single run, in which each visit has a level of its own
+        super().__init__(prepared)
+        self.claim = cache(self.claim)  # type: ignore[method-assign]
+
+    def _evaluator_of(self, translator: Translator) -> Evaluator:
+        return _Remembering(self.specification.variables, translator, self._once)
+
+    def initial_states(self) -> Iterator[State]:
+        yield from self._begin(Random(0), is_search=True)
+
+    def random_initial_states(self, random: Random) -> Iterator[State]:
+        states = self._begin(random, is_search=False)
+        return iter(random.sample(states, len(states)))
+
+    def is_initial(self, state: State) -> bool:
+        if not self._parents:
+            self._begin(Random(0), is_search=False)
+        return self._parents.get(state, state) is None
+
+    def moves(self, state: State) -> Iterator[Move]:
+        return iter(self._once(("moves", state), state, partial(self._expand, state, super().moves)))
+
+    def defined_moves(self, state: State) -> Iterator[Move]:
+        return iter(self._once(("defined", state), state, partial(self._expand, state, super().defined_moves)))
+
+    def moves_between(self, state: State, successor: State, hints: Collection[Any] | None = None) -> Iterator[Move]:
+        try:
+            moves = self.moves(state)
+        except EvaluationError:
+            moves = self.defined_moves(state)
+        return (move for move in moves if move.state == successor)
+
+    def random_moves(self, state: State, random: Random) -> Iterator[Move]:
+        moves = list(self.moves(state))
+        return iter(random.sample(moves, len(moves)))
+
+    def _begin(self, random: Random, is_search: bool) -> list[State]:
+        host = self.host
+        host.registers, host.draws.random, host.census = dict(self._registers), random, self._census
+        self._answers, self._first, self._is_search = {}, {}, is_search
+        self._initial = self._generated = self._expanded = self._diameter = 0
+        self._parents = dict.fromkeys(super().initial_states())
+        for state in self._parents:
+            self._met(state)
+        self._initial = len(self._first)
+        return list(self._parents)
+
+    def _expand(self, state: State, moves: Callable[[State], Iterator[Move]]) -> list[Move]:
+        self._expanded += ("moves", state) not in self._answers
+        found = list(moves(state))
+        for move in found:
+            self._parents.setdefault(move.state, state)
+        return [move._replace(state=self._met(move.state, move.allowed)) for move in found]
+
+    def _met(self, state: State, is_allowed: bool = True) -> State:
+        """The state that stands for this one, which differs at most in its level."""
+        self._generated += 1
+        try:
+            if not (self._is_search and is_allowed and self.in_constraint(state)):
+                return state
+        except EvaluationError:  # the search asks again, and reports it
+            return state
+        identity = state if self.prepared.is_level_in_view else state[:-1]
+        if identity not in self._first:
+            self._first[identity], self._diameter = state, state[-1]
+        return self._first[identity]
+
+    def _census(self) -> Census:
+        distinct = len(self._first)
+        return Census(distinct, self._initial, self._generated, self._diameter, max(distinct - self._expanded, 0))
+
+    def _once(self, key: Hashable, state: State, compute: Callable[[], T]) -> T:
+        if key not in self._answers:
+            self.host.states_so_far = partial(self._run_to, state)
+            try:
+                self._answers[key] = compute()
+            except EvaluationError as error:
+                self._answers[key] = error
+        if isinstance(answer := self._answers[key], EvaluationError):
+            raise EvaluationError(answer.message, answer.location)
+        return answer  # type: ignore[no-any-return]
+
+    def _run_to(self, state: State | None) -> list[State]:
+        states = []
+        while state is not None:
+            states.append(state)
+            state = self._parents.get(state)
+        return states[::-1]

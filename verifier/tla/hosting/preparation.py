@@ -1,0 +1,155 @@
+"""Reads a model's inputs, checks its assumptions, and works out what kind of search it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from verifier.core.errors import InputError, Unsupported
+from verifier.core.results import Name
+from verifier.core.source import Location
+from verifier.tla import syntax as s
+from verifier.tla.built_in import called, is_built_in
+from verifier.tla.hosting import counter
+from verifier.tla.hosting.folding import Folding
+from verifier.tla.hosting.printing import printing
+from verifier.tla.hosting.uses import effects, of_runs, parts_of, uses_of, with_formulas
+from verifier.tla.interpreter import TlaMachine
+from verifier.tla.interpreter.host.host import Host
+from verifier.tla.interpreter.host.operations import Effect
+from verifier.tla.specification import Specification
+from verifier.tla.syntax import Expr, Level
+from verifier.tla.values import TRUE
+
+# The library's operators that would write a file, and which of their arguments names it.
+_WRITERS = {
+    "JsonSerialize": 0,
+    "ndJsonSerialize": 0,
+    "Serialize": 1,
+    "IOSerialize": 1,
+    "CSVWrite": 2,
+    "CSVWriteRecord": 3,
+}
+_MOST_PRINTED = 100
+_MOST_NAMED = 3  # places in one restriction
+
+
+class Ordering(Enum):
+    """When the search has to be TLC's own."""
+
+    NEVER = auto()
+    BEYOND_SAFETY = auto()
+    ALWAYS = auto()
+
+
+@dataclass(frozen=True)
+class Prepared:
+    specification: Specification
+    host: Host
+    ordering: Ordering
+    has_counter: bool  # as the last variable
+    is_level_in_view: bool
+    alias: Expr | None
+    postconditions: dict[str, Expr]
+    inputs: set[Expr]  # the literals that stand for what was read
+
+
+def prepared(original: Specification) -> Prepared:
+    host = Host(original)
+    host.permitted = ~Effect.NONE
+    folding = Folding(TlaMachine(original, host))
+    read = folding.of_inputs()
+    specification = replace(with_formulas(original, read), assumptions=tuple(map(read, original.assumptions)))
+    alias = specification.expression(original.alias) if original.alias else None
+    postconditions = {name: _postcondition(specification, name) for name in original.postconditions}
+    formulas = [specification.initial, *of_runs(specification), *postconditions.values()]
+    notes = _check_assumptions(specification, host) + _unwritten([*formulas, *original.assumptions], folding, host)
+    registers = uses_of(Effect.READ, formulas)
+
+    if not registers or Effect.WRITE not in effects(specification.initial, *of_runs(specification)):
+        specification = with_formulas(specification, folding.of_registers(are_read=bool(registers)))
+    specification = replace(specification, initial=specification.initial and folding.of_start()(specification.initial))
+    formulas = [specification.initial, *of_runs(specification)]
+    left = effects(*formulas)
+    host.permitted = left | Effect.FIXED | Effect.OUTPUT
+    drawn = [
+        *folding.samples,
+        *uses_of(Effect.RANDOM, [*formulas, *postconditions.values(), *specification.assumptions]),
+    ]
+    restrictions = [
+        *_restriction("a random sample", drawn),
+        *_restriction("a register", registers),
+        *_restriction("the order of the search", uses_of(Effect.SEARCH, formulas)),
+    ]
+
+    is_level_in_view = counter.is_in_view(specification)
+    ordering = _ordering(specification, left, is_level_in_view)
+    has_counter = specification.next is not None and (ordering is not Ordering.NEVER or Effect.LEVEL in left)
+    specification = replace(
+        _with_own_names(counter.with_counter(specification) if has_counter else specification, postconditions),
+        atoms=specification.atoms | set(host.model_values.values()),
+        notes=(*specification.notes, *dict.fromkeys([*notes, *folding.notes])),
+        restricted_by=(*specification.restricted_by, *restrictions),
+    )
+    return Prepared(
+        specification, host, ordering, has_counter, is_level_in_view, alias, postconditions, folding.literals
+    )
+
+
+def evaluation_name(specification: Specification) -> str:
+    """The property of a configuration that lists none: nothing undefined is reachable, such as a false Assert."""
+    names = (*specification.defined_names, *specification.parameters, *(x.name for x in specification.variables))
+    return "built-in evaluation" if "evaluation" in names else "evaluation"
+
+
+def _with_own_names(specification: Specification, postconditions: dict[str, Expr]) -> Specification:
+    """No compiler may take a postcondition for an invariant."""
+    what = "a POSTCONDITION without a visit to every state"
+    own: dict[Name, Expr] = {name: s.Refused(expr.location, Level.STATE, what) for name, expr in postconditions.items()}
+    own[evaluation_name(specification)] = s.Literal(Location(specification.sources[0], 1), Level.CONSTANT, TRUE)
+    return replace(specification, expression=lambda name: own.get(name) or specification.expression(name))
+
+
+def _ordering(specification: Specification, left: Effect, is_level_in_view: bool) -> Ordering:
+    if left & (Effect.RANDOM | Effect.WRITE | Effect.SEARCH):
+        return Ordering.ALWAYS
+    if Effect.LEVEL not in left or is_level_in_view:
+        return Ordering.NEVER
+    return Ordering.BEYOND_SAFETY if counter.is_only_bounded(specification) else Ordering.ALWAYS
+
+
+def _postcondition(specification: Specification, name: str) -> Expr:
+    expr = specification.expression(name)
+    if name in (*specification.invariants, *specification.properties):
+        raise InputError(f"`{name}` is a POSTCONDITION, so it cannot be another kind of property too", expr.location)
+    if expr.level > Level.CONSTANT:
+        raise InputError(
+            f"POSTCONDITION {name} is evaluated after the search, so it cannot read a variable", expr.location
+        )
+    return expr
+
+
+def _check_assumptions(specification: Specification, host: Host) -> list[str]:
+    """Returns what they print."""
+    assumptions = tuple(map(printing(specification), specification.assumptions))
+    TlaMachine(replace(specification, assumptions=assumptions), host).check_assumptions()
+    printed, host.printed = host.printed, []
+    more = [f"and {len(printed) - _MOST_PRINTED:,} more values"] if len(printed) > _MOST_PRINTED else []
+    return [f"an ASSUME prints {text}" for text in [*printed[:_MOST_PRINTED], *more]]
+
+
+def _unwritten(formulas: Sequence[Expr | None], folding: Folding, host: Host) -> list[str]:
+    """A note on each write that is left out. Raises Unsupported if the model would read back what it writes."""
+    calls = [x for x in parts_of(formulas) if isinstance(x, s.Call) and called(x) in _WRITERS]
+    for call in calls:
+        if (file := folding.constant(call.arguments[_WRITERS[called(call)]])) and file in host.inputs.files:
+            raise Unsupported(f"a model never writes a file, so it cannot read {file} back", call.location)
+    users = (call for call in calls if not is_built_in(call.location))
+    return sorted(f"{call.location}: {called(call)} has no effect, since a model never writes a file" for call in users)
+
+
+def _restriction(what: str, uses: Sequence[Expr]) -> list[str]:
+    places = list(dict.fromkeys(f"{use.text} at {use.location}" for use in uses))
+    more = f", and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
+    return [f"{what}: {', '.join(places[:_MOST_NAMED])}{more}"] if places else []

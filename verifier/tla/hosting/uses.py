@@ -1,0 +1,62 @@
+"""Which operations of the host some formulas use, and where."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache, reduce
+from operator import or_
+
+from verifier.tla import syntax as s
+from verifier.tla.built_in import called, is_built_in
+from verifier.tla.interpreter.host.operations import Effect, effect_of
+from verifier.tla.rewriting import Builder
+from verifier.tla.specification import Specification
+from verifier.tla.syntax import Expr, Op
+from verifier.tla.traversal import reachable
+
+
+def operation(at: Expr, name: str, *operands: Expr) -> Expr:
+    build = Builder(at.location)
+    return build.op(Op.HOST, build.literal(name), *operands)
+
+
+def parts_of(roots: Iterable[Expr | None]) -> set[Expr]:
+    present = tuple(filter(None, roots))
+    return reachable(s.Builtin(present[0].location, present[0].level, Op.TUPLE, present)) if present else set()
+
+
+def effects(*roots: Expr | None) -> Effect:
+    return reduce(or_, map(effect_of, parts_of(roots)), Effect.NONE)
+
+
+def uses_of(effect: Effect, roots: Iterable[Expr | None]) -> list[Expr]:
+    """The places in the user's text that have one of these effects, in the order of the text."""
+    found = [
+        part
+        for part in parts_of(roots)
+        if not is_built_in(part.location)
+        and effect & (effects(part.definition.body) if isinstance(part, s.Call) and called(part) else effect_of(part))
+    ]
+    return sorted(found, key=lambda part: (part.location.source.path, part.location.line, part.location.column))
+
+
+def of_runs(specification: Specification) -> Iterator[Expr]:
+    """What is evaluated in the states and steps of a run. The initial condition is not among them."""
+    yield from filter(None, [specification.next, *specification.temporal])
+    yield from (*specification.constraints, *specification.action_constraints)
+    yield from map(specification.expression, (*specification.invariants, *specification.properties))
+
+
+def with_formulas(specification: Specification, change: Callable[[Expr], Expr]) -> Specification:
+    """The specification with `change` applied to each formula of its runs, and to each that is asked for later."""
+    expression = specification.expression
+    return replace(
+        specification,
+        initial=specification.initial and change(specification.initial),
+        next=specification.next and change(specification.next),
+        temporal=tuple(map(change, specification.temporal)),
+        constraints=tuple(map(change, specification.constraints)),
+        action_constraints=tuple(map(change, specification.action_constraints)),
+        expression=cache(lambda name: change(expression(name))),
+    )

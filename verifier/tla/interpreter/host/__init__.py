@@ -1,0 +1,1 @@
+"""What TLA+ cannot say by itself: files, the environment, chance, registers and facts about the search."""
