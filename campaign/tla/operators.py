@@ -34,7 +34,11 @@ from verifier.tla.traversal import parts
 from verifier.tla.values import FALSE, TRUE, ModelValue, Value, function
 
 UNDEFINED = "undefined"
-NOT_IN_TLC = ("Folding", "Fractions", "Loose", "NaturalsInduction", "WellFoundedInduction", "Quorum")
+# TLC lacks the first of these modules. The operators of the others read files, draw lots or are Apalache's.
+WITHOUT_TEMPLATES = (
+    "Folding", "Fractions", "Loose", "NaturalsInduction", "WellFoundedInduction", "Quorum",
+    "Json", "IOUtils", "CSV", "Randomization", "Apalache", "Variants", "Option",
+)  # fmt: skip
 UNREPEATABLE = ("DotDiGraph",)  # TLC's value differs from run to run
 NOT_OF_VALUES = (s.Op.PRIME, s.Op.UNCHANGED, s.Op.ALWAYS, s.Op.EVENTUALLY, s.Op.LEADS_TO, s.Op.LOOSELY)
 # Where TLC fails although the value is defined. Each matches its complaint, followed by the call.
@@ -87,7 +91,7 @@ def without_generator() -> list[str]:
             used.add(expr.op if isinstance(expr, s.Builtin) else _place(expr.definition))
     missing = [op.value for op in s.WRITABLE if op not in used and op not in NOT_OF_VALUES]
     modules = Modules([])
-    for path in sorted(path for path in LIBRARY.glob("*.tla") if path.stem not in NOT_IN_TLC):
+    for path in sorted(path for path in LIBRARY.glob("*.tla") if path.stem not in WITHOUT_TEMPLATES):
         for name, symbol in modules.load(path, modules.root).exports.items():
             if isinstance(symbol, Operator) and not symbol.is_refused and name not in UNREPEATABLE:
                 missing += [] if (symbol.primitive or _place(symbol.definition)) in used else [name]

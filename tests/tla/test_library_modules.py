@@ -75,3 +75,9 @@ Init == now = 0
 Next == now' \in {r \in Real : r >= now}
 """
     assert api.states(api.load(write_tla(body, "INIT Init NEXT Next CONSTANT Real <- Few")), "explicit").states == 4
+
+
+@pytest.mark.parametrize(("own", "clause"), [("now", ""), ("clock", "WITH now <- clock")])
+def test_an_instance_of_real_time_adds_no_variable(write_tla, own, clause):
+    model = api.load(write_tla(f"VARIABLE {own}\nINSTANCE RealTime {clause}\nInit == {own} = 1 + 1\nNext == FALSE"))
+    assert list(model.machine().initial_states()) == [(2,)]
