@@ -32,6 +32,9 @@ FORMS = {
     "initial function": "At[p \\in All] == x = p[1] /\\ y = p[2]\nInit == \\E p \\in All : At[p]\nNext == FALSE",
     "recursive function": "Go[n \\in 0..3] == IF n = 0 THEN y' = x ELSE x' = x + 1 /\\ Go[n - 1]\n"
     "Next == x < 2 /\\ Go[3]",
+    "recursion that swaps": "RECURSIVE Go(_, _, _)\n"
+    "Go(u, v, n) == IF n = 0 THEN u = x /\\ v = x + 1 ELSE Go(v, u, n - 1)\n"
+    "Next == x < 2 /\\ Go(x', y', 3)",
     "composed": r"Next == (x < 2 /\ x' \in 0..5 /\ y' = x) \cdot (x = y + 3 /\ both' = <<x - 2, y>>)",
     "composed thrice": "Up(d) == x' = x + d /\\ y' = x\nNext == x < 2 /\\ Up(5) \\cdot Up(-5) \\cdot Up(1)",
     "composed arguments": "Then(A, B) == A \\cdot B\n"
@@ -95,3 +98,9 @@ def test_an_enabled_that_cannot_be_computed_is_unknown(write_tla, action, engine
     [result] = results(write_tla(HEAD + ZERO + "Next == UNCHANGED both", CONFIG), f"ENABLED ({action})", engine=engine)
     assert result.verdict.value == "unknown"
     assert "no equation gives" in result.reason
+
+
+def test_a_recursion_may_build_up_its_action(write_tla):
+    go = "RECURSIVE Go(_, _)\nGo(A, n) == IF n = 0 THEN A ELSE Go(A \\/ both' = <<n, n - 1>>, n - 1)\n"
+    path = write_tla(HEAD + ZERO + go + "Next == Go(x' = 0 /\\ y' = 0, 2)", CONFIG)
+    assert verdicts(path, f"both \\in {CLIMB}", "x < 2", engine="explicit") == ["holds", "violated"]

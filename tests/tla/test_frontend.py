@@ -7,6 +7,7 @@ import pytest
 from verifier.tla import syntax as s
 from verifier.tla.frontend import load_specification
 from verifier.tla.frontend.modules import LIBRARY, Modules
+from verifier.tla.frontend.scopes import Operator
 from verifier.tla.syntax import Level
 from verifier.tla.traversal import parts, reachable
 from verifier.tla.values import TRUE, ModelValue
@@ -256,7 +257,7 @@ def test_tabs_that_cannot_change_the_meaning_are_accepted(load):
 def test_every_library_definition_resolves(path):
     modules = Modules([])
     symbols = [symbol for symbol, _ in modules.load(path, modules.root).scope.names.values()]
-    defined = [each for each in symbols if not each.primitive and not each.is_refused]
+    defined = [each for each in symbols if isinstance(each, Operator) and not (each.primitive or each.is_refused)]
     modules.resolver.names.finish(*defined)
     assert not any(isinstance(each.definition.body, s.Refused) for each in defined)
 

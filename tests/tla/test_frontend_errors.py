@@ -23,7 +23,6 @@ def failure(path, **options):
         ("A == x + x % 2", 6, "add parentheses"),
         ("A == x \\cup x \\cap x", 6, "add parentheses"),
         ("A ==\n/\\ \\E i \\in x :\n/\\ x\nB == 1", 8, "depend on alignment"),
-        ("A == /\\ x\n     /\\ \\/ x\n\t\\/ x", 8, "tab"),
         ("A == (1 +\nB == 2", (6, 7), "syntax error"),
         ("A == 1\nB == [x EXCEPT ![1] = 2\nC == 3", (7, 8), "syntax error"),
         ("A == 1\nB == IF x THEN 2\nC == 3", (7, 8), "syntax error"),

@@ -53,6 +53,8 @@ class Excerpts(Reader[Excerpt]):
                 if expr.arguments:
                     return Excerpt(called.body, (*piece.frames, expr))
                 return Excerpt(called.body, piece.frames if called.is_let or piece.is_quantified else (), called.name)
+            case s.ParameterRef() if expr.arguments:
+                return _operator_argument(piece, expr)
         return _argument(piece)
 
     def instances(self, piece: Excerpt, expr: s.Quantified) -> list[Excerpt] | None:
@@ -103,6 +105,21 @@ def _argument(piece: Excerpt) -> Excerpt | None:
             if isinstance(frame, s.Call) and reference.parameter in (parameters := frame.definition.parameters):
                 return Excerpt(frame.arguments[parameters.index(reference.parameter)], piece.frames[:depth])
     return None
+
+
+def _operator_argument(piece: Excerpt, use: s.ParameterRef) -> Excerpt | None:
+    """The body of the operator that a parameter stands for, as that of a LET definition which is called here."""
+    calls = [frame for frame in piece.frames if isinstance(frame, s.Call)]
+    given = [pair for call in calls for pair in zip(call.definition.parameters, call.arguments, strict=True)]
+    operator = dict(given).get(use.parameter)
+    if not isinstance(operator, s.Lambda) or len(dict(given)) < len(given):  # a second call would hide the first's
+        return None
+    called = s.Definition(use.parameter.name, operator.parameters, operator.body, operator.location, is_let=True)
+    # The body may mention the parameters of any frame, which only a LET's definition can see.
+    frames = [
+        replace(x, definition=replace(x.definition, is_let=True)) if isinstance(x, s.Call) else x for x in piece.frames
+    ]
+    return Excerpt(operator.body, (*frames, s.Call(use.location, use.level, called, use.arguments)))
 
 
 class Conjunct(NamedTuple):

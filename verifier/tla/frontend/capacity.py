@@ -11,7 +11,7 @@ import re
 from collections.abc import Sequence
 
 from verifier.core.errors import Unsupported
-from verifier.core.source import Location, Source
+from verifier.core.source import Source
 
 MAX_LISTS = 200
 MAX_PROOFS = 100
@@ -26,7 +26,7 @@ _PROOF_STEP = re.compile(r"(?<!<)<(\d+)>(?!>)|<\+>|PROOF\s*<\*>|\bQED\b")
 
 
 def check_capacity(source: Source, code: str, is_module: bool) -> None:
-    """`code` is the source without its comments, and with its tabs at their widest."""
+    """`code` is the source without its comments, and with its tabs expanded."""
     _check_proofs(source, code)
     lines = [line.rstrip() for line in code.split("\n")]
     if max(map(len, lines)) > MAX_LISTS:  # each list stands to the right of the one around it
@@ -47,11 +47,11 @@ def _check_lines(source: Source, lines: Sequence[str], is_module: bool) -> None:
                 lists.append((column, brackets))
             if len(lists) > MAX_LISTS:
                 message = f"/\\ and \\/ lists are nested deeper than the limit of {MAX_LISTS}"
-                raise Unsupported(message, Location(source, number))
+                raise Unsupported(message, source.span(number))
             # The scanner's time is also quadratic in a line's length. An invariant that we wrote is one line, though.
             if column > MAX_LINE and (is_module or lists):
                 message = f"this line is longer than the limit of {MAX_LINE:,} characters; break it up"
-                raise Unsupported(message, Location(source, number))
+                raise Unsupported(message, source.span(number))
             previous = text
 
 
@@ -65,4 +65,4 @@ def _check_proofs(source: Source, code: str) -> None:
             unnumbered = max(0, unnumbered + (-1 if step[0] == "QED" else 1))
         if len(levels) + unnumbered > MAX_PROOFS:
             line = code.count("\n", 0, step.start()) + 1
-            raise Unsupported(f"proofs have more levels than the limit of {MAX_PROOFS}", Location(source, line))
+            raise Unsupported(f"proofs have more levels than the limit of {MAX_PROOFS}", source.span(line))

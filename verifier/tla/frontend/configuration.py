@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,7 +13,9 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
 from verifier.tla.display import format_value
+from verifier.tla.frontend.disguising import STRING
 from verifier.tla.frontend.expressions import MAX_NESTING, number, unquote
+from verifier.tla.frontend.operators import operator_named
 from verifier.tla.frontend.parsing import comment_end
 from verifier.tla.values import FALSE, TRUE, ModelValue, Value
 
@@ -26,7 +29,10 @@ _KEYWORDS = {
     **{word + "S": word for word in ("CONSTANT", "INVARIANT", "CONSTRAINT", "ACTION_CONSTRAINT", "POSTCONDITION")},
     "PROPERTIES": "PROPERTY",
 }
-_TOKEN = re.compile(r'\s+|\\\*.*|\(\*|"(?:[^"\\\n]|\\.)*"|<-|-?\w+(?:!\w+)*|\\[a-zA-Z]+|.')
+_SYMBOL = r"\((?:[-+./]|\\X)\)|\\[a-zA-Z]+|(?:(?!<-)[-+*/^<>|&%$#@:.?!~])(?:(?!<-)[-+*/^<>=|&%$#@:.?!])*|=[<|]"
+_TOKEN = re.compile(rf"\s+|\\\*.*|\(\*|{STRING}|<-|-?\w+(?:!\w+)*|{_SYMBOL}|.")
+_SECTION = re.compile(r"^-{4,}[ \t]*CONFIG[ \t]+(\w+)[ \t]*-{4,}[ \t]*$", re.MULTILINE)
+_SECTION_END = re.compile(r"^====|\Z", re.MULTILINE)
 _NAME = re.compile(r"\w*[A-Za-z]\w*(!\w+)*", re.ASCII)
 
 
@@ -70,7 +76,14 @@ class Configuration:
 
 def parse_configuration(source: Source) -> Configuration:
     configuration = Configuration()
-    reader = _Reader(source, configuration.atoms, lambda literal: literal[1:-1])  # TLC reads no escapes here
+    bounds = section_in(source)
+    if not bounds and source.path.suffix.lower() == ".tla":
+        message = (
+            f"{source.path.name} has no configuration in it: one starts with `---- CONFIG {source.path.stem} ----`"
+        )
+        raise InputError(message, source.span(1))
+    # TLC reads no escapes here.
+    reader = _Reader(_words(source, *bounds or ()), configuration.atoms, lambda literal: literal[1:-1])
     while reader.next.text:
         word = reader.take()
         if word.text not in _KEYWORDS:
@@ -93,6 +106,14 @@ def parse_configuration(source: Source) -> Configuration:
     return configuration
 
 
+def section_in(source: Source) -> tuple[int, int] | None:
+    """Where the configuration lies in a module's file: in the CONFIG section of the file's name, or the only one."""
+    headers = list(_SECTION.finditer(source.text))
+    named = [header for header in headers if header[1] == source.path.stem or len(headers) == 1]
+    end = named and _SECTION_END.search(source.text, named[0].end())
+    return (named[0].end(), end.start()) if end else None
+
+
 def keyword_hint(word: Word) -> str:
     return suggestion(word.text, _KEYWORDS)
 
@@ -105,7 +126,7 @@ def parse_value(source: Source, atoms: set[object]) -> Value | None:
     """None unless the whole text is a value as a configuration would write it. Its strings are as in a module."""
     found = set(atoms)
     try:
-        reader = _Reader(source, found, unquote)
+        reader = _Reader(_words(source), found, unquote)
         value = reader.value()
     except InputError:
         return None
@@ -116,10 +137,10 @@ def parse_value(source: Source, atoms: set[object]) -> Value | None:
 
 
 class _Reader:
-    def __init__(self, source: Source, atoms: set[object], string_of: Callable[[str], str]) -> None:
+    def __init__(self, words: list[Word], atoms: set[object], string_of: Callable[[str], str]) -> None:
         self._atoms, self._string_of = atoms, string_of
         self._model_values = {atom.name: atom for atom in atoms if isinstance(atom, ModelValue)}
-        self._words = _words(source)[::-1]
+        self._words = words[::-1]
         self._taken: list[str] = []
 
     @property
@@ -142,8 +163,13 @@ class _Reader:
             raise self._expected(what)
         return self.take()
 
+    def _operator(self, what: str) -> Word:
+        """A name, or the symbol of an operator in any of its spellings."""
+        symbol = None if _NAME.fullmatch(self.next.text) else operator_named(self.next.text)
+        return self.take()._replace(text=symbol) if symbol else self.name(what)
+
     def setting(self) -> Setting:
-        name = self.take() if self.next.text.startswith("\\") else self.name()
+        name = self._operator("a name")
         arguments = self._values(")", 0) if self.accept("(") else []
         is_value = self.accept("=")
         if arguments and not is_value:
@@ -156,7 +182,7 @@ class _Reader:
             if not self.accept("]"):
                 raise self._expected("`]`")
         self._taken.clear()
-        value, replacement = (self.value(), None) if is_value else (None, self.name("a definition's name"))
+        value, replacement = (self.value(), None) if is_value else (None, self._operator("a definition's name"))
         text = "".join(", " if each == "," else each for each in self._taken)
         return Setting(name, tuple(arguments), module, value, replacement, text)
 
@@ -188,9 +214,9 @@ class _Reader:
         return self._model_values.setdefault(name, ModelValue(name, len(self._model_values)))
 
 
-def _words(source: Source) -> list[Word]:
-    words, position, line, line_start = [], 0, 1, 0
-    while token := _TOKEN.match(source.text, position):
+def _words(source: Source, position: int = 0, limit: int = sys.maxsize) -> list[Word]:
+    words, line, line_start = [], source.text.count("\n", 0, position) + 1, source.text.rfind("\n", 0, position) + 1
+    while token := _TOKEN.match(source.text, position, limit):
         end = comment_end(source, position) if token[0] == "(*" else token.end()
         if not token[0].isspace() and not token[0].startswith(("(*", "\\*")):
             words.append(Word(token[0], Location(source, line, position - line_start + 1, line, end - line_start + 1)))

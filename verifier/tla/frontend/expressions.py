@@ -10,13 +10,14 @@ from tree_sitter import Node
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location
 from verifier.tla import syntax as s
+from verifier.tla.frontend.mistakes import FOREIGN_NAMES
 from verifier.tla.frontend.names import REFERENCES, UNKNOWN, Names
-from verifier.tla.frontend.operators import OPERATIONS, Operation, name_of, regroup
+from verifier.tla.frontend.operators import OPERATIONS, Operation, name_of, regroup, symbols_in
 from verifier.tla.frontend.parsing import field, fields, spelling
 from verifier.tla.frontend.restating import row_by_row
 from verifier.tla.frontend.scopes import Operator, Scope
 from verifier.tla.syntax import Expr, Op
-from verifier.tla.values import FALSE, TRUE
+from verifier.tla.values import FALSE, TRUE, Value
 
 MAX_NESTING = 1000
 MAX_DIGITS = 4000
@@ -34,6 +35,7 @@ _BRACKETED = {
 _PUNCTUATION = frozenset(
     {"langle_bracket", "rangle_bracket", "rangle_bracket_sub", "maps_to", "all_map_to", "case_arrow", "case_box"}
 )
+_CONSTANTS: dict[str, Value] = {"TRUE": TRUE, "FALSE": FALSE, "BOOLEAN": frozenset({FALSE, TRUE})}
 _BASES = {"nat_number": 10, "binary_number": 2, "octal_number": 8, "hex_number": 16}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "f": "\f", '"': '"', "\\": "\\"}
 
@@ -58,7 +60,10 @@ class Resolver:
 
     def expr(self, node: Node | Operation, scope: Scope) -> Expr:
         if isinstance(node, Node) and node.type in OPERATIONS:
-            node = regroup(node, scope.text)
+            try:
+                return self.expr(regroup(node, scope.text), scope)
+            except InputError as problem:
+                raise _foreign_operator(node, scope) or problem from None
         at = scope.text.locate(node) if isinstance(node, Node) else scope.text.locate(node.first, node.last)
         if self._depth >= MAX_NESTING:
             raise Unsupported(f"this expression is nested deeper than the limit of {MAX_NESTING}", at)
@@ -97,10 +102,8 @@ class Resolver:
         match kind:
             case "parentheses":
                 return self.expr(children[0], scope)
-            case "boolean":
-                return s.Literal(at, UNKNOWN, TRUE if spelling(node) == "TRUE" else FALSE)
-            case "boolean_set":
-                return s.Literal(at, UNKNOWN, frozenset({FALSE, TRUE}))
+            case "boolean" | "boolean_set":
+                return s.Literal(at, UNKNOWN, _CONSTANTS[spelling(node)])
             case "string":
                 return s.Literal(at, UNKNOWN, self._string(unquote(spelling(node)), scope))
             case "conj_list" | "disj_list":
@@ -109,11 +112,9 @@ class Resolver:
             case "label":
                 return s.Labelled(at, UNKNOWN, spelling(children[0]), self.expr(children[-1], scope))
             case "function_evaluation":
-                return s.Builtin(at, UNKNOWN, Op.APPLY, (self.expr(children[0], scope), self._key(children[1:], scope)))
+                return self._applied(self.expr(children[0], scope), self._key(children[1:], scope), at)
             case "record_value":
-                return s.Builtin(
-                    at, UNKNOWN, Op.APPLY, (self.expr(children[0], scope), self._field(children[1], scope))
-                )
+                return self._applied(self.expr(children[0], scope), self._field(children[1], scope), at)
             case "record_literal" | "set_of_records":
                 names = [self._string(spelling(name), scope) for name in children[::2]]
                 if len(set(names)) < len(names):
@@ -165,6 +166,9 @@ class Resolver:
                 raise InputError("a LAMBDA can only be the argument for a parameter that is an operator", at)
         raise InputError(f"`{spelling(node)[:40]}` is not an expression", at)
 
+    def _applied(self, function: Expr, key: Expr, at: Location) -> Expr:
+        return self.names.restating.watch(s.Builtin(at, UNKNOWN, Op.APPLY, (function, key)))
+
     def _sequent(self, assumed: Sequence[Node], conclusion: Node, scope: Scope, at: Location) -> Expr:
         """`ASSUME ... PROVE`, with a quantifier for each new constant and an implication for each other assumption."""
         if not assumed:
@@ -205,8 +209,8 @@ class Resolver:
                 for step in specifier.named_children
             ]
             old = s.Parameter("@")
-            result = s.Except(at, UNKNOWN, result, tuple(path), old, self.expr(value, scope.child([old])))
-            self.names.restating.watch(result)
+            new = self.expr(value, scope.child([old]))
+            result = self.names.restating.watch(s.Except(at, UNKNOWN, result, tuple(path), old, new))
         return result
 
     def _quantified(self, binder: s.Binder, node: Node, body: Node, scope: Scope, at: Location) -> Expr:
@@ -236,6 +240,8 @@ class Resolver:
         return s.Enabled(at, s.Level.STATE, action, frees)
 
     def _built_in(self, name: str, operands: list[Expr], scope: Scope, at: Location) -> Expr | None:
+        if name in _CONSTANTS:  # a configuration can name these
+            return s.Literal(at, UNKNOWN, _CONSTANTS[name])
         if name == "-+->":
             return s.Refused(at, s.Level.TEMPORAL, f"the operator {name}")
         if name == "\\cdot" and len(operands) == 2:
@@ -250,10 +256,15 @@ class Resolver:
             raise InputError(f"`{name}` is given the wrong number of operands", at)
         if op is None:
             return self._enabled(operands[0], scope, at)
-        result = s.Builtin(at, UNKNOWN, op, tuple(operands))
-        if op is Op.SUBSET_EQ:
-            self.names.restating.watch(result)
-        return result
+        return self.names.restating.watch(s.Builtin(at, UNKNOWN, op, tuple(operands)))
+
+
+def _foreign_operator(run: Node, scope: Scope) -> InputError | None:
+    """An operator such as `&&` that nothing defines is the cause of whatever else seems wrong around it."""
+    for symbol in symbols_in(run):
+        if (name := name_of(symbol)) in FOREIGN_NAMES and not scope.find(name, symbol.start_byte):
+            return scope.unknown(name, scope.text.locate(symbol))
+    return None
 
 
 def _operands(node: Node) -> list[Node]:

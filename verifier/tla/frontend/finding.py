@@ -8,7 +8,7 @@ from pathlib import Path
 
 from verifier.core.errors import InputError
 from verifier.core.files import read_source
-from verifier.tla.frontend.configuration import starts_like_configuration
+from verifier.tla.frontend.configuration import section_in, starts_like_configuration
 
 _ENDINGS = (".cfg", ".cfg.txt", ".cfg.cfg", ".tla.cfg", ".tla.cfg.txt")
 
@@ -28,7 +28,7 @@ def configuration_beside(module: Path) -> Path | None:
     if len(found) > 1:
         names = " or ".join(path.name for path in found)
         raise InputError(f"the configuration of {module.name} could be {names}; name one with --config")
-    return found[0] if found else None
+    return found[0] if found else module if section_in(read_source(module)) else None
 
 
 def _is_configuration(path: Path, ending: str) -> bool:

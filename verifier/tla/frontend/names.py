@@ -64,7 +64,7 @@ class Names:
         self._wanted += operators
         while self._wanted:
             self.force(self._wanted.popleft())
-        self.restating.apply(self.resolved)
+        self.resolved += self.restating.apply(self.resolved)
         self.resolved += self.captures.avoid()
 
     def force(self, operator: Operator) -> Definition:
@@ -108,6 +108,7 @@ class Names:
         selection = Selection(*symbol.resolve(), self.infix_chains, at)
         for step, given in steps:
             arguments += arguments_of(f"!{spelling(step)}", (0,) * selection.step(step), given)
+        arguments += arguments_of(spelling(node), (0,) * selection.enter_operator(), ())
         if unused:
             raise InputError(f"an operator of {_count(len(extra))} is needed here", at)
         part = Definition(spelling(node), selection.parameters, selection.result(), at, symbol.definition.is_let)

@@ -6,13 +6,16 @@ number, so we discard its grouping of every run of operators and group the run a
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from verifier.core.errors import InputError
-from verifier.tla.frontend.parsing import Text, field, spelling
+from verifier.core.source import Source
+from verifier.tla.frontend.parsing import Text, field, parse_expression, spelling
 
 OPERATIONS = frozenset({"bound_infix_op", "bound_prefix_op", "bound_postfix_op"})
 SYMBOLS = frozenset({"infix_op_symbol", "prefix_op_symbol", "postfix_op_symbol"})
@@ -81,6 +84,15 @@ def name_of(node: Node) -> str:
     return _TABLE[kind].name if kind in _TABLE else _NUMBER_SETS.get(kind) or spelling(node)
 
 
+def operator_named(symbol: str) -> str | None:
+    """The one name of the operator that is spelt so, if any is."""
+    with suppress(InputError):
+        call = parse_expression(Source(Path(), f"F( {symbol} )"))[1]
+        if call.type == "bound_op" and (argument := call.named_children[-1]).type in SYMBOLS:
+            return name_of(argument)
+    return None
+
+
 def regroup(node: Node, text: Text) -> Operation:
     operands: list[Node | Operation] = []
     waiting: list[tuple[Node, int]] = []
@@ -112,6 +124,11 @@ def regroup(node: Node, text: Text) -> Operation:
         reduce(*waiting.pop())
     assert isinstance(operands[0], Operation)
     return operands[0]
+
+
+def symbols_in(node: Node) -> list[Node]:
+    """The operators of a run, as they are written."""
+    return [token for role, token in _tokens(node) if role != "operand"]
 
 
 def _tokens(node: Node) -> list[tuple[str, Node]]:

@@ -8,20 +8,22 @@ from __future__ import annotations
 
 import re
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
 import tree_sitter_tlaplus
-from tree_sitter import Language, LogType, Node, Parser
+from tree_sitter import Language, LogType, Node, Parser, Point
 
 from verifier.core.errors import InputError
 from verifier.core.source import Location, Source
 from verifier.tla.frontend.capacity import BULLETS, check_capacity
+from verifier.tla.frontend.disguising import STRING, TAB_WIDTH, with_lists_closed, with_plain_names, without_tabs
+from verifier.tla.frontend.mistakes import mistake_near
 
 _HEADER = re.compile(r"----[ \t\xa0]*MODULE\b")
-_LANDMARK = re.compile(r'"(?:[^"\\\n]|\\.)*"|\\\*.*|\(\*|={4,}|' + _HEADER.pattern)
+_LANDMARK = re.compile(STRING + r"|\\\*.*|\(\*|={4,}|" + _HEADER.pattern)
 _COMMENT_BRACKET = re.compile(r"\(\*|\*\)")
-_TAB_WIDTH = 8
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,19 @@ class Text:
 
     source: Source
     lines: list[bytes]
+    origins: Mapping[int, list[int]]  # for each row that had a tab, where each of its columns is in the source
     first_row: int = 0
+
+    @classmethod
+    def of(cls, source: Source, code: str, first_row: int = 0) -> Text:
+        lines, origins = code.split("\n"), {}
+        for row in [row for row, line in enumerate(lines) if "\t" in line]:
+            lines[row], origins[row] = without_tabs(lines[row])
+        return cls(source, [line.encode() for line in lines], origins, first_row)
+
+    @property
+    def code(self) -> str:
+        return b"\n".join(self.lines).decode()
 
     def locate(self, first: Node, last: Node | None = None) -> Location:
         return self.source.span(*self.place(*first.start_point), *self.place(*(last or first).end_point))
@@ -38,9 +52,10 @@ class Text:
     def place(self, row: int, offset: int) -> tuple[int, int]:
         row -= self.first_row
         if not 0 <= row < len(self.lines):
-            return (1, 1) if row < 0 else (len(self.lines), len(self.lines[-1].decode()) + 1)
+            row, offset = (0, 0) if row < 0 else (len(self.lines) - 1, len(self.lines[-1]))
         line = self.lines[row]
-        return row + 1, 1 + (offset if line.isascii() else len(line[:offset].decode(errors="ignore")))
+        column = offset if line.isascii() else len(line[:offset].decode(errors="ignore"))
+        return row + 1, 1 + (self.origins[row][column] if row in self.origins else column)
 
 
 def spelling(node: Node) -> str:
@@ -66,21 +81,21 @@ def find_module(source: Source, name: str) -> int | None:
 def parse_module(source: Source, start: int) -> tuple[Text, Node]:
     header = _HEADER.search(source.text, start)
     if not header:
-        raise InputError("no module here: one starts with a line such as `---- MODULE Name ----`", Location(source, 1))
+        raise InputError("no module here: one starts with a line such as `---- MODULE Name ----`", source.span(1))
     code = _code_of(source, header.start())
-    check_capacity(source, code.expandtabs(_TAB_WIDTH), is_module=True)
-    text = Text(source, code.encode().split(b"\n"))
-    return text, next(child for child in _parse(text, code).children if child.type == "module")
+    check_capacity(source, code.expandtabs(TAB_WIDTH), is_module=True)
+    text = Text.of(source, code)
+    return text, next(child for child in _parse(text, text.code).children if child.type == "module")
 
 
 def parse_expression(source: Source) -> tuple[Text, Node]:
     code = _code_of(source, None)
-    check_capacity(source, code.expandtabs(_TAB_WIDTH), is_module=False)
-    text = Text(source, code.encode().split(b"\n"), first_row=2)
-    root = _parse(text, f"---- MODULE Expression ----\nASSUME (\n{code}\n)\n====")
+    check_capacity(source, code.expandtabs(TAB_WIDTH), is_module=False)
+    text = Text.of(source, code, first_row=2)
+    root = _parse(text, f"---- MODULE Expression ----\nASSUME (\n{text.code}\n)\n====")
     units = root.children[0].children[4:-1]
     if len(units) != 1 or units[0].children[-1].type != "parentheses":
-        raise InputError("this is not a single expression", Location(source, 1))
+        raise InputError("this is not a single expression", source.span(1))
     return text, units[0].children[-1].named_children[0]
 
 
@@ -134,55 +149,61 @@ def _language() -> Language:
 
 
 def _parse(text: Text, code: str) -> Node:
-    parser = Parser(_language())
-    root = parser.parse(code.encode()).root_node
-    if "\t" in code:
-        _check_tabs(text, root, parser.parse(code.expandtabs(_TAB_WIDTH).encode()).root_node)
-    if root.has_error:
-        raise _syntax_error(text, code.encode())
-    return root
+    shown = with_plain_names(code)
+    while True:
+        buffer = bytearray(shown.encode())
+        root = Parser(_language()).parse(buffer).root_node
+        if not root.has_error:
+            buffer[:] = code.encode()  # nodes read their text from here, so each is spelt as it was written
+            return root
+        stuck = _stuck_in(shown)
+        if shown == (shown := with_lists_closed(shown, stuck, _stuck_in)):
+            raise _syntax_error(text, code, len(code) if stuck is None else stuck)
 
 
-def _check_tabs(text: Text, narrow: Node, wide: Node) -> None:
-    pending = [(narrow, wide)]
-    while pending:
-        one, other = pending.pop()
-        if (one.type, one.child_count) != (other.type, other.child_count):
-            if narrow.has_error and wide.has_error:
-                return
-            start = text.locate(one).line
-            line = next((n for n, line in enumerate(text.lines, 1) if n >= start and b"\t" in line), start)
-            raise InputError(
-                "the meaning depends on the width of a tab, because /\\ and \\/ lists depend on alignment; "
-                "replace the tabs with spaces",
-                Location(text.source, line),
-            )
-        pending += reversed(list(zip(one.children, other.children, strict=True)))
+def _stuck_in(code: str) -> int | None:
+    """The offset of the first token that does not fit.
 
-
-def _syntax_error(text: Text, code: bytes) -> InputError:
-    """The tree shows only how the parser recovered, often far from the fault; its log shows where it got stuck."""
-    progress: list[str] = []
-    stuck: list[str] = []
+    The tree shows only how the parser recovered, often far from the fault; its log shows where it got stuck.
+    """
+    data, progress, stuck = code.encode(), [""], list[str]()
 
     def log(_: LogType, message: str) -> None:
         if message.startswith("process "):
-            progress[:] = [message]
+            progress[0] = message
         elif message.startswith("resume ") and not stuck:
             stuck.extend(progress)
 
-    Parser(_language(), logger=log).parse(code)
+    def read(offset: int, _: Point) -> bytes:
+        return b"" if stuck else data[offset : data.find(b"\n", offset) + 1 or None]
+
+    if not Parser(_language(), logger=log).parse(read).root_node.has_error:
+        return None
     row, offset = map(int, re.findall(r"\d+", (stuck or progress)[0])[-2:])
-    line, column = text.place(row, offset)
-    rest = b"\n".join(text.lines[line - 1 :]).decode()
-    token = re.compile(r"\w+|\S+").search(rest, column - 1)
-    if not token or token[0].startswith("===="):
-        return InputError("syntax error: the text before this place is unfinished", text.source.span(line, column))
-    place = locate_offset(Source(text.source.path, rest), token.start(), len(token[0]))
-    line += place.line - 1
+    before = data[: sum(len(line) + 1 for line in data.split(b"\n", row)[:row]) + offset].decode(errors="ignore")
+    return len(code) - len(code[len(before) :].lstrip())
+
+
+def _syntax_error(text: Text, code: str, stuck: int) -> InputError:
+    lines = code.split("\n")
+    row, column = code.count("\n", 0, stuck), stuck - code.rfind("\n", 0, stuck) - 1
+
+    def span(row: int, start: int, end: int) -> Location:
+        first, last = (text.place(row, len(lines[row][:each].encode())) for each in (start, end))
+        return text.source.span(*first, *last)
+
+    token = re.compile(r"\w+|\S+").match(code, stuck)
+    if mistake := mistake_near(lines, row, column):
+        written = lines[mistake.row][mistake.start : mistake.end].split()[0]
+        return InputError(f"syntax error at `{written[:40]}`; {mistake.hint}", span(*mistake[:3]))
+    if not token or token[0].startswith("====") or row - text.first_row >= len(text.lines):
+        end = code[:stuck].rstrip()
+        place = text.place(end.count("\n"), len(end.rpartition("\n")[2].encode()))
+        return InputError("syntax error: the text before this place is unfinished", text.source.span(*place))
     message = f"syntax error at `{token[0][:40]}`"
     if token[0].startswith(BULLETS):
         message += "; /\\ and \\/ lists depend on alignment, so check the indentation"
-    elif token[0] == "==" or place.column == 1:
+        message += f", where a tab stop is every {TAB_WIDTH} columns" if text.origins else ""
+    elif token[0] == "==" or column == 0:
         message += "; is the expression before it unfinished, or a bracket left open?"
-    return InputError(message, text.source.span(line, place.column, line, place.end_column))
+    return InputError(message, span(row, column, column + len(token[0])))

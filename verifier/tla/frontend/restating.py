@@ -6,79 +6,143 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from verifier.tla import syntax as s
-from verifier.tla.horizon import is_infinite
 from verifier.tla.rewriting import Builder, change_parts, with_results
 from verifier.tla.syntax import Binder, Expr, Op
-from verifier.tla.traversal import reachable
+from verifier.tla.traversal import parts, reachable, spans_step
+from verifier.tla.values import Value
+
+_DEEPEST = 6  # how far into a set or a table an infinite set is looked for
+_UPDATED = "the function of an EXCEPT"
 
 
 class Restating:
     """Is told of expressions as they are made, and restates them once the definitions that they call are known."""
 
     def __init__(self) -> None:
-        self._watched: list[s.Except | s.Builtin] = []
+        self._watched: list[Expr] = []
         self._compositions: dict[s.Composed, frozenset[s.Variable]] = {}
 
-    def watch(self, expr: s.Except | s.Builtin) -> None:
+    def watch(self, expr: Expr) -> Expr:
         self._watched.append(expr)
+        return expr
 
     def watch_composition(self, expr: s.Composed, instance_variables: frozenset[s.Variable]) -> None:
         self._compositions[expr] = instance_variables
 
-    def apply(self, definitions: Iterable[s.Definition]) -> None:
+    def apply(self, definitions: Iterable[s.Definition]) -> list[s.Definition]:
+        """Changes the bodies of these definitions, and returns the new definitions that it gave them."""
         for composed, variables in self._compositions.items():
             if not _are_only_renamed(variables, composed):
                 what = "\\cdot in an instance whose variables are not mapped to distinct variables"
                 composed.first = s.Refused(composed.location, composed.level, what)
         watched, self._watched, self._compositions = self._watched, [], {}
-        for expr in watched:
-            if isinstance(expr, s.Builtin):
-                _compare_bases(expr)
-        endless = {expr for expr in watched if isinstance(expr, s.Except) and _has_infinite_domain(expr.function)}
+        added: list[s.Definition] = []
 
-        def restated(expr: Expr) -> Expr:
-            change_parts(expr, restated)
-            return _pointwise(expr) if isinstance(expr, s.Except) and expr in endless else expr
+        def throughout(expr: Expr) -> Expr:
+            restated = _restated(change_parts(expr, throughout))
+            added.extend(restated.definitions if isinstance(restated, s.Let) else ())
+            return restated or expr
 
-        for definition in definitions if endless else ():
-            definition.body = restated(definition.body)
+        if any(map(_restated, watched)):
+            for definition in definitions:
+                definition.body = throughout(definition.body)
+        return added
+
+
+def _restated(expr: Expr) -> Expr | None:
+    """None if the expression can stay as it is."""
+    match expr:
+        case s.Except() if _is_endless_function(expr.function):
+            return _pointwise(expr)
+        case s.Builtin(op=Op.APPLY, arguments=(table, key)) if _holds_endless(table):
+            return _looked_up(table, key, Builder(expr.location))
+        case s.Builtin(op=Op.EQ | Op.NE, arguments=(left, right)) if _is_endless(left) and _is_endless(right):
+            op = Builder(expr.location).op
+            equal = op(Op.AND, op(Op.SUBSET_EQ, left, right), op(Op.SUBSET_EQ, right, left))
+            return equal if expr.op is Op.EQ else op(Op.NOT, equal)
+        case s.Builtin(op=Op.SUBSET_EQ):
+            match [*map(_named, expr.arguments)]:
+                case [s.Builtin(op=Op.POWERSET, arguments=(left,)), s.Builtin(op=Op.POWERSET, arguments=(right,))]:
+                    inclusion = replace(expr, arguments=(left, right))
+                    return _restated(inclusion) or inclusion
+    return None
 
 
 def _named(expr: Expr) -> Expr:
     """What a name without arguments stands for."""
     seen = set()
-    while isinstance(expr, s.Call) and not (expr.arguments or expr.definition.is_let or expr in seen):
+    while isinstance(expr, s.Call) and not (expr.arguments or expr.definition.is_recursive or expr in seen):
         seen.add(expr)
         expr = expr.definition.body
     return expr
 
 
-def _compare_bases(inclusion: s.Builtin) -> None:
-    """`SUBSET S \\subseteq SUBSET T` becomes `S \\subseteq T`."""
-    match [*map(_named, inclusion.arguments)]:
-        case [s.Builtin(op=Op.POWERSET, arguments=(left,)), s.Builtin(op=Op.POWERSET, arguments=(right,))]:
-            inclusion.arguments = left, right
-            _compare_bases(inclusion)
+def _is_endless(expr: Expr, depth: int = 0) -> bool:
+    """Whether this looks like an infinite set. A wrong answer costs only time, since each restatement is exact."""
+    match expr := _named(expr):
+        case s.Builtin(op=Op.NAT | Op.INT | Op.STRING | Op.SEQ):
+            return True
+        case s.Builtin(op=Op.POWERSET | Op.FUNCTION_SET | Op.PRODUCT | Op.CUP) | s.Record(is_set=True):
+            operands = parts(expr)
+        case s.Builtin(op=Op.MINUS) | s.Quantified(binder=Binder.FILTER):
+            operands = parts(expr)[:1]
+        case _:
+            return False
+    return depth < _DEEPEST and any(_is_endless(operand, depth + 1) for operand in operands)
 
 
-def _has_infinite_domain(function: Expr, seen: frozenset[Expr] = frozenset()) -> bool:
-    """A wrong answer costs only time, since the restatement is exact either way."""
-    match function:
-        case s.Call() if function not in seen:
-            return _has_infinite_domain(function.definition.body, seen | {function})
-        case s.Let() | s.Labelled():
-            return _has_infinite_domain(function.body, seen)
-        case s.Except():
-            return _has_infinite_domain(function.function, seen)
+def _is_endless_function(expr: Expr, seen: frozenset[Expr] = frozenset()) -> bool:
+    match expr:
         case s.Quantified(binder=Binder.FUNCTION) | s.RecursiveFunction():
-            return any(is_infinite(each.domain) for each in function.bindings if each.domain)
-    return False
+            return any(map(_is_endless, parts(expr)[:-1]))
+        case s.Call():
+            inner = expr.definition.body
+        case s.Let(definitions=(updated,)) if updated.name == _UPDATED:
+            inner = updated.body
+        case s.Let() | s.Labelled() | s.Except():
+            inner = parts(expr)[0]
+        case _:
+            return False
+    return expr not in seen and _is_endless_function(inner, seen | {expr})
+
+
+def _holds_endless(table: Expr, depth: int = 0) -> bool:
+    """Whether a tuple, a record or a function is written out with a value in it that cannot be stored."""
+    match table := _named(table):
+        case s.Builtin(op=Op.TUPLE) | s.Record(is_set=False):
+            items = parts(table)
+        case s.Quantified(binder=Binder.FUNCTION, bindings=(s.Binding(is_tuple=False),)):
+            items = [table.body]
+        case _:
+            return False
+    return depth < _DEEPEST and any(
+        _is_endless(item) or _is_endless_function(item) or _holds_endless(item, depth + 1) for item in items
+    )
+
+
+def _looked_up(table: Expr, key: Expr, build: Builder) -> Expr | None:
+    """`table[key]` as a choice among the table's values, of which only one is worked out."""
+    outside = build.op(Op.APPLY, build.literal(()), key)
+    match table := _named(table):
+        case s.Quantified(bindings=(s.Binding(names, _, s.Expr() as domain),), body=body):
+            if any(map(spans_step, reachable(body))):  # a prime would reach the key
+                return None
+            entry = s.Definition("entry", names, body, body.location, is_let=True)
+            return build.let(entry, build.op(Op.IF, build.op(Op.IN, key, domain), build.call(entry, [key]), outside))
+        case s.Record():
+            items: dict[Value, Expr] = dict(table.fields)
+        case _:
+            items = dict(enumerate(parts(table), 1))
+    if isinstance(key, s.Literal):
+        return items.get(key.value, outside)
+    arms = tuple((build.op(Op.EQ, key, build.literal(each)), item) for each, item in items.items())
+    return s.Case(build.at, key.level, arms, outside)
 
 
 def _pointwise(update: s.Except) -> Expr:
     """`[f EXCEPT ![a] = e]` as `[k \\in DOMAIN f |-> IF k = a THEN e ELSE f[k]]`, which is computed key by key."""
     build, key = Builder(update.location), s.Parameter("key")
-    function = s.Definition("updated", (), update.function, update.location, is_let=True)
+    function = s.Definition(_UPDATED, (), update.function, update.location, is_let=True)
 
     def old() -> Expr:
         return build.op(Op.APPLY, build.call(function, []), build.name(key))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
@@ -13,7 +14,7 @@ from verifier.tla.frontend.annotations import Annotations
 from verifier.tla.frontend.configuration import Configuration, Setting, Word, keyword_hint, parse_value
 from verifier.tla.frontend.modules import LIBRARY, Modules
 from verifier.tla.frontend.parsing import parse_expression
-from verifier.tla.frontend.scopes import Operator, Scope, Substitution, Symbol
+from verifier.tla.frontend.scopes import Instance, Operator, Scope, Substitution, Symbol
 from verifier.tla.frontend.tables import Table
 from verifier.tla.levels import Levels, require
 from verifier.tla.syntax import (
@@ -202,8 +203,7 @@ class Root:
 
     def _reference(self, word: Word, parameters: tuple[Parameter, ...]) -> Expr:
         if "!" not in word.text or parameters:
-            end = len(self.module.scope.text.source.text.encode())
-            return self._names.forward(word.text, end, parameters, self.module.scope, word.location)
+            return self._names.forward(word.text, sys.maxsize, parameters, self.module.scope, word.location)
         try:
             return self._parsed(word.text)
         except InputError as problem:
@@ -215,7 +215,10 @@ class Root:
             hint = suggestion(module.text, self.modules.scopes)
             raise InputError(f"the model uses no module `{module.text}`{hint}", module.location)
         names = (self.modules.scopes[module.text] if module else self.module.scope).names
-        symbol = names[name][0] if name in names else None
+        head, *members = name.split("!") if name[0] != "!" else [name]
+        symbol = names[head][0] if head in names else None
+        for member in members:
+            symbol = symbol.members.get(member) if isinstance(symbol, Instance) else None
         if symbol is None and not module and not replacement:
             if name != setting.text:  # `a = a` only announces a model value
                 self.notes.append(f"{at}: `{name}` is not used: the model has no such name{suggestion(name, names)}")

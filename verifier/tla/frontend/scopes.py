@@ -11,6 +11,7 @@ from tree_sitter import Node
 from verifier.core.errors import InputError
 from verifier.core.source import Location
 from verifier.core.spelling import suggestion
+from verifier.tla.frontend.mistakes import hint_for_name
 from verifier.tla.frontend.parsing import Text
 from verifier.tla.syntax import Definition, Expr, Op, Parameter, Variable
 
@@ -115,18 +116,8 @@ class Scope:
         known = [each for scope in self.outwards() for each in scope.names]
         if name in known:
             return InputError(f"`{name}` is used before it is defined; move it up, or declare it RECURSIVE", location)
-        home = next((module for module, names in _STANDARD_NAMES.items() if name in names.split()), None)
-        hint = f"; add `EXTENDS {home}`" if home else suggestion(name, known)
+        hint = f"; {advice}" if (advice := hint_for_name(name)) else suggestion(name, known)
         return InputError(f"unknown name `{name}`{hint}", location)
-
-
-_STANDARD_NAMES = {
-    "Naturals": "Nat + - * ^ < > <= >= % \\div ..",
-    "Integers": "Int -.",
-    "Sequences": "Seq Len \\o Append Head Tail SubSeq SelectSeq",
-    "FiniteSets": "Cardinality IsFiniteSet",
-    "TLC": ":> @@ Assert Print PrintT Permutations ToString",
-}
 
 
 def fresh(parameters: Iterable[Parameter]) -> tuple[Parameter, ...]:

@@ -30,6 +30,13 @@ class Selection:
             expr = s.Let(expr.location, expr.level, let.definitions, expr)
         return expr
 
+    def enter_operator(self) -> int:
+        """If the walk has ended at a LAMBDA, goes into its body. Returns how many names that binds."""
+        if not isinstance(operator := self._expr, s.Lambda):
+            return 0
+        self._descend(operator, operator.body)
+        return len(operator.parameters)
+
     def step(self, selector: Node) -> int:
         """Follows one selector, and returns how many names are bound on the way."""
         before, name = len(self.parameters), spelling(selector)
@@ -38,7 +45,7 @@ class Selection:
             self._named(name)
         elif selector.type in ("operator_args", "address"):
             binder = self._unlabelled()
-            if not isinstance(binder, s.Quantified):
+            if not isinstance(binder, s.Quantified | s.RecursiveFunction | s.Lambda):
                 raise InputError(f"`!{name}` follows an expression that binds no names", self._at)
             self._descend(binder, binder.body)
         elif selector.type != "colon":
@@ -92,7 +99,7 @@ class Selection:
         elif isinstance(outer, s.Lambda):
             self.parameters += outer.parameters
         elif isinstance(outer, s.RecursiveFunction) or (isinstance(outer, s.Except) and inner is outer.value):
-            raise Unsupported("naming a label inside EXCEPT or a recursive function is not supported", self._at)
+            raise Unsupported("naming a part of an EXCEPT or a recursive function is not supported", self._at)
         self._expr = inner
 
     def _named(self, name: str) -> None:

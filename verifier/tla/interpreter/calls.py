@@ -6,6 +6,7 @@ remembers its value. Only if it is read in another state, as under a prime, is t
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,10 +15,20 @@ from typing import TYPE_CHECKING
 from verifier.tla import syntax as ast
 from verifier.tla.interpreter import runtime
 from verifier.tla.interpreter.scope import Code, Kind, Meaning, Operator, Passed, Scope
-from verifier.tla.syntax import Definition, Expr, Level, Parameter
+from verifier.tla.syntax import Definition, Expr, Level, Op, Parameter
 
 if TYPE_CHECKING:
     from verifier.tla.interpreter.translator import Translator
+
+_MOST_NESTED_COPIES, _MOST_COPIES = 8, 32  # of one recursive action, beyond which its arguments are only tested
+_ASSIGNING = (Op.AND, Op.OR, Op.EQ, Op.IN, Op.UNCHANGED, Op.PRIME)
+
+
+def _may_assign(argument: Expr) -> bool:
+    """Whether this looks like a variable that is to be assigned, or like an action."""
+    if isinstance(argument, ast.Builtin):
+        return argument.op in _ASSIGNING
+    return isinstance(argument, ast.ParameterRef | ast.VariableRef)
 
 
 class Calls:
@@ -26,7 +37,8 @@ class Calls:
         self.out = translator.out
         self.facts = translator.facts
         self._top_level: dict[Definition, Operator] = {}
-        self._special: dict[Definition | None, Operator] = {}  # the copies that `by_name` is writing
+        self._special = defaultdict[Definition | None, list[Operator]](list)  # the copies that `by_name` is writing
+        self._copies_left = 0
         self.loose: set[Definition] = set()  # the definitions of a LET inside a `Loosely`
 
     def level(self, expr: Expr, scope: Scope) -> Level:
@@ -92,30 +104,28 @@ class Calls:
     ) -> Iterator[tuple[Operator, Sequence[Expr]]]:
         """A copy of a recursive action with the arguments that may assign put in place, and the other arguments.
 
-        The calls inside it use the same copy, if they pass those arguments on unchanged.
+        The calls inside it use the same copy, if they pass those arguments on unchanged, and otherwise get their own.
         """
         given = dict(zip(operator.parameters, arguments, strict=True))
         named = {name: argument for name, argument in given.items() if self.level(argument, scope) >= changing}
         others = {name: argument for name, argument in given.items() if name not in named}
         inner = self._substitute(replace(operator, parameters=tuple(named)), list(named.values()), scope, changing)
-        if special := self._special.get(operator.definition):
-            is_same = special.parameters == tuple(others) and all(
-                inner.names[n] is special.scope.names[n] for n in named
-            )
-            yield (
-                (special, list(others.values()))
-                if is_same and special.scope.has_step_of(scope)
-                else (operator, arguments)
-            )
-        elif named:
-            special = replace(operator, parameters=tuple(others), scope=inner, home=self.out.reserve(), functions={})
-            self._special[operator.definition] = special
-            try:
+        copies = self._special[operator.definition]
+        for special in copies:
+            is_same = special.parameters == tuple(others) and special.scope.has_step_of(scope)
+            if is_same and all(inner.names[name] is special.scope.names[name] for name in named):
                 yield special, list(others.values())
-            finally:
-                del self._special[operator.definition]
-        else:
+                return
+        self._copies_left = self._copies_left - 1 if copies else _MOST_COPIES
+        is_wanted = not copies or (any(map(_may_assign, named.values())) and len(copies) < _MOST_NESTED_COPIES)
+        if not (named and is_wanted and self._copies_left > 0):
             yield operator, arguments
+            return
+        copies.append(replace(operator, parameters=tuple(others), scope=inner, home=self.out.reserve(), functions={}))
+        try:
+            yield copies[-1], list(others.values())
+        finally:
+            copies.pop()
 
     def translate(self, expr: ast.Call | ast.ParameterRef, scope: Scope) -> Code:
         meaning = self.meaning(expr, scope)
@@ -203,9 +213,11 @@ class Calls:
         scope = operator.scope.bind(names)
         home = operator.home or self.out.top_level()
 
+        kind = self._result_kind(operator.body) if names else Kind.LAZY
+
         def body() -> Code:
             if operator.is_recursive and names:
-                return Code(self.translator.expect(operator.body, scope, Kind.VALUE), Kind.VALUE)
+                return Code(self.translator.expect(operator.body, scope, kind), kind)
             return self.translator.translate(operator.body, scope, is_applied=True)
 
         if operator.home and not (names or search or operator.is_recursive):
@@ -214,7 +226,7 @@ class Calls:
             return
         parameters = ([] if operator.home else ["s", "t"]) + [name.text for name in names.values()]
         with self.out.function(*parameters, home=home) as function:
-            operator.functions[key] = Code(function, Kind.VALUE if names else Kind.LAZY)
+            operator.functions[key] = Code(function, kind)
             if search:
                 search(operator.body, scope)
                 return
@@ -227,6 +239,9 @@ class Calls:
         if is_costly and not (operator.home or names) and self.facts.of(operator.body).level is Level.STATE:
             with self.out.at(home):
                 self.out.write(f"{function} = {self.out.call(runtime.per_state, function)}")
+
+    def _result_kind(self, body: Expr) -> Kind:
+        return Kind.LAZY if self.facts.of(body).is_infinite else Kind.VALUE
 
     def _remembered(self, body: Callable[[], Code]) -> Code:
         with self.out.at(self.out.reserve()):
@@ -249,7 +264,7 @@ class Calls:
     def _pass(self, argument: Expr, scope: Scope, is_strict: bool) -> Code | Passed:
         if isinstance(argument, ast.Lambda):
             takes_thunks = not self.facts.of(argument.body).strict.issuperset(argument.parameters)
-            return self.closure(argument, scope, Kind.VALUE, takes_thunks)
+            return self.closure(argument, scope, self._result_kind(argument.body), takes_thunks)
         if isinstance(argument, ast.ParameterRef) and not argument.arguments:
             meaning = scope.names[argument.parameter]
             if not isinstance(meaning, Operator):

@@ -56,6 +56,8 @@ def cardinality(compare: Loose, values: Collection) -> int:
 
 
 def is_finite(values: Collection) -> bool:
+    if isinstance(values, Union):
+        return all(map(is_finite, sorted(values.parts, key=is_exact, reverse=True)))
     if bound_of(values) == math.inf and not is_exact(values):
         raise Unsupported("cannot tell whether this set is finite")
     return bound_of(values) < math.inf
