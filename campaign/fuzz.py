@@ -1,31 +1,35 @@
 """Mutates the project's own models. Each mutant must get a verdict or a located message.
 
-A mutant that loads goes on through a short random run, the compiler and a short bounded search.
+A mutant that loads goes on through a short random run, the compiler and a short bounded search. A saved trace is
+mutated instead of its model, and replayed; a message about it may name the file and the state in place of a line.
 """
 
 from __future__ import annotations
 
 import argparse
+import json
 import re
 import shutil
 import signal
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, partial
 from pathlib import Path
 from random import Random
 
+from campaign.saved_traces import reshaped, saved
 from verifier import api
 from verifier.core.errors import InternalFault, LocatedError
 from verifier.core.model import Purpose
 from verifier.core.stack import on_deep_stack
 from verifier.engines.bmc.runs import Method
 from verifier.engines.bmc.search import Search
+from verifier.replay.following import follow
 from verifier.report.plain import error_text
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -33,6 +37,7 @@ FOLDERS = (ROOT / "tests/models", *sorted((ROOT / "encodings").iterdir()))
 STEPS, DEPTH = 5, 2
 LIMITS = api.Limits(timeout=0.5)
 HANG_SECONDS = 10  # of CPU time
+DAMAGED_TEXT = 0.2  # the share of traces whose text is mutated, which seldom leaves it JSON
 FAULT = "fault"
 
 
@@ -41,6 +46,7 @@ class Target(StrEnum):
     LTL = "ltl"
     CFG = "cfg"
     TLA = "tla"
+    TRACE = "trace"
 
 
 _PIECE = re.compile(r"""\s+|/\*.*?\*/|\(\*.*?\*\)|\\\*[^\n]*|"[^"\n]*"|\\?\w+|/\\|\\/|\[\]|[-=<>|&:.~+]+|.""", re.S)
@@ -69,6 +75,7 @@ _WORDS = {
     CONSTANTS INVARIANTS PROPERTIES CHECK_DEADLOCK = <- [Naturals] \o""",
     Target.TLA: r"""SUBSET UNION DOMAIN ENABLED UNCHANGED CHOOSE LET IN IF THEN ELSE CASE OTHER LAMBDA EXCEPT INSTANCE
     WITH LOCAL RECURSIVE ASSUME THEOREM PROOF BY CONSTANT VARIABLE \A \E \EE [] <> == |-> ~ !1 !: lab:: ---- ====""",
+    Target.TRACE: 'null true NaN 1e999 "#set": "loop": [[ ]] {}',
 }
 _WRAPPERS = {
     Target.PROMELA: ("(%s)", "!%s", "-%s", "%s[0]", "%s.a", "len(%s)", "{ %s }", "atomic { %s }", "d_step { %s }"),
@@ -177,16 +184,44 @@ def _interrupting_a_hang() -> Iterator[None]:
 
 
 def judge(path: Path, formulas: Sequence[str], mutant: str) -> Outcome:
+    return _outcome(partial(exercise, path, formulas), mutant)
+
+
+def _outcome(work: Callable[[], object], mutant: str, trace: Path | None = None) -> Outcome:
     try:
         with _interrupting_a_hang():
-            on_deep_stack(partial(exercise, path, formulas))
+            on_deep_stack(work)
     except LocatedError as problem:
-        if problem.location:
+        if problem.location or (trace and problem.message.startswith(str(trace))):
             return Outcome("message", error_text(problem), mutant)
         return Outcome(FAULT, f"a message with no place: {problem}", mutant)
     except Exception as problem:
         return Outcome(FAULT, str(InternalFault.of(problem)), mutant)
     return Outcome("verdict")
+
+
+def _fuzz_trace(file: Path, random: Random) -> Outcome:
+    model = _load_unchanged(random.choice(_models_with_runs()))
+    document = saved(model, random)
+    if random.random() < DAMAGED_TEXT:
+        pieces = _PIECE.findall(json.dumps(document))
+        _damage(pieces, Target.TRACE, random)
+        mutant = "".join(pieces)
+    else:
+        mutant = json.dumps(reshaped(document, random))
+    file.write_text(mutant, encoding="utf-8")
+    return _outcome(partial(follow, model, file, (), api.Limits().budget()), mutant, file)
+
+
+@cache
+def _models_with_runs() -> list[Path]:
+    """Some of the models are meant to be refused, or to have no initial state."""
+    found = []
+    for original in (*originals(Target.PROMELA), *originals(Target.TLA)):
+        with suppress(LocatedError):
+            machine = _load_unchanged(original.model).machine()
+            found += [original.model] if next(machine.initial_states(), None) else []
+    return found
 
 
 def fuzz(target: Target, seeds: range) -> Iterator[Outcome]:
@@ -195,6 +230,9 @@ def fuzz(target: Target, seeds: range) -> Iterator[Outcome]:
         copies = {folder: Path(shutil.copytree(folder, Path(name, folder.name))) for folder in FOLDERS}
         for seed in seeds:
             random = Random(f"{target} {seed}")
+            if target is Target.TRACE:
+                yield _fuzz_trace(Path(name, "trace.json"), random)
+                continue
             original = random.choice(originals(target))
             mutant, folder = mutate(original.text, target, random), copies[original.model.parent]
             if original.file:

@@ -3,6 +3,7 @@
 from verifier.api.bundled import bundled_models, defaults_for
 from verifier.api.dispatch import check, induct, refine
 from verifier.api.loading import load
+from verifier.api.replaying import replay
 from verifier.api.stated import theorems
 from verifier.api.sweeps import MAX_JOBS, sweep
 from verifier.api.translating import translate
@@ -35,6 +36,7 @@ __all__ = [
     "load",
     "recheck",
     "refine",
+    "replay",
     "simulate",
     "states",
     "sweep",

@@ -23,6 +23,7 @@ from verifier.workers.interruption import INTERRUPTION
 
 if TYPE_CHECKING:
     from verifier.engines.simulation.simulator import Simulation
+    from verifier.replay.outcome import Replayed
     from verifier.report.terminal import ReportWriter
 
 _Noted = TypeVar("_Noted", Report, Count)
@@ -80,7 +81,7 @@ def _print_coverage(report: Report | Count, shared: Shared) -> None:
 
 
 @contextmanager
-def saving(report: _Noted, shared: Shared, run: Simulation | None = None) -> Iterator[_Noted]:
+def saving(report: _Noted, shared: Shared, run: Simulation | Replayed | None = None) -> Iterator[_Noted]:
     """Yields the report to print, then saves it if asked. If printing or saving fails, the other still happens."""
     INTERRUPTION.is_winding_up = True
     report = with_variant(report, shared.model, shared.variant)

@@ -55,6 +55,10 @@ class NotConfirmed(InternalFault):
         return str(self).partition(": ")[2]
 
 
+class Satisfied(NotConfirmed):
+    """A fair lasso satisfies the property that it is said to refute."""
+
+
 def _fault(what: str) -> NotConfirmed:
     return NotConfirmed(f"a counterexample does not replay: {what}")
 
@@ -252,7 +256,7 @@ class Replay:
         words = (Lasso(states, self._moves, loop, _seen_by(goal, visible)) for goal in goals)
         broken = next((goal for goal, word in zip(goals, words, strict=True) if not word.satisfies(goal.formula)), None)
         if broken is None:
-            raise _fault(f"it satisfies {name}")
+            raise Satisfied(f"a counterexample does not replay: it satisfies {name}")
         is_stuck = machine.stuttering is Stuttering.WHEN_STUCK and self._moves[-1].key is None
         remarks = machine.explain_stuck(states[-1]) if is_stuck else ()
         if lasso.vanishes:

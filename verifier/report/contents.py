@@ -7,8 +7,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from verifier.core.results import Count, Report
+from verifier.replay.outcome import Replayed
 from verifier.report.json_form import Json, count_json, report_json, simulation_json
 from verifier.report.plain import counted
+from verifier.report.replayed import headline as replay_headline
+from verifier.report.replayed import replay_json
 from verifier.report.wording import Witness, state_count, verdict_tally, with_uncertified_marked, witness
 
 if TYPE_CHECKING:
@@ -23,7 +26,7 @@ class Contents:
     run: Witness | None = None  # a trace that belongs to no result
 
     @classmethod
-    def of(cls, report: Report | Count, run: Simulation | None = None) -> Contents:
+    def of(cls, report: Report | Count, run: Simulation | Replayed | None = None) -> Contents:
         if isinstance(report, Count):
             notes = [*report.notes, *filter(None, [report.reason, "a count has no certificate"])]
             heading = Report(report.model, report.parameters, [], notes, interrupted=report.interrupted)
@@ -32,6 +35,9 @@ class Contents:
         report = with_uncertified_marked(report)
         if run is None:
             return cls(report, report_json(report), verdict_tally(report))
+        if isinstance(run, Replayed):
+            whole = None if run.departure else Witness("run", "The run", run.trace)  # else its result has it
+            return cls(report, replay_json(report, run), replay_headline(run), whole)
         length = counted(max(len(run.trace.states) - 1, 0), "step")
         outcome = "" if run.failed else ". A run without a failure proves nothing"
         which = f"One of {run.effort.runs:,} random runs" if run.effort and run.effort.runs > 1 else "A random run"

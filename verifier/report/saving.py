@@ -19,6 +19,7 @@ from verifier.report.markdown import markdown_of
 
 if TYPE_CHECKING:
     from verifier.engines.simulation.simulator import Simulation
+    from verifier.replay.outcome import Replayed
 
 LONGEST_STEM = 80
 
@@ -30,7 +31,11 @@ def require_room(path: str | os.PathLike[str]) -> None:
 
 
 def save_report(
-    report: Report | Count, path: str | os.PathLike[str], *, reproducible: bool = False, run: Simulation | None = None
+    report: Report | Count,
+    path: str | os.PathLike[str],
+    *,
+    reproducible: bool = False,
+    run: Simulation | Replayed | None = None,
 ) -> list[str]:
     """Replaces what an earlier call saved there, and returns the files' names. Raises InputError if it cannot.
 

@@ -9,6 +9,7 @@ from verifier.cli.commands.induct import induct
 from verifier.cli.commands.models import models
 from verifier.cli.commands.recheck import recheck
 from verifier.cli.commands.refine import refine
+from verifier.cli.commands.replay import replay
 from verifier.cli.commands.simulate import simulate
 from verifier.cli.commands.states import states
 from verifier.cli.commands.theorems import theorems
@@ -25,5 +26,5 @@ app = Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (check, bmc, induct, refine, theorems, states, simulate, recheck, translate, export, models):
+for command in (check, bmc, induct, refine, theorems, states, simulate, replay, recheck, translate, export, models):
     app.command(cls=OneValueCommand)(as_job(command))
