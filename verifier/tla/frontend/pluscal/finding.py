@@ -46,14 +46,17 @@ def find_site(source: Source, start: int = 0) -> Site | None:
     if not (header := _HEADER.search(text, start)):
         return None
     comments, code = _comments(source, header.start())
-    markers = _markers(source, comments)
+    begin, markers = _markers(source, comments)
+    has_markers = markers is not None
     blocks = [range(each.start, each.stop - len("*)")) for each in comments if text[each.start] == "("]
     # The translator also takes an algorithm that stands before or after the module, if the markers are within.
-    span = _algorithm(source, blocks) or (markers and not start and _algorithm(source, [range(len(text))]))
-    if not span or (not markers and _OWN_BEHAVIOUR.search(code)):
+    span = _algorithm(source, blocks) or (has_markers and not start and _algorithm(source, [range(len(text))]))
+    if not span or (not has_markers and _OWN_BEHAVIOUR.search(code)):
         return None
-    if markers:
+    if markers is not None:
         return Site(source, span, markers, has_markers=True)
+    if begin:
+        raise InputError("this line has no `\\* END TRANSLATION` after it", source.span(begin))
     rest = text[span.stop + len("*)") :].partition("\n")[0].strip()
     if rest and not rest.startswith("\\*"):
         message = "the translation belongs after the algorithm's comment, so nothing may follow this `*)` on its line"
@@ -80,17 +83,17 @@ def _comments(source: Source, position: int) -> tuple[list[range], str]:
     return comments, " ".join(code)
 
 
-def _markers(source: Source, comments: list[range]) -> range | None:
-    """The numbers of the lines between them."""
+def _markers(source: Source, comments: list[range]) -> tuple[int | None, range | None]:
+    """The line of the first marker, and the lines between the two."""
     text, begin = source.text, None
     for comment in comments:
         said = text[comment.start : comment.stop]
         if "\n" not in said and (found := re.search(r"(BEGIN|END) *TRANSLATION", said)):
-            if found[1] == "END" and begin is not None:
-                first = _line_at(text, begin) + 1
-                return range(first, max(first, _line_at(text, comment.start)))
-            begin = comment.start if found[1] == "BEGIN" else begin
-    return None
+            if found[1] == "BEGIN":
+                begin = comment.start
+            elif begin is not None and "\n" in text[begin : comment.start]:
+                return _line_at(text, begin), range(_line_at(text, begin) + 1, _line_at(text, comment.start))
+    return begin and _line_at(text, begin), None
 
 
 def _algorithm(source: Source, blocks: list[range]) -> range | None:
