@@ -3,7 +3,7 @@
     python -m campaign.pluscal --algorithms 500 --mutants 5000
 
 Both must take or refuse an algorithm. Where they take it, the two translations must say the same, with the same
-checksum of the algorithm. TLC on either of them must then give the states and verdicts that we give the algorithm alone.
+checksum of the algorithm. TLC on either must then give the states and verdicts that we give the algorithm alone.
 """
 
 from __future__ import annotations

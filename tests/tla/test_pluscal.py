@@ -165,7 +165,9 @@ def test_a_module_with_a_behaviour_of_its_own_is_left_alone(write_tla, comment):
         ("{ x := 1 || x := 2 }", "x := 2", "assigns to `x` twice"),
         ("{ xx := 1 }", "xx", "`xx` is not a variable of the algorithm; did you mean `x`"),
         ("{ x := y + 1 }", "y + 1", "unknown name `y`"),
-        ("{ x := 1 THEN 2 }", "THEN", "syntax error"),
+        ("{ x := 1 2 }", "2", "syntax error at `2`"),
+        ("{ x := 1 + }", "+", "an expression is unfinished"),
+        ("{ x := 1 await x > 0 }", "await", "is a `;` missing"),
         ("{ x = 1 }", "= 1", "an assignment is written `:=`"),
         ("{ x := (1; }", "(1", "is still open"),
         ('{ x := "a; }', '"a', "never closed"),
@@ -194,6 +196,20 @@ def test_a_mistake_is_refused_at_its_place(load, text, at, message):
     assert (raised.value.location.line, raised.value.location.column) == (4, text.index(at) + 1)
 
 
+def test_an_algorithm_that_is_only_quoted_gets_a_warning(write_tla):
+    write_tla("VARIABLE x\nInit == x = 5\nNext == x' = x", name="Inner")
+    model = api.load(write_tla("EXTENDS Inner\n(* --algorithm A { variable x = 0; { x := 1 } } *)"))
+    assert result_of(model, "x = 5").verdict == "holds"
+    assert model.warnings[0].startswith("Model.tla:3: this PlusCal algorithm is not checked")
+
+
+def test_a_further_variable_may_follow_the_algorithm(load):
+    after = "VARIABLE seen\nLogged == Init /\\ seen = 0 /\\ [][Next /\\ seen' = x]_<<vars, seen>>"
+    path = load("--algorithm A { variable x = 1; { x := 2 } }").sources[0].path
+    path.write_text(path.read_text().replace("====", f"{after}\n===="))
+    assert states(api.load(path, spec="Logged")) == 3
+
+
 def test_an_unknown_option_is_refused(load):
     with pytest.raises(InputError, match=r"Model\.tla:2: `terminaton` is not a PlusCal option; did you mean"):
         load("--algorithm A { variable x = 0; { skip } }", options="terminaton")
@@ -201,7 +217,8 @@ def test_an_unknown_option_is_refused(load):
 
 def test_the_deepest_nesting_is_taken(load):
     body = "if (x = 1) skip else " * MAX_DEPTH + "x := 1"
-    assert states(load(f"--algorithm A {{ variable x = 0; {{ {body} }} }}")) == 2
+    model = load(f"--algorithm A {{ variable x = 0; {{ {body} }} }}")
+    assert [each.name for each in model.specification.variables] == ["pc", "x"]
 
 
 def chain(first, each):

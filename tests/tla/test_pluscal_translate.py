@@ -102,7 +102,7 @@ def test_a_file_that_is_read_only_stays(path):
     [
         ('x := "b"', 'x := "b" +', r"Model\.tla:5: syntax error"),
         ("--algorithm", "algorithm", "has no PlusCal algorithm"),
-        ("Later", "Init", "between `.* BEGIN TRANSLATION`"),
+        ("Later", "VARIABLE x\nLater", "has variables of its own"),
         ("\\* its end", "Other == 1", r"Model\.tla:5: .* nothing may follow"),
         ("Later", "\\* BEGIN TRANSLATION\nLater", r"Model\.tla:6: .*END TRANSLATION"),
     ],

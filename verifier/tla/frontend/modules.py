@@ -90,11 +90,24 @@ class Modules:
             return source
         from verifier.tla.frontend.pluscal.checking import to_check
 
-        checked = to_check(source, start)
+        inherited = frozenset(() if "END TRANSLATION" in source.text else self._inherited(source, start))
+        checked = to_check(source, start, inherited)
         self.notes += checked.notes
         self.warnings += checked.warnings
         self.terminating += [source] * checked.should_terminate
         return checked.source
+
+    def _inherited(self, source: Source, start: int) -> list[str]:
+        """The variables that the module gets through EXTENDS. They are read apart, so that nothing is declared here."""
+        apart = Modules(self.folders)
+        apart.sources, apart._parsed = (
+            [*self.sources, source],
+            self._parsed | {(source.path, start): parse_module(source, start)},
+        )
+        text, node = apart._parsed[source.path, start]
+        module = Module({}, [], Scope(text, apart.root))
+        apart._units([unit for unit in node.named_children if unit.type == "extends"], module, in_let=False)
+        return [variable.name for variable in apart.root.variables]
 
     def _named(self, name: str, at: Location, scope: Scope, instantiation: Instantiation) -> Module:
         for outer in scope.outwards():

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from verifier.core.source import Source, Splice
-from verifier.tla.frontend.pluscal.finding import Site, find_site
+from verifier.tla.frontend.pluscal.finding import SUPERSEDED, Site, find_site
 from verifier.tla.frontend.pluscal.options import read_options
 from verifier.tla.frontend.pluscal.review import Review, Standing
 from verifier.tla.frontend.pluscal.translation import Translation
@@ -20,16 +20,19 @@ class Checked(NamedTuple):
     should_terminate: bool = False  # the file has the option `termination`
 
 
-def to_check(source: Source, start: int) -> Checked:
+def to_check(source: Source, start: int, inherited: frozenset[str]) -> Checked:
     """For the module at `start`, which is at that offset in the result too."""
-    return _to_check(source.path, source.text, start)
+    return _to_check(source.path, source.text, start, inherited)
 
 
 @lru_cache(maxsize=16)  # a proof for every size loads its model once for each instance
-def _to_check(path: Path, text: str, start: int) -> Checked:
+def _to_check(path: Path, text: str, start: int, inherited: frozenset[str]) -> Checked:
     source = Source(path, text)
-    if not (site := find_site(source, start)):
+    if not (site := find_site(source, start, inherited)):
         return Checked(source)
+    if site.is_superseded:
+        warning = f"{site.location}: this PlusCal algorithm is not checked, since {SUPERSEDED}"
+        return Checked(source, warnings=(warning,))
     review, checked = Review(site), Checked(source, should_terminate=read_options(source)[0].termination)
     marker = source.span(site.lines.start - 1)
     match review.standing:

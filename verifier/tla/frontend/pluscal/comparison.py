@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Self
 
 from tree_sitter import Node
 
+from verifier.core.errors import InputError
 from verifier.core.source import Mark, Source, Splice
-from verifier.tla.frontend.parsing import field, parse_module, spelling
+from verifier.tla.frontend.parsing import Text, field, parse_module, spelling
 from verifier.tla.frontend.pluscal.actions import FAILED_ASSERTION
 
 Tree = str | tuple["Tree", ...]  # a leaf's text, or a node's type and then its children
@@ -32,14 +34,28 @@ class _Leaf(str):
         return leaf
 
 
+def parsed(source: Source, text: str, marks: Sequence[Mark]) -> tuple[Text, Node]:
+    """A translation by itself. With marks, an error is placed in the algorithm of `source`."""
+    module = f"---- MODULE Translation ----\n{text}\n===="
+    splice = Splice(source, range(2, module.count("\n") + 2), 0, marks) if marks else None
+    try:
+        return parse_module(Source(source.path, module, splice), 0)
+    except InputError as problem:
+        place = problem.location
+        if not (place and marks and problem.message.startswith("syntax error")):
+            raise
+        if not place.text.startswith(replace(place, generated=None).text):  # the parser got as far as our own text
+            raise InputError("syntax error: an expression is unfinished here", place) from None
+        if place.text in ("await", "when", "macro", ":"):
+            raise InputError(f"syntax error at `{place.text}`; is a `;` missing before it?", place) from None
+        raise
+
+
 class Meaning:
     """What a translation declares and defines. Raises InputError if it is not TLA+."""
 
     def __init__(self, source: Source, text: str, marks: Sequence[Mark] = ()) -> None:
-        """With marks, an error is placed in the algorithm of `source`."""
-        module = f"---- MODULE Translation ----\n{text}\n===="
-        splice = Splice(source, range(2, module.count("\n") + 2), 0, marks) if marks else None
-        self._text, node = parse_module(Source(source.path, module, splice), 0)
+        self._text, node = parsed(source, text, marks)
         self._marks = marks
         self.parts: dict[str, Tree] = {}
         for unit in node.named_children:

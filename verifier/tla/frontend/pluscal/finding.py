@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,11 +12,14 @@ from verifier.core.source import Location, Source
 from verifier.tla.frontend.parsing import comment_end, locate_offset
 from verifier.tla.frontend.pluscal.tokens import tokens_of
 
+SUPERSEDED = "the module has variables of its own, outside `\\* BEGIN TRANSLATION` and `\\* END TRANSLATION`"
+
 _HEADER = re.compile(r"----[ \t\xa0]*MODULE\b")
 _LANDMARK = re.compile(rf'"(?:[^"\\\n]|\\.)*"|\\\*.*|\(\*|={{4,}}|{_HEADER.pattern}')
 _ALGORITHM = re.compile(r"--(?:fair\s+)?algorithm\b")
 _AFTER_NAME = ("{", "variable", "variables", "define", "macro", "procedure", "process", "fair", "begin")
-_OWN_BEHAVIOUR = re.compile(r"(?<![\w!])(?:Init|Next|Spec)\s*(?:==|\N{DELTA EQUAL TO})|\bVARIABLES?\b[\w\s,]*\bpc\b")
+_BEHAVIOUR = re.compile(r"(?<![\w!])(?:Init|Next|Spec)\s*(?:==|\N{DELTA EQUAL TO})")
+_VARIABLES = re.compile(r"\bVARIABLES?\s+(\w+(?:\s*,\s*\w+)*)")
 _MAX_MENTIONS = 100  # of the word in a module's prose, before the algorithm itself
 
 
@@ -26,6 +29,7 @@ class Site:
     span: range  # the offsets from `--algorithm` to the end of its comment
     lines: range  # the numbers of the lines between the markers. Without markers, it starts where they belong
     has_markers: bool
+    is_superseded: bool = False  # the module has the algorithm's variables, or a behaviour, from elsewhere
 
     @property
     def location(self) -> Location:
@@ -40,8 +44,8 @@ class Site:
         return "\n".join(self.source.text.split("\n")[self.lines.start - 1 : self.lines.stop - 1])
 
 
-def find_site(source: Source, start: int = 0) -> Site | None:
-    """In the first module from `start` on. None if it has no algorithm, or has a behaviour of its own beside one."""
+def find_site(source: Source, start: int = 0, inherited: Collection[str] = ()) -> Site | None:
+    """In the first module from `start` on, which gets the variables `inherited` from the modules that it extends."""
     text = source.text
     if not (header := _HEADER.search(text, start)):
         return None
@@ -51,17 +55,20 @@ def find_site(source: Source, start: int = 0) -> Site | None:
     blocks = [range(each.start, each.stop - len("*)")) for each in comments if text[each.start] == "("]
     # The translator also takes an algorithm that stands before or after the module, if the markers are within.
     span = _algorithm(source, blocks) or (has_markers and not start and _algorithm(source, [range(len(text))]))
-    if not span or (not has_markers and _OWN_BEHAVIOUR.search(code)):
+    if not span:
         return None
     if markers is not None:
         return Site(source, span, markers, has_markers=True)
+    after = _line_at(text, span.stop) + 1
+    variables = {*inherited, *re.findall(r"\w+", " ".join(_VARIABLES.findall(code)))}
+    if variables and (_BEHAVIOUR.search(code) or variables & {"pc", *re.findall(r"\w+", text[span.start : span.stop])}):
+        return Site(source, span, range(after, after), has_markers=False, is_superseded=True)
     if begin:
         raise InputError("this line has no `\\* END TRANSLATION` after it", source.span(begin))
     rest = text[span.stop + len("*)") :].partition("\n")[0].strip()
     if rest and not rest.startswith("\\*"):
         message = "the translation belongs after the algorithm's comment, so nothing may follow this `*)` on its line"
         raise InputError(message, locate_offset(source, span.stop, 2))
-    after = _line_at(text, span.stop) + 1
     return Site(source, span, range(after, after), has_markers=False)
 
 

@@ -19,7 +19,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Mark
 from verifier.tla.frontend.pluscal.actions import FAILED_ASSERTION
 from verifier.tla.frontend.pluscal.checksum import FAIR_CHECKSUM, translation_checksums, unseen_labels
-from verifier.tla.frontend.pluscal.comparison import Meaning
+from verifier.tla.frontend.pluscal.comparison import Meaning, parsed
 from verifier.tla.frontend.pluscal.finding import Site
 from verifier.tla.frontend.pluscal.labels import add_labels
 from verifier.tla.frontend.pluscal.naming import check_names, rename_clashes
@@ -75,11 +75,8 @@ class Review:
         with self._located():
             for objection in () if is_taken else self.algorithm.objections:
                 raise objection
+        parsed(self.site.source, *self._translation)
         return self._translation
-
-    def require_tla(self) -> None:
-        """Raises InputError if one of the algorithm's expressions is not TLA+."""
-        assert self._ours.parts
 
     def marks(self) -> Sequence[Mark]:
         """Those of a translation in the file that is current."""

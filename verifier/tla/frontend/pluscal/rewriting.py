@@ -8,7 +8,7 @@ from pathlib import Path
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import MAX_FILE_BYTES, decoded
 from verifier.tla.frontend.pluscal.checksum import algorithm_checksum, text_checksum
-from verifier.tla.frontend.pluscal.finding import find_site
+from verifier.tla.frontend.pluscal.finding import SUPERSEDED, find_site
 from verifier.tla.frontend.pluscal.review import Review, Standing
 
 _CHECKSUMS = re.compile(rb"(BEGIN *TRANSLATION)(?:\s*\(\s*ch(?:ec)?ksum\(\w+\)[^()]*\(tla\+?\)[^()]*\))?", re.I)
@@ -28,10 +28,10 @@ def with_translation(path: Path, content: bytes, force: bool) -> bytes:
     if not force and (standing in _REFUSALS or (standing is Standing.RENUMBERED and review.is_touched)):
         cause = _REFUSALS.get(standing, _REFUSALS[Standing.EDITED]).format(review.difference or "in comments or layout")
         raise InputError(f"{cause}; to replace it all the same, use --force", site.source.span(site.lines.start - 1))
-    content = _written(review, content, _new_text(review))
+    content = _written(review, content, review.translation().text)
     if site.lines.start <= site.location.line:  # the algorithm has moved, and its assertions name their lines
         review = _review(path, content)
-        content = _written(review, content, _new_text(review))
+        content = _written(review, content, review.translation().text)
     if len(content) > MAX_FILE_BYTES:
         message = f"with its translation, the file would be larger than the limit of {MAX_FILE_BYTES >> 20} MB"
         raise Unsupported(message, site.location)
@@ -39,18 +39,12 @@ def with_translation(path: Path, content: bytes, force: bool) -> bytes:
 
 
 def _review(path: Path, content: bytes) -> Review:
-    if site := find_site(decoded(path, content)):
-        return Review(site)
-    raise InputError(
-        f"{path} has no PlusCal algorithm to translate. One starts with `(* --algorithm Name`; and a module that "
-        "defines Init, Next or Spec already must have them between `\\* BEGIN TRANSLATION` and `\\* END TRANSLATION`"
-    )
-
-
-def _new_text(review: Review) -> str:
-    text = review.translation().text
-    review.require_tla()
-    return text
+    site = find_site(decoded(path, content))
+    if not site:
+        raise InputError(f"{path} has no PlusCal algorithm; one starts with `(* --algorithm Name`, within a module")
+    if site.is_superseded:
+        raise InputError(f"this algorithm cannot be translated, since {SUPERSEDED}", site.location)
+    return Review(site)
 
 
 def _written(review: Review, content: bytes, text: str | None) -> bytes:
