@@ -154,7 +154,7 @@ class Arguments:
         return self._one(10, 12, 15, 20, 24, 30, 50, 100)
 
     def level(self) -> str:
-        return self._one('"0.5"', '"0.05"', '".01"', '"0.0001"', '"0.7"')
+        return self._one('"0.5"', '"0.05"', '".01"', '"0.0001"', '"0.7"', '"2.5E-2"', '"1e-1"')
 
     def corners(self) -> str:
         return self._one(1, 2, 3, 4, 5, 6, 12, "(-3)")

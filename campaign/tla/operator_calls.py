@@ -113,6 +113,7 @@ NodeOfRingNetwork($count, $integer, $count, $index, $corners) ; PointOnLine($poi
 Line($integer, 0, 1, $index, $style) ; Circle($integer, 0, $index, $style) ; Rect($integer, 0, 1, $index, $style)
 Text($integer, 0, $text, $style) ; Image($integer, 0, 1, 2, $text, $style) ; SVGElem($text, $style, <<>>, $text)
 Svg(<<Group(<<>>, $style)>>, $style) ; Group($seq, $style) ; SVGDoc($item, $integer, 0, 1, 2, $style)
+SVGElemToString(Circle(1, 2, $index, $style)) ; SVGElemToString(Rect(1, 2, 3, $index, $style))
 SVGElemToString(Group(<<Svg(<<>>, $style), [Svg(<<>>, <<>>) EXCEPT !.innerText = ToString($seq)]>>, $style))
 HTMLFill($text, <<<<$text, $text>>, <<"y", $text>>>>) ; HTMLAttribute($text, $text) ; HTMLSize($text, $text)
 HTMLClass($text, $texts) ; HTMLStyleSheet($texts) ; HTMLText($text, $text) ; HTMLFrame($text, $texts)

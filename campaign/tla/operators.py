@@ -37,9 +37,13 @@ UNDEFINED = "undefined"
 # TLC lacks the first of these modules. The operators of the others read files, draw lots or are Apalache's.
 WITHOUT_TEMPLATES = (
     "Folding", "Fractions", "Loose", "NaturalsInduction", "WellFoundedInduction", "Quorum",
-    "Json", "IOUtils", "CSV", "Randomization", "Apalache", "Variants", "Option",
+    "Hosting", "Json", "IOUtils", "CSV", "Randomization", "Apalache", "Variants", "Option",
 )  # fmt: skip
-UNREPEATABLE = ("DotDiGraph",)  # TLC's value differs from run to run
+# TLC's value differs from run to run, or depends on its search.
+UNREPEATABLE = (
+    "DotDiGraph", "JavaTime", "RandomElement", "TLCGet", "TLCSet", "TLCGetOrDefault", "TLCGetAndSet", "TLCModelValue",
+    "Trace", "TLCDefer", "PickSuccessor",
+)  # fmt: skip
 NOT_OF_VALUES = (s.Op.PRIME, s.Op.UNCHANGED, s.Op.ALWAYS, s.Op.EVENTUALLY, s.Op.LEADS_TO, s.Op.LOOSELY)
 # Where TLC fails although the value is defined. Each matches its complaint, followed by the call.
 _BEYOND_TLC = (

@@ -6,13 +6,17 @@ LOCAL INSTANCE FiniteSets
 LOCAL INSTANCE TLC
 LOCAL INSTANCE Folding
 LOCAL INSTANCE Fractions
+\* A decimal such as "0.05" or "5E-2".
 LOCAL Significance(text) ==
     LET Letter(i) == SubSeq(text, i, i)
-        point == FirstThat(LAMBDA i : Letter(i) = ".", 1, Len(text))
-        places == (1..Len(text)) \ {point}
-        digits == OverSet(LAMBDA i, sofar : 10 * sofar + CHOOSE d \in 0..9 : ToString(d) = Letter(i), 0, places)
-        share == (digits * Unit) \div 10 ^ (Len(text) - point)
-    IN  CASE Assert(point > 0 /\ share \in 1..Unit \div 2, "the significance is a decimal from 0 to 0.5") -> share
+        Digit(i) == CHOOSE d \in 0..9 : ToString(d) = Letter(i)
+        Number(places) == OverSet(LAMBDA i, sofar : 10 * sofar + Digit(i), 0, places)
+        mark == FirstThat(LAMBDA i : SubSeq(text, i, i + 1) \in {"e-", "E-"}, 1, Len(text) - 1)
+        last == IF mark = 0 THEN Len(text) ELSE mark - 1
+        point == FirstThat(LAMBDA i : Letter(i) = ".", 1, last)
+        scale == Number(last + 3..Len(text)) + (IF point = 0 THEN 0 ELSE last - point)
+        share == (Number((1..last) \ {point}) * Unit) \div 10 ^ scale
+    IN  CASE Assert(share \in 1..Unit \div 2, "the significance must be above 0 and at most 0.5") -> share
 \* The counts are paired in the order of their keys, and the expected ones are scaled to the observed total.
 LOCAL Statistic(expected, observed) ==
     LET keys == Listed(DOMAIN expected)
