@@ -220,3 +220,27 @@ def test_a_bad_file_is_refused(queue, tmp_path, monkeypatch, text, message):
     (tmp_path / "t.json").write_text(text)
     with pytest.raises(InputError, match=message):
         api.replay(queue, tmp_path / "t.json")
+
+
+@pytest.mark.parametrize(
+    ("start", "step"), [(r"x \in RandomSubset(1, 1..1000)", "x' = x"), ("x = 0", "x' = RandomElement(1..1000)")]
+)
+def test_another_draw_is_no_departure(write_tla, replay, start, step):
+    model = api.load(write_tla(f"EXTENDS Naturals, TLC, Randomization\nVARIABLE x\nInit == {start}\nNext == {step}"))
+    assert replay(model, [{"x": 0}, {"x": 7}]).outcome == "unknown"
+
+
+def test_the_level_counts_along_a_trace_and_a_postcondition_is_left_open(write_tla, replay):
+    body = """
+    EXTENDS Naturals, TLC
+    VARIABLE x
+    Init == x = 0
+    Next == x' = x + TLCGet("level")
+    Low == x < 3
+    Done == TLCGet("stats").diameter = 9
+    Shown == [half |-> x \\div 2]
+    """
+    model = api.load(write_tla(body, "INIT Init NEXT Next INVARIANT Low POSTCONDITION Done ALIAS Shown"))
+    run = replay(model, [{"x": 0}, {"x": 1}, {"x": 3}])
+    assert (verdicts(run), list(run.unchecked), run.report.notes) == ({"Low": "violated"}, ["Done"], [])
+    assert replay(model, report_json(run.report)).outcome == "follows"

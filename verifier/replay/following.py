@@ -41,7 +41,7 @@ def follow(model: Model, path: Path, properties: Sequence[str], budget: Budget) 
         results = [Result(path.name, Verdict.UNKNOWN, ENGINE, reason=found.doubt), *results]
     elif found.missed:
         outcome, departure = Outcome.LEAVES, departure_of(guide, found, budget)
-        trace = replace(trace, remarks=tuple(remarks(departure)))
+        trace = replace(trace, remarks=(*trace.remarks, *remarks(departure)))
         results = [Result(path.name, Verdict.VIOLATED, ENGINE, reason=summary(departure), trace=trace), *results]
     results = [replace(result, seconds=monotonic() - started) for result in results]
     report = report_of(model, results, notes=[*guide.notes, *_notes(recording)])

@@ -51,6 +51,7 @@ class Judge:
         self._failed: dict[str, Result] = {}
         self.unchecked: dict[str, str] = {}
         self._watch = Watch(self._machine, names, ENGINE, self._take, self._take)
+        self.unchecked |= {str(name): "it speaks of a whole search" for name in self._watch.awaits_end}
         self.trace = Trace(())
         if found.moves:
             self._test_steps()

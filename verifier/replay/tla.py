@@ -15,6 +15,9 @@ from verifier.replay.outcome import Difference
 from verifier.replay.reading import Malformed, Recording
 from verifier.replay.values import ABSENT, ANY, Decoder, Matcher, leaves
 from verifier.tla.display import format_value
+from verifier.tla.hosting import counter
+from verifier.tla.hosting.ordered import OrderedMachine
+from verifier.tla.interpreter.host.draws import Draws
 from verifier.tla.model import TlaModel
 from verifier.tla.values import Function, ModelValue, Value
 
@@ -30,7 +33,8 @@ class TlaGuide(Guide):
         decode = Decoder(model_values)
         for values, step in decoded(recording, self._translation(names_in(recording)), decode):
             self.targets.append(Target({name: value for name, value in values.items() if value is not ABSENT}, step))
-        if omitted := [name for name in self._indices if any(name not in each.values for each in self.targets)]:
+        own_names = [name for name in self._indices if name != counter.NAME]
+        if omitted := [name for name in own_names if any(name not in each.values for each in self.targets)]:
             self.notes.append(
                 f"the trace leaves out {', '.join(omitted)}; the properties are tested on the first run found that fits"
             )
@@ -50,7 +54,7 @@ class TlaGuide(Guide):
                     names[name] = spelling
         strange = [name for name in recorded if name not in names and name not in self._model.parameters]
         if not names:
-            raise Malformed(f"it has none of the variables of {self._model.name}, which are {', '.join(self._indices)}")
+            raise Malformed(f"it has none of the variables of {self._model.name}")
         if strange:
             self.warnings.append(
                 f"the model has no variable {', '.join(strange)}, so that part of the trace is ignored"
@@ -59,13 +63,16 @@ class TlaGuide(Guide):
 
     def matching(self, state: State | None, target: Target) -> Options:
         known = {self._indices[name]: value for name, value in target.values.items() if self._is_exact(value)}
-        moves, doubt = listed(lambda: self._given(state, known))
+        is_ordered = isinstance(self.machine, OrderedMachine)  # it has to see every step that is evaluated
+        moves, doubt = self.every(state) if is_ordered else listed(lambda: self._given(state, known))
         moves = [move for move in moves if self._fits(move.state, target)]
         stuttering = [Move(state)] if state is not None and self._fits(state, target) else []
         if stuttering and len(known) == len(self._indices):
             doubt = ""
-        elif not moves:
+        elif not moves and not is_ordered:
             moves, doubt = self._by_listing(state, target, known, doubt)
+        if not moves and (is_ordered or self._has_drawn()):
+            doubt = doubt or "the model depends on chance, on registers or on the order of a search"
         if len(moves := [*moves, *stuttering]) > 1 and target.step.action:
             moves.sort(key=lambda move: not self.is_named(state, move, target.step))
         return Options(moves, doubt)
@@ -76,6 +83,10 @@ class TlaGuide(Guide):
             for name, value in target.values.items()
             for place, ours, theirs in self._matcher.misfits(name, state[self._indices[name]], value)
         ]
+
+    def _has_drawn(self) -> bool:
+        """A random sample in Init is drawn while the model loads, and another tool's sample is another."""
+        return self._model.machine().host.draws.random.getstate() != Draws().random.getstate()
 
     def _fits(self, state: State, target: Target) -> bool:
         return all(self._matcher.fits(state[self._indices[name]], value) for name, value in target.values.items())
