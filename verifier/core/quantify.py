@@ -1,14 +1,16 @@
-"""Removes existential quantifiers over bounded variables, by cases, after narrowing their scope."""
+"""Removes existential quantifiers by cases, after narrowing their scope."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import inf
 
 from verifier.core.errors import Unsupported
-from verifier.core.terms import AND, EQ, NOT, OR, Term, Terms
+from verifier.core.terms import ADD, AND, CONST, EQ, LE, MUL, NOT, OR, Term, Terms
 from verifier.core.walk import Substitution, postorder
 
 MAX_STEPS = 5_000_000
+MOST_TRIED = 20_000  # tuning: of a variable with more values, only those that can matter are tried
 
 
 def exists(terms: Terms, variables: Iterable[Term], body: Term, most_steps: int = MAX_STEPS) -> Term:
@@ -80,7 +82,34 @@ class _Elimination:
                 other = part.args[part.args[0] is variable]
                 if other not in dependent:
                     return terms.and_(terms.within(other, variable.lo, variable.hi), at(other))
+        if variable.hi - variable.lo > MOST_TRIED and (turns := self._turning_points(variable, order)):
+            ends = [terms.integer(int(end)) for end in (variable.lo, variable.hi) if abs(end) != inf]
+            points = [*ends, *(terms.add(turn, terms.integer(offset)) for turn in turns for offset in (-1, 0, 1))]
+            return terms.any(
+                terms.and_(terms.within(x, variable.lo, variable.hi), at(x)) for x in dict.fromkeys(points)
+            )
         if not variable.is_bounded:
             raise Unsupported("cannot decide whether an action that chooses from an infinite set is enabled")
         values = range(int(variable.lo), int(variable.hi) + 1)
         return terms.any(at(terms.constant_like(variable, value)) for value in values)
+
+    def _turning_points(self, variable: Term, order: list[Term]) -> list[Term] | None:
+        """The values of the variable at which the two sides of a comparison meet, if it is only added or subtracted.
+
+        Between these values no comparison changes, so they and their neighbours stand for all.
+        """
+        terms, slopes = self.terms, {variable: 1}
+        zero, turns = Substitution(terms, {variable: terms.integer(0)}), []
+        for term in order:
+            if term.op is ADD:
+                slopes[term] = sum(slopes.get(arg, 0) for arg in term.args)
+            elif term.op is MUL and term.args[1].op is CONST:
+                slopes[term] = slopes[term.args[0]] * term.args[1].value
+            elif not term.is_bool:
+                return None
+            elif term.op in (EQ, LE) and not term.args[0].is_bool:
+                left, right = term.args
+                if abs(slope := slopes.get(left, 0) - slopes.get(right, 0)) != 1:
+                    return None
+                turns.append(terms.mul(terms.sub(zero(right), zero(left)), terms.integer(slope)))
+        return turns

@@ -59,3 +59,5 @@ class Specification:
     expression: Callable[[Name], Expr]
     levels: Levels  # of its definitions, for whoever builds new expressions from them
     defined_names: tuple[str, ...]  # the root module's definitions without parameters
+    # The most members of what the compiler chooses from `SUBSET Int` or `Seq(S)`. `restricted_by` has to name it.
+    collection_bound: int | None = None

@@ -36,6 +36,9 @@ class Algebra(Partial):
     def __init__(self, terms: Terms, order: Order) -> None:
         super().__init__(terms)
         self.order = order
+        self.large_choices: list[Sym] = []  # the values picked from sets that are too large to list
+        self.has_wide_choice = False  # whether one is an integer, with too many values to be a key or have a bit
+        self.collection_bound: int | None = None  # of the members of what is picked from `SUBSET Int` or `Seq(S)`
         self._in_order: dict[frozenset[Any], list[Guarded]] = {}
         self._spans: dict[frozenset[Any], tuple[int, int] | None] = {}
 

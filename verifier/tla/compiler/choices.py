@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from verifier.core.terms import Term
-from verifier.tla.compiler.algebra import Algebra
-from verifier.tla.compiler.lazy_sets import Filtered, Functions, Interval, Powerset
+from verifier.tla.compiler.algebra import MAX_CASES, MAX_MEMBERS, Algebra
+from verifier.tla.compiler.lazy_sets import Filtered, Functions, Interval, Joined, Powerset, Sequences
 from verifier.tla.compiler.merging import merge
 from verifier.tla.compiler.symbolic import Guarded, Kind, LazySet, Sym, kind_of
 from verifier.tla.values import FALSE, TRUE
@@ -28,9 +30,41 @@ def pick(algebra: Algebra, container: Sym, name: str, inputs: list[Term]) -> Gua
 
     The new inputs are added to `inputs`. The value is None if the set is plainly empty.
     """
+    held, member = _pick(algebra, container, name, inputs)
+    if member is not None and type(member) is not Term and algebra.size(container) > MAX_MEMBERS:
+        algebra.large_choices.append(member)
+    return held, member
+
+
+def _some_members(
+    algebra: Algebra, container: Powerset | Sequences, most: int, name: str, inputs: list[Term]
+) -> Guarded:
+    """A set or a sequence of at most this many members of an infinite set."""
+    terms, (_, length) = algebra.terms, pick(algebra, frozenset(range(most + 1)), name, inputs)
+    picks = [pick(algebra, container.base, name, inputs) for _ in range(most)]
+    counts = [terms.lt(terms.integer(place), algebra.number(length)) for place in range(most)]
+    possible = terms.all(terms.implies(is_used, held) for is_used, (held, _) in zip(counts, picks, strict=True))
+    items = [item for _, item in picks if item is not None]
+    if type(container) is Sequences:
+        return possible, algebra.make_sequence(algebra.number(length), items)
+    return possible, algebra.make_set(zip(counts, items, strict=False))
+
+
+def _from_some_part(algebra: Algebra, union: Joined, name: str, inputs: list[Term]) -> Guarded:
+    terms, (_, number) = algebra.terms, pick(algebra, frozenset(range(len(union.parts))), name, inputs)
+    possible, members = [], []
+    for place, (is_part, part) in enumerate(union.parts):
+        held, member = algebra.under(is_part, pick, algebra, part, name, inputs) or (terms.false, None)
+        possible.append(terms.and_(chosen := algebra.equal(number, place), is_part, held))
+        members.append((chosen, member))
+    return terms.any(possible), merge(algebra, members)
+
+
+def _pick(algebra: Algebra, container: Sym, name: str, inputs: list[Term]) -> Guarded:
     terms = algebra.terms
 
     def fresh(lo: float, hi: float) -> Term:
+        algebra.has_wide_choice |= hi - lo >= MAX_CASES
         inputs.append(terms.int_var(f"?{name}", lo, hi))
         return inputs[-1]
 
@@ -43,6 +77,10 @@ def pick(algebra: Algebra, container: Sym, name: str, inputs: list[Term]) -> Gua
     if type(container) is Filtered:
         held, member = pick(algebra, container.base, name, inputs)
         return terms.and_(held, algebra.under(held, container.test, member) or terms.false), member
+    if isinstance(container, Powerset | Sequences) and algebra.collection_bound and algebra.size(container) == inf:
+        return _some_members(algebra, container, algebra.collection_bound, name, inputs)
+    if type(container) is Joined and algebra.size(container) > MAX_MEMBERS:
+        return _from_some_part(algebra, container, name, inputs)
     if type(container) is Powerset:
         members = [(held, flag(), member) for held, member in algebra.members(container.base)]
         return terms.true, algebra.make_set((terms.and_(held, chosen), member) for held, chosen, member in members)

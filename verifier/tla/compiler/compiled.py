@@ -25,6 +25,7 @@ from verifier.tla.compiler.claims import Claims
 from verifier.tla.compiler.encoding import Encoding, Shapes
 from verifier.tla.compiler.invariant_text import Wording, type_of
 from verifier.tla.compiler.opening import Opening
+from verifier.tla.compiler.shapes import Shape
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.syntax import Variable
 from verifier.tla.vacuity import idle_actions
@@ -38,6 +39,7 @@ MOST_SUCCESSORS = 2000  # a widening makes room for this many successors of the 
 class TlaCompilerTuning(NamedTuple):
     sample_work: int = 2000  # of the first sample; each widening takes four times that of the one before
     most_sample_work: int = 32_000
+    type_growth: int = inference.GROWTH
     closing_rounds: int = 4  # in which an induction makes room for the successors of its states
 
 
@@ -91,7 +93,10 @@ class CompiledTla:
 
     def follow(self, run: Run) -> Path:
         states = [self._encoding.decode(state) for state in run.states]
-        hints = [{int(value) for value in step.inputs.values()} for step in run.steps]
+        encoding, first = self._encoding, run.states[0]
+        hints = [encoding.hints(state, step.inputs) for state, step in zip(run.states, run.steps, strict=False)]
+        if chosen := encoding.initial_choices(first):
+            self._machine.witnesses.of_initial[states[0]] = encoding.hints(first, chosen)
         return Path(states, [None] * len(run.steps), run.loop, hints)
 
     def encoded(self, state: State) -> Assignment | None:
@@ -108,24 +113,28 @@ class CompiledTla:
         return CompiledTla(self._machine, encoding, self._tuning, self._inferred, self._opening)
 
     def widened(self, run: Run) -> CompiledTla:
-        old, last = self._encoding, self._encoding.decode(run.states[-1])
-        shapes = inference.with_successors(old, everything=False)
-        successors = self._successors(last)
-        inference.add_states(shapes, successors)
-        # Each widening loses more of a search, so more sampling is worth while.
+        old = self._encoding
+        # Each widening loses more of a search, so more sampling is worth while, and so is a larger type.
         work = min(4 * self._tuning.sample_work, self._tuning.most_sample_work)
-        inference.add_samples(shapes, list(self._machine.sample_states(work, successors[:64])))
-        for variable, shape in shapes.items():
-            inference.overshoot(shape, old.shapes[variable])
-            inference.share_between_keys(shape)
-            shape.cover(old.shapes[variable])
+        tuning = self._tuning._replace(sample_work=work, type_growth=3 * self._tuning.type_growth)
+        shapes = inference.with_slots(old) or self._guessed_from(old.decode(run.states[-1]), tuning)
         if inference.same_shapes(shapes, old.shapes):
             shapes = inference.with_successors(old, everything=True)
         if inference.same_shapes(shapes, old.shapes):
             raise Unsupported("cannot find room for the values that a step assigns")
         opening = self._opening and self._opening.after(shapes, old.shapes)
-        tuning = self._tuning._replace(sample_work=work)
         return _compiled(self._machine, old.with_shapes(shapes), tuning, self._inferred, opening)
+
+    def _guessed_from(self, overflowing: State, tuning: TlaCompilerTuning) -> dict[Variable, Shape]:
+        old, successors = self._encoding, self._successors(overflowing)
+        shapes = inference.with_successors(old, everything=False)
+        inference.add_states(shapes, successors)
+        inference.add_samples(shapes, list(self._machine.sample_states(tuning.sample_work, successors[:64])))
+        for variable, shape in shapes.items():
+            inference.overshoot(shape, old.shapes[variable])
+            inference.share_between_keys(shape)
+            shape.cover(old.shapes[variable])
+        return shapes
 
     def _successors(self, state: State) -> list[State]:
         found: list[State] = []

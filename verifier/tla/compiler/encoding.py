@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,10 +11,11 @@ from verifier.core.errors import Unsupported
 from verifier.core.source import Location
 from verifier.core.system import Command, Stuttering, System
 from verifier.core.terms import Bound, Term, Terms
-from verifier.core.walk import Assignment, Evaluation, default_value
+from verifier.core.walk import Assignment, Evaluation, Substitution, default_value
 from verifier.tla.compiler.actions import ActionEvaluator, Evaluators, Outcome
+from verifier.tla.compiler.algebra import TooMany
 from verifier.tla.compiler.branches import BranchEvaluator
-from verifier.tla.compiler.layout import Declare, Layout, Writes, plain_value
+from verifier.tla.compiler.layout import Declare, Layout, Writes, is_settled, plain_value
 from verifier.tla.compiler.scope import Valuation, World
 from verifier.tla.compiler.shapes import Shape
 from verifier.tla.compiler.steps import Action, Label, StepCompiler
@@ -29,6 +31,7 @@ def initial_actions(evaluator: ActionEvaluator, specification: Specification) ->
     if specification.initial is None:
         return []
     steps = StepCompiler(evaluator, specification.variables)
+    evaluator.algebra.collection_bound = specification.collection_bound
     return evaluator.within(World({}, {}, primed=True), steps.actions, specification.initial, "Init")
 
 
@@ -49,7 +52,10 @@ class Encoding:
         self.past_errors = past_errors
         self.evaluator = evaluators.fresh()
         self.terms, self.algebra = self.evaluator.terms, self.evaluator.algebra
+        self.algebra.collection_bound = specification.collection_bound
         self.layouts = self._lay_out(self._declare)
+        # For each input of an initial condition that cannot do without, the variable that keeps its value for good.
+        self._initial_choices: dict[Term, Term] = {}
         self._variables = [variable for layout in self.layouts.values() for variable in layout.variables]
         self._primed = {variable: self.terms.var_like(variable, f"{variable.name}'") for variable in self._variables}
         self.state = World({variable: layout.value for variable, layout in self.layouts.items()}, {})
@@ -124,6 +130,9 @@ class Encoding:
             commands = [_only_where(terms, command, terms.not_(undefined)) for command in commands]
             commands.append(self._undefined(Label("CONSTRAINT", self.specification.constraints[0].location), undefined))
         variables, primed = list(self._variables), dict(self._primed)
+        for variable in self._initial_choices.values():
+            variables.append(variable)
+            primed[variable] = terms.var_like(variable, f"{variable.name}'")
         if self._outside is not None:
             variables.append(self._outside)
             primed[self._outside] = terms.bool_var("(outside)'")
@@ -169,13 +178,34 @@ class Encoding:
             failures.append(terms.and_(guard, failure))
             stored.append((terms.and_(guard, terms.not_(failure)), writes))
         error = terms.any(failures)
-        if evaluator.inputs_of(term for guard, writes in stored for term in (guard, *writes.values())):
-            # Reading it as a predicate avoids eliminating the inputs.
-            assert self.specification.initial is not None
-            holds, undefined = self.predicate(self.state, evaluator.is_initial, self.specification.initial)
-            return terms.and_(wellformed, holds, terms.not_(undefined)), error
-        states = (terms.and_(guard, *map(terms.eq, writes, writes.values())) for guard, writes in stored)
-        return terms.any(states), error
+        inputs = evaluator.inputs_of(term for guard, writes in stored for term in (guard, *writes.values()))
+        if inputs:
+            with suppress(TooMany):  # reading it as a predicate avoids eliminating the inputs
+                assert self.specification.initial is not None
+                holds, undefined = self.predicate(self.state, evaluator.is_initial, self.specification.initial)
+                return terms.and_(wellformed, holds, terms.not_(undefined)), error
+        states = terms.any(terms.and_(guard, *map(terms.eq, writes, writes.values())) for guard, writes in stored)
+        return self._keeping(inputs, states) if inputs else states, error
+
+    def _keeping(self, inputs: list[Term], initial: Term) -> Term:
+        """Makes variables of the inputs. They are unbounded, so that no engine counts or lists states by them."""
+        terms = self.terms
+        self._initial_choices = {each: terms.int_var(f"(initial {each.name})") for each in inputs}
+        values = {
+            x: terms.lt(terms.integer(0), kept) if x.is_bool else kept for x, kept in self._initial_choices.items()
+        }
+        ranges = (terms.within(kept, each.lo, each.hi) for each, kept in self._initial_choices.items())
+        return terms.and_(*ranges, Substitution(terms, values)(initial))
+
+    def initial_choices(self, state: Assignment) -> Assignment:
+        """The inputs with which the initial condition gave this state."""
+        return {each: state.get(kept, 0) for each, kept in self._initial_choices.items()}
+
+    def hints(self, state: Assignment, inputs: Assignment) -> set[Value]:
+        """The values that these inputs stand for, which the interpreter could not find by trying."""
+        evaluate = Evaluation(state | inputs)
+        chosen = (plain_value(each, evaluate) for each in self.algebra.large_choices if is_settled(each))
+        return {*map(int, inputs.values()), *chosen} if inputs else set()
 
     def _commands(self, action: Action) -> Iterator[Command]:
         terms, label = self.terms, action.label
@@ -192,7 +222,8 @@ class Encoding:
 
     def encode(self, state: tuple[Value, ...]) -> Assignment | None:
         """None if some value does not fit its shape."""
-        assignment = {variable: default_value(variable) for variable in self.system.variables}
+        variables, hidden = self.system.variables, set(self._initial_choices.values())
+        assignment = {variable: default_value(variable) for variable in variables if variable not in hidden}
         fits = all(layout.fill(value, assignment) for layout, value in zip(self.layouts.values(), state, strict=True))
         return assignment if fits else None
 

@@ -24,10 +24,11 @@ States = Iterable[tuple[Value, ...]]
 MAX_DECLARED_MEMBERS = 20_000
 SAMPLED_LENGTH = 16
 UNBOUNDED_BEYOND = 2**32
+GROWTH = 3  # how many times larger a guess may become on the word of a type or of an abstract step
 
 
-def _affordable(larger: Shape, base: Shape) -> bool:
-    return larger.bits() <= 3 * base.bits() + 64
+def _affordable(larger: Shape, base: Shape, growth: int = GROWTH) -> bool:
+    return larger.bits() <= growth * base.bits() + 64
 
 
 def initial_shapes(specification: Specification, evaluators: Evaluators) -> dict[Variable, Shape]:
@@ -37,7 +38,8 @@ def initial_shapes(specification: Specification, evaluators: Evaluators) -> dict
         for outcome in action.outcomes:
             for variable, shape in shapes.items():
                 try:
-                    evaluator.algebra.isolated(shape.add_symbolic, evaluator.algebra, outcome.assigned[variable])
+                    value, spills = outcome.assigned[variable], evaluator.algebra.has_wide_choice
+                    evaluator.algebra.isolated(shape.add_symbolic, evaluator.algebra, value, spills)
                 except Unsupported as problem:
                     message = f"the initial value of {variable.name}: {problem.message}"
                     raise Unsupported(message, problem.location or action.label.location) from None
@@ -58,6 +60,8 @@ def add_states(shapes: Shapes, states: States) -> None:
 def add_samples(shapes: Shapes, states: States) -> None:
     """A random walk can make a sequence far longer than a search gets to, and operators cost the square of that."""
     for variable, column in zip(shapes, zip(*states, strict=True), strict=False):
+        if shapes[variable].has_slots:  # any members would do there, so those of a sample say nothing
+            continue
         sampled = Shape()
         for value in set(column):
             sampled.add(value)
@@ -74,7 +78,9 @@ def _shorten(shape: Shape, known: Shape) -> None:
         _shorten(item, fields.get(key) or Shape())
 
 
-def add_declared_types(specification: Specification, shapes: Shapes, evaluators: Evaluators) -> None:
+def add_declared_types(
+    specification: Specification, shapes: Shapes, evaluators: Evaluators, growth: int = GROWTH
+) -> None:
     """Takes what the invariants say of the variables, where that is finite and not far larger than the sample."""
     names = [name for name in specification.defined_names if "type" in name.lower()]
     for name in dict.fromkeys([*specification.invariants, *names]):
@@ -87,7 +93,7 @@ def add_declared_types(specification: Specification, shapes: Shapes, evaluators:
             for part in declared.parts():
                 if part.integers and inf in (-part.integers[0], part.integers[1]):
                     part.set_range(None)
-            if limit.is_complete and _affordable(declared.include(shapes[variable]), shapes[variable]):
+            if limit.is_complete and _affordable(declared.include(shapes[variable]), shapes[variable], growth):
                 shapes[variable].include(declared)
 
 
@@ -127,12 +133,26 @@ def with_successors(encoding: Encoding, everything: bool) -> dict[Variable, Shap
         values.pop(id(encoding.state.current[variable]), None)
         try:
             for value in values.values():
-                algebra.isolated(shape.add_symbolic, algebra, value)
+                algebra.isolated(shape.add_symbolic, algebra, value, everything and algebra.has_wide_choice)
         except Unsupported:
             shape = old.copy()
         if not everything:
             _keep_ranges(shape, old)
         shapes[variable] = shape.cover(old) if everything or _affordable(shape, old) else old.copy()
+    return shapes
+
+
+def with_slots(encoding: Encoding) -> dict[Variable, Shape] | None:
+    """The shapes with room for any step, if some set then needs slots. No sample can list such a set's members."""
+    if not encoding.algebra.has_wide_choice:
+        return None
+    shapes = with_successors(encoding, everything=True)
+    if not any(shape.has_slots for shape in shapes.values()):
+        return None
+    for variable, shape in shapes.items():
+        old = encoding.shapes[variable]
+        overshoot(shape, old)
+        shape.cover(old)
     return shapes
 
 
@@ -157,6 +177,8 @@ def grown_ranges(shape: Shape, old: Shape) -> Iterator[tuple[Shape, bool, bool]]
         yield shape, shape.integers[0] < old.integers[0], shape.integers[1] > old.integers[1]
     for key, item in (old.fields or {}).items():
         yield from grown_ranges(shape.at(key), item)
+    if shape.others and old.others:
+        yield from grown_ranges(shape.others, old.others)
 
 
 def overshoot(shape: Shape, old: Shape) -> None:

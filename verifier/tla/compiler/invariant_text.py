@@ -96,7 +96,7 @@ def _kinds(place: str, shape: Shape, kinds: Sequence[Hashable], values: Values) 
     if Kind.INTEGER in named:
         part.integers, part.points = shape.integers, shape.points
     if Kind.SET in named:
-        part.members = shape.members
+        part.members, part.others, part.room = shape.members, shape.others, shape.room
     if Kind.FUNCTION in named:
         part.fields, part.required, part.is_sequence = shape.fields, shape.required, shape.is_sequence
     if len(named) == len(part.atoms) == 1:

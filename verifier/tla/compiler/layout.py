@@ -13,7 +13,18 @@ from verifier.core.terms import VAR, Bound, Term
 from verifier.core.walk import Assignment, Evaluation, default_value
 from verifier.tla.compiler.algebra import Algebra, TooMany
 from verifier.tla.compiler.shapes import Shape
-from verifier.tla.compiler.symbolic import CONCRETE, Kind, Mixed, Sym, SymSequence, SymSet, from_term, kind_of
+from verifier.tla.compiler.slots import Slots
+from verifier.tla.compiler.symbolic import (
+    CONCRETE,
+    Kind,
+    Mixed,
+    Sym,
+    SymFunction,
+    SymSequence,
+    SymSet,
+    from_term,
+    kind_of,
+)
 from verifier.tla.display import format_value
 from verifier.tla.values import FALSE, TRUE, Function, Value, function, ordered, pairs_of
 
@@ -41,6 +52,7 @@ class Layout:
         self.bits: dict[Any, Term] = {}
         self.fields: dict[Any, tuple[Term, Layout]] = {}
         self.length: Term | None = None
+        self.slots: Slots | None = None
         self.scattered = shape.scattered
         self._options = {}
         for kind, code in self.codes.items():
@@ -69,7 +81,12 @@ class Layout:
             return from_term(self._new(name, shape.integers if kind is Kind.INTEGER else None))
         if kind is Kind.SET:
             self.bits = {m: self._new(f"{format_value(m)} \\in {name}", None) for m in ordered(shape.members or ())}
-            return algebra.make_set((bit, member) for member, bit in self.bits.items())
+            listed = [(bit, member) for member, bit in self.bits.items()]
+            if shape.others:
+                self.slots = Slots(
+                    algebra, [self._slot(shape.others, f"member {n + 1} of {name}") for n in range(shape.room)]
+                )
+            return algebra.make_set([*listed, *(self.slots.members if self.slots else ())])
         if kind is not Kind.FUNCTION:
             return kind
         fields = shape.fields or {}
@@ -88,6 +105,11 @@ class Layout:
             return algebra.make_sequence(self.length, [inner.value for _, inner in self.fields.values()])
         return algebra.make_function({key: (present, inner.value) for key, (present, inner) in self.fields.items()})
 
+    def _slot(self, shape: Shape, name: str) -> tuple[Term, Layout]:
+        is_used, inner = self._new(f"{name} exists", None), Layout(self._algebra, shape, name, self._declare)
+        self.variables += inner.variables
+        return is_used, inner
+
     def _default(self, variable: Term) -> Term:
         return self._terms.constant_like(variable, default_value(variable))
 
@@ -100,7 +122,13 @@ class Layout:
             for in_use, variables in guarded
             if in_use is not terms.true
         ]
+        if self.slots:
+            has_bit = (terms.and_(held, self._has_bit(member)) for held, member in self.slots.members)
+            unused += [self.slots.wellformed(), terms.not_(terms.any(has_bit))]
         return terms.and_(*unused, *[inner.wellformed() for _, inner in self.fields.values()])
+
+    def _has_bit(self, member: Sym) -> Term:
+        return self._algebra.contains(frozenset(self.bits), member)
 
     def fill(self, value: Value, assignment: Assignment) -> bool:
         """Assigns the variables that are in use for a plain value. False if it does not fit."""
@@ -116,7 +144,7 @@ class Layout:
             return _put(self._algebra.number(own), value, assignment)
         if isinstance(value, frozenset):
             assignment.update((bit, int(member in value)) for member, bit in self.bits.items())
-            return value <= self.bits.keys()
+            return self.slots.fill(value - self.bits.keys(), assignment) if self.slots else value <= self.bits.keys()
         return not isinstance(value, tuple | Function) or self._fill_function(value, assignment)
 
     def _fill_function(self, value: tuple[Value, ...] | Function, assignment: Assignment) -> bool:
@@ -187,16 +215,19 @@ class Layout:
         value = algebra.settle(value)
         loose = value.loose if type(value) is SymSet else ()
         known = value.known if type(value) is SymSet else algebra.distinct(value)
-        misfits = [held for member, held in known.items() if member not in self.bits]
+        others = [(held, member) for member, held in known.items() if member not in self.bits]
         added: dict[Any, list[Term]] = {}
         for held, member in loose:
+            if self.slots and self.slots.holds(member):
+                others.append((held, member))
+                continue
             try:
                 cases = algebra.under(held, algebra.cases, member, 2 * len(self.bits) + 8) or {}
                 strays = terms.any(holds for case, holds in cases.items() if case not in self.bits)
             except TooMany:
                 cases = {case: algebra.equal_if(held, member, case) for case in self.bits}
                 strays = terms.not_(terms.any(cases.values()))
-            misfits.append(terms.and_(held, strays))
+            others.append((terms.and_(held, strays), member))
             for case, holds in cases.items():
                 added.setdefault(case, []).append(terms.and_(held, holds))
         for member, bit in self.bits.items():
@@ -205,7 +236,7 @@ class Layout:
                 stored = terms.or_(stored, *added[member])
             if stored is not bit:
                 writes[bit] = stored
-        return terms.any(misfits)
+        return self.slots.store(others, writes) if self.slots else terms.any(held for held, _ in others)
 
     def _store_function(self, value: Sym, writes: Writes) -> Term:
         algebra, terms = self._algebra, self._terms
@@ -242,7 +273,22 @@ def plain_value(value: Sym, evaluate: Evaluation) -> Value:
     if type(value) is Mixed:
         return next(plain_value(part, evaluate) for held, part in value.options.values() if evaluate(held))
     if type(value) is SymSet:
-        return frozenset(member for member, held in value.known.items() if evaluate(held))
+        loose = [plain_value(member, evaluate) for held, member in value.loose if evaluate(held)]
+        return frozenset([*(member for member, held in value.known.items() if evaluate(held)), *loose])
     if type(value) is SymSequence:
         return tuple([plain_value(item, evaluate) for item in value.items[: evaluate(value.length)]])
     return function({key: plain_value(item, evaluate) for key, (held, item) in value.entries.items() if evaluate(held)})
+
+
+def is_settled(value: Sym) -> bool:
+    """Whether it has no part that is yet to be listed or computed, so that it has a `plain_value`."""
+    if type(value) is SymSequence:
+        return all(map(is_settled, value.items))
+    if type(value) in (Mixed, SymFunction, SymSet):
+        parts = (
+            value.loose
+            if type(value) is SymSet
+            else (value.options if type(value) is Mixed else value.entries).values()
+        )
+        return all(is_settled(part) for _, part in parts)
+    return type(value) in CONCRETE or type(value) is Term

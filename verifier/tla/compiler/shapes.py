@@ -8,8 +8,8 @@ from math import inf, log2
 from typing import Any
 
 from verifier.core.terms import Bound, Term
-from verifier.tla.compiler.algebra import Algebra, leaves
-from verifier.tla.compiler.symbolic import Kind, Mixed, Sym, SymSequence, kind_of
+from verifier.tla.compiler.algebra import Algebra, TooMany, leaves
+from verifier.tla.compiler.symbolic import Kind, Mixed, Sym, SymSequence, SymSet, kind_of
 from verifier.tla.display import format_value
 from verifier.tla.values import Boolean, Function, ModelValue, ordered, pairs_of
 
@@ -25,7 +25,9 @@ class Shape:
     integers: tuple[Bound, Bound] | None = None
     points: frozenset[int] | None = frozenset()  # the integers that were added, while they are few
     atoms: set[str | ModelValue] = field(default_factory=set)
-    members: set[Any] | None = None  # every set of these
+    members: set[Any] | None = None  # every set of these...
+    others: Shape | None = None  # ...and of values of this shape...
+    room: int = 0  # ...up to this many
     fields: dict[Any, Shape] | None = None  # every function with some of these keys...
     required: set[Any] = field(default_factory=set)  # ...and at least these...
     is_sequence: bool = True  # ...whose domain, if this is set, is `1..n`
@@ -37,6 +39,10 @@ class Shape:
             self.add_points([value])
         elif kind is Boolean:
             self.booleans = True
+        elif kind is frozenset and self.others:
+            self.room = max(self.room, len(strays := value.difference(self.members or ())))
+            for member in strays:
+                self.others.add(member)
         elif kind is frozenset:
             self.add_members(value)
         elif kind is tuple or kind is Function:
@@ -70,6 +76,12 @@ class Shape:
             self.members = set()
         self.members.update(members)
 
+    def add_room(self, room: int) -> Shape:
+        """Makes room in its sets for this many members that are not listed, and returns their shape."""
+        self.add_members(())
+        self.others, self.room = self.others or Shape(), max(self.room, room)
+        return self.others
+
     def add_keys(self, certain: set[Any], is_sequence: bool) -> None:
         self.required = certain if self.fields is None else self.required & certain
         self.is_sequence = self.is_sequence and is_sequence
@@ -82,11 +94,11 @@ class Shape:
             self.fields[key] = Shape()
         return self.fields[key]
 
-    def add_symbolic(self, algebra: Algebra, value: Sym) -> None:
-        """Makes room for everything that a symbolic value can be. Raises TooMany."""
+    def add_symbolic(self, algebra: Algebra, value: Sym, spills: bool = False) -> None:
+        """Makes room for everything that a symbolic value can be. Raises TooMany, unless a set's members may spill."""
         if type(value) is Mixed:
             for _, part in value.options.values():
-                algebra.isolated(self.add_symbolic, algebra, part)
+                algebra.isolated(self.add_symbolic, algebra, part, spills)
         elif type(value) is Term and not value.is_bool and value.table:
             self.add_points(leaves(value))
         elif type(value) is Term and not value.is_bool:
@@ -94,16 +106,32 @@ class Shape:
         elif type(value) is Term:
             self.booleans = True
         elif kind_of(value) is Kind.SET:
-            self.add_members(algebra.distinct(value))
+            self._add_set(algebra, algebra.settle(value), spills)
         elif kind_of(value) is Kind.FUNCTION and type(value) not in (tuple, Function):
             table = algebra.table(value)
             certain = {key for key, (present, _) in table.items() if present is algebra.terms.true}
             is_sequence = type(value) is SymSequence or algebra.sequence_view(value)[0] is algebra.terms.true
             self.add_keys(certain, is_sequence)
             for key, (_, item) in table.items():
-                algebra.isolated(self.at(key).add_symbolic, algebra, item)
+                algebra.isolated(self.at(key).add_symbolic, algebra, item, spills)
         else:
             self.add(value)
+
+    def _add_set(self, algebra: Algebra, value: Sym, spills: bool) -> None:
+        if not self.others:
+            try:
+                return self.add_members(algebra.distinct(value))
+            except TooMany:
+                if not spills:
+                    raise
+        known, loose = (value.known, value.loose) if type(value) is SymSet else (value, ())
+        self.add_members(known)
+        for _, member in loose:
+            algebra.isolated(self.add_room(len(loose)).add_symbolic, algebra, member, True)
+
+    @property
+    def has_slots(self) -> bool:
+        return any(part.others for part in self.parts())
 
     def include(self, other: Shape) -> Shape:
         self.booleans |= other.booleans
@@ -114,6 +142,8 @@ class Shape:
             self.add_integers(*other.integers)
         if other.members is not None:
             self.add_members(other.members)
+        if other.others:
+            self.add_room(other.room).include(other.others)
         if other.fields is not None:
             self.add_keys(set(other.required), other.is_sequence)
             for key, item in other.fields.items():
@@ -138,6 +168,8 @@ class Shape:
                 self.add_integers(lo, hi)
         for key, item in (other.fields or {}).items():
             self.at(key)._fill_ranges(item)
+        if self.others and other.others:
+            self.others._fill_ranges(other.others)
 
     def copy(self) -> Shape:
         return Shape().include(self)
@@ -146,6 +178,7 @@ class Shape:
         """Itself and the shapes inside it, the innermost first."""
         for item in (self.fields or {}).values():
             yield from item.parts()
+        yield from self.others.parts() if self.others else ()
         yield self
 
     def bits(self) -> float:
@@ -157,12 +190,12 @@ class Shape:
             size += min(log2(self.integers[1] - self.integers[0] + 1), 64)
         if self.fields:
             size += len(self.fields) - len(self.required) + sum(item.bits() for item in self.fields.values())
-        return size
+        return size + (self.room * (1 + self.others.bits()) if self.others else 0)
 
     def extent(self) -> tuple[Any, ...]:
         """Differs between a shape and any larger one."""
         inner = None if self.fields is None else {key: item.extent() for key, item in self.fields.items()}
-        members = None if self.members is None else len(self.members)
+        members = None if self.members is None else (len(self.members), self.room, self.others and self.others.extent())
         integers = self.scattered or self.integers
         return self.booleans, integers, len(self.atoms), members, inner, len(self.required), self.is_sequence
 
@@ -181,7 +214,10 @@ class Shape:
                 parts.append(f"({lo})..({hi})" if lo < 0 else f"{lo}..{hi}")
         if self.atoms:
             parts.append(format_value(frozenset(self.atoms)))
-        if self.members is not None:
+        if self.others:
+            listed, others = format_value(frozenset(self.members or ())), self.others.as_tla()
+            parts.append(f"{{s \\in SUBSET ({listed} \\cup ({others})) : Cardinality(s \\ {listed}) <= {self.room}}}")
+        elif self.members is not None:
             parts.append(f"SUBSET {format_value(frozenset(self.members))}")
         if self.fields is not None:
             parts.append(self._functions_as_tla(self.fields))
