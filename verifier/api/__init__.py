@@ -4,10 +4,10 @@ from verifier.api.bundled import bundled_models, defaults_for
 from verifier.api.dispatch import check, induct, refine
 from verifier.api.loading import load
 from verifier.api.replaying import replay
+from verifier.api.searching import bmc
 from verifier.api.stated import theorems
 from verifier.api.sweeps import MAX_JOBS, sweep
 from verifier.api.translating import translate
-from verifier.checks.bmc import bmc
 from verifier.checks.check import states
 from verifier.checks.coverage import coverage
 from verifier.checks.recheck import recheck

@@ -8,8 +8,7 @@ from math import inf
 
 from verifier.checks.certify import sealed
 from verifier.checks.decomposition import ask
-from verifier.checks.reports import report_of, require_values
-from verifier.core.errors import InputError
+from verifier.checks.reports import report_of
 from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
 from verifier.core.results import Name, Report
@@ -22,7 +21,7 @@ BMC_SECONDS = 20.0  # for a search with neither a depth nor a timeout
 
 def bmc(
     model: Model,
-    properties: Sequence[str] = (),
+    properties: Sequence[Name] = (),
     depth: int | None = None,
     shortest: bool = False,
     limits: Limits = NO_LIMITS,
@@ -30,20 +29,11 @@ def bmc(
     reach: Sequence[str] = (),
     certify: bool = False,
 ) -> Report:
-    """Searches for counterexamples to `properties`, by default the model's own, up to `depth` steps or the timeout.
-
-    `shortest` demands counterexamples of the least length, at the cost of a slower search. Each state predicate in
-    `reach` asks for a run to a state where it is true.
-    """
+    """As `api.bmc`, for a model with no open constants. It needs a depth or a timeout."""
     from verifier.checks.bmc_workers import Crew
     from verifier.engines.bmc.runs import Method
     from verifier.engines.bmc.search import ENGINE, cut_short
 
-    require_values(model, "bmc")
-    if depth is not None and depth < 0:
-        raise InputError(f"the depth must be at least 0, not {depth}")
-    if depth is None and limits.timeout is None:
-        limits = replace(limits, timeout=BMC_SECONDS)
     require_solver(solver)
     method = Method(shortest, solver, any_depth=depth is None)
 

@@ -47,6 +47,8 @@ class OpenModel(TlaModel):
         self._further: tuple[str, ...] = ()
         self._encodings: dict[str | None, OpenEncoding] = {}
         specification = load(open_constants, {})
+        for name in specification.postconditions:
+            raise Unsupported(f"POSTCONDITION {name} speaks of one complete search, so every constant needs a value")
         self._configuration: Specification | None = None  # with its own values for the open constants
         with suppress(InputError):
             self._configuration = load((), {})

@@ -1,0 +1,41 @@
+"""A bounded search of a model that chooses from `SUBSET Int` or `Seq(S)`, whose members have no largest size."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from verifier.core.errors import Unsupported
+from verifier.core.model import Purpose
+from verifier.tla import syntax as s
+from verifier.tla.model import TlaModel
+from verifier.tla.syntax import Op
+from verifier.tla.traversal import reachable
+
+MOST_MEMBERS = 4
+RESTRICTION = f"at most {MOST_MEMBERS} members in each set or sequence that is chosen from infinitely many"
+
+
+def with_bounded_choices(model: TlaModel) -> TlaModel:
+    """The model itself if the compiler takes it, and otherwise one whose reports name the restriction."""
+    specification = model.specification
+    parts = {part for formula in (specification.initial, specification.next) if formula for part in reachable(formula)}
+    if not any(map(_is_endless, parts)) or _compiles(model):
+        return model
+    restricted_by = (*specification.restricted_by, RESTRICTION)
+    bounded = TlaModel(replace(specification, collection_bound=MOST_MEMBERS, restricted_by=restricted_by))
+    return bounded if _compiles(bounded) else model
+
+
+def _is_endless(expr: s.Expr) -> bool:
+    if not isinstance(expr, s.Builtin) or expr.op not in (Op.SEQ, Op.POWERSET, Op.SUBSET_EQ):
+        return False
+    inner = reachable(expr if expr.op is Op.SEQ else expr.arguments[-1])
+    return any(isinstance(each, s.Builtin) and each.op in (Op.NAT, Op.INT, Op.SEQ) for each in inner)
+
+
+def _compiles(model: TlaModel) -> bool:
+    try:
+        model.compile(Purpose())
+    except Unsupported:
+        return False
+    return True
