@@ -129,7 +129,9 @@ class CompiledTla:
         old, successors = self._encoding, self._successors(overflowing)
         shapes = inference.with_successors(old, everything=False)
         inference.add_states(shapes, successors)
-        inference.add_samples(shapes, list(self._machine.sample_states(tuning.sample_work, successors[:64])))
+        typed = inference.add_declared_types(old.specification, shapes, old.evaluators, tuning.type_growth)
+        if len(typed) < len(shapes):
+            inference.add_samples(shapes, list(self._machine.sample_states(tuning.sample_work, successors[:64])))
         for variable, shape in shapes.items():
             inference.overshoot(shape, old.shapes[variable])
             inference.share_between_keys(shape)

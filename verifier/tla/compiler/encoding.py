@@ -12,7 +12,7 @@ from verifier.core.source import Location
 from verifier.core.system import Command, Stuttering, System
 from verifier.core.terms import Bound, Term, Terms
 from verifier.core.walk import Assignment, Evaluation, Substitution, default_value
-from verifier.tla.compiler.actions import ActionEvaluator, Evaluators, Outcome
+from verifier.tla.compiler.actions import ActionEvaluator, Evaluators, Expansion, Outcome
 from verifier.tla.compiler.algebra import TooMany
 from verifier.tla.compiler.branches import BranchEvaluator
 from verifier.tla.compiler.layout import Declare, Layout, Writes, is_settled, plain_value
@@ -24,6 +24,10 @@ from verifier.tla.syntax import Expr, Variable
 from verifier.tla.values import Value
 
 Shapes = Mapping[Variable, Shape]
+
+FOR_SLOTS = Expansion(
+    scalars=1, compounds=1, described=1
+)  # tuning: each command has its own copy of a sorted insertion
 
 
 def initial_actions(evaluator: ActionEvaluator, specification: Specification) -> list[Action]:
@@ -48,6 +52,8 @@ class Encoding:
         self, specification: Specification, shapes: Shapes, evaluators: Evaluators, past_errors: bool = False
     ) -> None:
         """`past_errors` is as in `Compiled`."""
+        if any(shape.has_slots for shape in shapes.values()):
+            evaluators = replace(evaluators, expansion=FOR_SLOTS)
         self.specification, self.shapes, self.evaluators = specification, shapes, evaluators
         self.past_errors = past_errors
         self.evaluator = evaluators.fresh()

@@ -80,8 +80,12 @@ def _shorten(shape: Shape, known: Shape) -> None:
 
 def add_declared_types(
     specification: Specification, shapes: Shapes, evaluators: Evaluators, growth: int = GROWTH
-) -> None:
-    """Takes what the invariants say of the variables, where that is finite and not far larger than the sample."""
+) -> set[Variable]:
+    """Takes what the invariants say of the variables, where that is finite and not far larger than the sample.
+
+    Returns the variables that now have room for all that a type allows.
+    """
+    typed = set()
     names = [name for name in specification.defined_names if "type" in name.lower()]
     for name in dict.fromkeys([*specification.invariants, *names]):
         try:
@@ -90,11 +94,15 @@ def add_declared_types(
             continue
         for variable, limit in limits.items():
             declared = limit.shape.copy()
+            is_finite = True
             for part in declared.parts():
                 if part.integers and inf in (-part.integers[0], part.integers[1]):
                     part.set_range(None)
+                    is_finite = False
             if limit.is_complete and _affordable(declared.include(shapes[variable]), shapes[variable], growth):
                 shapes[variable].include(declared)
+                typed |= {variable} if is_finite else set()
+    return typed
 
 
 def share_between_keys(shape: Shape) -> None:

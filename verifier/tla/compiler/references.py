@@ -33,6 +33,13 @@ Constants = dict[s.Definition, Sym]  # plain values, which hold in every encodin
 MAX_TERMS = 6_000_000
 
 
+def _name_of(argument: Any) -> Hashable:
+    """What identifies an argument wherever it is written, if it is a plain value or a variable."""
+    if type(argument) is Deferred:
+        return argument.expr.variable if type(argument.expr) is s.VariableRef else None
+    return argument if type(argument) in CONCRETE else None
+
+
 class References(ABC):
     def __init__(self, algebra: Algebra, constants: Constants) -> None:
         self.algebra = algebra
@@ -148,7 +155,8 @@ class References(ABC):
         if type(operator) is not Operator:
             return operator
         arguments = [self._argument(argument, scope) for argument in expr.arguments]
-        return operator.applied(arguments, tuple(arguments) if all(type(a) in CONCRETE for a in arguments) else None)
+        key = tuple(map(_name_of, arguments))
+        return operator.applied(arguments, None if None in key else key)
 
     def _parameter(self, expr: s.ParameterRef, scope: Scope) -> Sym:
         return self._reference(expr, scope) if expr.arguments else self.force(scope[expr.parameter])
