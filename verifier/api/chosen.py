@@ -20,9 +20,11 @@ def require_instance(specification: Specification, cinit: str | None) -> None:
     from verifier.tla.model import TlaModel
 
     assert specification.chosen
+    for name in specification.postconditions:
+        raise Unsupported(f"POSTCONDITION {name} speaks of one complete search, so every constant needs one value")
     variables, _, formula = specification.chosen
     alone = replace(specification, variables=variables, initial=formula, next=None, invariants=(), defined_names=())
-    model = TlaModel(replace(alone, constraints=(), action_constraints=(), postconditions=()))
+    model = TlaModel(replace(alone, constraints=(), action_constraints=()))
     try:
         is_possible = next(model.machine().initial_states(), None) is not None
     except EvaluationError as error:

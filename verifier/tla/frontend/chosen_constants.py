@@ -20,7 +20,7 @@ from verifier.tla.frontend.splitting import Behaviour
 from verifier.tla.levels import require
 from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Chosen
-from verifier.tla.substitution import Change, in_each_action, settled
+from verifier.tla.substitution import Change, in_each_action, revealed, settled
 from verifier.tla.syntax import Expr, Level, Op
 from verifier.tla.traversal import reachable
 from verifier.tla.values import FALSE, TRUE
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from verifier.tla.frontend.root import Root
 
 _ASSIGNING = (Op.EQ, Op.IN, Op.SUBSET_EQ)
+_ASCENDING = (Op.LT, Op.LE)
 
 
 class ChosenConstants:
@@ -70,10 +71,14 @@ class ChosenConstants:
 
     def _target(self, expr: Expr) -> s.Definition | None:
         """The constant `C` of `C = e`, `C \\in S` or `C \\subseteq S`."""
-        named = expr.arguments[0] if isinstance(expr, s.Builtin) and expr.op in _ASSIGNING else None
-        while isinstance(named, s.Call) and not named.arguments and named.definition not in self._declared:
-            named = None if named.definition.is_recursive else named.definition.body
-        return named.definition if isinstance(named, s.Call) and named.definition in self._declared else None
+        return self._named(expr.arguments[0]) if isinstance(expr, s.Builtin) and expr.op in _ASSIGNING else None
+
+    def _named(self, expr: Expr) -> s.Definition | None:
+        while isinstance(expr, s.Call) and not expr.arguments and not expr.definition.is_recursive:
+            if expr.definition in self._declared:
+                return expr.definition
+            expr = expr.definition.body
+        return None
 
     def _reads(self, expr: Expr) -> set[s.Definition]:
         return {each.definition for each in reachable(expr) if isinstance(each, s.Call)}.intersection(self._open)
@@ -104,9 +109,27 @@ class ChosenConstants:
                 pending.remove(condition)
             else:
                 condition = self._any_value(next(each for each in self._open if each in unset))
-            ordered.append(condition)
+            ordered.append(self._narrowed(condition, pending, unset))
             unset -= self._reads(condition)
         return ordered
+
+    def _narrowed(self, condition: Expr, others: Sequence[Expr], unset: set[s.Definition]) -> Expr:
+        """`C \\in Int` as a range, if other conditions limit `C` on both sides. Then `1..C` can be listed."""
+        if not isinstance(condition, s.Builtin) or condition.op is not Op.IN or self._target(condition) not in unset:
+            return condition
+        (constant, values), build = condition.arguments, Builder(condition.location)
+        if not isinstance(values := revealed(values), s.Builtin) or values.op not in (Op.NAT, Op.INT):
+            return condition
+        least, greatest = build.literal(0) if values.op is Op.NAT else None, None
+        for other in (
+            each for each in others if isinstance(each, s.Builtin) and each.op in (*_ASCENDING, Op.GT, Op.GE)
+        ):
+            small, large = other.arguments if other.op in _ASCENDING else other.arguments[::-1]
+            if self._named(small) is self._named(constant) and not self._reads(large) & unset:
+                greatest = greatest or large
+            elif self._named(large) is self._named(constant) and not self._reads(small) & unset:
+                least = least or small
+        return build.op(Op.IN, constant, build.op(Op.RANGE, least, greatest)) if least and greatest else condition
 
     def _any_value(self, constant: s.Definition) -> Expr:
         build, declared = Builder(constant.location), self._root.annotations.type_at(constant.location)

@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING
 from verifier.core.errors import Unsupported
 from verifier.core.source import Location
 from verifier.tla import syntax as s
+from verifier.tla.built_in import called
 from verifier.tla.frontend.annotations import Form, Type
 from verifier.tla.frontend.generators import Generators
-from verifier.tla.frontend.modules import LIBRARY
 from verifier.tla.rewriting import Builder
 from verifier.tla.substitution import revealed, settled, substituted, with_body, with_domains, with_parts
 from verifier.tla.syntax import Binder, Expr, Level, Op
@@ -29,15 +29,13 @@ if TYPE_CHECKING:
 
 Frame = s.Binding | tuple[s.Definition, ...]  # a name to quantify over, or the definitions of a LET
 
-_MODULE = LIBRARY / "Apalache.tla"
 _MONOTONE = (Op.AND, Op.OR, Op.ALWAYS, Op.EVENTUALLY)
 _NEVER_EMPTY = (Op.NAT, Op.INT, Op.POWERSET, Op.SEQ)
 _NEEDS_TYPE = "Gen needs a type: assign it to a variable or constant, or name it, with a comment `@type: ...;` before"
 
 
 def _calls(expr: Expr, *names: str) -> bool:
-    called = expr.definition if isinstance(expr, s.Call) else None
-    return called is not None and called.name in names and called.location.source.path == _MODULE
+    return called(expr) in names
 
 
 def uses_of(expr: Expr, *names: str) -> list[Expr]:

@@ -13,6 +13,7 @@ from types import MappingProxyType
 from verifier.core.errors import Unsupported
 from verifier.core.files import read_source
 from verifier.core.results import Name, Part, Premise, PremiseKind
+from verifier.tla.built_in import LIBRARY
 from verifier.tla.frontend.behaviour import checked, chosen_behaviour
 from verifier.tla.frontend.chosen_constants import ChosenConstants
 from verifier.tla.frontend.configuration import REDUCTIONS, UNCHECKED, UNUSED, Configuration, Word, parse_configuration
@@ -20,7 +21,6 @@ from verifier.tla.frontend.expressions import MAX_NESTING
 from verifier.tla.frontend.finding import configuration_beside
 from verifier.tla.frontend.guesses import Guesses
 from verifier.tla.frontend.interning import order_of
-from verifier.tla.frontend.modules import LIBRARY
 from verifier.tla.frontend.root import Root
 from verifier.tla.frontend.scopes import Operator
 from verifier.tla.frontend.splitting import Behaviour

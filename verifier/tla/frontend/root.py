@@ -10,9 +10,10 @@ from pathlib import Path
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
+from verifier.tla.built_in import LIBRARY
 from verifier.tla.frontend.annotations import Annotations
 from verifier.tla.frontend.configuration import Configuration, Setting, Word, keyword_hint, parse_value
-from verifier.tla.frontend.modules import LIBRARY, Modules
+from verifier.tla.frontend.modules import Modules
 from verifier.tla.frontend.parsing import parse_expression
 from verifier.tla.frontend.scopes import Instance, Operator, Scope, Substitution, Symbol
 from verifier.tla.frontend.tables import Table

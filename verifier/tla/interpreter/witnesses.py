@@ -19,14 +19,14 @@ class Witnesses:
     """The values that a solver chose for the step in hand. They are hints: each is tested like any other member."""
 
     def __init__(self) -> None:
-        self.integers: Collection[int] | None = None
+        self._hints: Collection[Any] | None = None
         self.of_initial: dict[State, Collection[Any]] = {}  # the hints for each initial state that a solver found
 
     def use(self, hints: Collection[Any] | None) -> None:
-        self.integers = hints
+        self._hints = hints
 
     def members(self, values: lazy.Collection) -> Iterable[Value]:
-        hints, size = self.integers, lazy.bound_of(values)
+        hints, size = self._hints, lazy.bound_of(values)
         if hints is None or size <= MOST_LISTED:
             return lazy.members(values)
         if whole := frozenset(hint for hint in hints if type(hint) is not int and hint in values):
