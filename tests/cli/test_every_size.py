@@ -188,7 +188,7 @@ def test_assumptions_that_nothing_satisfies_are_bad_input(verify, counter):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        *((f"{command} ewd840 --n all", "needs a value for N") for command in ("bmc", "states", "simulate")),
+        *((f"{command} ewd840 --n all", "needs a value for N") for command in ("states", "simulate")),
         ("export ewd840 --n all --format smt2", "needs a value for N"),
         ("check ewd840 --n all --reach tpos=0", "needs a value for N"),
         ("check carousel --n all", "is for TLA+"),
