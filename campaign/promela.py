@@ -11,7 +11,7 @@ from campaign.language import Fault, Language, Outcome, Sample
 from campaign.promela_programs import program
 from verifier.core.results import Result, Verdict
 
-WITHOUT_CLAIM = ("assertions", "deadlock", "acceptance", "xr-xs")
+WITHOUT_CLAIM = ("assertions", "deadlock", "acceptance", "xr-xs", "trace", "notrace")
 DEPTH = 2000  # of SPIN's search, which an endless atomic sequence would take to any depth
 ACCEPT_IN_ATOMIC = re.compile(r"atomic \{.*accept")
 
@@ -118,6 +118,18 @@ FAULTS = [
         "\n",
     ),
     Fault(
+        "a process of the same priority outranks",
+        "promela/compiler/statements.py",
+        "terms.lt(priority, load(at.store, process.priority))",
+        "terms.le(priority, load(at.store, process.priority))",
+    ),
+    Fault(
+        "slicing forgets the fields that a trace assertion reads",
+        "promela/compiler/relevance.py",
+        "for index in passed)",
+        "for index in ())",
+    ),
+    Fault(
         "a claim is followed for one lap only",
         "engines/bmc/lassos.py",
         "is_tight = self._laps == 1",
@@ -140,5 +152,20 @@ FAULTS = [
         "passes/product.py",
         "if not system.stuttering.lets_prefixes_refute(assumptions.formulas):",
         "if True:",
+    ),
+]
+
+PEER_FAULTS = [
+    Fault(
+        "the priority of an active process is ignored",
+        "promela/frontend/units.py",
+        "priorities.starting_with(own, priority)",
+        "priorities.starting_with(own, 1)",
+    ),
+    Fault(
+        "a trace assertion lets an event with no match pass",
+        "promela/frontend/traces.py",
+        "value: p.Expr = p.Constant(at, UNMATCHED)",
+        "value: p.Expr = state",
     ),
 ]

@@ -30,6 +30,17 @@ CLAIMS = (
     "lap: P; true; accept: true; goto lap",
     "true; P; do :: Q -> break :: true od",
 )
+# S is a send and R a receive. Two that differ in their digit never match the same message.
+TRACES = (
+    *("end: do :: S0; R0 od", "end: do :: S0 :: S1 :: R0 od", "S0; end: R0", "do :: S0 :: S1 -> break od"),
+    *(
+        "end: do :: R0 :: R1; R0 od",
+        "if :: S0; S1 :: S1 fi",
+        "R0",
+        "end: do :: c!_,_; c?_,_ od",
+        "c!_,_; end: c!_,_; R1",
+    ),
+)
 FAR_VALUES = (2, 3, 5, 9, 30, 70, -1, -20)  # wider ranges cost the engines seconds
 
 
@@ -41,6 +52,7 @@ class Kind(Enum):
     PROGRESS = "progress"
     LTL = "ltl"
     NEVER = "never"
+    TRACE = "trace"
 
 
 class Scene(NamedTuple):
@@ -63,8 +75,11 @@ class _Writer(Statements):
         self._kinds = {self.pick(*Kind, Kind.PLAIN, Kind.LTL)}
         if not for_spin and self.one_in(6):
             self._kinds.add(self.pick(*Kind))
-        self._has_claim = not self._kinds <= {Kind.PLAIN, Kind.ACCEPTANCE}
+        self._has_claim = not self._kinds <= {Kind.PLAIN, Kind.ACCEPTANCE, Kind.TRACE}
         self._scene = self.pick(*self._scenes()) if self.one_in(2) else None
+        if Kind.TRACE in self._kinds:
+            # SPIN traces the ends of a queue, even where a message goes into or comes out of its middle.
+            self._scene, self.talkativeness, self.is_in_order = None, 10, for_spin
         self.features = self._features(random)
 
     def _features(self, random: Random) -> set[Feature]:
@@ -84,6 +99,19 @@ class _Writer(Statements):
             self.capacity = 0
         elif self._scene in (self._full_channel, self._intruder):
             self.capacity = self.pick(1, 2)
+        elif self._scene in (self._preempted, self._woken):
+            features.add(Feature.PRIORITY)
+        if Kind.TRACE in self._kinds and self._for_spin and self.capacity == 0:  # SPIN traces an offer that is refused
+            self._kinds = {Kind.PLAIN}
+        elif Kind.TRACE in self._kinds and self.capacity is None:
+            self.capacity = self.pick(1, 2)
+        if Feature.PRIORITY in features and self.capacity == 0:  # the combination is refused
+            if self._scene in (self._arrival, self._stopped_receiver):
+                features.remove(Feature.PRIORITY)
+            else:
+                self.capacity = 1
+        if self._for_spin and Feature.PRIORITY in features:  # in SPIN, each of these leaks out of a test of readiness
+            features -= {Feature.ENABLED, Feature.EXCLUSIVE}
         if self._for_spin and self.capacity == 0:  # SPIN refuses the combination
             features -= {Feature.ENABLED}
         return features
@@ -102,7 +130,9 @@ class _Writer(Statements):
             lines.append(f"ltl wanted {{ {self._filled(formula, scene)} }}")
         if Kind.NEVER in self._kinds:
             lines.append(f"never {{ {self._filled(self.pick(*CLAIMS), scene)} }}")
-        is_fair = self._kinds != {Kind.PLAIN} and self.one_in(4)
+        if Kind.TRACE in self._kinds:
+            lines.append(f"{self.pick('trace', 'notrace')} {{ {self._events()} }}")
+        is_fair = not self._kinds <= {Kind.PLAIN, Kind.TRACE} and self.one_in(4)
         self.features = ()
         candidate = self.one_of(lambda: self.unlikely(False), lambda: f"{self.atom()} || {self.atom()}")
         return Sample((("model.pml", "\n".join(lines) + "\n"),), is_fair, candidates=(candidate,))
@@ -110,6 +140,13 @@ class _Writer(Statements):
     def _filled(self, template: str, scene: Scene | None) -> str:
         first = f"({self.pick('', '!')}{scene.outcome})" if scene else self.atom()
         return template.replace("Q", self.atom()).replace("P", first)
+
+    def _events(self) -> str:
+        text, message = self.pick(*TRACES), self.pick("%d,_", "_,%d", "%d,0")
+        for letter, sign in (("S", "!"), ("R", "?")):
+            for digit, value in enumerate(self.pick((0, 1), (1, 0))):
+                text = text.replace(f"{letter}{digit}", f"c{sign}{message % value}")
+        return text
 
     # Programs at random
 
@@ -127,14 +164,15 @@ class _Writer(Statements):
             self.other, self.remote_atoms = 0, ["A[0]@here", "A[0]:t == 1"]
             return [first, self._process("active proctype B()", 2)]
         started = self._process("proctype A(bit k)", 2 if shape == "started" else 1, "t = k; ")
-        runs = f"run A({self.pick('u', 'f', '1')}); "
+        runs = f"run A({self.pick('u', 'f', '1')}){self.priority()}; "
         if shape == "restarted":
             runs += self.pick("", "timeout; ", "_nr_pr < 3; ") + "run A(0); "
         self.other, self.remote_atoms = 1, ["A[1]@here"]
         return [started, self._process("init", 1, runs)]
 
     def _process(self, head: str, size: int, start: str = "") -> str:
-        if head != "init" and Feature.PROVIDED in self.features and self.pick(True, True, False):
+        is_init, head = head == "init", head + self.priority()
+        if not is_init and Feature.PROVIDED in self.features and self.pick(True, True, False):
             head += (
                 f" provided ({self.pick('u != 2', 'f == 0', 'a[0] == f', *self.given(Feature.UNDEFINED, 'a[u] == 0'))})"
             )
@@ -162,6 +200,7 @@ class _Writer(Statements):
             *(self._glitch, self._stopped, self._stopped_receiver, self._arrival, self._late_timeout),
             *(self._rare_branch, self._rare_branch, self._endless, self._passing_label, self._join),
             *(self._full_channel, self._intruder, self._intruder, self._watched, self._relay),
+            *(self._preempted, self._woken),
         ]
 
     def _played(self, scene: Scene) -> list[str]:
@@ -174,7 +213,7 @@ class _Writer(Statements):
             self.other = self.pick(0, 1)
             bodies[1 - self.other] += f"; {self.statement(self.pick(0, 0, 1))}"
         self.remote_atoms = ["A[0]@here"]
-        heads = [f"active proctype A(){clause}", "active proctype B()"]
+        heads = [f"active proctype A(){self.priority()}{clause}", f"active proctype B(){self.priority()}"]
         return [self._wrapped(head, body) for head, body in zip(heads, bodies, strict=True)]
 
     def _glitch(self) -> Scene:
@@ -188,6 +227,17 @@ class _Writer(Statements):
         return Scene(
             f"f = 1; t = 1; here: t = 2; {self.pick('u = t', 'end: t == 0')}", self.pick("skip", "f == 1"), f"({seen})"
         )
+
+    def _preempted(self) -> Scene:
+        """A process that becomes ready in the middle of the other's atomic sequence or private statements."""
+        steps = f"f = 1; {self.pick('t++', 't = 1; t++', 'u = 1')}; u = 2"
+        return Scene(
+            self.pick("%s", "atomic { %s }", "d_step { %s }; t = t") % steps, self.pick("f == 1", "end: f; f = 0")
+        )
+
+    def _woken(self) -> Scene:
+        """A process whose priority changes while both are ready."""
+        return Scene(f"{self.reranking()}; u = 2", f"set_priority({self.pick(0, 1)}, {self.pick(1, 2, 3)}); f = 1")
 
     def _relay(self) -> Scene:
         """A value that matters only after it has been copied several times."""

@@ -33,13 +33,16 @@ class Feature(Enum):
     ENABLED = auto()
     COUNTING = auto()
     EXCLUSIVE = auto()
+    PRIORITY = auto()
 
 
 class Statements:
     def __init__(self, random: Random, features: Collection[Feature], capacity: int | None) -> None:
         self._random, self.features, self.capacity = random, features, capacity
         self.in_process = True  # otherwise what is written is for a claim
+        self.is_in_order = False  # whether messages only join the end of a queue and leave its front
         self.other = 0  # the pid that a process may ask about
+        self.talkativeness = 3
         self.remote_atoms: list[str] = []
         self._labels = count()
 
@@ -69,9 +72,21 @@ class Statements:
         return self.compound(depth - 1) if depth and self.one_in(2) else self.simple()
 
     def simple(self) -> str:
-        talk = () if self.capacity is None else (self.communication,) * 3
+        talk = () if self.capacity is None else (self.communication,) * self.talkativeness
         checks = self.given(Feature.ASSERTS, self.assertion, self.assertion)
-        return self.one_of(self.assignment, self.assignment, self.private, self.guard, *talk, *checks)
+        ranks = self.given(Feature.PRIORITY, self.reranking)
+        return self.one_of(self.assignment, self.assignment, self.private, self.guard, *talk, *checks, *ranks)
+
+    def priority(self) -> str:
+        """For the head of a process, or a `run`."""
+        return f" priority {self.pick(1, 2, 2, 3)}" if Feature.PRIORITY in self.features else ""
+
+    def reranking(self) -> str:
+        # The pid is always there, since `pan` spoils a priority when it takes back a step that named none.
+        pid, priority = self.pick(0, "_pid"), self.pick(1, 2, 3, "u + 1")
+        return self.pick(
+            f"set_priority({pid}, {priority})", f"_priority = {priority}", f"u = get_priority({self.other})"
+        )
 
     def compound(self, depth: int) -> str:
         def inner() -> str:
@@ -147,11 +162,13 @@ class Statements:
         return self.one_of(self.send, self.receive)
 
     def send(self) -> str:
-        return f"c {self.pick('!', '!', '!!') if self.capacity else '!'} {self.small()}, {self.pick('0', '1', 'f')}"
+        sign = self.pick("!", "!", "!!") if self.capacity and not self.is_in_order else "!"
+        return f"c {sign} {self.small()}, {self.pick('0', '1', 'f')}"
 
     def receive(self) -> str:
         fields = f"{self.pick('t', 't', 'u', '_', '1', 'eval(t)', 'w')}, {self.pick('_', '_', 'f', '0', '1')}"
-        forms = ("c ? %s", "c ?? %s", "c ? %s", "c ? <%s>") if self.capacity else ("c ? %s",)
+        anywhere = "c ? %s" if self.is_in_order else "c ?? %s"
+        forms = ("c ? %s", anywhere, "c ? %s", "c ? <%s>") if self.capacity else ("c ? %s",)
         return self.pick(*forms) % fields
 
     # Expressions

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.peers.spin import INDEX_ERROR, SAFETY, UNOPTIMISED, Pan, define_options, verdict
+from benchmarks.peers.spin import BROKEN_TRACE, INDEX_ERROR, SAFETY, UNOPTIMISED, Pan, define_options, verdict
 
 
 def verdicts(
@@ -24,7 +24,7 @@ def verdicts(
 ) -> dict[str, str]:
     """`holds` or `violated` for each of `names`: by default `assertions`, `deadlock` and every ltl block.
 
-    `never`, `acceptance`, `progress` and `xr-xs` may be named too. `reduce=False` turns off statement merging,
+    The other built-in properties may be named too. `reduce=False` turns off statement merging,
     dead-variable elimination and partial-order reduction, which `X` and remote references need. A macro in `defines`
     does not win over the file's own #define. If the first error found is an array index, only `assertions` has a
     verdict. `may_fail=False` saves a build, for a model with no assertion and no index out of range. With `depth`, a
@@ -42,7 +42,9 @@ def verdicts(
             errors |= pan.first_errors([name for name in names if name != "assertions"], assertions_fail=bool(failure))
     if any(error and INDEX_ERROR in error for error in errors.values()):
         return {"assertions": "violated"}
-    return {name: verdict(errors[name]) for name in names}
+    # A broken trace assertion ends every search, so it hides what the others would have found.
+    hidden = {name for name in names if BROKEN_TRACE in (errors[name] or "")} - {"trace", "notrace"}
+    return {name: "unknown" if name in hidden else verdict(errors[name]) for name in names}
 
 
 class _PanWithReservations(Pan):

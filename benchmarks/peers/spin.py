@@ -13,6 +13,7 @@ from benchmarks.runner import Stopwatch
 UNOPTIMISED = ("-o1", "-o2", "-o3")  # SPIN then keeps every statement and variable as it is written
 INDEX_ERROR = "invalid array index"
 BROKEN_RESERVATION = r"error, partial order reduction invalid|x[rs] chans cannot|x\[rs\] claim"
+BROKEN_TRACE = "event_trace error"
 TRUNCATED = "max search depth too small"
 SAFETY = ("assertions", "deadlock")
 # The options of gcc and of pan for each property that is not a claim. -E ignores end states, -A assertions,
@@ -22,6 +23,7 @@ SEARCHES = {
     "deadlock": (("-DNOCLAIM", "-DXUSAFE"), ("-A",)),
     "acceptance": (("-DNOCLAIM", "-DXUSAFE"), ("-a", "-A", "-E")),
     "xr-xs": (("-DNOCLAIM",), ("-A", "-E")),
+    **dict.fromkeys(("trace", "notrace"), (("-DNOCLAIM", "-DXUSAFE"), ("-A", "-E"))),
     "progress": (("-DNP", "-DNOCLAIM", "-DXUSAFE"), ("-l", "-A", "-E")),
 }
 
@@ -128,6 +130,8 @@ def _read_error(output: str) -> str | None:
     if "errors: 0" in output and "Search not completed" not in output:
         return None
     kinds = "assertion violated|invalid end state|acceptance cycle|accept stutter|non-progress cycle|end state in claim"
-    if found := re.search(rf"^pan:\d+: ((?:{kinds}|{BROKEN_RESERVATION}).*)", output, flags=re.MULTILINE):
+    if found := re.search(
+        rf"^pan:\d+: ((?:{kinds}|{BROKEN_RESERVATION}|{BROKEN_TRACE}).*)", output, flags=re.MULTILINE
+    ):
         return found[1]
     raise SpinError(output)

@@ -63,7 +63,7 @@ def test_includes_and_a_separate_claim(load, write_pml):
     claim = write_pml("never { do :: DONE -> break :: else od }", "claim.pml")
     program = load('#include "x.h"\n#include <x.h>\ninit { x++ }', include=[header.parent], claim=claim)
     assert str(program.globals[0].location) == "x.h:3"
-    assert edges(program.never) == [(0, "DONE", 1), (0, "else", 0)]
+    assert edges(program.claims["never"]) == [(0, "DONE", 1), (0, "else", 0)]
 
 
 def test_a_file_as_windows_saves_it(tmp_path):

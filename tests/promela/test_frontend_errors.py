@@ -28,6 +28,17 @@ INLINE_BOMB = "inline f0(a) { a }" + "".join(f"inline f{n + 1}(a) {{ f{n}(a + a)
         ("init { break }", 1, "not inside a loop"),
         ("init { goto A; d_step { skip; A: skip } }", 1, "jumps into a `d_step`"),
         ("chan c = [1] of { byte, byte }\ninit { c!1,2,3 }", 2, "has 2 field(s), not 3"),
+        ("init priority 256 { skip }", 1, "from 1 to 255"),
+        ("proctype P(bit b) { skip }\ninit { run P() priority 2 }", 2, "takes 1 value(s), not 0"),
+        ("init priority 2 { skip }\nltl { [] (_priority > 0) }", 2, "write `get_priority(pid)`"),
+        ("init { skip }\ntrace { skip }", 2, "a plain send or receive"),
+        ("chan c = [1] of { bit }; init { skip }\ntrace { atomic { c!1; c!0 } }", 2, "a plain send or receive"),
+        ("chan c = [1] of { bit }; bit b; init { skip }\ntrace { c?b }", 2, "a constant or `_`"),
+        ("chan c = [1] of { bit }; init { skip }\ntrace { c?1,1 }", 2, "has 1 field(s), not 2"),
+        ("chan c[2] = [1] of { bit }; init { skip }\ntrace { c[2]?1 }", 2, "outside `c[]`"),
+        ("chan c = [1] of { bit }; init { skip } trace { if :: c!1\n:: c!_ fi }", 2, "must be deterministic"),
+        ("chan c = [1] of { bit }; init { skip } trace { c!1 }\nnotrace { c!1 }", 2, "already a trace assertion"),
+        ("init { skip } never a { skip }\nnever a { skip }", 2, "already a claim `a`"),
         ("byte x; init { x[1] = 1 }", 1, "`x` is not an array"),
         ("typedef T { byte a }\nT t = { 1 }", 2, "takes its values from its typedef"),
         ('#define F(a) a\nbyte x = F(1\n#include "model.pml"\n)', 2, "are never closed"),
@@ -55,8 +66,10 @@ def test_errors(write_pml, text, line, message):
     ("text", "message"),
     [
         ("init { c_code { exit(1); } }", "`c_code`: embedded C"),
-        ("init priority 2 { skip }", "priorities"),
-        ("trace { skip }", "trace assertions"),
+        ("chan c = [1] of { bit }; init { skip } trace { accept: c!1 }", "accept or progress label"),
+        ("chan c = [0] of { bit }; init priority 2 { skip }", "cannot be combined with a rendezvous"),
+        ("chan c; init { skip } trace { c!1 }", "keep what they are declared with"),
+        pytest.param("chan c = [1] of { bit }; init { skip } trace {" + "c!1;" * 501 + "}", "limit", id="events"),
         ("init { d_step { skip; pc_value(0) } }", "`pc_value` inside a `d_step`"),
         ("init { if :: skip; skip; pc_value(0) fi }", "a `skip` that SPIN removes"),
         ("init { A: atomic { skip } unless { pc_value(0) } }", "a labelled `atomic`"),
@@ -129,10 +142,12 @@ WORDS = re.findall(
     mtype = { m }; typedef T { byte f[2] = 1 }; T t; byte x; chan c = [1] of { T }
     #endif
     inline f(v) { v++; return v }
-    active [2] proctype P(byte b) provided (x < 9) {
+    active [2] proctype P(byte b) priority 2 provided (x < 9) {
       A: do :: atomic { c!t; x = f(b) } unless { c?[t] -> goto A } :: else -> break od
-      for (t in c) { d_step { select (x : 1 .. 2) } }; printf("%d", N(x)); x = run P(m)
+      for (t in c) { d_step { select (x : 1 .. 2) } }; printf("%d", N(x)); x = run P(m) priority 3
+      set_priority(0, get_priority(1) + _priority)
     }
+    notrace { do :: c!1,_ :: c?_ -> break od; end: c!2 }
     never { P[0]@A } ltl { [] (x -> <> P[1]:b) }
     """,
 )

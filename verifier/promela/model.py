@@ -53,14 +53,14 @@ class PromelaModel:
     def property_names(self) -> Sequence[str]:
         program = self.program
         names = {kind: name for name, kind in built_ins(program).items()}
-        asked = {
-            BuiltIn.RESERVATIONS: reservations(program),
-            BuiltIn.NEVER: program.never,
-            BuiltIn.ACCEPTANCE: labelled(program, ACCEPT),
-            BuiltIn.PROGRESS: labelled(program, PROGRESS),
-        }
-        always = (names[BuiltIn.ASSERTIONS], names[BuiltIn.DEADLOCK])
-        return [*always, *program.ltl, *(names[kind] for kind, wanted in asked.items() if wanted)]
+        return [
+            *(names[BuiltIn.ASSERTIONS], names[BuiltIn.DEADLOCK], *program.ltl),
+            *([names[BuiltIn.RESERVATIONS]] if reservations(program) else []),
+            *([program.trace.keyword] if program.trace else []),
+            *program.claims,
+            *([names[BuiltIn.ACCEPTANCE]] if labelled(program, ACCEPT) else []),
+            *([names[BuiltIn.PROGRESS]] if labelled(program, PROGRESS) else []),
+        ]
 
     @property
     def invariant_names(self) -> Sequence[str]:

@@ -11,7 +11,7 @@ from verifier.promela.reads import everything_evaluated, system_values
 
 def notes_on_claims(program: p.Program) -> Iterator[str]:
     progressing = labelled(program, PROGRESS)
-    has_claim = program.ltl or program.never or progressing
+    has_claim = program.ltl or program.claims or progressing
     if has_claim and (use := system_values(everything_evaluated(program)).get("_nr_pr")):
         yield (
             f"{use.location}: SPIN counts the claim too in `_nr_pr` when it checks an ltl block, a never claim or "

@@ -15,6 +15,7 @@ from verifier.core.source import Location, Source
 
 MAX_PROCESSES = 255
 MAX_CHANNELS = 255
+MAX_PRIORITY = 255
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,22 @@ class Predefined(Expr):
 
 @dataclass(eq=False)
 class ProcessQuery(Expr):
-    query: str  # enabled or pc_value
+    query: str  # enabled, pc_value or get_priority
     pid: Expr
+
+
+@dataclass(eq=False)
+class Outranked(Expr):
+    """Whether a process of a higher priority could move, but for priorities. No model can write this."""
+
+    priority: Ref
+
+
+@dataclass(eq=False)
+class Passed(Expr):
+    """A field of the message that a send or a receive passes, as the channel holds it. No model can write this."""
+
+    field: int
 
 
 @dataclass(eq=False)
@@ -199,6 +214,7 @@ class Send:
     channel: Ref
     values: tuple[Expr, ...]
     is_sorted: bool  # `!!`
+    traced: Assign | None = field(default=None, kw_only=True)  # moves the trace assertion on
 
 
 @dataclass(eq=False)
@@ -207,6 +223,7 @@ class Receive:
     patterns: tuple[Pattern, ...]
     anywhere: bool  # `??`
     keeps: bool  # `?<...>`
+    traced: Assign | None = field(default=None, kw_only=True)  # as for a send; it comes before the stores
 
 
 @dataclass(eq=False)
@@ -216,7 +233,15 @@ class Run:
     result: Ref | None  # gets the new pid
 
 
-Statement = Condition | Assign | Assert | Print | Send | Receive | Run
+@dataclass(eq=False)
+class SetPriority:
+    """Does nothing if there is no such process. Otherwise a priority that is out of range is undefined."""
+
+    pid: Expr
+    priority: Expr
+
+
+Statement = Condition | Assign | Assert | Print | Send | Receive | Run | SetPriority
 SetupStep = Assign | NewChannel | Reserve
 
 
@@ -263,7 +288,16 @@ class Proctype:
     setup: tuple[SetupStep, ...] = ()  # done on creation, after the parameters are set
     nodes: tuple[Node, ...] = ()  # the start first, then in control-flow order
     end: Node | None = None  # None if it cannot be reached
-    provided: Expr | None = None
+    clause: Expr | None = None  # its `provided`, as written
+    provided: Expr | None = None  # what must hold for it to start a move: the clause, and that it is not outranked
+
+
+@dataclass(frozen=True)
+class TraceAssertion:
+    keyword: str  # trace or notrace
+    state: Ref  # a global variable, which the `traced` part of sends and receives changes
+    holds: Expr  # once false, it stays so
+    may_end: Expr  # a run that ends where this is false is a deadlock, unless no process is left
 
 
 @dataclass(frozen=True)
@@ -277,7 +311,9 @@ class Program:
     proctypes: tuple[Proctype, ...]
     initial_processes: tuple[Proctype, ...]  # by pid
     ltl: Mapping[str, Formula[Expr]]  # an atom is a largest part with no temporal operator
-    never: Proctype | None
+    claims: Mapping[str, Proctype]  # the never claims, by the names of their properties
+    trace: TraceAssertion | None
+    has_priorities: bool  # then a process's priority is its first parameter, and there is no rendezvous
     has_rendezvous: bool
     notes: tuple[str, ...]
     # Resolves an LTL formula or a plain expression (one atom) over the globals, with the model's macros.

@@ -24,6 +24,8 @@ class BuiltIn(Enum):
     ACCEPTANCE = "acceptance"
     PROGRESS = "progress"
     RESERVATIONS = "xr-xs"
+    TRACE = "trace"
+    NOTRACE = "notrace"
 
 
 class Evaluates(NamedTuple):
@@ -52,8 +54,16 @@ ACCEPT, PROGRESS, HELD = AtLabel("accept"), AtLabel("progress"), Held()
 
 
 def built_ins(program: p.Program) -> dict[str, BuiltIn]:
-    """By their names, which give way to those of the model's ltl blocks."""
-    return {f"built-in {each.value}" if each.value in program.ltl else each.value: each for each in BuiltIn}
+    """By their names, which give way to those of the model's ltl blocks and never claims."""
+    taken = {*program.ltl, *program.claims} - {BuiltIn.NEVER.value}  # a keyword, which names the only claim
+    names = {f"built-in {each.value}" if each.value in taken else each.value: each for each in BuiltIn}
+    return names | dict.fromkeys(program.claims, BuiltIn.NEVER)
+
+
+def trace_named(program: p.Program, name: str) -> p.TraceAssertion:
+    if program.trace is None or program.trace.keyword != name:
+        raise InputError(f"{program.name} has no `{name}` assertion")
+    return program.trace
 
 
 def transitions_of(program: p.Program) -> Iterator[p.Transition]:
@@ -72,8 +82,9 @@ def conjuncts(formula: Formula[p.Expr]) -> Iterator[Formula[p.Expr]]:
         yield formula
 
 
-def about_runs(program: p.Program, kind: BuiltIn) -> list[Formula[Reading]]:
-    """What must all hold. Empty for the properties that are not temporal."""
+def about_runs(program: p.Program, name: str) -> list[Formula[Reading]]:
+    """What must all hold, for a built-in property. Empty for those that are not temporal."""
+    kind = built_ins(program)[name]
     if kind is BuiltIn.ACCEPTANCE:
         accepts: Formula[Reading] = infinitely_often(atom(ACCEPT))
         return [replace(connect(Connective.NOT, accepts), sees_invisible=True)]
@@ -83,9 +94,10 @@ def about_runs(program: p.Program, kind: BuiltIn) -> list[Formula[Reading]]:
         return [replace(infinitely_often(connect(Connective.OR, progress, atom(Stuck()))), sees_invisible=True)]
     if kind is not BuiltIn.NEVER:
         return []
-    if program.never is None:
-        raise InputError(f"{program.name} has no never claim")
-    claim = _Claim(program.never, bool(labelled(program, ACCEPT))).formula()
+    if name not in program.claims:
+        choice = f"several never claims: name one of {', '.join(program.claims)}"
+        raise InputError(f"{program.name} has {choice if program.claims else 'no never claim'}")
+    claim = _Claim(program.claims[name], bool(labelled(program, ACCEPT))).formula()
     return [claim, _accepting_within_atomics(claim)] if _may_accept_in_passing(program) else [claim]
 
 

@@ -24,12 +24,18 @@ def subexpressions(roots: Iterable[object]) -> Iterator[object]:
             yield part
 
 
-def written(statement: p.Statement) -> list[p.Ref]:
+def traced_by(statement: object) -> p.Assign | None:
+    return statement.traced if isinstance(statement, p.Send | p.Receive) else None
+
+
+def written(statement: object) -> list[p.Ref]:
     match statement:
         case p.Assign():
             return [place for place, _ in statement.parts]
+        case p.Send():
+            return written(statement.traced)
         case p.Receive():
-            return [pattern for pattern in statement.patterns if isinstance(pattern, p.Ref)]
+            return [*written(statement.traced), *(each for each in statement.patterns if isinstance(each, p.Ref))]
         case p.Run(result=p.Ref() as result):
             return [result]
     return []
@@ -40,9 +46,13 @@ def system_values(roots: Iterable[object]) -> dict[str, p.Expr]:
     return {part.name: part for part in subexpressions(roots) if isinstance(part, p.Predefined)}
 
 
+def about_the_trace(program: p.Program) -> tuple[p.Expr, ...]:
+    return (program.trace.holds, program.trace.may_end) if program.trace else ()
+
+
 def everything_evaluated(program: p.Program) -> Iterator[object]:
-    yield program.setup
-    for proctype in (*program.proctypes, *filter(None, [program.never])):
+    yield program.setup, about_the_trace(program)
+    for proctype in (*program.proctypes, *program.claims.values()):
         yield proctype.setup, proctype.provided
         for node in proctype.nodes:
             yield from (transition.statement for transition in node.transitions)

@@ -51,7 +51,9 @@ def reads_timeout_again(program: p.Program, under_claim: bool) -> bool:
     transitions = list(transitions_of(program))
     reading = {each for each in transitions if "timeout" in system_values([each.statement])}
     in_clause = "timeout" in system_values(proctype.provided for proctype in program.proctypes)
-    asks_others = any(isinstance(part, p.ProcessQuery) for part in subexpressions(everything_evaluated(program)))
+    asks_others = any(
+        isinstance(part, p.ProcessQuery | p.Outranked) for part in subexpressions(everything_evaluated(program))
+    )
     if in_clause or (reading and asks_others):
         return True
     nodes = (node for proctype in program.proctypes for node in proctype.nodes)

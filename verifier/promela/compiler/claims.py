@@ -11,7 +11,18 @@ from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.promela import program as p
 from verifier.promela.compiler.encoding import Encoding
-from verifier.promela.properties import AtLabel, BuiltIn, Evaluates, Held, Reading, bad_states, built_ins, conjuncts
+from verifier.promela.properties import (
+    AtLabel,
+    BuiltIn,
+    Evaluates,
+    Held,
+    Reading,
+    bad_states,
+    built_ins,
+    conjuncts,
+    trace_named,
+)
+from verifier.promela.reads import about_the_trace
 from verifier.promela.searches import has_claim, only_where
 
 Runs = Mapping[str, Sequence[Formula[Reading]]]  # the built-in temporal properties, by name
@@ -53,7 +64,8 @@ class Claims:
 
     def __init__(self, encoding: Encoding, formulas: Mapping[str, Formula[p.Expr]], runs: Runs) -> None:
         self._encoding, self._formulas, self._runs = encoding, formulas, runs
-        self._atoms = {expr: encoding.evaluate(expr) for expr in expressions_of(formulas, runs)}
+        read = (*expressions_of(formulas, runs), *about_the_trace(encoding.program))
+        self._atoms = {expr: encoding.evaluate(expr) for expr in read}
 
     def claim(self, name: str, system: System, finish: Callable[[Term], Term]) -> Property[Term]:
         claim, terms = self._in_every_search(name, system, finish), system.terms
@@ -81,6 +93,9 @@ class Claims:
             return Property(name, (Goal(GoalKind.INVARIANT, name, at_rest), Goal(GoalKind.STEP, name, in_passing)))
         if built_in is BuiltIn.DEADLOCK:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self._all_may_end())),))
+        if built_in in (BuiltIn.TRACE, BuiltIn.NOTRACE):
+            holds, _ = self._atoms[trace_named(self._encoding.program, name).holds]
+            return Property(name, (Goal(GoalKind.INVARIANT, name, atom(holds)),))
         if built_in:
             runs = (
                 each.translated(lambda reading: finish(self._reading(reading, system))) for each in self._runs[name]
@@ -138,4 +153,8 @@ class Claims:
             for node in process.codes
             if node is not process.seat.proctype.end and not node.has_label("end")
         )
-        return terms.not_(terms.any(waiting))
+        unfinished = terms.false
+        if trace := self._encoding.program.trace:
+            some_are_left = terms.any(layout.exists({}, process) for process in layout.processes.values())
+            unfinished = terms.and_(some_are_left, terms.not_(self._atoms[trace.may_end][0]))
+        return terms.not_(terms.any([*waiting, unfinished]))

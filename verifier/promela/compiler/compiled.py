@@ -32,6 +32,7 @@ from verifier.promela.compiler.walk import Walk
 from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.lines import idle_lines, lines_of
 from verifier.promela.properties import ACCEPT, AtLabel, BuiltIn, about_runs, built_ins, labelled, transitions_of
+from verifier.promela.reads import traced_by
 from verifier.promela.reservations import trespasses
 from verifier.promela.searches import reads_timeout_again
 
@@ -58,7 +59,7 @@ class Compiler:
         self.checks_asserts = BuiltIn.ASSERTIONS in kinds.values()
         self.checks_reservations = BuiltIn.RESERVATIONS in kinds.values()
         self.formulas = {name: formula_of(program, name) for name in sorted(self.names) if name not in kinds}
-        self.runs = {name: about_runs(program, kind) for name, kind in kinds.items()}
+        self.runs = {name: about_runs(program, name) for name in kinds}
         self.is_fair = bool(machine.fairness()) and any(
             goal.kind is GoalKind.TEMPORAL for name in self.names for goal in machine.claim(name).goals
         )
@@ -208,9 +209,10 @@ class CompiledPromela:
         old, terms = self._encoding, self.system.terms
         if old.detail.past_errors or all(command.error is terms.false for command in self.system.commands):
             return self
-        # An `xr` or `xs` that is broken inside an atomic sequence counts even if the rest of that is undefined.
+        # An `xr`, `xs` or trace that is broken inside an atomic sequence counts even if the rest of that is undefined.
         tried = trespasses(old.program) if old.detail.checks_reservations else {}
-        detail = replace(old.detail, past_errors=True, watched_within=old.detail.watched_within.union(tried))
+        traced = {each.target for each in transitions_of(old.program) if traced_by(each.statement)}
+        detail = replace(old.detail, past_errors=True, watched_within=old.detail.watched_within.union(tried, traced))
         return self._compiler.compile(old.guess.copy(), detail, [], old.interrupted_at)
 
     def widened(self, run: Run) -> CompiledPromela:

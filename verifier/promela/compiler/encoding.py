@@ -136,7 +136,7 @@ class Encoding:
         self.statements.errors = []
         allowed = self.statements.provided(At({}, process, there, self.timeout))
         error = terms.any(self.statements.errors)
-        guard = terms.or_(terms.and_(there, layout.is_youngest(process), allowed), error)
+        guard = terms.or_(terms.and_(there, layout.is_youngest({}, process), allowed), error)
         return Draft(process, node, node.location, guard, error, store, trail=[(terms.true, (process.seat.pid, None))])
 
     def assemble(self) -> tuple[System, Substitution]:

@@ -21,10 +21,11 @@ class At(NamedTuple):
     path: Term  # the condition under which it is evaluated at all
     timeout: Term
     asked: tuple[Process, ...] = ()  # those whose `enabled` is being decided
+    message: Sequence[Term] = ()  # the one that is passed
 
 
 class Expressions:
-    """Subclasses add `enabled`, which needs statements."""
+    """Subclasses add `enabled` and priorities, which need statements."""
 
     def __init__(self, layout: Layout) -> None:
         self.layout, self.terms = layout, layout.terms
@@ -38,6 +39,9 @@ class Expressions:
         return at._replace(path=self.terms.and_(at.path, condition))
 
     def can_move(self, at: At, process: Process) -> Term:
+        raise NotImplementedError
+
+    def is_outranked(self, at: At, priority: Term) -> Term:
         raise NotImplementedError
 
     def truth(self, expr: p.Expr, at: At) -> Term:
@@ -88,6 +92,10 @@ class Expressions:
                 return terms.count([self._poll(expr, at)])
             case p.IsReserved():
                 return terms.count([self._is_reserved(expr, at)])
+            case p.Outranked():
+                return terms.count([self.is_outranked(at, self.value(expr.priority, at))])
+            case p.Passed():  # a field that it lacks is asked only of another channel
+                return at.message[expr.field] if expr.field < len(at.message) else terms.integer(0)
             case p.Predefined():
                 return self._predefined(expr, at)
             case p.ProcessQuery():
@@ -243,6 +251,8 @@ class Expressions:
 
     def _process_query(self, expr: p.ProcessQuery, at: At) -> Term:
         terms, found = self.terms, self._with_pid(expr.pid, at)
+        if expr.query == "get_priority":
+            return self._first_or_zero([(held, load(at.store, each.priority)) for held, each in found])
         if expr.query == "pc_value":
             places = ((held, each, node) for held, each in found for node in each.seat.proctype.nodes)
             return self._first_or_zero(

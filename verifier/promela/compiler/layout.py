@@ -53,6 +53,11 @@ class Process:
     def name(self) -> str:
         return f"{self.seat.proctype.name}({self.seat.pid})"
 
+    @property
+    def priority(self) -> Cell:
+        """Only in a program with priorities."""
+        return self.locals[self.seat.proctype.parameters[0]][0]
+
     def code(self, node: p.Node) -> int:
         return self.codes.setdefault(node, len(self.codes) + 1)
 
@@ -187,9 +192,9 @@ class Layout:
     def with_pid(self, pid: int) -> Iterator[Process]:
         return (process for seat, process in self.processes.items() if seat.pid == pid)
 
-    def is_youngest(self, process: Process) -> Term:
-        younger = (self.exists({}, other) for other in self.with_pid(process.seat.pid + 1))
-        return self.terms.and_(self.exists({}, process), self.terms.not_(self.terms.any(younger)))
+    def is_youngest(self, store: Store, process: Process) -> Term:
+        younger = (self.exists(store, other) for other in self.with_pid(process.seat.pid + 1))
+        return self.terms.and_(self.exists(store, process), self.terms.not_(self.terms.any(younger)))
 
 
 def load(store: Store, cell: Cell) -> Term:

@@ -10,8 +10,8 @@ from collections.abc import Hashable, Iterable
 from math import prod
 
 from verifier.promela import program as p
-from verifier.promela.compiler.survey import statements_of, written_by
-from verifier.promela.reads import subexpressions
+from verifier.promela.compiler.survey import statements_of
+from verifier.promela.reads import about_the_trace, subexpressions, written
 
 
 def _is_plain(part: object) -> bool:
@@ -30,7 +30,7 @@ class Relevance:
     def __init__(self, program: p.Program, atoms: Iterable[p.Expr], checks_asserts: bool) -> None:
         statements = list(statements_of(program))
         self._declared = {each.place.variable for each in statements if isinstance(each, p.NewChannel)}
-        watchers = (*atoms, *(proctype.provided for proctype in program.proctypes))
+        watchers = (*atoms, *about_the_trace(program), *(proctype.provided for proctype in program.proctypes))
         self._is_aliased = any(self._copies_a_channel(each) for each in (*statements, *watchers))
         self._needed: set[Hashable] = set()
         self._sources: dict[Hashable, set[Hashable]] = {}
@@ -56,7 +56,7 @@ class Relevance:
         )
         if any(channel.variable not in self._declared for channel in channels):
             return True
-        return any(place.variable in self._declared for place in written_by(statement))
+        return any(place.variable in self._declared for place in written(statement))
 
     def _field(self, channel: p.Variable, index: int) -> Hashable:
         return None if self._is_aliased else channel, index
@@ -85,8 +85,14 @@ class Relevance:
         self._sources.setdefault(target, set()).update(part.variable for part in inside if isinstance(part, p.Ref))
 
     def _read(self, statement: object, checks_asserts: bool) -> None:
-        self._need(tuple(place.indices for place in written_by(statement)))
+        self._need(tuple(place.indices for place in written(statement)))
+        if isinstance(statement, p.Send | p.Receive) and statement.traced:
+            self._need(statement.traced)
+            passed = (part.field for part in subexpressions([statement.traced]) if isinstance(part, p.Passed))
+            self._needed.update(self._field(statement.channel.variable, index) for index in passed)
         match statement:
+            case p.SetPriority():
+                self._need(statement)
             case p.Condition():
                 self._need(statement.test)
             case p.Reserve():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -95,15 +95,45 @@ class Statements(Expressions):
         provided = at.process.seat.proctype.provided if at.process else None
         return self.truth(provided, at) if provided else self.terms.true
 
+    def _any_in_turn(self, at: At, tests: Iterable[Callable[[At], Term]]) -> Term:
+        """Each test is evaluated only where those before it are false."""
+        found = self.terms.false
+        for test in tests:
+            found = self.terms.or_(found, test(self.where(at, self.terms.not_(found))))
+        return found
+
+    def is_outranked(self, at: At, priority: Term) -> Term:
+        assert at.process
+        others = (each for each in self.layout.processes.values() if each.seat.pid != at.process.seat.pid)
+        return self._any_in_turn(at, (partial(self._outranks, each, priority) for each in others))
+
+    def _outranks(self, process: Process, priority: Term, at: At) -> Term:
+        terms, layout, proctype = self.terms, self.layout, process.seat.proctype
+        is_higher = terms.and_(layout.exists(at.store, process), terms.lt(priority, load(at.store, process.priority)))
+        if is_higher is terms.false:
+            return is_higher
+        at = self.where(at, is_higher)._replace(process=process)
+        allowed, cases = self.truth(proctype.clause, at) if proctype.clause else terms.true, []
+        for node in proctype.nodes:
+            there = terms.and_(allowed, layout.is_at(at.store, process, node))
+            if node is proctype.end:
+                is_ready = layout.is_youngest(at.store, process)
+            else:
+                tests = (partial(self._is_ready, process, each) for each in node.transitions)
+                is_ready = self._any_in_turn(self.where(at, there), tests)
+            cases.append(terms.and_(there, is_ready))
+        return terms.and_(is_higher, terms.any(cases))
+
+    def _is_ready(self, process: Process, transition: p.Transition, at: At) -> Term:
+        return self.terms.any(option.enabled for option in self._options_of(at, process, transition, in_d_step=False))
+
     def can_move(self, at: At, process: Process) -> Term:
         terms, layout, tests = self.terms, self.layout, []
         at = at._replace(process=process, asked=(*at.asked, process))
         for node in process.seat.proctype.nodes:
             there = layout.is_at(at.store, process, node)
             if node is process.seat.proctype.end:
-                moves = terms.not_(
-                    terms.any(layout.exists(at.store, each) for each in layout.with_pid(process.seat.pid + 1))
-                )
+                moves = layout.is_youngest(at.store, process)
             else:
                 moves = terms.any(option.enabled for option in self.options(self.where(at, there), node))
             tests.append(terms.and_(there, moves))
@@ -147,6 +177,13 @@ class Statements(Expressions):
                     self.value(argument, at)
             case p.Run():
                 self._run(statement, at)
+            case p.SetPriority():
+                found, priority = self._with_pid(statement.pid, at), self.value(statement.priority, at)
+                is_live = self.terms.any(held for held, _ in found)
+                self.require(self.where(at, is_live), self.terms.within(priority, 1, p.MAX_PRIORITY))
+                for held, process in found:
+                    type_ = process.seat.proctype.parameters[0].type
+                    self.write(at, held, {process.priority: truncated(self.terms, priority, type_)})
 
     def set_up(self, setup: Sequence[p.SetupStep], at: At, channels_before: int) -> None:
         for step in setup:
@@ -185,6 +222,11 @@ class Statements(Expressions):
 
     def _send(self, send: p.Send, channels: list[tuple[Term, Channel]], at: At) -> None:
         messages = [self._message(send, self.where(at, held), channel) for held, channel in channels]
+        if send.traced:
+            padded = [self._padded(message, len(send.values)) for message, _ in messages]
+            tests = [held for held, _ in channels]
+            columns = (list(zip(tests, column, strict=True)) for column in zip(*padded, strict=True))
+            self._trace(send, list(map(self.terms.select, columns)), at)
         for (held, channel), (message, given) in zip(channels, messages, strict=True):
             changes = Queue(self.terms, at.store, channel).insert(message, given if send.is_sorted else None)
             self.write(at, held if len(channels) > 1 else self.terms.true, changes)
@@ -204,7 +246,12 @@ class Statements(Expressions):
             for held, queue, places in queues:
                 self.write(at, held if len(queues) > 1 else terms.true, queue.remove_first(places))
 
+    def _trace(self, statement: p.Send | p.Receive, message: Sequence[Term], at: At) -> None:
+        if statement.traced:
+            self.perform(statement.traced, at._replace(message=message))
+
     def _deliver(self, receive: p.Receive, message: Sequence[Term], at: At) -> None:
+        self._trace(receive, message, at)
         for pattern, value in zip(receive.patterns, message, strict=True):
             if isinstance(pattern, p.Ref):
                 self.assign(pattern, value, at)
@@ -222,7 +269,7 @@ class Statements(Expressions):
             for node in receiver.seat.proctype.nodes:
                 for transition, takes in self._takers(receiving, node, channel, message):
                     enabled = terms.and_(held, layout.is_at(at.store, receiver, node), takes)
-                    deliver = partial(self._hand_over, transition.statement, message, receiver)
+                    deliver = partial(self._hand_over, sending.statement, transition.statement, message, receiver)
                     yield Option(enabled, deliver, ((sender, sending), (receiver, transition)))
 
     def _takers(
@@ -249,9 +296,10 @@ class Statements(Expressions):
             if test is not terms.false:
                 yield transition, test
 
-    def _hand_over(self, receive: p.Statement, message: list[Term], receiver: Process, at: At) -> None:
+    def _hand_over(self, send: p.Send, receive: p.Statement, message: list[Term], receiver: Process, at: At) -> None:
         assert isinstance(receive, p.Receive)
         self.require(at, self.terms.boolean(len(receive.patterns) == len(message)))
+        self._trace(send, message, at)
         receiving = self.under_claim(at)._replace(process=receiver)
         self._deliver(receive, self._padded(message, len(receive.patterns)), receiving)
 

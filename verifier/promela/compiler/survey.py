@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from math import prod
 
 from verifier.promela import program as p
-from verifier.promela.reads import subexpressions
+from verifier.promela.reads import subexpressions, written
 
 
 def statements_of(program: p.Program) -> Iterator[p.Statement | p.SetupStep]:
@@ -16,25 +16,16 @@ def statements_of(program: p.Program) -> Iterator[p.Statement | p.SetupStep]:
         yield from (transition.statement for node in proctype.nodes for transition in node.transitions)
 
 
-def written_by(statement: object) -> list[p.Ref]:
-    if isinstance(statement, p.Assign):
-        return [place for place, _ in statement.parts]
-    if isinstance(statement, p.Receive):
-        return [pattern for pattern in statement.patterns if isinstance(pattern, p.Ref)]
-    return [statement.result] if isinstance(statement, p.Run) and statement.result else []
-
-
 def _reads(statement: object) -> set[p.Variable]:
-    written = written_by(statement)
     refs = [part for part in subexpressions([statement]) if isinstance(part, p.Ref)]
-    for place in written:  # one occurrence each, since `x++` may share its node between both sides
+    for place in written(statement):  # one occurrence each, since `x++` may share its node between both sides
         refs.remove(place)
     return {ref.variable for ref in refs}
 
 
 def _overwrites(statement: object) -> set[p.Variable]:
     elements: dict[p.Variable, set[tuple[int, ...]]] = {}
-    for place in written_by(statement):
+    for place in written(statement):
         indices = tuple(index.value for index in place.indices if isinstance(index, p.Constant))
         if len(indices) == len(place.indices):
             elements.setdefault(place.variable, set()).add(indices)
@@ -91,9 +82,10 @@ class Survey:
         self.has_rendezvous = program.has_rendezvous
         # Whether anything can tell where another process is, or which one moved.
         self.watches_control = bool(
-            kinds & {p.RemoteLabel, p.RemoteVariable, p.ProcessQuery} or self.predefined & {"_last", "np_"}
+            kinds & {p.RemoteLabel, p.RemoteVariable, p.ProcessQuery, p.Outranked} or self.predefined & {"_last", "np_"}
         )
         has_local_channels = any(isinstance(step, p.NewChannel) for each in program.proctypes for step in each.setup)
         # A `provided` clause is evaluated, and so may be undefined, until its process is removed.
         has_clauses = any(each.provided for each in program.proctypes)
         self.notices_removal = p.Run in kinds or "_nr_pr" in self.predefined or has_local_channels or has_clauses
+        self.notices_removal |= program.trace is not None  # it may end anywhere once no process is left

@@ -21,6 +21,7 @@ from verifier.promela.frontend.numbering import Numbering
 from verifier.promela.frontend.preprocessor import Preprocessor
 from verifier.promela.frontend.scopes import Model
 from verifier.promela.frontend.tokens import Cursor, Limits, tokenize
+from verifier.promela.frontend.traces import read_trace
 from verifier.promela.frontend.units import UnitParser, refuse_unsupported
 from verifier.promela.program import Expr, Program
 
@@ -42,7 +43,7 @@ def load_program(
         sources = preprocessor.sources
         if claim:
             claim_tokens = preprocessor.read(claim)
-            if not any(token.text in ("never", "ltl") for token in claim_tokens):
+            if not any(token.text in ("never", "ltl", "trace", "notrace") for token in claim_tokens):
                 raise InputError(f"{claim} has no never claim")
             tokens += claim_tokens
         preprocessor.check_defines_are_mentioned()
@@ -51,9 +52,11 @@ def load_program(
         units.read()
         for process, body in units.bodies.items():
             observed = {reference.label for reference in model.remote_labels if reference.process is process}
-            if process is not units.never:
+            if process not in units.claims.values():
                 model.numbering_doubts += Numbering(body).doubts
             GraphBuilder(process, body, model.has_rendezvous).build(observed)
+        proctypes = tuple(process for process in units.bodies if process not in units.claims.values())
+        trace = read_trace(*units.trace, model, proctypes) if units.trace else None
         check_runs(model)
         check_pc_values(model)
         check_channels(model)
@@ -67,10 +70,12 @@ def load_program(
         mtypes=model.mtypes,
         globals=tuple(model.globals.variables),
         setup=tuple(model.globals.setup),
-        proctypes=tuple(process for process in units.bodies if process is not units.never),
+        proctypes=proctypes,
         initial_processes=tuple(units.initial_processes),
         ltl=units.ltl,
-        never=units.never,
+        claims=units.claims,
+        trace=trace,
+        has_priorities=model.priority is not None,
         has_rendezvous=model.has_rendezvous,
         notes=tuple(dict.fromkeys(model.notes)),
         formula=partial(_read_formula, units, preprocessor.macros),

@@ -8,6 +8,7 @@ from verifier.core.spelling import suggestion
 from verifier.promela import program as p
 from verifier.promela.frontend.declarations import DeclarationParser
 from verifier.promela.frontend.expressions import MISPLACED_RUN
+from verifier.promela.frontend.priorities import stated_priority
 from verifier.promela.frontend.scopes import PREDEFINED, Use, take_name
 from verifier.promela.frontend.storage import Place
 
@@ -37,6 +38,11 @@ class ActionParser(DeclarationParser):
         if cursor.accept("printm"):
             with self.enclosed():
                 return self._print("%e", has_arguments=True)
+        if cursor.accept("set_priority"):
+            with self.enclosed():
+                pid = self.expression()
+                cursor.expect(",")
+                return p.SetPriority(pid, self.expression())
         if cursor.peek().text in ("=", "++", "--") and cursor.token.text in PREDEFINED:
             raise InputError(f"`{cursor.token.text}` cannot be changed", cursor.token.location)
         if cursor.accept("_"):
@@ -99,6 +105,8 @@ class ActionParser(DeclarationParser):
                 raise InputError(f"there is no proctype `{name.text}`{suggestion(name.text, proctypes)}", name.location)
             with self.enclosed():
                 arguments = [] if cursor.token.text == ")" else cursor.separated(self.argument)
+            if self.model.priority:
+                arguments.insert(0, [p.Constant(location, stated_priority(cursor))])
             run = p.Run(proctypes[name.text], tuple(value for each in arguments for value in each), result)
             self.model.runs.append((run, name.location))
         else:

@@ -9,27 +9,31 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.spelling import suggestion
 from verifier.promela.frontend.elements import Body, Jump
 from verifier.promela.frontend.scopes import Model, Use
-from verifier.promela.program import MAX_CHANNELS, NewChannel, Proctype, RemoteLabel, Variable
+from verifier.promela.program import MAX_CHANNELS, NewChannel, Proctype, RemoteLabel
 
 
 def check_runs(model: Model) -> None:
     for run, location in model.runs:
         wanted = sum(prod(parameter.dimensions) for parameter in run.process.parameters)
         if len(run.arguments) != wanted:
-            raise InputError(f"`{run.process.name}` takes {wanted} value(s), not {len(run.arguments)}", location)
+            wanted, given = (count - bool(model.priority) for count in (wanted, len(run.arguments)))
+            raise InputError(f"`{run.process.name}` takes {wanted} value(s), not {given}", location)
 
 
 def check_channels(model: Model) -> None:
-    widths: dict[Variable, int] = {}
+    if model.priority and model.has_rendezvous:
+        raise Unsupported(
+            "as in SPIN, priorities cannot be combined with a rendezvous channel", model.priority.location
+        )
     for frame in (model.globals, *model.frames.values()):
         channels = [step for step in frame.setup if isinstance(step, NewChannel)]
         if len(channels) > MAX_CHANNELS:
             raise InputError(f"a model has at most {MAX_CHANNELS} channels", channels[MAX_CHANNELS].place.location)
-        widths |= {channel.place.variable: len(channel.type.fields) for channel in channels}
+    fixed = model.fixed_channels()
     for message in model.messages:
         variable = message.channel.variable
-        if variable in widths and variable not in model.written:
-            width = widths[variable]
+        if variable in fixed:
+            width = len(fixed[variable].fields)
             problem = f"a message of `{variable.name}` has {width} field(s), not {message.fields}"
             if message.fields > width and message.use is Use.SEND:
                 raise InputError(problem, message.channel.location)

@@ -57,7 +57,11 @@ class ExpressionParser(OperatorParser):
         if cursor.accept(*_CHANNEL_QUERIES):
             with self.enclosed():
                 return p.ChannelQuery(location, text, self.channel(self.place()))
-        if cursor.accept("enabled", "pc_value"):
+        if text == "get_priority" and not self.model.priority:
+            raise InputError("the model gives no process a priority", location)
+        if text == "_priority" and not self.find(text):
+            raise InputError("`_priority` has a value only inside a process; write `get_priority(pid)`", location)
+        if cursor.accept("enabled", "pc_value", "get_priority"):
             if text == "pc_value":
                 self.model.pc_values.append(location)
             with self.enclosed():
@@ -177,16 +181,16 @@ class ExpressionParser(OperatorParser):
         return p.RemoteVariable(span(name.location, place.location), process, pid, place)
 
     def fields(self, channel: p.Ref, item: Callable[[], list[T]], use: Use) -> tuple[T, ...]:
-        fields = self._field_list(item)
+        fields = self.field_list(item)
         self.model.messages.append(Message(channel, len(fields), use))
         return tuple(fields)
 
-    def _field_list(self, item: Callable[[], list[T]]) -> list[T]:
+    def field_list(self, item: Callable[[], list[T]]) -> list[T]:
         """`a, b, c` or `a(b, c)`."""
         fields = [field for each in self.cursor.separated(item) for field in each]
         if self.cursor.token.text == "(" and self.continues():
             with self.enclosed():
-                fields += self._field_list(item)
+                fields += self.field_list(item)
         return fields
 
     def argument(self) -> list[p.Expr]:
@@ -205,7 +209,7 @@ class ExpressionParser(OperatorParser):
                 return [p.Match(value) for values in cursor.separated(self.argument) for value in values]
         if cursor.token.text == "(":
             with self.enclosed():
-                return self._field_list(self.pattern)
+                return self.field_list(self.pattern)
         if cursor.token.text == "-" or self._literal(cursor.token) is not None:
             value = self.unary()
             if not isinstance(value, p.Constant):

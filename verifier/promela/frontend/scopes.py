@@ -11,7 +11,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location
 from verifier.promela.frontend.storage import BASIC_TYPES, Declarator, Place, Structure
 from verifier.promela.frontend.tokens import Cursor, Limits, Token
-from verifier.promela.program import Assign, NewChannel, Proctype, Ref, RemoteLabel, Reserve, Run, Variable
+from verifier.promela.program import Assign, ChannelType, NewChannel, Proctype, Ref, RemoteLabel, Reserve, Run, Variable
 
 MAX_VALUES = 200_000
 
@@ -24,6 +24,7 @@ KEYWORDS = frozenset(
         *("for", "full", "goto", "hidden", "if", "init", "inline", "len", "local", "ltl", "nempty", "never", "nfull"),
         *("od", "of", "pc_value", "printf", "printm", "proctype", "provided", "return", "run", "select", "show"),
         *("skip", "true", "typedef", "unless", "xr", "xs", "_"),
+        *("priority", "get_priority", "set_priority", "trace", "notrace"),
     }
 )
 
@@ -80,9 +81,12 @@ class Frame:
         self._uses[name] += 1
         unique = name if self._uses[name] == 1 else f"{name}#{self._uses[name]}"
         variables = dict(declarator.variables(unique, self.is_global, location))
-        self.variables += variables.values()
-        self.blocks[-1][name] = place = Place(declarator, variables, location)
-        self.declared.setdefault(name, place)
+        return self.add(Place(declarator, variables, location))
+
+    def add(self, place: Place) -> Place:
+        self.variables += place.variables.values()
+        self.blocks[-1][place.declarator.name] = place
+        self.declared.setdefault(place.declarator.name, place)
         return place
 
 
@@ -105,6 +109,7 @@ class Model:
     frames: dict[Proctype, Frame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     has_rendezvous: bool = False
+    priority: Place | None = None
     # What can be checked only at the end.
     runs: list[tuple[Run, Location]] = field(default_factory=list)
     remote_labels: list[RemoteLabel] = field(default_factory=list)
@@ -112,6 +117,12 @@ class Model:
     numbering_doubts: list[tuple[Location, str]] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
     written: set[Variable] = field(default_factory=set)
+
+    def fixed_channels(self) -> dict[Variable, ChannelType]:
+        """The variables that hold the channels of their declarations for ever."""
+        steps = (step for frame in (self.globals, *self.frames.values()) for step in frame.setup)
+        declared = {step.place.variable: step.type for step in steps if isinstance(step, NewChannel)}
+        return {variable: type_ for variable, type_ in declared.items() if variable not in self.written}
 
     def check_is_new(self, name: Token) -> None:
         """For a name that no block can hide."""

@@ -8,6 +8,7 @@ from itertools import count, pairwise
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.properties import Formula
 from verifier.core.spelling import suggestion
+from verifier.promela.frontend import priorities
 from verifier.promela.frontend.declarations import DeclarationParser
 from verifier.promela.frontend.elements import Body
 from verifier.promela.frontend.formulas import FormulaParser
@@ -21,12 +22,10 @@ from verifier.promela.program import MAX_PROCESSES, Expr, Proctype
 
 _REFUSED = {
     **dict.fromkeys(("c_code", "c_decl", "c_expr", "c_state", "c_track"), "embedded C is"),
-    **dict.fromkeys(("priority", "_priority", "get_priority", "set_priority"), "process priorities are"),
-    **dict.fromkeys(("trace", "notrace"), "trace assertions are"),
     "D_proctype": "checking that a process is deterministic is",
     "STDIN": "reading the standard input is",
 }
-_UNITS = ("active", "proctype", "init", "never", "ltl", "inline", "typedef")
+_UNITS = ("active", "proctype", "init", "never", "trace", "notrace", "ltl", "inline", "typedef")
 _SETUP_RANKS = {"unsigned": 0, "bit": 1, "bool": 1, "byte": 2, "pid": 2, "chan": 3, "mtype": 4, "short": 5, "int": 6}
 
 
@@ -47,15 +46,17 @@ class UnitParser(DeclarationParser):
         self.bodies: dict[Proctype, Body] = {}
         self.initial_processes: list[Proctype] = []
         self.ltl: dict[str, Formula[Expr]] = {}
-        self.never: Proctype | None = None
+        self.claims: dict[str, Proctype] = {}
+        self.trace: tuple[Token, Cursor] | None = None  # it is read once the processes have their graphs
         # Claims are parsed last, since they may speak of what follows them.
         self._formulas: dict[str, Cursor] = {}
         self._claims: list[tuple[Proctype, Cursor]] = []
-        self._unnamed = count()
+        self._unnamed, self._unnamed_claims = count(), count()
 
     def read(self) -> None:
         cursor = self.cursor
         refuse_unsupported(cursor.tokens)
+        self.model.priority = priorities.priority_place(cursor.tokens)
         for keyword, name in pairwise(cursor.tokens):
             if keyword.text == "proctype":
                 if name.text in self.model.proctypes:
@@ -70,11 +71,11 @@ class UnitParser(DeclarationParser):
             self.ltl[label] = FormulaParser(text, self.model, self.frame).formula()
             text.accept(";")
             text.expect("}")
-        if len(self._claims) > 1:
-            raise Unsupported("more than one never claim is not supported", self._claims[1][0].location)
         for claim, text in self._claims:
-            self.never = claim
-            self.bodies[self.never] = BodyParser(text, self.model, Frame(is_global=False), is_claim=True).body()
+            if len(self._claims) > 1 and (claim.name in self.claims or claim.name in self.ltl):
+                raise InputError(f"there is already a claim `{claim.name}`", claim.location)
+            self.claims[claim.name if len(self._claims) > 1 else "never"] = claim
+            self.bodies[claim] = BodyParser(text, self.model, Frame(is_global=False), is_claim=True).body()
 
     def _unit(self) -> None:
         cursor, token = self.cursor, self.cursor.token
@@ -93,9 +94,13 @@ class UnitParser(DeclarationParser):
         elif cursor.accept("init"):
             if any(process.name == "init" for process in self.bodies):
                 raise InputError("there is already an `init`", token.location)
-            self._process(Proctype("init", token.location), Frame(is_global=False), instances=1)
+            self._process(Proctype("init", token.location), self._new_frame(), instances=1)
+        elif cursor.accept("trace", "notrace"):
+            if self.trace:
+                raise InputError(f"there is already a trace assertion, at {self.trace[0].location}", token.location)
+            self.trace = token, Cursor(cursor.braced(), token.location)
         elif cursor.accept("never"):
-            label = "never" if cursor.token.text == "{" else take_name(cursor).text
+            label = f"never_{next(self._unnamed_claims)}" if cursor.token.text == "{" else take_name(cursor).text
             self._claims.append((Proctype(label, token.location), Cursor(cursor.braced(), token.location)))
         elif cursor.accept("ltl"):
             label = f"ltl_{next(self._unnamed)}" if cursor.token.text == "{" else take_name(cursor).text
@@ -128,7 +133,7 @@ class UnitParser(DeclarationParser):
             with self.enclosed("[", "]"):
                 instances = self.constant()
         cursor.expect("proctype")
-        process, frame = self.model.proctypes[take_name(cursor).text], Frame(is_global=False)
+        process, frame = self.model.proctypes[take_name(cursor).text], self._new_frame()
         header = DeclarationParser(cursor, self.model, frame)
         with header.enclosed():
             while cursor.token.text != ")":
@@ -137,13 +142,30 @@ class UnitParser(DeclarationParser):
                         raise InputError("a parameter cannot be an array or have an initial value", parameter.location)
                     frame.declare(parameter)
                 cursor.accept(";")
-        process.parameters = tuple(frame.variables)
-        if cursor.accept("provided"):
-            with header.enclosed():
-                process.provided = header.expression()
         self._process(process, frame, instances)
 
+    def _new_frame(self) -> Frame:
+        frame = Frame(is_global=False)
+        if self.model.priority:
+            frame.add(self.model.priority)
+        return frame
+
     def _process(self, process: Proctype, frame: Frame, instances: int) -> None:
+        """From the end of its parameters on."""
+        process.parameters, priority = tuple(frame.variables), priorities.stated_priority(self.cursor)
+        if self.cursor.accept("provided"):
+            header = DeclarationParser(self.cursor, self.model, frame)
+            with header.enclosed():
+                process.provided = process.clause = header.expression()
+        if self.model.priority:
+            own = self.model.priority.ref()
+            process.provided = priorities.unless_outranked(own, process)
+            frame.setup += [priorities.starting_with(own, priority)] if instances else []
+            if priority != priorities.DEFAULT and not instances:
+                self.model.notes.append(
+                    f"{process.location}: as in SPIN's verifier, the priority of a proctype that is not `active` has "
+                    f"no effect; write `run {process.name}(...) priority {priority}`"
+                )
         if not 0 <= instances <= MAX_PROCESSES - len(self.initial_processes):
             raise InputError(f"a model starts with 0 to {MAX_PROCESSES} processes in all", process.location)
         self.initial_processes += [process] * instances

@@ -27,10 +27,16 @@ from verifier.promela.properties import (
     bad_states,
     built_ins,
     conjuncts,
+    trace_named,
     transitions_of,
 )
 from verifier.promela.reads import system_values
 from verifier.promela.searches import has_claim, only_where, tells_searches_apart
+
+_BROKEN_TRACES = {
+    BuiltIn.TRACE: "the trace assertion, which has no match for the last message in its scope",
+    BuiltIn.NOTRACE: "the notrace assertion, whose events have all happened",
+}
 
 
 class Claims:
@@ -88,7 +94,11 @@ class Claims:
             return Property(name, self._of_kind(kind, reservation_goals(self._layout, self._stepper)))
         if kind is BuiltIn.DEADLOCK:
             return Property(name, (Goal(GoalKind.DEADLOCK, name, atom(self.meant(kind, self._is_valid_end))),))
-        if kind and (runs := about_runs(self._program, kind)):
+        if kind in (BuiltIn.TRACE, BuiltIn.NOTRACE):
+            trace = trace_named(self._program, name)
+            goal = Goal(GoalKind.INVARIANT, _BROKEN_TRACES[kind], atom(self._test(trace.holds)), trace.state.location)
+            return Property(name, (goal,))
+        if kind and (runs := about_runs(self._program, name)):
             readings = (each for formula in runs for each in formula.atoms())
             self._refuse_unknown_values(each.expr for each in readings if isinstance(each, Evaluates))
             tests = (formula.translated(lambda each: self.meant(each, self._reading(each))) for formula in runs)
@@ -121,7 +131,13 @@ class Claims:
                 yield Goal(GoalKind.STEP, name, atom(partial(self.passes, transition)), transition.location)
 
     def _is_valid_end(self, state: State, _: Move | None) -> bool:
-        return all(frame[0] in self.valid_ends for frame in state[PROCESSES])
+        return all(frame[0] in self.valid_ends for frame in state[PROCESSES]) and self.trace_may_end(state)
+
+    def trace_may_end(self, state: State) -> bool:
+        trace = self._program.trace
+        return (
+            trace is None or not state[PROCESSES] or bool(self._stepper.evaluator(trace.may_end)(state, NO_PROCESS, 0))
+        )
 
     def _refuse_unknown_values(self, atoms: Iterable[p.Expr]) -> None:
         read = system_values(atoms)

@@ -7,7 +7,7 @@ from functools import cache
 
 from verifier.promela import program as p
 from verifier.promela.interpreter.expressions import UNPACK, Code, Expressions, stored, unknown
-from verifier.promela.interpreter.layout import TIMED_OUT, Layout, State, new_channels, size
+from verifier.promela.interpreter.layout import PRIORITY, TIMED_OUT, Layout, State, new_channels, size
 from verifier.promela.interpreter.runtime import Function, Namespace
 from verifier.promela.reads import written
 
@@ -56,6 +56,10 @@ class Effects:
         assert isinstance(transition.statement, p.Receive)
         return self._function("s, pid, t, m", proctype, transition, self._stores(transition.statement))
 
+    def announcement(self, send: p.Send) -> Function:
+        """`(s, pid, t, message)` to the globals, once the trace assertion has seen the sender's half of a handshake."""
+        return self._names.define("s, pid, t, m", [*ENTER, "g = list(g)", *self._traced(send), "return tuple(g)"])
+
     def removal(self, proctype: p.Proctype) -> Function:
         owned = len(new_channels(proctype.setup))
         channels = f"qs[:-{owned}], ks[:-{owned}]" if owned else "qs, ks"
@@ -95,6 +99,7 @@ class Effects:
                 channel, n = expressions.channel(statement.channel)
                 yield from (channel, f"values = {self._values(statement.values)}")
                 yield f"m = {self._packed(statement, n, 'values')}"
+                yield from self._traced(statement)
                 queue = f"inserted(qs[{n}], values, m)" if statement.is_sorted else f"qs[{n}] + (m,)"
                 yield f"qs = qs[:{n}] + ({queue},) + qs[{n} + 1:]"
             case p.Receive():
@@ -111,10 +116,18 @@ class Effects:
                 if statement.result:
                     yield from ["g = list(g)"] * statement.result.variable.is_global
                     yield self._store(statement.result, Code("(len(ps) - 1)", 0, p.MAX_PROCESSES))
+            case p.SetPriority():
+                arguments, at = self._values([statement.pid, statement.priority]), self._names.name(transition.location)
+                yield f"ps = reranked(ps, *{arguments}, {at})"
+                yield f"l[{PRIORITY}] = ps[pid][{PRIORITY}]"
+
+    def _traced(self, statement: p.Send | p.Receive) -> Iterator[str]:
+        return self._setup([statement.traced] if statement.traced else [])
 
     def _stores(self, receive: p.Receive) -> Iterator[str]:
         given, at = len(receive.patterns), self._names.name(receive.channel.location)
         yield f"if len(m) {'<' if receive.keeps else '!='} {given}: bad_fields({given}, len(m), {at})"
+        yield from self._traced(receive)
         for field, pattern in enumerate(receive.patterns):
             if isinstance(pattern, p.Ref):
                 yield self._store(pattern, unknown(f"m[{field}]"))

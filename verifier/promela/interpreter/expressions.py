@@ -1,7 +1,8 @@
 """Expressions as Python source.
 
-The source reads `s` (the state) and its parts `g, ps, qs, ks, last`; `pid` and its frame `l`; and `t`, the value of
-`timeout`. Each piece carries bounds on its value, so that wrapping and index checks are written only where needed.
+The source reads `s` (the state) and its parts `g, ps, qs, ks, last`; `pid` and its frame `l`; `t`, the value of
+`timeout`; and `m`, the message that is passed. Each piece carries bounds on its value, so that wrapping and index
+checks are written only where needed.
 """
 
 from __future__ import annotations
@@ -12,8 +13,9 @@ from typing import NamedTuple
 
 from verifier.core.source import Location
 from verifier.promela import program as p
-from verifier.promela.interpreter.layout import Layout
+from verifier.promela.interpreter.layout import PRIORITY, Layout
 from verifier.promela.interpreter.runtime import Namespace, cut
+from verifier.promela.reads import subexpressions
 
 INT = p.Type("int", 32, signed=True)
 UNPACK = "g, ps, qs, ks, holder, last = s"
@@ -54,6 +56,10 @@ def stored(code: Code, type_: p.Type) -> Code:
 
 def _matches(patterns: Sequence[p.Pattern]) -> list[tuple[int, p.Expr]]:
     return [(field, pattern.value) for field, pattern in enumerate(patterns) if isinstance(pattern, p.Match)]
+
+
+def _reads_message(expr: p.Expr) -> bool:
+    return any(isinstance(part, p.Passed) for part in subexpressions([expr]))
 
 
 class Expressions:
@@ -127,8 +133,9 @@ class Expressions:
 
     def _nested(self, expr: p.Expr, as_test: bool) -> Code:
         if self._depth == _DEEPEST:
-            rest = cache(lambda: self._names.define(_CONTEXT, [f"return {self.value(expr).text}"]))
-            return unknown(f"{self._names.name(rest)}()({_CONTEXT})")
+            context = _CONTEXT + ", m" * (self._layout.program.trace is not None and _reads_message(expr))
+            rest = cache(lambda: self._names.define(context, [f"return {self.value(expr).text}"]))
+            return unknown(f"{self._names.name(rest)}()({context})")
         self._depth += 1
         try:
             if (test := self._test(expr)) is not None:
@@ -159,6 +166,8 @@ class Expressions:
                 return f"{self._names.name(self._layout.points_labelled('progress'))}.isdisjoint(f[0] for f in ps)"
             case p.ProcessQuery(query="enabled"):
                 return f"is_enabled(s, {self.value(expr.pid).text}, pid, t, {self._names.name(expr.location)})"
+            case p.Outranked():
+                return f"is_outranked(s, {self.place(expr.priority)}, t)"
             case p.RemoteLabel():
                 points = {self._layout.point_of[node] for node in expr.process.nodes if expr.label in node.labels}
                 return self._is_among(expr, frozenset(points))[0]
@@ -191,9 +200,13 @@ class Expressions:
                 return Code(
                     f"({self.place(expr.place, frame)} if {is_live} else 0)", *_bounds(expr.place.variable.type)
                 )
+            case p.Passed():
+                return unknown(f"m[{expr.field}]")
             case p.ProcessQuery():
                 numbers, i = [node.number for _, node in self._layout.points], self._names.fresh()
                 is_live = f"0 <= ({i} := {self.value(expr.pid).text}) < len(ps)"
+                if expr.query == "get_priority":
+                    return Code(f"(ps[{i}][{PRIORITY}] if {is_live} else 0)", 0, p.MAX_PRIORITY)
                 return Code(f"({self._names.name(numbers)}[ps[{i}][0]] if {is_live} else 0)", 0, max(numbers))
         raise AssertionError(expr)
 

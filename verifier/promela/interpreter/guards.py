@@ -66,6 +66,15 @@ class Guards:
             lines.append(f"if {flags[transition]}: steps.append({receipt})")
         return self._names.define("s, pid, t, n, m", [*lines, "return steps"])
 
+    def is_ready(self, point: int) -> Function:
+        """`(s, pid, t)` to whether a process at this point keeps those of a lower priority from moving."""
+        proctype, node = self._layout.points[point]
+        lines = list(ENTER)
+        if proctype.clause:
+            lines.append(f"if not {self._expressions.test(proctype.clause)}: return False")
+        lines += [f"if {self._guard(transition)}: return True" for transition in node.transitions]
+        return self._names.define("s, pid, t", [*lines, f"return {node is proctype.end} and pid == len(ps) - 1"])
+
     def _opening(self, provided: p.Expr | None) -> Iterator[str]:
         yield from (*ENTER, "steps = []")
         if provided:  # a d_step is one step, so the clause is not tested inside it

@@ -29,6 +29,7 @@ State = tuple[Values, tuple[Values, ...], tuple[Queue, ...], bytes, int, int]
 PROCESSES: Final = 1
 HOLDER: Final = 4
 TIMED_OUT: Final = 256
+PRIORITY: Final = 1  # in the frame of a process, if the program has priorities
 
 
 class ProcessView(NamedTuple):

@@ -12,7 +12,7 @@ from verifier.promela import program as p
 from verifier.promela.calls import called_from
 from verifier.promela.interpreter.claims import Claims
 from verifier.promela.interpreter.display import View, Views
-from verifier.promela.interpreter.layout import PROCESSES, State
+from verifier.promela.interpreter.layout import PRIORITY, PROCESSES, State, Values
 from verifier.promela.interpreter.printing import printed
 from verifier.promela.interpreter.steps import Stepper
 
@@ -73,11 +73,21 @@ class Narrator:
                 resting.append(f"{actor} waits at {node.location}{called_from(node.location)}, a valid end")
             else:
                 options = dict.fromkeys(self._waiting(state, view, actor.pid, each) for each in node.transitions)
-                clause = " (under its `provided` clause)" if process.proctype.provided else ""
+                clause = " (under its `provided` clause)" if process.proctype.clause else ""
+                clause += " (behind a process of a higher priority)" * self._is_outranked(state, frame)
                 stuck.append(
                     f"{actor} is stuck at {node.location}{called_from(node.location)}{clause}: {' or '.join(options)}"
                 )
+        if (trace := self._layout.program.trace) and not self._claims.trace_may_end(state):
+            stuck.append(
+                f"the {trace.keyword} assertion is {view.shown()[trace.state.variable.name].text}, no valid end"
+            )
         return stuck + resting
+
+    def _is_outranked(self, state: State, frame: Values) -> bool:
+        with suppress(EvaluationError):
+            return self._layout.program.has_priorities and self._stepper.is_outranked(state, frame[PRIORITY], 1)
+        return False
 
     def _waiting(self, state: State, view: View, pid: int, transition: p.Transition) -> str:
         statement = transition.statement

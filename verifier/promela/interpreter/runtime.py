@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 
 from verifier.core.errors import EvaluationError
 from verifier.core.source import Location
-from verifier.promela.interpreter.layout import Layout, Queue, Values
-from verifier.promela.program import Ref, Type
+from verifier.promela.interpreter.layout import PRIORITY, Layout, Queue, Values
+from verifier.promela.program import MAX_PRIORITY, Ref, Type
 
 Function = Callable[..., Any]
 
@@ -71,11 +71,31 @@ def first_instance(frames: Sequence[Values], points: frozenset[int]) -> int:
     return next((pid for pid, frame in enumerate(frames) if frame[0] in points), -1)
 
 
+def reranked(frames: tuple[Values, ...], pid: int, priority: int, location: Location) -> tuple[Values, ...]:
+    if not 0 <= pid < len(frames):
+        return frames
+    if not 0 < priority <= MAX_PRIORITY:
+        fail(f"a priority is from 1 to {MAX_PRIORITY}, not {priority}", location)
+    frame = frames[pid]
+    return (*frames[:pid], (*frame[:PRIORITY], priority, *frame[PRIORITY + 1 :]), *frames[pid + 1 :])
+
+
 class Namespace:
     """Generated source holds only numbers and our own names. Whatever comes from the model is passed by `name`."""
 
     def __init__(self, layout: Layout, *services: Function) -> None:
-        helpers = (fail, bad_index, bad_channel, bad_fields, divide, remainder, find, inserted, first_instance)
+        helpers = (
+            fail,
+            bad_index,
+            bad_channel,
+            bad_fields,
+            divide,
+            remainder,
+            find,
+            inserted,
+            first_instance,
+            reranked,
+        )
         self._names: dict[str, Any] = {helper.__name__: helper for helper in (*helpers, *services)}
         self._names["capacities"] = [kind.capacity for kind in layout.channel_types]
         self._numbers = count()

@@ -21,6 +21,7 @@ from verifier.promela.interpreter.expressions import UNPACK, Expressions
 from verifier.promela.interpreter.guards import Guards, Step
 from verifier.promela.interpreter.layout import (
     HOLDER,
+    PRIORITY,
     PROCESSES,
     TIMED_OUT,
     Layout,
@@ -30,7 +31,7 @@ from verifier.promela.interpreter.layout import (
     is_timed_out,
 )
 from verifier.promela.interpreter.runtime import Function, Namespace, fail
-from verifier.promela.reads import everything_evaluated, system_values
+from verifier.promela.reads import everything_evaluated, system_values, traced_by
 
 NO_PROCESS = -1  # the pid that evaluates a formula
 
@@ -46,12 +47,14 @@ class Stepper:
         self.keeps_last = "_last" in read
         self._reads_timeout = "timeout" in read
         self._layout = layout
-        self._names = Namespace(layout, self.settled, self.handshakes, self.is_enabled)
+        self._names = Namespace(layout, self.settled, self.handshakes, self.is_enabled, self.is_outranked)
         self._expressions = Expressions(layout, self._names)
         self._effects = Effects(layout, self._names, self._expressions, self.keeps_last)
         guards = Guards(layout, self._names, self._expressions, self._effects)
         self._steps_at = cache(guards.steps)
         self._receipts_at = cache(guards.receipts)
+        self._is_ready_at = cache(guards.is_ready)
+        self._announcement = cache(self._effects.announcement)
         self._asking: set[int] = set()  # the processes whose `enabled` is being decided
         self.initial_state = cache(self._effects.initial_state)
         self.evaluator = cache(self._evaluator)
@@ -145,6 +148,10 @@ class Stepper:
             for deliver, receive in receipts(state, receiver, timeout, channel, message)
         ]
 
+    def is_outranked(self, state: State, priority: int, timeout: int) -> bool:
+        higher = ((pid, frame) for pid, frame in enumerate(state[PROCESSES]) if frame[PRIORITY] > priority)
+        return any(self._is_ready_at(frame[0])(state, pid, timeout) for pid, frame in higher)
+
     def is_enabled(self, state: State, pid: int, asker: int, timeout: int, location: Location) -> bool:
         if not 0 <= pid < len(state[PROCESSES]):
             return False
@@ -171,11 +178,19 @@ class Stepper:
             return True  # into the error, which belongs to the step from this state
 
     def _shake(
-        self, send: p.Transition, deliver: Function, receipt: tuple[int, int, Values], state: State, sender: int, _: int
+        self,
+        send: p.Transition,
+        deliver: Function,
+        receipt: tuple[int, int, Values],
+        state: State,
+        sender: int,
+        timeout: int,
     ) -> State:
-        frames = list(state[PROCESSES])
+        values, frames = state[0], list(state[PROCESSES])
+        if traced_by(send.statement):
+            values = self._announcement(send.statement)(state, sender, timeout, receipt[2])
         frames[sender] = (self._layout.point_of[send.target], *frames[sender][1:])
-        successor: State = deliver((state[0], tuple(frames), *state[2:]), *receipt)
+        successor: State = deliver((values, tuple(frames), *state[2:]), *receipt)
         return successor
 
     def _reader(self, result: str) -> Function:

@@ -117,6 +117,12 @@ class Expressions:
                 return self._predefined(expr.name)
             case p.ProcessQuery(query="enabled"):
                 return out.call(options.is_enabled, process, self.value(expr.pid))
+            case p.Outranked():
+                return out.call(options.is_outranked, process, self.value(expr.priority))
+            case p.Passed():
+                return out.load(I64, self.field("message"), 8 * expr.field)
+            case p.ProcessQuery(query="get_priority"):
+                return out.call(program.get_priority, state, self.value(expr.pid))
             case p.ProcessQuery():
                 return out.call(program.pc_value, state, self.value(expr.pid))
             case p.RemoteLabel():

@@ -10,8 +10,9 @@ Soundness: every step from such a node, with the rest of its atomic sequence, is
   could decide an `else`, an `unless` or whether an atomic sequence blocks.
 - `timeout` is false for as long as it can be taken. It does not read `timeout`, and it changes no `_nr_pr`.
 
-No node is private in a program with `provided`, `_last`, `enabled` or `pc_value`. The search merges no private steps
-under `X`, a never claim or fairness.
+No node is private in a program with `provided`, priorities, `_last`, `enabled` or `pc_value`. A send or receive that a
+trace assertion may see writes a global variable. The search merges no private steps under `X`, a never claim or
+fairness.
 """
 
 from __future__ import annotations

@@ -11,11 +11,11 @@ from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.interpreter.layout import size
 from verifier.promela.meanings import AnyOf, Meaning, RunsClaim
 from verifier.promela.native.expressions import Expressions, Tables
-from verifier.promela.native.kernel import channels, options
-from verifier.promela.native.kernel.program import HAS_CLAIM, HOLDER
+from verifier.promela.native.kernel import channels, options, program
+from verifier.promela.native.kernel.program import HAS_CLAIM, HOLDER, PROCESSES
 from verifier.promela.native.pieces import Pieces, form_of
 from verifier.promela.properties import AtLabel, BuiltIn, Evaluates, Held, Stuck
-from verifier.promela.reads import subexpressions, written
+from verifier.promela.reads import subexpressions, traced_by, written
 
 
 def _sees_own_stores(parts: object) -> bool:
@@ -84,7 +84,7 @@ class Statements:
         if isinstance(statement, p.Print):
             has_effect = any(not isinstance(each, p.Constant) for each in statement.arguments)
         else:
-            has_effect = isinstance(statement, p.Assert) or bool(written(statement))
+            has_effect = isinstance(statement, p.Assert | p.SetPriority) or bool(written(statement))
         return (
             self._piece(("effect", form_of(statement)), lambda code: self._effect(code, statement)) if has_effect else 0
         )
@@ -93,7 +93,13 @@ class Statements:
         out, places = self._out, written(statement)
         if len(places) + isinstance(statement, p.Run) > 1 and _sees_own_stores(statement):
             out.jump(code.context.undefined)
+        if traced := traced_by(statement):
+            self._effect(code, traced)
         match statement:
+            case p.SetPriority():
+                out.call(
+                    program.set_priority, code.context.state, code.value(statement.pid), code.value(statement.priority)
+                )
             case p.Assign():
                 for place, value in statement.parts:
                     code.store(place, code.value(value))
@@ -164,4 +170,8 @@ class Statements:
                 return out.call(options.require_reservations, state)
         assert meaning is BuiltIn.DEADLOCK
         valid, point_of = self._machine.valid_ends, self._machine.layout.point_of
-        return out.compare("eq", code.is_anyone_at(lambda _, node: point_of[node] not in valid), 0)
+        may_end = out.compare("eq", code.is_anyone_at(lambda _, node: point_of[node] not in valid), 0)
+        if trace := self._machine.layout.program.trace:
+            none_is_left = out.compare("eq", out.load(U8, state, PROCESSES), 0)
+            return out.binary("and", may_end, out.binary("or", none_is_left, self._truth(code, trace.may_end)))
+        return may_end

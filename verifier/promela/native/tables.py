@@ -77,6 +77,7 @@ class Builder:
                     end=first + len(rows) * k.Transition.SIZE,
                     frame_bytes=layout.frames[proctype].size,
                     provided=self._statements.any_of([proctype.provided] if proctype.provided else []),
+                    clause=self._statements.any_of([proctype.clause] if proctype.clause else []),
                     is_private=node in private and (k.IF_SAFE if communicates(node) else k.ALWAYS),
                     is_join=entering[node] > 1,
                     is_loop_head=node in heads,

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from verifier.promela import program as p
 from verifier.promela.properties import transitions_of
-from verifier.promela.reads import parts_of, subexpressions, written
+from verifier.promela.reads import about_the_trace, parts_of, subexpressions, written
 
 Variables = frozenset[p.Variable]
 
@@ -54,7 +54,9 @@ def _flows(statement: p.Statement) -> Iterator[tuple[p.Ref | None, Variables, Va
             else:
                 yield (
                     None,
-                    variables_in(statement.channel, *(x for x in statement.patterns if isinstance(x, p.Match))),
+                    variables_in(
+                        statement.channel, statement.traced, *(x for x in statement.patterns if isinstance(x, p.Match))
+                    ),
                     frozenset(),
                 )
             yield from ((place, _deciding(place), frozenset()) for place in written(statement))
@@ -67,7 +69,7 @@ class Usage:
         """`observed` are the expressions of the properties. If `exact` is set, every value matters."""
         self._program, observed = program, list(observed)
         statements = [transition.statement for transition in transitions_of(program)]
-        always = [*observed, *((each.setup, each.provided) for each in program.proctypes)]
+        always = [*observed, *about_the_trace(program), *((each.setup, each.provided) for each in program.proctypes)]
         remote = (part for part in subexpressions([*always, *statements]) if isinstance(part, p.RemoteVariable))
         self.remotely_read = frozenset(part.place.variable for part in remote)
         setups = (step for each in program.proctypes for step in each.setup if isinstance(step, p.Assign))

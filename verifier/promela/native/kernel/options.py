@@ -10,6 +10,7 @@ from verifier.promela.native.kernel.program import (
     HAS_CLAIM,
     HOLDER,
     PLAIN,
+    PRIORITY,
     PROCESSES,
     RECEIVE,
     REFUSED,
@@ -51,9 +52,8 @@ def channel_number(process: Process, transition: Transition) -> int:
     return transition.fixed_channel if transition.fixed_channel else run(transition.channel, process)
 
 
-def _is_allowed(process: Process) -> int:
+def _is_allowed(process: Process, clause: int) -> int:
     """A d_step is one step, so a `provided` clause is not tested inside it."""
-    clause = point_of(process.frame).provided
     return not clause or I16[process.state + HOLDER] < 0 or run(clause, process)
 
 
@@ -73,7 +73,7 @@ def _add_option(transition: Transition, receive: int, receiver: int, receiver_fr
 
 def add_options(process: Process) -> None:
     """Pushes the process's options on the scratch stack."""
-    if process.is_asked or _is_allowed(process):
+    if process.is_asked or _is_allowed(process, point_of(process.frame).provided):
         point, flag = point_of(process.frame), process.flags
         for at in range(point.first, point.end, Transition.SIZE):
             transition = Transition(at)
@@ -163,7 +163,7 @@ def _offer_handshakes(process: Process, send: Transition, number: int) -> int:
 
 def _offer_to(process: Process, send: Transition, number: int, other: Process) -> None:
     point, flag = point_of(other.frame), other.flags
-    for at in range(point.first, point.end if _is_allowed(other) else 0, Transition.SIZE):
+    for at in range(point.first, point.end if _is_allowed(other, point.provided) else 0, Transition.SIZE):
         receive = Transition(at)
         is_tried = receive.kind == RECEIVE and not receive.keeps and not _yields(other, receive)
         accepts = is_tried and _names_channel(other, receive, number)
@@ -199,6 +199,28 @@ def is_enabled(asker: Process, pid: int) -> int:
     process.frame, process.pid, process.timeout, process.is_asked = frame_of(asker.state, pid), pid, asker.timeout, 1
     found, own.scratch = has_options(process), process.address
     return found
+
+
+def is_outranked(asker: Process, priority: int) -> int:
+    state, found = asker.state, 0
+    process = new_process(state)
+    process.frame, process.timeout = state + program().first_frame, asker.timeout
+    for pid in range(U8[state + PROCESSES]):
+        process.pid = pid
+        found = found or (U8[process.frame + PRIORITY] > priority and _is_ready(process))
+        process.frame += point_of(process.frame).frame_bytes
+    own.scratch = process.address
+    return found
+
+
+@apart
+def _is_ready(process: Process) -> int:
+    """It may leave an option on the scratch stack."""
+    point = point_of(process.frame)
+    for at in range(point.first, point.end if _is_allowed(process, point.clause) else 0, Transition.SIZE):
+        if _offer(process, Transition(at)):
+            return 1
+    return 0
 
 
 def _with_timeout(state: int) -> Process:

@@ -5,10 +5,12 @@ A frame is the process's point, its local variables and its own channels. The re
 """
 
 from verifier.kernel.language import U8, U16, Struct, invoke
-from verifier.kernel.threads import own, reserve
+from verifier.kernel.threads import UNSURE, fail, own, reserve
+from verifier.promela.program import MAX_PRIORITY
 
 PROCESSES, CHANNELS, HOLDER, LAST, HAS_CLAIM, REFUSED, HEADER = 0, 1, 2, 4, 5, 6, 7  # the header's bytes
 POINT_BYTES = 2
+PRIORITY = POINT_BYTES  # its byte in a frame, if the program has priorities
 NO_PROCESS = -1
 PLAIN, SEND, RECEIVE, RUN, REMOVAL = range(5)  # the kinds of transition
 ALWAYS, IF_SAFE = 1, 2  # a point that uses channels is private only while `options.is_safe` says so
@@ -37,6 +39,7 @@ class Point(Struct):
     end: int
     frame_bytes: int
     provided: int
+    clause: int  # without the test of priorities
     is_private: int  # 0, ALWAYS or IF_SAFE
     is_join: int
     is_loop_head: int
@@ -175,6 +178,17 @@ def first_at(state: int, points: int) -> int:
 
 def is_at(state: int, pid: int, points: int) -> int:
     return 0 <= pid < U8[state + PROCESSES] and U8[points + U16[frame_of(state, pid)]]
+
+
+def get_priority(state: int, pid: int) -> int:
+    return U8[frame_of(state, pid) + PRIORITY] if 0 <= pid < U8[state + PROCESSES] else 0
+
+
+def set_priority(state: int, pid: int, priority: int) -> None:
+    if 0 <= pid < U8[state + PROCESSES]:
+        if not 0 < priority <= MAX_PRIORITY:
+            fail(UNSURE)
+        U8[frame_of(state, pid) + PRIORITY] = priority
 
 
 def pc_value(state: int, pid: int) -> int:

@@ -263,6 +263,8 @@ def _offer(process: Process, send: Transition, option: Option) -> None:
     cut_message(process, send.count)
     if option.receive.count != send.count:
         fail(UNSURE)
+    if send.effect:
+        run(send.effect, process)
     _arrive(process.frame, send)
     process.frame, process.pid = process.state + option.receiver_frame, option.receiver
     process.timeout = process.timeout and U8[process.state + HAS_CLAIM]
@@ -281,6 +283,8 @@ def _communicate(process: Process, transition: Transition) -> None:
     if transition.kind == SEND:
         locate(process, channel_number(process, transition))
         put(process, transition.count, transition.is_sorted)
+        if transition.effect:  # a trace assertion reads the message
+            cut_message(process, transition.count)
     else:
         _start(process, Transition(transition.started))
 
