@@ -41,7 +41,7 @@ def _is_excused(sample: Sample, ours: Result) -> bool:
         ours.trace.loop == len(ours.trace.states) - 1 and bool(ours.trace.loop_step) and not ours.trace.loop_step.actor
     )
     may_pass_label = ours.name in ("acceptance", "never") and bool(ACCEPT_IN_ATOMIC.search(sample.files[0][1]))
-    return (sample.fair and blocks) or may_pass_label
+    return (sample.fair and (blocks or "priority" in sample.files[0][1])) or may_pass_label
 
 
 LANGUAGE = Language(

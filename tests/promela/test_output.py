@@ -75,6 +75,7 @@ init {
 def test_a_failing_assertion_names_its_callers(write_pml):
     result = failure(write_pml(NESTED.replace("VALUE", "7")))
     assert result.trace.broken_at.line == 3
+    assert [[call.line for call in step.callers] for step in steps(result)] == [[5, 8]] * 3 + [[6, 8]] * 2
     assert result.trace.broken.endswith("(in an inline called from model.pml:6, from model.pml:8)")
 
 

@@ -9,7 +9,7 @@ from verifier.core.errors import EvaluationError
 from verifier.core.model import Move
 from verifier.core.results import Message, StepDescription
 from verifier.promela import program as p
-from verifier.promela.calls import called_from
+from verifier.promela.calls import called_from, callers
 from verifier.promela.interpreter.claims import Claims
 from verifier.promela.interpreter.display import View, Views
 from verifier.promela.interpreter.layout import PRIORITY, PROCESSES, State, Values
@@ -60,7 +60,7 @@ class Narrator:
                 values = [self._stepper.evaluator(each)(state, pid, timeout) for each in statement.arguments]
                 output = printed(statement, values, self._layout.program.mtypes)
         place = transition.location
-        return StepDescription(transition.text, place, tuple(details), actor, message, started, output)
+        return StepDescription(transition.text, place, tuple(details), actor, message, started, output, callers(place))
 
     def explain_stuck(self, state: State) -> list[str]:
         view = self._view(state)
