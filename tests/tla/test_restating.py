@@ -15,6 +15,7 @@ Next == x < 3 /\ x' = x + 1
 Tens == [n \in Nat |-> 10 * n]
 Cheaper == [Tens EXCEPT ![2] = @ - 5, ![x] = @ + 1]
 Rows == [[n \in Int |-> <<n, [a |-> n]>>] EXCEPT ![1][2].a = @ + 6]
+Shifted == [[n \in Nat |-> n + x] EXCEPT ![0] = 7]
 Fact[n \in Nat] == IF n = 0 THEN 1 ELSE n * Fact[n - 1]
 Patched == [Fact EXCEPT ![2] = 0, ![-1] = 7]
 Paths[i \in 0..3] == [j \in 0..3 |-> IF i = 0 \/ j = 0 THEN 1 ELSE Paths[i - 1][j] + Paths[i][j - 1]]
@@ -32,6 +33,7 @@ Within(S, T) == S \subseteq T
 EVERYWHERE = {
     "Cheaper[2] = IF x = 2 THEN 16 ELSE 15": "holds",
     "Cheaper[x + 3] = 10 * x + 30 /\\ -1 \\notin DOMAIN Cheaper": "holds",
+    "Shifted[1] = 1": "violated",
     "Cheaper[x] = Tens[x]": "violated",
     "Rows[x] = <<x, [a |-> IF x = 1 THEN 7 ELSE x]>>": "holds",
     "Patched[x] = <<1, 1, 0, 6>>[x + 1]": "holds",

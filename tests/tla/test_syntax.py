@@ -26,6 +26,9 @@ def value(path, text, **options):
         'A == /\\ DOMAIN [IF |-> 1, TRUE |-> 2] = {"IF", "TRUE"}\n     /\\ [QED |-> 1].QED = 1',
         "Real == 1\nA == \\E Int \\in {Real} : Int = 1",
         "I == INSTANCE Naturals\nOn(F(_, _)) == F(1, 2)\nA == On(I!+) = 3",
+        "F[n \\in 0..3] == IF n = 0 THEN 1 ELSE twice(n) :: 2 * F[n - 1]\nA == F!twice(3) = 8 /\\ F!(2)!3 = 4",
+        "THEOREM T == ASSUME 1 = 2, 3 = 4 PROVE 5 = 5 => TRUE\nA == T!2!1 = 3 /\\ T!3!1",
+        "B(a) == 1 + LET C(F(_), b) == sum :: F(a) + b IN 0\nA == B(1)!2!C(LAMBDA n : 2 * n, 5)!sum!1 = 2",
         "THEOREM []ASSUME TRUE []PROVE TRUE\nA == TRUE",
         "On(F(_)) == F(1)\nB == On(LAMBDA n : n + 1)\nA == B!1!(2) = 3 /\\ On(B!1) = 2",
     ],
@@ -88,3 +91,17 @@ def test_an_override_may_name_a_definition_of_one_instance(write_tla):
     body = "CONSTANT Flags\n---- MODULE Inner ----\nK == 1\nL == K\n====\nI == INSTANCE Inner\nJ == INSTANCE Inner"
     path = write_tla(body, "CONSTANTS I!K = 2 Flags <- BOOLEAN")
     assert value(path, "<<I!K, I!L, J!K, Flags>> = <<2, 1, 1, BOOLEAN>>") == 1
+
+
+def test_an_instance_with_parameters_is_passed_and_selected_from(write_tla):
+    body = """
+        ---- MODULE Inner ----
+        CONSTANT c
+        D(a) == <<c, a>>
+        E == D(7)
+        ====
+        I(k) == INSTANCE Inner WITH c <- k
+        On(F(_, _)) == F(1, 2)
+        B == I(3)!D(4)
+    """
+    assert value(write_tla(body), "<<On(I!D), B!1, B!2, I(5)!E!1>> = <<<<1, 2>>, 3, 4, 7>>") == 1

@@ -176,7 +176,9 @@ class Resolver:
         first, *others = assumed
         if first.type != "new":
             parts = self.expr(first, scope), self._sequent(others, conclusion, scope, at)
-            return s.Builtin(at, UNKNOWN, Op.IMPLIES, parts)
+            sequent = s.Builtin(at, UNKNOWN, Op.IMPLIES, parts)
+            self.names.sequents[sequent] = [parts[0], *self.names.sequents.get(parts[1], parts[1:])]
+            return sequent
         name, *rest = (x for x in first.named_children if spelling(x) != "CONSTANT" or x.type != "statement_level")
         if name.type != "identifier":
             return s.Refused(scope.text.locate(first), UNKNOWN, "a NEW operator, variable or formula")

@@ -52,6 +52,7 @@ class Names:
         self.overrides: dict[tuple[Location, tuple[Location, ...] | None], Definition] = {}
         self.overridden: dict[tuple[Definition, object], Location] = {}  # by the instance in which each is called
         self.infix_chains: set[Expr] = set()
+        self.sequents: dict[Expr, list[Expr]] = {}  # the assumptions and the conclusion of each ASSUME ... PROVE
         self.mentioned: set[Parameter] = set()
         self.resolved: list[Definition] = []
         self.captures = Captures()
@@ -84,18 +85,6 @@ class Names:
         symbol = scope.find(name, node.start_byte)
         if symbol is None:
             raise scope.unknown(name, scope.text.locate(head))
-        leading = _leading(symbol, scope, at)
-        while steps and isinstance(symbol, Instance):
-            leading = leading[: symbol.leading] + self._arguments(name, symbol.arities, given, scope, at)
-            (head, given), *steps = steps
-            member = name_of(head)
-            if member not in symbol.members:
-                raise InputError(f"`{name}` has no definition `{member}`{suggestion(member, symbol.members)}", at)
-            name, symbol = f"{name}!{member}", symbol.members[member]
-        if not steps:
-            return self.use(name, symbol, leading, [*given, *extra], scope, at)
-        if not isinstance(symbol, Operator) or not symbol.resolve or symbol.is_declared or symbol.primitive:
-            raise InputError(f"`{name}` is neither an instance nor a definition, so `!` cannot follow it", at)
         # As an operator argument, the name is written without arguments, and `extra` has them all.
         unused = list(extra)
 
@@ -104,15 +93,27 @@ class Names:
                 given, unused[:] = unused[: len(arities)], unused[len(arities) :]
             return self._arguments(name, arities, given, scope, at)
 
+        leading = _leading(symbol, scope, at)
+        while steps and isinstance(symbol, Instance):
+            leading = leading[: symbol.leading] + arguments_of(name, symbol.arities, given)
+            (head, given), *steps = steps
+            member = name_of(head)
+            if member not in symbol.members:
+                raise InputError(f"`{name}` has no definition `{member}`{suggestion(member, symbol.members)}", at)
+            name, symbol = f"{name}!{member}", symbol.members[member]
+        if not steps:
+            return self.use(name, symbol, leading, [*given, *unused], scope, at)
+        if not isinstance(symbol, Operator) or not symbol.resolve or symbol.is_declared or symbol.primitive:
+            raise InputError(f"`{name}` is neither an instance nor a definition, so `!` cannot follow it", at)
         arguments = leading[: symbol.leading] + arguments_of(name, symbol.arities, given)
-        selection = Selection(*symbol.resolve(), self.infix_chains, at)
+        selection = Selection(*symbol.resolve(), self.infix_chains, self.sequents, at)
         for step, given in steps:
-            arguments += arguments_of(f"!{spelling(step)}", (0,) * selection.step(step), given)
+            arguments += arguments_of(f"!{spelling(step)}", selection.step(step), given)
         arguments += arguments_of(spelling(node), (0,) * selection.enter_operator(), ())
         if unused:
             raise InputError(f"an operator of {_count(len(extra))} is needed here", at)
         part = Definition(spelling(node), selection.parameters, selection.result(), at, symbol.definition.is_let)
-        self.resolved.append(part)
+        self.resolved += [part, *selection.definitions]
         call = self._call(part, arguments, scope, at)
         return Let(at, UNKNOWN, (part,), call) if part.is_let else call
 

@@ -8,26 +8,39 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location
 from verifier.tla import syntax as s
 from verifier.tla.frontend.parsing import spelling
+from verifier.tla.rewriting import Builder
 from verifier.tla.traversal import parts
 
 
 class Selection:
     """A walk down a definition's body. Each name bound on the way becomes one more parameter."""
 
-    def __init__(self, parameters: tuple[s.Parameter, ...], body: s.Expr, chains: set[s.Expr], at: Location) -> None:
+    def __init__(
+        self,
+        parameters: tuple[s.Parameter, ...],
+        body: s.Expr,
+        chains: set[s.Expr],
+        sequents: dict[s.Expr, list[s.Expr]],
+        at: Location,
+    ) -> None:
         self.parameters = parameters
         self._expr = body
-        self._chains = chains
+        self._chains, self._sequents = chains, sequents
         self._at = at
-        self._lets: list[s.Let] = []
+        self.definitions: list[s.Definition] = []  # those that `result` makes
+        self._around: list[s.Let | s.RecursiveFunction] = []
         self._is_at_arm = False  # whether the walk is at an arm of a CASE, held as its condition and its value
 
     def result(self) -> s.Expr:
         if self._is_at_arm:
             raise InputError("a part of a CASE is named by two numbers: the arm, then 1 or 2", self._at)
         expr = self._expr
-        for let in reversed(self._lets):
-            expr = s.Let(expr.location, expr.level, let.definitions, expr)
+        for outer in reversed(self._around):
+            if isinstance(outer, s.Let):
+                expr = s.Let(expr.location, expr.level, outer.definitions, expr)
+            else:  # the part may mention the whole function, which it is given as an argument
+                self.definitions.append(part := s.Definition("part", (outer.itself,), expr, self._at, is_let=True))
+                expr = Builder(self._at).let(part, Builder(self._at).call(part, [outer]))
         return expr
 
     def enter_operator(self) -> int:
@@ -37,8 +50,8 @@ class Selection:
         self._descend(operator, operator.body)
         return len(operator.parameters)
 
-    def step(self, selector: Node) -> int:
-        """Follows one selector, and returns how many names are bound on the way."""
+    def step(self, selector: Node) -> tuple[int, ...]:
+        """Follows one selector, and returns the arities of the names that are bound on the way."""
         before, name = len(self.parameters), spelling(selector)
         was_at_arm, self._is_at_arm = self._is_at_arm, False
         if selector.type == "identifier_ref":
@@ -57,7 +70,7 @@ class Selection:
             self._descend(self._expr, operands[place - 1])
         else:
             self._is_at_arm = was_at_arm
-        return len(self.parameters) - before
+        return tuple(each.arity for each in self.parameters[before:])
 
     def _unlabelled(self) -> s.Expr:
         while isinstance(self._expr, s.Labelled):
@@ -71,7 +84,9 @@ class Selection:
                 rest = s.Builtin(expr.location, expr.level, expr.op, expr.arguments[:-1])
                 self._chains.add(rest)
                 return [rest, found[-1]]
-            case s.Quantified():
+            case s.Builtin() if expr in self._sequents:
+                return self._sequents[expr]
+            case s.Quantified() | s.RecursiveFunction():
                 return list(dict.fromkeys(found[:-1]))
             case s.Fair():
                 return [expr.taken.subscript, expr.taken.action]
@@ -85,21 +100,22 @@ class Selection:
                     clauses.append(s.Refused(self._at, expr.level, "naming an EXCEPT clause"))
                     changed = changed.function
                 return [changed, *clauses]
-            case s.Call() if "!" not in expr.definition.name:
-                return found
+            case s.Call():  # an argument that is not written is a parameter of the instance around the call
+                return [argument for argument in found if argument.location != expr.location]
             case s.Builtin() | s.Record() | s.ParameterRef() | s.Let() | s.Subscripted() | s.Enabled():
                 return found
         raise Unsupported("selecting a part of this kind of expression by position is not supported", self._at)
 
     def _descend(self, outer: s.Expr, inner: s.Expr) -> None:
         if isinstance(outer, s.Let):
-            self._lets.append(outer)
-        elif isinstance(outer, s.Quantified) and inner is outer.body:
+            self._around.append(outer)
+        elif isinstance(outer, s.Quantified | s.RecursiveFunction) and inner is outer.body:
+            self._around += [outer] if isinstance(outer, s.RecursiveFunction) else []
             self.parameters += tuple(name for binding in outer.bindings for name in binding.names)
         elif isinstance(outer, s.Lambda):
             self.parameters += outer.parameters
-        elif isinstance(outer, s.RecursiveFunction) or (isinstance(outer, s.Except) and inner is outer.value):
-            raise Unsupported("naming a part of an EXCEPT or a recursive function is not supported", self._at)
+        elif isinstance(outer, s.Except) and inner is outer.value:
+            raise Unsupported("naming a label inside EXCEPT is not supported", self._at)
         self._expr = inner
 
     def _named(self, name: str) -> None:
@@ -116,9 +132,7 @@ class Selection:
                 return
         for definition in start.definitions if isinstance(start, s.Let) else ():
             if definition.name == name:
-                own = tuple(s.Parameter(each.name) for each in definition.parameters)
-                self.parameters += own
-                arguments = tuple(s.ParameterRef(self._at, start.level, each) for each in own)
-                self._descend(start, s.Call(self._at, start.level, definition, arguments))
+                self.parameters += definition.parameters
+                self._descend(start, definition.body)
                 return
         raise InputError(f"there is no label `{name}` in this definition", self._at)
