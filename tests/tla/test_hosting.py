@@ -1,4 +1,4 @@
-"""Models that draw at random, keep registers, print, or ask about the search. The expected values are TLC's."""
+"""Models that draw at random, keep registers, print, or ask about the search."""
 
 import pytest
 
@@ -85,6 +85,11 @@ def test_a_level_in_the_view_tells_states_apart(load, engine):
 def test_the_level_is_0_in_init_and_that_of_the_first_state_in_a_step(load):
     body = 'Init == x = TLCGet("level")\nNext == x < 3 /\\ x\' = TLCGet("level")\nInv == x < 3'
     assert values(only(load(body, "INVARIANT Inv")).trace) == [0, 1, 2, 3]
+
+
+def test_a_step_back_to_a_known_state_goes_up_a_level(load):
+    body = RING + 'Up == [][TLCGet("level")\' = TLCGet("level") + 1]_x'
+    assert verdicts(load(body, "PROPERTY Up")) == {"Up": "holds"}
 
 
 def test_in_a_simulation_the_level_is_the_length_of_the_run(load):

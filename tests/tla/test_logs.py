@@ -100,7 +100,7 @@ def test_a_long_match_is_shown_by_its_end(validation):
     page = Page(text := io.StringIO())
     write_run(page, result.trace)
     page.flush()
-    assert "1,379 steps are left out" in text.getvalue() and len(text.getvalue().splitlines()) < 80
+    assert "1,380 steps are left out" in text.getvalue() and len(text.getvalue().splitlines()) < 80
 
 
 def test_the_report_names_the_log_by_its_content(validation):

@@ -163,6 +163,7 @@ class Trace:
     essentials: tuple[tuple[str, str], ...] = ()
     left_out: int = 0
     output: str = ""  # what the model prints before its first step
+    skipped: int = 0  # the steps before its first state. Only a postcondition's run, which is no evidence, skips any
 
     @property
     def displayed(self) -> Trace:

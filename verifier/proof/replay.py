@@ -112,17 +112,18 @@ class Replay:
     """One path under the interpreter.
 
     It starts in an initial state, unless it is a counterexample to an induction on `candidate`. Then it starts
-    anywhere, and the candidate is true of every state but a last one that is said to break it.
+    anywhere, and the candidate is true of every state but a last one that is said to break it. The end of a longer
+    run starts anywhere too, after the steps that are `skipped`.
     """
 
-    def __init__(self, machine: Machine, path: Path, candidate: str | None = None) -> None:
+    def __init__(self, machine: Machine, path: Path, candidate: str | None = None, skipped: int = 0) -> None:
         if path.loop is not None and not 0 <= path.loop < len(path.states):
             raise _fault("its loop starts at none of its states")
         if len(path.keys) != len(path.states) - (path.loop is None):
             raise _fault("its states and steps do not match")
         self._machine = machine
         self._path = path = folded(path)
-        self._candidate = candidate
+        self._candidate, self._skipped = candidate, skipped
         self._assumed = [] if candidate is None else machine.claim(candidate).of_kind(GoalKind.INVARIANT)
         self._states = [path.states[0]]
         self._moves: list[Move] = []
@@ -131,7 +132,7 @@ class Replay:
         self._abstraction: Callable[[State], dict[str, Shown]] | None = None
         self._successors = [*path.states[1:], *([] if path.loop is None else [path.states[path.loop]])]
         with _expected_defined():
-            if candidate is None and not machine.is_initial(path.states[0]):
+            if candidate is None and not skipped and not machine.is_initial(path.states[0]):
                 raise _fault("its first state is not initial")
             self._walk()
 
@@ -353,4 +354,5 @@ class Replay:
         if abstraction := self._abstraction:
             shown = [replace(each, abstract=abstraction(at)) for each, at in zip(shown, self._states, strict=False)]
         trace = Trace(tuple(shown), broken=failure.what, broken_at=failure.location, remarks=tuple(remarks))
+        trace = replace(trace, skipped=self._skipped)
         return Confirmed(failure.verdict, trace if self._candidate else machine.shaped(trace, self._states))

@@ -123,6 +123,7 @@ def trace_json(trace: Trace | None) -> Json:
         broken_at=trace.broken_at and str(trace.broken_at),
         remarks=list(trace.remarks),
         output=trace.output,
+        skipped=trace.skipped or None,
         matters=[{"place": place, "value": value} for place, value in trace.essentials],
     )
 

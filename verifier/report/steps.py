@@ -12,9 +12,11 @@ MOST_OUTPUT_LINES = 20  # of one step
 
 def steps_left_out(trace: Trace) -> range:
     """A very long run, such as one through a log, matters mostly for how it ends. A loop is shown whole."""
-    if len(trace.states) <= LONGEST_WHOLE_RUN + 1:
+    if trace.skipped + len(trace.states) <= LONGEST_WHOLE_RUN + 1:
         return range(0)
-    return range(1, min(len(trace.states) - LAST_STEPS, len(trace.states) if trace.loop is None else trace.loop))
+    return range(
+        not trace.skipped, min(len(trace.states) - LAST_STEPS, len(trace.states) if trace.loop is None else trace.loop)
+    )
 
 
 def output_lines(output: str) -> list[str]:

@@ -24,16 +24,16 @@ def write_run(page: Page, trace: Trace) -> None:
     if any(state.step and state.step.actor for state in trace.states):
         _write_run_of_processes(page, trace)
         return
-    trace, number_width = trace.displayed, len(str(len(trace.states) - 1))
+    trace, number_width = trace.displayed, len(str(trace.skipped + len(trace.states) - 1))
     left_out = steps_left_out(trace)
     for index, state in enumerate(trace.states):
         if index in left_out:
             if index == left_out.start:
-                page.line((f"... {len(left_out):,} steps are left out; --json has them all", QUIET))
+                page.line((f"... {trace.skipped + len(left_out):,} steps are left out; --json has more", QUIET))
             continue
         title = _step(state.step) if state.step else [("Initial state", STRONG)]
         loop = [("  <- the loop starts here", CHANGED)] if index == trace.loop else []
-        page.line((f"{index:>{number_width}}  ", QUIET), *title, *loop)
+        page.line((f"{trace.skipped + index:>{number_width}}  ", QUIET), *title, *loop)
         with page.indented(number_width + 2):
             (_write_changes if index else _write_state)(page, state)
             _write_abstract(page, state, trace.states[index - 1] if index else None)

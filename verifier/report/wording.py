@@ -21,7 +21,7 @@ class Fact(NamedTuple):
 
 def extent(result: Result) -> str:
     if result.trace and result.verdict in REFUTED:
-        steps = len(result.trace.states) - 1
+        steps = result.trace.skipped + len(result.trace.states) - 1
         if result.trace.loop is not None:
             return f"a lasso of {counted(steps + 1, 'step')}"
         return f"after {counted(steps, 'step')}" if steps > 0 else "in an initial state"

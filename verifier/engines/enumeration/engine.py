@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from functools import partial
 from random import Random
 from time import monotonic
 
@@ -121,7 +120,7 @@ class _Run:
         last = next((number for number in reversed(range(states.store.count)) if states.mark(number)), None)
         rows = [] if last is None else states.rows_to(last)
         census = Census(states.total("visible"), initial, initial + sum(states.counts()), len(rows))
-        self._program.watch.conclude(census, partial(path_along, self._program, rows) if rows else None)
+        self._program.watch.conclude(census, lambda length: path_along(self._program, rows[-length:]))
 
     def _conclude(self) -> None:
         program, reduction, job = self._program, self._reduction, self._program.job

@@ -13,7 +13,7 @@ from math import inf
 from time import monotonic
 from typing import NamedTuple
 
-from verifier.core.model import State
+from verifier.core.model import Path, State
 from verifier.core.properties import Census
 from verifier.engines.explicit.examination import Examination, NothingOpen
 from verifier.engines.explicit.graph import NO_STATE, Graph
@@ -59,11 +59,14 @@ class _Search:
         if not self._job.names:
             self._job.report_count(sum(self._graph.visible))
         if examination.watch.awaits_end:
-            states, first = len(self._graph.states), self._graph.initial_count
-            longest = partial(self._graph.path_to, states - 1) if states else None
-            census = Census(states, first, first + self._steps, len(longest().states) if longest else 0)
-            examination.watch.conclude(census, longest)
+            self._take_census()
         examination.settle_all()
+
+    def _take_census(self) -> None:
+        count, initial = len(self._graph.states), self._graph.initial_count
+        run = self._graph.path_to(count - 1).states if count else []
+        census = Census(count, initial, initial + self._steps, len(run))
+        self._examination.watch.conclude(census, lambda length: Path(run[-length:], [None] * (length - 1)))
 
     def _find_lassos(self, depth: float) -> None:
         self._statistics.record("states", len(self._graph.states))

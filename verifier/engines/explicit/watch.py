@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
 
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Machine, Move, Path, State, Test
 from verifier.core.properties import Census, GoalKind, Property
 from verifier.core.results import Name, Result, Trace, Verdict
-from verifier.proof.replay import Confirmed, Failure, Replay
+from verifier.core.source import Location
+from verifier.proof.replay import Confirmed, Replay
+
+_LONGEST_SHOWN = 1000  # steps; replaying a whole log would take longer than the search
 
 Report = Callable[[Result], None]
 PathTo = Callable[..., Path]  # a run to the state in hand, and on through the moves that it is given
@@ -80,8 +84,22 @@ class Watch:
         assert found or not self.open[name].at_end
         self._close(found.result(name, self._engine) if found else Result(name, Verdict.HOLDS, self._engine))
 
-    def conclude(self, census: Census, longest: PathTo | None) -> None:
-        """Decides the properties that speak of a complete search. `longest` gives a run to the last level."""
+    def conclude(self, census: Census, end_of_longest: Callable[[int], Path]) -> None:
+        """Decides the postconditions. `end_of_longest` gives so many states of a run to the last level."""
+
+        @cache
+        def longest() -> Trace:
+            if not (count := min(census.diameter, _LONGEST_SHOWN + 1)):
+                return Trace((), remarks=("There is no initial state.",))
+            run = Replay(self._machine, end_of_longest(count), skipped=census.diameter - count).as_run().trace
+            length = f"No state is more than {census.diameter - 1:,} steps from the start, and this run goes that far."
+            length += f" The trace has its last {_LONGEST_SHOWN:,} steps." * bool(run.skipped)
+            return replace(run, remarks=(length, *run.remarks))
+
+        def fail(name: Name, verdict: Verdict, what: str, at: Location | None, *remarks: str) -> None:
+            trace = replace(longest(), broken=what, broken_at=at, remarks=(*remarks, *longest().remarks))
+            self._close(replace(Confirmed(verdict, trace).result(name, self._engine), checked_by=""))
+
         for name, claim in list(self.open.items()):
             if claim.at_end and name not in self.errors:
                 try:
@@ -89,20 +107,12 @@ class Watch:
                 except Unsupported as problem:
                     self.give_up(name, problem)
                 except EvaluationError as error:
-                    self._fail_at_end(name, Failure(Verdict.ERROR, error.message, error.location), longest)
+                    fail(name, Verdict.ERROR, error.message, error.location)
                 else:
                     if final.is_true:
                         self._close(Result(name, Verdict.HOLDS, self._engine))
                     else:
-                        failure = Failure(Verdict.VIOLATED, str(name), final.location)
-                        self._fail_at_end(name, failure, longest, final.remarks)
-
-    def _fail_at_end(self, name: Name, failure: Failure, longest: PathTo | None, remarks: Sequence[str] = ()) -> None:
-        run = Replay(self._machine, longest()).as_run().trace if longest else Trace(())
-        length = f"No state is more than {len(run.states) - 1:,} steps from the start, and this run goes that far."
-        remarks = (*remarks, length if longest else "There is no initial state.", *run.remarks)
-        trace = replace(run, broken=failure.what, broken_at=failure.location, remarks=remarks)
-        self._close(Confirmed(failure.verdict, trace).result(name, self._engine))
+                        fail(name, Verdict.VIOLATED, str(name), final.location, *final.remarks)
 
     def drop(self, name: Name) -> None:
         self.open.pop(name, None)

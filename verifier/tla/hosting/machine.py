@@ -67,7 +67,7 @@ class HostedMachine(TlaMachine):
 
     def _with_output(self, trace: Trace, states: Sequence[State]) -> Trace:
         first, *later = trace.states
-        output = self._printer.at_start(states[0])
+        output = "" if trace.skipped else self._printer.at_start(states[0])
         for number, each in enumerate(later):
             if each.step and each.step.location:  # a stuttering step evaluates nothing
                 printed = self._printer.in_step(states[number], states[number + 1], each.step)
@@ -79,7 +79,7 @@ class HostedMachine(TlaMachine):
         records: list[dict[Value, Value]] = []
         try:
             for level, each in enumerate(trace.states, 1):
-                self.host.enter(level, partial(states.__getitem__, slice(level)), _action(each.step))
+                self.host.enter(trace.skipped + level, partial(states.__getitem__, slice(level)), _action(each.step))
                 record = self.evaluate(alias, states[level - 1], states[min(level, len(states) - 1)])
                 is_record = isinstance(record, Function) and all(map(is_field, record.pairs))
                 records.append(

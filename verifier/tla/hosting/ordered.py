@@ -32,6 +32,8 @@ class _Remembering(Evaluator):
         test, is_action = super().test(closed), self.is_action(closed)
 
         def remembered(state: State, move: Move | None) -> bool:
+            if move and move.key is not None:  # a step goes up one level, even to a state that was met before
+                move = move._replace(state=(*move.state[:-1], state[-1] + 1))
             key = test, state, move.state if move and is_action else None
             return self._once(key, state, partial(test, state, move))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from array import array
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from verifier.core.errors import LocatedError
@@ -51,6 +51,7 @@ class Codec:
         self._atoms = {word: value for value, word in self._words.items()}
         self._encoded: dict[Value, int] = {}
         self._decoded: dict[int, Value] = {}
+        self._layout = lru_cache(maxsize=1 << 10)(self._keys_in_order)  # a log has many records of few forms
         self._has_outsider = False
         self.outsiders: list[Outsider] = []  # by the numbers that machine code knows them by
         letters = bytes(isinstance(each, ModelValue) and each.letter is not None for each in self.model_values)
@@ -94,14 +95,16 @@ class Codec:
         if isinstance(value, tuple):
             return self._runtime.interned(self.packed(value), SEQUENCE_TAG)
         if isinstance(value, Function):
-            keys = frozenset(value.pairs)
-            items = self.packed(value.pairs[key] for key in self.order.members(keys))
-            return self._runtime.interned(items, self.encode(keys))
+            ordered, keys = self._layout(tuple(value.pairs))
+            return self._runtime.interned(self.packed(map(value.pairs.__getitem__, ordered)), keys)
         try:
             self._strict.sortable(value)
         except LocatedError:
             self.tables.is_thorough = True
         return self._runtime.interned(self.packed(self.order.members(value)), SET_TAG)
+
+    def _keys_in_order(self, keys: tuple[Value, ...]) -> tuple[list[Value], int]:
+        return self.order.members(frozenset(keys)), self.encode(frozenset(keys))
 
     def _foreign(self, value: Value) -> int:
         if len(self._atoms) >= _MOST_FOREIGN:

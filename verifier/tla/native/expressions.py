@@ -32,10 +32,15 @@ class Expressions:
         self.tallied: set[s.Expr] = set()  # ...apart from these mentions, which only update a variable from itself
         self.has_gaps = False  # the interpreter evaluates something for which there is no code, so it may read more
         self._constants: dict[tuple[s.Expr, Mode], tuple[Code, bool] | None] = {}
+        self._literals: dict[int, tuple[Value, Code]] = {}
         self._bare: s.Expr | None = None
 
     def literal(self, value: Value) -> Code:
-        return Code(int(value is TRUE), Kind.TRUTH) if isinstance(value, Boolean) else Code(self.codec.encode(value))
+        if isinstance(value, Boolean):
+            return Code(int(value is TRUE), Kind.TRUTH)
+        if id(value) not in self._literals:  # by identity, since a log takes long to hash
+            self._literals[id(value)] = value, Code(self.codec.encode(value))
+        return self._literals[id(value)][1]
 
     def warning(self, expr: s.Expr) -> int:
         return self.warnings.setdefault(expr, len(self.warnings))
