@@ -1,9 +1,11 @@
 """The subsets of one size are listed directly, with the value and the failures of the filter that defines them."""
 
+from math import comb
 from random import Random
 
 import pytest
 
+from campaign.native.operators import truths
 from verifier import api
 from verifier.core.errors import EvaluationError
 from verifier.tla.display import format_value
@@ -51,6 +53,19 @@ def test_narrowing_changes_no_value_and_no_failure(value, monkeypatch):
     with monkeypatch.context() as planted:
         planted.setattr(sized_subsets.OfSize, "generate", lambda *_: iter(()))
         assert list(map(value, filters(80))) != narrowed
-    monkeypatch.setattr(sized_subsets, "_size_asked", lambda _: None)
+    monkeypatch.setattr(sized_subsets, "size_asked", lambda *_: None)
     assert list(map(value, filters(80))) == narrowed
     assert {"undefined", "TRUE", "FALSE", "{}"} < set(narrowed)
+
+
+def test_machine_code_lists_them_too(write_tla):
+    model = api.load(write_tla("EXTENDS Integers, FiniteSetsExt\nVARIABLE k\nInit == k = 0\nNext == UNCHANGED k"))
+    sizes = (-1, 0, 1, 2, 38, 40, 41)
+    arms = " [] ".join(f"k = {k} -> {comb(40, k) if k >= 0 else 0}" for k in sizes)
+    predicates = [
+        f"Cardinality(kSubset(k, 1..40)) = CASE {arms}",
+        r"k \in 1..39 => (CHOOSE s \in kSubset(k, 1..40) : 1 \notin s) = 2..k + 1",
+        r"(1..k + 20 \in kSubset(k + 20, 1..99)) /\ 1..k + 21 \notin kSubset(k + 20, 1..99)",
+        r"kSubset(k, 1..4) = {s \in SUBSET (1..4) : k = Cardinality(s)}",
+    ]
+    assert [case for case, truth in truths(model, predicates, [(k,) for k in sizes]).items() if not truth] == []

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from verifier.core.errors import LocatedError
 from verifier.tla import syntax as ast
 from verifier.tla.interpreter.comparing import Loose
+from verifier.tla.interpreter.facts import Analysis
 from verifier.tla.interpreter.lazy import BUILD_LIMIT, HUGE, Collection, Powerset, bound_of, built, in_order
 from verifier.tla.interpreter.scope import Code, Kind, Scope
 from verifier.tla.syntax import Op
@@ -40,8 +41,7 @@ class OfSize(Powerset):
 
 def narrowed(translator: Translator, expr: ast.Quantified, domain: Code, scope: Scope) -> Code:
     """The filter's domain, less members that the filter is sure to reject."""
-    size = _size_asked(expr)
-    if size is None or expr.bindings[0].names[0] in translator.facts.of(size).free:
+    if (size := size_asked(expr, translator.facts)) is None:
         return domain
     out = translator.out
     with out.function() as compute:
@@ -49,14 +49,15 @@ def narrowed(translator: Translator, expr: ast.Quantified, domain: Code, scope: 
     return Code(out.store(out.call(_of_size, domain.text, compute)), Kind.COLLECTION)
 
 
-def _size_asked(expr: ast.Quantified) -> ast.Expr | None:
+def size_asked(expr: ast.Quantified, facts: Analysis) -> ast.Expr | None:
+    """The size that a filter demands of a member before anything else, if that is the same for every member."""
     test, name = expr.body, expr.bindings[0].names[0]
     while isinstance(test, ast.Builtin) and test.op is Op.AND and test.arguments:
         test = test.arguments[0]
     match test:
         case ast.Builtin(op=Op.EQ, arguments=[ast.Builtin(op=Op.CARDINALITY, arguments=[counted]), size]):
             if isinstance(counted, ast.ParameterRef) and counted.parameter is name and not expr.bindings[0].is_tuple:
-                return size
+                return None if name in facts.of(size).free else size
     return None
 
 

@@ -15,6 +15,7 @@ from verifier.kernel.assembler import Operand
 from verifier.kernel.language import I32
 from verifier.tla import syntax as s
 from verifier.tla.greatest_witness import by_greatest_witness
+from verifier.tla.interpreter.sized_subsets import size_asked
 from verifier.tla.native.kernel import functions, lazy, numbers, sets, words
 from verifier.tla.native.scope import Closure, Code, Kind, Mode, Scope
 from verifier.tla.outsiders import outsider_of
@@ -164,6 +165,8 @@ def _filter(expressions: Expressions, expr: s.Quantified, scope: Scope) -> Code:
     if domain.kind is Kind.RANGE and isinstance(domain.operand, int) and isinstance(domain.high, int):
         domain = expressions.in_one_operand(domain)
     if domain.kind is Kind.LAZY:
+        if size := size_asked(expr, expressions.facts):
+            domain = Code(writer.pure(lazy.of_size, domain.operand, expressions.word(size, scope)), Kind.LAZY)
         keeps = writer.closure(
             lambda _, member: expressions.truth(expr.body, bind(expressions, binding, member, scope))
         )

@@ -44,7 +44,7 @@ from verifier.tla.native.kernel.words import (
 
 # The tags, with the items of each.
 RANGE = 3  # the two ends
-POWERSET, SEQUENCES = 5, 7  # the base
+POWERSET, SEQUENCES = 5, 7  # the base; as the base of a filter, a powerset may also have the set of its one size
 PRODUCT = 9  # the tag of the members, and the factors
 FUNCTIONS = 11  # the domain and the codomain
 UNION = 13  # the parts
@@ -76,6 +76,28 @@ def range_of(low: int, high: int) -> int:
 
 def powerset(base: int) -> int:
     return lazy(POWERSET, 1, collection(base), 0)
+
+
+def of_size(subsets: int, count: int) -> int:
+    """For a filter that first asks for this size. Only listing heeds it, and membership leaves it to the filter."""
+    if not is_lazy(subsets) or tag(subsets) != POWERSET or not count & 1 or not is_set(item(subsets, 0)):
+        return subsets
+    return lazy(POWERSET, 2, item(subsets, 0), interval(count, count))
+
+
+def _size_in(subsets: int) -> int:
+    return item(item(subsets, 1), 0) >> 1
+
+
+def _binomial(count: int, taken: int) -> int:
+    if not 0 <= taken <= count:
+        return 0
+    result = 1
+    for index in range(min(taken, count - taken)):
+        result = result * (count - index) // (index + 1)
+        if result >= HUGE:
+            return HUGE
+    return result
 
 
 def sequences(base: int) -> int:
@@ -124,6 +146,8 @@ def _bound(s: int) -> int:
     if kind == INFINITE:
         return ENDLESS
     first = _bound(item(s, 0))
+    if kind == POWERSET and size(s) == 2:
+        return _binomial(first, _size_in(s))
     if kind == FUNCTIONS:
         return max(_raised(_bound(item(s, 1)), first), not _is_exact(item(s, 0)))
     return _raised(2, first) if kind == POWERSET else (ENDLESS if first else 1) if kind == SEQUENCES else first
@@ -255,7 +279,12 @@ def _listed(s: int) -> int:
     if _bound(s) > (MOST_MEMBERS if _is_exact(s) else MOST_SCANNED):
         fail(UNSURE)
     if kind == POWERSET:
-        return _subsets(force(first))
+        base = force(first)
+        start = begin()
+        for taken in range(size(base) + 1):
+            if size(s) == 1 or taken == _size_in(s):
+                _push_subsets(base, taken)
+        return finish(start, SET_TAG)
     start = begin()
     if kind == SEQUENCES:
         push(finish(start, SEQUENCE_TAG))
@@ -274,22 +303,30 @@ def _listed(s: int) -> int:
     return finish(start, SET_TAG)
 
 
-def _subsets(base: int) -> int:
-    """By size. Those of one size are in order if the masks of what they lack ascend, the first member highest."""
-    start, count = begin(), size(base)
-    for lacking in range(-count, 1):
-        mask = (1 << -lacking) - 1
-        while mask < 1 << count:
-            subset = begin()
-            for index in range(count):
-                if not mask >> count - 1 - index & 1:
-                    push(item(base, index))
-            push(finish(subset, SET_TAG))
-            if not mask:
-                break
-            carried = mask + (mask & -mask)  # the next number with as many bits, after Gosper
-            mask = carried | (mask ^ carried) // (mask & -mask) >> 2
-    return finish(start, SET_TAG)
+def _push_subsets(base: int, taken: int) -> None:
+    """Those of one size, in order. The indices of the members in hand are kept above the subsets so far."""
+    indices = reserve(4 * taken)
+    for at in range(taken):
+        I32[indices + 4 * at] = at
+    while True:
+        subset = begin()
+        for at in range(taken):
+            push(item(base, I32[indices + 4 * at]))
+        word = finish(subset, SET_TAG)
+        reserve(4)
+        for at in range(-taken, 0):
+            I32[indices - 4 * at] = I32[indices - 4 * at - 4]
+        I32[indices] = word
+        indices += 4
+        last = taken - 1
+        while last >= 0 and I32[indices + 4 * last] == size(base) - taken + last:
+            last -= 1
+        if last < 0:
+            own.scratch = indices
+            return
+        lowest = I32[indices + 4 * last] + 1
+        for at in range(last, taken):
+            I32[indices + 4 * at] = lowest + at - last
 
 
 def listing(s: int, most: int) -> int:
