@@ -185,6 +185,7 @@ def test_initial_states_are_drawn_from_a_set_too_large_to_list(load):
         'ToJson([a |-> <<1, TRUE>>, b |-> {"é"}]) = "{\\"a\\":[1,true],\\"b\\":[\\"é\\"]}"',
         'ToJsonObject(<<5>>) = "{\\"0\\":5}" /\\ ToJsonArray({2, 1}) = "[1,2]" /\\ ToJson(2 :> 3) = "{\\"2\\":3}"',
         'atoi("-12") = -12 /\\ TLCModelValue("m") = TLCModelValue("m") /\\ TLCModelValue("m") # TLCModelValue("n")',
+        "<<1, {2}>> \\in Seq(Any) /\\ TLCFP({1, 2}) = TLCFP(1..2) /\\ TLCFP(1) # TLCFP(2)",
         'TLCGetAndSet(3, +, 2, 10) = 10 /\\ TLCGet(3) = 12 /\\ TLCGet("all") = (3 :> <<12>>)',
     ],
 )
@@ -204,6 +205,12 @@ def test_simulations_draw_by_their_seed(load):
     model = load("Init == x = 0\nNext == x' = RandomElement(1..1000)")
     runs = [values(api.simulate(model, seed=seed, steps=5).trace) for seed in (1, 1, 2)]
     assert runs[0] == runs[1] != runs[2] and len(runs[0]) == 6
+
+
+def test_many_runs_of_a_model_that_draws_by_itself(load):
+    model = load("Init == x = 0\nNext == x' = RandomElement(1..200)\nInv == x # 7\nLow == x < 201", "INVARIANT Inv Low")
+    assert values(api.simulate(model, seed=1, steps=3, runs=5000).trace)[-1] == 7
+    assert api.simulate(model, ["Low"], seed=1, steps=3, runs=20).effort[:2] == (20, 60)
 
 
 # Postconditions

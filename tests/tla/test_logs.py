@@ -119,7 +119,6 @@ def test_a_log_as_windows_saves_it_with_blank_lines(validation):
     [
         ('{"n": 1, "sum"', "not JSON: expecting ':'"),
         ('{"n": null}', "no value for null"),
-        ('{"n": 1.5}', "no value for 1.5"),
         ('{"n": NaN}', "no value for NaN"),
         ('{"n": 1e999999999}', "no value for 1e999999999"),
         ("[" * 201 + "]" * 201, "nested deeper than the limit of 200"),
@@ -131,6 +130,12 @@ def test_a_log_as_windows_saves_it_with_blank_lines(validation):
 def test_a_line_that_cannot_be_read_is_named(validation, line, message):
     with pytest.raises(InputError, match=rf"run\.ndjson:2: .*{message}"):
         validation(f'{{"n": 2, "sum": 2}}\n{line}\n'.encode())
+
+
+def test_an_empty_log_and_a_fraction_get_a_warning(validation):
+    assert "run.ndjson has no entries" in api.check(validation([])).warnings
+    report = api.check(validation([{"n": 2.9, "sum": 2}]))
+    assert report.exit_code == 0 and "2.9 is read as a whole number" in report.warnings[0]
 
 
 def test_a_log_past_the_limit_is_refused(validation, monkeypatch):

@@ -12,7 +12,7 @@ from verifier.core.limits import Budget, Limits
 from verifier.core.model import Model
 from verifier.core.results import Name
 from verifier.core.statistics import Statistics
-from verifier.engines.simulation.batches import Batch, Batches, Tally, later_batches, prepared
+from verifier.engines.simulation.batches import Batch, Batches, InterpretedBatches, Tally, later_batches, prepared
 from verifier.engines.simulation.simulator import ENGINE, Effort, Simulation
 from verifier.workers.solo import run_solo
 from verifier.workers.supervision import usable_cores
@@ -40,7 +40,9 @@ def many_runs(model: Model, names: Sequence[Name], seed: int, steps: int, runs: 
     return replace(run, effort=run.effort._replace(stopped=str(solo.stop))) if solo.stop and not run.failed else run
 
 
-def _side_by_side(batches: Batches, chosen: Sequence[Batch], budget: Budget) -> tuple[list[Tally], Exception | None]:
+def _side_by_side(
+    batches: Batches | InterpretedBatches, chosen: Sequence[Batch], budget: Budget
+) -> tuple[list[Tally], Exception | None]:
     """The last tally of each batch, in their order, and why one of them did not finish."""
     with mmap.mmap(-1, len(chosen)) as failed:  # a flag for each batch, which the processes share
 

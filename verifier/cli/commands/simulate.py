@@ -47,7 +47,7 @@ def _summary(effort: "Effort", has_failed: bool) -> str:
         taken += f", and stopped early: {effort.stopped}"
     if not effort.runs:
         return f"{taken}."
-    return f"{taken}. Above is {'the last, without the steps that it does not need' if has_failed else 'the first'}."
+    return f"{taken}. Above is {'the one that fails' if has_failed else 'the first'}."
 
 
 def _write(run: "Simulation", report: Report, file: TextIO) -> None:

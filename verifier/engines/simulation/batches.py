@@ -7,13 +7,14 @@ first must start from the memory that the first one leaves, as it does in a fork
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import count
 from random import Random
 from time import monotonic
 from typing import NamedTuple
 
-from verifier.core.errors import EvaluationError, InternalFault
+from verifier.core.errors import EvaluationError, InternalFault, Unsupported
 from verifier.core.limits import Budget
 from verifier.core.model import Model
 from verifier.core.native import Merging
@@ -59,12 +60,47 @@ def later_batches(runs: int, steps: int) -> Iterator[Batch]:
 
 
 @contextmanager
-def prepared(model: Model, names: Sequence[Name], seed: int, steps: int, budget: Budget) -> Iterator[Batches]:
+def prepared(
+    model: Model, names: Sequence[Name], seed: int, steps: int, budget: Budget
+) -> Iterator[Batches | InterpretedBatches]:
     claims = Watch(model.machine(), names, ENGINE, lambda _: None, lambda _: None).open
     kinds = {name: {goal.kind for goal in claim.goals} for name, claim in claims.items()}
     job = Job(model, [name for name in claims if kinds[name] != {GoalKind.TEMPORAL}], budget)
-    with compiled(job, ENGINE, Merging.NONE) as program:
-        yield Batches(program, names, seed, steps)
+    with ExitStack() as stack:
+        batches: Batches | InterpretedBatches
+        try:
+            batches = Batches(stack.enter_context(compiled(job, ENGINE, Merging.NONE)), names, seed, steps)
+        except Unsupported:
+            batches = InterpretedBatches(job, names, seed, steps)
+        yield batches
+
+
+class InterpretedBatches:
+    """For a model that has no machine code, such as one that draws at random by itself."""
+
+    def __init__(self, job: Job, names: Sequence[Name], seed: int, steps: int) -> None:
+        self._job, self._names, self._seed, self._steps = job, names, seed, steps
+
+    def first(self) -> Tally:
+        run = self._run(self._seed)
+        return Tally(0, int(bool(run.trace.states)), _length(run), shown=run)
+
+    def take(self, batch: Batch) -> Iterator[Tally]:
+        tally, random = Tally(batch.number, 0, 0), Random(f"{self._seed} {batch.number}")
+        while tally.runs < batch.runs and not tally.shown:
+            run = self._run(random.getrandbits(64))
+            if not run.failed:
+                self._job.budget.seconds_left()  # a run that was cut short does not count
+            tally = Tally(batch.number, tally.runs + 1, tally.steps + _length(run), shown=run if run.failed else None)
+            yield tally
+
+    def _run(self, seed: int) -> Simulation:
+        run = Simulator(self._job.model.machine(), self._names, seed, self._job.budget).run(self._steps)
+        return replace(run, seed=self._seed)
+
+
+def _length(run: Simulation) -> int:
+    return max(len(run.trace.states) - 1, 0)
 
 
 class Batches:

@@ -90,6 +90,7 @@ def prepared(original: Specification) -> Prepared:
         _with_own_names(counter.with_counter(specification) if has_counter else specification, postconditions),
         atoms=specification.atoms | set(host.model_values.values()),
         notes=(*specification.notes, *dict.fromkeys([*notes, *folding.notes])),
+        warnings=(*specification.warnings, *host.warnings),
         restricted_by=(*specification.restricted_by, *restrictions),
     )
     return Prepared(

@@ -26,5 +26,5 @@ TLCGet(register) == Host1("TLCGet", register)
 TLCSet(register, value) == Host2("TLCSet", register, value)
 RandomElement(set) == Host1("RandomElement", set)
 JavaTime == Host0("JavaTime")
-Any == Refused
+Any == Host0("Any")
 ====

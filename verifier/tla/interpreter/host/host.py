@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -18,7 +19,7 @@ from verifier.core.results import Premise
 from verifier.tla.display import abbreviated, format_value
 from verifier.tla.interpreter import runtime
 from verifier.tla.interpreter.host.operations import OPERATIONS, Effect
-from verifier.tla.interpreter.lazy import LazyFunction
+from verifier.tla.interpreter.lazy import LazyFunction, LazySet
 from verifier.tla.specification import Specification
 from verifier.tla.values import Function, ModelValue, Value, function
 
@@ -33,6 +34,11 @@ _SUBJECTS = {Effect.RANDOM: "a random choice", Effect.READ: "TLCGet", Effect.WRI
 
 def is_register(key: Value) -> bool:
     return (type(key) is int and key >= 0) or (isinstance(key, str) and key.startswith("s:"))
+
+
+class _Everything(LazySet):
+    def has(self, value: Value, compare: object) -> bool:
+        return True
 
 
 class Host:
@@ -66,6 +72,10 @@ class Host:
     def premises(self) -> list[Premise]:
         return self.inputs.premises if "inputs" in vars(self) else []
 
+    @property
+    def warnings(self) -> list[str]:
+        return self.inputs.warnings if "inputs" in vars(self) else []
+
     def perform(self, name: str, *operands: Any) -> Any:
         operation = OPERATIONS[name]
         if operation.effect not in self.permitted:
@@ -87,7 +97,14 @@ class Host:
         """Says which state of a run is being shown."""
         self._level, self.states_so_far, self._action = level, states_so_far, action
 
-    # Text
+    # Values
+
+    def everything(self) -> LazySet:
+        return _Everything()
+
+    def fingerprint(self, value: Value) -> int:
+        """TLC's hash differs from run to run, so any will do."""
+        return zlib.crc32(format_value(value).encode()) - 2**31
 
     def integer_of(self, text: Value) -> int:
         if isinstance(text, str) and _INTEGER.fullmatch(text):

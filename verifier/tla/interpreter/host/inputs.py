@@ -56,16 +56,23 @@ class Inputs:
         self._environment = dict(os.environ)
         self._premises: dict[str, None] = {}
         self._known: dict[tuple[Value, ...], Value] = {}
-        self._lines: dict[int, tuple[tuple[Value, ...], list[int], str]] = {}  # of each log's entries, and its file
+        self._logs: list[tuple[tuple[Value, ...], list[int], str]] = []  # the entries, their lines, and the file
         self.files: dict[str, Path] = {}  # by the names that the model gives
 
     @property
     def premises(self) -> list[Premise]:
         return [Premise(PremiseKind.INPUT, text) for text in self._premises]
 
+    @property
+    def warnings(self) -> list[str]:
+        found = [f"{name} has no entries" for log, _, name in self._logs if not log]
+        if fraction := self._reader.fraction:
+            found.append(f"as in TLC, a fraction in JSON is cut off, so {fraction[:40]} is read as a whole number")
+        return found
+
     def place_of(self, entry: Value) -> str:
         """The file and line that this very object was read from, or nothing."""
-        for log, lines, name in self._lines.values() if isinstance(entry, Function | tuple) and entry else ():
+        for log, lines, name in self._logs if isinstance(entry, Function | tuple) and entry else ():
             for each, line in zip(log, lines, strict=True):
                 if each is entry:
                     return f"{name}:{line}"
@@ -133,7 +140,7 @@ class Inputs:
 
     def _log(self, source: Source, entries: dict[int, Value]) -> Value:
         log = tuple(entries.values())
-        self._lines[id(log)] = log, list(entries), source.path.name
+        self._logs.append((log, list(entries), source.path.name))
         return log
 
     def _parsed(self, source: Source, text: str, line: int) -> Value:

@@ -14,19 +14,8 @@ MAX_NESTING = 200
 MAX_DIGITS = 4000
 
 
-def _whole(text: str) -> int:
-    """TLC cuts off a fraction, which would make different numbers equal."""
-    number = Decimal(text)
-    if abs(number.adjusted()) > MAX_DIGITS or number != number.to_integral_value():
-        _refuse(text)
-    return int(number)
-
-
 def _refuse(text: str) -> NoReturn:
     raise ValueError(f"TLA+ has no value for {text[:40]}; write a whole number or a string")
-
-
-_DECODER = json.JSONDecoder(parse_float=_whole, parse_constant=_refuse)
 
 
 class JsonReader:
@@ -36,20 +25,31 @@ class JsonReader:
         self._meet = meet
         self._strings: dict[str, str] = {}
         self.fields: set[tuple[Value, ...]] = set()  # of each record
+        self.fraction = ""  # the first that was cut off
+        self._decoder = json.JSONDecoder(parse_float=self._whole, parse_constant=_refuse)
 
     def value(self, text: str) -> Value:
         """Raises ValueError."""
         try:
-            return self._converted(_DECODER.decode(text), MAX_NESTING)
+            return self._converted(self._decoder.decode(text), MAX_NESTING)
         except RecursionError:
             raise ValueError(f"it is nested deeper than the limit of {MAX_NESTING}") from None
 
     def string(self, text: str) -> str:
         """Equal strings share their memory, since a log repeats few."""
         if text not in self._strings:
-            self._strings[text] = text = text.encode(errors="backslashreplace").decode()
-            self._meet(text)
-        return self._strings.get(text, text)
+            self._strings[text] = text.encode(errors="backslashreplace").decode()  # half a surrogate pair is no text
+            self._meet(self._strings[text])
+        return self._strings[text]
+
+    def _whole(self, text: str) -> int:
+        """As in TLC, so that a log may have times with fractions."""
+        number = Decimal(text)
+        if abs(number.adjusted()) > MAX_DIGITS:
+            _refuse(text)
+        if not self.fraction and number != int(number):
+            self.fraction = text
+        return int(number)
 
     def _converted(self, data: Any, room: int) -> Value:
         kind = type(data)

@@ -38,6 +38,8 @@ class Operation(NamedTuple):
 OPERATIONS = {
     "atoi": Operation("integer_of", (VALUE,), INT),
     "TLCModelValue": Operation("model_value", (VALUE,), VALUE),
+    "Any": Operation("everything", (), COLLECTION),
+    "TLCFP": Operation("fingerprint", (VALUE,), INT),
     "ToJson": Operation("json_text", (VALUE,), VALUE),
     "ToJsonArray": Operation("json_array", (VALUE,), VALUE),
     "ToJsonObject": Operation("json_object", (VALUE,), VALUE),
