@@ -1,5 +1,8 @@
 """Conjuncts that give variables their values in other forms than `x' = e`, in each evaluator."""
 
+from itertools import product
+from random import Random
+
 import pytest
 
 from verifier import api
@@ -104,3 +107,54 @@ def test_a_recursion_may_build_up_its_action(write_tla):
     go = "RECURSIVE Go(_, _)\nGo(A, n) == IF n = 0 THEN A ELSE Go(A \\/ both' = <<n, n - 1>>, n - 1)\n"
     path = write_tla(HEAD + ZERO + go + "Next == Go(x' = 0 /\\ y' = 0, 2)", CONFIG)
     assert verdicts(path, f"both \\in {CLIMB}", "x < 2", engine="explicit") == ["holds", "violated"]
+
+
+VALUES = range(3)
+STATES = list(product(VALUES, VALUES))
+GENERATED = r"""
+EXTENDS Integers
+VARIABLES x, y, before
+both == <<x, y>>
+Sum == CHOOSE n \in 0..2 : n = (x + y) % 3
+Then(A, B) == A \cdot B
+Shift[d \in 0..2] == both' = <<(x + d) % 3, Sum>>
+Init == x \in 0..2 /\ y \in 0..2 /\ before = <<>>
+"""
+ATOMS = {
+    "both' = <<y, Sum>>": lambda x, y: {(y, (x + y) % 3)},
+    "[a |-> x, b |-> y]' \\in [a : {y}, b : {0, x}]": lambda x, y: {(y, 0), (y, x)},
+    "(x - 1)' \\in -1..(y - 1) /\\ UNCHANGED [k |-> y]": lambda x, y: {(new, y) for new in range(y + 1)},
+    "Shift[y]": lambda x, y: {((x + y) % 3, (x + y) % 3)},
+    "Sum > 0 /\\ x' = Sum /\\ y' = 2 - x": lambda x, y: {((x + y) % 3, 2 - x)} if (x + y) % 3 else set(),
+}
+
+
+def random_action(random, depth):
+    """The text of an action, and a function from a state to its successors."""
+    if not depth:
+        return random.choice(list(ATOMS.items()))
+    (a, first), (b, second) = (random_action(random, random.randrange(depth)) for _ in range(2))
+
+    def composed(*state):
+        return {end for middle in first(*state) for end in second(*middle)}
+
+    return random.choice(
+        [
+            (f"({a}) \\cdot ({b})", composed),
+            (f"Then({a}, {b})", composed),
+            (f"both' \\in (0..2) \\X (0..2) /\\ ~~Then({a}, {b})", composed),
+            (f"({a}) \\/ ({b})", lambda *state: first(*state) | second(*state)),
+            (f"({a}) /\\ ({b})", lambda *state: first(*state) & second(*state)),
+            (f"ENABLED Then({a}, {b}) /\\ ({b})", lambda *state: second(*state) if composed(*state) else set()),
+        ]
+    )
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("seed", range(3))
+def test_generated_actions_take_the_steps_that_they_mean(write_tla, seed, engine):
+    text, successors = random_action(Random(seed), 3)
+    steps = [f"<<<<{x}, {y}>>, <<{u}, {v}>>>>" for x, y in STATES for u, v in sorted(successors(x, y))]
+    path = write_tla(f"{GENERATED}Next == ({text}) /\\ before' = both\nSteps == {{{', '.join(steps)}}}")
+    asked = ["before = <<>> \\/ <<before, both>> \\in Steps", *(f"<<before, both>> # {step}" for step in steps[::3])]
+    assert verdicts(path, *asked, engine=engine) == ["holds", *["violated"] * len(steps[::3])]
