@@ -95,8 +95,23 @@ def test_the_longest_match_is_shown_where_the_log_leaves_a_choice(write_tla, tmp
     assert (len(result.trace.states), result.trace.remarks[-1]) == (5, "No step from the last state matches Log[5]: 9")
 
 
-def test_a_long_match_is_shown_by_its_end(validation):
-    [result] = api.check(validation(entries(1500, corrupted=1400))).results
+def saved(model, path):
+    path.write_text(json.dumps(report_json(api.check(model))))
+    return path
+
+
+@pytest.mark.parametrize("idiom", IDIOMS)
+def test_the_matching_run_can_be_replayed(validation, tmp_path, idiom):
+    model = validation(entries(9, corrupted=6), idiom)
+    replayed = api.replay(model, saved(model, tmp_path / "report.json"))
+    assert (replayed.outcome.value, len(replayed.trace.states)) == ("follows", 6)
+
+
+def test_a_long_match_is_shown_by_its_end(validation, tmp_path):
+    model = validation(entries(1500, corrupted=1400))
+    with pytest.raises(InputError, match="only the end of a run, without the first 399 steps"):
+        api.replay(model, saved(model, tmp_path / "report.json"))
+    [result] = api.check(model).results
     page = Page(text := io.StringIO())
     write_run(page, result.trace)
     page.flush()

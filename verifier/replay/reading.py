@@ -46,6 +46,7 @@ class Recording:
     constants: Mapping[str, Any] = field(default_factory=dict)  # as values, in ITF's `params`
     is_loose: bool = False  # sets are written as arrays, and every key as a string
     others: Sequence[str] = ()  # the names of the file's other traces
+    skipped: int = 0  # the steps before its first entry
 
 
 class Malformed(Exception):
@@ -57,7 +58,9 @@ def read_recording(path: Path, wanted: Sequence[str] = ()) -> Recording:
     found = list(_recordings(_parsed(read_source(path, most_bytes=MAX_TRACE_BYTES))))
     if not (found := [each for each in found if each.entries]):
         raise Malformed("it has no state to replay")
-    chosen = min(found, key=lambda each: (each.name not in wanted, not each.is_run))
+    chosen = min(found, key=lambda each: (each.name not in wanted, bool(each.skipped), not each.is_run))
+    if chosen.skipped:
+        raise Malformed(f"it holds only the end of a run, without the first {chosen.skipped:,} steps")
     if chosen.loop is not None and not 0 <= chosen.loop < len(chosen.entries):
         raise Malformed(f"its loop starts at state {chosen.loop}, but the states are 0 to {len(chosen.entries) - 1}")
     return replace(chosen, others=[each.name for each in found if each.name and each.entries != chosen.entries])
@@ -137,6 +140,7 @@ def _of_itf(document: Mapping[str, Any]) -> Recording:
         _get(about, "name", str) if title == "Counterexample" else "",
         "unreachable" not in title,
         _texts(about, "parameters"),
+        skipped=_get(about, "skipped", int),
     )
 
 
@@ -144,7 +148,8 @@ def _of_report(report: Mapping[str, Any]) -> Iterator[Recording]:
     def recording(holder: Mapping[str, Any], name: str = "", is_run: bool = True) -> Recording:
         entries = [Entry(_get(each, "state", dict), _step(each)) for each in _objects(holder, "trace")]
         parameters = _texts(report, "parameters") | _texts(holder, "instance")
-        return Recording(entries, _loop(holder), _step(_get(holder, "loop_step", dict)), name, is_run, parameters)
+        closing, skipped = _step(_get(holder, "loop_step", dict)), _get(holder, "skipped", int)
+        return Recording(entries, _loop(holder), closing, name, is_run, parameters, skipped=skipped)
 
     yield recording(report)
     for result in _objects(report, "results"):

@@ -17,7 +17,6 @@ from verifier.replay.values import ABSENT, ANY, Decoder, Matcher, leaves
 from verifier.tla.display import format_value
 from verifier.tla.hosting import counter
 from verifier.tla.hosting.ordered import OrderedMachine
-from verifier.tla.interpreter.host.draws import Draws
 from verifier.tla.model import TlaModel
 from verifier.tla.values import Function, ModelValue, Value
 
@@ -71,7 +70,7 @@ class TlaGuide(Guide):
             doubt = ""
         elif not moves and not is_ordered:
             moves, doubt = self._by_listing(state, target, known, doubt)
-        if not moves and (is_ordered or self._has_drawn()):
+        if not moves and (is_ordered or self._model.machine().prepared.is_sampled):
             doubt = doubt or "the model depends on chance, on registers or on the order of a search"
         if len(moves := [*moves, *stuttering]) > 1 and target.step.action:
             moves.sort(key=lambda move: not self.is_named(state, move, target.step))
@@ -83,10 +82,6 @@ class TlaGuide(Guide):
             for name, value in target.values.items()
             for place, ours, theirs in self._matcher.misfits(name, state[self._indices[name]], value)
         ]
-
-    def _has_drawn(self) -> bool:
-        """A random sample in Init is drawn while the model loads, and another tool's sample is another."""
-        return self._model.machine().host.draws.random.getstate() != Draws().random.getstate()
 
     def _fits(self, state: State, target: Target) -> bool:
         return all(self._matcher.fits(state[self._indices[name]], value) for name, value in target.values.items())

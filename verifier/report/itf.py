@@ -17,7 +17,7 @@ def itf_json(trace: Trace, about: Json) -> Json:
         broken=trace.broken, loop_step=trace.loop_step and step_json(trace.loop_step), remarks=list(trace.remarks)
     )
     return {
-        "#meta": {"format": "ITF", **about, **ending},
+        "#meta": {"format": "ITF", **about, **ending, **present(skipped=trace.skipped or None)},
         "vars": names,
         "states": [_state(index, state, names) for index, state in enumerate(trace.states)],
         **present(loop=trace.loop),

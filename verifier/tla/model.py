@@ -13,7 +13,6 @@ from verifier.core.properties import GoalKind
 from verifier.core.results import Name, Part, Premise
 from verifier.tla.hosting.machine import HostedMachine
 from verifier.tla.hosting.preparation import Ordering, evaluation_name, prepared
-from verifier.tla.interpreter import TlaMachine
 from verifier.tla.refinement import parts_of
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Level
@@ -106,7 +105,7 @@ class TlaModel:
         if type(self._machine) is not HostedMachine:
             raise Unsupported("the model's TLCGet, TLCSet or random choices need a search in TLC's order")
 
-    def machine(self) -> TlaMachine:
+    def machine(self) -> HostedMachine:
         return self._machine
 
     def value_of(self, text: str) -> Value | None:

@@ -53,6 +53,7 @@ class Prepared:
     alias: Expr | None
     postconditions: dict[str, Expr]
     inputs: set[Expr]  # the literals that stand for what was read
+    is_sampled: bool  # it has random choices, which another tool would make otherwise
 
 
 def prepared(original: Specification) -> Prepared:
@@ -94,7 +95,15 @@ def prepared(original: Specification) -> Prepared:
         restricted_by=(*specification.restricted_by, *restrictions),
     )
     return Prepared(
-        specification, host, ordering, has_counter, is_level_in_view, alias, postconditions, folding.literals
+        specification,
+        host,
+        ordering,
+        has_counter,
+        is_level_in_view,
+        alias,
+        postconditions,
+        folding.literals,
+        bool(drawn),
     )
 
 
