@@ -70,11 +70,9 @@ def test_refused(evaluate, text):
     assert caught.value.location is not None
 
 
-def test_an_expression_that_is_too_deep_spoils_no_other(evaluate):
+def test_an_expression_may_nest_deeper_than_pythons_text(evaluate):
     deep = r"\E n \in {1} : " + r"(n = 1 /\ (n = 2 \/ " * 100 + "Has({1}, n)" + "))" * 100
-    with pytest.raises(Unsupported, match="nested too deeply"):
-        evaluate(deep)
-    assert format_value(evaluate(r"\E n \in {1} : Has({1}, n)")) == "TRUE"
+    assert format_value(evaluate(deep)) == "TRUE"
 
 
 def test_itf(evaluate):

@@ -3,7 +3,7 @@
 import pytest
 
 from verifier import api
-from verifier.core.errors import InputError
+from verifier.core.errors import InputError, Unsupported
 from verifier.tla.frontend import load_specification
 
 
@@ -105,3 +105,8 @@ def test_an_instance_with_parameters_is_passed_and_selected_from(write_tla):
         B == I(3)!D(4)
     """
     assert value(write_tla(body), "<<On(I!D), B!1, B!2, I(5)!E!1>> = <<<<1, 2>>, 3, 4, 7>>") == 1
+
+
+def test_a_definition_with_too_many_lists_to_close_is_refused(write_tla):
+    with pytest.raises(Unsupported, match="limit of 100"):
+        load_specification(write_tla("A == CASE FALSE -> /\\ TRUE" + " [] TRUE -> /\\ TRUE" * 101))

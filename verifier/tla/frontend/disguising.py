@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
+from verifier.core.errors import Unsupported
 from verifier.tla.frontend.capacity import BULLETS
 
 TAB_WIDTH = 8
+MAX_CLOSED_LISTS = 100  # in one definition, which is parsed again for each
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 
 _NAMES = re.compile(
@@ -52,10 +55,14 @@ def with_plain_names(code: str) -> str:
 
 def with_lists_closed(code: str, stuck: int | None, stuck_in: Callable[[str], int | None]) -> str:
     """Puts in parentheses each list that the parser should have ended at the offset `stuck`, and at later ones."""
-    units = [unit.start() for unit in _UNIT.finditer(code)]
+    units, closed_in = [unit.start() for unit in _UNIT.finditer(code)], Counter[int]()
     while stuck is not None and code[stuck - 1] == " " and _ENDS_LIST.match(code, stuck):
         # To parse from the definition at hand keeps the time linear.
         start = max((unit for unit in units if unit < stuck), default=0)
+        closed_in[start] += 1
+        if closed_in[start] > MAX_CLOSED_LISTS:
+            message = f"more lists than the limit of {MAX_CLOSED_LISTS} end to the right of their bullets"
+            raise Unsupported(f"{message} in one definition; put them in parentheses")
         header = _PROBE_HEADER if start else ""
         for bullet in _open_lists(code, start, stuck):
             closed = f"{code[: bullet - 1]}({code[bullet : stuck - 1]}){code[stuck:]}"

@@ -42,8 +42,8 @@ _FOREIGN_SYNTAX = {
     r"(?<![\w\])'>])'[^'\n]*'": "a string is written in double quotes",
     r";": "TLA+ has no `;`: join the parts of an action with `/\\`",
 }
-_HEAD = r"\w+\s*(?:\([\w\s,()]*\)|\[[^=]*\])?\s*"
-_BEFORE_BODY = rf"(?:.*\b(?:LET|LOCAL)\b)?\s*{_HEAD}"
+_HEAD = r"\w++\s*+(?:\([\w\s,()]*\)|\[[^=]*\])?\s*+"
+_BEFORE_BODY = rf"(?:.*\b(?:LET|LOCAL)\b)?\s*+{_HEAD}"
 _STANDARD_NAMES = {
     "Naturals": "Nat + - * ^ < > <= >= % \\div ..",
     "Integers": "Int -.",

@@ -15,7 +15,7 @@ from functools import cache
 import tree_sitter_tlaplus
 from tree_sitter import Language, LogType, Node, Parser, Point
 
-from verifier.core.errors import InputError
+from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
 from verifier.tla.frontend.capacity import BULLETS, check_capacity
 from verifier.tla.frontend.disguising import STRING, TAB_WIDTH, with_lists_closed, with_plain_names, without_tabs
@@ -157,8 +157,13 @@ def _parse(text: Text, code: str) -> Node:
             buffer[:] = code.encode()  # nodes read their text from here, so each is spelt as it was written
             return root
         stuck = _stuck_in(shown)
-        if shown == (shown := with_lists_closed(shown, stuck, _stuck_in)):
+        try:
+            closed = with_lists_closed(shown, stuck, _stuck_in)
+        except Unsupported as problem:
+            raise problem.placed(text.source.span(*text.place(code.count("\n", 0, stuck), 0))) from None
+        if closed == shown:
             raise _syntax_error(text, code, len(code) if stuck is None else stuck)
+        shown = closed
 
 
 def _stuck_in(code: str) -> int | None:

@@ -16,6 +16,7 @@ from typing import Any
 from verifier.core.errors import LocatedError, Unsupported
 from verifier.core.source import Location
 from verifier.tla.built_in import is_built_in
+from verifier.tla.interpreter.nesting import compilable
 from verifier.tla.values import FALSE, TRUE, Function
 
 FRAME_LIMIT = 20_000  # as deep as Python can go on a common 8 MB stack, whatever the frames are
@@ -135,7 +136,7 @@ class Program:
         filename = f"<{self.fresh('translation')}>"
         self._locations[filename] = [location for _, _, location in lines]
         try:
-            code = compile("\n".join(" " * indent + text for indent, text, _ in lines), filename, "exec")
+            code = compile(compilable([(indent, text) for indent, text, _ in lines]), filename, "exec")
         except SyntaxError as error:
             if not error.msg.startswith("too many"):
                 raise
