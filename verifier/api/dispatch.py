@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 from verifier.api.chosen import with_constants
 from verifier.checks import check as checks
@@ -21,6 +22,9 @@ from verifier.portfolio.race import OnEvent
 from verifier.proof.focus import Focus
 from verifier.proof.uses import with_unused
 from verifier.solvers.choosing import FOR_INDUCTION, SolverName
+
+if TYPE_CHECKING:
+    from verifier.tla.model import TlaModel
 
 
 def check(
@@ -43,6 +47,10 @@ def check(
     the search of instances.
     """
     request = Request(engine, shortest, reach, on_event, certify=certify, rank=rank)
+    if not model.open_constants and fixed_size.is_tla(model):
+        from verifier.tla.bounded import storable
+
+        model = storable(cast("TlaModel", model))
     return _strategy(model, request).check(model, properties, limits, request)
 
 

@@ -40,9 +40,9 @@ def bmc(
         limits = replace(limits, timeout=at_one_size.BMC_SECONDS)
     if not model.open_constants:
         if is_tla(model):
-            from verifier.tla.bounded import with_bounded_choices
+            from verifier.tla.bounded import for_bounded_search
 
-            model = with_bounded_choices(cast("TlaModel", model))
+            model = for_bounded_search(cast("TlaModel", model), properties)
         return at_one_size.bmc(model, properties, depth, shortest, limits, solver, reach, certify)
     if reach:
         require_values(model, "--reach")

@@ -21,7 +21,7 @@ def require_values(model: Model, what: str) -> None:
     if model.open_constants:
         names = ", ".join(model.open_constants)
         raise InputError(
-            f"{what} needs a value for {names}; only properties in check, induct and refine can do without"
+            f"{what} needs a value for {names}; only properties in check, bmc, induct and refine can do without"
         )
 
 

@@ -1,22 +1,39 @@
-"""A bounded search of a model that chooses from `SUBSET Int` or `Seq(S)`, whose members have no largest size."""
+"""Restates a model whose infinite sets would stop a search."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from verifier.core.errors import Unsupported
 from verifier.core.model import Purpose
 from verifier.tla import syntax as s
 from verifier.tla.model import TlaModel
+from verifier.tla.specification import Specification
 from verifier.tla.syntax import Op
+from verifier.tla.total_functions import by_differences
 from verifier.tla.traversal import reachable
+from verifier.tla.universals import with_witnesses
 
 MOST_MEMBERS = 4
 RESTRICTION = f"at most {MOST_MEMBERS} members in each set or sequence that is chosen from infinitely many"
 
 
-def with_bounded_choices(model: TlaModel) -> TlaModel:
-    """The model itself if the compiler takes it, and otherwise one whose reports name the restriction."""
+def storable(model: TlaModel) -> TlaModel:
+    return _restated(model, by_differences(model.specification))
+
+
+def for_bounded_search(model: TlaModel, properties: Sequence[str]) -> TlaModel:
+    specification = with_witnesses(by_differences(model.specification), properties or model.invariant_names)
+    return _with_bounded_choices(_restated(model, specification))
+
+
+def _restated(model: TlaModel, specification: Specification) -> TlaModel:
+    return model if specification is model.specification else TlaModel(specification)
+
+
+def _with_bounded_choices(model: TlaModel) -> TlaModel:
+    """The members of `SUBSET Int` and `Seq(S)` have no largest size, so a choice among them needs a restriction."""
     specification = model.specification
     parts = {part for formula in (specification.initial, specification.next) if formula for part in reachable(formula)}
     if not any(map(_is_endless, parts)) or _compiles(model):

@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from verifier.tla import syntax as s
+from verifier.tla.excerpts import all_of
 from verifier.tla.levels import Levels
 from verifier.tla.rewriting import change_parts
-from verifier.tla.syntax import Binder, Expr, Op
+from verifier.tla.syntax import Binder, Expr, Level, Op
 from verifier.tla.traversal import reachable
 
 Change = Callable[[Expr], Expr]
@@ -93,3 +94,10 @@ def in_each_action(relation: Expr, change: Change) -> Expr:
         case s.Call() if not relation.definition.is_recursive:
             return with_body(relation, in_each_action(relation.definition.body, change))
     return change(relation)
+
+
+def keeping(variables: Sequence[s.Variable], action: Expr) -> Expr:
+    """The action, with these variables unchanged as well."""
+    at = action.location
+    kept = (s.Builtin(at, Level.ACTION, Op.UNCHANGED, (s.VariableRef(at, Level.STATE, each),)) for each in variables)
+    return all_of([*kept, action])

@@ -11,6 +11,7 @@ from verifier.core.terms import CONST, Term, Terms
 from verifier.tla.compiler.partial import Partial
 from verifier.tla.compiler.symbolic import (
     CONCRETE,
+    Entry,
     Guarded,
     Kind,
     LazyFunction,
@@ -18,6 +19,7 @@ from verifier.tla.compiler.symbolic import (
     Mixed,
     Sym,
     SymFunction,
+    SymMap,
     SymSequence,
     SymSet,
     kind_of,
@@ -84,11 +86,30 @@ class Algebra(Partial):
             return dict(enumerate(zip(present, value.items, strict=True), 1))
         if type(value) is tuple or type(value) is Function:
             return {key: (terms.true, item) for key, item in pairs_of(value).items()}
+        if type(value) is SymMap:
+            raise TooMany("cannot list the keys of this function")
         if type(value) is LazyFunction:
             keys = self.distinct(value.domain).items()
             found = ((key, present, self.under(present, value.at, key)) for key, present in keys)
             return {key: (present, item) for key, present, item in found if item is not None}
         return self.table(self.expect(value, Kind.FUNCTION))
+
+    def entries(self, value: Sym) -> list[Entry]:
+        """Those of any function, with no two present under one key."""
+        if type(value) is not SymMap:
+            return [(present, key, item) for key, (present, item) in self.table(value).items()]
+        terms, found = self.terms, list[Entry]()
+        for held, key, item in value.entries:
+            hiding = (terms.and_(earlier, self.equal(key, other)) for earlier, other, _ in found)
+            found.append((terms.and_(held, terms.not_(terms.any(hiding))), key, item))
+        return found
+
+    def keys(self, entries: Iterable[Entry]) -> Sym:
+        return self.make_set((present, key) for present, key, _ in entries)
+
+    def graph(self, value: Sym) -> Sym:
+        """A function as the set of its pairs."""
+        return self.make_set((held, self.make_tuple([key, item])) for held, key, item in self.entries(value))
 
     def sequence_view(self, value: Sym) -> tuple[Term, SymSequence]:
         """Where a function is a sequence, and that sequence."""
@@ -268,6 +289,8 @@ class Algebra(Partial):
             parts = value.loose
         elif type(value) is Mixed:
             parts = value.options.values()
+        elif type(value) is SymMap:
+            parts = ((held, item) for held, _, item in value.entries)
         elif type(value) in (SymFunction, SymSequence, LazyFunction):
             parts = self.table(value).values()
         for held, part in parts:
@@ -297,6 +320,9 @@ class Algebra(Partial):
                     yield terms.implies(
                         present := terms.lt(terms.integer(index), shorter), self.equal_if(present, x, y)
                     )
+            return
+        if SymMap in (type(a), type(b)):
+            yield from self._same_members(self.graph(a), self.graph(b))
             return
         left, right = self.table(a), self.table(b)
         for key, entry in left.items():

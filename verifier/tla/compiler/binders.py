@@ -9,9 +9,9 @@ from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra, TooMany
 from verifier.tla.compiler.function_operators import as_sequence
 from verifier.tla.compiler.lazy_sets import Functions, Interval
 from verifier.tla.compiler.merging import either, merge
-from verifier.tla.compiler.ordering import precedes, where_least
+from verifier.tla.compiler.ordering import ascending, precedes, where_least
 from verifier.tla.compiler.scope import Scope
-from verifier.tla.compiler.symbolic import CONCRETE, Guarded, Sym
+from verifier.tla.compiler.symbolic import CONCRETE, Guarded, Sym, SymMap
 from verifier.tla.syntax import Binding
 
 LISTED_CHOICES = 64  # tuning: CHOOSE compares a member that has more possible values, rather than listing them
@@ -124,7 +124,12 @@ def image(algebra: Algebra, domains: Sequence[Sym], body: Callable[[Sequence[Sym
 
 def tabulate(algebra: Algebra, domain: Sym, at: Callable[[Sym], Sym]) -> Sym:
     terms = algebra.terms
-    results = ((key, held, algebra.under(held, at, key)) for key, held in algebra.distinct(domain).items())
+    try:
+        keys = algebra.distinct(domain)
+    except TooMany:
+        found = ((held, key, algebra.under(held, at, key)) for held, key in algebra.members(domain))
+        return SymMap([entry for entry in found if entry[2] is not None])
+    results = ((key, held, algebra.under(held, at, key)) for key, held in keys.items())
     entries = {key: (held, item) for key, held, item in results if item is not None}
     is_prefix = all(index + 1 in entries for index in range(len(entries)))
     if type(domain) is Interval and domain.lo is terms.integer(1) and domain.hi and is_prefix:
@@ -134,6 +139,10 @@ def tabulate(algebra: Algebra, domain: Sym, at: Callable[[Sym], Sym]) -> Sym:
 
 
 def fold(algebra: Algebra, combine: Callable[[Sym, Sym], Sym], so_far: Sym, members: Sym) -> Sym:
-    for member, held in algebra.distinct(members).items():
+    try:
+        listed = [(held, member) for member, held in algebra.distinct(members).items()]
+    except TooMany:
+        listed = ascending(algebra, algebra.members(members))
+    for held, member in listed:
         so_far = either(algebra, held, algebra.under(held, combine, member, so_far), so_far)
     return so_far

@@ -6,9 +6,9 @@ from math import inf
 
 from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import MAX_CASES, MAX_MEMBERS, Algebra
-from verifier.tla.compiler.lazy_sets import Filtered, Functions, Interval, Joined, Powerset, Sequences
+from verifier.tla.compiler.lazy_sets import Filtered, Functions, Interval, Joined, Maps, Powerset, Sequences
 from verifier.tla.compiler.merging import merge
-from verifier.tla.compiler.symbolic import Guarded, Kind, LazySet, Sym, kind_of
+from verifier.tla.compiler.symbolic import Guarded, Kind, LazySet, Sym, SymMap, kind_of
 from verifier.tla.values import FALSE, TRUE
 
 
@@ -22,7 +22,9 @@ def has_scalar_members(algebra: Algebra, container: Sym) -> bool:
 
 def is_structured(container: Sym) -> bool:
     """Whether `pick` can build a member part by part, without listing the set."""
-    return is_structured(container.base) if type(container) is Filtered else type(container) in (Powerset, Functions)
+    return (
+        is_structured(container.base) if type(container) is Filtered else type(container) in (Powerset, Functions, Maps)
+    )
 
 
 def pick(algebra: Algebra, container: Sym, name: str, inputs: list[Term]) -> Guarded:
@@ -84,6 +86,12 @@ def _pick(algebra: Algebra, container: Sym, name: str, inputs: list[Term]) -> Gu
     if type(container) is Powerset:
         members = [(held, flag(), member) for held, member in algebra.members(container.base)]
         return terms.true, algebra.make_set((terms.and_(held, chosen), member) for held, chosen, member in members)
+    if type(container) is Maps:
+        keyed = [
+            (held, key, *pick(algebra, container.values, name, inputs)) for held, key in algebra.members(container.keys)
+        ]
+        possible = terms.all(terms.implies(present, held) for present, _, held, _ in keyed)
+        return possible, SymMap([(present, key, item) for present, key, _, item in keyed if item is not None])
     if type(container) is Functions:
         picks = {
             key: (present, *pick(algebra, values, name, inputs)) for key, (present, values) in container.ranges.items()

@@ -9,12 +9,13 @@ from operator import or_
 
 from verifier.core.terms import Term
 from verifier.tla.compiler import function_operators, set_operators
-from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.algebra import Algebra, TooMany
 from verifier.tla.compiler.lazy_sets import (
     Filtered,
     Functions,
     Interval,
     Joined,
+    Maps,
     Powerset,
     Sequences,
     Strings,
@@ -29,6 +30,7 @@ from verifier.tla.compiler.symbolic import (
     LazySet,
     Mixed,
     Sym,
+    SymMap,
     SymSequence,
     SymSet,
 )
@@ -48,6 +50,7 @@ _FAMILIES: dict[type, Hashable] = {
     Powerset: frozenset,
     Sequences: Function,
     Functions: Function,
+    Maps: Function,
 }
 
 
@@ -72,6 +75,10 @@ class Clashes:
         if value.outline is None:
             if kind is Mixed:
                 value.outline = _union(self._outline(part) for _, part in value.options.values())
+            elif kind is SymMap:
+                value.outline = kinds.bit(Function) | _union(
+                    self._entry(self._outline(key), self._outline(item)) for _, key, item in value.entries
+                )
             else:
                 items = (
                     enumerate(value.items, 1) if kind is SymSequence else ((k, e[1]) for k, e in value.entries.items())
@@ -80,6 +87,12 @@ class Clashes:
                     kinds.entry(key, self._outline(item)) for key, item in items
                 )
         return int(value.outline)
+
+    def _entry(self, key: int, item: int) -> int:
+        """What a key that is no field name, and its value, add to the outline of a function."""
+        kinds = self._kinds
+        items = _union(kinds.nested(step, item) for step in ITEM_STEPS)
+        return kinds.bit(False, (Step.HAS_FIELD,)) | kinds.nested(Step.KEY, key) | items
 
     def _outline_of_members(self, values: Sym) -> int:
         if type(values) is frozenset:
@@ -103,6 +116,8 @@ class Clashes:
             case Sequences():
                 yield from (kinds.nested(step, inner(values.base)) for step in ITEM_STEPS)
                 yield kinds.entry(1, 0)
+            case Maps():
+                yield self._entry(inner(values.keys), inner(values.values))
             case Functions():
                 yield from (kinds.entry(key, inner(items)) for key, (_, items) in values.ranges.items())
 
@@ -272,6 +287,10 @@ class Clashes:
             is_sequence, sequence = algebra.sequence_view(element)
             items = [(present, item, values.base) for present, item in algebra.table(sequence).values()]
             return terms.implies(is_sequence, self._in_turn(items))
+        if type(values) is Maps or (type(values) is Functions and type(element) is SymMap):
+            if self._kinds.is_mixed(self._outline(element) | self._outline_of_members(values)):
+                raise TooMany("cannot compare values of different kinds inside a function whose keys are not listed")
+            return terms.false
         if type(values) is not Functions:
             return terms.false
         table, ranges = algebra.table(element), values.ranges

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from verifier.core.terms import CONST, Term
-from verifier.tla.compiler.algebra import Algebra
+from verifier.tla.compiler.algebra import Algebra, TooMany
 from verifier.tla.compiler.lazy_sets import Interval
 from verifier.tla.compiler.merging import either, increment, merge
 from verifier.tla.compiler.symbolic import (
@@ -16,6 +16,7 @@ from verifier.tla.compiler.symbolic import (
     LazyFunction,
     Mixed,
     Sym,
+    SymMap,
     SymSequence,
     from_term,
     kind_of,
@@ -48,6 +49,10 @@ def apply(algebra: Algebra, function: Sym, key: Sym) -> Sym:
     if type(function) is LazyFunction:
         algebra.require(algebra.contains(function.domain, key))
         return function.at(key)
+    if type(function) is SymMap:
+        found = [(algebra.terms.and_(held, algebra.equal(key, each)), x) for held, each, x in algebra.entries(function)]
+        algebra.require(algebra.terms.any(is_here for is_here, _ in found))
+        return merge(algebra, found)
     table = algebra.table(function)
     inside, matches = _matches(algebra, table, key)
     algebra.require(inside)
@@ -71,6 +76,13 @@ def update(
 ) -> Sym:
     """`[function EXCEPT ![key] = replace(@)]`. `look_up` may stop at a key that is not of the domain's kind."""
     function = algebra.expect(function, Kind.FUNCTION)
+    if type(function) is SymMap:
+        is_key = (look_up or algebra.contains)(domain(algebra, function), key)
+        new = algebra.under(is_key, lambda: replace(apply(algebra, function, key)))
+        changed = (
+            (held, each, either(algebra, algebra.equal(key, each), new, x)) for held, each, x in function.entries
+        )
+        return function if new is None else SymMap(list(changed))
     table = dict(algebra.table(function))
     inside, matches = _matches(algebra, table, key)
     if look_up and inside is not algebra.terms.true:
@@ -98,15 +110,21 @@ def domain(algebra: Algebra, function: Sym) -> Sym:
         return function.domain
     if type(function) is SymSequence and function.length.op is not CONST:
         return Interval(algebra.terms.integer(1), function.length)
-    return algebra.make_set((present, key) for key, (present, _) in algebra.table(function).items())
+    return algebra.keys(function.entries if type(function) is SymMap else algebra.entries(function))
 
 
 def maps_to(algebra: Algebra, key: Sym, item: Sym) -> Sym:
-    return algebra.make_function({case: (holds, item) for case, holds in algebra.cases(key).items()})
+    try:
+        return algebra.make_function({case: (holds, item) for case, holds in algebra.cases(key).items()})
+    except TooMany:
+        return SymMap([(algebra.terms.true, key, item)])
 
 
 def override(algebra: Algebra, first: Sym, second: Sym) -> Sym:
     """`first @@ second`."""
+    first, second = algebra.expect(first, Kind.FUNCTION), algebra.expect(second, Kind.FUNCTION)
+    if SymMap in (type(first), type(second)):
+        return SymMap([*algebra.entries(first), *algebra.entries(second)])
     table = dict(algebra.table(second))
     for key, (present, item) in algebra.table(first).items():
         other_present, other = table.get(key, (present, item))

@@ -183,7 +183,9 @@ def grown_ranges(shape: Shape, old: Shape) -> Iterator[tuple[Shape, bool, bool]]
     """The parts whose range is larger than it was, and whether it grew downwards and upwards."""
     if shape.integers and old.integers and shape.integers != old.integers:
         yield shape, shape.integers[0] < old.integers[0], shape.integers[1] > old.integers[1]
-    for key, item in (old.fields or {}).items():
+    if shape.graph and old.graph:
+        yield from grown_ranges(shape.graph, old.graph)
+    for key, item in (old.fields or {}).items() if shape.fields else ():
         yield from grown_ranges(shape.at(key), item)
     if shape.others and old.others:
         yield from grown_ranges(shape.others, old.others)

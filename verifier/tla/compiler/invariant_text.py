@@ -99,6 +99,7 @@ def _kinds(place: str, shape: Shape, kinds: Sequence[Hashable], values: Values) 
         part.members, part.others, part.room = shape.members, shape.others, shape.room
     if Kind.FUNCTION in named:
         part.fields, part.required, part.is_sequence = shape.fields, shape.required, shape.is_sequence
+        part.graph = shape.graph
     if len(named) == len(part.atoms) == 1:
         fact = relation_of(place, "=", format_value(next(iter(part.atoms))))
     else:

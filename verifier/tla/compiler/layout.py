@@ -20,6 +20,7 @@ from verifier.tla.compiler.symbolic import (
     Mixed,
     Sym,
     SymFunction,
+    SymMap,
     SymSequence,
     SymSet,
     from_term,
@@ -41,7 +42,7 @@ class Layout:
         self._name, self._declare = name, declare
         self.variables: list[Term] = []
         kinds: list[Hashable] = list(ordered(shape.atoms))
-        present = (shape.booleans, shape.integers, shape.members is not None, shape.fields is not None)
+        present = (shape.booleans, shape.integers, shape.members is not None, shape.fields is not None or shape.graph)
         kinds += [kind for kind, wanted in zip(Kind, present, strict=True) if wanted]
         self._is_empty = not kinds  # no value fits, and a Boolean only holds the place
         if self._is_empty:
@@ -53,6 +54,7 @@ class Layout:
         self.fields: dict[Any, tuple[Term, Layout]] = {}
         self.length: Term | None = None
         self.slots: Slots | None = None
+        self.graph: Layout | None = None
         self.scattered = shape.scattered
         self._options = {}
         for kind, code in self.codes.items():
@@ -89,6 +91,11 @@ class Layout:
             return algebra.make_set([*listed, *(self.slots.members if self.slots else ())])
         if kind is not Kind.FUNCTION:
             return kind
+        if shape.graph:
+            self.graph = Layout(algebra, shape.graph, f"the pairs of {name}", self._declare)
+            self.variables += self.graph.variables
+            pairs = [(held, algebra.sequence_view(pair)[1].items) for held, pair in algebra.members(self.graph.value)]
+            return SymMap([(held, key, item) for held, (key, item) in pairs])
         fields = shape.fields or {}
         if shape.is_sequence:
             self.length = self._new(f"Len({self._name})", (len(shape.required), len(fields)))
@@ -122,6 +129,10 @@ class Layout:
             for in_use, variables in guarded
             if in_use is not terms.true
         ]
+        if self.graph:
+            function = self._options[Kind.FUNCTION][1]
+            counted = zip(function.entries, self._algebra.entries(function), strict=True)
+            unused += [self.graph.wellformed(), *(terms.implies(stored[0], first[0]) for stored, first in counted)]
         if self.slots:
             has_bit = (terms.and_(held, self._has_bit(member)) for held, member in self.slots.members)
             unused += [self.slots.wellformed(), terms.not_(terms.any(has_bit))]
@@ -149,6 +160,8 @@ class Layout:
 
     def _fill_function(self, value: tuple[Value, ...] | Function, assignment: Assignment) -> bool:
         pairs = pairs_of(value)
+        if self.graph:
+            return self.graph.fill(frozenset(pairs.items()), assignment)
         if self.length is None:
             has_keys = all(_put(present, key in pairs, assignment) for key, (present, _) in self.fields.items())
         else:
@@ -240,6 +253,10 @@ class Layout:
 
     def _store_function(self, value: Sym, writes: Writes) -> Term:
         algebra, terms = self._algebra, self._terms
+        if self.graph:
+            return self.graph.store(algebra.graph(value), writes)
+        if type(value) is SymMap and algebra.has_wide_choice:  # it may fit, but only a wider shape can tell
+            return terms.true
         table = algebra.table(value)
         misfits = [present for key, (present, _) in table.items() if key not in self.fields]
         if self.length is not None:
@@ -275,6 +292,9 @@ def plain_value(value: Sym, evaluate: Evaluation) -> Value:
     if type(value) is SymSet:
         loose = [plain_value(member, evaluate) for held, member in value.loose if evaluate(held)]
         return frozenset([*(member for member, held in value.known.items() if evaluate(held)), *loose])
+    if type(value) is SymMap:
+        present = (entry[1:] for entry in reversed(value.entries) if evaluate(entry[0]))
+        return function({plain_value(key, evaluate): plain_value(item, evaluate) for key, item in present})
     if type(value) is SymSequence:
         return tuple([plain_value(item, evaluate) for item in value.items[: evaluate(value.length)]])
     return function({key: plain_value(item, evaluate) for key, (held, item) in value.entries.items() if evaluate(held)})
@@ -282,6 +302,8 @@ def plain_value(value: Sym, evaluate: Evaluation) -> Value:
 
 def is_settled(value: Sym) -> bool:
     """Whether it has no part that is yet to be listed or computed, so that it has a `plain_value`."""
+    if type(value) is SymMap:
+        return all(is_settled(key) and is_settled(item) for _, key, item in value.entries)
     if type(value) is SymSequence:
         return all(map(is_settled, value.items))
     if type(value) in (Mixed, SymFunction, SymSet):

@@ -10,7 +10,7 @@ from typing import Any
 
 from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra
-from verifier.tla.compiler.symbolic import Guarded, Kind, LazySet, Sym
+from verifier.tla.compiler.symbolic import Entry, Guarded, Kind, LazySet, Sym, SymMap
 from verifier.tla.values import function
 
 LISTED_RANGE = 4096  # a longer range stays a description
@@ -117,6 +117,8 @@ class Functions(_OfOneKind):
     kind = Kind.FUNCTION
 
     def has(self, algebra: Algebra, element: Sym) -> Term:
+        if type(element) is SymMap:
+            return _maps(algebra, element, [(held, key, values) for key, (held, values) in self.ranges.items()])
         terms, table = algebra.terms, algebra.table(element)
         absent = (terms.false, None)
         keys = {**table, **self.ranges}
@@ -161,6 +163,36 @@ class Functions(_OfOneKind):
         for holds, picked in algebra.product(choices, MAX_MEMBERS):
             pairs = zip(self.ranges, picked, strict=True)
             yield holds, algebra.make_function({key: (terms.true, item) for key, item in pairs if item is not None})
+
+
+@dataclass(eq=False)
+class Maps(_OfOneKind):
+    """`[S -> T]`, where the members of `S` have too many possible values to list."""
+
+    keys: Sym
+    values: Sym
+    kind = Kind.FUNCTION
+
+    def has(self, algebra: Algebra, element: Sym) -> Term:
+        return _maps(algebra, element, [(held, key, self.values) for held, key in algebra.members(self.keys)])
+
+    def size(self, algebra: Algebra) -> float:
+        return inf
+
+    def members(self, algebra: Algebra) -> Iterable[Guarded]:
+        raise AssertionError("a set of no known size is never listed")
+
+
+def _maps(algebra: Algebra, function: Sym, ranges: list[Entry]) -> Term:
+    """Whether the function has just these keys, and at each a value in its set."""
+    terms, entries = algebra.terms, algebra.entries(function)
+    same_domain = algebra.equal(algebra.keys(entries), algebra.keys(ranges))
+    checks = (
+        (terms.and_(held, wanted, algebra.equal(key, other)), item, values)
+        for held, key, item in entries
+        for wanted, other, values in ranges
+    )
+    return terms.and_(same_domain, algebra.under(same_domain, _all_within, algebra, checks) or terms.false)
 
 
 @dataclass(eq=False)

@@ -16,6 +16,7 @@ from verifier.tla.compiler.symbolic import (
     LazySet,
     Mixed,
     Sym,
+    SymMap,
     SymSequence,
     SymSet,
     from_term,
@@ -79,6 +80,9 @@ def _merge_kind(algebra: Algebra, kind: Hashable, cases: list[Guarded]) -> Sym:
         return _merge_sets(algebra, cases)
     if all(type(value) in (tuple, SymSequence) for _, value in cases):
         return _merge_sequences(algebra, [(held, algebra.sequence_view(value)[1]) for held, value in cases])
+    if any(type(value) is SymMap for _, value in cases):
+        entries = ((held, each) for held, value in cases for each in algebra.under(held, algebra.entries, value) or ())
+        return SymMap([(terms.and_(held, present), key, item) for held, (present, key, item) in entries])
     by_key: dict[Any, list[tuple[Term, Term, Sym]]] = {}
     for condition, value in cases:
         for key, (present, item) in (algebra.under(condition, algebra.table, value) or {}).items():

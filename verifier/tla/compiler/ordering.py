@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import Algebra
-from verifier.tla.compiler.set_operators import cardinality
+from verifier.tla.compiler.merging import merge
+from verifier.tla.compiler.set_operators import cardinality, first_occurrences
 from verifier.tla.compiler.symbolic import CONCRETE, Guarded, Kind, Sym
 from verifier.tla.values import FALSE
 
@@ -43,6 +44,23 @@ def where_least(algebra: Algebra, members: Sequence[Guarded], also: Sequence[Ter
             wanted, *[terms.implies(there, terms.not_(precedes(algebra, r, member))) for there, r in possible]
         )
         none_yet = terms.and_(none_yet, terms.not_(held))
+
+
+def ascending(algebra: Algebra, members: Sequence[Guarded]) -> list[Guarded]:
+    """The least member, the next one and so on, each with the condition that the set has that many."""
+    terms, firsts = algebra.terms, list(zip(first_occurrences(algebra, members), members, strict=True))
+    places = [
+        terms.count(terms.and_(counts, precedes(algebra, other, member)) for counts, (_, other) in firsts)
+        for _, member in members
+    ]
+    found = []
+    for place in map(terms.integer, range(len(members))):
+        here = [
+            (terms.and_(counts, terms.eq(at, place)), x) for at, (counts, (_, x)) in zip(places, firsts, strict=True)
+        ]
+        if (is_taken := terms.any(held for held, _ in here)) is not terms.false:
+            found.append((is_taken, merge(algebra, here)))
+    return found
 
 
 def _within_kind(algebra: Algebra, kind: Kind, a: Sym, b: Sym) -> Term:

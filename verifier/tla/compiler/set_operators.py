@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 
 from verifier.core.errors import Unsupported
@@ -14,6 +14,7 @@ from verifier.tla.compiler.lazy_sets import (
     Functions,
     Interval,
     Joined,
+    Maps,
     Powerset,
     Sequences,
     Strings,
@@ -85,7 +86,10 @@ def eagerly(algebra: Algebra, values: Sym) -> Sym:
 
 def function_set(algebra: Algebra, domain: Sym, values: Sym) -> Sym:
     values = as_set(algebra, values)
-    return Functions({key: (present, values) for key, present in algebra.distinct(domain).items()})
+    try:
+        return Functions({key: (present, values) for key, present in algebra.distinct(domain).items()})
+    except TooMany:
+        return Maps(algebra.settle(domain), values)
 
 
 def record_set(algebra: Algebra, fields: Iterable[tuple[object, Sym]], key_type: type = str) -> Sym:
@@ -105,10 +109,10 @@ def cardinality(algebra: Algebra, value: Sym) -> Sym:
     try:
         return from_term(terms.count(algebra.distinct(value, limit=max(len(members), 16)).values()))
     except TooMany:
-        return from_term(terms.count(_first_occurrences(algebra, members)))
+        return from_term(terms.count(first_occurrences(algebra, members)))
 
 
-def _first_occurrences(algebra: Algebra, members: list[Guarded]) -> Iterable[Term]:
+def first_occurrences(algebra: Algebra, members: Sequence[Guarded]) -> Iterable[Term]:
     for index, (held, member) in enumerate(members):
         yield algebra.terms.and_(held, algebra.terms.not_(algebra.contains(algebra.make_set(members[:index]), member)))
 

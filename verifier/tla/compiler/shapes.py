@@ -9,7 +9,7 @@ from typing import Any
 
 from verifier.core.terms import Bound, Term
 from verifier.tla.compiler.algebra import Algebra, TooMany, leaves
-from verifier.tla.compiler.symbolic import Kind, Mixed, Sym, SymSequence, SymSet, kind_of
+from verifier.tla.compiler.symbolic import Kind, Mixed, Sym, SymMap, SymSequence, SymSet, kind_of
 from verifier.tla.display import format_value
 from verifier.tla.values import Boolean, Function, ModelValue, ordered, pairs_of
 
@@ -31,6 +31,7 @@ class Shape:
     fields: dict[Any, Shape] | None = None  # every function with some of these keys...
     required: set[Any] = field(default_factory=set)  # ...and at least these...
     is_sequence: bool = True  # ...whose domain, if this is set, is `1..n`
+    graph: Shape | None = None  # in place of `fields`, every function whose set of pairs has this shape
 
     def add(self, value: Any) -> None:
         """Makes room for a plain value."""
@@ -45,6 +46,8 @@ class Shape:
                 self.others.add(member)
         elif kind is frozenset:
             self.add_members(value)
+        elif (kind is tuple or kind is Function) and self.graph:
+            self.graph.add(frozenset(pairs_of(value).items()))
         elif kind is tuple or kind is Function:
             pairs = pairs_of(value)
             self.add_keys(set(pairs), kind is tuple)
@@ -82,6 +85,19 @@ class Shape:
         self.others, self.room = self.others or Shape(), max(self.room, room)
         return self.others
 
+    def as_graph(self) -> Shape:
+        """From now on its functions are sets of pairs. Returns the shape of those sets."""
+        if self.graph is None:
+            self.graph, fields = Shape(), self.fields or {}
+            pair = self.graph.add_room(max(len(fields), 1))
+            pair.add_keys({1, 2}, is_sequence=True)
+            keys, items = pair.at(1), pair.at(2)
+            for key, item in fields.items():
+                keys.add(key)
+                items.cover(item)
+            self.fields, self.required, self.is_sequence = None, set(), True
+        return self.graph
+
     def add_keys(self, certain: set[Any], is_sequence: bool) -> None:
         self.required = certain if self.fields is None else self.required & certain
         self.is_sequence = self.is_sequence and is_sequence
@@ -107,6 +123,10 @@ class Shape:
             self.booleans = True
         elif kind_of(value) is Kind.SET:
             self._add_set(algebra, algebra.settle(value), spills)
+        elif kind_of(value) is Kind.FUNCTION and (self.graph or (spills and type(value) is SymMap)):
+            pairs, graph = algebra.members(algebra.graph(value)), self.as_graph()
+            for _, pair in pairs:
+                algebra.isolated(graph.add_room(len(pairs)).add_symbolic, algebra, pair, True)
         elif kind_of(value) is Kind.FUNCTION and type(value) not in (tuple, Function):
             table = algebra.table(value)
             certain = {key for key, (present, _) in table.items() if present is algebra.terms.true}
@@ -144,7 +164,11 @@ class Shape:
             self.add_members(other.members)
         if other.others:
             self.add_room(other.room).include(other.others)
-        if other.fields is not None:
+        if other.graph and self.fields is None:
+            self.graph = (self.graph or Shape()).include(other.graph)
+        elif other.graph or (self.graph and other.fields is not None):
+            self.as_graph().cover(other.graph or other.copy().as_graph())
+        elif other.fields is not None:
             self.add_keys(set(other.required), other.is_sequence)
             for key, item in other.fields.items():
                 self.at(key).include(item)
@@ -166,7 +190,9 @@ class Shape:
                 self.add_points(range(int(lo), int(hi) + 1))
             else:
                 self.add_integers(lo, hi)
-        for key, item in (other.fields or {}).items():
+        if self.graph and (other.graph or other.fields is not None):
+            self.graph._fill_ranges(other.graph or other.copy().as_graph())
+        for key, item in (other.fields or {}).items() if self.fields else ():
             self.at(key)._fill_ranges(item)
         if self.others and other.others:
             self.others._fill_ranges(other.others)
@@ -178,7 +204,8 @@ class Shape:
         """Itself and the shapes inside it, the innermost first."""
         for item in (self.fields or {}).values():
             yield from item.parts()
-        yield from self.others.parts() if self.others else ()
+        for inner in filter(None, [self.others, self.graph]):
+            yield from inner.parts()
         yield self
 
     def bits(self) -> float:
@@ -190,11 +217,16 @@ class Shape:
             size += min(log2(self.integers[1] - self.integers[0] + 1), 64)
         if self.fields:
             size += len(self.fields) - len(self.required) + sum(item.bits() for item in self.fields.values())
+        size += self.graph.bits() if self.graph else 0
         return size + (self.room * (1 + self.others.bits()) if self.others else 0)
 
     def extent(self) -> tuple[Any, ...]:
         """Differs between a shape and any larger one."""
-        inner = None if self.fields is None else {key: item.extent() for key, item in self.fields.items()}
+        inner = (
+            (self.graph and self.graph.extent())
+            if self.fields is None
+            else {key: item.extent() for key, item in self.fields.items()}
+        )
         members = None if self.members is None else (len(self.members), self.room, self.others and self.others.extent())
         integers = self.scattered or self.integers
         return self.booleans, integers, len(self.atoms), members, inner, len(self.required), self.is_sequence
@@ -219,6 +251,9 @@ class Shape:
             parts.append(f"{{s \\in SUBSET ({listed} \\cup ({others})) : Cardinality(s \\ {listed}) <= {self.room}}}")
         elif self.members is not None:
             parts.append(f"SUBSET {format_value(frozenset(self.members))}")
+        if self.graph:
+            function = "[k \\in {p[1] : p \\in g} |-> (CHOOSE p \\in g : p[1] = k)[2]]"
+            parts.append(f"{{{function} : g \\in {self.graph.as_tla()}}}")
         if self.fields is not None:
             parts.append(self._functions_as_tla(self.fields))
         return " \\cup ".join(f"({part})" for part in parts) if len(parts) > 1 else "".join(parts) or "{}"

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # A Value, a Term, or one of the classes below. Operators dispatch on its type.
 Sym: TypeAlias = Any
 Guarded: TypeAlias = tuple[Term, Sym]
+Entry: TypeAlias = tuple[Term, Sym, Sym]  # the condition that it is there, a key, and the value at that key
 
 CONCRETE = frozenset({Boolean, int, str, ModelValue, frozenset, tuple, Function})
 
@@ -52,6 +53,14 @@ class SymFunction:
     """Possible keys, each with the condition that it is in the domain and its value there."""
 
     entries: dict[Any, Guarded]
+    outline: int | None = None
+
+
+@dataclass(eq=False, slots=True)
+class SymMap:
+    """A function whose keys have too many possible values to list. Of the entries with one key, the first counts."""
+
+    entries: list[Entry]
     outline: int | None = None
 
 
@@ -97,6 +106,7 @@ _KINDS = {
     tuple: Kind.FUNCTION,
     Function: Kind.FUNCTION,
     SymFunction: Kind.FUNCTION,
+    SymMap: Kind.FUNCTION,
     SymSequence: Kind.FUNCTION,
     LazyFunction: Kind.FUNCTION,
 }

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from verifier.core.errors import InputError
@@ -20,7 +21,7 @@ from verifier.tla.frontend.splitting import Behaviour
 from verifier.tla.levels import require
 from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Chosen
-from verifier.tla.substitution import Change, in_each_action, revealed, settled
+from verifier.tla.substitution import Change, in_each_action, keeping, revealed, settled
 from verifier.tla.syntax import Expr, Level, Op
 from verifier.tla.traversal import reachable
 from verifier.tla.values import FALSE, TRUE
@@ -157,7 +158,7 @@ class ChosenConstants:
         if self.allowed:
             self.allowed = self.allowed._replace(formula=restated(self.allowed.formula))
             initial = all_of([self.allowed.formula, initial])
-            relation = settled(in_each_action(relation, self._keeping), self._root.levels)
+            relation = settled(in_each_action(relation, partial(keeping, self.variables)), self._root.levels)
         return replace(behaviour, initial=initial, next=relation, temporal=temporal)
 
     def held(self, formula: Expr) -> Expr:
@@ -166,15 +167,7 @@ class ChosenConstants:
             if isinstance(each, s.Enabled):
                 self._held.add(each)
                 if isinstance(step := each.action, s.Subscripted):
-                    each.action = replace(step, action=self._keeping(step.action))
+                    each.action = replace(step, action=keeping(self.variables, step.action))
                 else:
-                    each.action = self._keeping(step)
+                    each.action = keeping(self.variables, step)
         return formula
-
-    def _keeping(self, action: Expr) -> Expr:
-        at = action.location
-        kept = (
-            s.Builtin(at, Level.ACTION, Op.UNCHANGED, (s.VariableRef(at, Level.STATE, each),))
-            for each in self.variables
-        )
-        return all_of([*kept, action])

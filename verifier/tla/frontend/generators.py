@@ -1,7 +1,7 @@
 """What Apalache's `Gen(n)` can give: any value of a type whose sets, sequences and functions have at most n members.
 
 A value is made from a *seed*, whose set is a product that the evaluators can choose from without listing it.
-Integers are unbounded. Strings, and integers that are a function's keys, come from finite sets, which `bounds` names.
+Integers are unbounded. Strings come from a finite set, which `bounds` names.
 """
 
 from __future__ import annotations
@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
 from verifier.tla import syntax as s
-from verifier.tla.display import format_value
 from verifier.tla.frontend.annotations import Form, Type
 from verifier.tla.rewriting import Builder
 from verifier.tla.substitution import Change, revealed
@@ -20,7 +19,6 @@ from verifier.tla.values import FALSE, TRUE, Value
 
 MAX_SIZE = 1000
 _USUAL_SIZE = 3  # how many new strings there are if the size is not written as a number
-_NEAR = 100  # integers up to this far from zero are keys if the model mentions them
 
 
 def _itself(seed: Expr) -> Expr:
@@ -46,7 +44,7 @@ class Generator(NamedTuple):
 
 class Generators:
     def __init__(self, call: s.Call, mentioned: Collection[Value]) -> None:
-        """`mentioned` has the model's strings and numbers."""
+        """`mentioned` has the model's strings."""
         self._build, self._size, self._mentioned = _Builder(call.location), call.arguments[0], mentioned
         size = revealed(self._size)
         self._count = size.value if isinstance(size, s.Literal) and type(size.value) is int else _USUAL_SIZE
@@ -66,8 +64,10 @@ class Generators:
             fields = dict(zip(wanted.names, map(self.of, parts), strict=True))
             return self._records(fields) if wanted.form is Form.RECORD else self._variants(fields)
         self.bounds[f"at most {self._size.text} members in each collection"] = None
-        if wanted.form is Form.FUNCTION:
+        if wanted.form is Form.FUNCTION and _is_listed(parts[0]):
             return self._functions(self._listed(parts[0]), self.of(parts[1]))
+        if wanted.form is Form.FUNCTION:
+            return self._maps(self._rows(Binder.FUNCTION, self._tuples([self.of(part) for part in parts])))
         if wanted.form is Form.SET and parts[0].form in (Form.BOOL, Form.STR, Form.NAMED):
             return Generator(self._subsets(self._listed(parts[0])))
         return self._rows(Binder.MAP if wanted.form is Form.SET else Binder.FUNCTION, self.of(parts[0]))
@@ -85,19 +85,13 @@ class Generators:
                 return build.record(dict(zip(wanted.names, map(self._listed, wanted.parts), strict=True)), is_set=True)
             case Form.NAMED if wanted.names == ("UNIT",):
                 return build.literal(frozenset({"U_OF_UNIT"}))
-            case Form.INT:
-                near = (each for each in self._mentioned if type(each) is int and abs(each) <= _NEAR)
-                values = {*range(-1, count + 2), *near}
-                self.bounds[f"integer keys in {format_value(frozenset(values))}"] = None
             case Form.STR | Form.NAMED:
                 name = "".join(wanted.names)
                 values = {each for each in self._mentioned if type(each) is str and _type_name(each) == name}
                 values |= {f"fresh{number}" + (name and f"_OF_{name}") for number in range(1, count + 1)}
                 self.bounds[f"the model's own values of {name or 'Str'} and {count} more"] = None
-            case Form.VARIABLE:
-                raise Unsupported(f"Gen needs a whole type, and `{wanted.names[0]}` stands for any", build.at)
             case _:
-                raise Unsupported("Gen cannot make a function whose keys are collections or variants", build.at)
+                raise Unsupported(f"Gen needs a whole type, and `{wanted.names[0]}` stands for any", build.at)
         return build.literal(frozenset(values))
 
     def _subsets(self, base: Expr) -> Expr:
@@ -147,6 +141,24 @@ class Generators:
             Binder.FUNCTION, self._subsets(keys), _itself, build.op(Op.FUNCTION_SET, keys, item.seeds), item
         )
 
+    def _maps(self, rows: Generator) -> Generator:
+        """The functions that are given by sequences of pairs, where the first pair with a key counts."""
+        build = self._build
+
+        def value(seed: Expr) -> Expr:
+            def part(place: Expr, side: int) -> Expr:
+                return build.item(build.op(Op.APPLY, rows.value(seed), place), side)
+
+            def places() -> Expr:
+                return build.op(Op.DOMAIN, rows.value(seed))
+
+            def at(key: Expr) -> Expr:
+                return part(build.over(Binder.CHOOSE, places(), lambda place: build.op(Op.EQ, part(place, 1), key)), 2)
+
+            return build.over(Binder.FUNCTION, build.over(Binder.MAP, places(), lambda place: part(place, 1)), at)
+
+        return Generator(rows.seeds, value)
+
     def _rows(self, binder: Binder, item: Generator) -> Generator:
         """The sequences of items, or their sets."""
         build = self._build
@@ -166,6 +178,12 @@ class Generators:
             return build.over(binder, used, lambda key: item.value(build.op(Op.APPLY, table, key)))
 
         return Generator(build.op(Op.PRODUCT, extents, tables), value)
+
+
+def _is_listed(wanted: Type) -> bool:
+    if wanted.form in (Form.TUPLE, Form.RECORD):
+        return all(map(_is_listed, wanted.parts))
+    return wanted.form in (Form.BOOL, Form.STR, Form.NAMED)
 
 
 def _type_name(text: str) -> str:

@@ -1,0 +1,144 @@
+"""`--init`, `--next` and `--cinit`, action invariants, modules without variables, and `bmc` with open constants."""
+
+import pytest
+
+from verifier import api
+from verifier.core.errors import InputError, InternalFault
+from verifier.tla.quantified.unrolling import Unrolling
+
+COUNTER = r"""EXTENDS Integers
+CONSTANT
+    \* @type: Int;
+    N
+ASSUME N > 0
+VARIABLE x
+Init == x = 0
+Later == x = 1
+Inc == x < N /\ x' = x + 1
+Next == Inc \/ (x = N /\ UNCHANGED x)
+Back == x' = x - 1
+Spec == Init /\ [][Next]_x /\ WF_x(Inc)
+Inv == x \in 0..N
+Low == x < 5
+Live == <>(x = N)"""
+
+
+def verdict(report):
+    return report.results[0].verdict
+
+
+def premises(report):
+    return [premise.text for premise in report.premises]
+
+
+@pytest.mark.parametrize("config", [None, "SPECIFICATION Spec", "INIT Init\nNEXT Next"])
+def test_one_half_of_the_behaviour_is_replaced(write_tla, config):
+    path = write_tla(COUNTER, config)
+    report = api.bmc(api.load(path, n=3, init="Later"), ["x > 0"], 5)
+    assert verdict(report) == "bounded"
+    assert premises(report)[1].endswith(", with --init Later")
+    assert verdict(api.bmc(api.load(path, n=3, next="Back"), ["Inv"], 1)) == "violated"
+
+
+def test_fairness_stays_with_another_start_and_goes_with_another_relation(write_tla):
+    path = write_tla(COUNTER, "SPECIFICATION Spec")
+    assert verdict(api.check(api.load(path, n=3, init="Later"), ["Live"], "explicit")) == "holds"
+    report = api.check(api.load(path, n=3, next="UNCHANGED x"), ["Live"], "explicit")
+    assert verdict(report) == "violated"
+    assert "fairness is not used" in report.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"n": 3, "init": "Inc"}, "--init Inc must be a state predicate"),
+        ({"n": 3, "init": "Init", "next": "Next", "spec": "Spec"}, "leave nothing of --spec"),
+        ({"cinit": "x = 1"}, "must be a constant expression"),
+        ({"cinit": "N = 0"}, "ASSUME N > 0 is false with N = 0"),
+        ({"cinit": "N \\in -3..0"}, "allow no value of N"),
+        ({"cinit": "N \\in Int /\\ N < 0"}, "allow no value of N"),
+        ({"cinit": "N \\in 1..3", "n": 4}, "is false with N = 4"),
+    ],
+)
+def test_options_that_leave_nothing_to_check_are_refused(write_tla, options, message):
+    with pytest.raises(InputError, match=message):
+        api.load(write_tla(COUNTER), **options)
+
+
+def test_the_options_are_for_tla(write_pml):
+    with pytest.raises(InputError, match="--cinit is for TLA"):
+        api.load(write_pml("init { skip }"), cinit="CInit")
+
+
+def test_a_constant_with_one_value_stays_a_constant(write_tla):
+    model = api.load(write_tla(COUNTER, "CONSTANT N = 9\nSPECIFICATION Spec"), cinit="N = 2 + 2")
+    assert (model.parameters, api.states(model).states) == ({"N": "2 + 2"}, 5)
+
+
+@pytest.mark.parametrize("cinit", ["N \\in Int", "N > -5", "N \\in 0..7", "N = 2 \\/ N = 6"])
+def test_a_verdict_is_about_all_the_values_that_are_allowed(write_tla, cinit):
+    model = api.load(write_tla(COUNTER), cinit=cinit)
+    report = api.induct(model, "Inv")
+    assert [(each.name, each.verdict) for each in report.results] == [("Inv", "holds")]
+    assert f"--cinit {cinit}" in premises(report)
+    [low] = api.bmc(model, ["Low"], 6).results
+    assert low.trace.states[0].values["N"].json >= 5
+    assert low.trace.states[1].step.action == "Inc"
+
+
+def test_liveness_and_the_count_of_states_cover_every_instance(write_tla):
+    model = api.load(write_tla(COUNTER), cinit="N \\in 0..3")
+    assert verdict(api.check(model, ["Live"], "explicit")) == "holds"
+    assert api.states(model).states == 2 + 3 + 4
+
+
+def test_enabled_cannot_change_a_constant(write_tla):
+    model = api.load(write_tla(COUNTER), cinit="N \\in 1..2")
+    assert verdict(api.check(model, ["~ENABLED <<x' = x>>_<<x, N>>"], "explicit")) == "holds"
+
+
+def test_a_constant_between_two_bounds_can_be_a_size(write_tla):
+    model = api.load(write_tla(COUNTER), cinit="N <= 4 /\\ N \\in Nat")
+    assert verdict(api.bmc(model, ["\\A i \\in 1..N : x + i <= 8"], 5)) == "bounded"
+
+
+@pytest.mark.parametrize("engine", ["explicit", "bdd", "enumeration"])
+def test_an_action_invariant_is_about_every_step_of_next(write_tla, engine):
+    path = write_tla(COUNTER + "\nRises == x' > x\nStays == x' >= x", "SPECIFICATION Spec\nINVARIANT Rises Stays")
+    report = api.check(api.load(path, n=2), ["Rises", "Stays"], engine)
+    assert [each.verdict for each in report.results] == ["violated", "holds"]
+    assert verdict(api.check(api.load(path, n=2, next="Inc"), ["Rises"], engine)) == "holds"
+
+
+def test_a_module_without_variables_has_one_state(write_tla):
+    model = api.load(write_tla("Init == TRUE\nNext == TRUE\nWrong == FALSE"))
+    report = api.bmc(model, ["Wrong", "~Wrong", "deadlock"], 3)
+    assert [each.verdict for each in report.results] == ["violated", "bounded", "bounded"]
+
+
+TOKENS = r"""EXTENDS Integers
+CONSTANT P
+VARIABLES done, steps
+Init == done = [p \in P |-> FALSE] /\ steps = 0
+Next == \E p \in P : ~done[p] /\ done' = [done EXCEPT ![p] = TRUE] /\ steps' = steps + 1
+AtMostTwo == \A p, q, r \in P : done[p] /\ done[q] /\ done[r] => p = q \/ q = r \/ p = r"""
+
+
+def test_a_bound_with_open_constants_is_about_all_their_values(write_tla):
+    model = api.load(write_tla(TOKENS), any="P")
+    assert [(x.verdict, x.depth) for x in api.bmc(model, ["AtMostTwo", "steps' > steps"], 2).results] == [
+        ("bounded", 2)
+    ] * 2
+    [result] = api.bmc(model, ["AtMostTwo"], 3).results
+    assert (result.verdict, result.instance) == ("violated", {"P": "{p1, p2, p3}"})
+
+
+def test_an_undefined_step_with_open_constants_is_an_error(write_tla):
+    model = api.load(write_tla(COUNTER), n="all", next="x' = 6 \\div (N - 2)")
+    assert verdict(api.bmc(model, ["x # 100"], 1)) == "error"
+
+
+def test_an_unrolling_that_loses_runs_is_noticed(write_tla, monkeypatch):
+    monkeypatch.setattr(Unrolling, "claims", lambda self, formula: [])
+    with pytest.raises(InternalFault, match="the interpreter disagrees"):
+        api.bmc(api.load(write_tla(COUNTER), n="all"), ["x < 1"], 2)
