@@ -13,8 +13,8 @@ from verifier.core.properties import Connective
 from verifier.core.results import Name, Part, Premise, PremiseKind
 from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.notes import notes_on_claims
-from verifier.promela.program import Program
-from verifier.promela.properties import ACCEPT, PROGRESS, BuiltIn, built_ins, labelled
+from verifier.promela.program import Assert, Internal, Program
+from verifier.promela.properties import ACCEPT, PROGRESS, BuiltIn, built_ins, labelled, transitions_of
 from verifier.promela.reservations import reservations
 from verifier.promela.searches import PLAIN, searches_for
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 
 class PromelaModel:
-    defaults = Defaults()
     open_constants: Sequence[str] = ()
     restricted_by: Sequence[str] = ()
     warnings: Sequence[str] = ()
@@ -39,6 +38,10 @@ class PromelaModel:
         self.sources = program.sources
         self.notes = (*program.notes, *notes_on_claims(program))
         self._fair = fair
+        self._assertions = next(name for name, kind in built_ins(program).items() if kind is BuiltIn.ASSERTIONS)
+        self.defaults = Defaults()
+        if any(isinstance(each.statement, Assert) for each in transitions_of(program)):
+            self.defaults = Defaults(self.conjunction([*self.invariant_names, self._assertions]), [self._assertions])
         self._machine = PromelaMachine(program, fair, searches_for(program, self.property_names, ()))
 
     def asked(self, names: Sequence[Name]) -> PromelaModel:
@@ -68,6 +71,7 @@ class PromelaModel:
         return [name for name, body in always.items() if body.atom is not None]
 
     def conjunction(self, formulas: Sequence[str]) -> str:
+        formulas = [Internal.ASSERTS.value if text == self._assertions else text for text in formulas]
         if len(formulas) < 2:
             return formulas[0] if formulas else "true"
         ltl = self.program.ltl

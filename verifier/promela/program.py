@@ -6,9 +6,10 @@ with an index for each array on the way. Expressions are C's, on 32-bit integers
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from itertools import product
 
 from verifier.core.properties import Formula
 from verifier.core.source import Location, Source
@@ -16,6 +17,7 @@ from verifier.core.source import Location, Source
 MAX_PROCESSES = 255
 MAX_CHANNELS = 255
 MAX_PRIORITY = 255
+ANYWHERE = "*"  # as a label, every node has it
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,12 @@ class Variable:
     dimensions: tuple[int, ...]
     is_global: bool
     location: Location
+
+    def element_name(self, indices: Iterable[int]) -> str:
+        return self.name.replace("[]", "[{}]").format(*indices)
+
+    def element_names(self) -> list[str]:
+        return list(map(self.element_name, product(*map(range, self.dimensions))))
 
 
 @dataclass(frozen=True)
@@ -146,6 +154,26 @@ class RemoteVariable(Expr):
     place: Ref  # a local of `process`; its indices are evaluated by the reader
 
 
+class Internal(Enum):
+    """What only a formula that is given from outside the model can read. Whatever is absent is 0."""
+
+    ATOMIC = "_atomic"  # the pid + 1 of the process that holds an atomic sequence
+    TIMED_OUT = "_timed_out"  # whether `timeout` stays true for that process
+    CLAIM = "_claim"  # whether a claim runs
+    REFUSED = "_refused"  # which `xr` or `xs` was, from 1
+    LENGTH = "_length"  # of a channel
+    FIELD = "_field"  # of a channel, by the position of the message and of the field
+    OWNER = "_owner"  # of a channel, by End: the pid + 1 that has reserved it
+    ASSERTS = "_asserts"  # no process is about to take an `assert` that fails, as `holding.asserted` has them
+
+
+@dataclass(eq=False)
+class Inspection(Expr):
+    part: Internal
+    channel: Expr | None = None  # its number
+    numbers: tuple[int, ...] = ()
+
+
 class End(IntEnum):
     """Of a channel."""
 
@@ -184,6 +212,10 @@ class NewChannel:
 
     place: Ref
     type: ChannelType
+
+    @property
+    def name(self) -> str:
+        return self.place.variable.element_name(each.value for each in self.place.indices if isinstance(each, Constant))
 
 
 @dataclass(eq=False)
@@ -272,6 +304,10 @@ class Node:
     transitions: list[Transition] = field(default_factory=list)
     labels: frozenset[str] = frozenset()  # those that SPIN takes the process to be at, here
     number: int = 0  # SPIN's, which `pc_value` reads
+    place: str = ""  # `12.2` for the second node of its proctype on a line 12
+
+    def is_at(self, label: str) -> bool:
+        return label in self.labels or label in (ANYWHERE, self.place, str(self.location.line))
 
     def has_label(self, prefix: str) -> bool:
         return any(label.startswith(prefix) for label in self.labels)

@@ -46,6 +46,15 @@ def system_values(roots: Iterable[object]) -> dict[str, p.Expr]:
     return {part.name: part for part in subexpressions(roots) if isinstance(part, p.Predefined)}
 
 
+def inspections(roots: Iterable[object]) -> list[p.Internal]:
+    return [part.part for part in subexpressions(roots) if isinstance(part, p.Inspection)]
+
+
+def looks_inside_atomics(roots: Iterable[object]) -> bool:
+    """An invariant that does so must hold inside atomic sequences too."""
+    return not {p.Internal.ATOMIC, p.Internal.TIMED_OUT}.isdisjoint(inspections(roots))
+
+
 def about_the_trace(program: p.Program) -> tuple[p.Expr, ...]:
     return (program.trace.holds, program.trace.may_end) if program.trace else ()
 

@@ -6,7 +6,7 @@ Each has frames of its own, since a hard target's lemmas would keep an easy one'
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from time import monotonic
 
@@ -18,7 +18,7 @@ from verifier.engines.ic3.invariant import CHECKED_BY, Recheck, minimised
 from verifier.engines.ic3.queries import InitialStates, Problem
 from verifier.engines.ic3.search import Search
 from verifier.engines.ic3.tuning import Ic3Tuning
-from verifier.engines.job import Job
+from verifier.engines.job import Job, compiled_for
 from verifier.engines.prover import Proof, Prover, Proving, Reached, Target
 from verifier.passes.slicing import Slice
 from verifier.proof.agreement import invariant_of
@@ -27,6 +27,8 @@ ENGINE = "ic3"
 
 
 def run(job: Job) -> None:
+    if job.shared is None:  # no other engine waits for the compilation, so it can suit the invariant that is printed
+        job.shared = compiled_for(job.model, replace(job.purpose, states_invariant=True), job.budget)
     Proving(job, ENGINE, Ic3Prover).run()
 
 

@@ -22,7 +22,7 @@ from verifier.promela.properties import (
     conjuncts,
     trace_named,
 )
-from verifier.promela.reads import about_the_trace
+from verifier.promela.reads import about_the_trace, looks_inside_atomics
 from verifier.promela.searches import has_claim, only_where
 
 Runs = Mapping[str, Sequence[Formula[Reading]]]  # the built-in temporal properties, by name
@@ -106,7 +106,8 @@ class Claims:
 
         def test(kind: GoalKind, expr: p.Expr) -> Term:
             holds, failure = map(finish, self._atoms[expr])
-            undefined.setdefault(kind, []).append(failure)
+            is_judged = terms.true if kind is GoalKind.INVARIANT and looks_inside_atomics([expr]) else visible
+            undefined.setdefault(kind, []).append(terms.and_(is_judged, failure))
             return terms.or_(holds, failure)
 
         goals: list[Goal[Term]] = []
@@ -123,12 +124,12 @@ class Claims:
             if kind is not GoalKind.TEMPORAL and formula.atom:
                 earlier.setdefault(kind, []).append(undefined[kind][-1])
                 formula = replace(formula, atom=terms.or_(formula.atom, *earlier[kind]))
-            if kind is GoalKind.INVARIANT and formula.atom:
+            if kind is GoalKind.INVARIANT and formula.atom and not looks_inside_atomics(part.atoms()):
                 formula = replace(formula, atom=terms.implies(visible, formula.atom))
             goals.append(Goal(kind, title, formula, next(part.atoms()).location))
 
         def defined(kind: GoalKind, *of_kinds: GoalKind) -> tuple[Goal[Term], ...]:
-            test = terms.not_(terms.and_(visible, terms.any(f for each in of_kinds for f in undefined.get(each, ()))))
+            test = terms.not_(terms.any(f for each in of_kinds for f in undefined.get(each, ())))
             return () if test is terms.true else (Goal(kind, f"{name} is defined", atom(test), is_definedness=True),)
 
         goals += defined(GoalKind.INITIAL, GoalKind.INITIAL)

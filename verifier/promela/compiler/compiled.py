@@ -19,20 +19,22 @@ from verifier.core.terms import Term
 from verifier.core.vacuity import Line
 from verifier.core.walk import Assignment, Evaluation
 from verifier.promela import program as p
-from verifier.promela.compiler import inference, invariant_text
+from verifier.promela.compiler import inference
 from verifier.promela.compiler.claims import Claims, counts_steps, expressions_of, formula_of, readings_of
 from verifier.promela.compiler.detail import Detail
 from verifier.promela.compiler.encoding import Encoding, trail_of
 from verifier.promela.compiler.fairness import with_fairness
 from verifier.promela.compiler.guess import Guess
+from verifier.promela.compiler.invariant_text import InvariantText, can_be_stated
 from verifier.promela.compiler.relevance import Relevance
 from verifier.promela.compiler.states import States
 from verifier.promela.compiler.survey import Survey, live_variables
 from verifier.promela.compiler.walk import Walk
+from verifier.promela.holding import loops_while_holding
 from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.lines import idle_lines, lines_of
 from verifier.promela.properties import ACCEPT, AtLabel, BuiltIn, about_runs, built_ins, labelled, transitions_of
-from verifier.promela.reads import traced_by
+from verifier.promela.reads import inspections, looks_inside_atomics, traced_by
 from verifier.promela.reservations import trespasses
 from verifier.promela.searches import reads_timeout_again
 
@@ -41,6 +43,18 @@ class PromelaCompilerTuning(NamedTuple):
     sample_work: int = 1500
     closing_rounds: int = 3  # in which the guess makes room for what the compiled steps assign
     most_unrolling: int = 1024  # of a loop inside one step
+
+
+def _has_d_step_under_provided(program: p.Program) -> bool:
+    nodes = (node for proctype in program.proctypes if proctype.provided for node in proctype.nodes)
+    return any(each.hold is p.Hold.D_STEP for node in nodes for each in node.transitions)
+
+
+def _inferred_by_induction(program: p.Program) -> list[p.Expr]:
+    """The variables whose guessed ranges an induction keeps, and has to prove."""
+    variables = [*program.globals, *(variable for each in program.proctypes for variable in each.locals)]
+    parameters = {variable for each in program.proctypes for variable in each.parameters}
+    return [p.Ref(each.location, each) for each in variables if each.type.name == "chan" or each in parameters]
 
 
 class Compiler:
@@ -66,25 +80,31 @@ class Compiler:
         self.detail = self._detail(purpose)
 
     def _detail(self, purpose: Purpose) -> Detail:
-        exact = purpose.exact or purpose.shortest or self.is_induction
         program, atoms = self.program, expressions_of(self.formulas, self.runs)
+        inspected = inspections(atoms)
+        exact = purpose.exact or purpose.shortest or self.is_induction or bool(inspected)
+        # Where a loop pauses depends on the guess, so an invariant that is to be printed covers every statement.
+        has_loops = purpose.states_invariant and any(map(loops_while_holding, program.proctypes))
+        states_invariant = purpose.states_invariant and not (has_loops and _has_d_step_under_provided(program))
+        is_stepwise = (states_invariant and has_loops) or looks_inside_atomics(atoms)
         survey = Survey(program, atoms)
         labels = {each for each in readings_of(self.runs) if isinstance(each, AtLabel)}
         watched = frozenset(node for label in labels for node in labelled(program, label))
         every_step = (
             exact
+            or states_invariant
             or survey.watches_control
             or any(map(counts_steps, self.formulas.values()))
             or any(counts_steps(each) for formulas in self.runs.values() for each in formulas)
             # A private statement makes `timeout` false for a moment, so fairness owes nothing to its waiters.
             or (self.is_fair and "timeout" in survey.predefined)
         )
-        relevance = None if exact else Relevance(program, atoms, self.checks_asserts)
+        inferred = _inferred_by_induction(program) if states_invariant else []
+        relevance = None if exact else Relevance(program, [*atoms, *inferred], self.checks_asserts)
         # Under fairness, a finished process must in the end be removed.
         sees_removal = self.is_fair or any(proctype.end in watched for proctype in program.proctypes)
         within = labelled(program, ACCEPT) if ACCEPT in labels else set()
-        if purpose.shortest:
-            # The length of a run is the number of its statements.
+        if purpose.shortest or is_stepwise:  # the length of a shortest run is the number of its statements
             within |= {each.target for each in transitions_of(program) if each.hold is not p.Hold.NOTHING}
         searches = self.machine.searches
         return Detail(
@@ -95,18 +115,22 @@ class Compiler:
             whole_types=self.is_induction,
             checks_asserts=self.checks_asserts,
             checks_reservations=self.checks_reservations,
-            keeps_owners=self.checks_reservations or not self.names,  # with no property, states are counted
+            keeps_owners=self.checks_reservations or bool(inspected) or not self.names,  # or states are counted
             watched=watched,
             watched_within=frozenset(within),
             sees_removal=sees_removal,
             most_unrolling=self.tuning.most_unrolling,
-            keeps_timeout="timeout" in survey.predefined and reads_timeout_again(program, True in searches),
+            keeps_timeout=("timeout" in survey.predefined and reads_timeout_again(program, True in searches))
+            or p.Internal.TIMED_OUT in inspected,
+            is_stepwise=is_stepwise,
+            states_invariant=states_invariant,
         )
 
     def first(self) -> CompiledPromela:
         live: dict[p.Node, frozenset[p.Variable]] = {}
         for proctype in self.program.proctypes:
-            kept = set(proctype.locals) if self.detail.relevance is None else self.detail.survey.read_remotely
+            keeps_all = self.detail.relevance is None or self.detail.states_invariant
+            kept = set(proctype.locals) if keeps_all else self.detail.survey.read_remotely
             live |= live_variables(proctype, kept)
         return self.compile(
             Guess(self.program, live), self.detail, list(self.machine.sample_states(self.tuning.sample_work)), set()
@@ -178,7 +202,7 @@ class CompiledPromela:
         return idle_lines(self._compiler.program, lambda line: reachable(tuple(cases.get(line, ()))))
 
     def excluding(self, regions: Sequence[Region]) -> Sequence[str]:
-        return invariant_text.excluding(self._encoding.layout, regions)
+        return InvariantText(self._encoding).lemmas(regions) if can_be_stated(self._encoding) else []
 
     def follow(self, run: Run) -> Path:
         moves = []

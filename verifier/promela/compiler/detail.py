@@ -26,6 +26,8 @@ class Detail:
     sees_removal: bool
     most_unrolling: int
     keeps_timeout: bool  # something can tell whether `timeout` stays true after the first statement of a step
+    is_stepwise: bool  # a step pauses after each statement of an atomic sequence, and a formula can tell
+    states_invariant: bool  # no local is reset, so that an invariant of the system is one of the model
     past_errors: bool = False  # an undefined guard stops only its own move, at some cost
 
     @property

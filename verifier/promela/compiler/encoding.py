@@ -19,6 +19,7 @@ from verifier.promela.compiler.guess import Guess
 from verifier.promela.compiler.layout import Cell, Layout, Process, Store
 from verifier.promela.compiler.statements import Statements
 from verifier.promela.compiler.steps import Route, Step
+from verifier.promela.holding import resting_places
 from verifier.promela.reservations import trespasses
 
 
@@ -143,7 +144,8 @@ class Encoding:
         """The system, with only the variables that matter, and what finishes the terms of properties for it."""
         terms, layout = self.terms, self.layout
         layout.narrow_control()
-        visible = terms.eq(layout.holder.value, terms.integer(0)) if self.interrupted_at else terms.true
+        may_pause = self.interrupted_at or self.detail.is_stepwise
+        visible = terms.eq(layout.holder.value, terms.integer(0)) if may_pause else terms.true
         commands = [self._command(draft, visible) for draft in self.drafts]
         finish = Substitution(terms, {})
         if "timeout" in self.detail.survey.predefined:
@@ -234,7 +236,7 @@ class Encoding:
         )
 
     def _wellformed(self, commands: Sequence[Command], visible: Term) -> Term:
-        """Processes fill the pids from 0, and the holder of an atomic sequence can go on."""
+        """Processes fill the pids from 0. The holder of an atomic sequence can go on, and the others are at rest."""
         terms, layout = self.terms, self.layout
         rules = [terms.or_(visible, terms.any(command.guard for command in commands))]
         for seat, process in layout.processes.items():
@@ -247,6 +249,11 @@ class Encoding:
             follows = terms.any(layout.exists({}, each) for each in older) if seat.pid else terms.true
             known = terms.le(process.pc.value, terms.integer(len(process.codes)))
             rules.append(terms.implies(layout.exists({}, process), terms.and_(follows, known, terms.not_(rivals))))
+            are_empty = terms.all(terms.eq(each.length.value, each.length.rest) for each in process.channels)
+            rules.append(terms.or_(layout.exists({}, process), are_empty))  # `run` finds its new channels so
+            resting = resting_places(seat.proctype)
+            in_passing = terms.any(layout.is_at({}, process, node) for node in process.codes if node not in resting)
+            rules.append(terms.implies(in_passing, terms.and_(terms.not_(visible), self._may_move(process, visible))))
         return terms.all(rules)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
@@ -11,6 +12,7 @@ from verifier.promela import program as p
 from verifier.promela.compiler.arithmetic import ARITHMETIC, COMPARISONS, INT, truncated
 from verifier.promela.compiler.layout import Cell, Channel, Layout, Process, Store, load
 from verifier.promela.compiler.queues import Queue, Wanted, matches
+from verifier.promela.holding import asserted
 
 
 class At(NamedTuple):
@@ -94,6 +96,8 @@ class Expressions:
                 return terms.count([self._is_reserved(expr, at)])
             case p.Outranked():
                 return terms.count([self.is_outranked(at, self.value(expr.priority, at))])
+            case p.Inspection():
+                return self._inspect(expr, at)
             case p.Passed():  # a field that it lacks is asked only of another channel
                 return at.message[expr.field] if expr.field < len(at.message) else terms.integer(0)
             case p.Predefined():
@@ -218,6 +222,33 @@ class Expressions:
             return terms.count([terms.not_(self.at_label(at.store, "progress"))])
         raise Unsupported(f"{name} has no value outside a process", expr.location)
 
+    def _inspect(self, expr: p.Inspection, at: At) -> Term:
+        terms, layout, part = self.terms, self.layout, p.Internal
+        if expr.part is part.ASSERTS:
+            holds = terms.true
+            for process in layout.processes.values():
+                for node, tests in asserted(process.seat.proctype).items():
+                    there = layout.is_at(at.store, process, node)
+                    for test in tests:
+                        inside = self.where(at, terms.and_(holds, there))._replace(process=process, timeout=terms.false)
+                        holds = terms.and_(holds, terms.implies(there, self.truth(test, inside)))
+            return terms.count([holds])
+        if expr.channel is None:
+            cells = {part.ATOMIC: layout.holder, part.TIMED_OUT: layout.timed_out, part.CLAIM: layout.claim}
+            return load(at.store, cells.get(expr.part, layout.refused))
+        number, cases = self.value(expr.channel, at), []
+        for channel in layout.channels:
+            held = terms.and_(terms.eq(number, terms.integer(channel.number)), self._is_open(channel, at))
+            with suppress(IndexError):
+                if expr.part is part.FIELD:
+                    position, field = expr.numbers
+                    held = terms.and_(held, terms.lt(terms.integer(position), load(at.store, channel.length)))
+                    cell = channel.messages[position][field]
+                else:
+                    cell = channel.owners[expr.numbers[0]] if expr.part is part.OWNER else channel.length
+                cases.append((held, load(at.store, cell)))
+        return self._first_or_zero(cases)
+
     def under_claim(self, at: At) -> At:
         """With `timeout` false unless a claim runs, since only then does it outlast a statement."""
         has_claim = self.terms.ne(load(at.store, self.layout.claim), self.terms.integer(0))
@@ -275,6 +306,6 @@ class Expressions:
             return self._first_or_zero(
                 [(held, self._read(at, self.cells(expr.place, self.where(at, held), each))) for held, each in found]
             )
-        nodes = [node for node in expr.process.nodes if expr.label in node.labels]
+        nodes = [node for node in expr.process.nodes if node.is_at(expr.label)]
         there = [terms.any([self.layout.is_at(at.store, each, node) for node in nodes]) for _, each in found]
         return self._first_or_zero([(held, terms.count([test])) for (held, _), test in zip(found, there, strict=True)])

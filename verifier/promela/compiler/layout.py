@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import product
 from math import prod
 
 from verifier.core.terms import Term, Terms
@@ -117,11 +116,8 @@ class Layout:
     def _array(self, variable: p.Variable, seat: Seat | None, prefix: str) -> list[Cell]:
         if self._relevance and not self._relevance.has_variable(variable):
             return [self._unstored()] * prod(variable.dimensions)
-        cells = []
-        for element, indices in enumerate(product(*map(range, variable.dimensions))):
-            name = prefix + variable.name.replace("[]", "[{}]").format(*indices)
-            cells.append(self._guessed(name, Place(variable, seat, element), variable.type))
-        return cells
+        names = enumerate(variable.element_names())
+        return [self._guessed(prefix + name, Place(variable, seat, element), variable.type) for element, name in names]
 
     def _channel(self, number: int, declaration: p.NewChannel, owner: Process | None) -> Channel:
         kind, relevance = declaration.type, self._relevance

@@ -15,7 +15,7 @@ from verifier.core.source import Location, Source
 from verifier.promela.calls import with_callers
 from verifier.promela.frontend.checks import check_channels, check_pc_values, check_remote_labels, check_runs
 from verifier.promela.frontend.flow import GraphBuilder
-from verifier.promela.frontend.formulas import FormulaParser
+from verifier.promela.frontend.invariants import InvariantParser
 from verifier.promela.frontend.macros import Expander, Macro
 from verifier.promela.frontend.numbering import Numbering
 from verifier.promela.frontend.preprocessor import Preprocessor
@@ -84,11 +84,11 @@ def load_program(
 
 def _read_formula(units: UnitParser, macros: Mapping[str, Macro], text: str) -> Formula[Expr]:
     source = Source(Path("formula"), text)
-    model = replace(units.model, limits=Limits(), remote_labels=[], pc_values=[], messages=[])
+    model = replace(units.model, limits=Limits(), remote_labels=[], pc_values=[], messages=[], notes=[])
     with _reading(source.path):
         cursor = Cursor(Expander(macros, model.limits).expand(tokenize(source)), Location(source, 1))
         refuse_unsupported(cursor.tokens)
-        formula = FormulaParser(cursor, model, model.globals).formula()
+        formula = InvariantParser(cursor, model, model.globals).formula()
     cursor.expect("")
     check_pc_values(model)
     check_channels(model)

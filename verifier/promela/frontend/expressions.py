@@ -71,7 +71,7 @@ class ExpressionParser(OperatorParser):
         if not token.is_word or text in KEYWORDS:
             raise cursor.unexpected("an expression", for_operand(cursor))
         if text in self.model.proctypes and not self.find(text):
-            return self._remote()
+            return self.remote(self.model.proctypes[text])
         return self.value_of(self.place())
 
     def parenthesised(self) -> p.Expr:
@@ -158,27 +158,32 @@ class ExpressionParser(OperatorParser):
             raise InputError(f"`{place.declarator.name}` is not a channel", place.location)
         return ref
 
-    def _remote(self) -> p.Expr:
-        cursor, name = self.cursor, self.cursor.take()
-        process, pid = self.model.proctypes[name.text], None
+    def remote(self, process: p.Proctype) -> p.Expr:
+        cursor, name, pid = self.cursor, self.cursor.take(), None
         if cursor.token.text == "[":
             with self.enclosed("[", "]"):
                 pid = self.inner()
         if cursor.accept("@"):
-            label = take_name(cursor)
-            reference = p.RemoteLabel(span(name.location, label.location), process, pid, label.text)
-            self.model.remote_labels.append(reference)
-            return reference
+            return self.at_place(name, process, pid)
         if not cursor.accept(":"):
             raise cursor.unexpected(f"`@label` or `:variable` after the proctype `{name.text}`")
         if process not in self.model.frames:
             raise InputError(f"the variables of `{name.text}` cannot be read before it is declared", name.location)
-        local, declared = take_name(cursor), self.model.frames[process].declared
+        local, declared = self.local_name(), self.model.frames[process].declared
         if local.text not in declared:
             hint = suggestion(local.text, declared)
             raise InputError(f"`{name.text}` has no variable `{local.text}`{hint}", local.location)
         place = self._select(declared[local.text], local).ref()
         return p.RemoteVariable(span(name.location, place.location), process, pid, place)
+
+    def at_place(self, name: Token, process: p.Proctype, pid: p.Expr | None) -> p.Expr:
+        label = take_name(self.cursor)
+        reference = p.RemoteLabel(span(name.location, label.location), process, pid, label.text)
+        self.model.remote_labels.append(reference)
+        return reference
+
+    def local_name(self) -> Token:
+        return take_name(self.cursor)
 
     def fields(self, channel: p.Ref, item: Callable[[], list[T]], use: Use) -> tuple[T, ...]:
         fields = self.field_list(item)

@@ -12,7 +12,7 @@ We depart from SPIN in leaving out the empty step that it takes to leave an atom
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -82,8 +82,10 @@ class GraphBuilder:
             self._add_transitions(self._unfinished.pop())
         self._process.nodes = _reverse_postorder(start)
         self._process.end = self._nodes.get(body.end)
+        on_line: Counter[int] = Counter()
         for index, node in enumerate(self._process.nodes):
-            node.index = index
+            on_line[node.location.line] += 1
+            node.index, node.place = index, f"{node.location.line}.{on_line[node.location.line]}"
 
     def _link(self, sequence: Sequence[Element], after: Element, around: _Surroundings) -> None:
         for element, following in zip(sequence, [*sequence[1:], after], strict=False):

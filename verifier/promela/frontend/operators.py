@@ -38,7 +38,7 @@ class OperatorParser:
         self.cursor = cursor
         self.limits = limits
         self._open_expressions = 0
-        self._operators = 0  # in the outermost open expression, whose depth they bound
+        self._depth = 0  # the most operators, one upon another, in what the innermost open expression has so far
 
     def operand(self) -> Expr:
         raise NotImplementedError
@@ -48,24 +48,27 @@ class OperatorParser:
         return True
 
     def expression(self, weakest: int = 1) -> Expr:
-        if not self._open_expressions:
-            self._operators = 0
+        outside, self._depth = self._depth, 0
         self._open_expressions += 1
         start = self.cursor.position
         result = self.extend(self.unary(), start, weakest)
         self._open_expressions -= 1
+        self._depth = max(outside, self._depth)
         return result
 
     def extend(self, left: Expr, start: int, weakest: int) -> Expr:
         """Applies the operators that follow `left`, which began at `start`."""
         cursor = self.cursor
+        if not self._open_expressions:
+            self._depth = 0
         while (strength := self.strengths.get(cursor.token.text, 0)) >= weakest and self.continues():
-            self._operators += 1
-            if self._operators > MAX_OPERATORS:
-                raise Unsupported(f"this expression is past the limit of {MAX_OPERATORS:,} operators", left.location)
             middle = cursor.position
             cursor.take()
             left = self.combine(left, self.expression(strength + 1), start, middle)
+            self._depth += 1
+            if self._depth > MAX_OPERATORS:
+                message = f"this expression is past the limit of {MAX_OPERATORS:,} operators in a row"
+                raise Unsupported(message, left.location)
         return left
 
     def combine(self, left: Expr, right: Expr, start: int, middle: int) -> Expr:

@@ -65,7 +65,7 @@ class Frame:
         self.setup: list[Assign | NewChannel] = []
         self.reservations: list[Reserve] = []  # made once the rest is set up, wherever they are written
         self.blocks: list[dict[str, Place]] = [{}]  # those now open, the outermost first
-        self.declared: dict[str, Place] = {}  # the first of each name, in any block
+        self.declared: dict[str, Place] = {}  # in any block; the second of a name is under `name#2`
         self._uses: Counter[str] = Counter()
         self._values = 0
 
@@ -81,12 +81,11 @@ class Frame:
         self._uses[name] += 1
         unique = name if self._uses[name] == 1 else f"{name}#{self._uses[name]}"
         variables = dict(declarator.variables(unique, self.is_global, location))
-        return self.add(Place(declarator, variables, location))
+        return self.add(Place(declarator, variables, location), unique)
 
-    def add(self, place: Place) -> Place:
+    def add(self, place: Place, unique: str) -> Place:
         self.variables += place.variables.values()
-        self.blocks[-1][place.declarator.name] = place
-        self.declared.setdefault(place.declarator.name, place)
+        self.blocks[-1][place.declarator.name] = self.declared[unique] = place
         return place
 
 

@@ -147,7 +147,7 @@ class UnitParser(DeclarationParser):
     def _new_frame(self) -> Frame:
         frame = Frame(is_global=False)
         if self.model.priority:
-            frame.add(self.model.priority)
+            frame.add(self.model.priority, self.model.priority.declarator.name)
         return frame
 
     def _process(self, process: Proctype, frame: Frame, instances: int) -> None:

@@ -30,7 +30,7 @@ from verifier.promela.properties import (
     trace_named,
     transitions_of,
 )
-from verifier.promela.reads import system_values
+from verifier.promela.reads import looks_inside_atomics, system_values
 from verifier.promela.searches import has_claim, only_where, tells_searches_apart
 
 _BROKEN_TRACES = {
@@ -169,6 +169,8 @@ class Claims:
         if formula.atom is not None:
             return Goal(GoalKind.INITIAL, name, formula.translated(self._test), formula.atom.location)
         if formula.connective is Connective.ALWAYS and (expr := formula.operands[0].atom) is not None:
+            if looks_inside_atomics([expr]):
+                return Goal(GoalKind.INVARIANT, name, atom(self._test(expr)), expr.location)
             value = self._stepper.evaluator(expr)
             meaning = AnyOf(((HELD, True), (expr, True)))
             invariant = self.meant(meaning, lambda state, _: bool(state[HOLDER] or value(state, NO_PROCESS, 0)))

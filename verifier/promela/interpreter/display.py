@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
-from itertools import product
 from typing import NamedTuple
 
 from verifier.core.results import Actor, Change, Shown
@@ -21,17 +20,6 @@ from verifier.promela.interpreter.layout import (
 )
 
 _MOST_REMEMBERED = 20_000
-
-
-def _element_name(variable: p.Variable, indices: Sequence[int]) -> str:
-    name = variable.name
-    for index in indices:
-        name = name.replace("[]", f"[{index}]", 1)
-    return name
-
-
-def _element_names(variable: p.Variable) -> list[str]:
-    return [_element_name(variable, indices) for indices in product(*map(range, variable.dimensions))]
 
 
 def _listed(items: Sequence[Shown]) -> Shown:
@@ -119,7 +107,7 @@ class View:
         for old, new in zip(self._held(later), later._held(self), strict=False):
             if old.values != new.values and old.variable is new.variable:
                 type_ = old.variable.type
-                for name, before, after in zip(_element_names(old.variable), old.values, new.values, strict=True):
+                for name, before, after in zip(old.variable.element_names(), old.values, new.values, strict=True):
                     if before != after:
                         texts = self.value(before, type_).text, later.value(after, type_).text
                         yield Change(later._key(new), old.prefix + name, *texts)
@@ -142,7 +130,7 @@ class View:
         for variable, values in variables.items():
             elements = [self.value(value, variable.type) for value in values]
             is_channel = variable.type.name == "chan"
-            if is_channel and [each.text for each in elements] == [prefix + name for name in _element_names(variable)]:
+            if is_channel and [each.text for each in elements] == [prefix + name for name in variable.element_names()]:
                 continue  # it still holds the channels that it declared
             yield self._key(_Held(prefix, variable, values)), _nested(elements, variable.dimensions)
 
@@ -156,11 +144,8 @@ class View:
 
 
 def _channels_of(setup: Sequence[p.SetupStep], pid: int | None, proctype: str = "") -> list[str]:
-    prefix, names = "" if pid is None else f"{Actor(proctype, pid)}:", []
-    for new in new_channels(setup):
-        indices = [index.value for index in new.place.indices if isinstance(index, p.Constant)]
-        names.append(prefix + _element_name(new.place.variable, indices))
-    return names
+    prefix = "" if pid is None else f"{Actor(proctype, pid)}:"
+    return [prefix + new.name for new in new_channels(setup)]
 
 
 def _whereabouts(process: ProcessView) -> Shown:

@@ -6,23 +6,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from verifier.promela import program as p
+from verifier.promela.holding import may_let_go
 from verifier.promela.interpreter.expressions import UNPACK, Code, Expressions, stored, unknown
 from verifier.promela.interpreter.layout import PRIORITY, TIMED_OUT, Layout, State, new_channels, size
 from verifier.promela.interpreter.runtime import Function, Namespace
 from verifier.promela.reads import written
 
 ENTER = (UNPACK, "l = ps[pid]")
-
-
-def _always_goes_on(node: p.Node) -> bool:
-    """Some statement has no guard. If it yields, then another is executable."""
-    for transition in node.transitions:
-        match transition.statement:
-            case p.Assign() | p.Assert() | p.Print() | p.Run():
-                return True
-            case p.Condition(test=p.Constant(value=value)) if value:
-                return True
-    return False
 
 
 class Effects:
@@ -82,7 +72,7 @@ class Effects:
         holder = holders.get(transition.hold, "0")
         last = "pid" if self._keeps_last and transition.hold is not p.Hold.D_STEP else "last"
         state = f"({'tuple(g)' if writes_globals else 'g'}, tuple(ps), qs, ks, {holder}, {last})"
-        if transition.hold is p.Hold.ATOMIC and (proctype.provided or not _always_goes_on(transition.target)):
+        if may_let_go(proctype, transition):
             state = f"settled({state}, pid)"
         return self._names.define(parameters, [*lines, f"return {state}"])
 

@@ -169,7 +169,7 @@ class Expressions:
             case p.Outranked():
                 return f"is_outranked(s, {self.place(expr.priority)}, t)"
             case p.RemoteLabel():
-                points = {self._layout.point_of[node] for node in expr.process.nodes if expr.label in node.labels}
+                points = {self._layout.point_of[node] for node in expr.process.nodes if node.is_at(expr.label)}
                 return self._is_among(expr, frozenset(points))[0]
         return None
 
@@ -200,6 +200,9 @@ class Expressions:
                 return Code(
                     f"({self.place(expr.place, frame)} if {is_live} else 0)", *_bounds(expr.place.variable.type)
                 )
+            case p.Inspection():
+                channel = self.value(expr.channel).text if expr.channel else "0"
+                return unknown(f"inspect(s, {self._names.name(expr)}, {channel})")
             case p.Passed():
                 return unknown(f"m[{expr.field}]")
             case p.ProcessQuery():

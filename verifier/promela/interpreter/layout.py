@@ -15,11 +15,23 @@ A state is a plain tuple, since millions are built and hashed:
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from math import prod
 from typing import Final, NamedTuple
 
-from verifier.promela.program import ChannelType, End, NewChannel, Node, Proctype, Program, SetupStep, Variable
+from verifier.promela.program import (
+    ChannelType,
+    End,
+    Inspection,
+    Internal,
+    NewChannel,
+    Node,
+    Proctype,
+    Program,
+    SetupStep,
+    Variable,
+)
 from verifier.promela.reservations import reservations
 from verifier.promela.searches import Searches
 
@@ -119,6 +131,28 @@ class Layout:
 
     def runs_claim(self, state: State) -> bool:
         return bool(state[0][self.global_size]) if len(self.searches) > 1 else self.searches[0]
+
+    def internal(self, state: State, asked: Inspection, channel: int) -> int:
+        values, queues = state[0], state[2]
+        match asked.part, asked.numbers:
+            case Internal.ATOMIC, _:
+                return holder_of(state)
+            case Internal.TIMED_OUT, _:
+                return int(is_timed_out(state))
+            case Internal.CLAIM, _:
+                return int(self.runs_claim(state))
+            case Internal.REFUSED, _ if self.reservations:
+                return values[self.refused_at]
+            case _ if not 0 < channel <= len(queues):
+                return 0
+            case Internal.LENGTH, _:
+                return len(queues[channel - 1])
+            case Internal.FIELD, (position, field):
+                with suppress(IndexError):
+                    return queues[channel - 1][position][field]
+            case Internal.OWNER, (end,) if self.reservations and end < len(End):
+                return values[self.owners_from + len(End) * (channel - 1) + end]
+        return 0
 
     def state_of(self, snapshot: Snapshot) -> State:
         """With no holder."""

@@ -16,6 +16,7 @@ from verifier.core.model import Move
 from verifier.core.source import Location
 from verifier.promela import program as p
 from verifier.promela.calls import called_from
+from verifier.promela.holding import asserted
 from verifier.promela.interpreter.effects import Effects
 from verifier.promela.interpreter.expressions import UNPACK, Expressions
 from verifier.promela.interpreter.guards import Guards, Step
@@ -47,7 +48,7 @@ class Stepper:
         self.keeps_last = "_last" in read
         self._reads_timeout = "timeout" in read
         self._layout = layout
-        self._names = Namespace(layout, self.settled, self.handshakes, self.is_enabled, self.is_outranked)
+        self._names = Namespace(layout, self.settled, self.handshakes, self.is_enabled, self.is_outranked, self.inspect)
         self._expressions = Expressions(layout, self._names)
         self._effects = Effects(layout, self._names, self._expressions, self.keeps_last)
         guards = Guards(layout, self._names, self._expressions, self._effects)
@@ -55,6 +56,7 @@ class Stepper:
         self._receipts_at = cache(guards.receipts)
         self._is_ready_at = cache(guards.is_ready)
         self._announcement = cache(self._effects.announcement)
+        self._asserted = cache(asserted)
         self._asking: set[int] = set()  # the processes whose `enabled` is being decided
         self.initial_state = cache(self._effects.initial_state)
         self.evaluator = cache(self._evaluator)
@@ -165,6 +167,13 @@ class Stepper:
             return any(self._steps_at(point, each, False)(state, pid, timeout) for each in options or [None])
         finally:
             self._asking.remove(pid)
+
+    def inspect(self, state: State, asked: p.Inspection, number: int) -> int:
+        if asked.part is p.Internal.ASSERTS:
+            places = ((pid, *self._layout.points[frame[0]]) for pid, frame in enumerate(state[PROCESSES]))
+            tests = ((pid, test) for pid, proctype, node in places for test in self._asserted(proctype).get(node, ()))
+            return int(all(self.evaluator(test)(state, pid, 0) for pid, test in tests))
+        return self._layout.internal(state, asked, number)
 
     def candidates(self, state: State) -> Iterable[tuple[int, Values]]:
         if holder := holder_of(state):

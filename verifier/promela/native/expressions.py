@@ -126,9 +126,7 @@ class Expressions:
             case p.ProcessQuery():
                 return out.call(program.pc_value, state, self.value(expr.pid))
             case p.RemoteLabel():
-                points = self.tables.points(
-                    lambda proctype, node: proctype is expr.process and expr.label in node.labels
-                )
+                points = self.tables.points(lambda proctype, node: proctype is expr.process and node.is_at(expr.label))
                 return out.call(program.is_at, state, self._pid(expr), points)
             case p.RemoteVariable():
                 proctype = self._layout.program.proctypes.index(expr.process)

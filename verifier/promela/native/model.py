@@ -7,6 +7,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import product
 from typing import Any
 
+from verifier.core.errors import Unsupported
 from verifier.core.model import Move, State, Test
 from verifier.core.native import Merging, Reduction, Successor, Twin, Wanted
 from verifier.core.vacuity import line_of
@@ -26,7 +27,7 @@ from verifier.promela.native.statements import Statements
 from verifier.promela.native.tables import Builder
 from verifier.promela.native.usage import Usage
 from verifier.promela.properties import ACCEPT, AtLabel, BuiltIn, Evaluates, Stuck
-from verifier.promela.reads import subexpressions
+from verifier.promela.reads import inspections, subexpressions
 
 _NO_LIMIT = 1 << 40
 _BOTH_SEARCHES = 3
@@ -47,6 +48,8 @@ class PromelaNative:
         observed = [
             each.expr if isinstance(each, Evaluates) else each for each in read if isinstance(each, Evaluates | p.Expr)
         ]
+        if inspected := inspections(observed):
+            raise Unsupported(f"machine code does not read `{inspected[0].value}`")
         usage = Usage(machine.layout.program, observed, wanted.exact)
         self._layout = layout = Layout(machine, usage)
         self._private = private_nodes(layout, usage, observed, {x.prefix for x in read if isinstance(x, AtLabel)})

@@ -45,7 +45,7 @@ def private_nodes(layout: Layout, usage: Usage, observed: Sequence[object], pref
     watched = {
         node
         for proctype, node in nodes
-        if any(map(node.has_label, prefixes)) or any((proctype, label) in labels for label in node.labels)
+        if any(map(node.has_label, prefixes)) or any(node.is_at(label) for owner, label in labels if owner is proctype)
     }
     closed = watched | _awaited(layout)
     private = {
