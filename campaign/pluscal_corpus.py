@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import shutil
 import sys
 from collections import Counter
@@ -47,9 +48,12 @@ def cases_of(corpus: Path) -> Iterator[Case]:
                 yield Case((listing.parent / fields["model"]).parent.resolve(), fields, listing.parent)
 
 
-def answers(model: Model, limits: api.Limits) -> tuple[int | None, dict[str, Verdict]]:
+def answers(model: Model, limits: api.Limits) -> tuple[int, dict[str, Verdict]] | None:
+    """None if a search does not finish."""
+    if (states := api.states(model, limits=limits).states) is None:
+        return None
     verdicts = {str(result.name): result.verdict for result in api.check(model, limits=limits).results}
-    return api.states(model, limits=limits).states, verdicts
+    return None if Verdict.UNKNOWN in verdicts.values() else (states, verdicts)
 
 
 def compare(path: Path, review: Review, case: Case, limits: api.Limits) -> tuple[str, str]:
@@ -57,12 +61,11 @@ def compare(path: Path, review: Review, case: Case, limits: api.Limits) -> tuple
         copy = Path(shutil.copytree(case.folder, Path(name, "model"), copy_function=shutil.copyfile))
         lines, cut = review.site.source.text.split("\n"), review.site.lines
         (copy / path.name).write_text("\n".join(lines[: cut.start - 1] + lines[cut.stop - 1 :]), encoding="utf-8")
-        states, verdicts = alone = answers(case.load(copy), limits)
-    if states is None or Verdict.UNKNOWN in verdicts.values():
+        alone = answers(case.load(copy), limits)
+    written = alone and answers(case.load(case.folder), limits)
+    if not (alone and written):
         return BY_MEANING, "did not finish"
-    written = answers(case.load(case.folder), limits)
-    if written[0] is None or Verdict.UNKNOWN in written[1].values():
-        return BY_MEANING, "did not finish"
+    states, verdicts = alone
     if alone != written or case.fields.get("states", states) != states:
         return DIFFERS, f"{alone} alone, {written} as translated, {case.fields.get('states')} states recorded"
     return SEARCHED, f"{states} states, {len(verdicts)} verdicts"
@@ -74,7 +77,7 @@ def judge(path: Path, review: Review, cases: list[Case], options: argparse.Names
     limits, found = api.Limits(timeout=options.timeout), {}
     for case in cases:
         if case.folder == path.parent and path in {source.path for source in case.load(case.folder).sources}:
-            is_small = case.fields.get("states", 0) <= options.most_states and case.fields["tier"] <= options.tier
+            is_small = case.fields.get("states", 0) <= options.most_states
             found[case.fields["id"]] = compare(path, review, case, limits) if is_small else (BY_MEANING, "too large")
     kinds = {kind for kind, _ in found.values()}
     details = [f"{name}: {detail}" for name, (_, detail) in found.items()] or ["no case reads it at a fixed size"]
@@ -84,14 +87,13 @@ def judge(path: Path, review: Review, cases: list[Case], options: argparse.Names
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--match", default="", help="only the modules with this in their path")
+    parser.add_argument("--match", default="", help="only the modules whose path has this pattern")
     parser.add_argument("--timeout", type=float, default=30, help="seconds for each search")
-    parser.add_argument("--tier", type=int, default=3, help="the highest tier of a case that is searched")
     parser.add_argument("--most-states", type=int, default=2_000_000, help="of a case that is searched")
     options = parser.parse_args()
     cases, counts = list(cases_of(options.corpus)), Counter[str]()
     for path in sorted((corpus := options.corpus.resolve()).rglob("*.tla")):
-        if options.match in str(path) and (review := review_of(path)):
+        if re.search(options.match, str(path)) and (review := review_of(path)):
             kind, details = judge(path, review, cases, options)
             counts[kind] += 1
             print(f"{kind}: {path.relative_to(corpus)}", *details, sep="\n    ", flush=True)
