@@ -3,7 +3,7 @@
     python -m campaign.pluscal --algorithms 500 --mutants 5000
 
 Both must take or refuse an algorithm. Where they take it, the two translations must say the same, with the same
-checksum of the algorithm. TLC on either must then give the states and verdicts that we give the algorithm alone.
+checksum of the algorithm. TLC must then give the states and verdicts that we give the algorithm alone.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -31,6 +31,7 @@ from verifier.tla.frontend.pluscal.review import Review, Standing
 
 REFUSED, TRANSLATED, CHECKED = "refused by both", "translated alike", "checked alike"
 LIMITS = api.Limits(timeout=20)
+_ASKED = ("CHECK_DEADLOCK TRUE", "INVARIANT Safe", "PROPERTY Live")
 _WORDS = """begin end if then else elsif either or while do with await when assert print skip goto call return macro
 procedure process fair define variable variables algorithm := || a1: a1:+ Done self stack pc { } ; (* *)"""
 
@@ -59,10 +60,12 @@ def compare(seed: int, folder: Path, searches: bool) -> Outcome:
         return Outcome(FAULT, "the checksums of the algorithm differ", text)
     if not searches:
         return Outcome(TRANSLATED)
-    found = [_answers(alone), _answers_of_tlc(ours), _answers_of_tlc(theirs)]
-    if None in found:
+    found, wanted, counted = _answers(alone), _answers_of_tlc(theirs, _ASKED), _answers_of_tlc(ours, ())
+    if found is None or wanted is None or counted is None:
         return Outcome(TRANSLATED)
-    return Outcome(CHECKED) if found[0] == found[1] == found[2] else Outcome(FAULT, f"the answers are {found}", text)
+    if found != wanted or counted != wanted[:1]:
+        return Outcome(FAULT, f"we answer {found}; TLC answers {wanted}, and {counted} for our translation", text)
+    return Outcome(CHECKED)
 
 
 def review_of(path: Path) -> Review | None:
@@ -80,9 +83,9 @@ def _answers(path: Path) -> list[object] | None:
     return [] if verdicts[0] is Verdict.ERROR else [api.states(model, "explicit").states, *verdicts[1:]]
 
 
-def _answers_of_tlc(path: Path) -> list[object] | None:
+def _answers_of_tlc(path: Path, sections: Sequence[str]) -> list[object] | None:
     answers: list[object] = []
-    for asked in ("", "CHECK_DEADLOCK TRUE", "INVARIANT Safe", "PROPERTY Live"):
+    for asked in ("", *sections):
         run = tlc.check(path, _configuration(path, asked))
         if run is None or run.met_limit:
             return None

@@ -47,6 +47,8 @@ def test_recursion_tail_calls_and_a_goto_after_a_call():
         ("--algorithm A { variables x = 0, y = 1; { x := y || y := x; assert x = 1 /\\ y = 0 } }", 2),
         ("--algorithm A { variables x = 0, y = 0; { x := 1; y := x; assert y = 1 } }", 2),
         ("--algorithm A { variable x = 0; { with (a \\in 1..2; b = a * 2) either x := a or x := b } }", 4),
+        ("--algorithm A { variables s = {1}, t = {}; { t := {1}; s := s\\t; assert s = {} } }", 2),
+        ("--algorithm A { variable x = 0; { do: goto process; begin: x := 1; process: skip } }", 3),
         ("--algorithm A { variable x = FALSE; { x := x \\/ TRUE; assert x } }", 2),
         ("--algorithm A { variable x = 0; macro m(v, e) { v := e * 2 } { m(x, 1 + 1); assert x = 4 } }", 2),
         ("--algorithm A { variable r = [r |-> 0]; macro m(v) { v.r := 1 } { m(r); assert r = [r |-> 1] } }", 2),
@@ -208,6 +210,11 @@ def test_a_further_variable_may_follow_the_algorithm(load):
     path = load("--algorithm A { variable x = 1; { x := 2 } }").sources[0].path
     path.write_text(path.read_text().replace("====", f"{after}\n===="))
     assert states(api.load(path, spec="Logged")) == 3
+
+
+def test_an_algorithm_after_the_module_is_refused(write_tla):
+    with pytest.raises(InputError, match=r"Model\.tla:3: this PlusCal algorithm belongs within the module"):
+        api.load(write_tla("====\n(* --algorithm A { variable x = 0; { x := 1 } } *)"))
 
 
 def test_an_unknown_option_is_refused(load):

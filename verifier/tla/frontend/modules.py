@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +12,10 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
 from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
+from verifier.tla.built_in import LIBRARY as LIBRARY
+from verifier.tla.frontend.clashes import gives_way, is_imported_twin, is_set_aside
 from verifier.tla.frontend.expressions import Resolver
+from verifier.tla.frontend.module_files import PROOF_LIBRARIES, STANDARD, module_file
 from verifier.tla.frontend.operators import name_of
 from verifier.tla.frontend.parsing import Text, field, fields, find_module, parse_module, spelling
 from verifier.tla.frontend.scopes import (
@@ -30,28 +32,9 @@ from verifier.tla.frontend.scopes import (
 from verifier.tla.syntax import Definition, Expr, Level, Literal, Op, Parameter, Refused, Variable
 from verifier.tla.values import ModelValue
 
-LIBRARY = Path(__file__).parent.parent / "library"
 MAX_MODULE_COPIES = 10_000
 NO_INITIAL_VALUE = ModelValue("defaultInitValue")  # of a PlusCal variable that is declared without one
 UNNAMED = {"assumption": "ASSUME", "theorem": "THEOREM"}
-# TLC implements these itself, whatever a file of that name says.
-_STANDARD = frozenset({"Naturals", "Integers", "Reals", "Sequences", "FiniteSets", "Bags", "TLC"})
-# TLC computes these in Java too, so the copies that people keep beside their models have dummy definitions.
-_COMPUTED = frozenset({"Json", "IOUtils", "CSV", "TLCExt", "Randomization"})
-_DEFINED = re.compile(r"^(\w+) *(?:\(.*\))? *==", re.MULTILINE)
-# These hold only theorems, so all that matters is what they extend.
-_PROOF_LIBRARIES = {
-    "FunctionTheorems": ("Integers", "Functions"),
-    "FoldsTheorems": ("Folds", "FiniteSets"),
-    "FiniteSetTheorems": ("Integers", "FiniteSets", "Functions", "Sequences", "WellFoundedInduction"),
-    "FiniteSetsExtTheorems": ("Integers", "FiniteSets", "FiniteSetsExt"),
-    "FiniteSetsExt_theorems": ("Integers", "FiniteSets", "FiniteSetsExt"),
-    "GraphTheorems": ("Graphs",),
-    "QuorumTheorems": ("Quorum", "Integers", "FiniteSets"),
-    "SequenceTheorems": ("Integers", "Sequences", "Functions"),
-    "SequencesExtTheorems": ("Integers", "Sequences", "Functions", "SequencesExt"),
-    "BagsTheorems": ("Integers", "Bags", "FiniteSets"),
-}
 
 
 class Modules:
@@ -99,12 +82,8 @@ class Modules:
 
     def _inherited(self, source: Source, start: int) -> list[str]:
         """The variables that the module gets through EXTENDS. They are read apart, so that nothing is declared here."""
-        apart = Modules(self.folders)
-        apart.sources, apart._parsed = (
-            [*self.sources, source],
-            self._parsed | {(source.path, start): parse_module(source, start)},
-        )
-        text, node = apart._parsed[source.path, start]
+        apart, (text, node) = Modules(self.folders), parse_module(source, start)
+        apart.sources, apart._parsed = [*self.sources, source], self._parsed | {(source.path, start): (text, node)}
         module = Module({}, [], Scope(text, apart.root))
         apart._units([unit for unit in node.named_children if unit.type == "extends"], module, in_let=False)
         return [variable.name for variable in apart.root.variables]
@@ -113,17 +92,15 @@ class Modules:
         for outer in scope.outwards():
             if name in outer.submodules:
                 return self._module(outer.submodules[name], replace(outer.child(), instantiation=instantiation), at)
-        folders = [LIBRARY] if scope.is_library or name in _STANDARD else [*self.folders, LIBRARY]
-        paths = [path for folder in folders for path in sorted(folder.glob(f"{name}.[tT][lL][aA]"))]
-        if not scope.is_library and name not in _STANDARD and all(path.parent == LIBRARY for path in paths):
+        folders = [LIBRARY] if scope.is_library or name in STANDARD else [*self.folders, LIBRARY]
+        path = module_file(name, folders, at)
+        if not scope.is_library and name not in STANDARD and (not path or path.parent == LIBRARY):
             for source in (self.sources[0], scope.text.source.original):
                 if (start := find_module(source, name)) is not None:
                     return self.load(source.path, instantiation, at, start)
-        if name in _COMPUTED and paths and paths[-1].parent == LIBRARY and _is_copy(paths[0], paths[-1], at):
-            return self.load(paths[-1], instantiation, at)
-        if paths:
-            return self.load(paths[0], instantiation, at)
-        if extended := _PROOF_LIBRARIES.get(name.removesuffix("_proofs")):
+        if path:
+            return self.load(path, instantiation, at)
+        if extended := PROOF_LIBRARIES.get(name.removesuffix("_proofs")):
             parts = [self._named(part, at, scope, instantiation) for part in extended]
             return Module({key: symbol for part in parts for key, symbol in part.exports.items()}, [], scope)
         hint = suggestion(name, (path.stem for folder in folders for path in folder.glob("*.tla")))
@@ -143,7 +120,7 @@ class Modules:
         module = Module({}, [], scope)
         self._units(node.named_children, module, in_let=False)
         self._open.pop()
-        _mark_exports(module, is_community=scope.is_library and header.text not in _STANDARD)
+        _mark_exports(module, is_community=scope.is_library and header.text not in STANDARD)
         if header.text not in self.scopes or (self.scopes[header.text].is_library and not scope.is_library):
             self.scopes[header.text] = scope
         scope.instantiation.modules[header] = module
@@ -217,13 +194,13 @@ class Modules:
             earlier, since = scope.names.setdefault(name, (symbol, visible_from))
             assert not isinstance(earlier, Parameter) and not isinstance(symbol, Parameter)
             if earlier.location == symbol.location:
-                scope.names[name] = symbol if _gives_way(earlier) else earlier, since
-            elif _gives_way(earlier) and not _gives_way(symbol):
-                if not _is_imported_twin(symbol, earlier, scope):
+                scope.names[name] = symbol if gives_way(earlier) else earlier, since
+            elif gives_way(earlier) and not gives_way(symbol):
+                if not is_imported_twin(symbol, earlier, scope):
                     scope.names[name] = symbol, visible_from
-            elif not _gives_way(symbol):
+            elif not gives_way(symbol):
                 message = f"`{name}` is defined twice: at {earlier.location} and at {symbol.location}"
-                if not _is_set_aside(symbol, earlier, node):
+                if not is_set_aside(symbol, earlier, node):
                     raise InputError(message, scope.text.locate(node))
                 self.warnings.append(f"{scope.text.locate(node)}: {message}; as in TLC, the first is used")
             if not is_local:
@@ -345,12 +322,6 @@ class Modules:
         return members
 
 
-def _is_copy(path: Path, ours: Path, wanted_at: Location) -> bool:
-    """Whether the two share a definition, unlike a module of the user's that only has the same name."""
-    first, second = (set(_DEFINED.findall(read_source(each, wanted_at).text)) for each in (path, ours))
-    return path == ours or bool(first & second)
-
-
 def _parameter(node: Node) -> Parameter:
     if node.type != "operator_declaration":
         return Parameter(spelling(node))
@@ -369,24 +340,3 @@ def _mark_exports(module: Module, is_community: bool) -> None:
             symbol.is_closed = True
     if is_community:
         module.exports |= {name: replace(symbol, gives_way=True) for name, symbol in operators.items()}
-
-
-def _gives_way(symbol: Symbol) -> bool:
-    return isinstance(symbol, Operator) and symbol.gives_way
-
-
-def _is_set_aside(symbol: Symbol, earlier: Symbol, node: Node) -> bool:
-    """TLC keeps the earlier definition if EXTENDS brings in the other, or INSTANCE one with as many parameters."""
-    if not isinstance(symbol, Operator) or not isinstance(earlier, Operator):
-        return False
-    is_twin = node.type == "instance" and len(symbol.arities) == len(earlier.arities)
-    return (is_twin or node.type == "identifier_ref") and not (symbol.is_declared or earlier.is_declared)
-
-
-def _is_imported_twin(symbol: Symbol, earlier: Symbol, scope: Scope) -> bool:
-    """Of two imported definitions with as many parameters, TLC keeps the first. It refuses any other clash."""
-    if not isinstance(symbol, Operator) or not isinstance(earlier, Operator) or symbol.is_declared:
-        return False
-    source = symbol.location.source
-    is_same_module = source.path.stem == earlier.location.source.path.stem  # the user's copy, the only one for TLC
-    return source != scope.text.source and not is_same_module and len(symbol.arities) == len(earlier.arities)

@@ -36,11 +36,11 @@ def _to_check(path: Path, text: str, start: int, inherited: frozenset[str]) -> C
     review, checked = Review(site), Checked(source, should_terminate=read_options(source)[0].termination)
     marker = source.span(site.lines.start - 1)
     match review.standing:
-        case Standing.CURRENT:  # as it is written, since TLC's order of strings follows the order of its tokens
-            return checked._replace(source=_spliced(site, Translation(site.translation, review.marks())))
-        case Standing.WITH_OPTION:
+        case Standing.CURRENT | Standing.WITH_OPTION:
             note = f"{marker}: the translation has the fairness of the option {review.difference}, which the file lacks"
-            return checked._replace(notes=(note,))
+            # It is checked as it is written, since TLC's order of strings follows the order of its tokens.
+            written = _spliced(site, Translation(site.translation, review.marks()))
+            return checked._replace(source=written, notes=(note,) if review.difference else ())
         case Standing.EDITED | Standing.UNCLEAR:
             cause = "was edited by hand" if review.is_touched else "is out of date, or was edited by hand"
             warning = f"{marker}: the PlusCal translation {cause} ({review.difference}); "

@@ -16,7 +16,7 @@ SUPERSEDED = "the module has variables of its own, outside `\\* BEGIN TRANSLATIO
 
 _HEADER = re.compile(r"----[ \t\xa0]*MODULE\b")
 _LANDMARK = re.compile(rf'"(?:[^"\\\n]|\\.)*"|\\\*.*|\(\*|={{4,}}|{_HEADER.pattern}')
-_ALGORITHM = re.compile(r"--(?:fair\s+)?algorithm\b")
+_ALGORITHM = re.compile(r"\\\*.*|--(?:fair\s+)?algorithm\b")
 _AFTER_NAME = ("{", "variable", "variables", "define", "macro", "procedure", "process", "fair", "begin")
 _BEHAVIOUR = re.compile(r"(?<![\w!])(?:Init|Next|Spec)\s*(?:==|\N{DELTA EQUAL TO})")
 _VARIABLES = re.compile(r"\bVARIABLES?\s+(\w+(?:\s*,\s*\w+)*)")
@@ -51,16 +51,19 @@ def find_site(source: Source, start: int = 0, inherited: Collection[str] = ()) -
         return None
     comments, code = _comments(source, header.start())
     begin, markers = _markers(source, comments)
-    has_markers = markers is not None
     blocks = [range(each.start, each.stop - len("*)")) for each in comments if text[each.start] == "("]
+    variables = {*inherited, *re.findall(r"\w+", " ".join(_VARIABLES.findall(code)))}
+    span = _algorithm(source, blocks)
     # The translator also takes an algorithm that stands before or after the module, if the markers are within.
-    span = _algorithm(source, blocks) or (has_markers and not start and _algorithm(source, [range(len(text))]))
+    is_sought = markers is not None or not (variables or _HEADER.search(text, header.end()))
+    if not span and not start and is_sought and (span := _algorithm(source, [range(len(text))])) and markers is None:
+        message = "this PlusCal algorithm belongs within the module, in a comment `(* ... *)`"
+        raise InputError(message, locate_offset(source, span.start, len("--algorithm")))
     if not span:
         return None
     if markers is not None:
         return Site(source, span, markers, has_markers=True)
     after = _line_at(text, span.stop) + 1
-    variables = {*inherited, *re.findall(r"\w+", " ".join(_VARIABLES.findall(code)))}
     if variables and (_BEHAVIOUR.search(code) or variables & {"pc", *re.findall(r"\w+", text[span.start : span.stop])}):
         return Site(source, span, range(after, after), has_markers=False, is_superseded=True)
     if begin:
@@ -118,5 +121,5 @@ def _algorithm(source: Source, blocks: list[range]) -> range | None:
 def _mentions(text: str, blocks: list[range]) -> Iterator[tuple[int, range]]:
     for block in blocks:
         for found in _ALGORITHM.finditer(text, block.start, block.stop):
-            if "\\*" not in text[max(text.rfind("\n", 0, found.start()), block.start) : found.start()]:
+            if found[0].startswith("--"):  # and not a comment of one line
                 yield found.start(), block

@@ -10,7 +10,7 @@ from verifier.core.spelling import suggestion
 from verifier.tla.frontend.pluscal.tokens import Malformed, is_name, tokens_of
 
 FAIRNESS_OPTIONS = ("wf", "sf", "wfNext", "nof")
-_STATEMENT = re.compile(r"(?<!\S)PlusCal\s+options\s*\(([^)]*)\)")
+_STATEMENT = re.compile(r"(?<!\S)PlusCal\s+options\s*\(([^)]{0,1000})\)")
 _WITH_VALUE = ("labelRoot", "version", "lineWidth", "spec", "myspec")
 _KNOWN = (*FAIRNESS_OPTIONS, *_WITH_VALUE, "termination", "noDoneDisjunct", "label", "nocfg", "noold")
 

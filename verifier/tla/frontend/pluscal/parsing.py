@@ -135,7 +135,7 @@ class _Parser(Reader):
 
     def _declaration(self) -> Binding:
         at = self.here
-        return self._binding() if self.peek(2) in ("=", *IN, *BECOMES) else Binding(self.name(), True, NO_VALUE, at)
+        return self._binding() if self.peek(2) in ("=", *IN, *BECOMES) else Binding(self.variable(), True, NO_VALUE, at)
 
     def _binding(self) -> Binding:
         at, name, is_equal = self.here, self.name(), self.peek() == "="
@@ -204,7 +204,7 @@ class _Parser(Reader):
         elif self.accept("call"):
             return (self._call(statement),)
         elif not self.accept("skip", "return"):
-            if self.peek(2) == "(":
+            if self.peek(2) == "(" and self.peek() not in _ENDS_DECLARATIONS:
                 return self._macro_call()
             updates = [self._update()]
             while self.accept(*AT_ONCE):
@@ -266,7 +266,7 @@ class _Parser(Reader):
         return call
 
     def _update(self) -> Update:
-        at, variable, path = self.here, self.name("a statement"), self.expression()
+        at, variable, path = self.here, self.variable("a statement"), self.expression()
         if path and path[0].text not in ("[", "."):
             hint = "; an assignment is written `:=`" if path[0].text == "=" else ""
             raise Malformed(f"expected `:=` after `{variable}`, but found `{path[0].text[:40]}`{hint}", path[0].origin)

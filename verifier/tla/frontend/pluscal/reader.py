@@ -59,9 +59,15 @@ class Reader:
         return Malformed(f"expected {wanted}, but {found}", self.here)
 
     def name(self, wanted: str = "a name") -> str:
-        if not is_name(self.peek()) or self.peek() in _ENDS_EXPRESSION:
+        if not is_name(self.peek()):
             raise self.missing(wanted)
         return self.take()
+
+    def variable(self, wanted: str = "a variable") -> str:
+        """Unlike another name, it cannot be a keyword, since it would end an expression."""
+        if self.peek() in _ENDS_EXPRESSION:
+            raise self.missing(wanted)
+        return self.name(wanted)
 
     def semicolon(self) -> None:
         if not self.accept(";") and self.peek() not in _NEEDS_NO_SEMICOLON.split():

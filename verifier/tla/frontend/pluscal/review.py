@@ -79,8 +79,8 @@ class Review:
         return self._translation
 
     def marks(self) -> Sequence[Mark]:
-        """Those of a translation in the file that is current."""
-        return self._theirs.marks_from(self._ours)
+        """Those of a translation in the file that says what the algorithm does."""
+        return self._translation.marks if self._is_verbatim() else self._theirs.marks_from(self._ours)
 
     @cached_property
     def _translation(self) -> Translation:
@@ -108,6 +108,8 @@ class Review:
         return found[1].lower() if found else None
 
     def _standing(self) -> Standing:
+        if self._is_verbatim():
+            return Standing.CURRENT
         unexplained = Standing.EDITED if self.is_touched else Standing.UNCLEAR
         try:
             if not self._written.strip() or not self._theirs.parts:
@@ -139,10 +141,17 @@ class Review:
     def _is_ours(self) -> bool:
         return self._written.startswith(SIGNATURE)
 
+    def _is_verbatim(self) -> bool:
+        try:
+            return self._is_ours and self._written == self._translation.text
+        except InputError:
+            return False
+
     def _fitting_option(self) -> str | None:
         for option in FAIRNESS_OPTIONS:
             algorithm = replace(self.algorithm, options=replace(self.algorithm.options, fairness=option))
-            if not Meaning(self.site.source, translate(algorithm).text).first_difference(self._theirs):
+            if not (guess := Meaning(self.site.source, *translate(algorithm))).first_difference(self._theirs):
+                self._ours = guess
                 return option
         return None
 

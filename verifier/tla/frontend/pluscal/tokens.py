@@ -23,9 +23,15 @@ _SYMBOLS = (
     r">>_ ]_ << >> <> ^+ ^* ^# => <=> ~> -+-> /\ \/ || && ++ -- ** // ^^ |- |= -| =| <: :> := ::= (+) (-) (.) (/) (\X)"
     " /= =< <= >= -> |-> <- == [] .. ... $$ ?? %% ## @@ !! -."
 )
+_AFTER_BACKSLASH = (
+    "A AA E EE X approx asymp bigcirc bullet cap cdot circ cong cup div doteq equiv exists forall geq gg in intersect "
+    "land leq ll lnot lor neg notin o odot ominus oplus oslash otimes prec preceq propto sim simeq sqcap sqcup "
+    "sqsubset sqsubseteq sqsupset sqsupseteq star subset subseteq succ succeq supset supseteq times union uplus wr"
+)
+_OPERATORS = [*_SYMBOLS.split(), *("\\" + word for word in _AFTER_BACKSLASH.split())]
 _TOKEN = re.compile(
-    r'\s+|\\\*.*|\(\*|\*\)|"(?:[^"\\\n]|\\.)*"|[WS]F_|\w+|\\[bBoOhH]\d+|\\[A-Za-z]+|'
-    + "|".join(map(re.escape, sorted(_SYMBOLS.split(), key=len, reverse=True)))
+    r'\s+|\\\*.*|\(\*|\*\)|"(?:[^"\\\n]|\\.)*"|[WS]F_|\w+|\\[bBoO]\d+|\\[hH][\da-fA-F]+|'
+    + "|".join(map(re.escape, sorted(_OPERATORS, key=len, reverse=True)))
     + "|."
 )
 _AFTER_FIELD = (":", "|->", "\N{RIGHTWARDS ARROW FROM BAR}")
