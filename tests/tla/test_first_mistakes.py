@@ -33,7 +33,7 @@ TAIL = "\nNext == UNCHANGED <<x, y>>"
         ("Inv == False", "False", "write `FALSE`"),
         ("Step == x := x + 1", ":=", "write `x' = e`"),
         ("Step == x' := 1 /\\ y' = y", ":=", "EXTENDS Apalache"),
-        ("Inv := x > 0", ":=", "`Name == e`"),
+        ("Inv := x > 0", ":=", "a definition is written with `==`"),
         ("Step == x += 1", "+=", "write `x' = e`"),
         ("Inv = x > 0", "=", "a definition is written with `==`"),
         ("Limit = 3", "=", "a definition is written with `==`"),
@@ -47,6 +47,18 @@ TAIL = "\nNext == UNCHANGED <<x, y>>"
         ("Inv == x in {1}", "in", "write `\\in`"),
         ("Inv == x = 'idle'", "'idle'", "double quotes"),
         ("Step == x' = 1; y' = 2", ";", "join the parts"),
+        ("Step == IF x > 0 THEN x' = 1\n        /\\ y' = 2", "IF", "needs an `ELSE`"),
+        ("Inv == x > 0 -> y > 0", "->", "write `=>`"),
+        ("Step == UNCHANGED x, y", "UNCHANGED", "<<x, y>>"),
+        ("List == [1, 2, 3]", "[", "`<<1, 2>>`"),
+        ("Record == [a = 1, b = 2]", "[", "[a |-> 1"),
+        ("Step == x' = [x EXCEPT [1] = 2]", "EXCEPT", "![i]"),
+        ("Inv == LET a = 1 IN a", "=", "a definition is written with `==`"),
+        ("Inv == Init()", "()", "without parentheses"),
+        ("Spec == Init /\\ [][Init]", "[][Init]", "subscript"),
+        ("CONSTANT N = 3", "CONSTANT", ".cfg"),
+        ("INVARIANT Init", "INVARIANT", ".cfg"),
+        ("VARIABLES a b", "VARIABLES", "commas"),
         ("Half == x / 2", "/", "`\\div`"),
         ("variables z", "variables", "capitals"),
         ("EXTENDS Sequences", "EXTENDS", "one `EXTENDS`"),
@@ -64,7 +76,13 @@ def test_a_first_mistake_gets_its_hint(write_tla, text, place, hint):
 
 
 @pytest.mark.parametrize(
-    "text", ['a && b == a\nInv == (x && y) = "// !="\nBad == (1', 'Inv == x = "a; b" y', "Inv == [x EXCEPT ![1] = 2 3]"]
+    "text",
+    [
+        'a && b == a\nInv == (x && y) = "// !="\nBad == (1',
+        'Inv == x = "a; b" y',
+        "Inv == [x EXCEPT ![1] = 2 3]",
+        "in == 1\nInv == in = 1 2",
+    ],
 )
 def test_valid_text_is_not_blamed_for_an_error_beside_it(write_tla, text):
     with pytest.raises(InputError, match="syntax error") as caught:

@@ -23,7 +23,7 @@ Next == Up \/ Reset
 Box == [][Next]_<<x, y>>
 """
 CONFIG = "SPECIFICATION Spec CHECK_DEADLOCK FALSE"
-engines = pytest.mark.parametrize("engine", ["explicit", "enumeration", "bdd"])
+engines = pytest.mark.parametrize("engine", ["explicit", "bdd"])  # one for each reader of formulas
 
 
 def check(path, *properties, engine="explicit"):
