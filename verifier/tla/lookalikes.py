@@ -40,12 +40,14 @@ def unconfigured(specification: Specification) -> str:
         with suppress(LocatedError):
             expr = specification.expression(name)
             body = expr.definition.body if isinstance(expr, s.Call) else expr
-            if body not in used and _is_claim(body):
+            if body not in used and name not in specification.properties and _is_claim(body):
                 found[body.level].append(name)
     kinds = {"invariants": found[Level.STATE], "temporal properties": found[Level.TEMPORAL]}
     lists = [f"These look like {kind}: {_listed(names)}." for kind, names in kinds.items() if names]
     how = "Check one with -p NAME, or list them in a .cfg file." if lists else "Give a property with -p."
-    return " ".join(["there is no configuration, so only deadlock was checked.", *lists, how])
+    checked = " and ".join(["deadlock", *specification.properties])  # an algorithm's options may ask for Termination
+    verb = "were" if specification.properties else "was"
+    return " ".join([f"there is no configuration, so only {checked} {verb} checked.", *lists, how])
 
 
 def _listed(names: list[str]) -> str:
