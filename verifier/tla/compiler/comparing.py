@@ -38,6 +38,8 @@ class Comparing:
         self._algebra.require(self._algebra.terms.not_(clash))
 
     def _equal(self, a: Sym, b: Sym) -> Term:
+        if type(a) is type(b) and type(a) in (int, str):  # tuning: a filter of messages makes many such tests
+            return self._algebra.terms.boolean(a == b)
         self._forbid(self._clashes.between(a, b, is_equation=True))
         return self._algebra.equal(a, b)
 

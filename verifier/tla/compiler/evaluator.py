@@ -27,7 +27,7 @@ from verifier.tla.greatest_witness import by_greatest_witness
 from verifier.tla.outsiders import NEEDS_SEVERAL, Outsider, outsider_of
 from verifier.tla.spelling import as_written
 from verifier.tla.syntax import Binder, Op
-from verifier.tla.values import TRUE
+from verifier.tla.values import TRUE, Function
 from verifier.tla.variants import may_miss_tag
 
 MAX_TABULATED = 4096  # tuning: a larger named function is computed key by key
@@ -81,6 +81,11 @@ class Evaluator(References):
     def _builtin(self, expr: s.Builtin, scope: Scope) -> Sym:
         algebra, op, arguments = self.algebra, expr.op, expr.arguments
         if op is Op.APPLY:
+            record, field = arguments
+            if type(field) is s.Literal and type(record) is s.ParameterRef:  # tuning: `m.type` of a known message
+                known = scope[record.parameter]
+                if type(known) is Function and field.value in known.pairs:
+                    return known.pairs[field.value]
             return function_operators.apply(algebra, self._lazily(arguments[0], scope), self.value(arguments[1], scope))
         if op is Op.TO_STRING and (spelt := as_written(arguments[0])):
             return self.value(spelt, scope)
