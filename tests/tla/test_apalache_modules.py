@@ -75,8 +75,17 @@ def test_a_guess_that_stays_a_choose_is_named(model):
     assert model(f"VARIABLE x\nInit == x = {fold}\nNext == x' = x").restricted_by == (
         "Guess at Model.tla:4 takes the member that CHOOSE would",
     )
+    plain = model("VARIABLE x\nInit == x = 0\nNext == x' = x")
+    assert "takes the member that CHOOSE would" in api.bmc(plain, [f"{fold} = 0"], 0).restricted_by[0]
     with pytest.raises(Unsupported, match="the verdict would be restricted"):
-        api.bmc(model("VARIABLE x\nInit == x = 0\nNext == x' = x"), [f"{fold} = 0"], 0)
+        api.induct(plain, f"{fold} = 0")
+
+
+def test_a_property_has_to_hold_of_every_generated_value(model):
+    loaded = model("Init == TRUE\nNext == TRUE\n\\* @type: Seq(Int);\nRow == Gen(3)")
+    report = api.bmc(loaded, ["Len(Row) <= 3", "Row # <<7, 1000>>"], 0)
+    assert [each.verdict for each in report.results] == ["bounded", "violated"]
+    assert report.restricted_by == ("Gen(3) at Model.tla:6: at most 3 members in each collection",)
 
 
 def generating(kind):

@@ -75,7 +75,9 @@ def test_a_constant_with_one_value_stays_a_constant(write_tla):
     assert (model.parameters, api.states(model).states) == ({"N": "2 + 2"}, 5)
 
 
-@pytest.mark.parametrize("cinit", ["N \\in Int", "N > -5", "N \\in 0..7", "N = 2 \\/ N = 6"])
+@pytest.mark.parametrize(
+    "cinit", ["N \\in Int", "N > -5", "N \\in 0..7", "N = 2 \\/ N = 6", "~(N = 1) /\\ N \\in 1..6"]
+)
 def test_a_verdict_is_about_all_the_values_that_are_allowed(write_tla, cinit):
     model = api.load(write_tla(COUNTER), cinit=cinit)
     report = api.induct(model, "Inv")
@@ -95,6 +97,13 @@ def test_liveness_and_the_count_of_states_cover_every_instance(write_tla):
 def test_enabled_cannot_change_a_constant(write_tla):
     model = api.load(write_tla(COUNTER), cinit="N \\in 1..2")
     assert verdict(api.check(model, ["~ENABLED <<x' = x>>_<<x, N>>"], "explicit")) == "holds"
+
+
+def test_a_view_cannot_merge_instances(write_tla):
+    path = write_tla(COUNTER + "\nSeen == x", "SPECIFICATION Spec\nVIEW Seen")
+    model = api.load(path, cinit="N \\in 1..6", trust_reductions=True)
+    assert verdict(api.check(model, ["Low"], "enumeration")) == "violated"
+    assert "VIEW Seen is not used" in model.notes
 
 
 def test_a_constant_between_two_bounds_can_be_a_size(write_tla):

@@ -48,9 +48,9 @@ def check(
     """
     request = Request(engine, shortest, reach, on_event, certify=certify, rank=rank)
     if not model.open_constants and fixed_size.is_tla(model):
-        from verifier.tla.bounded import storable
+        from verifier.tla.bounded import for_search
 
-        model = storable(cast("TlaModel", model))
+        model = for_search(cast("TlaModel", model), properties)
     return _strategy(model, request).check(model, properties, limits, request)
 
 

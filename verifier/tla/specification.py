@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -59,5 +59,7 @@ class Specification:
     expression: Callable[[Name], Expr]
     levels: Levels  # of its definitions, for whoever builds new expressions from them
     defined_names: tuple[str, ...]  # the root module's definitions without parameters
+    # `expression` refuses a property whose Guess or Gen would add to `restricted_by`. This gives it and the additions.
+    restricted: Callable[[str], tuple[Expr, Sequence[str]]] | None = None
     # The most members of what the compiler chooses from `SUBSET Int` or `Seq(S)`. `restricted_by` has to name it.
     collection_bound: int | None = None

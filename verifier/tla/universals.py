@@ -1,7 +1,7 @@
 """Invariants such as `\\A n \\in Nat : P(n)`, for a search that cannot run through all integers.
 
-The bound name becomes a variable, which starts at any integer and never changes. That is exact, since the quantifier is
-passed only by what it commutes with. A counterexample then shows the integer.
+The bound name becomes a variable, which starts at any member and never changes. That is exact, since the quantifier is
+passed only by what it commutes with. A counterexample then shows the member.
 """
 
 from __future__ import annotations
@@ -17,7 +17,9 @@ from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Specification
 from verifier.tla.substitution import in_each_action, keeping, revealed, settled, substituted, with_body, with_parts
 from verifier.tla.syntax import Binder, Expr, Level, Op
-from verifier.tla.traversal import reachable
+from verifier.tla.traversal import Closedness, parts, reachable
+
+_PRODUCTS = (Op.PRODUCT, Op.FUNCTION_SET)
 
 
 def with_witnesses(specification: Specification, names: Sequence[str]) -> Specification:
@@ -28,17 +30,15 @@ def with_witnesses(specification: Specification, names: Sequence[str]) -> Specif
     opening, restated = _Opening(specification.variables), dict[Name, Expr]()
     for name in (name for name in names if name not in built_in):
         known, formula = len(opening.added), specification.expression(name)
-        if formula.level < Level.TEMPORAL and any(map(_is_over_integers, reachable(formula))):
+        if formula.level < Level.TEMPORAL and any(map(_is_over_endless_set, reachable(formula))):
             opened = opening.opened(formula, Binder.FORALL)
             restated |= {name: settled(opened, specification.levels)} if len(opening.added) > known else {}
     if not (added := opening.added):
         return specification
-    build = Builder(specification.initial.location)
-    starts = [build.op(Op.IN, s.VariableRef(each.location, Level.STATE, each), build.op(Op.INT)) for each in added]
     return replace(
         specification,
         variables=(*specification.variables, *added),
-        initial=all_of([*starts, specification.initial]),
+        initial=all_of([*opening.starts, specification.initial]),
         next=settled(in_each_action(specification.next, partial(keeping, added)), specification.levels),
         expression=lambda name: restated.get(name) or specification.expression(name),
     )
@@ -47,12 +47,13 @@ def with_witnesses(specification: Specification, names: Sequence[str]) -> Specif
 class _Opening:
     def __init__(self, variables: Sequence[s.Variable]) -> None:
         self._variables, self.added = variables, list[s.Variable]()
+        self.starts: list[Expr] = []
 
     def opened(self, expr: Expr, universal: Binder) -> Expr:
         """`universal` is the quantifier that means "for all" here, which is `\\E` under a negation."""
         same = partial(self.opened, universal=universal)
         opposite = partial(self.opened, universal=Binder.EXISTS if universal is Binder.FORALL else Binder.FORALL)
-        if not any(map(_is_over_integers, reachable(expr))):
+        if not any(map(_is_over_endless_set, reachable(expr))):
             return expr
         match expr:
             case s.Builtin(op=Op.AND | Op.OR) | s.Labelled() | s.Let():
@@ -64,19 +65,24 @@ class _Opening:
             case s.Call() if not expr.definition.is_recursive and not expr.definition.is_let:
                 return with_body(expr, same(expr.definition.body))
             case s.Quantified() if expr.binder is universal:
-                return self._without_integers(replace(expr, body=same(expr.body)))
+                return self._without_endless_sets(replace(expr, body=same(expr.body)))
         return expr
 
-    def _without_integers(self, expr: s.Quantified) -> Expr:
+    def _without_endless_sets(self, expr: s.Quantified) -> Expr:
         build, body, kept = Builder(expr.location), expr.body, []
         if any(isinstance(each, s.Enabled) for each in reachable(body)):
             return expr  # an ENABLED might give the variable another value
         for binding in expr.bindings:
-            if binding.is_tuple or not binding.domain or not _has_all_integers(binding.domain):
+            if binding.is_tuple or not binding.domain or not _is_endless(binding.domain):
                 kept.append(binding)
                 continue
             witness = s.VariableRef(expr.location, Level.STATE, self._variable(binding.names[0].name, expr))
             is_member, body = build.op(Op.IN, witness, binding.domain), substituted(body, {binding.names[0]: witness})
+            if _has_all_integers(binding.domain):
+                self.starts.append(build.op(Op.IN, witness, build.op(Op.INT)))
+            else:  # the other start keeps the runs if the set is empty
+                self.starts.append(build.op(Op.OR, is_member, build.op(Op.EQ, witness, build.literal(()))))
+                is_member = build.op(Op.LOOSELY, is_member)
             body = build.op(Op.IMPLIES if expr.binder is Binder.FORALL else Op.AND, is_member, body)
         return replace(expr, bindings=tuple(kept), body=body) if kept else body
 
@@ -88,9 +94,20 @@ class _Opening:
         return self.added[-1]
 
 
-def _is_over_integers(expr: Expr) -> bool:
+def _is_over_endless_set(expr: Expr) -> bool:
     bindings = expr.bindings if isinstance(expr, s.Quantified) and expr.binder in (Binder.FORALL, Binder.EXISTS) else ()
-    return any(each.domain and _has_all_integers(each.domain) for each in bindings)
+    return any(each.domain and _is_endless(each.domain) for each in bindings)
+
+
+def _is_endless(domain: Expr) -> bool:
+    """Whether it is a set of integers, or a constant product that has one among its factors."""
+    if _has_all_integers(domain):
+        return True
+    shown = revealed(domain)
+    is_product = shown.op in _PRODUCTS if isinstance(shown, s.Builtin) else isinstance(shown, s.Record) and shown.is_set
+    if not is_product or shown.level is not Level.CONSTANT or not Closedness().is_closed(shown):
+        return False
+    return any(map(_is_endless, parts(shown)))
 
 
 def _has_all_integers(domain: Expr) -> bool:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from verifier.core.errors import InputError
@@ -103,10 +104,14 @@ class ChosenConstants:
         def is_ready(condition: Expr) -> bool:
             if isinstance(condition, s.Builtin) and self._target(condition):
                 return not self._reads(condition.arguments[1]) & unset
-            return self._reads(condition) & unset <= set(map(self._target, self._parts(condition)))
+            return not self._reads(condition) & unset
+
+        def may_assign(condition: Expr) -> bool:
+            targets = set(map(self._target, self._parts(condition)))
+            return not self._target(condition) and self._reads(condition) & unset <= targets
 
         while pending or unset:
-            if (condition := next(filter(is_ready, pending), None)) is not None:
+            if (condition := next(chain(filter(is_ready, pending), filter(may_assign, pending)), None)) is not None:
                 pending.remove(condition)
             else:
                 condition = self._any_value(next(each for each in self._open if each in unset))

@@ -51,10 +51,11 @@ class Guesses:
         self._root = root
         self._restrictions: dict[str, None] = {}
         self._is_reported = False
+        self.are_possible = "Apalache" in root.modules.scopes
 
     def restrictions(self, properties: Iterable[Expr]) -> list[str]:
         """What the verdicts rest on, once the properties have been read. A later formula may not add to it."""
-        if "Apalache" in self._root.modules.scopes:
+        if self.are_possible:
             for formula in (*properties, *(each.definition.body for each in self._root.module.assumptions)):
                 self._leave(formula)
         self._is_reported = True
@@ -62,7 +63,7 @@ class Guesses:
 
     def _restrict(self, text: str, at: Location) -> None:
         if self._is_reported and text not in self._restrictions:
-            how = "list the property in a configuration, so that the report can name that"
+            how = "list the property in a configuration, or ask `check` or `bmc` for it, so that the report names that"
             raise Unsupported(f"the verdict would be restricted ({text}); {how}", at)
         self._restrictions[text] = None
 
@@ -73,7 +74,7 @@ class Guesses:
         return self._whole(formula, Binder.FORALL)
 
     def _whole(self, formula: Expr, binder: Binder) -> Expr:
-        if "Apalache" not in self._root.modules.scopes or not is_arbitrary(formula):
+        if not self.are_possible or not is_arbitrary(formula):
             return formula
         formula = settled(self.formula(formula, binder), self._root.levels)
         for use in uses_of(formula, "Gen"):

@@ -84,6 +84,11 @@ def load_specification(
                     return formula_of(name, expression(name.whole), behaviour.next, root.levels)
                 return chosen.held(guesses.in_property(root.expression(name)))
 
+        def restricted(name: str) -> tuple[Expr, list[str]]:
+            with deep_recursion():
+                formula = chosen.held((own := Guesses(root)).in_property(root.expression(name)))
+                return formula, own.restrictions([])
+
         def listed(*keywords: str) -> list[str]:
             return [f"{keyword} {word.text}" for keyword in keywords for word in sections[keyword]]
 
@@ -97,6 +102,9 @@ def load_specification(
             *(Premise(PremiseKind.OVERRIDE, each) for each in root.overrides),
             *([Premise(PremiseKind.OPTION, f"--cinit {cinit}")] if cinit else []),
         ]
+        if chosen.allowed:  # they were written for one instance, and might merge the states of several
+            unused += listed(*REDUCTIONS)
+            sections |= {keyword: [] for keyword in REDUCTIONS}
         if not use_constraints:
             set_aside = listed("CONSTRAINT", "ACTION_CONSTRAINT")
             premises.append(Premise(PremiseKind.OPTION, f"--no-constraint: without {', '.join(set_aside) or 'any'}"))
@@ -144,6 +152,7 @@ def load_specification(
             order=order_of(root, configuration, defines),
             replaced=root.replaced,
             expression=expression,
+            restricted=restricted if guesses.are_possible else None,
             levels=root.levels,
             defined_names=tuple(
                 name
