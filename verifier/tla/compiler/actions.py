@@ -146,7 +146,7 @@ class ActionEvaluator(Evaluator):
         def holds(row: Sequence[Sym]) -> Term:
             return self.terms.any(outcome.guard for outcome in self._bound(expr, scope, tuple(row)))
 
-        if binders.has_loose_members(algebra, domains) and level_of(expr, scope) < self._assigning_level():
+        if level_of(expr, scope) < self._assigning_level():
             return self._guard(binders.quantify(algebra, domains, holds, every=True))
         rows = binders.in_turn(algebra, domains)
         return self._all([partial(self._implied, held, partial(self._bound, expr, scope, row)) for held, row in rows])
