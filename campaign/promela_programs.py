@@ -77,8 +77,6 @@ class _Writer(Statements):
             self._kinds.add(self.pick(*Kind))
         self._has_claim = not self._kinds <= {Kind.PLAIN, Kind.ACCEPTANCE, Kind.TRACE}
         self._scene = self.pick(*self._scenes()) if self.one_in(2) else None
-        if for_spin and Kind.PROGRESS in self._kinds and self._scene == self._woken:
-            self._scene = None
         if Kind.TRACE in self._kinds:
             # SPIN traces the ends of a queue, even where a message goes into or comes out of its middle.
             self._scene, self.talkativeness, self.is_in_order = None, 10, for_spin
@@ -107,8 +105,6 @@ class _Writer(Statements):
             self._kinds = {Kind.PLAIN}
         elif Kind.TRACE in self._kinds and self.capacity is None:
             self.capacity = self.pick(1, 2)
-        if self._for_spin and Kind.PROGRESS in self._kinds:  # with priorities, `pan -l` takes distinct states for one
-            features -= {Feature.PRIORITY}
         if Feature.PRIORITY in features and self.capacity == 0:  # the combination is refused
             if self._scene in (self._arrival, self._stopped_receiver):
                 features.remove(Feature.PRIORITY)
@@ -195,7 +191,9 @@ class _Writer(Statements):
         marks = [*self.given(Feature.REMOTE, "here"), *self.given(Feature.ACCEPT, "accept")]
         marks += self.given(Feature.PROGRESS, "progress")
         missing = "".join(f"; {mark}: t = t" for mark in marks if mark not in body and " A(" in head)
-        return f"{head} {{\n  unsigned t : 2; {reserved}\n  {body}{missing}\n}}"
+        # With priorities, `pan` leaves a process's last bits out of its states, unless a whole byte follows them.
+        padding = "byte unused; " if Feature.PRIORITY in self.features else ""
+        return f"{head} {{\n  unsigned t : 2; {padding}{reserved}\n  {body}{missing}\n}}"
 
     # Scenes
 

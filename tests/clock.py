@@ -24,6 +24,7 @@ ALLOWANCES = {
     "verifier.checks.decomposition": ["BLAMING_SECONDS"],
     "verifier.checks.refine": ["INDUCTION_SECONDS"],
     "verifier.cli.live_output": ["QUIET_SECONDS"],
+    "verifier.engines.ic3.stating": ["STATING_SECONDS"],
     "verifier.export.encoding": ["WIDENING_SECONDS"],
     "verifier.parametric.confrontation": ["OVERDUE_SECONDS"],
     "verifier.parametric.fixed_size": ["HEAD_START_SECONDS", "CERTIFIED_HEAD_START_SECONDS"],

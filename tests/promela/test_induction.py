@@ -70,7 +70,7 @@ def round_trip(model):
             ["_length(2)", "P[1]@none"],
         ),
         ("chan c = [1] of { bit }; init { do :: c!1; c?_ od } trace { do :: c!1; c?1 od }", ["_trace"]),
-        ("chan c = [1] of { bit }; active proctype P() { xs c; c!1 } active proctype Q() { xr c; c?1 }", ["_owner(c"]),
+        ("chan c = [1] of { bit }; proctype P() { xs c; c!1 } init { c!0; c?0; run P(); c?1 }", ["_owner(c"]),
     ],
 )
 def test_the_invariant_of_ic3_is_accepted(write_pml, text, words):

@@ -13,12 +13,14 @@ from time import monotonic
 from verifier.core.model import Compiled
 from verifier.core.properties import GoalKind
 from verifier.core.regions import inside
+from verifier.core.results import Result, Verdict
 from verifier.engines.ic3.encoding import Cube, Encoding
 from verifier.engines.ic3.invariant import CHECKED_BY, Recheck, minimised
 from verifier.engines.ic3.queries import InitialStates, Problem
 from verifier.engines.ic3.search import Search
+from verifier.engines.ic3.stating import stated_invariant
 from verifier.engines.ic3.tuning import Ic3Tuning
-from verifier.engines.job import Job, compiled_for
+from verifier.engines.job import Job
 from verifier.engines.prover import Proof, Prover, Proving, Reached, Target
 from verifier.passes.slicing import Slice
 from verifier.proof.agreement import invariant_of
@@ -27,9 +29,15 @@ ENGINE = "ic3"
 
 
 def run(job: Job) -> None:
-    if job.shared is None:  # no other engine waits for the compilation, so it can suit the invariant that is printed
-        job.shared = compiled_for(job.model, replace(job.purpose, states_invariant=True), job.budget)
-    Proving(job, ENGINE, Ic3Prover).run()
+    _Proving(job, ENGINE, Ic3Prover).run()
+
+
+class _Proving(Proving["Ic3Prover"]):
+    def _report(self, result: Result) -> None:
+        is_alone = self._job.shared is None  # in a race, the verdict does not wait for its invariant
+        if result.verdict is Verdict.HOLDS and is_alone and not result.invariant and self.compiled.reductions:
+            result = replace(result, invariant=stated_invariant(self._job, result.name, ENGINE, Ic3Prover))
+        super()._report(result)
 
 
 @dataclass

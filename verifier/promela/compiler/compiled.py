@@ -106,7 +106,7 @@ class Compiler:
         within = labelled(program, ACCEPT) if ACCEPT in labels else set()
         if purpose.shortest or is_stepwise:  # the length of a shortest run is the number of its statements
             within |= {each.target for each in transitions_of(program) if each.hold is not p.Hold.NOTHING}
-        searches = self.machine.searches
+        searches, reads_owners = self.machine.searches, p.Internal.OWNER in inspected or p.Internal.REFUSED in inspected
         return Detail(
             survey,
             searches,
@@ -115,7 +115,7 @@ class Compiler:
             whole_types=self.is_induction,
             checks_asserts=self.checks_asserts,
             checks_reservations=self.checks_reservations,
-            keeps_owners=self.checks_reservations or bool(inspected) or not self.names,  # or states are counted
+            keeps_owners=self.checks_reservations or reads_owners or not self.names,  # or states are counted
             watched=watched,
             watched_within=frozenset(within),
             sees_removal=sees_removal,
