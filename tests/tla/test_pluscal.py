@@ -179,6 +179,7 @@ def test_a_module_with_a_behaviour_of_its_own_is_left_alone(write_tla, comment):
         ("{ Done: skip }", "Done", "cannot be a label"),
         ("{ return }", "return", "belongs in a procedure"),
         ("{ call P() }", "call", "there is no procedure `P`"),
+        ("{ skip };", ";", "expected `}`"),
         ("{ either skip }", "either", "has no `or`"),
         ("pc = 1; { skip }", "pc", "a variable of the translation"),
         ("procedure P(n) { return } { call P() }", "call", "takes 1 argument, not 0"),

@@ -23,6 +23,12 @@ def test_random_algorithms_are_translated_or_refused_as_pcal_does():
 
 
 @needs_peers
+@pytest.mark.parametrize("seed", [1254, 1762], ids=["procedures in the order of their calls", "a renamed strong label"])
+def test_algorithms_that_once_differed(seed):
+    assert kinds(pluscal.comparisons(range(seed, seed + 1), searches=False)) == {pluscal.TRANSLATED}
+
+
+@needs_peers
 def test_tlc_gives_the_same_states_and_verdicts():
     assert pluscal.CHECKED in kinds(pluscal.comparisons(range(1, 2), searches=True))
 

@@ -116,10 +116,8 @@ class _Dump:
             calls = list(dict.fromkeys([*calls, *further]))
         elif algorithm.is_concurrent:
             calls = reachable_procedures(algorithm, routine)
-        elif routine is algorithm.procedures[-1]:  # the translator goes on filling its lists in the main body
-            main = algorithm.processes[0]
-            unfair, strong = [*unfair, *main.unfair_labels], [*strong, *main.strong_labels]
-            calls = list(dict.fromkeys([*calls, *main.calls]))
+        elif routine is algorithm.procedures[-1]:  # the translator goes on filling this list in the main body
+            calls = list(dict.fromkeys([*calls, *algorithm.processes[0].calls]))
         lists = f"minusLabels |-> {_names(unfair)}, plusLabels |->{_names(strong)}, proceduresCalled |->{_names(calls)}"
         rest = _field(" decls  |-> ", self._bindings(routine.variables)), _field(" body   |-> ", self._body(routine))
         if not identity:

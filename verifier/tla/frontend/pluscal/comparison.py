@@ -101,7 +101,10 @@ def _parts(unit: Node) -> Iterator[tuple[str, Tree]]:
 
 
 def _unordered(name: Tree, body: Tree) -> Tree:
-    """With the variables of `vars`, and the actions that a process consists of, in one order."""
+    """With the variables of `vars`, the actions of a process and the conjuncts of `Spec` in one order."""
+    if name == "Spec" and isinstance(body, tuple):
+        parts = [_unordered(name, each) for each in body[1:]]
+        return body[0], *(sorted(parts, key=repr) if body[0] == "land" else parts)
     is_choice = body[0] == "lor" and all(isinstance(each, str) or each[0] == "bound_op" for each in body[1:])
     if is_choice or (name, body[0]) in (("vars", "tuple_literal"), ("Next", "lor")):
         return body[0], *sorted(body[1:], key=repr)

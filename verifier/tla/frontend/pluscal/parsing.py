@@ -90,7 +90,10 @@ class _Parser(Reader):
         if algorithm.processes:
             self._bracket("}", "end algorithm")
         else:
-            algorithm.processes.append(self._with_body(Routine(at=algorithm.at), "algorithm"))
+            # The translator counts the body's `+` and `-` labels as the last procedure's. Only its checksum shows that.
+            last = self._routine or Routine()
+            main = Routine(at=algorithm.at, strong_labels=last.strong_labels, unfair_labels=last.unfair_labels)
+            algorithm.processes.append(self._with_body(main, "algorithm"))
             self._bracket("}")
         return algorithm
 
@@ -147,7 +150,8 @@ class _Parser(Reader):
         self._bracket("{", "begin")
         body = self._sequence()
         self._bracket("}", f"end {of}")
-        self.accept(";")
+        if of != "algorithm":
+            self.accept(";")
         return body
 
     def _sequence(self) -> Block:
