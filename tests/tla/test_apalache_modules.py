@@ -98,6 +98,7 @@ def generating(kind):
     [
         ("Int", "v = -12345", "v \\in Int"),
         ("Set(Int)", "v = {5, 1000}", "Cardinality(v) <= 2"),
+        ("Set({ a: Int, b: Set(Int) })", "[a |-> 9, b |-> {-4, 4}] \\in v", "\\A r \\in v : Cardinality(r.b) <= 2"),
         ("Seq(<<Bool, Int>>)", "v = <<<<TRUE, 9>>, <<TRUE, 9>>>>", "Len(v) <= 2"),
         ("Int -> Int", "v = (500 :> 1 @@ -3 :> 2)", "Cardinality(DOMAIN v) <= 2"),
         ("PROC -> Set(Int)", "\\E p, q \\in DOMAIN v : 70 \\in v[p] \\ v[q]", "Cardinality(DOMAIN v) <= 2"),

@@ -19,7 +19,7 @@ from verifier.tla.substitution import in_each_action, keeping, revealed, settled
 from verifier.tla.syntax import Binder, Expr, Level, Op
 from verifier.tla.traversal import Closedness, parts, reachable
 
-_PRODUCTS = (Op.PRODUCT, Op.FUNCTION_SET)
+_PRODUCTS = (Op.PRODUCT, Op.FUNCTION_SET, Op.POWERSET)
 
 
 def with_witnesses(specification: Specification, names: Sequence[str]) -> Specification:
@@ -100,10 +100,12 @@ def _is_over_endless_set(expr: Expr) -> bool:
 
 
 def _is_endless(domain: Expr) -> bool:
-    """Whether it is a set of integers, or a constant product that has one among its factors."""
+    """Whether it is a set of integers, or a constant set of tuples, records, functions or sets of them."""
     if _has_all_integers(domain):
         return True
     shown = revealed(domain)
+    if isinstance(shown, s.Quantified) and shown.binder is Binder.FILTER and Closedness().is_closed(shown):
+        return shown.level is Level.CONSTANT and _is_endless(parts(shown)[0])
     is_product = shown.op in _PRODUCTS if isinstance(shown, s.Builtin) else isinstance(shown, s.Record) and shown.is_set
     if not is_product or shown.level is not Level.CONSTANT or not Closedness().is_closed(shown):
         return False

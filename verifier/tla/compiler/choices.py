@@ -41,7 +41,7 @@ def pick(algebra: Algebra, container: Sym, name: str, inputs: list[Term]) -> Gua
 def _some_members(
     algebra: Algebra, container: Powerset | Sequences, most: int, name: str, inputs: list[Term]
 ) -> Guarded:
-    """A set or a sequence of at most this many members of an infinite set."""
+    """A set or a sequence of at most this many members of a set that is too large to list."""
     terms, (_, length) = algebra.terms, pick(algebra, frozenset(range(most + 1)), name, inputs)
     picks = [pick(algebra, container.base, name, inputs) for _ in range(most)]
     counts = [terms.lt(terms.integer(place), algebra.number(length)) for place in range(most)]
@@ -77,7 +77,11 @@ def _pick(algebra: Algebra, container: Sym, name: str, inputs: list[Term]) -> Gu
     if algebra.size(container) == 0:
         return terms.false, None
     if type(container) is Filtered:
-        held, member = pick(algebra, container.base, name, inputs)
+        base, most = container.base, container.most
+        if most is not None and type(base) is Powerset and algebra.size(base.base) > MAX_CASES:
+            held, member = _some_members(algebra, base, most, name, inputs)
+        else:
+            held, member = pick(algebra, base, name, inputs)
         return terms.and_(held, algebra.under(held, container.test, member) or terms.false), member
     if isinstance(container, Powerset | Sequences) and algebra.collection_bound and algebra.size(container) == inf:
         return _some_members(algebra, container, algebra.collection_bound, name, inputs)

@@ -27,6 +27,7 @@ from verifier.tla.greatest_witness import by_greatest_witness
 from verifier.tla.outsiders import NEEDS_SEVERAL, Outsider, outsider_of
 from verifier.tla.spelling import as_written
 from verifier.tla.syntax import Binder, Op
+from verifier.tla.traversal import Closedness
 from verifier.tla.values import TRUE, Function
 from verifier.tla.variants import may_miss_tag
 
@@ -200,8 +201,20 @@ class Evaluator(References):
         if binder is Binder.MAP:
             return self._sortable(binders.image(algebra, domains, body), scope)
         if isinstance(domains[0], LazySet):
-            return set_operators.eagerly(algebra, Filtered(domains[0], self._later(expr, scope, test)))
+            filtered = Filtered(domains[0], self._later(expr, scope, test), self._most_members(expr, scope))
+            return set_operators.eagerly(algebra, filtered)
         return algebra.settle(Filtered(domains[0], test))
+
+    def _most_members(self, expr: s.Quantified, scope: Scope) -> int | None:
+        """The `n` of `{part \\in S : Cardinality(part) <= n}`, if it is a known number."""
+        match expr.body:
+            case s.Builtin(
+                op=Op.LE, arguments=(s.Builtin(op=Op.CARDINALITY, arguments=(s.ParameterRef() as part,)), n)
+            ):
+                if (part.parameter,) == expr.bindings[0].names and Closedness().is_closed(n):
+                    most, failure = self.algebra.isolated(self.value, n, scope)
+                    return max(most, 0) if type(most) is int and failure is self.terms.false else None
+        return None
 
     def _outsider(self, outsider: Outsider, scope: Scope) -> Sym:
         listed = [self.algebra.settle(self.value(part, scope)) for part in outsider.listed]

@@ -219,6 +219,7 @@ class Joined(LazySet):
 class Filtered(LazySet):
     base: Sym
     test: Callable[[Sym], Term]
+    most: int | None = None  # for a set of sets whose test says so, the most members that one of them has
 
     def _passes(self, algebra: Algebra, held: Term, element: Sym) -> Term:
         passes = algebra.under(held, self.test, element)

@@ -41,6 +41,11 @@ class Generator(NamedTuple):
     seeds: Expr
     value: Change = _itself
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the seeds are the values, so that a variable can be tested for membership in them."""
+        return self.value is _itself
+
 
 class Generators:
     def __init__(self, call: s.Call, mentioned: Collection[Value]) -> None:
@@ -68,9 +73,10 @@ class Generators:
             return self._functions(self._listed(parts[0]), self.of(parts[1]))
         if wanted.form is Form.FUNCTION:
             return self._maps(self._rows(Binder.FUNCTION, self._tuples([self.of(part) for part in parts])))
-        if wanted.form is Form.SET and parts[0].form in (Form.BOOL, Form.STR, Form.NAMED):
-            return Generator(self._subsets(self._listed(parts[0])))
-        return self._rows(Binder.MAP if wanted.form is Form.SET else Binder.FUNCTION, self.of(parts[0]))
+        member = self.of(parts[0])
+        if wanted.form is Form.SET and member.is_plain:
+            return Generator(self._subsets(member.seeds))
+        return self._rows(Binder.MAP if wanted.form is Form.SET else Binder.FUNCTION, member)
 
     def _listed(self, wanted: Type) -> Expr:
         """A finite set of values of the type."""
@@ -105,6 +111,8 @@ class Generators:
     def _tuples(self, items: list[Generator]) -> Generator:
         build = self._build
         seeds = build.op(Op.PRODUCT, *(item.seeds for item in items)) if items else build.literal(frozenset({()}))
+        if all(item.is_plain for item in items):
+            return Generator(seeds)
         return Generator(
             seeds,
             lambda seed: build.op(Op.TUPLE, *(item.value(build.item(seed, at)) for at, item in enumerate(items, 1))),
@@ -114,8 +122,11 @@ class Generators:
         build = self._build
         if not fields:
             return self._tuples([])
+        seeds = build.record({name: field.seeds for name, field in fields.items()}, is_set=True)
+        if all(field.is_plain for field in fields.values()):
+            return Generator(seeds)
         return Generator(
-            build.record({name: field.seeds for name, field in fields.items()}, is_set=True),
+            seeds,
             lambda seed: build.record({name: field.value(build.item(seed, name)) for name, field in fields.items()}),
         )
 
