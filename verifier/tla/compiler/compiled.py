@@ -39,7 +39,8 @@ MOST_SUCCESSORS = 2000  # a widening makes room for this many successors of the 
 class TlaCompilerTuning(NamedTuple):
     sample_work: int = 2000  # of the first sample; each widening takes four times that of the one before
     most_sample_work: int = 32_000
-    type_growth: int = inference.GROWTH
+    type_growth: int = inference.GROWTH  # how much larger than the sample a declared type may be; a widening triples it
+    most_type_growth: int = 27
     closing_rounds: int = 4  # in which an induction makes room for the successors of its states
 
 
@@ -129,7 +130,9 @@ class CompiledTla:
         old, successors = self._encoding, self._successors(overflowing)
         shapes = inference.with_successors(old, everything=False)
         inference.add_states(shapes, successors)
-        typed = inference.add_declared_types(old.specification, shapes, old.evaluators, tuning.type_growth)
+        typed = set[Variable]()
+        if tuning.type_growth <= tuning.most_type_growth:
+            typed = inference.add_declared_types(old.specification, shapes, old.evaluators, tuning.type_growth)
         if len(typed) < len(shapes):
             inference.add_samples(shapes, list(self._machine.sample_states(tuning.sample_work, successors[:64])))
         for variable, shape in shapes.items():
