@@ -10,6 +10,7 @@ import pytest
 
 from verifier import api
 from verifier.core.errors import InputError
+from verifier.tla.frontend.pluscal import parsing
 
 FOLDER = Path(__file__).with_name("algorithms")
 BY_HAND = ("/\\ stock = 2", "/\\ stock = 1")
@@ -189,3 +190,8 @@ def test_the_hash_of_an_earlier_translator_tells_too(edit):
     digest = hashlib.md5(lines.replace("\n", "").encode()).hexdigest()
     path.write_text(text.replace("END TRANSLATION", f"END TRANSLATION - the hash of the code: TLA-{digest}"))
     assert initial_stock(api.load(path)) == "3"
+
+
+def test_the_translation_is_checked_if_the_algorithm_is_past_a_limit(load, monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_DEPTH", 1)
+    assert "nested deeper than the limit of 1); the verdicts are about the translation" in load("Shelf").warnings[0]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from verifier.core.files import MAX_FILE_BYTES
 from verifier.core.source import Mark, Origin
+from verifier.tla.frontend.capacity import BULLETS
 from verifier.tla.frontend.pluscal.tokens import CLOSING, OPENING, Expression, PastLimit, bracketed, is_name
 
 _WIDTH = 79
@@ -54,10 +55,13 @@ class Page:
 
     def _expression(self, expression: Expression) -> None:
         margin, last_line = self.column, 0
+        # Only the column of a bullet has a meaning, so a first line without one need not keep its indentation.
+        is_pinned = any(token.text in BULLETS for token in expression if not token.line)
+        slack = 0 if is_pinned or not expression else expression[0].column
         for text, line, column, origin in expression:
             for _ in range(min(line - last_line, 2)):
                 self.newline()
-            self.write(" " * (margin + column - self.column))
+            self.write(" " * (margin + column - (0 if line else slack) - self.column))
             self.write(text, origin)
             last_line = line
 

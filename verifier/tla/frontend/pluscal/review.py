@@ -121,7 +121,7 @@ class Review:
             name = self._ours.first_difference(self._theirs)
         except InputError as problem:
             self.difference = f"the algorithm cannot be read: {problem}"
-            return Standing.STALE if self.is_intact else unexplained
+            return Standing.STALE if self.is_intact and not isinstance(problem, Unsupported) else unexplained
         if not name:
             is_moved = _asserted_lines(self._written) != _asserted_lines(self._translation.text)
             return Standing.RENUMBERED if is_moved else Standing.CURRENT

@@ -102,7 +102,7 @@ class _Writer:
         for each in self._identities:
             if each is not self._identities[0]:
                 self._page.write(" \\cup ")
-            self._page.put(*(("{", each.value, "}") if each.is_equal else (bracketed(each.value),)))
+            self._page.put(*(("{", each.value, "}") if each.is_equal else ("(", each.value, ")")))
         self._page.paragraph()
 
     def _initial(self) -> None:
@@ -166,12 +166,17 @@ class _Writer:
             yield ("WF_vars(Next)",)
         for process in algorithm.processes:
             if process.identity and algorithm.fairness_of(process) != UNFAIR:
-                every = () if process.is_single else ("\\A self \\in ", process.identity.value, " : ")
-                yield *every, conjunction(list(self._conditions(process)))
+                own, identity = self_of(process), process.identity.value
+                if not process.is_single:
+                    yield "\\A self \\in ", identity, " : ", conjunction(list(self._conditions(process, own)))
+                elif identity[-1].line:  # it has several lines
+                    yield "LET self == ", identity, " IN ", conjunction(list(self._conditions(process, spelt("self"))))
+                else:
+                    yield (conjunction(list(self._conditions(process, own))),)
 
-    def _conditions(self, process: Routine) -> Iterator[Expression]:
+    def _conditions(self, process: Routine, own: Expression) -> Iterator[Expression]:
         """Its fairness, in its own body and in the procedures that it calls."""
-        algorithm, own = self._algorithm, self_of(process)
+        algorithm = self._algorithm
         kind = algorithm.fairness_of(process).upper()
         for routine in (process, *map(algorithm.procedure, reachable_procedures(algorithm, process))):
             argument = () if routine.is_single else bracketed(own)
