@@ -76,15 +76,17 @@ def test_the_readme_commands_succeed(tmp_path):
         assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
 
 
-def test_the_tutorial_shows_what_its_commands_print(tmp_path):
-    check_transcripts(DOCS / "tutorial.md", shutil.copytree(DOCS / "tutorial", tmp_path / "tutorial"))
+@pytest.mark.parametrize("name", ["tutorial.md", "traces.md"])
+def test_a_worked_example_shows_what_its_commands_print(name, tmp_path):
+    check_transcripts(DOCS / name, shutil.copytree(DOCS / "tutorial", tmp_path / "tutorial"))
 
 
-def test_the_tutorial_quotes_its_model():
-    quotes = blocks(DOCS / "tutorial.md", "tla")
+@pytest.mark.parametrize(("name", "model"), [("tutorial.md", "Lock.tla"), ("traces.md", "LockLog.tla")])
+def test_a_worked_example_quotes_its_model(name, model):
+    quotes = blocks(DOCS / name, "tla")
     assert quotes
     for quote in quotes:
-        assert quote in (DOCS / "tutorial/Lock.tla").read_text()
+        assert quote in (DOCS / "tutorial" / model).read_text()
 
 
 def test_the_promela_page_shows_the_trace_of_its_model(tmp_path):
