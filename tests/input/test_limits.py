@@ -1,4 +1,4 @@
-"""Past each limit of docs/limits.md, the real command ends with a clear answer, under caps on CPU time and memory."""
+"""Past each limit of docs/internals/size-limits.md, the real command answers clearly, under caps on time and memory."""
 
 import os
 import resource
