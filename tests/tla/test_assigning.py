@@ -1,11 +1,15 @@
 """Conjuncts that give variables their values in other forms than `x' = e`, in each evaluator."""
 
+from dataclasses import replace
 from itertools import product
 from random import Random
 
 import pytest
 
 from verifier import api
+from verifier.tla import assigning
+from verifier.tla.rewriting import Builder
+from verifier.tla.syntax import Binder, Op
 
 HEAD = "EXTENDS Integers\nCONSTANTS N, nil\nASSUME N \\in Nat\nVARIABLES x, y\nboth == <<x, y>>\nSet(v, e) == v' = e\n"
 CONFIG = "CONSTANTS N = 2 nil = nil INIT Init NEXT Next CHECK_DEADLOCK FALSE"
@@ -150,11 +154,34 @@ def random_action(random, depth):
     )
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize("seed", range(2))
-def test_generated_actions_take_the_steps_that_they_mean(write_tla, seed, engine):
+def takes_the_steps_meant(write_tla, seed, engine):
     text, successors = random_action(Random(seed), 3)
     steps = [f"<<<<{x}, {y}>>, <<{u}, {v}>>>>" for x, y in STATES for u, v in sorted(successors(x, y))]
     path = write_tla(f"{GENERATED}Next == ({text}) /\\ before' = both\nSteps == {{{', '.join(steps)}}}")
     asked = ["before = <<>> \\/ <<before, both>> \\in Steps", *(f"<<before, both>> # {step}" for step in steps[::3])]
-    assert verdicts(path, *asked, engine=engine) == ["holds", *["violated"] * len(steps[::3])]
+    return verdicts(path, *asked, engine=engine) == ["holds", *["violated"] * len(steps[::3])]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("seed", range(2))
+def test_generated_actions_take_the_steps_that_they_mean(write_tla, seed, engine):
+    assert takes_the_steps_meant(write_tla, seed, engine)
+
+
+def test_a_planted_fault_in_solving_a_difference_shows(write_tla, monkeypatch):
+    """The fault solves `x - c = e` as if it were `x + c = e`."""
+    solve = assigning._Solver._by_arithmetic
+    monkeypatch.setattr(
+        assigning._Solver, "_by_arithmetic", lambda self, expr, *rest: solve(self, replace(expr, op=Op.ADD), *rest)
+    )
+    assert not all(takes_the_steps_meant(write_tla, seed, "explicit") for seed in range(2))
+
+
+def test_a_planted_fault_in_a_function_of_actions_shows(write_tla, monkeypatch):
+    """The fault takes every entry of the function, whatever the key."""
+
+    def any_entry(function, key, body):
+        return Builder(key.location).bind(Binder.EXISTS, function.bindings, body)
+
+    monkeypatch.setattr(assigning, "_entry", any_entry)
+    assert not all(takes_the_steps_meant(write_tla, seed, "explicit") for seed in range(2))

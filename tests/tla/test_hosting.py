@@ -82,6 +82,17 @@ def test_a_level_in_the_view_tells_states_apart(load, engine):
     assert values(only(load(body, "VIEW View CONSTRAINT Shallow INVARIANT First"), [], engine, True).trace) == [0, 0]
 
 
+@pytest.mark.parametrize("view", ['[at |-> x, depth |-> TLCGet("level")]', '<<x, <<TLCGet("level") + 1>>>>'])
+def test_a_view_may_have_the_level_in_any_form(load, view):
+    body = 'Init == x = 0\nNext == TLCGet("level") < 5 /\\ x\' = <<0, 0, 0, 9>>[TLCGet("level")]\nLow == x < 9\n'
+    assert values(only(load(f"{body}View == {view}", "VIEW View INVARIANT Low")).trace)[-1] == 9
+
+
+def test_a_level_that_only_the_view_has_counts_in_the_statistics(load):
+    body = 'Init == x = 0\nNext == x\' \\in (x + 1)..3\nView == <<x, TLCGet("level")>>\nDeep == TLCGet("diameter") = 4'
+    assert verdicts(load(body, "VIEW View POSTCONDITION Deep")) == {"Deep": "holds"}
+
+
 def test_the_level_is_0_in_init_and_that_of_the_first_state_in_a_step(load):
     body = 'Init == x = TLCGet("level")\nNext == x < 3 /\\ x\' = TLCGet("level")\nInv == x < 3'
     assert values(only(load(body, "INVARIANT Inv")).trace) == [0, 1, 2, 3]
@@ -134,6 +145,20 @@ def test_a_postcondition_reads_what_the_search_left_in_a_register(load):
     assert verdicts(load(body, "CONSTRAINT Most POSTCONDITION Five Six")) == {"Five": "holds", "Six": "violated"}
 
 
+@pytest.mark.parametrize("asked", [(), ("Counted",)])
+@pytest.mark.parametrize(("listed", "times"), [("INVARIANT Count", 6), ("PROPERTY Climb", 5)])
+def test_a_listed_property_writes_its_register_once_whatever_is_asked(load, listed, times, asked):
+    body = RING + "ASSUME TLCSet(1, 0)\nCount == TLCSet(1, TLCGet(1) + 1)\nClimb == [][x' > x => Count]_x\n"
+    model = load(f"{body}Counted == TLCGet(1) = {times}", f"{listed} POSTCONDITION Counted")
+    assert verdicts(model, asked)["Counted"] == "holds"
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_what_is_written_to_a_register_that_nothing_reads_must_be_defined(load, engine):
+    model = load("Init == x = 0\nNext == x' = (x + 1) % 3 /\\ TLCSet(1, 6 \\div (2 - x))")
+    assert verdicts(model, engine=engine) == {"evaluation": "error"}
+
+
 def test_a_register_that_was_never_set_is_an_error(load):
     result = only(load(RING + "Inv == x < TLCGet(7)", "INVARIANT Inv"))
     assert (result.verdict, result.trace.broken_at.text) == (Verdict.ERROR, "TLCGet(7)")
@@ -167,6 +192,12 @@ def test_a_constant_definition_draws_once(load, engine):
     body = "R == RandomElement(1..1000)\nPair == <<R, RandomElement({1})>>\nASSUME R = Pair[1]\n"
     result = only(load(body + "Init == x = R\nNext == x' = Pair[1]\nInv == x = R", "INVARIANT Inv"), engine=engine)
     assert result.verdict is Verdict.HOLDS and result.restricted_by[0].startswith("a random sample")
+
+
+def test_the_fairness_of_an_action_that_draws_proves_nothing(load):
+    body = "Init == x = 0\nNext == x' = RandomElement(0..2)\nSpec == Init /\\ [][Next]_x /\\ WF_x(Next)\n"
+    model = load(body + "Never == <>(x = 7)\nLow == x < 3", "PROPERTY Never INVARIANT Low", "SPECIFICATION Spec")
+    assert verdicts(model) == {"Low": "holds", "Never": "unknown"}
 
 
 def test_initial_states_are_drawn_from_a_set_too_large_to_list(load):
@@ -291,6 +322,14 @@ def test_an_alias_that_fails_costs_no_verdict(load, alias):
 
 
 # What is never done
+
+
+@pytest.mark.parametrize(("number", "is_late"), [("x", True), ("0", False)])
+def test_what_is_read_only_during_the_search_is_a_premise_too(load, tmp_path, number, is_late):
+    (tmp_path / "0.json").write_text("0")
+    report = api.check(load(f'Init == x = 0\nNext == x\' = JsonDeserialize(ToString({number}) \\o ".json")'))
+    [premise] = [each.text for each in report.premises if each.kind.value == "input"][:1]
+    assert premise.startswith("whatever is read during the search: JsonDeserialize(" if is_late else "0.json")
 
 
 def test_no_file_is_written(load, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from verifier.core.errors import InputError, Unsupported
@@ -123,14 +124,18 @@ def _assigned_in(action: Expr) -> set[s.Variable]:
         if isinstance(part, s.Builtin) and part.op in (Op.EQ, Op.IN, Op.SUBSET_EQ, Op.UNCHANGED)
         if part.op is Op.UNCHANGED or part.arguments[0].level is Level.ACTION
     )
-    return {each.variable for target in targets for each in reachable(target) if isinstance(each, s.VariableRef)}
+    return set().union(*map(_variables_in, targets))
+
+
+def _variables_in(expr: Expr) -> set[s.Variable]:
+    return {each.variable for each in reachable(expr) if isinstance(each, s.VariableRef)}
 
 
 def _covering(boxes: Sequence[_Box], variables: Sequence[s.Variable]) -> tuple[int, str]:
     """How many boxes, from the first on, have all the variables in their subscripts, and which none has."""
     omitted = list(variables)
     for count, box in enumerate(boxes, 1):
-        kept = {each.variable for each in reachable(box.subscript, _keeps_parts) if isinstance(each, s.VariableRef)}
+        kept = _kept_by(box.subscript)
         if not (omitted := [each for each in omitted if each not in kept]):
             return count, ""
     return len(boxes), ", ".join(each.name for each in omitted)
@@ -145,8 +150,11 @@ def _joint_step(boxes: Sequence[_Box], leading: int, found: _Conjuncts, levels: 
     tests = [*found.quantified_steps, *(Builder(each.location).op(Op.PRIME, each) for each in found.always)]
 
     def led_by(place: int) -> Expr | None:
-        before = [build.op(Op.UNCHANGED, box.subscript) for box in boxes[:place]]
+        before: list[Expr] = []
         after = [*(box.step for box in boxes[place + 1 :]), *tests]
+        for box in boxes[:place]:  # a subscript such as `x % 2` gives no value, so it has to wait for one
+            gives_values = _variables_in(box.subscript) <= _kept_by(box.subscript)
+            (before if gives_values else after).append(build.op(Op.UNCHANGED, box.subscript))
         return with_disjuncts(
             boxes[place].action, lambda each: Builder(each.expr.location).op(Op.AND, *before, each.expr, *after)
         )
@@ -156,11 +164,40 @@ def _joint_step(boxes: Sequence[_Box], leading: int, found: _Conjuncts, levels: 
     return levels.annotate(step)
 
 
-def _keeps_parts(expr: Expr) -> bool:
-    """Whether the parts of `expr` are unchanged if `expr` is, as those of `<<x, y>>` are and of `x + y` are not."""
-    if isinstance(expr, s.Builtin):
-        return expr.op in (Op.TUPLE, Op.CONCAT, Op.APPEND)
-    return isinstance(expr, s.Call | s.Let | s.Labelled | s.Mapped | s.Record)
+def _kept_by(subscript: Expr) -> frozenset[s.Variable | s.Parameter]:
+    """What is unchanged if the subscript is, as the parts of `<<x, y>>` are, and not those of `x + y` or `Odd(x)`."""
+
+    @cache
+    def kept(expr: Expr) -> frozenset[s.Variable | s.Parameter]:
+        inner: Sequence[Expr] = ()
+        match expr:
+            case s.VariableRef():
+                return frozenset([expr.variable])
+            case s.ParameterRef(arguments=()):
+                return frozenset([expr.parameter])
+            case s.Call(definition=s.Definition(is_recursive=False) as called):
+                passed = zip(called.parameters, expr.arguments, strict=True)
+                inner = [called.body, *(argument for name, argument in passed if name in kept(called.body))]
+            case s.Builtin(op=Op.CONCAT) if not any(map(_has_fixed_length, expr.arguments)):
+                pass
+            case s.Builtin(op=Op.TUPLE | Op.CONCAT | Op.APPEND) | s.Record(is_set=False):
+                inner = parts(expr)
+            case s.Let() | s.Labelled() | s.Mapped():
+                inner = parts(expr)
+        return frozenset().union(*map(kept, inner))
+
+    return kept(subscript)
+
+
+def _has_fixed_length(expr: Expr) -> bool:
+    match expr:
+        case s.Call(definition=s.Definition(is_recursive=False)):
+            return _has_fixed_length(expr.definition.body)
+        case s.Builtin(op=Op.CONCAT):
+            return all(map(_has_fixed_length, expr.arguments))
+        case s.Builtin(op=Op.APPEND):
+            return _has_fixed_length(expr.arguments[0])
+    return isinstance(expr, s.Builtin) and expr.op is Op.TUPLE
 
 
 def _refuse_safety(reader: Excerpts, piece: Excerpt) -> None:

@@ -53,9 +53,8 @@ def with_counter(specification: Specification) -> Specification:
 
 
 def is_in_view(specification: Specification) -> bool:
-    view = specification.view and _named(specification.expression(specification.view))
-    items = view.arguments if isinstance(view, s.Builtin) and view.op is Op.TUPLE else [view] if view else []
-    return any(name_of(_named(item)) == "level" for item in items)
+    """In whatever form. Where a VIEW keeps less than the whole level, a counter gives more runs and loses none."""
+    return bool(specification.view) and Effect.LEVEL in effects(specification.expression(specification.view))
 
 
 def is_only_bounded(specification: Specification) -> bool:

@@ -43,8 +43,9 @@ class Folding:
         """For registers that no run reads, or else that no run writes."""
 
         def finish(copy: Expr, _: Expr) -> Expr:
-            is_idle = called(copy) == "TLCSet" and not are_read
-            return Builder(copy.location).literal(TRUE) if is_idle else self._folded(copy, Effect.FIXED | Effect.READ)
+            if isinstance(copy, s.Call) and called(copy) == "TLCSet" and not are_read:
+                return _is_defined(copy.arguments[1], Builder(copy.location))
+            return self._folded(copy, Effect.FIXED | Effect.READ)
 
         return Copier(self._machine.specification.levels, name_of, finish)
 
@@ -104,3 +105,8 @@ class Folding:
         if key == "revision":  # a model asks in order to turn old versions away
             return Function({"count": 0, "timestamp": int(time.time()), "date": "", "tag": "verify", "calver": ""})
         return key if key.startswith("-D") else None  # a Java property that is not set
+
+
+def _is_defined(value: Expr, build: Builder) -> Expr:
+    """True, or undefined where the value is. A value that needs the host is left out, since it would order a search."""
+    return build.literal(TRUE) if effects(value) else build.op(Op.NOT, build.op(Op.NE, value, value))

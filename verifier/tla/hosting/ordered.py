@@ -7,16 +7,19 @@ asks, and remembered. To the search and to the replay of its counterexamples, th
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from functools import cache, partial
+from contextlib import suppress
+from functools import cache, cached_property, partial
 from random import Random
 from typing import Any, TypeVar
 
 from verifier.core.errors import EvaluationError
 from verifier.core.model import Move, State, Test
-from verifier.core.properties import Census
+from verifier.core.properties import Census, GoalKind
 from verifier.tla.hosting.machine import HostedMachine
 from verifier.tla.hosting.preparation import Prepared
+from verifier.tla.hosting.uses import effects
 from verifier.tla.interpreter.evaluation import Closed, Evaluator
+from verifier.tla.interpreter.host.operations import Effect
 from verifier.tla.interpreter.translator import Translator
 from verifier.tla.syntax import Variable
 
@@ -52,6 +55,19 @@ class OrderedMachine(HostedMachine):
         self._is_search = False  # and not a single run, in which each visit has a level of its own
         super().__init__(prepared)
         self.claim = cache(self.claim)  # type: ignore[method-assign]
+
+    @cached_property
+    def _with_registers(self) -> list[str]:
+        """If a listed property writes a register, those that use one. A search tests them whatever it is asked."""
+        specification = self.specification
+        listed = dict.fromkeys([*specification.invariants, *specification.properties])
+        used = {name: effects(specification.expression(name)) & (Effect.READ | Effect.WRITE) for name in listed}
+        return [name for name in used if used[name]] if any(Effect.WRITE in each for each in used.values()) else []
+
+    def _test_for_effect(self, kind: GoalKind, state: State, move: Move | None = None) -> None:
+        for name in self._with_registers if self._is_search else ():
+            with suppress(EvaluationError):  # it is remembered for a search that asks
+                all(goal.test(state, move) for goal in self.claim(name).of_kind(kind))
 
     def _evaluator_of(self, translator: Translator) -> Evaluator:
         return _Remembering(self.specification.variables, translator, self._once)
@@ -92,16 +108,20 @@ class OrderedMachine(HostedMachine):
         self._initial = self._generated = self._expanded = self._diameter = 0
         self._parents = dict.fromkeys(super().initial_states())
         for state in self._parents:
-            self._met(state)
+            self._test_for_effect(GoalKind.INVARIANT, self._met(state))
+            self._test_for_effect(GoalKind.INITIAL, state)
         self._initial = len(self._first)
         return list(self._parents)
 
     def _expand(self, state: State, moves: Callable[[State], Iterator[Move]]) -> list[Move]:
         self._expanded += ("moves", state) not in self._answers
         found = list(moves(state))
-        for move in found:
+        for place, move in enumerate(found):
             self._parents.setdefault(move.state, state)
-        return [move._replace(state=self._met(move.state, move.allowed)) for move in found]
+            found[place] = move = move._replace(state=self._met(move.state, move.allowed))
+            self._test_for_effect(GoalKind.INVARIANT, move.state)
+            self._test_for_effect(GoalKind.STEP, state, move)
+        return found
 
     def _met(self, state: State, is_allowed: bool = True) -> State:
         """The state that stands for this one, which differs at most in its level."""

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.results import Name
+from verifier.core.results import Name, Premise, PremiseKind
 from verifier.core.source import Location
 from verifier.tla import syntax as s
 from verifier.tla.built_in import called, is_built_in
 from verifier.tla.hosting import counter
 from verifier.tla.hosting.folding import Folding
 from verifier.tla.hosting.printing import printing
-from verifier.tla.hosting.uses import effects, of_runs, parts_of, uses_of, with_formulas
+from verifier.tla.hosting.uses import effects, of_runs, parts_of, places_of, uses_of, with_formulas
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.interpreter.host.host import Host
-from verifier.tla.interpreter.host.operations import Effect
+from verifier.tla.interpreter.host.operations import Effect, is_input
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
 from verifier.tla.values import TRUE
@@ -32,7 +32,7 @@ _WRITERS = {
     "CSVWriteRecord": 3,
 }
 _MOST_PRINTED = 100
-_MOST_NAMED = 3  # places in one restriction
+_MOST_NAMED = 3  # places in one listing
 
 
 class Ordering(Enum):
@@ -45,6 +45,7 @@ class Ordering(Enum):
 
 @dataclass(frozen=True)
 class Prepared:
+    original: Specification  # whoever restates the model starts from this, and prepares it anew
     specification: Specification
     host: Host
     ordering: Ordering
@@ -79,22 +80,28 @@ def prepared(original: Specification) -> Prepared:
         *uses_of(Effect.RANDOM, [*formulas, *postconditions.values(), *specification.assumptions]),
     ]
     restrictions = [
-        *_restriction("a random sample", drawn),
-        *_restriction("a register", registers),
-        *_restriction("the order of the search", uses_of(Effect.SEARCH, formulas)),
+        *_listing("a random sample", drawn),
+        *_listing("a register", registers),
+        *_listing("the order of the search", uses_of(Effect.SEARCH, formulas)),
     ]
+    # What a worker reads in the midst of a search never gets to the report.
+    late = _listing("whatever is read during the search", places_of(is_input, [*formulas, *postconditions.values()]))
+    specification = replace(specification, temporal=tuple(map(_without_chance, specification.temporal)))
 
     is_level_in_view = counter.is_in_view(specification)
     ordering = _ordering(specification, left, is_level_in_view)
-    has_counter = specification.next is not None and (ordering is not Ordering.NEVER or Effect.LEVEL in left)
+    is_level_used = Effect.LEVEL in left or (is_level_in_view and bool(postconditions))
+    has_counter = specification.next is not None and (ordering is not Ordering.NEVER or is_level_used)
     specification = replace(
         _with_own_names(counter.with_counter(specification) if has_counter else specification, postconditions),
         atoms=specification.atoms | set(host.model_values.values()),
         notes=(*specification.notes, *dict.fromkeys([*notes, *folding.notes])),
         warnings=(*specification.warnings, *host.warnings),
         restricted_by=(*specification.restricted_by, *restrictions),
+        premises=(*specification.premises, *(Premise(PremiseKind.INPUT, text) for text in late)),
     )
     return Prepared(
+        original,
         specification,
         host,
         ordering,
@@ -119,6 +126,13 @@ def _with_own_names(specification: Specification, postconditions: dict[str, Expr
     own: dict[Name, Expr] = {name: s.Refused(expr.location, Level.STATE, what) for name, expr in postconditions.items()}
     own[evaluation_name(specification)] = s.Literal(Location(specification.sources[0], 1), Level.CONSTANT, TRUE)
     return replace(specification, expression=lambda name: own.get(name) or specification.expression(name))
+
+
+def _without_chance(fairness: Expr) -> Expr:
+    """To test a step against its action would draw anew. Then hardly a run is fair, and any liveness would hold."""
+    for draw in uses_of(Effect.RANDOM, [fairness]):
+        return s.Refused(draw.location, Level.TEMPORAL, "fairness of an action that draws at random")
+    return fairness
 
 
 def _ordering(specification: Specification, left: Effect, is_level_in_view: bool) -> Ordering:
@@ -159,7 +173,7 @@ def _unwritten(formulas: Sequence[Expr | None], folding: Folding, host: Host) ->
     return sorted(f"{call.location}: {called(call)} has no effect, since a model never writes a file" for call in users)
 
 
-def _restriction(what: str, uses: Sequence[Expr]) -> list[str]:
+def _listing(what: str, uses: Sequence[Expr]) -> list[str]:
     places = list(dict.fromkeys(f"{use.text} at {use.location}" for use in uses))
     more = f", and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
     return [f"{what}: {', '.join(places[:_MOST_NAMED])}{more}"] if places else []

@@ -31,12 +31,18 @@ def effects(*roots: Expr | None) -> Effect:
 
 
 def uses_of(effect: Effect, roots: Iterable[Expr | None]) -> list[Expr]:
-    """The places in the user's text that have one of these effects, in the order of the text."""
+    return places_of(lambda part: effect & effect_of(part), roots)
+
+
+def places_of(is_wanted: Callable[[Expr], object], roots: Iterable[Expr | None]) -> list[Expr]:
+    """The places in the user's text that have such an operation or call the library for one, in the text's order."""
     found = [
         part
         for part in parts_of(roots)
         if not is_built_in(part.location)
-        and effect & (effects(part.definition.body) if isinstance(part, s.Call) and called(part) else effect_of(part))
+        and any(
+            map(is_wanted, reachable(part.definition.body) if isinstance(part, s.Call) and called(part) else [part])
+        )
     ]
     return sorted(found, key=lambda part: (part.location.source.path, part.location.line, part.location.column))
 

@@ -79,3 +79,7 @@ def name_of(expr: Expr) -> str:
 def effect_of(expr: Expr) -> Effect:
     """Of this part itself, without its operands."""
     return OPERATIONS[name].effect if (name := name_of(expr)) else Effect.NONE
+
+
+def is_input(expr: Expr) -> bool:
+    return bool(name := name_of(expr)) and OPERATIONS[name].method.startswith("inputs.")
