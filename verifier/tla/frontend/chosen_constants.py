@@ -17,7 +17,7 @@ from verifier.core.errors import InputError
 from verifier.tla import syntax as s
 from verifier.tla.excerpts import all_of, conjuncts
 from verifier.tla.frontend.annotations import Form
-from verifier.tla.frontend.guesses import is_arbitrary
+from verifier.tla.frontend.lifting import is_arbitrary
 from verifier.tla.frontend.splitting import Behaviour
 from verifier.tla.levels import require
 from verifier.tla.rewriting import Builder
