@@ -97,7 +97,6 @@ def test_reach_under_a_constraint(write_tla):
     ("language", "question", "message"),
     [
         ("tla", {"properties": ["Smal"]}, "Small"),
-        ("tla", {"properties": ["x' > x"]}, "is an action"),
         ("tla", {"reach": ["x' > x"]}, "state predicate"),
         ("tla", {"reach": ["<>(x = 1)"]}, "state predicate"),
         ("tla", {"reach": [r"x = 1) \/ (x = 2"]}, "."),

@@ -151,3 +151,9 @@ def test_an_unrolling_that_loses_runs_is_noticed(write_tla, monkeypatch):
     monkeypatch.setattr(Unrolling, "claims", lambda self, formula: [])
     with pytest.raises(InternalFault, match="the interpreter disagrees"):
         api.bmc(api.load(write_tla(COUNTER), n="all"), ["x < 1"], 2)
+
+
+def test_a_property_that_is_an_action_is_bad_input(write_tla):
+    path = write_tla(COUNTER + "\nRises == x' > x", "SPECIFICATION Spec\nPROPERTY Rises")
+    with pytest.raises(InputError, match="is an action, not a property"):
+        api.bmc(api.load(path, n=2), depth=1)
