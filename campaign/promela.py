@@ -119,7 +119,7 @@ FAULTS = [
     ),
     Fault(
         "a process of the same priority outranks",
-        "promela/compiler/statements.py",
+        "promela/compiler/ranking.py",
         "terms.lt(priority, load(at.store, process.priority))",
         "terms.le(priority, load(at.store, process.priority))",
     ),

@@ -33,13 +33,8 @@ CLAIMS = (
 # S is a send and R a receive. Two that differ in their digit never match the same message.
 TRACES = (
     *("end: do :: S0; R0 od", "end: do :: S0 :: S1 :: R0 od", "S0; end: R0", "do :: S0 :: S1 -> break od"),
-    *(
-        "end: do :: R0 :: R1; R0 od",
-        "if :: S0; S1 :: S1 fi",
-        "R0",
-        "end: do :: c!_,_; c?_,_ od",
-        "c!_,_; end: c!_,_; R1",
-    ),
+    *("end: do :: R0 :: R1; R0 od", "if :: S0; S1 :: S1 fi", "R0"),
+    *("end: do :: c!_,_; c?_,_ od", "c!_,_; end: c!_,_; R1"),
 )
 FAR_VALUES = (2, 3, 5, 9, 30, 70, -1, -20)  # wider ranges cost the engines seconds
 
@@ -110,7 +105,8 @@ class _Writer(Statements):
                 features.remove(Feature.PRIORITY)
             else:
                 self.capacity = 1
-        if self._for_spin and Feature.PRIORITY in features:  # in SPIN, each of these leaks out of a test of readiness
+        if self._for_spin and Feature.PRIORITY in features:
+            # `pan` asks whether a higher process is ready by trying its statements, which these two can tell.
             features -= {Feature.ENABLED, Feature.EXCLUSIVE}
         if self._for_spin and self.capacity == 0:  # SPIN refuses the combination
             features -= {Feature.ENABLED}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from verifier.promela.compiler.arithmetic import truncated
 from verifier.promela.compiler.expressions import At, Expressions
 from verifier.promela.compiler.layout import Channel, Layout, Process, Store, load
 from verifier.promela.compiler.queues import Queue, matches
+from verifier.promela.compiler.ranking import Ranking
 from verifier.promela.reservations import Trespasses
 
 
@@ -37,6 +38,7 @@ class Statements(Expressions):
         self.expected_processes: int | None = None
         self._started = layout.scratch_cell()
         self._trespasses = trespasses
+        self._ranking = Ranking(self, self._is_executable)
 
     def options(self, at: At, node: p.Node, in_d_step: bool = False) -> list[Option]:
         """With `past_errors`, an undefined guard is an option of its own, and does not stop the others."""
@@ -95,36 +97,10 @@ class Statements(Expressions):
         provided = at.process.seat.proctype.provided if at.process else None
         return self.truth(provided, at) if provided else self.terms.true
 
-    def _any_in_turn(self, at: At, tests: Iterable[Callable[[At], Term]]) -> Term:
-        """Each test is evaluated only where those before it are false."""
-        found = self.terms.false
-        for test in tests:
-            found = self.terms.or_(found, test(self.where(at, self.terms.not_(found))))
-        return found
-
     def is_outranked(self, at: At, priority: Term) -> Term:
-        assert at.process
-        others = (each for each in self.layout.processes.values() if each.seat.pid != at.process.seat.pid)
-        return self._any_in_turn(at, (partial(self._outranks, each, priority) for each in others))
+        return self._ranking.is_outranked(at, priority)
 
-    def _outranks(self, process: Process, priority: Term, at: At) -> Term:
-        terms, layout, proctype = self.terms, self.layout, process.seat.proctype
-        is_higher = terms.and_(layout.exists(at.store, process), terms.lt(priority, load(at.store, process.priority)))
-        if is_higher is terms.false:
-            return is_higher
-        at = self.where(at, is_higher)._replace(process=process)
-        allowed, cases = self.truth(proctype.clause, at) if proctype.clause else terms.true, []
-        for node in proctype.nodes:
-            there = terms.and_(allowed, layout.is_at(at.store, process, node))
-            if node is proctype.end:
-                is_ready = layout.is_youngest(at.store, process)
-            else:
-                tests = (partial(self._is_ready, process, each) for each in node.transitions)
-                is_ready = self._any_in_turn(self.where(at, there), tests)
-            cases.append(terms.and_(there, is_ready))
-        return terms.and_(is_higher, terms.any(cases))
-
-    def _is_ready(self, process: Process, transition: p.Transition, at: At) -> Term:
+    def _is_executable(self, process: Process, transition: p.Transition, at: At) -> Term:
         return self.terms.any(option.enabled for option in self._options_of(at, process, transition, in_d_step=False))
 
     def can_move(self, at: At, process: Process) -> Term:

@@ -108,10 +108,8 @@ class UnitParser(DeclarationParser):
                 raise InputError(f"there is already a formula `{label}`", token.location)
             self._formulas[label] = Cursor(cursor.braced(), token.location)
         elif not cursor.accept(";"):
-            hint = at_top_level(cursor) or suggestion(
-                token.text, [*_UNITS, *BASIC_TYPES, *self.model.structures]
-            ).removeprefix("; ")
-            raise cursor.unexpected("a declaration, a proctype or a claim", hint)
+            similar = suggestion(token.text, [*_UNITS, *BASIC_TYPES, *self.model.structures]).removeprefix("; ")
+            raise cursor.unexpected("a declaration, a proctype or a claim", at_top_level(cursor) or similar)
 
     def _globals(self) -> None:
         start = self.cursor.position

@@ -81,7 +81,8 @@ class Claims:
         if wanted is not None and len(layout.searches) > 1:
             return replace(claim, goals=tuple(self._restricted(goal, wanted) for goal in claim.goals))
         if wanted not in (None, *layout.searches) and tells_searches_apart(self._program, [name]):
-            raise Unsupported(f"`_nr_pr` or `timeout` differs under a claim, so `{name}` needs a search of its own")
+            message = f"`_nr_pr` or `timeout` differs under a claim, so `{name}` needs a search of its own"
+            raise Unsupported(message, next((goal.location for goal in claim.goals if goal.location), None))
         return claim
 
     def _in_every_search(self, name: str) -> Property[Test]:
