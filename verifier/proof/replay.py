@@ -155,7 +155,7 @@ class Replay:
         if kind is GoalKind.DEADLOCK:
             try:
                 self._require_explored()
-                if next(self._machine.moves(self._states[-1]), None) is not None:
+                if list(self._machine.moves(self._states[-1])):  # all of them, since a later one may be undefined
                     raise _fault("its last state has a successor")
             except EvaluationError as error:
                 return self._undefined_step(name, _undefined(error))
