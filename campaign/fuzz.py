@@ -69,8 +69,9 @@ _INFIXES = {
 _WORDS = {
     Target.PROMELA: """skip break else goto if fi do od :: -> atomic d_step unless run init never ltl active proctype
     provided inline typedef chan mtype bit bool byte short int unsigned hidden of eval empty nfull for select in .. ++
-    assert printf xr end: accept: progress: #define #if #else #endif #include ## c_code""",
-    Target.LTL: "[] <> X U W V -> always eventually",
+    assert printf xr end: accept: progress: #define #if #else #endif #include ## c_code
+    priority _priority get_priority set_priority trace notrace printm -->""",
+    Target.LTL: "[] <> X U W V -> always eventually @none @1.2 _atomic _asserts _trace _field _length _owner init",
     Target.CFG: r"""CONSTANT INIT NEXT SPECIFICATION INVARIANT PROPERTY CONSTRAINT ACTION_CONSTRAINT VIEW SYMMETRY ALIAS
     CONSTANTS INVARIANTS PROPERTIES CHECK_DEADLOCK = <- [Naturals] \o""",
     Target.TLA: r"""SUBSET UNION DOMAIN ENABLED UNCHANGED CHOOSE LET IN IF THEN ELSE CASE OTHER LAMBDA EXCEPT INSTANCE

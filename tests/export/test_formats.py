@@ -26,7 +26,12 @@ COMBINATION = """
 """
 PLAIN = "INIT Init NEXT Next"
 # An export drops the whole of an action that has an undefined branch, so it reports only that for these.
-VIOLATED_BESIDE_UNDEFINED = ("BesideUndefined.tla", "undefined_beside_defined.pml", "exclusive_before_undefined.pml")
+VIOLATED_BESIDE_UNDEFINED = (
+    "BesideUndefined.tla",
+    "undefined_beside_defined.pml",
+    "exclusive_before_undefined.pml",
+    "trace_before_undefined.pml",
+)
 
 
 @pytest.fixture
