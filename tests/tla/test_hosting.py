@@ -109,9 +109,32 @@ def test_in_a_simulation_the_level_is_the_length_of_the_run(load):
     assert (len(api.simulate(model, seed=1).trace.states), only(model).verdict) == (7, Verdict.HOLDS)
 
 
-def test_a_property_that_the_configuration_does_not_list_gets_no_level(load):
-    result = only(load(RING + 'Low == TLCGet("level") < 3'), ["Low"])
-    assert result.verdict is Verdict.UNKNOWN and "what its configuration lists" in result.reason
+@pytest.mark.parametrize("config", ["", "CONSTRAINT Shallow"])
+def test_a_property_has_the_same_level_whether_or_not_the_configuration_lists_it(load, config):
+    model = load(RING + 'Shallow == TLCGet("level") < 9', config)
+    asked = ['TLCGet("level") < 7', '[](TLCGet("level") < 6)']
+    assert list(verdicts(model, asked, engine="explicit").values()) == ["holds", "violated"]
+
+
+def test_a_level_past_every_first_visit_is_not_reached(load):
+    model = load(RING + 'Shallow == TLCGet("level") < 9', "CONSTRAINT Shallow")
+    reach = [f'TLCGet("level") = {level}' for level in (6, 7)]
+    assert list(verdicts(model, reach=reach, engine="explicit").values()) == ["holds", "violated"]
+
+
+def test_a_property_that_the_configuration_does_not_list_may_read_a_register(load):
+    model = load("ASSUME TLCSet(1, 0)\nInit == x = 0\nNext == x < 3 /\\ x' = x + 1 /\\ TLCSet(1, x')")
+    result = only(model, ["TLCGet(1) < 2"])
+    assert (values(result.trace), result.restricted_by[0].partition(":")[0]) == ([0, 1, 2], "a register")
+
+
+def test_a_restated_model_keeps_its_inputs_its_levels_and_its_postcondition(load, tmp_path):
+    (tmp_path / "key.json").write_text("3")
+    body = 'Init == x = [k \\in Int |-> 0]\nNext == x\' = [x EXCEPT ![JsonDeserialize("key.json")] = 1 - @]\n'
+    body += 'Low == TLCGet("level") < 3\nTwo == TLCGet("distinct") = 2'
+    report = api.check(load(body, "INVARIANT Low POSTCONDITION Two"))
+    assert [result.verdict for result in report.results] == [Verdict.HOLDS] * 2
+    assert any(premise.text.startswith("key.json") for premise in report.premises)
 
 
 # Registers
@@ -374,3 +397,8 @@ def test_without_a_configuration_the_report_names_what_was_not_checked(write_tla
         "These look like temporal properties: Live. Check one with -p NAME, or list them in a .cfg file."
     )
     assert not any("no configuration" in note for note in api.check(model, ["TypeOK"]).notes)
+
+
+def test_evaluation_can_be_asked_for_by_name(load):
+    [result] = api.bmc(load("Init == x = 0\nNext == x' = 1 \\div x"), ["evaluation"], depth=2).results
+    assert result.verdict is Verdict.ERROR

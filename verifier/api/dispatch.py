@@ -50,7 +50,7 @@ def check(
     if not model.open_constants and fixed_size.is_tla(model):
         from verifier.tla.bounded import for_search
 
-        model = for_search(cast("TlaModel", model), properties)
+        model = for_search(cast("TlaModel", model), properties, reach)
     return _strategy(model, request).check(model, properties, limits, request)
 
 

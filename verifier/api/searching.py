@@ -42,7 +42,7 @@ def bmc(
         if is_tla(model):
             from verifier.tla.bounded import for_bounded_search
 
-            model = for_bounded_search(cast("TlaModel", model), properties)
+            model = for_bounded_search(cast("TlaModel", model), properties, reach)
         return at_one_size.bmc(model, properties, depth, shortest, limits, solver, reach, certify)
     if reach:
         require_values(model, "--reach")

@@ -9,6 +9,7 @@ from verifier.core.errors import Unsupported
 from verifier.core.model import Purpose
 from verifier.core.results import Name
 from verifier.tla import syntax as s
+from verifier.tla.hosting.preparation import evaluation_name, listing_also
 from verifier.tla.model import TlaModel
 from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Specification
@@ -21,21 +22,28 @@ MOST_MEMBERS = 4
 RESTRICTION = f"at most {MOST_MEMBERS} members in each set or sequence that is chosen from infinitely many"
 
 
-def for_search(model: TlaModel, properties: Sequence[str]) -> TlaModel:
-    return _restated(model, by_differences(_asking(model.specification, properties)))
+def for_search(model: TlaModel, properties: Sequence[str], reach: Sequence[str]) -> TlaModel:
+    return _restated(model, by_differences(_asking(model, properties, reach)))
 
 
-def for_bounded_search(model: TlaModel, properties: Sequence[str]) -> TlaModel:
-    specification = by_differences(_asking(model.specification, properties))
-    return _with_bounded_choices(_restated(model, with_witnesses(specification, properties or model.invariant_names)))
+def for_bounded_search(model: TlaModel, properties: Sequence[str], reach: Sequence[str]) -> TlaModel:
+    specification = by_differences(_asking(model, properties, reach))
+    names = _written(specification, properties or model.invariant_names)
+    return _with_bounded_choices(_restated(model, with_witnesses(specification, names)))
 
 
-def _asking(specification: Specification, properties: Sequence[str]) -> Specification:
-    """The specification with the restrictions that the Guess and Gen of these properties bring."""
+def _written(specification: Specification, names: Sequence[str]) -> list[str]:
+    """Those that are formulas about runs, and not built in."""
+    built_in = (specification.deadlock_name, specification.assumptions_name, evaluation_name(specification))
+    return [name for name in names if name not in (*built_in, *specification.postconditions)]
+
+
+def _asking(model: TlaModel, properties: Sequence[str], reach: Sequence[str]) -> Specification:
+    """The specification as it was written, with the restrictions that the Guess and Gen of these properties bring."""
+    specification = listing_also(model.machine().prepared, [*properties, *reach])
     if specification.restricted is None:
         return specification
-    built_in = (specification.deadlock_name, specification.assumptions_name, *specification.postconditions)
-    asked = {name: specification.restricted(name) for name in properties if name not in built_in}
+    asked = {name: specification.restricted(name) for name in _written(specification, properties)}
     restricted_by = tuple(dict.fromkeys([*specification.restricted_by, *(x for _, new in asked.values() for x in new)]))
     if set(restricted_by) == set(specification.restricted_by):
         return specification
@@ -48,7 +56,7 @@ def _asking(specification: Specification, properties: Sequence[str]) -> Specific
 
 
 def _restated(model: TlaModel, specification: Specification) -> TlaModel:
-    return model if specification is model.specification else TlaModel(specification)
+    return model if specification is model.machine().prepared.original else TlaModel(specification)
 
 
 def _with_bounded_choices(model: TlaModel) -> TlaModel:
@@ -58,8 +66,9 @@ def _with_bounded_choices(model: TlaModel) -> TlaModel:
     choices = (each for formula, level in formulas if formula for each in _chosen_from(formula, level))
     if not any(_is_endless(part) for each in choices for part in reachable(each)) or _compiles(model):
         return model
-    restricted_by = (*specification.restricted_by, RESTRICTION)
-    bounded = TlaModel(replace(specification, collection_bound=MOST_MEMBERS, restricted_by=restricted_by))
+    original = model.machine().prepared.original
+    restricted_by = (*original.restricted_by, RESTRICTION)
+    bounded = TlaModel(replace(original, collection_bound=MOST_MEMBERS, restricted_by=restricted_by))
     return bounded if _compiles(bounded) else model
 
 

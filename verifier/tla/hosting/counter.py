@@ -17,6 +17,7 @@ from verifier.tla.interpreter.host.operations import Effect, name_of
 from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Specification
 from verifier.tla.structure import Disjunct, with_disjuncts
+from verifier.tla.substitution import revealed
 from verifier.tla.syntax import Expr, Level, Op
 
 NAME = 'TLCGet("level")'
@@ -63,20 +64,14 @@ def is_only_bounded(specification: Specification) -> bool:
     return Effect.LEVEL not in effects(*of_runs(others), *(rest for limit in limits for rest in _beside_bounds(limit)))
 
 
-def _named(expr: Expr) -> Expr:
-    while isinstance(expr, s.Call) and not expr.arguments and not expr.definition.is_recursive:
-        expr = expr.definition.body
-    return expr
-
-
 def _beside_bounds(formula: Expr) -> Iterator[Expr]:
     """The formula's parts, but for each level that can only make it false by growing."""
-    match expr := _named(formula):
+    match expr := revealed(formula):
         case s.Builtin(op=Op.AND | Op.OR):
             for operand in expr.arguments:
                 yield from _beside_bounds(operand)
         case s.Builtin() if expr.op in _SMALLER_SIDE:
             smaller = _SMALLER_SIDE[expr.op]
-            yield from (x for i, x in enumerate(expr.arguments) if i != smaller or name_of(_named(x)) != "level")
+            yield from (x for i, x in enumerate(expr.arguments) if i != smaller or name_of(revealed(x)) != "level")
         case _:
             yield expr

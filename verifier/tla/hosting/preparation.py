@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from verifier.core.errors import InputError, Unsupported
+from verifier.core.errors import InputError, LocatedError, Unsupported
 from verifier.core.results import Name, Premise, PremiseKind
 from verifier.core.source import Location
 from verifier.tla import syntax as s
@@ -20,6 +21,7 @@ from verifier.tla.interpreter.host.host import Host
 from verifier.tla.interpreter.host.operations import Effect, is_input
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
+from verifier.tla.traversal import reachable
 from verifier.tla.values import TRUE
 
 # The library's operators that would write a file, and which of their arguments names it.
@@ -112,6 +114,21 @@ def prepared(original: Specification) -> Prepared:
         folding.literals,
         bool(drawn),
     )
+
+
+def listing_also(prepared: Prepared, names: Sequence[str]) -> Specification:
+    """The original, with each of these properties that needs the host listed, since the search depends on them."""
+    original, specification = prepared.original, prepared.specification
+    counters = specification.variables[len(original.variables) :]
+    for name in (name for name in names if name not in (*original.invariants, *original.properties)):
+        with suppress(LocatedError):  # a built-in property, or a fault that the check will report
+            parts = reachable(expr := specification.expression(name))
+            if effects(expr) or any(isinstance(x, s.VariableRef) and x.variable in counters for x in parts):
+                if expr.level is Level.TEMPORAL:
+                    original = replace(original, properties=(*original.properties, name))
+                else:
+                    original = replace(original, invariants=(*original.invariants, name))
+    return original
 
 
 def evaluation_name(specification: Specification) -> str:
