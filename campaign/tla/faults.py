@@ -177,7 +177,7 @@ PEER_FAULTS = (
     ),
     Fault("SF is read as WF", "tla/frontend/expressions.py", 'spelling(node).startswith("SF")', "False"),
     Fault(
-        "a specification loses its fairness", "tla/frontend/splitting.py", "behaviour.temporal.append(closed)", "pass"
+        "a specification loses its fairness", "tla/frontend/splitting.py", "self.temporal.append(closed(piece))", "pass"
     ),
     Fault("names do not count in the order of strings", "tla/frontend/interning.py", "yield from each.tokens", "pass"),
 )

@@ -69,3 +69,10 @@ def test_the_lemmas_of_a_failed_inference_are_listed(write_tla):
     [shown] = report_json(report_of(api.load(write_tla(LOCK, CONFIG)), [result], False))["results"]
     assert shown["lemmas"] == ["OneOwner"]
     assert shown.keys().isdisjoint(["rank", "suggestions", "unused", "diagnosis", "run"])
+
+
+def test_a_search_under_a_constraint_does_not_call_an_invariant_true(write_tla):
+    body = "EXTENDS Naturals\nVARIABLES x, y\nInit == x = 0 /\\ y = 0\nNext == x' = x /\\ y' = x\nLow == x < 3"
+    model = api.load(write_tla(body, "INIT Init NEXT Next CONSTRAINT Low"))
+    [result] = api.induct(model, "x \\in 0..5 /\\ y = 0").results
+    assert result.diagnosis.startswith("No run breaks it within the restrictions")

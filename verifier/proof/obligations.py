@@ -41,6 +41,11 @@ def base_case(states: int) -> Title:
     return Title(f"The first {states} states satisfy the invariant", INIT, formula)
 
 
+def preserved_by(title: Title | Obligation) -> str:
+    """The conjunct that the obligation may assume of the state before because it is its own, or nothing."""
+    return title.conjunct if title.name == preserves(title.action, title.conjunct).name else ""
+
+
 def preserves(action: str, conjunct: str) -> Title:
     return Title(f"{action} preserves {conjunct}", STEP, f"Invariant /\\ {action} => ({conjunct})'", action, conjunct)
 

@@ -19,6 +19,12 @@ def is_field(key: Value) -> bool:
     return isinstance(key, str) and _FIELD.fullmatch(key) is not None
 
 
+def selector(key: Value) -> str:
+    """The text that selects a key. A word in capitals may be reserved, so it gets no dot."""
+    is_plain = is_field(key) and not (str(key).isupper() or str(key).startswith(("WF_", "SF_")))
+    return f".{key}" if is_plain else f"[{format_value(key)}]"
+
+
 def format_value(value: Value, order: Order = PLAIN) -> str:
     """Under a model's own order, this is TLC's ToString."""
     if isinstance(value, ModelValue) and value.avoids is not None and order is not PLAIN:
@@ -77,7 +83,7 @@ def differences(variable: str, before: Value, after: Value, place: str = "") -> 
         if old.keys() == new.keys():
             is_record = all(map(is_field, old))
             for key in ordered(key for key in old if old[key] != new[key]):
-                selector = f".{key}" if is_record else f"[{format_value(key)}]"
-                yield from differences(variable, old[key], new[key], place + selector)
+                step = f".{key}" if is_record else f"[{format_value(key)}]"
+                yield from differences(variable, old[key], new[key], place + step)
             return
     yield Change(variable, place, format_value(before), format_value(after))

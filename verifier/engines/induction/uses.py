@@ -14,6 +14,7 @@ from verifier.core.results import Obligation, ObligationKind, Status
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.engines.induction.unrolling import Unrolling
+from verifier.proof.obligations import preserved_by
 from verifier.proof.uses import LEAST_SECONDS, fewest
 
 
@@ -47,9 +48,8 @@ class Uses:
     def _with_uses(self, obligation: Obligation, bad: Term | None) -> Obligation:
         if bad is None or obligation.status is not Status.PROVED or obligation.kind is ObligationKind.INIT:
             return obligation
-        is_preserved = obligation.name.endswith(f" preserves {obligation.conjunct}")
-        own = [test for name, test in self.lemmas.items() if is_preserved and name == obligation.conjunct]
-        others = [name for name in self.lemmas if not (is_preserved and name == obligation.conjunct)]
+        own = [test for name, test in self.lemmas.items() if name == preserved_by(obligation)]
+        others = [name for name in self.lemmas if name != preserved_by(obligation)]
         with suppress(Undecided):
             uses = fewest(
                 others, lambda names: self._excludes(bad, self._defined, *own, *map(self.lemmas.__getitem__, names))

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from verifier.parametric.inference.formulas import INTEGERS, Sort
-from verifier.tla.display import format_value, is_field
+from verifier.tla.display import format_value, is_field, selector
 from verifier.tla.values import Function, Value, ordered, pairs_of
 
 LONGEST_TUPLE = 4  # that is one member of a set, or one key
@@ -117,10 +117,6 @@ class Facts:
             pattern += [", " * bool(pattern) + f"{key} |-> " * isinstance(key, str), *flat[0]]
             arguments += flat[1]
         return (("<<", *pattern, ">>") if isinstance(value, tuple) else ("[", *pattern, "]")), tuple(arguments)
-
-
-def selector(key: Value) -> str:
-    return f".{key}" if is_field(key) else f"[{format_value(key)}]"
 
 
 def _is_record(value: Value) -> bool:

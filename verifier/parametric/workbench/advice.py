@@ -22,6 +22,7 @@ FALSE, WEAK = (
     "It is false, and no lemma can mend it: a run breaks it",
     "It is true in every reachable state, so it lacks a lemma",
 )
+WEAK_WITHIN = "No run breaks it within the restrictions, so it may only lack a lemma"
 UNTOLD = "A brief search found no run that breaks it"
 
 
@@ -60,7 +61,8 @@ def _diagnosed(model: Model, candidate: str, report: Report, clock: Clock) -> Re
     with suppress(Unsupported):
         search = check(model, [candidate], clock.left(clock.tuning(EverySizeTuning).diagnosis_seconds), Request())
         [found] = search.results
-        diagnosis = {Verdict.VIOLATED: FALSE, Verdict.HOLDS: WEAK, Verdict.UNKNOWN: UNTOLD}.get(found.verdict, "")
+        weak = WEAK_WITHIN if found.restricted_by else WEAK
+        diagnosis = {Verdict.VIOLATED: FALSE, Verdict.HOLDS: weak, Verdict.UNKNOWN: UNTOLD}.get(found.verdict, "")
         run = found.trace if found.verdict is Verdict.VIOLATED else None
         return _with_first(report, replace(first, diagnosis=diagnosis, run=run), search.interrupted)
     return report

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verifier.tla.display import format_value, is_field
 from verifier.tla.values import Function, Value, function, ordered, pairs_of
 
 Place = tuple[Value, ...]  # a variable's number, from 1 as in a tuple, and then keys
@@ -32,7 +31,3 @@ def replaced(whole: Value, place: Place, value: Value) -> Value:
     assert isinstance(whole, tuple | Function)
     pairs = pairs_of(whole)
     return function({**pairs, place[0]: replaced(pairs[place[0]], place[1:], value)})
-
-
-def selectors(keys: Place) -> str:
-    return "".join(f".{key}" if is_field(key) else f"[{format_value(key)}]" for key in keys)

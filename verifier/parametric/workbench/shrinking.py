@@ -11,8 +11,8 @@ from typing import cast
 from verifier.core.errors import LocatedError
 from verifier.core.limits import Budget
 from verifier.core.model import State
-from verifier.parametric.workbench.entries import Place, places_in, replaced, selectors, value_at
-from verifier.tla.display import format_value
+from verifier.parametric.workbench.entries import Place, places_in, replaced, value_at
+from verifier.tla.display import format_value, selector
 from verifier.tla.values import FALSE, TRUE, Boolean, Function, Value, ordered
 
 MOST_ALTERNATIVES = 8  # values that are tried in one entry
@@ -112,7 +112,7 @@ class Relevance:
         """Each with its value. A function is shown whole if all of it is among them."""
         inside = [each for each in self.entries if each[: len(within)] == within]
         if within and all(each in places for each in inside):
-            name = names[cast("int", within[0]) - 1] + selectors(within[1:])
+            name = names[cast("int", within[0]) - 1] + "".join(map(selector, within[1:]))
             yield name, format_value(cast("Value", value_at(self._state, within)))
             return
         for key in dict.fromkeys(each[len(within)] for each in inside if each in places):

@@ -6,7 +6,6 @@ tests that it is there. A part that is not there has its default in the layout, 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -17,12 +16,11 @@ from verifier.core.walk import default_value
 from verifier.tla.compiler.layout import Layout
 from verifier.tla.compiler.shapes import Shape
 from verifier.tla.compiler.symbolic import Kind
-from verifier.tla.display import format_value
+from verifier.tla.display import format_value, selector
 from verifier.tla.kinds import Kinds, Step
 from verifier.tla.syntax import Variable
 from verifier.tla.values import PLAIN, TRUE, Value
 
-_FIELD = re.compile(r"[a-z]\w*", re.ASCII)
 _OPPOSITES = {"=": "#", "<=": ">", ">=": "<", "\\in": "\\notin"}
 _OPPOSITES |= {opposite: relation for relation, opposite in _OPPOSITES.items()}
 
@@ -42,11 +40,6 @@ class _Meaning(NamedTuple):
 
 def relation_of(left: str, relation: str, right: object) -> Fact:
     return Fact(f"{left} {relation} {right}", f"{left} {_OPPOSITES[relation]} {right}")
-
-
-def _selector(key: Value) -> str:
-    """The text that selects a key. A key that starts with a capital may be a reserved word, so it gets no dot."""
-    return f".{key}" if isinstance(key, str) and _FIELD.fullmatch(key) else f"[{format_value(key)}]"
 
 
 def _conjunction(facts: Sequence[Fact]) -> str:
@@ -179,7 +172,7 @@ class Wording:
             else:
                 there = relation_of(f"Len({place})", ">=", key)
             self._learn(
-                inner, shape.at(key), place + _selector(key), guards if key in shape.required else (*guards, there)
+                inner, shape.at(key), place + selector(key), guards if key in shape.required else (*guards, there)
             )
 
     def _facts(self, region: Region) -> list[Fact]:
