@@ -63,6 +63,7 @@ class Native(Protocol):
     successors: int  # the code that adds the successors of `own.now`
     is_visible: int  # the code that takes the address of a state, or 0 if all are visible
     trailer: int  # the bytes that the model keeps for itself at the end of each entry
+    is_literal: bool  # a row holds its whole state, and a step is one move
 
     @property
     def width(self) -> int:

@@ -43,6 +43,10 @@ class Follower:
         self._program.require_sound_merging()  # an end that has been shared since then explains it
         raise InternalFault("the interpreter disagrees: it cannot take a step that machine code has taken")
 
+    def jump_to(self, row: bytes) -> None:
+        """Leaves it to the replay to find the step."""
+        self._take([Move(self._program.native.decoded(row))])
+
     def _may_stutter(self, row: bytes) -> bool:
         return bool(self._program.rules.always_stutters) or self._program.successors(row) == []
 
@@ -78,7 +82,7 @@ class Follower:
 def followed(program: Program, rows: Sequence[bytes]) -> Follower:
     follower = Follower(program, rows[0])
     for row in rows[1:]:
-        follower.go_to(row)
+        (follower.jump_to if program.native.is_literal else follower.go_to)(row)
     return follower
 
 

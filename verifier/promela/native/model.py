@@ -35,6 +35,8 @@ _CHANNELS = range(p.MAX_CHANNELS + 1)
 
 
 class PromelaNative:
+    is_literal = False
+
     initial = sites = 0
     trailer = steps.Chain.SIZE
     constraints: Sequence[Twin] = ()

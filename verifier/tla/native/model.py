@@ -44,6 +44,7 @@ def _formulas_in(closed: Closed) -> list[s.Expr]:
 
 class TlaNative:
     is_visible = trailer = 0
+    is_literal = True
 
     def __init__(
         self, machine: TlaMachine, runtime: Runtime, wanted: Wanted, counter: s.Variable | None = None
