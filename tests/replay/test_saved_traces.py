@@ -244,3 +244,18 @@ def test_the_level_counts_along_a_trace_and_a_postcondition_is_left_open(write_t
     run = replay(model, [{"x": 0}, {"x": 1}, {"x": 3}])
     assert (verdicts(run), list(run.unchecked), run.report.notes) == ({"Low": "violated"}, ["Done"], [])
     assert replay(model, report_json(run.report)).outcome == "follows"
+
+
+@pytest.mark.parametrize("record", ["", 'Plain == [tag |-> "Some", value |-> 0]'])
+@pytest.mark.parametrize(("tag", "outcome"), [("Some", "follows"), ("Other", "leaves")])
+def test_a_variant_is_saved_as_its_tag_and_its_value(write_tla, replay, record, tag, outcome):
+    body = f"EXTENDS Option\nVARIABLE x\n{record}\nInit == x = {{None}}\nNext == x' = {{Some(Some(1))}}"
+    inner = {"tag": tag, "value": {"#bigint": "1"}}
+    saved = [{"tag": "None", "value": "U_OF_UNIT"}, {"tag": "Some", "value": inner}]
+    assert replay(api.load(write_tla(body)), [{"x": {"#set": [each]}} for each in saved]).outcome.value == outcome
+
+
+def test_a_record_that_looks_like_a_variant_is_still_a_record(write_tla, replay):
+    body = 'EXTENDS Variants\nVARIABLE x\nInit == x = Variant("A", 1)\nNext == x\' = [tag |-> "B", value |-> 2]'
+    saved = [{"x": {"tag": "A", "value": 1}}, {"x": {"tag": "B", "value": 2}}]
+    assert replay(api.load(write_tla(body)), saved).outcome.value == "follows"

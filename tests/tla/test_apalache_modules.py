@@ -179,3 +179,9 @@ def test_a_variable_may_be_a_function_on_all_integers(model):
     assert "f is shown only where it differs from" in report.notes[0]
     with pytest.raises(Unsupported, match="only EXCEPT can change it"):
         api.bmc(model(TOTAL, next="Shift"), ["f[0] = 42"], 1)
+
+
+def test_a_copy_of_the_module_apalache_is_set_aside(write_tla):
+    write_tla("Guess(S) == CHOOSE x \\in S : TRUE", name="Apalache")
+    model = api.load(write_tla("EXTENDS Apalache\nVARIABLE x\nInit == x = Guess({1, 2})\nNext == UNCHANGED x"))
+    assert [result.verdict.value for result in api.check(model, ["x = 1"]).results] == ["violated"]

@@ -13,23 +13,27 @@ from verifier.core.model import Move, State
 from verifier.replay.guides import Guide, Options, Target, decoded, listed, names_in
 from verifier.replay.outcome import Difference
 from verifier.replay.reading import Malformed, Recording
-from verifier.replay.values import ABSENT, ANY, Decoder, Matcher, leaves
+from verifier.replay.values import ABSENT, ANY, VARIANT_FIELDS, Decoder, Matcher, leaves
 from verifier.tla.display import format_value
 from verifier.tla.hosting import counter
 from verifier.tla.hosting.ordered import OrderedMachine
 from verifier.tla.model import TlaModel
 from verifier.tla.values import Function, ModelValue, Value
+from verifier.tla.variants import makes_variants
 
 
 class TlaGuide(Guide):
     def __init__(self, model: TlaModel, recording: Recording) -> None:
         super().__init__(model.machine())
-        self._model, self._is_loose, specification = model, recording.is_loose, model.specification
+        self._model, specification = model, model.specification
+        has_variants = any(map(makes_variants, filter(None, [specification.initial, specification.next])))
+        is_ambiguous = has_variants and VARIANT_FIELDS in specification.order.records  # a record may look like one
+        self._is_loose = recording.is_loose or is_ambiguous
         self._indices = {variable.name: variable.index for variable in specification.variables}
-        self._matcher = Matcher(recording.is_loose, specification.order)
+        self._matcher = Matcher(recording.is_loose, specification.order, is_ambiguous)
         model_values = [atom for atom in specification.atoms if isinstance(atom, ModelValue)]
         self._vague = {ANY, *(each for each in model_values if each.name in specification.atoms)}
-        decode = Decoder(model_values)
+        decode = Decoder(model_values, has_variants and not is_ambiguous)
         for values, step in decoded(recording, self._translation(names_in(recording)), decode):
             self.targets.append(Target({name: value for name, value in values.items() if value is not ABSENT}, step))
         own_names = [name for name in self._indices if name != counter.NAME]

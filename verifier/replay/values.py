@@ -13,6 +13,8 @@ from verifier.tla.values import FALSE, PLAIN, TRUE, Function, ModelValue, Order,
 ANY = ModelValue("(anything)", -3)  # what the trace could not write down
 ABSENT = ModelValue("(absent)", -3)  # a process or a local that does not exist in this state
 
+VARIANT_FIELDS = frozenset({"tag", "value"})  # of a variant in ITF; in a model, its one field is its tag
+
 _INTEGER = re.compile(r"-?[0-9]{1,4000}")
 _APALACHE_PREFIX = "ModelValue_"
 
@@ -20,7 +22,8 @@ _APALACHE_PREFIX = "ModelValue_"
 class Decoder:
     """A string stands for the model value of that name, if the model has one."""
 
-    def __init__(self, model_values: Collection[ModelValue] = ()) -> None:
+    def __init__(self, model_values: Collection[ModelValue] = (), reads_variants: bool = False) -> None:
+        self._reads_variants = reads_variants
         self._named = {prefix + each.name: each for each in model_values for prefix in (_APALACHE_PREFIX, "")}
 
     def __call__(self, data: Any, room: int = MAX_NESTING) -> Value:
@@ -40,7 +43,8 @@ class Decoder:
             raise Malformed(f"{'null' if data is None else data} is not a value")
         if len(data) == 1 and (tag := next(iter(data))).startswith("#"):
             return self._tagged(tag, data[tag], room - 1)
-        return function({key: self(item, room - 1) for key, item in data.items()})
+        record = function({key: self(item, room - 1) for key, item in data.items()})
+        return (self._reads_variants and _as_variant(record)) or record
 
     def _tagged(self, tag: str, content: Any, room: int) -> Value:
         if tag == "#bigint" and type(content) is str and _INTEGER.fullmatch(content):
@@ -58,6 +62,13 @@ class Decoder:
         raise Malformed(f"this {tag[:40]} is not one that ITF defines")
 
 
+def _as_variant(record: Value) -> Function | None:
+    if isinstance(record, Function) and record.pairs.keys() == VARIANT_FIELDS:
+        tag = record.pairs["tag"]
+        return Function({str(tag): record.pairs["value"]}) if isinstance(tag, str | ModelValue) else None
+    return None
+
+
 def leaves(value: Value) -> Iterator[Value]:
     pending = [value]
     for part in pending:
@@ -72,11 +83,13 @@ def leaves(value: Value) -> Iterator[Value]:
 class Matcher:
     """Whether a model's value is one that a recorded value may stand for. `order` is that of a loose trace's keys."""
 
-    def __init__(self, is_loose: bool = False, order: Order = PLAIN) -> None:
-        self._is_loose, self._order = is_loose, order
+    def __init__(self, is_loose: bool = False, order: Order = PLAIN, tries_variants: bool = False) -> None:
+        self._is_loose, self._order, self._tries_variants = is_loose, order, tries_variants
 
     def fits(self, value: Value, recorded: Value) -> bool:
         if value == recorded or recorded is ANY:
+            return True
+        if self._tries_variants and (variant := _as_variant(recorded)) and self.fits(value, variant):
             return True
         if isinstance(value, str | ModelValue):
             return isinstance(recorded, str | ModelValue) and str(value) == str(recorded)

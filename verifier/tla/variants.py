@@ -9,11 +9,19 @@ from __future__ import annotations
 from functools import lru_cache
 
 from verifier.tla import syntax as s
-from verifier.tla.traversal import parts
+from verifier.tla.traversal import parts, reachable
 
 
 def is_unsafe_getter(definition: s.Definition) -> bool:
-    is_named = definition.name.rpartition("!")[2] == "VariantGetUnsafe" and len(definition.parameters) == 2
+    return _is_named(definition, "VariantGetUnsafe")
+
+
+def makes_variants(expr: s.Expr) -> bool:
+    return any(isinstance(part, s.Call) and _is_named(part.definition, "Variant") for part in reachable(expr))
+
+
+def _is_named(definition: s.Definition, name: str) -> bool:
+    is_named = definition.name.rpartition("!")[2] == name and len(definition.parameters) == 2
     return is_named and definition.location.source.path.stem == "Variants"
 
 

@@ -12,8 +12,8 @@ from verifier.tla.built_in import LIBRARY
 
 # TLC implements these itself, whatever a file of that name says.
 STANDARD = frozenset({"Naturals", "Integers", "Reals", "Sequences", "FiniteSets", "Bags", "TLC"})
-# TLC computes these in Java too, so the copies that people keep beside their models have dummy definitions.
-_COMPUTED = frozenset({"Json", "IOUtils", "CSV", "TLCExt", "Randomization"})
+# TLC or Apalache computes these too, so the copies that people keep beside their models have dummy definitions.
+_COMPUTED = frozenset({"Json", "IOUtils", "CSV", "TLCExt", "Randomization", "Apalache"})
 _DEFINED = re.compile(r"^(\w+) *(?:\(.*\))? *==", re.MULTILINE)
 # These hold only theorems, so all that matters is what they extend.
 PROOF_LIBRARIES = {

@@ -21,8 +21,8 @@ from verifier.tla.frontend.capacity import BULLETS, check_capacity
 from verifier.tla.frontend.disguising import STRING, TAB_WIDTH, with_lists_closed, with_plain_names, without_tabs
 from verifier.tla.frontend.mistakes import mistake_near
 
-_HEADER = re.compile(r"----[ \t\xa0]*MODULE\b")
-_LANDMARK = re.compile(STRING + r"|\\\*.*|\(\*|={4,}|" + _HEADER.pattern)
+HEADER = re.compile(r"----[ \t\xa0]*MODULE\b")
+LANDMARK = re.compile(STRING + r"|\\\*.*|\(\*|={4,}|" + HEADER.pattern)
 _COMMENT_BRACKET = re.compile(r"\(\*|\*\)")
 
 
@@ -74,12 +74,12 @@ def fields(node: Node, name: str) -> list[Node]:
 
 def find_module(source: Source, name: str) -> int | None:
     """Where the module of this name starts, in a file that holds several."""
-    header = re.search(rf"{_HEADER.pattern}\s+{name}\s*----", source.text)
+    header = re.search(rf"{HEADER.pattern}\s+{name}\s*----", source.text)
     return header.start() if header else None
 
 
 def parse_module(source: Source, start: int) -> tuple[Text, Node]:
-    header = _HEADER.search(source.text, start)
+    header = HEADER.search(source.text, start)
     if not header:
         raise InputError("no module here: one starts with a line such as `---- MODULE Name ----`", source.span(1))
     code = _code_of(source, header.start())
@@ -118,7 +118,7 @@ def locate_offset(source: Source, offset: int, length: int) -> Location:
 def _code_of(source: Source, header: int | None) -> str:
     text, position, open_modules = source.text, header or 0, 0
     pieces = [_blank(text[:position])]
-    while found := _LANDMARK.search(text, position):
+    while found := LANDMARK.search(text, position):
         end = comment_end(source, found.start()) if found[0] == "(*" else found.end()
         piece = text[found.start() : end]
         seen = _blank(piece) if piece[0] in "(\\" else piece if piece[0] == '"' else _spaced(piece)

@@ -9,13 +9,11 @@ from itertools import islice
 
 from verifier.core.errors import InputError
 from verifier.core.source import Location, Source
-from verifier.tla.frontend.parsing import comment_end, locate_offset
+from verifier.tla.frontend.parsing import HEADER, LANDMARK, comment_end, locate_offset
 from verifier.tla.frontend.pluscal.tokens import tokens_of
 
 SUPERSEDED = "the module has variables of its own, outside `\\* BEGIN TRANSLATION` and `\\* END TRANSLATION`"
 
-_HEADER = re.compile(r"----[ \t\xa0]*MODULE\b")
-_LANDMARK = re.compile(rf'"(?:[^"\\\n]|\\.)*"|\\\*.*|\(\*|={{4,}}|{_HEADER.pattern}')
 _ALGORITHM = re.compile(r"\\\*.*|--(?:fair\s+)?algorithm\b")
 _AFTER_NAME = ("{", "variable", "variables", "define", "macro", "procedure", "process", "fair", "begin")
 _BEHAVIOUR = re.compile(r"(?<![\w!])(?:Init|Next|Spec)\s*(?:==|\N{DELTA EQUAL TO})")
@@ -47,7 +45,7 @@ class Site:
 def find_site(source: Source, start: int = 0, inherited: Collection[str] = ()) -> Site | None:
     """In the first module from `start` on, which gets the variables `inherited` from the modules that it extends."""
     text = source.text
-    if not (header := _HEADER.search(text, start)):
+    if not (header := HEADER.search(text, start)):
         return None
     comments, code = _comments(source, header.start())
     begin, markers = _markers(source, comments)
@@ -55,7 +53,7 @@ def find_site(source: Source, start: int = 0, inherited: Collection[str] = ()) -
     variables = {*inherited, *re.findall(r"\w+", " ".join(_VARIABLES.findall(code)))}
     span = _algorithm(source, blocks)
     # The translator also takes an algorithm that stands before or after the module, if the markers are within.
-    is_sought = markers is not None or not (variables or _HEADER.search(text, header.end()))
+    is_sought = markers is not None or not (variables or HEADER.search(text, header.end()))
     if not span and not start and is_sought and (span := _algorithm(source, [range(len(text))])) and markers is None:
         message = "this PlusCal algorithm belongs within the module, in a comment `(* ... *)`"
         raise InputError(message, locate_offset(source, span.start, len("--algorithm")))
@@ -82,7 +80,7 @@ def _line_at(text: str, offset: int) -> int:
 def _comments(source: Source, position: int) -> tuple[list[range], str]:
     """The outermost comments of the module that starts here, and the rest of it but for its strings."""
     comments, code, open_modules = [], [], 0
-    while found := _LANDMARK.search(source.text, position):
+    while found := LANDMARK.search(source.text, position):
         code.append(source.text[position : found.start()])
         position = comment_end(source, found.start()) if found[0] == "(*" else found.end()
         if found[0][0] in "(\\":
