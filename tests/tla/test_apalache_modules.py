@@ -185,3 +185,17 @@ def test_a_copy_of_the_module_apalache_is_set_aside(write_tla):
     write_tla("Guess(S) == CHOOSE x \\in S : TRUE", name="Apalache")
     model = api.load(write_tla("EXTENDS Apalache\nVARIABLE x\nInit == x = Guess({1, 2})\nNext == UNCHANGED x"))
     assert [result.verdict.value for result in api.check(model, ["x = 1"]).results] == ["violated"]
+
+
+@pytest.mark.parametrize(
+    "step", ["After(Guess({x}))", "LET g == Guess({x}) IN y' = g'", "LET g == Guess({x}) IN After(g)"]
+)
+def test_a_guess_that_is_primed_later_is_of_the_next_state(write_tla, step):
+    body = "EXTENDS Apalache, Naturals\nVARIABLES x, y\nAfter(e) == y' = e'\nInit == x = 0 /\\ y = 0\n"
+    [result] = api.check(api.load(write_tla(f"{body}Next == x' = 1 - x /\\ {step}")), ["y = x"]).results
+    assert result.verdict.value == "holds" and "CHOOSE" in result.restricted_by[0]
+
+
+def test_a_guess_from_a_constant_set_may_be_primed(write_tla):
+    body = "EXTENDS Apalache\nVARIABLE y\nAfter(e) == y' = e'\nInit == y = 0\nNext == After(Guess({0, 1}))"
+    assert [result.verdict.value for result in api.check(api.load(write_tla(body)), ["y = 0"]).results] == ["violated"]

@@ -53,6 +53,9 @@ class Levels:
         self._visit(expr, None)
         return expr
 
+    def is_primed(self, parameter: s.Parameter) -> bool:
+        return parameter in self._primed
+
     def check_cycles(self) -> None:
         """Only an override can make a definition refer to itself without RECURSIVE."""
         try:

@@ -19,6 +19,7 @@ from verifier.tla.built_in import called
 from verifier.tla.frontend.annotations import Type
 from verifier.tla.frontend.generators import Generators
 from verifier.tla.frontend.lifting import Frame, Lifting, inlined, is_arbitrary, is_step, uses_of
+from verifier.tla.levels import Levels
 from verifier.tla.rewriting import Builder
 from verifier.tla.substitution import revealed, settled, with_body, with_domains, with_parts
 from verifier.tla.syntax import Binder, Expr, Level, Op
@@ -38,6 +39,10 @@ class Guesses:
         self._restrictions: dict[str, None] = {}
         self._is_reported = False
         self.are_possible = "Apalache" in root.modules.scopes
+
+    @property
+    def levels(self) -> Levels:
+        return self._root.levels
 
     def restrictions(self, properties: Iterable[Expr]) -> list[str]:
         """What the verdicts rest on, once the properties have been read. A later formula may not add to it."""
@@ -62,7 +67,7 @@ class Guesses:
     def _whole(self, formula: Expr, binder: Binder) -> Expr:
         if not self.are_possible or not is_arbitrary(formula):
             return formula
-        formula = settled(self.formula(formula, binder), self._root.levels)
+        formula = settled(self.formula(formula, binder), self.levels)
         for use in uses_of(formula, "Gen"):
             raise Unsupported("Gen is not supported inside a fold, a recursion or a LAMBDA", use.location)
         self._leave(formula)
@@ -100,7 +105,7 @@ class Guesses:
             case s.Call() if not (called(expr) in ("Guess", "Gen") or expr.definition.is_recursive):
                 if any(map(is_arbitrary, expr.arguments)) and any(map(is_step, expr.arguments)):
                     return inner(inlined(expr, expr.arguments))
-                call = replace(expr, arguments=tuple(map(lifting.value, expr.arguments)))
+                call = replace(expr, arguments=lifting.arguments_of(expr))
                 expr = with_body(call, inner(expr.definition.body))
             case _:
                 expr = lifting.value(expr)

@@ -57,10 +57,29 @@ class Lifting:
             self.frames.append(copy.definitions)
             return copy.body
         for each in copy.definitions:
-            if not each.parameters and is_arbitrary(each.body) and not is_step(each.body):
+            is_value = not each.parameters and is_arbitrary(each.body) and not is_step(each.body)
+            if is_value and (_is_constant(each.body) or not self._is_primed(each, copy.body)):
                 each.body = self.value(each.body, self._guesses.declared(each), guards)
             self.frames.append((each,))
         return copy.body
+
+    def arguments_of(self, call: s.Call, guards: Sequence[Expr] = ()) -> tuple[Expr, ...]:
+        """An argument that will be primed keeps its guesses. Outside, their sets would be those of the wrong state."""
+        is_primed = self._guesses.levels.is_primed
+        passed = zip(call.definition.parameters, call.arguments, strict=True)
+        return tuple(
+            x if is_primed(name) and not _is_constant(x) else self.value(x, None, guards) for name, x in passed
+        )
+
+    def _is_primed(self, definition: s.Definition, body: Expr) -> bool:
+        primed: list[Expr] = []
+        for part in reachable(body):
+            if isinstance(part, s.Builtin) and part.op in (Op.PRIME, Op.UNCHANGED):
+                primed += part.arguments
+            elif isinstance(part, s.Call):
+                passed = zip(part.definition.parameters, part.arguments, strict=True)
+                primed += (argument for name, argument in passed if self._guesses.levels.is_primed(name))
+        return any(isinstance(x, s.Call) and x.definition is definition for each in primed for x in reachable(each))
 
     def value(self, expr: Expr, wanted: Type | None = None, guards: Sequence[Expr] = ()) -> Expr:
         """`wanted` is its type, if that is known. It is evaluated only where all of the `guards` are true."""
@@ -73,7 +92,7 @@ class Lifting:
             case s.Call() if called(expr) == "Guess":
                 return self._guess(build, plain(expr.arguments[0]), guards)
             case s.Call():
-                arguments = tuple(map(plain, expr.arguments))
+                arguments = self.arguments_of(expr, guards)
                 if expr.definition.is_recursive or not is_arbitrary(expr.definition.body):
                     return replace(expr, arguments=arguments)
                 return plain(inlined(expr, arguments), wanted or self._guesses.declared(expr.definition))
@@ -187,6 +206,10 @@ def is_step(expr: Expr) -> bool:
 def _is_plain(members: Expr) -> bool:
     """Whether it is the same set wherever it is evaluated, so that it needs no guard."""
     return not any(isinstance(each, s.VariableRef | s.ParameterRef) for each in reachable(members))
+
+
+def _is_constant(expr: Expr) -> bool:
+    return expr.level is Level.CONSTANT and Closedness().is_closed(expr)
 
 
 def _given(expr: Expr, name: s.Parameter) -> Expr | None:
