@@ -324,6 +324,18 @@ def test_a_step_prints_what_its_own_branch_does(load):
     assert report_json(report)["results"][0]["trace"][1]["output"] == '<<"try", 2>>\n0\n'
 
 
+def test_what_is_only_printed_or_written_leaves_the_search_to_every_engine(load):
+    body = 'Init == x = 0\nNext == PrintT(TLCGet("level")) /\\ x\' = Print(RandomElement({7}), x + 1)\n'
+    body += 'Inv == CSVWrite("%1$s", <<TLCGet("stats")>>, "f") /\\ PrintT(-TLCGet("level")) /\\ x < 2'
+    result = only(load(body, "INVARIANT Inv"), engine="bdd")
+    assert (result.restricted_by, result.trace.output, result.trace.states[2].step.output) == ((), "-1\n", "2\n7\n-3\n")
+
+
+def test_an_engine_that_cannot_compute_an_operator_names_the_call(load):
+    [result] = api.bmc(load(RING + 'Inv == x < 9\nText == ToJson(x) # "7"', "INVARIANT Text Inv"), depth=2).results[:1]
+    assert result.reason == "Model.tla:8: the interpreter alone can compute this operator"
+
+
 def test_an_alias_is_shown_beside_the_variables(load):
     body = (
         RING

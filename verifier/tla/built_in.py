@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from verifier.core.errors import Unsupported
 from verifier.core.source import Location
 from verifier.tla.syntax import Call, Expr
 
@@ -12,6 +13,12 @@ LIBRARY = Path(__file__).parent / "library"
 
 def is_built_in(location: Location) -> bool:
     return location.source.path.parent == LIBRARY
+
+
+def placed(problem: Unsupported, at: Location) -> Unsupported:
+    """The problem at the innermost place that the user wrote, if it is told of each from the inside out."""
+    is_ours = problem.location is not None and is_built_in(problem.location) and not is_built_in(at)
+    return Unsupported(problem.message, at) if is_ours else problem.placed(at)
 
 
 def called(expr: Expr) -> str:

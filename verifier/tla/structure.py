@@ -21,6 +21,7 @@ from verifier.tla.display import format_value
 from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Binder, Level, Op
+from verifier.tla.traversal import defined_at
 from verifier.tla.values import FALSE, TRUE, Value
 
 NEEDS_CONSTANT_SET = "a quantifier around a temporal formula needs a constant set"
@@ -103,7 +104,7 @@ class Reader(ABC, Generic[P]):
         expr, level = piece.expr, self.level(piece)
         if level is Level.ACTION:
             hint = f"to say that every step is one, write [][{name}]_vars"
-            raise InputError(f"{name} is an action, not a property: {hint}", expr.location)
+            raise InputError(f"{name} is an action, not a property: {hint}", defined_at(expr))
         if level <= Level.STATE:
             return Clause(GoalKind.INITIAL, name, piece)
         if isinstance(expr, s.Builtin) and expr.op is Op.ALWAYS:

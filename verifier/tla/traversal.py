@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from verifier.core.source import Location
 from verifier.tla import syntax as s
 
 
@@ -45,6 +46,11 @@ def reachable(expr: s.Expr, enters: Callable[[s.Expr], bool] | None = None) -> s
             if enters is None or enters(expr):
                 pending += [*parts(expr), expr.definition.body] if isinstance(expr, s.Call) else parts(expr)
     return seen
+
+
+def defined_at(expr: s.Expr) -> Location:
+    """Where a name is defined, which says more than the configuration or the option that mentions it."""
+    return expr.definition.location if isinstance(expr, s.Call) else expr.location
 
 
 def spans_step(expr: s.Expr) -> bool:

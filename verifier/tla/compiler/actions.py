@@ -21,6 +21,7 @@ from verifier.core.terms import Term, Terms
 from verifier.core.walk import support
 from verifier.tla import syntax as s
 from verifier.tla.assigning import applied_formula, solved
+from verifier.tla.built_in import placed
 from verifier.tla.compiler import binders, set_operators
 from verifier.tla.compiler.algebra import Algebra, TooMany
 from verifier.tla.compiler.choices import has_scalar_members, is_structured, pick
@@ -84,7 +85,7 @@ class ActionEvaluator(Evaluator):
         try:
             return self._outcomes(expr, scope)
         except Unsupported as problem:
-            raise problem.placed(expr.location) from None
+            raise placed(problem, expr.location) from None
 
     def _outcomes(self, expr: s.Expr, scope: Scope) -> list[Outcome]:
         if self._asks_enabled and level_of(expr, scope) < Level.ACTION:

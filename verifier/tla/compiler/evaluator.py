@@ -10,6 +10,7 @@ from typing import Any
 from verifier.core.errors import Unsupported
 from verifier.core.terms import Term
 from verifier.tla import syntax as s
+from verifier.tla.built_in import placed
 from verifier.tla.compiler import binders, function_operators, set_operators
 from verifier.tla.compiler.algebra import Algebra
 from verifier.tla.compiler.comparing import Comparing
@@ -62,7 +63,7 @@ class Evaluator(References):
         try:
             return self._by_type.get(type(expr), _refuse)(expr, scope)
         except Unsupported as problem:
-            raise problem.placed(expr.location) from None
+            raise placed(problem, expr.location) from None
 
     def whole(self, expr: s.Expr, scope: Scope) -> Sym:
         """The value for storing or comparing. A function is then undefined if it is undefined at any key."""
@@ -267,4 +268,6 @@ def _refuse(expr: s.Expr, scope: Scope) -> Sym:
         raise Unsupported(f"{expr.construct} is not supported")
     if type(expr) is s.OpenConstant:
         raise Unsupported(f"the constant {expr.name} has no value")
+    if type(expr) is s.Builtin and expr.op is Op.HOST:
+        raise Unsupported("the interpreter alone can compute this operator")
     raise Unsupported("a temporal formula cannot be evaluated here")

@@ -16,7 +16,7 @@ from verifier.tla.levels import Levels
 from verifier.tla.rewriting import Builder
 from verifier.tla.structure import with_disjuncts
 from verifier.tla.syntax import Expr, Level, Op
-from verifier.tla.traversal import parts, reachable
+from verifier.tla.traversal import defined_at, parts, reachable
 
 MAX_CONJUNCTS = 10_000
 
@@ -84,7 +84,7 @@ class _Conjuncts:
 
 
 def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Behaviour:
-    place = formula.definition.location if isinstance(formula, s.Call) else formula.location
+    place = defined_at(formula)
     found, notes = _Conjuncts(levels), []
     found.read(formula, place)
     initial = [*found.initial, *found.always]

@@ -17,6 +17,7 @@ from verifier.tla.hosting.printing import Printer, printing
 from verifier.tla.interpreter import TlaMachine, runtime
 from verifier.tla.rewriting import Builder
 from verifier.tla.syntax import Expr, Op
+from verifier.tla.traversal import defined_at
 from verifier.tla.values import TRUE, Function, Value
 
 _MOST_PRINTED = 20  # by a postcondition
@@ -38,7 +39,7 @@ class HostedMachine(TlaMachine):
             truth = Builder(postcondition.location).op(Op.AND, printing(self.specification)(postcondition))
             is_true = self.evaluate(truth) is TRUE
             printed = tuple(f"The POSTCONDITION prints {text}" for text in host.printed[:_MOST_PRINTED])
-        return Final(is_true, getattr(postcondition, "definition", postcondition).location, printed)
+        return Final(is_true, defined_at(postcondition), printed)
 
     def show(self, state: State) -> dict[str, Shown]:
         return {name: value for name, value in super().show(state).items() if name != counter.NAME}
@@ -67,20 +68,29 @@ class HostedMachine(TlaMachine):
 
     def _with_output(self, trace: Trace, states: Sequence[State]) -> Trace:
         first, *later = trace.states
-        output = "" if trace.skipped else self._printer.at_start(states[0])
+        printer = self._printer
+        output = "" if trace.skipped else printer.at_start(states[0])
+        self._enter(trace, states, 0)
+        output += printer.in_state(states[0])
         for number, each in enumerate(later):
+            printed = printer.in_step(states[number], states[number + 1], each.step) if each.step else ""
+            self._enter(trace, states, number + 1)
             if each.step and each.step.location:  # a stuttering step evaluates nothing
-                printed = self._printer.in_step(states[number], states[number + 1], each.step)
+                printed += printer.in_state(states[number + 1])
                 later[number] = replace(each, step=replace(each.step, output=printed))
         return replace(trace, states=(first, *later), output=output)
+
+    def _enter(self, trace: Trace, states: Sequence[State], index: int) -> None:
+        so_far = partial(states.__getitem__, slice(index + 1))
+        self.host.enter(trace.skipped + index + 1, so_far, _action(trace.states[index].step))
 
     def _with_alias(self, trace: Trace, states: Sequence[State], alias: Expr) -> Trace:
         """As in TLC, the alias may read the next state, and the last state is followed by itself."""
         records: list[dict[Value, Value]] = []
         try:
-            for level, each in enumerate(trace.states, 1):
-                self.host.enter(trace.skipped + level, partial(states.__getitem__, slice(level)), _action(each.step))
-                record = self.evaluate(alias, states[level - 1], states[min(level, len(states) - 1)])
+            for index in range(len(trace.states)):
+                self._enter(trace, states, index)
+                record = self.evaluate(alias, states[index], states[min(index + 1, len(states) - 1)])
                 is_record = isinstance(record, Function) and all(map(is_field, record.pairs))
                 records.append(
                     record.pairs if isinstance(record, Function) and is_record else runtime.mismatch(record, "a record")

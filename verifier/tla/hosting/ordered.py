@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from random import Random
 from typing import Any, TypeVar
 
@@ -18,6 +18,7 @@ from verifier.core.properties import Census, GoalKind
 from verifier.tla.hosting.machine import HostedMachine
 from verifier.tla.hosting.preparation import Prepared
 from verifier.tla.hosting.uses import effects
+from verifier.tla.interpreter import TlaMachine
 from verifier.tla.interpreter.evaluation import Closed, Evaluator
 from verifier.tla.interpreter.host.operations import Effect
 from verifier.tla.interpreter.translator import Translator
@@ -33,14 +34,16 @@ class _Remembering(Evaluator):
 
     def test(self, closed: Closed) -> Test:
         test, is_action = super().test(closed), self.is_action(closed)
+        is_plain = not closed.scope.names and not effects(closed.expr)
 
         def remembered(state: State, move: Move | None) -> bool:
-            if move and move.key is not None:  # a step goes up one level, even to a state that was met before
-                move = move._replace(state=(*move.state[:-1], state[-1] + 1))
-            key = test, state, move.state if move and is_action else None
-            return self._once(key, state, partial(test, state, move))
+            if not (is_action and move):
+                return self._once((test, state), test, state, None)
+            if move.key is not None:  # a step goes up one level, even to a state that was met before
+                move = Move((*move.state[:-1], state[-1] + 1), move.key)
+            return test(state, move) if is_plain else self._once((test, state, move.state), test, state, move)
 
-        return remembered
+        return test if is_plain and not is_action else remembered
 
 
 class OrderedMachine(HostedMachine):
@@ -52,6 +55,7 @@ class OrderedMachine(HostedMachine):
         self._parents: dict[State, State | None] = {}
         self._first: dict[State, State] = {}  # by what tells states apart, the first that a search has met
         self._initial = self._generated = self._expanded = self._diameter = 0
+        self._current: State | None = None  # the state that is being evaluated
         self._is_search = False  # and not a single run, in which each visit has a level of its own
         super().__init__(prepared)
         self.claim = cache(self.claim)  # type: ignore[method-assign]
@@ -85,10 +89,10 @@ class OrderedMachine(HostedMachine):
         return self._parents.get(state, state) is None
 
     def moves(self, state: State) -> Iterator[Move]:
-        return iter(self._once(("moves", state), state, partial(self._expand, state, super().moves)))
+        return iter(self._once(("moves", state), self._expand, state, TlaMachine.moves))
 
     def defined_moves(self, state: State) -> Iterator[Move]:
-        return iter(self._once(("defined", state), state, partial(self._expand, state, super().defined_moves)))
+        return iter(self._once(("defined", state), self._expand, state, TlaMachine.defined_moves))
 
     def moves_between(self, state: State, successor: State, hints: Collection[Any] | None = None) -> Iterator[Move]:
         try:
@@ -104,6 +108,7 @@ class OrderedMachine(HostedMachine):
     def _begin(self, random: Random, is_search: bool) -> list[State]:
         host = self.host
         host.registers, host.draws.random, host.census = dict(self._registers), random, self._census
+        host.states_so_far = self._run_so_far
         self._answers, self._first, self._is_search = {}, {}, is_search
         self._initial = self._generated = self._expanded = self._diameter = 0
         self._parents = dict.fromkeys(super().initial_states())
@@ -113,14 +118,15 @@ class OrderedMachine(HostedMachine):
         self._initial = len(self._first)
         return list(self._parents)
 
-    def _expand(self, state: State, moves: Callable[[State], Iterator[Move]]) -> list[Move]:
-        self._expanded += ("moves", state) not in self._answers
-        found = list(moves(state))
-        for place, move in enumerate(found):
-            self._parents.setdefault(move.state, state)
-            found[place] = move = move._replace(state=self._met(move.state, move.allowed))
-            self._test_for_effect(GoalKind.INVARIANT, move.state)
-            self._test_for_effect(GoalKind.STEP, state, move)
+    def _expand(self, state: State, moves: Callable[[TlaMachine, State], Iterator[Move]]) -> list[Move]:
+        self._expanded += moves is TlaMachine.moves
+        found = []
+        for successor, key, is_allowed in list(moves(self, state)):
+            self._parents.setdefault(successor, state)
+            found.append(Move(first := self._met(successor, is_allowed), key, is_allowed))
+            if self._with_registers:
+                self._test_for_effect(GoalKind.INVARIANT, first)
+                self._test_for_effect(GoalKind.STEP, state, found[-1])
         return found
 
     def _met(self, state: State, is_allowed: bool = True) -> State:
@@ -140,19 +146,19 @@ class OrderedMachine(HostedMachine):
         distinct = len(self._first)
         return Census(distinct, self._initial, self._generated, self._diameter, max(distinct - self._expanded, 0))
 
-    def _once(self, key: Hashable, state: State, compute: Callable[[], T]) -> T:
-        if key not in self._answers:
-            self.host.states_so_far = partial(self._run_to, state)
+    def _once(self, key: Hashable, compute: Callable[[State, Any], T], state: State, argument: object) -> T:
+        if (answer := self._answers.get(key)) is None:
+            self._current = state
             try:
-                self._answers[key] = compute()
+                answer = self._answers[key] = compute(state, argument)
             except EvaluationError as error:
-                self._answers[key] = error
-        if isinstance(answer := self._answers[key], EvaluationError):
+                answer = self._answers[key] = error
+        if type(answer) is EvaluationError:
             raise EvaluationError(answer.message, answer.location)
-        return answer  # type: ignore[no-any-return]
+        return answer  # type: ignore[return-value]
 
-    def _run_to(self, state: State | None) -> list[State]:
-        states = []
+    def _run_so_far(self) -> list[State]:
+        states, state = [], self._current
         while state is not None:
             states.append(state)
             state = self._parents.get(state)

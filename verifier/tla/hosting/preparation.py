@@ -15,24 +15,15 @@ from verifier.tla.built_in import called, is_built_in
 from verifier.tla.hosting import counter
 from verifier.tla.hosting.folding import Folding
 from verifier.tla.hosting.printing import printing
-from verifier.tla.hosting.uses import effects, of_runs, parts_of, places_of, uses_of, with_formulas
+from verifier.tla.hosting.uses import WRITERS, effects, of_runs, parts_of, places_of, uses_of, with_formulas
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.interpreter.host.host import Host
 from verifier.tla.interpreter.host.operations import Effect, is_input
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
-from verifier.tla.traversal import reachable
+from verifier.tla.traversal import defined_at, reachable
 from verifier.tla.values import TRUE
 
-# The library's operators that would write a file, and which of their arguments names it.
-_WRITERS = {
-    "JsonSerialize": 0,
-    "ndJsonSerialize": 0,
-    "Serialize": 1,
-    "IOSerialize": 1,
-    "CSVWrite": 2,
-    "CSVWriteRecord": 3,
-}
 _MOST_PRINTED = 100
 _MOST_NAMED = 3  # places in one listing
 
@@ -140,7 +131,7 @@ def evaluation_name(specification: Specification) -> str:
 def _with_own_names(specification: Specification, postconditions: dict[str, Expr]) -> Specification:
     """No compiler may take a postcondition for an invariant."""
     what = "a POSTCONDITION without a visit to every state"
-    own: dict[Name, Expr] = {name: s.Refused(expr.location, Level.STATE, what) for name, expr in postconditions.items()}
+    own: dict[Name, Expr] = {name: s.Refused(defined_at(x), Level.STATE, what) for name, x in postconditions.items()}
     own[evaluation_name(specification)] = s.Literal(Location(specification.sources[0], 1), Level.CONSTANT, TRUE)
     return replace(specification, expression=lambda name: own.get(name) or specification.expression(name))
 
@@ -163,10 +154,10 @@ def _ordering(specification: Specification, left: Effect, is_level_in_view: bool
 def _postcondition(specification: Specification, name: str) -> Expr:
     expr = specification.expression(name)
     if name in (*specification.invariants, *specification.properties):
-        raise InputError(f"`{name}` is a POSTCONDITION, so it cannot be another kind of property too", expr.location)
+        raise InputError(f"`{name}` is a POSTCONDITION, so it cannot be another kind of property too", defined_at(expr))
     if expr.level > Level.CONSTANT:
         raise InputError(
-            f"POSTCONDITION {name} is evaluated after the search, so it cannot read a variable", expr.location
+            f"POSTCONDITION {name} is evaluated after the search, so it cannot read a variable", defined_at(expr)
         )
     return expr
 
@@ -182,9 +173,9 @@ def _check_assumptions(specification: Specification, host: Host) -> list[str]:
 
 def _unwritten(formulas: Sequence[Expr | None], folding: Folding, host: Host) -> list[str]:
     """A note on each write that is left out. Raises Unsupported if the model would read back what it writes."""
-    calls = [x for x in parts_of(formulas) if isinstance(x, s.Call) and called(x) in _WRITERS]
+    calls = [x for x in parts_of(formulas) if isinstance(x, s.Call) and called(x) in WRITERS]
     for call in calls:
-        if (file := folding.constant(call.arguments[_WRITERS[called(call)]])) and file in host.inputs.files:
+        if (file := folding.constant(call.arguments[WRITERS[called(call)]])) and file in host.inputs.files:
             raise Unsupported(f"a model never writes a file, so it cannot read {file} back", call.location)
     users = (call for call in calls if not is_built_in(call.location))
     return sorted(f"{call.location}: {called(call)} has no effect, since a model never writes a file" for call in users)

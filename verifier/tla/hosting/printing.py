@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from verifier.core.errors import LocatedError
 from verifier.core.model import Move, State
@@ -64,27 +63,31 @@ class Printer(TlaMachine):
             search = self._search(Level.STATE, is_given=True, dice=self._branches)
             return (self.host.printed for _ in search(state, Partial()))
 
-        return self._text(self._first(branch, Level.STATE), state)
+        return self._first(branch, Level.STATE)
 
     def in_step(self, state: State, successor: State, step: StepDescription) -> str:
         def is_it(move: Move) -> bool:
-            return self._given_branch_steps.describe(move.key) == replace(step, output="")  # type: ignore[arg-type]
+            return self.describe(state, move) == step
 
         def branch() -> Iterator[list[str]]:
             self.host.printed = []
             return (self.host.printed for x in self._between(self._given_branch_steps, state, successor) if is_it(x))
 
-        return self._text(self._first(branch, Level.ACTION), successor)
+        return self._first(branch, Level.ACTION)
 
-    def _first(self, branch: Callable[[], Iterator[list[str]]], level: Level) -> list[str]:
-        with suppress(LocatedError):
-            if level in self._printing and (found := self._branches.defined(branch)):
-                return found[0]
-        return []
-
-    def _text(self, printed: list[str], state: State) -> str:
-        self.host.printed = printed
+    def in_state(self, state: State) -> str:
+        self.host.printed = []
         for test in self._tests:
             with suppress(LocatedError):
                 self.evaluate(test, state)
-        return "".join(f"{text}\n" for text in printed)
+        return _text(self.host.printed)
+
+    def _first(self, branch: Callable[[], Iterator[list[str]]], level: Level) -> str:
+        with suppress(LocatedError):
+            if level in self._printing and (found := self._branches.defined(branch)):
+                return _text(found[0])
+        return ""
+
+
+def _text(printed: list[str]) -> str:
+    return "".join(f"{text}\n" for text in printed)

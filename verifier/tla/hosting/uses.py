@@ -15,6 +15,18 @@ from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Op
 from verifier.tla.traversal import reachable
 
+# The library's operators that would write a file, and which of their arguments names it.
+WRITERS = {
+    "JsonSerialize": 0,
+    "ndJsonSerialize": 0,
+    "Serialize": 1,
+    "IOSerialize": 1,
+    "CSVWrite": 2,
+    "CSVWriteRecord": 3,
+}
+# How many of an operator's first arguments a search never evaluates.
+_UNEVALUATED = {"Print": 1, "PrintT": 1} | dict.fromkeys(WRITERS, 4) | {"Serialize": 2}
+
 
 def operation(at: Expr, name: str, *operands: Expr) -> Expr:
     build = Builder(at.location)
@@ -22,8 +34,18 @@ def operation(at: Expr, name: str, *operands: Expr) -> Expr:
 
 
 def parts_of(roots: Iterable[Expr | None]) -> set[Expr]:
-    present = tuple(filter(None, roots))
-    return reachable(s.Builtin(present[0].location, present[0].level, Op.TUPLE, present)) if present else set()
+    """All that a search may evaluate of these formulas, which is not what they would print or write."""
+    pending, found = list(filter(None, roots)), set[Expr]()
+    while pending:
+        inside = reachable(s.Builtin(pending[0].location, pending[0].level, Op.TUPLE, tuple(pending)), _evaluates_all)
+        calls = (each for each in inside - found if isinstance(each, s.Call) and not _evaluates_all(each))
+        pending = [argument for call in calls for argument in call.arguments[_UNEVALUATED[called(call)] :]]
+        found |= inside
+    return found
+
+
+def _evaluates_all(expr: Expr) -> bool:
+    return called(expr) not in _UNEVALUATED
 
 
 def effects(*roots: Expr | None) -> Effect:

@@ -152,7 +152,7 @@ class TlaMachine:
         return (self._constrained(state, Move(successor)) for successor in successors)
 
     def in_constraint(self, state: State) -> bool:
-        return all(test(state, None) for test in self._constraints)
+        return not self._constraints or all(test(state, None) for test in self._constraints)
 
     def is_visible(self, state: State) -> bool:
         return True

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from verifier.core.errors import Unsupported
 from verifier.tla import syntax as s
+from verifier.tla.built_in import placed
 from verifier.tla.quantified.values import Sym
 
 Valuation: TypeAlias = Mapping[s.Variable, Sym]
@@ -72,4 +73,4 @@ def located(expr: s.Expr) -> Iterator[None]:
     try:
         yield
     except Unsupported as problem:
-        raise problem.placed(expr.location) from None
+        raise placed(problem, expr.location) from None

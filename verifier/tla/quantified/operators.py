@@ -62,7 +62,7 @@ def strict(algebra: Algebra, op: Op, operands: Sequence[Sym]) -> Sym:
             above, below = operands
             overlay = partial(_overlay, algebra)
             return algebra.with_function(above, lambda top: algebra.with_function(below, partial(overlay, top)))
-    raise refusal(f"`{op.value}`")
+    raise refusal("this operator" if op is Op.HOST else f"`{op.value}`")
 
 
 def _overlay(algebra: Algebra, above: Function, below: Function) -> Function:

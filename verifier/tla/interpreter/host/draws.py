@@ -17,6 +17,9 @@ class Draws:
         self.random = Random(0)
 
     def member(self, values: lazy.Collection) -> Value:
+        is_even = isinstance(values, frozenset | lazy.Range)  # their own draws favour no member
+        if is_even and (member := lazy.draw(values, self.random)) is not None:
+            return member
         if not (drawn := self.subset(1, values)):
             raise EvaluationError("there is no random element of an empty set")
         return next(iter(drawn))

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _INTEGER = re.compile(r"[-+]?[0-9]{1,4000}")
 _NOT_HERE = "{} works only in the specification, and in what its configuration lists"
+_METHODS = {name: attrgetter(operation.method) for name, operation in OPERATIONS.items()}
 _SUBJECTS = {Effect.RANDOM: "a random choice", Effect.READ: "TLCGet", Effect.WRITE: "TLCSet"}
 
 
@@ -77,10 +78,9 @@ class Host:
         return self.inputs.warnings if "inputs" in vars(self) else []
 
     def perform(self, name: str, *operands: Any) -> Any:
-        operation = OPERATIONS[name]
-        if operation.effect not in self.permitted:
-            raise Unsupported(_NOT_HERE.format(_SUBJECTS.get(operation.effect, "a question about the search")))
-        return attrgetter(operation.method)(self)(*operands)
+        if (effect := OPERATIONS[name].effect) not in self.permitted:
+            raise Unsupported(_NOT_HERE.format(_SUBJECTS.get(effect, "a question about the search")))
+        return _METHODS[name](self)(*operands)
 
     @contextmanager
     def lent(self) -> Iterator[Host]:
