@@ -27,8 +27,8 @@ from verifier.engines.induction.k_induction import InductionTuning
 from verifier.engines.job import Job, compiled_for
 from verifier.portfolio.lineup import lineup
 from verifier.promela.compiler.compiled import PromelaCompilerTuning
+from verifier.tla.built_in import LIBRARY
 from verifier.tla.compiler.compiled import TlaCompilerTuning
-from verifier.tla.frontend.modules import LIBRARY
 from verifier.tla.frontend.parsing import parse_module
 
 SECONDS = 5

@@ -26,8 +26,9 @@ from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.model import Compiled, Purpose
 from verifier.core.walk import Evaluation
 from verifier.tla import syntax as s
+from verifier.tla.built_in import LIBRARY
 from verifier.tla.display import format_value
-from verifier.tla.frontend.modules import LIBRARY, Modules
+from verifier.tla.frontend.modules import Modules
 from verifier.tla.frontend.scopes import Operator
 from verifier.tla.model import TlaModel
 from verifier.tla.traversal import parts
@@ -39,10 +40,10 @@ WITHOUT_TEMPLATES = (
     "Folding", "Fractions", "Loose", "NaturalsInduction", "WellFoundedInduction", "Quorum",
     "Hosting", "Json", "IOUtils", "CSV", "Randomization", "Apalache", "Variants", "Option",
 )  # fmt: skip
-# TLC's value differs from run to run, or depends on its search.
+# TLC's value differs from run to run, depends on its search, or is no value that could be compared.
 UNREPEATABLE = (
     "DotDiGraph", "JavaTime", "RandomElement", "TLCGet", "TLCSet", "TLCGetOrDefault", "TLCGetAndSet", "TLCModelValue",
-    "Trace", "TLCDefer", "PickSuccessor",
+    "Trace", "TLCDefer", "PickSuccessor", "TLCFP", "Any",
 )  # fmt: skip
 NOT_OF_VALUES = (s.Op.PRIME, s.Op.UNCHANGED, s.Op.ALWAYS, s.Op.EVENTUALLY, s.Op.LEADS_TO, s.Op.LOOSELY)
 # Where TLC fails although the value is defined. Each matches its complaint, followed by the call.

@@ -205,7 +205,7 @@ def test_the_sample_catches_wrong_code_for_tla(write_tla, monkeypatch, deceived,
     other = api.load(write_tla(wrong[deceived], PLAIN, "Other")).machine()
     build = tla_native.TlaNative.__init__
 
-    def misbuilt(self, machine, runtime, wanted):
+    def misbuilt(self, machine, runtime, wanted, counter):
         (test,), (twin,) = wanted.goals, [goal.test for goal in other.claim("Inv").goals]
         build(self, other, runtime, wanted._replace(goals=[twin]))
         self._machine, self.twins = machine, {test: self.twins[twin]}

@@ -157,3 +157,11 @@ def test_a_property_that_is_an_action_is_bad_input(write_tla):
     path = write_tla(COUNTER + "\nRises == x' > x", "SPECIFICATION Spec\nPROPERTY Rises")
     with pytest.raises(InputError, match="is an action, not a property"):
         api.bmc(api.load(path, n=2), depth=1)
+
+
+@pytest.mark.parametrize("engine", ["induction", "symbolic", None])
+def test_an_action_invariant_is_no_lemma_of_an_induction(write_tla, engine):
+    body = "EXTENDS Naturals\nVARIABLE x\nInit == x = 0\nNext == x' = (x + 1) % 4\nTypeOK == x \\in 0..3\nUp == x' > x"
+    model = api.load(write_tla(body, "INIT Init NEXT Next INVARIANT TypeOK Up CHECK_DEADLOCK FALSE"))
+    report = api.check(model, engine=engine) if engine else api.induct(model)
+    assert [(each.name, each.verdict.value) for each in report.results] == [("TypeOK", "holds"), ("Up", "violated")]

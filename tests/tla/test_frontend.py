@@ -5,8 +5,9 @@ import json
 import pytest
 
 from verifier.tla import syntax as s
+from verifier.tla.built_in import LIBRARY
 from verifier.tla.frontend import load_specification
-from verifier.tla.frontend.modules import LIBRARY, Modules
+from verifier.tla.frontend.modules import Modules
 from verifier.tla.frontend.scopes import Operator
 from verifier.tla.syntax import Level
 from verifier.tla.traversal import parts, reachable

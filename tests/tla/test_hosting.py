@@ -414,3 +414,8 @@ def test_without_a_configuration_the_report_names_what_was_not_checked(write_tla
 def test_evaluation_can_be_asked_for_by_name(load):
     [result] = api.bmc(load("Init == x = 0\nNext == x' = 1 \\div x"), ["evaluation"], depth=2).results
     assert result.verdict is Verdict.ERROR
+
+
+def test_a_postcondition_is_no_obstacle_to_an_induction_over_all_integers(load):
+    body = "Init == x = {}\nNext == \\E n \\in Nat : x' = x \\cup {n}\nInv == x \\subseteq Nat\nPost == TRUE"
+    assert api.induct(load(body, "INVARIANT Inv POSTCONDITION Post")).exit_code == 0

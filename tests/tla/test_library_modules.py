@@ -4,7 +4,7 @@ import pytest
 
 from verifier import api
 from verifier.core.errors import Unsupported
-from verifier.tla.frontend.modules import LIBRARY
+from verifier.tla.built_in import LIBRARY
 from verifier.tla.values import TRUE
 
 HEAD = r"""

@@ -32,7 +32,10 @@ def as_open(model: Model) -> OpenModel:
     from verifier.tla.model import TlaModel
 
     assert isinstance(model, TlaModel)
-    return model if isinstance(model, OpenModel) else OpenModel(lambda *_: model.specification, ())
+    if isinstance(model, OpenModel):
+        return model
+    specification = replace(model.specification, postconditions=())  # an induction is never asked about them
+    return OpenModel(lambda *_: specification, ())
 
 
 def induct(model: Model, invariant: str, names: Sequence[Name], limits: Limits, request: Request) -> Report:

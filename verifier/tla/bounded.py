@@ -28,7 +28,7 @@ def for_search(model: TlaModel, properties: Sequence[str], reach: Sequence[str])
 
 def for_bounded_search(model: TlaModel, properties: Sequence[str], reach: Sequence[str]) -> TlaModel:
     specification = by_differences(_asking(model, properties, reach))
-    names = _written(specification, properties or model.invariant_names)
+    names = _written(specification, properties or specification.invariants)
     return _with_bounded_choices(_restated(model, with_witnesses(specification, names)))
 
 

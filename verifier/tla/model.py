@@ -32,11 +32,12 @@ class TlaModel:
         self.name = specification.name
         self.parameters = specification.parameters
         self.sources = specification.sources
-        self.invariant_names = specification.invariants
+        of_steps = [name for name in specification.invariants if specification.expression(name).level is Level.ACTION]
+        self.invariant_names = tuple(name for name in specification.invariants if name not in of_steps)
         self.restricted_by = specification.restricted_by
         self.notes = specification.notes
         self.warnings = specification.warnings
-        self.defaults = Defaults(caveat=self._caveat)
+        self.defaults = Defaults(goals=of_steps, caveat=self._caveat)
         self._machine = HostedMachine(self._prepared)
         if self._prepared.ordering is Ordering.ALWAYS:
             self._keep_order()

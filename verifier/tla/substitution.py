@@ -10,7 +10,8 @@ from verifier.tla import syntax as s
 from verifier.tla.excerpts import all_of
 from verifier.tla.levels import Levels
 from verifier.tla.rewriting import change_parts
-from verifier.tla.syntax import Binder, Expr, Level, Op
+from verifier.tla.structure import with_disjuncts
+from verifier.tla.syntax import Expr, Level, Op
 from verifier.tla.traversal import reachable
 
 Change = Callable[[Expr], Expr]
@@ -86,14 +87,7 @@ def revealed(expr: Expr) -> Expr:
 
 def in_each_action(relation: Expr, change: Change) -> Expr:
     """A next-state relation with each disjunct changed. A change around the whole would hide its actions' names."""
-    match relation:
-        case s.Builtin(op=Op.OR):
-            return with_parts(relation, lambda disjunct: in_each_action(disjunct, change))
-        case s.Labelled() | s.Let() | s.Quantified(binder=Binder.EXISTS):
-            return replace(relation, body=in_each_action(relation.body, change))
-        case s.Call() if not relation.definition.is_recursive:
-            return with_body(relation, in_each_action(relation.definition.body, change))
-    return change(relation)
+    return with_disjuncts(relation, lambda disjunct: change(disjunct.expr)) or relation
 
 
 def keeping(variables: Sequence[s.Variable], action: Expr) -> Expr:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
+from verifier.tla.built_in import LIBRARY
 from verifier.tla.frontend.disguising import STRING
 
 _COMMENT = "a comment starts with `\\*`, or lies between `(*` and `*)`"
@@ -133,6 +133,6 @@ def hint_for_name(name: str) -> str:
     if name in FOREIGN_NAMES or home:
         return FOREIGN_NAMES.get(name) or f"add `EXTENDS {home}`"
     definition = re.compile(rf"^{re.escape(name)}(?:[(\[].*)? ==", re.MULTILINE)
-    paths = sorted((Path(__file__).parent.parent / "library").glob("*.tla")) if len(name) > 2 else []
+    paths = sorted(LIBRARY.glob("*.tla")) if len(name) > 2 else []
     homes = [f"`EXTENDS {path.stem}`" for path in paths if definition.search(path.read_text(encoding="utf-8"))]
     return f"add {' or '.join(homes)}" if homes else ""

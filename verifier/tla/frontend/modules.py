@@ -12,7 +12,7 @@ from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
 from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
-from verifier.tla.built_in import LIBRARY as LIBRARY
+from verifier.tla.built_in import LIBRARY
 from verifier.tla.frontend.clashes import gives_way, is_imported_twin, is_set_aside
 from verifier.tla.frontend.expressions import Resolver
 from verifier.tla.frontend.module_files import PROOF_LIBRARIES, STANDARD, module_file

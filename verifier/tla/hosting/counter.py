@@ -16,8 +16,7 @@ from verifier.tla.hosting.uses import effects, of_runs, with_formulas
 from verifier.tla.interpreter.host.operations import Effect, name_of
 from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Specification
-from verifier.tla.structure import Disjunct, with_disjuncts
-from verifier.tla.substitution import revealed
+from verifier.tla.substitution import in_each_action, revealed
 from verifier.tla.syntax import Expr, Level, Op
 
 NAME = 'TLCGet("level")'
@@ -32,8 +31,7 @@ def with_counter(specification: Specification) -> Specification:
     def read(expr: Expr) -> Expr:
         return s.VariableRef(expr.location, Level.STATE, counter)
 
-    def counted(disjunct: Disjunct) -> Expr:
-        action = disjunct.expr
+    def counted(action: Expr) -> Expr:
         build, now = Builder(action.location), read(action)
         return build.op(
             Op.AND, build.op(Op.EQ, build.op(Op.PRIME, now), build.op(Op.ADD, now, build.literal(1))), action
@@ -43,7 +41,7 @@ def with_counter(specification: Specification) -> Specification:
         return name_of(expr) == "level"
 
     copier = Copier(specification.levels, is_level, lambda copy, _: read(copy) if is_level(copy) else copy)
-    initial, relation = specification.initial, with_disjuncts(copier(specification.next), counted)
+    initial, relation = specification.initial, in_each_action(copier(specification.next), counted)
     first = build.op(Op.EQ, read(initial), build.literal(1))
     return replace(
         with_formulas(specification, copier),
