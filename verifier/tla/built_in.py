@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 
 from verifier.core.errors import Unsupported
@@ -12,7 +13,12 @@ LIBRARY = Path(__file__).parent / "library"
 
 
 def is_built_in(location: Location) -> bool:
-    return location.source.path.parent == LIBRARY
+    return _is_in_library(location.source.path)
+
+
+@cache
+def _is_in_library(path: Path) -> bool:
+    return path.parent == LIBRARY
 
 
 def placed(problem: Unsupported, at: Location) -> Unsupported:

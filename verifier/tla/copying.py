@@ -46,6 +46,10 @@ class Copier:
         self._levels.settle(list(self._definitions.values())[known:])
         return self._levels.annotate(copy)
 
+    @property
+    def has_met_target(self) -> bool:
+        return bool(self._affected)
+
     def reaches_target(self, root: s.Expr) -> bool:
         pending, found = list[_Node]([root]), []
         while pending:

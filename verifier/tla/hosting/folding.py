@@ -9,7 +9,7 @@ from verifier.core.errors import EvaluationError, Unsupported
 from verifier.tla import syntax as s
 from verifier.tla.built_in import called
 from verifier.tla.copying import Copier
-from verifier.tla.hosting.uses import effects, operation, uses_of
+from verifier.tla.hosting.uses import WRITERS, effects, operation, uses_of
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.interpreter.host.host import is_register
 from verifier.tla.interpreter.host.operations import Effect, NoSuchFile, name_of
@@ -37,7 +37,9 @@ class Folding:
         def finish_body(definition: s.Definition) -> Expr:
             return definition.body if definition.parameters or definition.is_let else self._drawn(definition.body)
 
-        return Copier(self._machine.specification.levels, name_of, finish, finish_body)
+        return Copier(
+            self._machine.specification.levels, lambda x: name_of(x) or called(x) in WRITERS, finish, finish_body
+        )
 
     def of_registers(self, are_read: bool) -> Copier:
         """For registers that no run reads, or else that no run writes."""

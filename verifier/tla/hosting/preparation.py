@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -41,69 +41,75 @@ class Prepared:
     original: Specification  # whoever restates the model starts from this, and prepares it anew
     specification: Specification
     host: Host
-    ordering: Ordering
-    has_counter: bool  # as the last variable
-    is_level_in_view: bool
     alias: Expr | None
     postconditions: dict[str, Expr]
-    inputs: set[Expr]  # the literals that stand for what was read
-    is_sampled: bool  # it has random choices, which another tool would make otherwise
+    ordering: Ordering = Ordering.NEVER
+    has_counter: bool = False  # as the last variable
+    is_level_in_view: bool = False
+    inputs: Set[Expr] = frozenset()  # the literals that stand for what was read
+    is_sampled: bool = False  # it has random choices, which another tool would make otherwise
 
 
 def prepared(original: Specification) -> Prepared:
     host = Host(original)
-    host.permitted = ~Effect.NONE
+    host.permitted, usual = ~Effect.NONE, host.permitted
     folding = Folding(TlaMachine(original, host))
     read = folding.of_inputs()
     specification = replace(with_formulas(original, read), assumptions=tuple(map(read, original.assumptions)))
     alias = specification.expression(original.alias) if original.alias else None
     postconditions = {name: _postcondition(specification, name) for name in original.postconditions}
-    formulas = [specification.initial, *of_runs(specification), *postconditions.values()]
-    notes = _check_assumptions(specification, host) + _unwritten([*formulas, *original.assumptions], folding, host)
-    registers = uses_of(Effect.READ, formulas)
+    for name in filter(None, [*original.invariants, *original.properties, original.view]):
+        specification.expression(name)  # which reads its inputs
+    specification = replace(specification, notes=(*specification.notes, *_check_assumptions(specification, host)))
+    found = Prepared(original, specification, host, alias, postconditions)
+    if read.has_met_target:  # most models have no use for the rest, which takes a tenth of a second
+        found = _hosted(found, folding)
+        usual |= effects(found.specification.initial, *of_runs(found.specification))
+    host.permitted = usual
+    return replace(found, specification=_with_own_names(found.specification, postconditions))
 
+
+def _hosted(plain: Prepared, folding: Folding) -> Prepared:
+    """For a model that uses the host, once its inputs are folded."""
+    specification, host, postconditions = plain.specification, plain.host, list(plain.postconditions.values())
+    formulas = [specification.initial, *of_runs(specification), *postconditions]
+    notes = _unwritten([*formulas, *plain.original.assumptions], folding, host)
+    registers = uses_of(Effect.READ, formulas)
     if not registers or Effect.WRITE not in effects(specification.initial, *of_runs(specification)):
         specification = with_formulas(specification, folding.of_registers(are_read=bool(registers)))
     specification = replace(specification, initial=specification.initial and folding.of_start()(specification.initial))
+
     formulas = [specification.initial, *of_runs(specification)]
-    left = effects(*formulas)
-    host.permitted = left | Effect.FIXED | Effect.OUTPUT
-    drawn = [
-        *folding.samples,
-        *uses_of(Effect.RANDOM, [*formulas, *postconditions.values(), *specification.assumptions]),
-    ]
+    drawn = [*folding.samples, *uses_of(Effect.RANDOM, [*formulas, *postconditions, *specification.assumptions])]
     restrictions = [
         *_listing("a random sample", drawn),
         *_listing("a register", registers),
         *_listing("the order of the search", uses_of(Effect.SEARCH, formulas)),
     ]
     # What a worker reads in the midst of a search never gets to the report.
-    late = _listing("whatever is read during the search", places_of(is_input, [*formulas, *postconditions.values()]))
-    specification = replace(specification, temporal=tuple(map(_without_chance, specification.temporal)))
-
-    is_level_in_view = counter.is_in_view(specification)
-    ordering = _ordering(specification, left, is_level_in_view)
-    is_level_used = Effect.LEVEL in left or (is_level_in_view and bool(postconditions))
-    has_counter = specification.next is not None and (ordering is not Ordering.NEVER or is_level_used)
+    late = _listing("whatever is read during the search", places_of(is_input, [*formulas, *postconditions]))
     specification = replace(
-        _with_own_names(counter.with_counter(specification) if has_counter else specification, postconditions),
+        specification,
+        temporal=tuple(map(_without_chance, specification.temporal)),
         atoms=specification.atoms | set(host.model_values.values()),
         notes=(*specification.notes, *dict.fromkeys([*notes, *folding.notes])),
         warnings=(*specification.warnings, *host.warnings),
         restricted_by=(*specification.restricted_by, *restrictions),
         premises=(*specification.premises, *(Premise(PremiseKind.INPUT, text) for text in late)),
     )
-    return Prepared(
-        original,
-        specification,
-        host,
-        ordering,
-        has_counter,
-        is_level_in_view,
-        alias,
-        postconditions,
-        folding.literals,
-        bool(drawn),
+
+    left, is_level_in_view = effects(*formulas), counter.is_in_view(specification)
+    ordering = _ordering(specification, left, is_level_in_view)
+    is_level_used = Effect.LEVEL in left or (is_level_in_view and bool(postconditions))
+    has_counter = specification.next is not None and (ordering is not Ordering.NEVER or is_level_used)
+    return replace(
+        plain,
+        specification=counter.with_counter(specification) if has_counter else specification,
+        ordering=ordering,
+        has_counter=has_counter,
+        is_level_in_view=is_level_in_view,
+        inputs=folding.literals,
+        is_sampled=bool(drawn),
     )
 
 
