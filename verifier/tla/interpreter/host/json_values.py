@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from typing import Any, NoReturn
 
 from verifier.tla.display import format_value
@@ -44,7 +44,10 @@ class JsonReader:
 
     def _whole(self, text: str) -> int:
         """As in TLC, so that a log may have times with fractions."""
-        number = Decimal(text)
+        try:
+            number = Decimal(text)
+        except InvalidOperation:  # an exponent beyond what a decimal holds
+            _refuse(text)
         if abs(number.adjusted()) > MAX_DIGITS:
             _refuse(text)
         if not self.fraction and number != int(number):
