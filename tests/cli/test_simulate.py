@@ -177,3 +177,12 @@ def test_states_may_widen_during_a_run(write_pml):
 @pytest.mark.parametrize("runs", [0, -3, "many"])
 def test_a_bad_number_of_runs_is_bad_input(verify, runs):
     assert verify("simulate", "ewd840", "--runs", runs).code == 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_undefined_way_to_start_is_an_error_whichever_way_is_chosen(write_tla, seed):
+    model = api.load(write_tla('EXTENDS Naturals\nVARIABLE x\nInit == x > 0 \\/ x = "a"\nNext == FALSE /\\ x\' = x'))
+    results = api.simulate(model, ["deadlock"], seed=seed).results
+    assert [(result.verdict, result.reason) for result in results] == [
+        ("error", "x is read before it is given a value")
+    ]

@@ -95,6 +95,7 @@ class Simulator:
                 chain(machine.random_initial_states(self._random), machine.initial_states()), MAX_CANDIDATES
             ):
                 is_empty = False
+                machine.is_initial(state)  # a random choice may have passed by a part that is undefined
                 self._check(GoalKind.INITIAL, state, None, Move(state))
                 if self._is_inside(Move(state)):
                     self._states.append(state)

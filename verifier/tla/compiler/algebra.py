@@ -24,6 +24,7 @@ from verifier.tla.compiler.symbolic import (
     SymSet,
     kind_of,
 )
+from verifier.tla.kinds import Kinds
 from verifier.tla.values import FALSE, TRUE, Function, Order, function, pairs_of
 
 MAX_MEMBERS = 200_000
@@ -38,6 +39,7 @@ class Algebra(Partial):
     def __init__(self, terms: Terms, order: Order) -> None:
         super().__init__(terms)
         self.order = order
+        self.kinds = Kinds(order)  # one for all evaluators, since values keep outlines made of its bits
         self.large_choices: list[Sym] = []  # the values picked from sets that are too large to list
         self.has_wide_choice = False  # whether one is an integer, with too many values to be a key or have a bit
         self.collection_bound: int | None = None  # of the members of what is picked from `SUBSET Int` or `Seq(S)`

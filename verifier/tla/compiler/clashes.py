@@ -34,7 +34,7 @@ from verifier.tla.compiler.symbolic import (
     SymSequence,
     SymSet,
 )
-from verifier.tla.kinds import ITEM_STEPS, Kinds, Step, sort_of, sorts_clash
+from verifier.tla.kinds import ITEM_STEPS, Step, sort_of, sorts_clash
 from verifier.tla.outsiders import incomparable
 from verifier.tla.values import Boolean, Function, ModelValue
 
@@ -57,7 +57,7 @@ _FAMILIES: dict[type, Hashable] = {
 class Clashes:
     def __init__(self, algebra: Algebra) -> None:
         self._algebra, self._terms = algebra, algebra.terms
-        self._kinds = kinds = Kinds(algebra.order)
+        self._kinds = kinds = algebra.kinds
         self._unknown = kinds.bit(int) | kinds.bit(str)  # an outline that rules nothing out
 
     # Outlines, which spare most comparisons the exact answer
