@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from verifier.tla import syntax as s
 from verifier.tla.levels import Levels
 from verifier.tla.rewriting import change_parts
+from verifier.tla.specification import Specification
 from verifier.tla.traversal import parts
 
 _Node = s.Expr | s.Definition
@@ -86,6 +88,20 @@ class Copier:
             copy.body = self._expr(definition.body)
             copy.body = self._finish_body(copy)
         return self._definitions.get(definition, definition)
+
+
+def with_formulas(specification: Specification, change: Callable[[s.Expr], s.Expr]) -> Specification:
+    """The specification with `change` applied to each formula of its runs, and to each that is asked for later."""
+    expression = specification.expression
+    return replace(
+        specification,
+        initial=specification.initial and change(specification.initial),
+        next=specification.next and change(specification.next),
+        temporal=tuple(map(change, specification.temporal)),
+        constraints=tuple(map(change, specification.constraints)),
+        action_constraints=tuple(map(change, specification.action_constraints)),
+        expression=cache(lambda name: change(expression(name))),
+    )
 
 
 def _below(node: _Node) -> list[_Node]:

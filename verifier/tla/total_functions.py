@@ -7,11 +7,10 @@ many keys, and the function on just those keys is stored. Equal values then have
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache
 
 from verifier.core.errors import Unsupported
 from verifier.tla import syntax as s
-from verifier.tla.copying import Copier
+from verifier.tla.copying import Copier, with_formulas
 from verifier.tla.excerpts import conjuncts
 from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Specification
@@ -77,20 +76,13 @@ class _Differences:
     def specification(self) -> Specification:
         original, copy = self._original, self._copy
         assert original.initial and original.next
-        initial, relation = copy(original.initial), copy(original.next)
+        for behaviour in (original.initial, original.next):  # first, since other formulas assign nothing
+            copy(behaviour)
         for each in sorted(self._unstored, key=lambda each: str(each.location)):
             message = f"`{self._variable.name}` is a function on an infinite set, so only EXCEPT can change it"
             raise Unsupported(message, each.location)
-        return replace(
-            original,
-            initial=initial,
-            next=relation,
-            temporal=tuple(map(copy, original.temporal)),
-            constraints=tuple(map(copy, original.constraints)),
-            action_constraints=tuple(map(copy, original.action_constraints)),
-            expression=cache(lambda name: copy(original.expression(name))),
-            notes=(*original.notes, f"{self._variable.name} is shown only where it differs from {self._base.text}"),
-        )
+        note = f"{self._variable.name} is shown only where it differs from {self._base.text}"
+        return replace(with_formulas(original, copy), notes=(*original.notes, note))
 
     def _is_variable(self, expr: Expr) -> bool:
         return isinstance(expr, s.VariableRef) and expr.variable is self._variable

@@ -24,11 +24,10 @@ _PRODUCTS = (Op.PRODUCT, Op.FUNCTION_SET, Op.POWERSET)
 
 def with_witnesses(specification: Specification, names: Sequence[str]) -> Specification:
     """The same specification, unless one of these properties has such a quantifier."""
-    built_in = (specification.deadlock_name, specification.assumptions_name)
     if not specification.initial or not specification.next:
         return specification
     opening, restated = _Opening(specification.variables), dict[Name, Expr]()
-    for name in (name for name in names if name not in built_in):
+    for name in names:
         known, formula = len(opening.added), specification.expression(name)
         if formula.level < Level.TEMPORAL and any(map(_is_over_endless_set, reachable(formula))):
             opened = opening.opened(formula, Binder.FORALL)

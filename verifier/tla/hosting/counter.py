@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verifier.tla import syntax as s
-from verifier.tla.copying import Copier
-from verifier.tla.hosting.uses import effects, of_runs, with_formulas
+from verifier.tla.copying import Copier, with_formulas
+from verifier.tla.hosting.uses import effects, of_runs
 from verifier.tla.interpreter.host.operations import Effect, name_of
 from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Specification

@@ -12,10 +12,10 @@ from contextlib import suppress
 from verifier.core.errors import LocatedError
 from verifier.core.model import State
 from verifier.tla import syntax as s
-from verifier.tla.copying import Copier
+from verifier.tla.copying import Copier, with_formulas
 from verifier.tla.display import abbreviated
 from verifier.tla.hosting.preparation import Prepared
-from verifier.tla.hosting.uses import operation, with_formulas
+from verifier.tla.hosting.uses import operation
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.rewriting import Builder
 from verifier.tla.syntax import Expr, Level, Op

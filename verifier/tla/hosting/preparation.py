@@ -12,10 +12,11 @@ from verifier.core.results import Name, Premise, PremiseKind
 from verifier.core.source import Location
 from verifier.tla import syntax as s
 from verifier.tla.built_in import called, is_built_in
+from verifier.tla.copying import with_formulas
 from verifier.tla.hosting import counter
 from verifier.tla.hosting.folding import Folding
 from verifier.tla.hosting.printing import printing
-from verifier.tla.hosting.uses import WRITERS, effects, of_runs, parts_of, places_of, uses_of, with_formulas
+from verifier.tla.hosting.uses import WRITERS, effects, of_runs, parts_of, places_of, uses_of
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.interpreter.host.host import Host
 from verifier.tla.interpreter.host.operations import Effect, is_input

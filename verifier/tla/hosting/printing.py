@@ -10,8 +10,8 @@ from verifier.core.model import Move, State
 from verifier.core.results import StepDescription
 from verifier.tla import syntax as s
 from verifier.tla.built_in import called
-from verifier.tla.copying import Copier
-from verifier.tla.hosting.uses import operation, with_formulas
+from verifier.tla.copying import Copier, with_formulas
+from verifier.tla.hosting.uses import operation
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.interpreter.host.host import Host
 from verifier.tla.interpreter.search import Partial

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from functools import cache, reduce
+from functools import reduce
 from operator import or_
 
 from verifier.tla import syntax as s
@@ -74,17 +73,3 @@ def of_runs(specification: Specification) -> Iterator[Expr]:
     yield from filter(None, [specification.next, *specification.temporal])
     yield from (*specification.constraints, *specification.action_constraints)
     yield from map(specification.expression, (*specification.invariants, *specification.properties))
-
-
-def with_formulas(specification: Specification, change: Callable[[Expr], Expr]) -> Specification:
-    """The specification with `change` applied to each formula of its runs, and to each that is asked for later."""
-    expression = specification.expression
-    return replace(
-        specification,
-        initial=specification.initial and change(specification.initial),
-        next=specification.next and change(specification.next),
-        temporal=tuple(map(change, specification.temporal)),
-        constraints=tuple(map(change, specification.constraints)),
-        action_constraints=tuple(map(change, specification.action_constraints)),
-        expression=cache(lambda name: change(expression(name))),
-    )

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from verifier.core.source import Origin, Source
+from verifier.tla.frontend.disguising import TAB_WIDTH
 from verifier.tla.frontend.parsing import comment_end
 
 MAX_TOKENS = 200_000
@@ -17,7 +18,6 @@ IN = ("\\in", "\N{ELEMENT OF}")
 OPENING = ("(", "[", "{", "<<", "\N{MATHEMATICAL LEFT ANGLE BRACKET}")
 CLOSING = (")", "]", "}", ">>", "]_", ">>_", "\N{MATHEMATICAL RIGHT ANGLE BRACKET}")
 
-_TAB_WIDTH = 8
 _NAME = re.compile(r"[\d_]*[^\W\d_]\w*")
 _SYMBOLS = (
     r">>_ ]_ << >> <> ^+ ^* ^# => <=> ~> -+-> /\ \/ || && ++ -- ** // ^^ |- |= -| =| <: :> := ::= (+) (-) (.) (/) (\X)"
@@ -71,8 +71,8 @@ def tokens_of(source: Source, start: int, stop: int) -> Iterator[Token]:
         if breaks := piece.count("\n"):
             line, line_start, column = line + breaks, text.rfind("\n", position, end) + 1, 0
             piece = text[line_start:end]
-        past_stop = column % _TAB_WIDTH
-        column += len((" " * past_stop + piece).expandtabs(_TAB_WIDTH)) - past_stop
+        past_stop = column % TAB_WIDTH
+        column += len((" " * past_stop + piece).expandtabs(TAB_WIDTH)) - past_stop
         position = end
 
 
