@@ -64,6 +64,40 @@ def test_a_guess_in_an_action_takes_every_member(model, step, successors):
     assert not loaded.restricted_by
 
 
+@pytest.mark.parametrize(
+    ("step", "values"),
+    [
+        ("x' = IF x = 0 THEN 1 ELSE Guess({1 \\div 0})", {1}),
+        ("CASE x = 0 -> x' = 1 [] Guess(Bad) = 1 -> x' = 2", {1}),
+        ("LET g == Guess(Bad) IN x' = 1", {1}),
+        ("LET g == Guess(Bad) h == g + 1 IN x' = IF x = 0 THEN 1 ELSE g + h", {1}),
+        ("LET g == Guess(Bad) IN (x > 0 /\\ g > 0 /\\ x' = g) \\/ x' = 1 \\/ (x < 0 /\\ x' = g)", {1}),
+        ("LET g == Guess(Bad) IN x' = Unless(x = 0, g)", {1}),
+        ("x' = Unless(x = 0, Guess(Bad))", {1}),
+        ("Put(x = 0, Guess(Bad))", {1}),
+        ("x' = [i \\in 1..x |-> Guess(Bad)]", {()}),
+        ("x' = [<<>> EXCEPT ![1] = Guess({@})]", {()}),
+        ("Put(x = 1, Guess(x..2))", {0, 2, 4}),
+        ("LET g == Guess(x..2) IN x' = IF x = 1 THEN g ELSE g + g", {0, 2, 4}),
+        ("LET g == Guess(x..2) IN x = 0 /\\ x' = g /\\ g # 1", {0, 2}),
+        ("LET g == Guess(x..2) IN x' = 1 /\\ ~(g = 0 \\/ g # 0)", set()),
+        ("LET g == Guess(x..2) IN x' = {g : i \\in 1..2}", {frozenset({n}) for n in range(3)}),
+    ],
+)
+def test_a_set_is_evaluated_only_where_its_guess_is_used(model, step, values):
+    helpers = "Bad == {1 \\div x}\nUnless(c, e) == IF c THEN 1 ELSE e\nPut(c, e) == IF c THEN x' = 1 ELSE x' = e + e\n"
+    loaded = model(f"VARIABLE x\n{helpers}Init == x = 0\nNext == {step}")
+    assert {move.state[0] for move in loaded.machine().moves((0,))} == values
+    assert not loaded.restricted_by
+
+
+def test_a_name_in_a_property_is_one_guess_in_every_disjunct(model):
+    loaded = model("VARIABLE x\nInit == x = 0\nNext == x' = x")
+    bodies = ["g = 0 \\/ g = 1", "g >= 0 /\\ g = 0", "x = 0 \\/ bad = 1", "x = 1 \\/ bad = 1"]
+    properties = [f"LET g == Guess(x..1) bad == Guess({{1 \\div x}}) IN {body}" for body in bodies]
+    assert verdicts(loaded, properties, 0) == ["bounded", "violated", "bounded", "error"]
+
+
 def test_a_property_has_to_hold_whichever_member_is_guessed(model):
     loaded = model("VARIABLE x\nInit == x = 1\nNext == x' = x")
     properties = ["Guess(1..2) = x", "~(Guess(1..2) = 2)", "Guess(1..2) >= x", "Guess({}) = 1"]

@@ -39,7 +39,7 @@ def with_body(call: s.Call, body: Expr) -> Expr:
     return s.Let(call.location, call.level, (copy,), called) if copy.is_let else called
 
 
-def substituted(expr: Expr, arguments: Mapping[s.Parameter, Expr]) -> Expr:
+def substituted(expr: Expr, arguments: Mapping[s.Parameter, Expr | s.Parameter]) -> Expr:
     """A copy with these parameters replaced. Its binders and LET definitions are new, so it captures nothing."""
     return _copied(expr, dict(arguments.items()))
 

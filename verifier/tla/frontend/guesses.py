@@ -19,6 +19,7 @@ from verifier.tla.built_in import called
 from verifier.tla.frontend.annotations import Type
 from verifier.tla.frontend.generators import Generators
 from verifier.tla.frontend.lifting import Frame, Lifting, inlined, is_arbitrary, is_step, uses_of
+from verifier.tla.frontend.sinking import sunk, with_named_guesses
 from verifier.tla.levels import Levels
 from verifier.tla.rewriting import Builder
 from verifier.tla.substitution import revealed, settled, with_body, with_domains, with_parts
@@ -92,7 +93,10 @@ class Guesses:
                 test = test if expr.op is Op.LEADS_TO else lifting.value(test)
                 expr = replace(expr, arguments=(test, *map(inner, arms)))
             case s.Case():
-                arms_ = tuple((lifting.value(test), inner(arm)) for test, arm in expr.arms)
+                tests: list[Expr] = []
+                for test, _ in expr.arms:
+                    tests.append(lifting.value(test, None, [Builder(x.location).op(Op.NOT, x) for x in tests]))
+                arms_ = tuple((test, inner(arm)) for test, (_, arm) in zip(tests, expr.arms, strict=True))
                 expr = replace(expr, arms=arms_, other=expr.other and inner(expr.other))
             case s.Quantified(binder=Binder.EXISTS | Binder.FORALL):
                 expr = replace(expr, bindings=with_domains(expr.bindings, lifting.value), body=inner(expr.body))
@@ -101,10 +105,13 @@ class Guesses:
             case s.Fair():
                 return with_parts(expr, partial(self.formula, binder=Binder.EXISTS))
             case s.Let():
-                expr = inner(lifting.body_of(expr))
+                moved = sunk(expr, Op.OR if binder is Binder.EXISTS else Op.AND, self.levels)
+                expr = inner(lifting.body_of(moved) if isinstance(moved, s.Let) else moved)
             case s.Call() if not (called(expr) in ("Guess", "Gen") or expr.definition.is_recursive):
                 if any(map(is_arbitrary, expr.arguments)) and any(map(is_step, expr.arguments)):
                     return inner(inlined(expr, expr.arguments))
+                if named := with_named_guesses(expr, self.levels):
+                    return inner(named)
                 call = replace(expr, arguments=lifting.arguments_of(expr))
                 expr = with_body(call, inner(expr.definition.body))
             case _:

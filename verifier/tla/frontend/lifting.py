@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from verifier.tla import syntax as s
 from verifier.tla.built_in import called
 from verifier.tla.frontend.annotations import Form, Type
+from verifier.tla.frontend.sinking import is_plain, sunk, with_named_guesses
 from verifier.tla.rewriting import Builder
 from verifier.tla.substitution import revealed, substituted, with_domains
 from verifier.tla.syntax import Binder, Expr, Level, Op
@@ -91,13 +92,16 @@ class Lifting:
                 return self._guesses.generated(expr, wanted, self.frames)
             case s.Call() if called(expr) == "Guess":
                 return self._guess(build, plain(expr.arguments[0]), guards)
+            case s.Call() if named := with_named_guesses(expr, self._guesses.levels):
+                return plain(named, wanted)
             case s.Call():
                 arguments = self.arguments_of(expr, guards)
                 if expr.definition.is_recursive or not is_arbitrary(expr.definition.body):
                     return replace(expr, arguments=arguments)
                 return plain(inlined(expr, arguments), wanted or self._guesses.declared(expr.definition))
             case s.Let():
-                return plain(self.body_of(expr, guards), wanted)
+                moved = sunk(expr, None, self._guesses.levels)
+                return plain(self.body_of(moved, guards) if isinstance(moved, s.Let) else moved, wanted)
             case s.Builtin():
                 return replace(expr, arguments=tuple(self._operands(expr, wanted, guards)))
             case s.Case():
@@ -111,8 +115,9 @@ class Lifting:
             case s.Except():
                 old = function = plain(expr.function, wanted)
                 for key in (path := tuple(map(plain, expr.path))):
+                    guards = [*guards, build.op(Op.IN, key, build.op(Op.DOMAIN, old))]
                     old, wanted = build.op(Op.APPLY, old, key), _item_type(wanted, key)
-                value = plain(substituted(expr.value, {expr.old: old}), wanted)
+                value = self.value(substituted(expr.value, {expr.old: old}), wanted, guards)
                 return replace(expr, function=function, path=path, value=value)
             case s.Quantified():
                 return self._under(replace(expr, bindings=with_domains(expr.bindings, plain)), wanted, guards)
@@ -166,7 +171,7 @@ class Lifting:
                 build.bind(Binder.CHOOSE, [s.Binding((s.Parameter("member"),), False, members)], build.literal(FALSE)),
                 value,
             )
-        if guards and not _is_plain(members):
+        if guards and not is_plain(members):
             domain = build.op(Op.IF, build.op(Op.AND, *guards), domain, idle)
         self.frames.append(s.Binding((name,), False, domain))
         return value
@@ -185,7 +190,10 @@ class Lifting:
         items = {}
         for name, domain in chosen.items():
             table, tables = s.Parameter(name.name), build.op(Op.FUNCTION_SET, binding.domain, domain)
-            if guards and not _is_plain(tables):
+            if not is_plain(domain):  # the body of a binder over no members is not evaluated
+                is_idle = build.op(Op.EQ, binding.domain, build.op(Op.SET))
+                tables = build.op(Op.IF, is_idle, build.literal(frozenset({FALSE})), tables)
+            if guards and not is_plain(tables):
                 tables = build.op(Op.IF, build.op(Op.AND, *guards), tables, build.literal(frozenset({FALSE})))
             self.frames.append(s.Binding((table,), False, tables))
             items[name] = build.op(Op.APPLY, build.name(table), key)
@@ -201,11 +209,6 @@ def is_step(expr: Expr) -> bool:
     shown = revealed(expr)
     is_formula = isinstance(shown, s.Builtin) and shown.op in (Op.AND, Op.OR, Op.EQ, Op.IN)
     return expr.level is Level.ACTION and (is_formula or isinstance(shown, s.Quantified | s.Lambda))
-
-
-def _is_plain(members: Expr) -> bool:
-    """Whether it is the same set wherever it is evaluated, so that it needs no guard."""
-    return not any(isinstance(each, s.VariableRef | s.ParameterRef) for each in reachable(members))
 
 
 def _is_constant(expr: Expr) -> bool:
