@@ -10,9 +10,13 @@ North == y < N - 1 /\ y' = y + 1 /\ UNCHANGED x
 Home == x' = 0 /\ y' = 0
 Next == East \/ North \/ Home
 Noisy == Next /\ RandomElement(1..100) > 0
+Leaps == Next \cdot Next
+Forward == x' + y' <= x + y + 1
 Inside == x < N /\ y < N
 NotThere == x + y < 2 * N - 2
 Shallow == TLCGet("level") <= N
 Counted == TLCSet(1, TLCGet(1) + 1)
+Highest == x + y > TLCGet(1) => TLCSet(1, x + y)
+Across == TLCGet(1) = 2 * N - 2
 Shown == [distance |-> x + y, step |-> TLCGet("level")]
 ====

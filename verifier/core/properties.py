@@ -6,7 +6,7 @@ events; an interpreter's are functions of a concrete state and move. The two are
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -160,7 +160,8 @@ class Property(Generic[A]):
     # Interpreters only. For a property of another module's variables, their values in a state.
     abstraction: Callable[[Any], dict[str, Shown]] | None = None
     # Interpreters only. A property that has this speaks of a complete search, so only one can decide it.
-    at_end: Callable[[Census], Final] | None = None
+    # It is given the states that the search has stored.
+    at_end: Callable[[Census, Iterable[Any]], Final] | None = None
 
     def of_kind(self, kind: GoalKind) -> list[Goal[A]]:
         return [goal for goal in self.goals if goal.kind is kind]

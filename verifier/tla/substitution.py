@@ -85,6 +85,22 @@ def revealed(expr: Expr) -> Expr:
     return expr
 
 
+def is_same(one: Expr, other: Expr) -> bool:
+    """Whether they are written alike, once names are revealed. It may miss that, but never claims it wrongly."""
+    match revealed(one), revealed(other):
+        case (s.Mapped(value=left), right) | (left, s.Mapped(value=right)):
+            return is_same(left, right)
+        case s.VariableRef() as left, s.VariableRef() as right:
+            return left.variable is right.variable
+        case s.Literal() as left, s.Literal() as right:
+            return left.value == right.value
+        case s.Builtin() as left, s.Builtin() as right if len(left.arguments) == len(right.arguments):
+            return left.op is right.op and all(map(is_same, left.arguments, right.arguments))
+        case s.Call() as left, s.Call() as right if left.definition is right.definition:
+            return all(map(is_same, left.arguments, right.arguments))
+    return revealed(one) is revealed(other)
+
+
 def in_each_action(relation: Expr, change: Change) -> Expr:
     """A next-state relation with each disjunct changed. A change around the whole would hide its actions' names."""
     return with_disjuncts(relation, lambda disjunct: change(disjunct.expr)) or relation

@@ -6,11 +6,12 @@ trusted, and otherwise it only looks for counterexamples. Liveness and a census 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from random import Random
 from time import monotonic
 
+from verifier.core.model import State
 from verifier.core.native import Reduction
 from verifier.core.properties import Census
 from verifier.core.results import Name, described
@@ -120,7 +121,12 @@ class _Run:
         last = next((number for number in reversed(range(states.store.count)) if states.mark(number)), None)
         rows = [] if last is None else states.rows_to(last)
         census = Census(states.total("visible"), initial, initial + sum(states.counts()), len(rows))
-        self._program.watch.conclude(census, lambda length: path_along(self._program, rows[-length:]))
+        self._program.watch.conclude(census, self._stored, lambda length: path_along(self._program, rows[-length:]))
+
+    def _stored(self) -> Iterator[State]:
+        for rows in self._states.batches():
+            self._program.job.budget.seconds_left()
+            yield from map(self._program.native.decoded, rows)
 
     def _conclude(self) -> None:
         program, reduction, job = self._program, self._reduction, self._program.job

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from verifier.engines.enumeration import expansion, storing
 from verifier.engines.enumeration.program import Program
@@ -14,6 +14,7 @@ from verifier.kernel.successors import Entry
 from verifier.kernel.threads import STORE_FULL
 
 _BYTES_BESIDE_A_ROW = 5  # its parent and its mark
+_BATCH = 4096  # rows
 
 
 class States:
@@ -94,6 +95,14 @@ class States:
     def row(self, number: int) -> bytes:
         store = self.store
         return ctypes.string_at(store.rows + number * store.row_bytes, store.row_bytes - store.rules.key_width)
+
+    def batches(self) -> Iterator[list[bytes]]:
+        """Every row that holds a state, with its key."""
+        store, size = self.store, self.store.row_bytes
+        for first in range(0, store.count, _BATCH):
+            marks = ctypes.string_at(self._marks.address + first, min(_BATCH, store.count - first))
+            rows = ctypes.string_at(store.rows + first * size, len(marks) * size)
+            yield [rows[at * size : (at + 1) * size] for at, mark in enumerate(marks) if mark]
 
     def rows_to(self, number: int) -> list[bytes]:
         """The states on the way by which this one was first reached."""

@@ -66,7 +66,9 @@ class _Search:
         count, initial = len(self._graph.states), self._graph.initial_count
         run = self._graph.path_to(count - 1).states if count else []
         census = Census(count, initial, initial + self._steps, len(run))
-        self._examination.watch.conclude(census, lambda length: Path(run[-length:], [None] * (length - 1)))
+        self._examination.watch.conclude(
+            census, lambda: self._graph.states, lambda length: Path(run[-length:], [None] * (length - 1))
+        )
 
     def _find_lassos(self, depth: float) -> None:
         self._statistics.record("states", len(self._graph.states))

@@ -84,7 +84,9 @@ class Watch:
         assert found or not self.open[name].at_end
         self._close(found.result(name, self._engine) if found else Result(name, Verdict.HOLDS, self._engine))
 
-    def conclude(self, census: Census, end_of_longest: Callable[[int], Path]) -> None:
+    def conclude(
+        self, census: Census, states: Callable[[], Iterable[State]], end_of_longest: Callable[[int], Path]
+    ) -> None:
         """Decides the postconditions. `end_of_longest` gives so many states of a run to the last level."""
 
         @cache
@@ -103,7 +105,7 @@ class Watch:
         for name, claim in list(self.open.items()):
             if claim.at_end and name not in self.errors:
                 try:
-                    final = claim.at_end(census)
+                    final = claim.at_end(census, states())
                 except Unsupported as problem:
                     self.give_up(name, problem)
                 except EvaluationError as error:

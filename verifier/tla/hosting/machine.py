@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
+from typing import cast
 
 from verifier.core.errors import LocatedError
 from verifier.core.model import State, Test
@@ -33,8 +35,11 @@ class HostedMachine(TlaMachine):
             return Property(name, (), at_end=partial(self._at_end, self.prepared.postconditions[str(name)]))
         return super().claim(name)
 
-    def _at_end(self, postcondition: Expr, census: Census) -> Final:
+    def _at_end(self, postcondition: Expr, census: Census, states: Iterable[State]) -> Final:
         with self.host.lent() as host:
+            if mark := self.prepared.mark:
+                heights = (cast(int, self.evaluate(mark.height, state)) for state in states)
+                host.registers[mark.register] = max(chain([mark.start], heights))
             host.census, host.printed = host.census or (lambda: census), []
             truth = Builder(postcondition.location).op(Op.AND, printing(self.specification)(postcondition))
             is_true = self.evaluate(truth) is TRUE

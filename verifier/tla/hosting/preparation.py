@@ -15,6 +15,7 @@ from verifier.tla.built_in import called, is_built_in
 from verifier.tla.copying import with_formulas
 from verifier.tla.hosting import counter
 from verifier.tla.hosting.folding import Folding
+from verifier.tla.hosting.marks import Mark, without_mark
 from verifier.tla.hosting.printing import printing
 from verifier.tla.hosting.uses import WRITERS, effects, of_runs, parts_of, places_of, uses_of
 from verifier.tla.interpreter import TlaMachine
@@ -49,6 +50,7 @@ class Prepared:
     is_level_in_view: bool = False
     inputs: Set[Expr] = frozenset()  # the literals that stand for what was read
     is_sampled: bool = False  # it has random choices, which another tool would make otherwise
+    mark: Mark | None = None  # the register that runs no longer raise
 
 
 def prepared(original: Specification) -> Prepared:
@@ -76,8 +78,11 @@ def _hosted(plain: Prepared, folding: Folding) -> Prepared:
     formulas = [specification.initial, *of_runs(specification), *postconditions]
     notes = _unwritten([*formulas, *plain.original.assumptions], folding, host)
     registers = uses_of(Effect.READ, formulas)
+    mark = None
     if not registers or Effect.WRITE not in effects(specification.initial, *of_runs(specification)):
         specification = with_formulas(specification, folding.of_registers(are_read=bool(registers)))
+    elif found := without_mark(specification, folding, host):
+        specification, mark = found
     specification = replace(specification, initial=specification.initial and folding.of_start()(specification.initial))
 
     formulas = [specification.initial, *of_runs(specification)]
@@ -111,6 +116,7 @@ def _hosted(plain: Prepared, folding: Folding) -> Prepared:
         is_level_in_view=is_level_in_view,
         inputs=folding.literals,
         is_sampled=bool(drawn),
+        mark=mark,
     )
 
 

@@ -12,6 +12,7 @@ from verifier.tla import syntax as s
 from verifier.tla.excerpts import Conjunct, conjuncts
 from verifier.tla.quantified import spelt
 from verifier.tla.quantified.declarations import memberships, named
+from verifier.tla.substitution import is_same
 from verifier.tla.syntax import Binder, Level, Op
 from verifier.tla.traversal import reachable
 
@@ -90,7 +91,7 @@ def _functions(parts: Sequence[Conjunct]) -> Iterator[tuple[s.Variable, Typed]]:
         of_values, ranged, values = ranges.get(variable, (None, None, spelt.anything()))
         if ranged and _is_indices_of(ranged, variable):
             collection = spelt.applying(Op.SEQ, values)
-        elif ranged and _function_of(ranged) is not variable and not (is_all and _is_same(ranged, keys)):
+        elif ranged and _function_of(ranged) is not variable and not (is_all and is_same(ranged, keys)):
             continue
         else:
             collection = (
@@ -143,14 +144,3 @@ def _is_indices_of(keys: s.Expr, variable: s.Variable) -> bool:
         case s.Builtin(op=Op.RANGE, arguments=(s.Literal(value=1), last)):
             return _operand_of(last, Op.LEN) is variable
     return False
-
-
-def _is_same(one: s.Expr, other: s.Expr) -> bool:
-    match named(one), named(other):
-        case s.VariableRef() as left, s.VariableRef() as right:
-            return left.variable is right.variable
-        case s.Literal() as left, s.Literal() as right:
-            return left.value == right.value
-        case s.Builtin() as left, s.Builtin() as right if len(left.arguments) == len(right.arguments):
-            return left.op is right.op and all(map(_is_same, left.arguments, right.arguments))
-    return named(one) is named(other)
