@@ -46,6 +46,32 @@ def test_a_case_takes_the_formula_of_its_first_true_arm(write_tla, engine):
 
 
 @engines
+def test_a_case_at_the_top_needs_an_arm_only_in_the_initial_state(write_tla, engine):
+    expected = {
+        "CASE x = 0 -> <>(x = 3) [] x = 1 -> [](x = 9)": "holds",
+        "CASE x = 0 -> [](x < 3)": "violated",
+        "CASE x = 1 -> <>(x = 3)": "error",
+        "x = 1 => CASE x = 1 -> [](x = 9)": "holds",
+        "CASE x < 2 -> (CASE x = 0 -> <>(x = 3)) [] OTHER -> [](x = 9)": "holds",
+        "IF x = 0 THEN (CASE x = 1 -> <>(x = 3)) ELSE <>(x = 3)": "error",
+    }
+    assert_verdicts(write_tla(FAIR, CONFIG), expected, engine)
+
+
+@engines
+def test_what_a_constant_test_rules_out_is_not_evaluated(write_tla, engine):
+    expected = {
+        "CASE N = 0 -> <>(x = 3) [] OTHER -> <>(x \\div N = 7)": "holds",
+        "IF N # 0 THEN <>(x \\div N = 7) ELSE [](x < 3)": "violated",
+        "\\A n \\in 0..1 : n # 0 => <>(x \\div n = 3)": "holds",
+        "N = 0 \\/ <>(x \\div N = 7)": "holds",
+        "N # 0 \\/ <>(x \\div N = 7)": "error",
+        "1 \\div N = 0 => <>(x = 3)": "error",
+    }
+    assert_verdicts(write_tla(FAIR + "N == 0", CONFIG), expected, engine)
+
+
+@engines
 def test_a_recursion_that_ends_on_constants_builds_a_formula(write_tla, engine):
     body = r"""
 RECURSIVE Visits(_), Each(_, _), Later(_, _)

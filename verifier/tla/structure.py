@@ -12,16 +12,16 @@ from dataclasses import replace
 from functools import cache, cached_property, lru_cache, partial
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
-from verifier.core.errors import InputError, Unsupported
+from verifier.core.errors import EvaluationError, InputError, Unsupported
 from verifier.core.properties import Connective, Fairness, Formula, GoalKind, atom, connect, implies
 from verifier.core.results import Name, Part
 from verifier.core.source import Location
 from verifier.tla import syntax as s
 from verifier.tla.display import format_value
-from verifier.tla.rewriting import Builder
+from verifier.tla.rewriting import Builder, change_parts
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Binder, Level, Op
-from verifier.tla.traversal import defined_at
+from verifier.tla.traversal import defined_at, parts
 from verifier.tla.values import FALSE, TRUE, Value
 
 NEEDS_CONSTANT_SET = "a quantifier around a temporal formula needs a constant set"
@@ -97,7 +97,37 @@ class Reader(ABC, Generic[P]):
             # As in Apalache, an invariant with primes is about every step of Next, also one that changes nothing.
             yield Clause(GoalKind.STEP if whole.expr.level is Level.ACTION else GoalKind.INVARIANT, str(name), whole)
         else:
-            yield from (self.clause(*each) for each in self.conjuncts(whole, str(name), Level.TEMPORAL))
+            for title, piece in self.conjuncts(whole, str(name), Level.TEMPORAL):
+                if split := self._with_total_cases(piece):
+                    yield Clause(GoalKind.INITIAL, title, piece.at(split[0]))
+                    piece = piece.at(split[1])
+                yield self.clause(title, piece)
+
+    def _with_total_cases(self, piece: P) -> tuple[s.Expr, s.Expr] | None:
+        """A CASE that no temporal operator encloses needs a true arm in the initial state alone.
+
+        Returns a predicate that is true, or undefined where such a CASE has none, and the formula with OTHER in each.
+        """
+        expr, true = piece.expr, Builder(piece.expr.location).literal(TRUE)
+        match expr:
+            case _ if self.level(piece) < Level.TEMPORAL:
+                return None
+            case s.Case():
+                tests = [test for test, _ in expr.arms]
+            case s.Builtin(op=Op.IF | Op.IMPLIES):
+                tests = [expr.arguments[0]]
+            case s.Builtin(op=Op.AND) | s.Labelled():
+                tests = []
+            case _:
+                return None
+        arms = {each: self._with_total_cases(piece.at(each)) for each in parts(expr) if each not in tests}
+        is_partial = isinstance(expr, s.Case) and not expr.other
+        if not (is_partial or any(arms.values())) or any(self.level(piece.at(x)) > Level.STATE for x in tests):
+            return None
+        splits = {each: split or (true, each) for each, split in arms.items()} | {each: (each, each) for each in tests}
+        applies = change_parts(replace(expr, level=Level.STATE), lambda each: splits[each][0])
+        total = change_parts(replace(expr), lambda each: splits[each][1])
+        return applies, replace(total, other=total.other or true) if isinstance(total, s.Case) else total
 
     def clause(self, name: str, piece: P) -> Clause[P]:
         """Classifies one of the `conjuncts` of a temporal formula."""
@@ -162,7 +192,7 @@ class Reader(ABC, Generic[P]):
         if self.level(piece) < Level.TEMPORAL:
             return atom(test(self._as_atom(piece)), piece.expr.text)
         piece = self.revealed(piece)
-        if depth and (rest := self._past_constant_guard(piece)):
+        if rest := self._past_constant_guard(piece):
             return self.formula(piece.at(rest), test, depth)
         match expr := piece.expr:
             case s.Call():
@@ -210,7 +240,7 @@ class Reader(ABC, Generic[P]):
         return instance
 
     def _past_constant_guard(self, piece: P) -> s.Expr | None:
-        """What is left of a formula whose first test is constant. Such a test is what ends a recursion."""
+        """What is left of a formula whose first test is constant. As in TLC, the rest is never evaluated."""
         expr, build = piece.expr, Builder(piece.expr.location)
         outcomes: Sequence[s.Expr | None]  # if the guard is true, and if it is false
         match expr:
@@ -227,7 +257,10 @@ class Reader(ABC, Generic[P]):
                 return None
         if self.level(piece.at(guard)) > Level.CONSTANT:
             return None
-        truth = self._with_value(piece, s.Parameter("guard"), guard).values[-1]
+        try:
+            truth = self._with_value(piece, s.Parameter("guard"), guard).values[-1]
+        except (EvaluationError, Unsupported):
+            return None  # it stays an atom, which reports the problem
         return outcomes[0] if truth is TRUE else outcomes[1] if truth is FALSE else None
 
     def _fairness(self, piece: P, expr: s.Fair, test: Callable[[P], A]) -> Fairness[A]:
