@@ -78,7 +78,13 @@ def test_the_invariant_of_ic3_is_accepted(write_pml, text, words):
     assert [word for word in words if word not in printed] == []
 
 
-def test_so_are_those_of_generated_programs(tmp_path):
+def test_the_invariant_of_a_claim_covers_the_search_without_one(write_pml):
+    model = api.load(write_pml("byte x; init { if :: _nr_pr == 1 -> x = 2 :: else -> x = 1 fi } ltl low { [](x < 2) }"))
+    [result] = api.check(model, ["low"], engine="ic3").results
+    assert set(verdicts(api.induct(model, result.invariant, ["low"])).values()) == {"holds"}, result.invariant
+
+
+def test_those_of_generated_programs_are_accepted(tmp_path):
     models = (api.load(sample.write(tmp_path)) for _, sample in islice(samples(program, 0), 6))
     assert sum(map(bool, map(round_trip, models))) >= 2
 

@@ -20,8 +20,9 @@ def stated_invariant(job: Job, name: Name, engine: str, kind: type[Prover]) -> s
     """Proves the property again on a system whose invariants are the model's. Empty if that takes too long."""
     job.progress("stating the invariant")
     with suppress(Undecided, Unsupported):
-        again = Job(job.model, [name], job.budget.at_most(min(STATING_SECONDS, _SHARE * job.budget.seconds_left())))
-        again.shared = compiled_for(job.model, replace(again.purpose, states_invariant=True), again.budget)
+        model = job.model.asked([*job.model.property_names, name])  # an invariant speaks of the runs of them all
+        again = Job(model, [name], job.budget.at_most(min(STATING_SECONDS, _SHARE * job.budget.seconds_left())))
+        again.shared = compiled_for(model, replace(again.purpose, states_invariant=True), again.budget)
         Proving(again, engine, kind).run()
         if (result := again.results[name]).verdict not in (Verdict.HOLDS, Verdict.UNKNOWN):
             raise InternalFault(f"{name} holds of the reduced system, and is {result.verdict} without the reductions")
