@@ -40,6 +40,20 @@ def test_one_half_of_the_behaviour_is_replaced(write_tla, config):
     assert verdict(api.bmc(api.load(path, n=3, next="Back"), ["Inv"], 1)) == "violated"
 
 
+def test_a_conjunct_about_every_state_limits_another_start(write_tla):
+    path = write_tla(COUNTER + "\nLimited == Init /\\ [][Next]_x /\\ [](x # 1)", "SPECIFICATION Limited")
+    assert verdict(api.check(api.load(path, n=3, init="x \\in 0..2"), ["x # 1"], "explicit")) == "holds"
+    report = api.bmc(api.load(path, n=3, next="Inc"), ["x # 1"], 1)
+    assert verdict(report) == "violated"
+    assert ["limits only the initial states" in note for note in report.notes] == [True]
+
+
+def test_with_open_constants_an_action_constraint_without_primes_reads_the_state_before(write_tla):
+    model = api.load(write_tla(COUNTER + "\nEarly == x < 2", "SPECIFICATION Spec ACTION_CONSTRAINT Early"), any=["N"])
+    report = api.bmc(model, ["x < 3 \\/ N < 50", "x < 4"], 5)
+    assert [each.verdict for each in report.results] == ["violated", "bounded"]
+
+
 def test_fairness_stays_with_another_start_and_goes_with_another_relation(write_tla):
     path = write_tla(COUNTER, "SPECIFICATION Spec")
     assert verdict(api.check(api.load(path, n=3, init="Later"), ["Live"], "explicit")) == "holds"
@@ -148,7 +162,7 @@ def test_an_undefined_step_with_open_constants_is_an_error(write_tla):
 
 
 def test_an_unrolling_that_loses_runs_is_noticed(write_tla, monkeypatch):
-    monkeypatch.setattr(Unrolling, "claims", lambda self, formula: [])
+    monkeypatch.setattr(Unrolling, "claims", lambda self, formula, is_of_step: [])
     with pytest.raises(InternalFault, match="the interpreter disagrees"):
         api.bmc(api.load(write_tla(COUNTER), n="all"), ["x < 1"], 2)
 

@@ -29,7 +29,7 @@ from verifier.parametric.tuning import EverySizeTuning
 from verifier.solvers.quantified.prover import Question
 from verifier.tla.quantified.encoding import constants_of
 from verifier.tla.quantified.unrolling import Unrolling
-from verifier.tla.syntax import Expr, Level
+from verifier.tla.syntax import Expr
 
 ENGINE = "bmc"
 NO_LASSOS = "with open constants, no bound is proved for a temporal property"
@@ -112,15 +112,16 @@ def _deepen(
             yield passed[name] if found is None else found
             if found:
                 del passed[name]
-        constraints = (*specification.constraints, *(specification.action_constraints if steps else ()))
-        defined = [] if runs.is_over else list(map(runs.constrain, constraints))
+        constraints = [(each, False) for each in specification.constraints]
+        constraints += [(each, True) for each in specification.action_constraints if steps]
+        defined = [] if runs.is_over else [runs.constrain(*each) for each in constraints]
         budget.seconds_left()
 
 
 def _claims(runs: Unrolling, goals: dict[GoalKind, Expr], steps: int) -> list[Claim]:
     skipped = GoalKind.INITIAL if steps else GoalKind.STEP
-    asked = (goal for kind, goal in goals.items() if kind is not skipped and (steps or goal.level < Level.ACTION))
-    return [claim for goal in asked for claim in runs.claims(goal)]
+    asked = (runs.claims(goal, kind is GoalKind.STEP) for kind, goal in goals.items() if kind is not skipped)
+    return [claim for claims in asked for claim in claims]
 
 
 def _confronted(model: OpenModel, results: list[Result], clock: Clock) -> list[Result]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from verifier.core.errors import InputError
 from verifier.core.source import Location
+from verifier.tla.excerpts import all_of
 from verifier.tla.frontend.configuration import Word
 from verifier.tla.frontend.root import Root
 from verifier.tla.frontend.splitting import Behaviour, split
@@ -35,11 +36,16 @@ def chosen_behaviour(
         behaviour, named = _other_half(root, sections, spec, "Next" if step is None else "Init")
         named = f"{named}, with {given}"
     if init is not None:
-        behaviour.initial = require(root.expression(init), Level.STATE, f"--init {init}")
+        initial = require(root.expression(init), Level.STATE, f"--init {init}")
+        behaviour.initial = all_of([initial, *behaviour.always], initial.location) if behaviour.always else initial
     if step is not None:
         behaviour.next = require(root.expression(step), Level.ACTION, f"--next {step}")
-        if behaviour.temporal:  # it may be false of every run of another relation
-            behaviour = replace(behaviour, temporal=[], notes=["with --next, the specification's fairness is not used"])
+        # Fairness may be false of every run of another relation.
+        notes = ["with --next, the specification's fairness is not used"] if behaviour.temporal else []
+        notes += [
+            f"{each.location}: with --next, `{each.text}` limits only the initial states" for each in behaviour.always
+        ]
+        behaviour = replace(behaviour, temporal=[], notes=notes)
     return behaviour, named
 
 

@@ -27,6 +27,7 @@ class Behaviour:
     next: Expr | None = None
     temporal: list[Expr] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    always: list[Expr] = field(default_factory=list)  # each `P` of a `[]P`, which `initial` and `next` already test
 
 
 class _Box(NamedTuple):
@@ -106,7 +107,7 @@ def split(formula: Expr, variables: Sequence[s.Variable], levels: Levels) -> Beh
         restrictions.remove(box.location)
     notes += [_note_on(each, is_fair=bool(found.temporal)) for each in dict.fromkeys(restrictions)]
     step = _joint_step(boxes, leading, found, levels) if found.safety_places[1:] else boxes[0].action
-    return Behaviour(all_of(initial, formula.location), step, found.temporal, notes)
+    return Behaviour(all_of(initial, formula.location), step, found.temporal, notes, found.always)
 
 
 def _note_on(restriction: Location, is_fair: bool) -> str:

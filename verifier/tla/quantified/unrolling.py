@@ -54,21 +54,18 @@ class Unrolling:
         self._known.append(Section(f"Step {number}", [*guards, not_(failure.certain)]))
         return defined
 
-    def _world(self, formula: s.Expr) -> World:
-        return (
-            World(self._states[-2], self._states[-1])
-            if formula.level is s.Level.ACTION
-            else World(self._states[-1], {})
-        )
+    def _world(self, is_of_step: bool) -> World:
+        """A formula about a step reads the state before it, even one that has no primes."""
+        return World(self._states[-2], self._states[-1]) if is_of_step else World(self._states[-1], {})
 
-    def claims(self, formula: s.Expr) -> list[Claim]:
-        """That a predicate is defined and true in the last state, or an action in the last step."""
-        truth = self.encoding.truth_in(formula, self._world(formula), is_goal=True)
+    def claims(self, formula: s.Expr, is_of_step: bool) -> list[Claim]:
+        """That a formula is defined and true in the last state or step."""
+        truth = self.encoding.truth_in(formula, self._world(is_of_step), is_goal=True)
         return [self._claim(not_(truth.undefined)), self._claim(truth.holds, truth.implied)]
 
-    def constrain(self, formula: s.Expr) -> Claim:
+    def constrain(self, formula: s.Expr, is_of_step: bool) -> Claim:
         """Only the runs that satisfy this go on. Returns the claim that it is defined."""
-        truth = self.encoding.truth_in(formula, self._world(formula), is_goal=True)
+        truth = self.encoding.truth_in(formula, self._world(is_of_step), is_goal=True)
         defined = self._claim(not_(truth.undefined))
         self._known.append(Section(f"{formula.text}, after step {len(self._states) - 1}", [truth.holds, truth.implied]))
         return defined
