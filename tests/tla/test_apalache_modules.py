@@ -122,6 +122,12 @@ def test_a_property_has_to_hold_of_every_generated_value(model):
     assert report.restricted_by == ("Gen(3) at Model.tla:6: at most 3 members in each collection",)
 
 
+@pytest.mark.parametrize(("kind", "members"), [("Str", "a, b"), ("PROC", "a, b"), ("PROC", "p1_OF_PROC")])
+def test_model_values_are_generated(model, kind, members):
+    body = f"CONSTANT S\nVARIABLE\n  \\* @type: Set({kind});\n  v\nInit == v = Gen(2)\nNext == v' = v\nShort == v # S"
+    assert verdicts(model(body, f"CONSTANT S = {{{members}}} INIT Init NEXT Next"), ["Short"], 0) == ["violated"]
+
+
 def generating(kind):
     aliases = "\\* @typeAlias: note = A(Int) | B({ x: Int, y: Set(Str) });\n"
     return f"{aliases}VARIABLE\n  (* Some words.\n     @type: {kind}; *)\n  v\nInit == v = Gen(2)\nNext == v' := Gen(2)"

@@ -15,7 +15,7 @@ from verifier.tla.frontend.annotations import Form, Type
 from verifier.tla.rewriting import Builder
 from verifier.tla.substitution import Change, revealed
 from verifier.tla.syntax import Binder, Expr, Level, Op
-from verifier.tla.values import FALSE, TRUE, Value
+from verifier.tla.values import FALSE, TRUE, ModelValue, Value
 
 MAX_SIZE = 1000
 _USUAL_SIZE = 3  # how many new strings there are if the size is not written as a number
@@ -49,7 +49,7 @@ class Generator(NamedTuple):
 
 class Generators:
     def __init__(self, call: s.Call, mentioned: Collection[Value]) -> None:
-        """`mentioned` has the model's strings."""
+        """`mentioned` has the model's strings and model values."""
         self._build, self._size, self._mentioned = _Builder(call.location), call.arguments[0], mentioned
         size = revealed(self._size)
         self._count = size.value if isinstance(size, s.Literal) and type(size.value) is int else _USUAL_SIZE
@@ -93,12 +93,18 @@ class Generators:
                 return build.literal(frozenset({"U_OF_UNIT"}))
             case Form.STR | Form.NAMED:
                 name = "".join(wanted.names)
-                values = {each for each in self._mentioned if type(each) is str and _type_name(each) == name}
+                values = self._own_values(name)
                 values |= {f"fresh{number}" + (name and f"_OF_{name}") for number in range(1, count + 1)}
                 self.bounds[f"the model's own values of {name or 'Str'} and {count} more"] = None
             case _:
                 raise Unsupported(f"Gen needs a whole type, and `{wanted.names[0]}` stands for any", build.at)
         return build.literal(frozenset(values))
+
+    def _own_values(self, type_name: str) -> set[Value]:
+        """An untyped model value counts as a string, and as a value of each type that has none of its own."""
+        atoms = [each for each in self._mentioned if type(each) is str or (type(each) is ModelValue and each.is_plain)]
+        own: set[Value] = {each for each in atoms if _type_name(str(each)) == type_name}
+        return own or {each for each in atoms if isinstance(each, ModelValue) and not _type_name(str(each))}
 
     def _subsets(self, base: Expr) -> Expr:
         build = self._build
