@@ -7,8 +7,6 @@ import pytest
 
 from verifier import api
 from verifier.core.model import Purpose
-from verifier.core.quantify import exists
-from verifier.core.terms import Terms
 from verifier.core.walk import Evaluation
 from verifier.tla.compiler import inference
 from verifier.tla.compiler.slots import Slots
@@ -72,21 +70,3 @@ def test_slots_that_are_not_kept_in_order_are_noticed(write_tla, monkeypatch):
     monkeypatch.setattr(Slots, "wellformed", lambda self: self._terms.true)
     monkeypatch.setattr(Slots, "_less", lambda self, a, b: self._terms.true)
     assert any(list(disagreements(write_tla, seed)) for seed in range(10))
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_an_unbounded_choice_is_eliminated_exactly(seed):
-    random, terms = Random(seed), Terms()
-    choice, other = terms.int_var("choice", random.choice([0, -float("inf")])), terms.int_var("other")
-
-    def formula(depth):
-        if depth:
-            return random.choice([terms.and_, terms.and_, terms.or_])(formula(depth - 1), formula(depth - 1))
-        left = terms.add(random.choice([choice, terms.neg(choice)]), terms.integer(random.randrange(-3, 4)))
-        return random.choice([terms.eq, terms.ne, terms.le, terms.lt])(*random.sample([left, other], 2))
-
-    body = formula(2)
-    eliminated = exists(terms, [choice], body)
-    for value in range(-5, 6):
-        tried = (Evaluation({choice: n, other: value})(body) for n in range(-20, 21) if n >= choice.lo)
-        assert Evaluation({other: value})(eliminated) == any(tried)

@@ -62,15 +62,16 @@ class _Opening:
             case s.Builtin(op=Op.IMPLIES | Op.IF, arguments=(first, *rest)):
                 return replace(expr, arguments=(opposite(first) if expr.op is Op.IMPLIES else first, *map(same, rest)))
             case s.Call() if not expr.definition.is_recursive and not expr.definition.is_let:
-                return with_body(expr, same(expr.definition.body))
+                if not any(isinstance(each, s.Lambda) and _chooses_a_state(each) for each in expr.arguments):
+                    return with_body(expr, same(expr.definition.body))
             case s.Quantified() if expr.binder is universal:
                 return self._without_endless_sets(replace(expr, body=same(expr.body)))
         return expr
 
     def _without_endless_sets(self, expr: s.Quantified) -> Expr:
         build, body, kept = Builder(expr.location), expr.body, []
-        if any(isinstance(each, s.Enabled) for each in reachable(body)):
-            return expr  # an ENABLED might give the variable another value
+        if _chooses_a_state(body):
+            return expr
         for binding in expr.bindings:
             if binding.is_tuple or not binding.domain or not _is_endless(binding.domain):
                 kept.append(binding)
@@ -91,6 +92,11 @@ class _Opening:
             name += "_"
         self.added.append(s.Variable(name, expr.location, len(known)))
         return self.added[-1]
+
+
+def _chooses_a_state(expr: Expr) -> bool:
+    """An ENABLED or a `\\cdot` might give the new variable another value in the state that it chooses."""
+    return any(isinstance(each, s.Enabled | s.Composed) for each in reachable(expr))
 
 
 def _is_over_endless_set(expr: Expr) -> bool:

@@ -167,7 +167,7 @@ class ChosenConstants:
         return replace(behaviour, initial=initial, next=relation, temporal=temporal)
 
     def held(self, formula: Expr) -> Expr:
-        """Keeps the constants as they are under each ENABLED in the formula, which might otherwise change them."""
+        """Keeps the constants as they are under each ENABLED and `\\cdot`, which might otherwise change them."""
         for each in reachable(formula) - self._held if self.variables else ():
             if isinstance(each, s.Enabled):
                 self._held.add(each)
@@ -175,4 +175,7 @@ class ChosenConstants:
                     each.action = replace(step, action=keeping(self.variables, step.action))
                 else:
                     each.action = keeping(self.variables, step)
+            elif isinstance(each, s.Composed):
+                self._held.add(each)
+                each.first, each.second = keeping(self.variables, each.first), keeping(self.variables, each.second)
         return formula

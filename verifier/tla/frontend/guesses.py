@@ -18,7 +18,7 @@ from verifier.tla import syntax as s
 from verifier.tla.built_in import called
 from verifier.tla.frontend.annotations import Type
 from verifier.tla.frontend.generators import Generators
-from verifier.tla.frontend.lifting import Frame, Lifting, inlined, is_arbitrary, is_step, uses_of
+from verifier.tla.frontend.lifting import Frame, Lifting, is_arbitrary, is_step, uses_of
 from verifier.tla.frontend.sinking import sunk, with_named_guesses
 from verifier.tla.levels import Levels
 from verifier.tla.rewriting import Builder
@@ -108,12 +108,13 @@ class Guesses:
                 moved = sunk(expr, Op.OR if binder is Binder.EXISTS else Op.AND, self.levels)
                 expr = inner(lifting.body_of(moved) if isinstance(moved, s.Let) else moved)
             case s.Call() if not (called(expr) in ("Guess", "Gen") or expr.definition.is_recursive):
-                if any(map(is_arbitrary, expr.arguments)) and any(map(is_step, expr.arguments)):
-                    return inner(inlined(expr, expr.arguments))
                 if named := with_named_guesses(expr, self.levels):
                     return inner(named)
-                call = replace(expr, arguments=lifting.arguments_of(expr))
-                expr = with_body(call, inner(expr.definition.body))
+                arguments = lifting.arguments_of(expr)
+                if any(is_step(each) and is_arbitrary(each) for each in arguments):
+                    expr = inner(lifting.inlined(expr, arguments))
+                else:
+                    expr = with_body(replace(expr, arguments=arguments), inner(expr.definition.body))
             case _:
                 expr = lifting.value(expr)
         return lifting.around(expr, binder)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from verifier.tla.built_in import called
 from verifier.tla.frontend.annotations import Form, Type
 from verifier.tla.frontend.sinking import is_plain, sunk, with_named_guesses
 from verifier.tla.rewriting import Builder
-from verifier.tla.substitution import revealed, substituted, with_domains
+from verifier.tla.substitution import revealed, settled, substituted, with_domains
 from verifier.tla.syntax import Binder, Expr, Level, Op
 from verifier.tla.traversal import Closedness, reachable
 from verifier.tla.values import FALSE, Value
@@ -52,7 +52,7 @@ class Lifting:
 
     def body_of(self, let: s.Let, guards: Sequence[Expr] = ()) -> Expr:
         """A name that a LET gives to an arbitrary value stands for one value throughout."""
-        copy = substituted(let, {})
+        copy = self._substituted(let, {})
         assert isinstance(copy, s.Let)
         if any(each.is_recursive for each in copy.definitions):
             self.frames.append(copy.definitions)
@@ -65,12 +65,24 @@ class Lifting:
         return copy.body
 
     def arguments_of(self, call: s.Call, guards: Sequence[Expr] = ()) -> tuple[Expr, ...]:
-        """An argument that will be primed keeps its guesses. Outside, their sets would be those of the wrong state."""
-        is_primed = self._guesses.levels.is_primed
-        passed = zip(call.definition.parameters, call.arguments, strict=True)
-        return tuple(
-            x if is_primed(name) and not _is_constant(x) else self.value(x, None, guards) for name, x in passed
-        )
+        """An argument that will be primed keeps its guesses. Outside, their sets would be those of the wrong state.
+
+        An action keeps them too, since it may end up under an ENABLED, which has to try them all.
+        """
+
+        def lifted(name: s.Parameter, argument: Expr) -> Expr:
+            is_primed = self._guesses.levels.is_primed(name) and not _is_constant(argument)
+            is_action = is_step(argument) and not call.definition.is_recursive
+            return argument if is_primed or is_action else self.value(argument, None, guards)
+
+        return tuple(map(lifted, call.definition.parameters, call.arguments))
+
+    def inlined(self, call: s.Call, arguments: Sequence[Expr]) -> Expr:
+        return self._substituted(call.definition.body, dict(zip(call.definition.parameters, arguments, strict=True)))
+
+    def _substituted(self, expr: Expr, arguments: Mapping[s.Parameter, Expr]) -> Expr:
+        """The copy needs levels of its own at once, since they say which of its guesses can be taken out."""
+        return settled(substituted(expr, arguments), self._guesses.levels)
 
     def _is_primed(self, definition: s.Definition, body: Expr) -> bool:
         primed: list[Expr] = []
@@ -96,9 +108,10 @@ class Lifting:
                 return plain(named, wanted)
             case s.Call():
                 arguments = self.arguments_of(expr, guards)
-                if expr.definition.is_recursive or not is_arbitrary(expr.definition.body):
+                kept = (each for each in arguments if is_step(each) and not isinstance(each, s.Lambda))
+                if expr.definition.is_recursive or not any(map(is_arbitrary, [expr.definition.body, *kept])):
                     return replace(expr, arguments=arguments)
-                return plain(inlined(expr, arguments), wanted or self._guesses.declared(expr.definition))
+                return plain(self.inlined(expr, arguments), wanted or self._guesses.declared(expr.definition))
             case s.Let():
                 moved = sunk(expr, None, self._guesses.levels)
                 return plain(self.body_of(moved, guards) if isinstance(moved, s.Let) else moved, wanted)
@@ -117,7 +130,7 @@ class Lifting:
                 for key in (path := tuple(map(plain, expr.path))):
                     guards = [*guards, build.op(Op.IN, key, build.op(Op.DOMAIN, old))]
                     old, wanted = build.op(Op.APPLY, old, key), _item_type(wanted, key)
-                value = self.value(substituted(expr.value, {expr.old: old}), wanted, guards)
+                value = self.value(self._substituted(expr.value, {expr.old: old}), wanted, guards)
                 return replace(expr, function=function, path=path, value=value)
             case s.Quantified():
                 return self._under(replace(expr, bindings=with_domains(expr.bindings, plain)), wanted, guards)
@@ -200,15 +213,27 @@ class Lifting:
         return replace(expr, body=substituted(body, items))
 
 
-def inlined(call: s.Call, arguments: Sequence[Expr]) -> Expr:
-    return substituted(call.definition.body, dict(zip(call.definition.parameters, arguments, strict=True)))
-
-
 def is_step(expr: Expr) -> bool:
     """Whether it is an action, rather than a value that reads the next state."""
-    shown = revealed(expr)
-    is_formula = isinstance(shown, s.Builtin) and shown.op in (Op.AND, Op.OR, Op.EQ, Op.IN)
-    return expr.level is Level.ACTION and (is_formula or isinstance(shown, s.Quantified | s.Lambda))
+    return expr.level is Level.ACTION and (isinstance(expr, s.Lambda) or _is_formula(expr))
+
+
+def _is_formula(expr: Expr) -> bool:
+    """Whether it has a form that can give variables their values."""
+    match expr:
+        case s.Builtin(op=Op.IF):
+            return any(map(_is_formula, expr.arguments[1:]))
+        case s.Builtin():
+            return expr.op in (Op.AND, Op.OR, Op.IMPLIES, Op.EQ, Op.IN, Op.SUBSET_EQ, Op.UNCHANGED)
+        case s.Case():
+            return any(_is_formula(arm) for _, arm in expr.arms)
+        case s.Call():
+            return not expr.definition.is_recursive and _is_formula(expr.definition.body)
+        case s.Let() | s.Labelled() | s.Quantified(binder=Binder.FUNCTION):
+            return _is_formula(expr.body)
+        case s.Quantified():
+            return expr.binder in (Binder.EXISTS, Binder.FORALL)
+    return isinstance(expr, s.Subscripted | s.Composed)
 
 
 def _is_constant(expr: Expr) -> bool:

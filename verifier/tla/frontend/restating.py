@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from verifier.tla import syntax as s
@@ -21,6 +21,7 @@ class Restating:
     def __init__(self) -> None:
         self._watched: list[Expr] = []
         self._compositions: dict[s.Composed, frozenset[s.Variable]] = {}
+        self.provisional: set[s.Definition] = set()  # these may yet get other bodies, so none is taken apart
 
     def watch(self, expr: Expr) -> Expr:
         self._watched.append(expr)
@@ -39,39 +40,42 @@ class Restating:
         added: list[s.Definition] = []
 
         def throughout(expr: Expr) -> Expr:
-            restated = _restated(change_parts(expr, throughout))
+            restated = _restated(change_parts(expr, throughout), self.provisional)
             added.extend(restated.definitions if isinstance(restated, s.Let) else ())
             return restated or expr
 
-        if any(map(_restated, watched)):
+        if any(_restated(each, self.provisional) for each in watched):
             for definition in definitions:
                 definition.body = throughout(definition.body)
         return added
 
 
-def _restated(expr: Expr) -> Expr | None:
+def _restated(expr: Expr, provisional: Collection[s.Definition]) -> Expr | None:
     """None if the expression can stay as it is."""
     match expr:
         case s.Except() if _is_endless_function(expr.function):
             return _pointwise(expr)
         case s.Builtin(op=Op.APPLY, arguments=(table, key)) if _holds_endless(table):
-            return _looked_up(table, key, Builder(expr.location))
+            table = _named(table, provisional)
+            return None if isinstance(table, s.Call) else _looked_up(table, key, Builder(expr.location))
         case s.Builtin(op=Op.EQ | Op.NE, arguments=(left, right)) if _is_endless(left) and _is_endless(right):
             op = Builder(expr.location).op
             equal = op(Op.AND, op(Op.SUBSET_EQ, left, right), op(Op.SUBSET_EQ, right, left))
             return equal if expr.op is Op.EQ else op(Op.NOT, equal)
         case s.Builtin(op=Op.SUBSET_EQ):
-            match [*map(_named, expr.arguments)]:
+            match [_named(each, provisional) for each in expr.arguments]:
                 case [s.Builtin(op=Op.POWERSET, arguments=(left,)), s.Builtin(op=Op.POWERSET, arguments=(right,))]:
                     inclusion = replace(expr, arguments=(left, right))
-                    return _restated(inclusion) or inclusion
+                    return _restated(inclusion, provisional) or inclusion
     return None
 
 
-def _named(expr: Expr) -> Expr:
-    """What a name without arguments stands for."""
+def _named(expr: Expr, provisional: Collection[s.Definition] = ()) -> Expr:
+    """What a name without arguments stands for. A provisional one stands for itself."""
     seen = set()
     while isinstance(expr, s.Call) and not (expr.arguments or expr.definition.is_recursive or expr in seen):
+        if expr.definition in provisional:
+            break
         seen.add(expr)
         expr = expr.definition.body
     return expr
@@ -123,7 +127,7 @@ def _holds_endless(table: Expr, depth: int = 0) -> bool:
 def _looked_up(table: Expr, key: Expr, build: Builder) -> Expr | None:
     """`table[key]` as a choice among the table's values, of which only one is worked out."""
     outside = build.op(Op.APPLY, build.literal(()), key)
-    match table := _named(table):
+    match table:
         case s.Quantified(bindings=(s.Binding(names, _, s.Expr() as domain),), body=body):
             if any(map(spans_step, reachable(body))):  # a prime would reach the key
                 return None

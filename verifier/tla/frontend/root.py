@@ -101,6 +101,8 @@ class Root:
         for definition, body in self._bodies.items():
             definition.body = body(definition.parameters)
         self._names.resolved += self._bodies
+        if not needs_values:  # a predicate may yet give any constant another value
+            self._names.restating.provisional.update(each.definition for each in constants.values())
         self._settle(*self.modules.operators, *self.module.assumptions)
         self.levels.check_cycles()
         for name, constant in constants.items():
