@@ -236,6 +236,23 @@ def test_a_guess_that_is_primed_later_is_of_the_next_state(write_tla, step):
     assert result.verdict.value == "holds" and "CHOOSE" in result.restricted_by[0]
 
 
+@pytest.mark.parametrize(
+    "step",
+    [
+        "LET g == Guess({x}) IN Flip \\cdot (y' = g /\\ x' = x)",
+        "Then(Guess({x}))",
+        "LET g == Guess({x}) IN <<x' = 1 - x /\\ y' = x'>>_g",
+        "LET g == Guess({x}) IN Then(g) /\\ g \\in 0..1",
+        "LET g == Guess({x}) IN x' = 1 - x /\\ y' = On(LAMBDA e : e', g) /\\ g \\in 0..1",
+        "x' = 1 - x /\\ y' = On(LAMBDA e : e', Guess({x}))",
+    ],
+)
+def test_a_guess_that_is_read_in_a_later_state_is_of_that_state(model, step):
+    helpers = "Flip == x' = 1 - x /\\ y' = y\nThen(e) == Flip \\cdot (y' = e /\\ x' = x)\nOn(F(_), e) == F(e)\n"
+    loaded = model(f"VARIABLES x, y\n{helpers}Init == x = 0 /\\ y = 0\nNext == {step}")
+    assert verdicts(loaded, ["y = x", "y' = x"], 2) == ["bounded", "violated"]
+
+
 def test_a_guess_from_a_constant_set_may_be_primed(write_tla):
     body = "EXTENDS Apalache\nVARIABLE y\nAfter(e) == y' = e'\nInit == y = 0\nNext == After(Guess({0, 1}))"
     assert [result.verdict.value for result in api.check(api.load(write_tla(body)), ["y = 0"]).results] == ["violated"]

@@ -179,3 +179,22 @@ def test_an_action_invariant_is_no_lemma_of_an_induction(write_tla, engine):
     model = api.load(write_tla(body, "INIT Init NEXT Next INVARIANT TypeOK Up CHECK_DEADLOCK FALSE"))
     report = api.check(model, engine=engine) if engine else api.induct(model)
     assert [(each.name, each.verdict.value) for each in report.results] == [("TypeOK", "holds"), ("Up", "violated")]
+
+
+CHOSEN = r"""EXTENDS Integers, Apalache
+CONSTANT K
+VARIABLE x
+Init == x = 0
+Add == x' = (x + K) % 8
+Next == Add \cdot Add"""
+
+
+@pytest.mark.parametrize("engine", ["explicit", "bdd"])
+def test_a_chosen_constant_keeps_its_value_through_a_composition(write_tla, engine):
+    report = api.check(api.load(write_tla(CHOSEN), cinit="K \\in 1..2"), ["x % (2 * K) = 0", "x # 2"], engine)
+    assert [each.verdict for each in report.results] == ["holds", "violated"]
+
+
+def test_an_induction_allows_each_constant_that_may_be_guessed(write_tla):
+    model = api.load(write_tla(CHOSEN), cinit="K = Guess({1, 2})", next="Add")
+    assert verdict(api.induct(model, "x \\in 0..7 /\\ x % K = 0")) == "holds"

@@ -130,6 +130,7 @@ def test_one_guess_for_all_the_values_of_a_bound_name_is_caught(write_tla, monke
         ("Unless(Guess({0, 1}), x' = 1)", set()),  # an argument is one guess, even beside an action
         ("x' = 1 /\\ ~Can(x' = Pick(2) /\\ x' > 0)", set()),  # an ENABLED tries every guess of its action
         ("x' = 1 /\\ LET Same(k) == k' = x' IN Same(Guess({x}))", {1}),  # a LET's operator may prime its argument
+        ("LET p == x = 0 \\/ Guess(0..x) < 2 IN p /\\ x' = 1", {1}),  # an action evaluates every disjunct
     ],
 )
 def test_an_argument_is_guessed_in_the_right_place(write_tla, step, successors):

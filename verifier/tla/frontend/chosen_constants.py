@@ -162,6 +162,11 @@ class ChosenConstants:
         initial, relation, *temporal = (self.held(restated(each)) for each in formulas)
         if self.allowed:
             self.allowed = self.allowed._replace(formula=restated(self.allowed.formula))
+            # As a property, a guess in it would have to be every member at once.
+            named = self._root.expression(self.allowed.name)
+            assert isinstance(named, s.Call)
+            named.definition.body = self.allowed.formula
+            self._root.levels.settle([named.definition])
             initial = all_of([self.allowed.formula, initial])
             relation = settled(in_each_action(relation, partial(keeping, self.variables)), self._root.levels)
         return replace(behaviour, initial=initial, next=relation, temporal=temporal)

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from verifier.tla import syntax as s
 from verifier.tla.built_in import called
 from verifier.tla.frontend.annotations import Form, Type
-from verifier.tla.frontend.sinking import is_plain, sunk, with_named_guesses
+from verifier.tla.frontend.sinking import is_plain, needs_guard, sunk, with_named_guesses
 from verifier.tla.rewriting import Builder
 from verifier.tla.substitution import revealed, settled, substituted, with_domains
 from verifier.tla.syntax import Binder, Expr, Level, Op
-from verifier.tla.traversal import Closedness, reachable
-from verifier.tla.values import FALSE, Value
+from verifier.tla.traversal import Closedness, reachable, spans_step
+from verifier.tla.values import FALSE, TRUE, Value
 
 if TYPE_CHECKING:
     from verifier.tla.frontend.guesses import Guesses
@@ -89,6 +89,12 @@ class Lifting:
         for part in reachable(body):
             if isinstance(part, s.Builtin) and part.op in (Op.PRIME, Op.UNCHANGED):
                 primed += part.arguments
+            elif isinstance(part, s.Composed):  # it starts from the middle state
+                primed.append(part.second)
+            elif isinstance(part, s.Subscripted):
+                primed.append(part.subscript)
+            elif isinstance(part, s.Call) and _may_shift(part):
+                primed += part.arguments
             elif isinstance(part, s.Call):
                 passed = zip(part.definition.parameters, part.arguments, strict=True)
                 primed += (argument for name, argument in passed if self._guesses.levels.is_primed(name))
@@ -115,6 +121,12 @@ class Lifting:
             case s.Let():
                 moved = sunk(expr, None, self._guesses.levels)
                 return plain(self.body_of(moved, guards) if isinstance(moved, s.Let) else moved, wanted)
+            case s.Builtin(op=Op.OR) if any(map(needs_guard, expr.arguments[1:])):
+                # An action would go on past a true disjunct, to one whose guesses are then idle.
+                *firsts, rest = self._operands(expr, wanted, guards)
+                for first in reversed(firsts):
+                    rest = build.op(Op.IF, first, build.literal(TRUE), rest)
+                return rest
             case s.Builtin():
                 return replace(expr, arguments=tuple(self._operands(expr, wanted, guards)))
             case s.Case():
@@ -234,6 +246,13 @@ def _is_formula(expr: Expr) -> bool:
         case s.Quantified():
             return expr.binder in (Binder.EXISTS, Binder.FORALL)
     return isinstance(expr, s.Subscripted | s.Composed)
+
+
+def _may_shift(call: s.Call) -> bool:
+    """Whether an argument may be read in a later state, by `\\cdot`, a subscript or an operator passed with it."""
+    operators = (part for each in call.arguments if isinstance(each, s.Lambda) for part in reachable(each))
+    is_within = any(isinstance(each, s.Composed | s.Subscripted) for each in reachable(call.definition.body))
+    return is_within or any(map(spans_step, operators))
 
 
 def _is_constant(expr: Expr) -> bool:

@@ -33,7 +33,7 @@ def _may_fail(expr: Expr) -> bool:
     return isinstance(expr, s.VariableRef | s.ParameterRef | s.Case | s.Refused)
 
 
-def _needs_guard(expr: Expr) -> bool:
+def needs_guard(expr: Expr) -> bool:
     return any(called(each) == "Guess" and not is_plain(parts(each)[0]) for each in reachable(expr))
 
 
@@ -41,11 +41,11 @@ def sunk(expr: Expr, splits: Op | None, levels: Levels) -> Expr:
     """A LET with its guesses moved in. The quantifier that they will get distributes over `splits`."""
     if not isinstance(expr, s.Let) or any(each.is_recursive for each in expr.definitions):
         return expr
-    if not any(_needs_guard(each.body) for each in expr.definitions):
+    if not any(needs_guard(each.body) for each in expr.definitions):
         return expr
     body, build = sunk(expr.body, splits, levels), Builder(expr.location)
     for each in reversed(expr.definitions):
-        body = _placed(each, body, splits, levels) if _needs_guard(each.body) else build.let(each, body)
+        body = _placed(each, body, splits, levels) if needs_guard(each.body) else build.let(each, body)
     return body
 
 
@@ -53,7 +53,7 @@ def with_named_guesses(call: s.Call, levels: Levels) -> Expr | None:
     """A call of a copy of the operator, in which a LET names each argument that guesses from a doubtful set."""
     old, build = call.definition, Builder(call.location)
     passed = dict(zip(old.parameters, call.arguments, strict=True))
-    moved = {name: x for name, x in passed.items() if _is_one_value(call, x, levels) and _needs_guard(x)}
+    moved = {name: x for name, x in passed.items() if _is_one_value(call, x, levels) and needs_guard(x)}
     if not moved:
         return None
     names = {name: s.Definition(name.name, (), x, x.location, is_let=True) for name, x in moved.items()}
