@@ -8,7 +8,7 @@ from verifier.core.limits import Budget
 from verifier.core.model import Purpose
 from verifier.engines.bdd import gates, recheck, search
 from verifier.engines.bdd.order import by_process
-from verifier.engines.bdd.sifting import sifted
+from verifier.engines.bdd.saturation import saturated
 from verifier.engines.bdd.tuning import BddTuning
 
 MIRRORS = r"""EXTENDS Naturals
@@ -36,9 +36,11 @@ def test_the_first_order_keeps_a_process_together(system):
 
 def test_sifting_repairs_a_bad_order(system):
     bad = finished(system, system.variables)
-    order, gain = sifted(bad.space, [bad.forward.reached], bad.order, seconds=60)
-    assert gain > 10
-    assert finished(system, order).forward.reached.node_count() < 30
+    layers = saturated(bad.space, bad.order, bad.forward.reached).states
+    before = layers.size
+    layers.sift((1, 1), growth=1.2, seconds=60)
+    assert before > 10 * layers.size
+    assert finished(system, layers.order).forward.reached.node_count() < 30
 
 
 def test_starting_again_loses_nothing(system):

@@ -6,9 +6,10 @@ takes longer than it saves: it does little besides calling the libraries.
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -70,6 +71,12 @@ def code_of(function: Kernel) -> int:
     address: int = _libraries[function.__module__].get_function_address(symbol_of(function))
     assert address, f"{symbol_of(function)} is not in its library"
     return address
+
+
+def plain_function(function: Kernel) -> Callable[..., int]:
+    """Lets Python call a function that needs no `own`, and so no runtime."""
+    kind = ctypes.CFUNCTYPE(*[ctypes.c_int64] * (function.__code__.co_argcount + 2))
+    return partial(kind(code_of(function)), 0)
 
 
 @cache

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from oxidd.bcdd import BCDDFunction, BCDDManager, BCDDSubstitution
@@ -36,7 +38,12 @@ class Manager:
     def variables(self) -> int:
         return self._manager.num_vars()
 
+    @cached_property
+    def _every(self) -> Bdd:
+        return self.set_of(range(self.variables))
+
     def add_variables(self, count: int) -> range:
+        self.__dict__.pop("_every", None)
         return self._manager.add_vars(count)
 
     def all(self, parts: Iterable[Bdd]) -> Bdd:
@@ -58,13 +65,27 @@ class Manager:
     def set_of(self, levels: Iterable[int]) -> Bdd:
         return self.cube((level, True) for level in levels)
 
+    def all_but(self, levels: Iterable[int]) -> Bdd:
+        """The set of the other levels."""
+        return self._every.exists(self.set_of(levels))
+
     def renaming(self, pairs: Iterable[tuple[int, Bdd]]) -> Renaming:
         return Bdd.make_substitution(pairs)
 
-    def reorder(self, variables: Sequence[int]) -> int:
-        """Puts these variables in this order, and returns the number of nodes. Numbers are then no longer levels."""
-        self._manager.set_var_order(variables)
-        return self._manager.num_inner_nodes()
+    def nodes_of(self, functions: Sequence[Bdd], levels: Mapping[int, int]) -> tuple[list[int], array[int]]:
+        """The functions' roots, and their nodes with the children first.
+
+        A node is four words: its number, what `levels` has for its level, and its high and low child. Node 1 is true,
+        and has the level -1. A minus negates.
+        """
+        with tempfile.TemporaryDirectory() as folder:
+            self._manager.export_dddmp(path := Path(folder, "functions.dddmp"), [self.true, *functions], ascii=True)
+            head, _, body = path.read_bytes().removesuffix(b".end\n").partition(b".nodes\n")
+        fields = {name: words for name, *words in map(bytes.split, head.splitlines())}
+        nodes = array("q", map(int, body.replace(b"T", b"-1", 1).split()))
+        renamed = [*(levels[int(level)] for level in fields[b".ids"]), -1]
+        nodes[1::4] = array("q", map(renamed.__getitem__, nodes[1::4]))
+        return [*map(int, fields[b".rootids"][1:])], nodes
 
     def tidy(self) -> None:
         if self.nodes() > self._collect_at:

@@ -55,6 +55,15 @@ def _selector(variable: Term, value: Term) -> Term | None:
     return next((test for test in tests if test.op is EQ and test.args[0].op is VAR and test.args[1].op is CONST), None)
 
 
+def first_order(system: System, tuning: BddTuning) -> list[Term]:
+    """Saturation gains from commands that leave the top levels alone, so what nearly all of them use goes last."""
+    order = by_process(system, tuning) if tuning.orders_by_process else list(system.variables)
+    supports = Supports(order)
+    masks = [supports(command.guard, *command.updates, *command.updates.values()) for command in system.commands]
+    uses = Counter(order[index] for mask in masks for index in indices(mask))
+    return sorted(order, key=lambda each: uses[each] > tuning.common_share * len(masks))
+
+
 def by_process(system: System, tuning: BddTuning) -> list[Term]:
     """An order that puts each variable with the process that uses it most. Evenly shared variables come first."""
     supports = Supports(system.variables)

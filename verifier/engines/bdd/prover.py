@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 
 from verifier.core.model import Compiled
 from verifier.core.properties import Formula, Goal, GoalKind
@@ -40,12 +41,12 @@ class BddProver(LivenessProver):
 
     def count(self) -> int:
         system = self._system
-        counted = self._space.where(self._forward.reached, system.terms.and_(system.constraint, system.visible))
+        counted = self._space.where(self._search.reached, system.terms.and_(system.constraint, system.visible))
         return self._search.attempt.count(counted)
 
     def can_reach(self, cases: Sequence[Term]) -> bool:
         """Whether one of the terms is true of a reachable state, for some inputs. Ask only after `answers` ends."""
-        return any(self._meets(self._forward.reached, case)[0].satisfiable() for case in cases)
+        return any(self._meets(self._search.reached, case)[0].satisfiable() for case in cases)
 
     def answers(
         self, targets: Sequence[Target], is_wanted: Callable[[Target], bool]
@@ -59,9 +60,10 @@ class BddProver(LivenessProver):
                 states = self._search.attempt.initial if target.kind is GoalKind.INITIAL else reached
                 if not is_wanted(target):
                     del waiting[target]
-                elif found := self._find(states, cases):
+                elif met := self._find(states, cases):
                     del waiting[target]
-                    yield target, found
+                    if self._forward.reaches(met[0], partial(is_wanted, target)):
+                        yield target, self._run_to(*met)
             if not waiting:
                 return
         if waiting:
@@ -70,13 +72,13 @@ class BddProver(LivenessProver):
             is_learned = any(isinstance(each, LearnedRelation) for each in self._search.attempt.transitions.all)
             bad = (case for target, cases in waiting.items() if target.kind is not GoalKind.INITIAL for case in cases)
             with self._job.budget.statistics.phase("rechecking"):
-                recheck(self._system, self._space, self._forward.reached, fresh, bad, is_learned)
-            inductive = as_term(self._system, self._space, self._forward.reached) if self._job.certify else None
+                recheck(self._system, self._space, self._search.reached, fresh, bad, is_learned)
+            inductive = as_term(self._system, self._space, self._search.reached) if self._job.certify else None
             proof = Proof(CHECKED_BY, (), inductive, "" if inductive else TOO_LARGE, self._is_reached)
             yield from ((target, proof) for target in waiting)
 
     def _is_reached(self, state: Assignment) -> bool:
-        return (self._forward.reached & self._space.point(state)).satisfiable()
+        return self._space.has(self._search.reached, state)
 
     def _meets(self, states: Bdd, case: Term) -> tuple[Bdd, list[Term]]:
         """The part of `states` where the term is true for inputs in range, and the term's input variables."""
@@ -87,14 +89,14 @@ class BddProver(LivenessProver):
         inputs = self._system.inputs_of(case)
         return found & self._space.in_range(inputs), inputs
 
-    def _find(self, states: Bdd, cases: Sequence[Term]) -> Reached | None:
-        for case in self._space.may_meet(states, cases):
-            found, inputs = self._meets(states, case)
-            if found.satisfiable():
-                values = self._space.pick(self._forward.first_of(found), [*self._system.variables, *inputs])
-                state = {variable: values.pop(variable) for variable in self._system.variables}
-                return Reached(self._forward.run_to(state), values)
-        return None
+    def _find(self, states: Bdd, cases: Sequence[Term]) -> tuple[Bdd, list[Term]] | None:
+        met = (self._meets(states, case) for case in self._space.may_meet(states, cases))
+        return next((each for each in met if each[0].satisfiable()), None)
+
+    def _run_to(self, found: Bdd, inputs: Sequence[Term]) -> Reached:
+        values = self._space.pick(self._forward.first_of(found), [*self._system.variables, *inputs])
+        state = {variable: values.pop(variable) for variable in self._system.variables}
+        return Reached(self._forward.run_to(state), values)
 
     def fair_run(
         self, assumptions: Assumptions, formula: Formula[Term], definedness: Sequence[Goal[Term]] = ()
@@ -109,7 +111,7 @@ class BddProver(LivenessProver):
         first = Substitution(terms, {bit: terms.boolean(bool(value)) for bit, value in automaton.initial.items()})
         stays = terms.all(terms.eq(bit, value) for bit, value in automaton.updates.items())
         waits = exists(terms, automaton.inputs, first(terms.and_(automaton.guard, stays))) is terms.true
-        start = (self._forward.reached if waits else self._search.attempt.initial) & space.point(automaton.initial)
+        start = (self._search.reached if waits else self._search.attempt.initial) & space.point(automaton.initial)
 
         def leaves_first_state(command: Command) -> Term:
             bits = ((command.updates.get(bit, bit), terms.boolean(bool(on))) for bit, on in automaton.initial.items())
@@ -122,6 +124,7 @@ class BddProver(LivenessProver):
         if not hull.satisfiable():
             return Proof("the search for fair cycles is not checked again")
         lasso = product.restore(shorten_lasso(product.fair, cycles.lasso(stem, hull)))
+        self._forward.reaches(space.point({each: lasso.states[0][each] for each in self._system.variables}))
         before = self._forward.run_to(lasso.states[0])
         loop = None if lasso.loop is None else len(before.steps) + lasso.loop
         return Run([*before.states[:-1], *lasso.states], [*before.steps, *lasso.steps], loop)

@@ -17,18 +17,15 @@ from verifier.solvers.bdd import AND, Bdd
 
 def returning_steps(space: Space, relations: Sequence[Relation], states: Bdd) -> dict[Term, Bdd]:
     """Maps each variable that has an irreversible change among these states to its changes that can be reversed."""
-    manager, every_level = space.manager, set(range(space.manager.variables))
-
-    def all_but(variables: Sequence[Term] | frozenset[Term]) -> Bdd:
-        return manager.set_of(every_level - {level + side for level in space.levels_of(variables) for side in (0, 1)})
-
+    manager = space.manager
     changes: dict[Term, list[Bdd]] = {}
     for relation in relations:
-        steps = states.apply_exists(AND, relation.pairs, all_but(relation.written))
+        unwritten = manager.all_but(level + side for level in relation.written_levels for side in (0, 1))
+        steps = states.apply_exists(AND, relation.pairs, unwritten)
         for variable in relation.written:
             if len(space.levels(variable)) <= space.tuning.pruned_bits:
-                others = [level + side for level in space.levels_of(relation.written - {variable}) for side in (0, 1)]
-                changes.setdefault(variable, []).append(steps.exists(manager.set_of(others)))
+                others = manager.all_but(level + side for level in space.levels(variable) for side in (0, 1))
+                changes.setdefault(variable, []).append(steps.exists(others))
         space.pause()
     remaining = {}
     for variable, parts in changes.items():

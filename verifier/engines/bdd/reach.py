@@ -8,9 +8,10 @@ shortest runs.
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 
+from verifier.core.errors import InternalFault
 from verifier.core.system import Run, Step
 from verifier.core.walk import Assignment
 from verifier.engines.bdd.relations import Relation, Transitions
@@ -70,9 +71,14 @@ class Forward:
             self._rings.append((reached, relations))
         return reached != before
 
-    def latest_within(self, nodes: int) -> Bdd:
-        """Roughly the last of the growing sets whose diagram has at most `nodes` nodes."""
-        return self._rings[max(bisect_left(self._rings, True, key=lambda ring: ring[0].node_count() > nodes), 1) - 1][0]
+    def reaches(self, states: Bdd, goes_on: Callable[[], bool] = lambda: True) -> bool:
+        """Searches on until it has one of the states, which are known to be reachable. False if it is told to stop."""
+        for reached in self.growth():
+            if (reached & states).satisfiable():
+                return True
+            if not goes_on():
+                return False
+        raise InternalFault("saturation has reached a state that chaining does not")
 
     def first_of(self, states: Bdd) -> Bdd:
         """The members of `states` that were reached earliest. At least one member must have been reached."""

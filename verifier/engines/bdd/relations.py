@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial, reduce
-from operator import and_
+from operator import and_, attrgetter
 
 from verifier.core.errors import InternalFault
 from verifier.core.system import Command, Step, System
@@ -38,13 +38,23 @@ class Relation:
         self.space, self.written, self.pairs, self.commands = space, written, pairs, commands
 
     @cached_property
+    def written_levels(self) -> list[int]:
+        return self.space.levels_of(self.written)
+
+    @property
+    def top(self) -> int:
+        """The first level that it reads or writes."""
+        read = self.pairs.node_var()
+        return min([*self.written_levels, self.space.manager.variables if read is None else read])
+
+    @cached_property
     def _forward(self) -> tuple[Bdd, Renaming]:
-        manager, levels = self.space.manager, self.space.levels_of(self.written)
+        manager, levels = self.space.manager, self.written_levels
         return manager.set_of(levels), manager.renaming((level + 1, manager.var(level)) for level in levels)
 
     @cached_property
     def _reversed(self) -> Bdd:
-        manager, levels = self.space.manager, self.space.levels_of(self.written)
+        manager, levels = self.space.manager, self.written_levels
         swap = [(level + side, manager.var(level + 1 - side)) for level in levels for side in (0, 1)]
         return self.pairs.substitute(manager.renaming(swap))
 
@@ -118,9 +128,16 @@ class Transitions:
 
     def those(self, condition: Callable[[Command], Term]) -> list[Relation]:
         """The relations for the steps of each command where `condition`, on the state and the inputs, is true."""
-        groups: dict[str, list[Relation]] = {}
-        for relation in self._singly(condition):
-            cluster = groups.setdefault(relation.commands[0].group, [])
+        return self._clustered(self._singly(condition), lambda relation: relation.commands[0].group)
+
+    def by_top(self, condition: Callable[[Command], Term] | None = None) -> list[Relation]:
+        """The same steps, joined where they start at one level, as suits saturation."""
+        return self._clustered(self._singly(condition or (lambda _: self.system.terms.true)), attrgetter("top"))
+
+    def _clustered(self, relations: Iterable[Relation], key: Callable[[Relation], object]) -> list[Relation]:
+        groups: dict[object, list[Relation]] = {}
+        for relation in relations:
+            cluster = groups.setdefault(key(relation), [])
             joined = (
                 cluster[-1].joined(relation) if cluster and type(cluster[-1]) is type(relation) is Relation else None
             )

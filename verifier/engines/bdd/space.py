@@ -57,8 +57,7 @@ class Space:
         return [self.manager.var(level) for level in self.levels(variable)]
 
     def projected(self, states: Bdd, variables: Iterable[Term]) -> Bdd:
-        others = set(range(self.manager.variables)).difference(self.levels_of(variables))
-        return states.exists(self.manager.set_of(others))
+        return states.exists(self.manager.all_but(self.levels_of(variables)))
 
     def levels_of(self, variables: Iterable[Term]) -> list[int]:
         return [level for variable in variables for level in self.levels(variable)]
@@ -130,8 +129,14 @@ class Space:
         return {each: decode(each, [n < len(cube) and bool(cube[n]) for n in self.levels(each)]) for each in variables}
 
     def point(self, assignment: Assignment, is_next: bool = False) -> Bdd:
-        return self.manager.cube(
-            (level + is_next, bool(value - int(variable.lo) >> place & 1))
+        return self.manager.cube((level + is_next, bit) for level, bit in self._literals(assignment))
+
+    def has(self, states: Bdd, state: Assignment) -> bool:
+        return states.eval(self._literals(state))
+
+    def _literals(self, assignment: Assignment) -> list[tuple[int, bool]]:
+        return [
+            (level, bool(value - int(variable.lo) >> place & 1))
             for variable, value in assignment.items()
             for place, level in enumerate(self.levels(variable))
-        )
+        ]

@@ -7,19 +7,25 @@ class BddTuning(NamedTuple):
     most_gb: float | None = None  # reserved for nodes; by default, all of the budget's memory
     # Each pair is a number of nodes in the reached set, and the cache size (as a power of two) from that number on.
     cache_bits: tuple[tuple[int, int], ...] = ((0, 19), (30_000, 21), (100_000, 22), (400_000, 24))
-    large_state_bits: int = 96  # a system with more state bits starts with the second cache size
 
     orders_by_process: bool = True  # the first order keeps each process's variables together
     orders_by_index: bool = True  # the first order also joins the array elements that one computed index selects
     partner_share: float = 0.7  # a process follows the one with which it shares more than this part of what it shares
     spare_levels: int = 128  # kept free on top, where the automata of temporal formulas do best
-    untuned_seconds: float = 2.5  # a shorter search keeps its first order
+    common_share: float = 0.9  # a variable that more than this part of the commands use goes last
+
+    chaining_seconds: float = 0.04  # a shorter search needs no machine code
+    first_work: int = 4_000_000  # the results that the first round of saturation may compute, at some 20 a microsecond
+    work_growth: int = 4
+    saturated_levels: int = 20_000  # with more, its recursion could overflow the stack
+
+    untuned_seconds: float = 0.5  # shorter chaining keeps its first order
     untuned_nodes: int = 10_000  # a search with a smaller diagram keeps its first order
+    tuning_growth: float = 3  # chaining sifts again once its diagram has grown by this factor
     sifting_share: float = 0.4  # sifting may take this share of the search's time so far
-    sifting_speed: float = 6e7  # nodes times variables squared, in a second
-    sifted_runs: tuple[int, ...] = (1, 3, 1, 6, 2, 1)  # how many neighbouring variables each pass moves together
-    sifting_growth: float = 1.2  # a run stops moving one way once the diagrams are this much larger than the best
-    worth_restarting: float = 1.3  # the least gain for which the search starts again with a sifted order
+    sifted_runs: tuple[int, ...] = (1, 4, 1, 8, 2, 1)  # how many neighbouring variables each pass moves together
+    sifting_growth: float = 1.2  # a run stops moving one way once the diagram is this much larger than the best
+    worth_restarting: float = 1.3  # the least gain for which the search moves to a sifted order
 
     gate_nodes: int = 20_000  # a term with a larger diagram is computed only on the states in hand
     effect_nodes: int = 4000  # a command with a larger relation is learned from the states that it meets

@@ -5,7 +5,8 @@ No verdict rests on the guess: it only decides how often the program has to be c
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 
 from verifier.core.model import State
 from verifier.core.terms import ITE, Term
@@ -19,12 +20,15 @@ MAX_COUNT = p.MAX_CHANNELS**2  # of what has no type: a length, an owner, or the
 
 def observe(guess: Guess, machine: PromelaMachine, states: Iterable[State], resting: set[p.Node]) -> None:
     """Makes room in the guess for these states. Inside an atomic sequence, only a state where a step may end counts."""
+    seen: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
     for state in states:
+        shape, pieces = machine.layout.pieces(state)
         is_visible = machine.is_visible(state)
-        if is_visible or resting:
+        if (is_visible or resting) and not seen[shape].issuperset(enumerate(pieces)):  # most states tell nothing new
             snapshot = machine.snapshot(state)
             if is_visible or any(process.node in resting for process in snapshot.processes):
                 guess.observe(snapshot)
+                seen[shape].update(enumerate(pieces))
 
 
 def cover(guess: Guess, encoding: Encoding) -> None:

@@ -14,7 +14,7 @@ A state is a plain tuple, since millions are built and hashed:
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from math import prod
@@ -124,6 +124,11 @@ class Layout:
         variables = self._split(self.program.globals, values)
         refused = values[self.refused_at] if self.reservations else 0
         return Snapshot(variables, processes, channels, holder, timed_out, last, self.runs_claim(state), refused)
+
+    def pieces(self, state: State) -> tuple[Hashable, tuple[Hashable, ...]]:
+        """What tells how many pieces the state has, and those: each global value, process and queue."""
+        values, frames, queues, kinds, *_ = state
+        return (len(frames), kinds), (*values, *frames, *queues)
 
     def _viewed(self, frame: Values) -> ProcessView:
         proctype, node = self.points[frame[0]]

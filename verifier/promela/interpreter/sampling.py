@@ -26,6 +26,8 @@ def sample_states(moves: Callable[[State], Iterable[Move]], starts: Iterable[Sta
         if random.random() < PERSISTENCE[steps // WALKS.steps % len(PERSISTENCE)]:
             options = [move for move in options if move.key[0] == mover] or options
         mover, steps = random.choice(options).key[0], steps + 1
-        return sorted(random.sample(options, len(options)), key=lambda move: move.key[0] != mover), 1
+        if steps > WALKS.steps:  # at first a process takes the first of its options, which drives counters far
+            random.shuffle(options)
+        return sorted(options, key=lambda move: move.key[0] != mover), 1
 
     return sample(starts, some_moves, work, WALKS, lambda state: True)

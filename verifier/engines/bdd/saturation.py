@@ -1,0 +1,81 @@
+"""Hands a set of states and some relations to saturation in machine code, and takes the result back in layers."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from verifier.core.limits import default_memory_gb
+from verifier.core.terms import Term
+from verifier.engines.bdd.kernel import saturating, swapping
+from verifier.engines.bdd.kernel.saturating import FIRST_BITS, NODE_BITS, REFERENCE_BITS, RELATION_BITS, Store
+from verifier.engines.bdd.relations import Relation
+from verifier.engines.bdd.sifting import Layers
+from verifier.engines.bdd.space import Space
+from verifier.kernel.machine_code import load_library, plain_function
+from verifier.kernel.memory import Memory
+from verifier.solvers.bdd import Bdd
+
+_BYTES_PER_SLOT = 16  # with its share of the nodes and of the cache
+
+
+class Saturated(NamedTuple):
+    states: Layers
+    is_complete: bool  # or else the search has used up its work
+
+
+def can_saturate(space: Space, relations: Sequence[Relation]) -> bool:
+    return (
+        all(type(each) is Relation for each in relations)
+        and space.manager.variables <= space.tuning.saturated_levels
+        and len(relations) < 1 << RELATION_BITS
+        and sum(each.pairs.node_count() for each in relations) < 1 << REFERENCE_BITS - 1
+    )
+
+
+def saturated(
+    space: Space, variables: Sequence[Term], start: Bdd, relations: Sequence[Relation] = (), work: int = 1 << 60
+) -> Saturated:
+    """The states that `start` leads to. Ask `can_saturate` first. Raises MemoryError."""
+    load_library(saturating, swapping)
+    order = sorted(variables, key=lambda each: min(space.levels(each), default=0))
+    ours = {level: at for at, level in enumerate(sorted(space.levels_of(order)))}
+    sides = {level + side: 2 * at + side for level, at in ours.items() for side in (0, 1)}
+    room = int((space.memory_gb or default_memory_gb()) * 2**30)
+    with closing(Memory(room)) as memory:
+        store = _new_store(memory, room).set(height=len(ours), work=work)
+        (root,), nodes = space.manager.nodes_of([start], sides)
+        first = plain_function(saturating.loaded)(store.set(bdd=nodes.buffer_info()[0]).address, root, 0)
+        moving = sorted((each for each in relations if each.written_levels), key=lambda each: each.top)
+        roots, nodes = space.manager.nodes_of([each.pairs for each in moving], sides)
+        bottoms, rows = _bottoms(nodes), []
+        for number, (relation, root) in enumerate(zip(moving, roots, strict=True)):
+            written = {ours[level] for level in relation.written_levels}
+            marks = memory.holding(bytes(level in written for level in range(len(ours))))
+            rows += [root, marks, max(bottoms[abs(root)], *written), number]
+        table, tops = memory.table(rows), [sides[each.top] // 2 for each in moving]
+        firsts = (table + saturating.Relation.SIZE * bisect_left(tops, level) for level in range(len(ours) + 1))
+        store.set(bdd=nodes.buffer_info()[0], relations=memory.table(firsts))
+        last = plain_function(saturating.saturated)(store.address, first, 0)
+        if store.work < -1 << 60:
+            raise MemoryError
+        return Saturated(Layers(space, order, store.nodes, last), store.work > 0)
+
+
+def _new_store(memory: Memory, room: int) -> Store:
+    slots = memory.reserved(room // _BYTES_PER_SLOT * 4, is_dense=True)
+    bits = min((slots.size // 8).bit_length() - 1, NODE_BITS)
+    nodes, cache = memory.region(4 << bits, is_dense=True), memory.region(8 << bits, is_dense=True)
+    store = memory.new(Store, slots=slots.address, nodes=nodes.address, cache=cache.address)
+    return store.set(count=2, bits=FIRST_BITS, most_bits=bits)
+
+
+def _bottoms(nodes: array[int]) -> list[int]:
+    """For each node of a BDD, the last of our levels that it reads."""
+    bottoms = [0, 0]
+    for level, high, low in zip(nodes[5::4], nodes[6::4], nodes[7::4], strict=True):
+        bottoms.append(max(level // 2, bottoms[abs(high)], bottoms[abs(low)]))
+    return bottoms
