@@ -49,14 +49,13 @@ def rewrite(folder, change=lambda index: None, consistently=True):
     index = json.loads((folder / INDEX).read_text())
     change(index)
     if consistently:
-        for entry in index["obligations"]:
-            entry["sha256"] = checksum((folder / entry["file"]).read_text())
+        index["files"] = {x["file"]: checksum((folder / x["file"]).read_text()) for x in index["obligations"]}
         index["digest"] = digest(index)
     (folder / INDEX).write_text(json.dumps(index))
 
 
 def reasons(outcome):
-    return [each.reason for each in outcome.obligations if each.status is not Status.PROVED]
+    return list({each.reason for each in outcome.obligations if each.status is not Status.PROVED})
 
 
 @pytest.mark.parametrize("solver", api.Checker)
@@ -88,7 +87,8 @@ def drop_last(index):
     ("change", "consistently", "problem"),
     [
         (drop_last, False, "the index has been altered"),
-        (drop_last, True, "belongs to no verdict"),
+        (lambda index: index["verdicts"].clear(), True, "belongs to no verdict"),
+        (lambda index: index["obligations"].append(index["obligations"][0]), True, "twice"),
         (lambda index: index["obligations"].pop(), True, "not among the index's obligations"),
         (lambda index: index["verdicts"][0]["obligations"].clear(), True, "lists no obligations for TypeOK"),
         (lambda index: index["parameters"].update(N="300"), False, "the index has been altered"),
@@ -109,11 +109,11 @@ def test_files_outside_the_folder_are_not_read(saved, how):
         first.symlink_to(outside)
     else:
         file = "../outside.smt2" if how == "relative" else str(outside)
-        rewrite(saved, lambda index: index["obligations"][0].update(file=file))
+        rewrite(saved, lambda index: [each.update(file=file) for each in index["obligations"]])
     assert reasons(api.recheck(saved)) == ["the file is outside the folder"]
 
 
-@pytest.mark.parametrize("text", ["", "[]", "{}", '{"format": 2}', '{"format": 1, "model": 3}', "[" * 100_000, None])
+@pytest.mark.parametrize("text", ["", "[]", "{}", '{"format": 3}', '{"format": 1, "model": 3}', "[" * 100_000, None])
 def test_a_folder_without_a_readable_index_is_bad_input(saved, text):
     (saved / INDEX).unlink() if text is None else (saved / INDEX).write_text(text)
     with pytest.raises(InputError, match=r"index\.json"):
@@ -131,8 +131,11 @@ def test_the_timeout_holds_inside_the_solver(saved, clock, monkeypatch):
     holes = range(30)
     declared = "".join(f"(declare-const p{i} Int)(assert (<= 1 p{i} 29))" for i in holes)
     pigeons = f"(set-logic QF_LIA){declared}(assert (distinct {' '.join(f'p{i}' for i in holes)}))(check-sat)"
-    max(saved.glob("certificates/*.smt2")).write_text(pigeons)
-    rewrite(saved)
+    (saved / "certificates/pigeons.smt2").write_text(pigeons)
+    entry = {"name": "pigeons", "kind": "step", "file": "certificates/pigeons.smt2"}
+    (saved / "report.md").unlink()
+    rewrite(saved, lambda index: index["obligations"].append(entry))
+    rewrite(saved, lambda index: index["verdicts"][0]["obligations"].append(entry["file"]))
     outcome = api.recheck(saved, limits=api.Limits(AMPLE))
     assert (outcome.exit_code, set(reasons(outcome))) == (3, {"the time limit was reached"})
 

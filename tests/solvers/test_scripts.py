@@ -79,4 +79,4 @@ def test_names_stay_names_and_stay_apart(checker):
         script = Refutation(Library(flags))
         script.assume(script.call(only.name, only, {}))
         others = script.call(only.name, terms.any(flag for flag in flags if flag is not only), {})
-        assert is_satisfiable(script.concluding(others), checker)
+        assert is_satisfiable(str(script.concluding(others)), checker)

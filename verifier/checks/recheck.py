@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Budget, Limits, Undecided
 from verifier.core.results import Obligation, Recheck, Status
-from verifier.solvers.scripts import Checker, Refused, is_satisfiable
-from verifier.workers.solo import run_solo
+from verifier.solvers.scripts import Checker, Refused, are_satisfiable
+from verifier.workers.solo import handed_out, run_solo
 from verifier.workers.supervision import usable_cores
 
 if TYPE_CHECKING:
@@ -27,15 +27,18 @@ def recheck(folder: str | Path, solver: str = Checker.CVC5, limits: Limits = NO_
     if solver not in tuple(Checker):
         raise InputError(f"certificates are rechecked by {' or '.join(Checker)}, not by {solver}")
     saved, checker, jobs = Saved(Path(folder)), Checker(solver), limits.jobs or usable_cores()
-    shares = [partial(_decide, saved, saved.obligations[first::jobs], checker) for first in range(jobs)]
-    solo = run_solo(checker.value, shares[: len(saved.obligations)], limits.budget(), jobs, grace=0)
-    found = {each.file: replace(each, reason=str(solo.stop)) for each in saved.obligations}
-    found |= {each.file: each for each in solo.found}
+    budget = limits.budget()
+    # The workers inherit the files, which are vetted here. A long obligation must not be the last to start.
+    queue = sorted(saved.obligations, key=lambda each: -saved.size(each) if budget.deadline > monotonic() else 0)
+    share = partial(_decide, saved, handed_out(queue), checker)
+    solo = run_solo(checker.value, [share] * min(jobs, len(queue)), budget, jobs, grace=0)
+    found = {each.place: replace(each, reason=str(solo.stop)) for each in saved.obligations}
+    found |= {each.place: each for each in solo.found}
     verdicts = [
-        replace(result, certificate=tuple(found[file] for file in files if file in found))
-        for result, files in saved.verdicts
+        replace(result, certificate=tuple(found[place] for place in places if place in found))
+        for result, places in saved.verdicts
     ]
-    obligations = [found[each.file] for each in saved.obligations]
+    obligations = [found[each.place] for each in saved.obligations]
     problems, warnings = list(saved.problems()), list(saved.warnings())
     if not obligations:
         warnings.append("no verdict here has a certificate, so nothing was rechecked")
@@ -43,13 +46,13 @@ def recheck(folder: str | Path, solver: str = Checker.CVC5, limits: Limits = NO_
     return Recheck(saved.model, saved.parameters, checker.value, *found_out, saved.premises)
 
 
-def _decide(saved: Saved, obligations: Sequence[Obligation], checker: Checker, _: Budget) -> Iterator[Obligation]:
+def _decide(saved: Saved, obligations: Iterator[Obligation], checker: Checker, _: Budget) -> Iterator[Obligation]:
     from verifier.proof.saved import Damaged
 
     for obligation in obligations:
         started = monotonic()
         try:
-            is_false = is_satisfiable(saved.script(obligation), checker)
+            is_false = are_satisfiable(saved.commands(obligation), checker)
             status, reason = (
                 (Status.FAILED, "it is false: the script is satisfiable") if is_false else (Status.PROVED, "")
             )

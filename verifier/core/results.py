@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
+from verifier.core.script import Script
 from verifier.core.source import Location, Source
 
 
@@ -188,8 +189,18 @@ class Obligation:
     solver: str = ""  # what decided it
     uses: tuple[str, ...] | None = None  # the invariant's lemmas that its proof needs beside its own, if that is known
     # These fields are set only where certificates were asked for.
-    script: str = field(default="", repr=False)  # standalone SMT-LIB, unsatisfiable if the obligation is true
-    file: str = ""  # where the script is saved, relative to the report's folder, if it is part of a certificate
+    query: Script | str = field(default="", repr=False)  # SMT-LIB that is unsatisfiable if the obligation is true
+    file: str = ""  # where the query is saved, relative to the report's folder, if it is part of a certificate
+    symbol: str = ""  # its name in that file, if the file has others too
+
+    @property
+    def script(self) -> str:
+        """The query as a text that stands alone."""
+        return str(self.query)
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}#{self.symbol}" if self.symbol else self.file
 
 
 @dataclass(frozen=True)

@@ -169,8 +169,8 @@ class Discharger:
         with self._budget.statistics.phase("certificates"):
             first, *others = scripts = scripts_of(outcome.parts, easing)
         whole = f"{obligation.formula} (in {len(scripts)} parts)" if others else obligation.formula
-        parts = (replace(obligation, name=f"{obligation.name}, part {n}", script=x) for n, x in enumerate(others, 2))
-        return [replace(obligation, script=first, formula=whole), *(replace(each, formula=whole) for each in parts)]
+        parts = (replace(obligation, name=f"{obligation.name}, part {n}", query=x) for n, x in enumerate(others, 2))
+        return [replace(obligation, query=first, formula=whole), *(replace(each, formula=whole) for each in parts)]
 
 
 def settled(obligation: Obligation) -> Obligation:

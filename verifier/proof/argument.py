@@ -10,12 +10,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from verifier.core.model import Compiled
 from verifier.core.properties import Goal, GoalKind, Property
 from verifier.core.results import Name, Obligation, ObligationKind, Result, Status
+from verifier.core.script import Definition, Script
 from verifier.core.source import Location
 from verifier.core.system import Command, System
 from verifier.core.terms import Term
@@ -38,7 +39,7 @@ class Conjunct(NamedTuple):
 
 
 def by_action_or_process(system: System) -> dict[str, list[Command]]:
-    """Every obligation repeats the invariant, so where actions are many, those of a process share theirs."""
+    """A solver reads the invariant for each obligation, so where actions are many, those of a process share theirs."""
     are_many = len({command.action for command in system.commands}) > MANY_ACTIONS
     groups: dict[str, list[Command]] = {}
     for command in system.commands:
@@ -68,14 +69,14 @@ class Argument:
 
     def certified(self, result: Result, claim: Property[Term] | None = None) -> Result:
         """Adds to the result a certificate that the invariant holds and implies the safety goals of `claim`."""
-        certificate = self._inductive and _unless_too_large([*self._inductive], self._consequences(claim))
+        certificate = self._inductive and _unless_too_large(chain(self._inductive, self._consequences(claim)))
         if not certificate:
             return replace(result, uncertified=TOO_LARGE)
         return replace(result, certificate=tuple(certificate), assumptions=self._assumptions)
 
     @cached_property
     def _inductive(self) -> list[Obligation]:
-        return _unless_too_large([], self._induction())
+        return _unless_too_large(self._induction())
 
     def _induction(self) -> Iterator[Obligation]:
         system = self._system
@@ -138,7 +139,7 @@ class Argument:
     def _obligation(self, title: Title, script: Refutation, goal: str, location: Location | None = None) -> Obligation:
         commands = self._actions.get(title.action, ()) if title.kind is ObligationKind.STEP else ()
         obligation = title.outcome(Status.PROVED, commands[0].location if commands else None, location)
-        return replace(obligation, solver=self._solver, script=script.concluding(goal))
+        return replace(obligation, solver=self._solver, query=script.concluding(goal))
 
     def _any_state(self) -> tuple[Refutation, State]:
         script = Refutation(self._library)
@@ -229,10 +230,16 @@ class Argument:
         return self._relations[key]
 
 
-def _unless_too_large(obligations: list[Obligation], more: Iterator[Obligation]) -> list[Obligation]:
-    size = sum(len(each.script) for each in obligations)
-    for obligation in more:
-        obligations.append(obligation)
-        if (size := size + len(obligation.script)) > MAX_CERTIFICATE_MB * 2**20:
+def _unless_too_large(obligations: Iterator[Obligation]) -> list[Obligation]:
+    """The obligations, or none if their file would be too large."""
+    taken, defined, size = [], set[Definition](), 0
+    for obligation in obligations:
+        script = obligation.query
+        assert isinstance(script, Script)
+        new = set(script.definitions) - defined
+        defined |= new
+        size += sum(map(len, [*(each.text for each in new), *script.assumptions, script.conclusion]))
+        if size > MAX_CERTIFICATE_MB * 2**20:
             return []
-    return obligations
+        taken.append(obligation)
+    return taken

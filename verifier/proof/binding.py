@@ -54,4 +54,8 @@ def _difference(index: Mapping[str, Any], text: str) -> str:
 
 
 def _claims(verdicts: Any, files: str) -> list[tuple[object, ...]]:
-    return [(each["name"], each["verdict"], each.get("restricted_by", []), each.get(files, [])) for each in verdicts]
+    return [(x["name"], x["verdict"], x.get("restricted_by", []), _files(x.get(files, []))) for x in verdicts]
+
+
+def _files(places: Any) -> list[str]:
+    return list(dict.fromkeys(place.partition("#")[0] for place in places))

@@ -1,10 +1,11 @@
-"""A report's certificates as files: one for each obligation, and an index. See docs/internals/formats.md."""
+"""A report's certificates as files, with an index. See docs/internals/formats.md."""
 
 from __future__ import annotations
 
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
@@ -14,33 +15,42 @@ from typing import Any
 from verifier.core.files import BUNDLED
 from verifier.core.results import Obligation, PremiseKind, Report, Result, Verdict
 from verifier.core.saved_files import CERTIFICATES
+from verifier.core.script import Script
 from verifier.core.source import Source
+from verifier.proof.shared_file import shared_text, symbol_of
 
-FORMAT = 1  # an index of any format ever written must stay readable
+FORMAT = 2  # an index of any format ever written must stay readable
 INDEX = f"{CERTIFICATES}/index.json"
 LONGEST_STEM = 60
+PROVED_IF_UNSAT = "; The obligation is proved if this script is unsatisfiable.\n\n"
 LIBRARIES = ("smt-verifier", "z3-solver", "oxidd", "python-sat")
 
 Json = dict[str, Any]
 
 
 def with_files(results: Sequence[Result]) -> list[Result]:
-    """Gives each obligation of a certificate its file. Verdicts that rest on the same obligation share it."""
-    files: dict[tuple[str, str], str] = {}
+    """Gives each obligation of a certificate its place. Verdicts that rest on the same obligation share it."""
+    places: dict[tuple[str, Script | str], tuple[str, str]] = {}
+    files: dict[object, str] = {}
+    counts = Counter[str]()
 
-    def filed(obligation: Obligation) -> Obligation:
-        stem = "-".join(re.findall(r"[A-Za-z0-9_]+", obligation.name))[:LONGEST_STEM]
-        name = f"{CERTIFICATES}/{len(files) + 1:03}-{stem}.smt2"
-        file = files.setdefault((obligation.name, obligation.script), name)
-        return replace(obligation, file=file)
+    def filed(obligation: Obligation, result: Result) -> Obligation:
+        query = obligation.query
+        if (key := (obligation.name, query)) not in places:
+            owner, title = (query.library, str(result.name)) if isinstance(query, Script) else (key, obligation.name)
+            file = files.setdefault(owner, f"{CERTIFICATES}/{file_name(len(files) + 1, title)}")
+            counts[file] += 1
+            places[key] = file, symbol_of(counts[file]) if isinstance(query, Script) else ""
+        file, symbol = places[key]
+        return replace(obligation, file=file, symbol=symbol)
 
     def with_certificate(result: Result) -> Result:
-        certificate = {each.file: each for each in map(filed, result.certificate)}
+        certificate = {each.place: each for each in (filed(each, result) for each in result.certificate)}
         by_name = {each.name: each for each in certificate.values()}
         obligations = [
-            replace(each, script=same.script, file=same.file)
+            replace(each, query=same.query, file=same.file, symbol=same.symbol)
             if (same := by_name.get(each.name))
-            else replace(each, script="", file="")
+            else replace(each, query="", file="", symbol="")
             for each in result.obligations
         ]
         return replace(result, certificate=tuple(certificate.values()), obligations=tuple(obligations))
@@ -48,19 +58,28 @@ def with_files(results: Sequence[Result]) -> list[Result]:
     return [with_certificate(result) for result in results]
 
 
+def file_name(number: int, title: str) -> str:
+    return f"{number:03}-{'-'.join(re.findall(r'[A-Za-z0-9_]+', title))[:LONGEST_STEM]}.smt2"
+
+
 def certificate_files(report: Report, folder: Path) -> dict[str, str]:
     """The text of each file, by its path in `folder`. The index names the sources by their paths from there."""
     from importlib.metadata import version
 
-    files: dict[str, str] = {}
-    entries: list[Json] = []
+    owners: dict[str, Result] = {}
+    contents: dict[str, dict[str, Obligation]] = {}
     for result in report.results:
         for each in result.certificate:
-            if each.file not in files:
-                files[each.file] = _header(report, result, each) + each.script
-                entries.append({"name": each.name, "kind": each.kind.value, "file": each.file})
-                entries[-1]["sha256"] = checksum(files[each.file])
-    index = _claims(report, [_source(source, folder) for source in report.sources]) | {"obligations": entries}
+            owners.setdefault(each.file, result)
+            contents.setdefault(each.file, {}).setdefault(each.symbol, each)
+    files = {file: _text(report, owners[file], list(each.values())) for file, each in contents.items()}
+    index = _claims(report, [_source(source, folder) for source in report.sources])
+    index["files"] = {file: checksum(text) for file, text in files.items()}
+    index["obligations"] = [
+        {"name": each.name, "kind": each.kind.value, "file": each.file} | ({"symbol": symbol} if symbol else {})
+        for obligations in contents.values()
+        for symbol, each in obligations.items()
+    ]
     index["warnings"] = list(report.warnings)
     index |= {"digest": digest(index), "versions": {name: version(name) for name in LIBRARIES}}
     return files | {INDEX: json.dumps(index, indent=1) + "\n"}
@@ -113,26 +132,34 @@ def _verdict(result: Result) -> Json:
             "uncertified": result.uncertified,
             "inferred_types": list(result.inferred_types),
             "assumptions": list(result.assumptions),
-            "obligations": [each.file for each in result.certificate],
+            "obligations": [each.place for each in result.certificate],
         }
     return entry
 
 
-def _header(report: Report, result: Result, obligation: Obligation) -> str:
-    places = [str(place) for place in (obligation.action_at, obligation.conjunct_at) if place]
-    fields: dict[str, Iterable[str]] = {
-        "Obligation": [obligation.name],
-        "States": [obligation.formula],
+def _text(report: Report, result: Result, obligations: Sequence[Obligation]) -> str:
+    context: dict[str, Iterable[str]] = {
         "Model": [report.model, *(f"{name} = {value}" for name, value in report.parameters.items())],
         **{kind.capitalize(): [each.text for each in report.premises if each.kind is kind] for kind in PremiseKind},
-        "Source": dict.fromkeys(places),
         "Restricted by": result.restricted_by,
         "Inferred types": result.inferred_types,
         "Assumes": result.assumptions,
     }
+    if shared := [(_about(x), x.symbol, x.query) for x in obligations if isinstance(x.query, Script)]:
+        legend = "; Each obligation below says that it has a counterexample. All are proved if this is unsatisfiable."
+        return f"{comments(context)}{legend}\n\n{shared_text(shared)}"
+    [alone] = obligations
+    return f"{_about(alone)}{comments(context)}{PROVED_IF_UNSAT}{alone.script}"
+
+
+def _about(obligation: Obligation) -> str:
+    places = dict.fromkeys(str(place) for place in (obligation.action_at, obligation.conjunct_at) if place)
+    return comments({"Obligation": [obligation.name], "States": [obligation.formula], "Source": places})
+
+
+def comments(fields: Mapping[str, Iterable[str]]) -> str:
     lines = [f"{title}: {text}" for title, texts in fields.items() if (text := "; ".join(texts))]
-    lines.append("The obligation is proved if this script is unsatisfiable.")
-    return "".join(f"; {_comment(line)}\n" for line in lines) + "\n"
+    return "".join(f"; {_comment(line)}\n" for line in lines)
 
 
 def _comment(text: str) -> str:

@@ -16,12 +16,14 @@ from verifier.core.results import Obligation, ObligationKind, Premise, PremiseKi
 from verifier.core.saved_files import CERTIFICATES
 from verifier.proof.binding import strangers
 from verifier.proof.certificates import FORMAT, INDEX, checksum, digest
+from verifier.proof.shared_file import SharedFile
+from verifier.solvers.scripts import Refused, vetted_text
 
 MAX_FILE_MB = 64
 
 
 class Damaged(Exception):
-    """A file is missing, or is not the one that the index lists."""
+    """A file is missing or malformed, or is not the one that the index lists."""
 
 
 class Saved:
@@ -29,21 +31,20 @@ class Saved:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._files: dict[str, SharedFile | str | Damaged] = {}
         try:
             index = self._index = json.loads(self._bytes(INDEX).decode("utf-8-sig"))
-            if index["format"] != FORMAT:
-                raise InputError(f"{folder / INDEX} has format {index['format']!r}; this version reads {FORMAT}")
+            if index["format"] not in range(1, FORMAT + 1):
+                raise InputError(f"{folder / INDEX} has format {index['format']!r}; this version reads 1 to {FORMAT}")
             self.model = _text(index["model"])
             self.parameters = {name: _text(value) for name, value in index["parameters"].items()}
             self.premises = tuple(
                 Premise(PremiseKind(each["kind"]), _text(each["text"])) for each in index.get("premises", [])
             )
-            self.obligations = [
-                Obligation(_text(each["name"]), ObligationKind(each["kind"]), Status.UNKNOWN, file=_text(each["file"]))
-                for each in index["obligations"]
-            ]
+            self.obligations = list(map(_obligation, index["obligations"]))
             self._warnings = _texts(index.get("warnings", []))
-            self._checksums = {each["file"]: each["sha256"] for each in index["obligations"]}
+            listed = {x["file"]: x["sha256"] for x in index["obligations"]} if index["format"] == 1 else index["files"]
+            self._checksums = {each.file: listed[each.file] for each in self.obligations}
             self._sources = [(self._source_path(each), each["sha256"], "bundled" in each) for each in index["sources"]]
             self.verdicts = [(_result(each), _texts(each.get("obligations", []))) for each in index["verdicts"]]
         except Damaged as problem:
@@ -52,24 +53,49 @@ class Saved:
             cause = f"it lacks {problem}" if isinstance(problem, KeyError) else problem
             raise InputError(f"{folder / INDEX} is not an index of certificates: {cause}") from None
 
-    def script(self, obligation: Obligation) -> str:
-        """The obligation's script. Raises Damaged if its file is missing, unreadable or altered."""
-        data = self._bytes(obligation.file).replace(b"\r\n", b"\n")  # version control may have changed the line ends
-        if sha256(data).hexdigest() != self._checksums[obligation.file]:
+    def commands(self, obligation: Obligation) -> str:
+        """The vetted commands that are satisfiable if the obligation is false. Raises Damaged."""
+        file = self.file(obligation.file)
+        return file if isinstance(file, str) else file.commands(obligation.symbol)
+
+    def size(self, obligation: Obligation) -> int:
+        with suppress(Damaged):
+            file = self.file(obligation.file)
+            return len(file) if isinstance(file, str) else file.size(obligation.symbol)
+        return 0
+
+    def file(self, name: str) -> SharedFile | str:
+        """A file of obligations, vetted. Raises Damaged if it is missing, unreadable, altered or malformed."""
+        if name not in self._files:
+            try:
+                self._files[name] = self._vetted(name)
+            except (Damaged, Refused) as problem:
+                self._files[name] = Damaged(str(problem))
+        if isinstance(file := self._files[name], Damaged):
+            raise file
+        return file
+
+    def _vetted(self, name: str) -> SharedFile | str:
+        data = self._bytes(name).replace(b"\r\n", b"\n")  # version control may have changed the line ends
+        if sha256(data).hexdigest() != self._checksums[name]:
             raise Damaged("the file has been altered")
-        return data.decode(errors="replace")
+        text, symbols = data.decode(errors="replace"), [each.symbol for each in self.obligations if each.file == name]
+        return SharedFile(text, symbols) if any(symbols) else vetted_text(text)
 
     def problems(self) -> Iterator[str]:
         if self._index.get("digest") != digest(self._index):
             yield "the index has been altered"
-        for (result, files), entry in zip(self.verdicts, self._index["verdicts"], strict=True):
+        known = {each.place for each in self.obligations}
+        for (result, places), entry in zip(self.verdicts, self._index["verdicts"], strict=True):
             claims_one = entry.get("certified", "no") != "no"
-            if not files and (claims_one or (result.verdict is Verdict.HOLDS and not result.uncertified)):
+            if not places and (claims_one or (result.verdict is Verdict.HOLDS and not result.uncertified)):
                 yield f"the index lists no obligations for {result.name}"
-            for file in files:
-                if file not in self._checksums:
-                    yield f"{result.name} rests on {file}, which is not among the index's obligations"
-        needed = {file for _, files in self.verdicts for file in files}
+            for place in places:
+                if place not in known:
+                    yield f"{result.name} rests on {place}, which is not among the index's obligations"
+        if len(known) < len(self.obligations):
+            yield "the index lists an obligation twice"
+        needed = {place.partition("#")[0] for _, places in self.verdicts for place in places}
         for path in sorted((self._folder / CERTIFICATES).glob("*.smt2")):
             if (file := f"{CERTIFICATES}/{path.name}") not in needed:
                 yield f"{file} belongs to no verdict in the index"
@@ -123,6 +149,11 @@ def _change(path: Path, expected: str) -> str:
     except InputError as problem:
         return f"a source cannot be compared with what was proved: {problem}"
     return ""
+
+
+def _obligation(entry: Any) -> Obligation:
+    name, file, symbol = _texts([entry["name"], entry["file"], entry.get("symbol", "")])
+    return Obligation(name, ObligationKind(entry["kind"]), Status.UNKNOWN, file=file, symbol=symbol)
 
 
 def _result(entry: Any) -> Result:

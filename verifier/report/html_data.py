@@ -64,7 +64,7 @@ class PageData:
             ("Time", f"{obligation.seconds:.3f} s"),
             ("Reason", obligation.reason),
             ("Lemmas used", "" if obligation.uses is None else ", ".join(obligation.uses) or "no other"),
-            ("Certificate", obligation.file or "none"),
+            ("Certificate", obligation.place or "none"),
         ]
         return {
             "name": _plain(obligation.name),

@@ -84,7 +84,7 @@ def _result(result: Result) -> Json:
         diagnosis=result.diagnosis,
         run=trace_json(result.run) or None,
         checked_by=result.checked_by,
-        certificate=[obligation.file for obligation in result.certificate],
+        certificate=list(dict.fromkeys(obligation.file for obligation in result.certificate)),
         assumptions=list(result.assumptions),
         uncertified=result.uncertified,
         restricted_by=list(result.restricted_by),
@@ -110,6 +110,7 @@ def _obligation(obligation: Obligation) -> Json:
         solver=obligation.solver,
         uses=list(obligation.uses or ()),
         file=obligation.file,
+        symbol=obligation.symbol,
     ) | trace_json(obligation.counterexample)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verifier.core.results import Recheck, Result, Status, Verdict
-from verifier.report.json_form import SCHEMA, Json
+from verifier.report.json_form import SCHEMA, Json, present
 from verifier.report.plain import counted, one_line, visible
 
 
@@ -18,7 +18,7 @@ def recheck_json(recheck: Recheck) -> Json:
         "solver": recheck.solver,
         "obligations": [
             {"name": each.name, "status": each.status.value, "file": each.file, "seconds": round(each.seconds, 3)}
-            | ({"reason": each.reason} if each.reason else {})
+            | present(symbol=each.symbol, reason=each.reason)
             for each in recheck.obligations
         ],
         "verdicts": [
@@ -61,7 +61,7 @@ def _lines(recheck: Recheck) -> Iterator[str]:
         yield from (f"{'':<19}{detail}" for detail in details if detail)
     for each in recheck.obligations:
         if each.status is not Status.PROVED:
-            yield f"{each.status}: {each.name} ({each.file}): {each.reason}"
+            yield f"{each.status}: {each.name} ({each.place}): {each.reason}"
     yield from (f"failed: {problem}" for problem in recheck.problems)
     yield from (f"warning: {warning}" for warning in recheck.warnings)
     proved = sum(each.status is Status.PROVED for each in recheck.obligations)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from enum import StrEnum
+from itertools import accumulate, pairwise, repeat
 
 from verifier.core.limits import Undecided
 
@@ -14,11 +15,9 @@ COMMANDS = (
 )
 
 # Narrower than the standard wherever solvers read it differently, as they do a backslash, a string or `#|`.
-_TOKEN = re.compile(
-    r"(?P<skipped>[ \t\r\n]+|;[^\r\n]*)|[()]|\|[ -\[\]-{}~]*\||\#[xb][0-9A-Fa-f]+|:?[A-Za-z0-9~!@$%^&*_+=<>.?/-]+"
-    r"|(?P<bad>.)",
-    re.DOTALL,
-)
+_TOKEN = re.compile(r"[()]|\|[ -\[\]-{}~]*\||\#[xb][0-9A-Fa-f]+|:?[A-Za-z0-9~!@$%^&*_+=<>.?/-]+")
+_TOKEN_OR_STRAY = re.compile(rf";[^\r\n]*|({_TOKEN.pattern}|[^ \t\r\n])")  # a comment gives an empty string
+_NESTING = {"(": 1, ")": -1}
 
 # By default cvc5 gives up on quantifiers once no pattern matches. Each of these ways to go on gets a little effort,
 # and then the first gets all the time there is. That one leaves quantifiers as narrow as they are written.
@@ -38,30 +37,41 @@ class Refused(Exception):
 
 def is_satisfiable(script: str, checker: Checker) -> bool:
     """Raises Refused or Undecided. Nothing here limits the time that it takes."""
-    return (_by_cvc5 if checker is Checker.CVC5 else _by_z3)(_vetted(script))
+    return are_satisfiable(vetted_text(script), checker)
 
 
-def _vetted(script: str) -> str:
+def are_satisfiable(commands: str, checker: Checker) -> bool:
+    """As `is_satisfiable`, for commands that were vetted."""
+    return (_by_cvc5 if checker is Checker.CVC5 else _by_z3)(commands)
+
+
+def vetted_text(script: str) -> str:
     """The commands before `check-sat`, put together again from their tokens and without comments."""
-    commands: list[list[str]] = []
-    depth = 0
-    for token in _TOKEN.finditer(script):
-        if token.lastgroup == "skipped":
-            continue
-        if token.lastgroup == "bad" or (not depth and token[0] != "("):
-            raise Refused(f"line {script.count(chr(10), 0, token.start()) + 1} has a stray {token[0][:20]!a}")
-        if not depth:
-            commands.append([])
-        commands[-1].append(token[0])
-        depth += (token[0] == "(") - (token[0] == ")")
-    if depth or commands[-1:] != [["(", "check-sat", ")"]]:
+    return "\n".join(map(" ".join, vetted(script)))
+
+
+def vetted(script: str) -> list[list[str]]:
+    """The tokens of each command before `check-sat`. There may be millions, so no loop in Python runs over them."""
+    tokens = list(filter(None, _TOKEN_OR_STRAY.findall(script)))
+    if strays := [token for token in set(tokens) if not _TOKEN.fullmatch(token)]:
+        raise Refused(f"it has a stray {min(strays)!a}")
+    depths, ends = list(accumulate(map(_NESTING.get, tokens, repeat(0)))), [0]
+    while (start := ends[-1]) < len(tokens):
+        if tokens[start] != "(":
+            raise Refused(f"it has a stray {tokens[start][:20]!a}")
+        try:
+            ends.append(depths.index(0, start) + 1)
+        except ValueError:
+            raise Refused("it does not end with (check-sat)") from None
+    commands = [tokens[start:end] for start, end in pairwise(ends)]
+    if commands[-1:] != [["(", "check-sat", ")"]]:
         raise Refused("it does not end with (check-sat)")
     if commands[0][1] != "set-logic":
         raise Refused("it does not start with set-logic")
     for command in commands[1:-1]:
         if command[1] not in COMMANDS:
             raise Refused(f"it has the command {command[1][:40]}, and may only declare, define, assert and check once")
-    return "\n".join(" ".join(command) for command in commands[:-1])
+    return commands[:-1]
 
 
 def _by_cvc5(commands: str) -> bool:

@@ -1,4 +1,4 @@
-"""Standalone SMT-LIB 2.6 scripts, in which each formula is a function of the variables that it reads.
+"""SMT-LIB 2.6 scripts, in which each formula is a function of the variables that it reads.
 
 The text depends on the terms' structure and names alone, never on their ids. Symbols have a mark that keeps them
 apart from each other and from SMT-LIB's own: `$` a function, `?` a parameter or local, `@` a constant's place.
@@ -11,14 +11,16 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from math import inf
 from typing import NamedTuple
+from uuid import uuid4
 from zlib import crc32
 
+from verifier.core.script import LINEAR, NONLINEAR, Definition, Role, Script
 from verifier.core.terms import ADD, AND, CONST, DIV, EQ, MOD, MUL, OR, VAR, Term
 from verifier.core.walk import postorder
 from verifier.solvers.smtlib import numeral, sort_of
 
-LINEAR, NONLINEAR = "QF_LIA", "QF_NIA"
 LONGEST_NAME = 60
+LONGEST_ASSUMPTION = 60  # a longer one gets a name, since other obligations will assume it too
 LINE_LIMIT = 200  # a longer expression gets a name
 # A shared expression is named if that saves this many characters. Nobody reads a large formula, so it is kept short.
 SAVING_IF_SMALL, SAVING_IF_LARGE, LARGE_TERMS = 100, 12, 500
@@ -46,10 +48,8 @@ class _Names:
 
 
 class Function(NamedTuple):
-    symbol: str
+    definition: Definition
     parameters: list[Term]
-    definition: str
-    logic: str
 
 
 class Library:
@@ -59,6 +59,9 @@ class Library:
         """If variables share a name, the first of them in `variables` keeps it."""
         self._variables, self._titles = _Names(), _Names()
         self._functions: dict[tuple[str, Term], Function] = {}
+        self._constants: dict[tuple[Term, object], tuple[Definition, list[str]]] = {}
+        self._assumptions: dict[str, Definition] = {}
+        self.identity = uuid4().int
         for variable in variables:
             self.name(variable)
 
@@ -73,9 +76,23 @@ class Library:
             parameters = sorted(texts, key=self.name)
             symbol = _symbol(f"${self._titles.of(key, title)}")
             signature = " ".join(f"({texts[each]} {sort_of(each)})" for each in parameters)
-            definition = f"(define-fun {symbol} ({signature}) Bool\n{formula(order, texts)})"
-            self._functions[key] = Function(symbol, parameters, definition, logic_of(order))
+            text = f"(define-fun {symbol} ({signature}) Bool\n{formula(order, texts)})"
+            self._functions[key] = Function(Definition(symbol, text, Role.FUNCTION, logic_of(order)), parameters)
         return self._functions[key]
+
+    def constant(self, variable: Term, place: object) -> tuple[Definition, list[str]]:
+        """The declaration of the variable at this place, and what keeps it in range."""
+        if (key := (variable, place)) not in self._constants:
+            symbol = _symbol(f"{self.name(variable)}@{place}")
+            declaration = Definition(symbol, f"(declare-const {symbol} {sort_of(variable)})", Role.CONSTANT)
+            self._constants[key] = declaration, within(symbol, variable)
+        return self._constants[key]
+
+    def assumption(self, title: str, text: str) -> Definition:
+        if text not in self._assumptions:
+            symbol = _symbol(f"${self._titles.of(text, f'given {title}')}")
+            self._assumptions[text] = Definition(symbol, f"(define-fun {symbol} () Bool {text})", Role.ASSUMPTION)
+        return self._assumptions[text]
 
 
 def logic_of(terms: Iterable[Term]) -> str:
@@ -150,34 +167,39 @@ class Refutation:
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._functions: dict[str, Function] = {}
-        self._constants: dict[str, list[str]] = {}
+        self._definitions: dict[str, Definition] = {}
+        self._ranges: dict[object, list[str]] = {}  # of the constants at each place
+        self._titles: dict[str, str] = {}  # of the function that each call applies
         self._assumptions: list[str] = []
 
     def constant(self, variable: Term, place: object, in_range: bool = True) -> str:
-        symbol = _symbol(f"{self._library.name(variable)}@{place}")
-        if symbol not in self._constants:
-            bounds = [f"(assert {each})" for each in within(symbol, variable) if in_range]
-            self._constants[symbol] = [f"(declare-const {symbol} {sort_of(variable)})", *bounds]
-        return symbol
+        declaration, bounds = self._library.constant(variable, place)
+        if declaration.symbol not in self._definitions:
+            self._definitions[declaration.symbol] = declaration
+            if in_range and bounds:
+                self._ranges.setdefault(place, []).extend(bounds)
+        return declaration.symbol
 
     def call(self, title: str, body: Term, values: Mapping[Term, str], place: object = "any") -> str:
         """The text that applies `body` to these values. The body's other variables are constants at `place`."""
-        function = self._library.function(title, body)
-        self._functions[function.symbol] = function
-        args = [values.get(each) or self.constant(each, place) for each in function.parameters]
-        return f"({function.symbol} {' '.join(args)})" if args else function.symbol
+        definition, parameters = self._library.function(title, body)
+        self._definitions[definition.symbol] = definition
+        args = [values.get(each) or self.constant(each, place) for each in parameters]
+        text = f"({definition.symbol} {' '.join(args)})" if args else definition.symbol
+        self._titles[text] = title
+        return text
 
     def assume(self, formula: str) -> None:
-        self._assumptions.append(f"(assert {formula})")
+        self._assumptions.append(self._named(self._titles.get(formula, "condition"), formula))
 
-    def concluding(self, conclusion: str) -> str:
-        functions = self._functions.values()
-        sections = [
-            [f"(set-logic {LINEAR if all(each.logic == LINEAR for each in functions) else NONLINEAR})"],
-            *([each.definition] for each in functions),
-            [" ".join(commands) for commands in self._constants.values()],
-            ["; Assumed", *self._assumptions],
-            ["; The conclusion, denied", f"(assert (not {conclusion}))", "(check-sat)"],
-        ]
-        return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+    def concluding(self, conclusion: str) -> Script:
+        ranges = [self._named(f"ranges at {place}", joined("and", each)) for place, each in self._ranges.items()]
+        definitions = tuple(self._definitions.values())
+        return Script(definitions, (*ranges, *self._assumptions), conclusion, self._library.identity)
+
+    def _named(self, title: str, formula: str) -> str:
+        if len(formula) <= LONGEST_ASSUMPTION:
+            return formula
+        definition = self._library.assumption(title, formula)
+        self._definitions[definition.symbol] = definition
+        return definition.symbol

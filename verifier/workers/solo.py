@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from time import monotonic
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -78,6 +79,20 @@ def run_solo(
     with budget.statistics.phase(name):
         interrupted = supervise(workers, with_grace(budget, grace), jobs, receive, on_turn)
     return Solo(found, stop, interrupted, monotonic() - started)
+
+
+def handed_out(tasks: Sequence[_Found]) -> Iterator[_Found]:
+    """An iterator for workers that are yet to start. Each task goes to the first of them that asks for one."""
+    from multiprocessing import get_context
+
+    taken = get_context("fork").Value("q", 0)
+
+    def take() -> int:
+        with taken.get_lock():
+            taken.value += 1
+            return int(taken.value) - 1
+
+    return (tasks[place] for place in takewhile(lambda place: place < len(tasks), iter(take, None)))
 
 
 class Rival(NamedTuple, Generic[_Found]):
