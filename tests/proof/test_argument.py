@@ -16,7 +16,8 @@ from verifier.engines.induction import engine as houdini
 from verifier.engines.induction.k_induction import prove
 from verifier.engines.job import Job
 from verifier.proof import argument
-from verifier.proof.argument import Argument, Conjunct, by_action_or_process
+from verifier.proof.argument import Argument, Conjunct
+from verifier.proof.steps import by_action_or_process
 from verifier.solvers.scripts import Checker, is_satisfiable
 
 few = settings(quick, max_examples=25)

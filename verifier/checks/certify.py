@@ -10,7 +10,6 @@ from verifier.checks.reports import with_premises
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Clock
 from verifier.core.model import Model
-from verifier.core.properties import GoalKind
 from verifier.core.results import Report, Result, Verdict, described
 from verifier.engines.job import Job
 from verifier.portfolio.lineup import EXPLICIT, Entry
@@ -18,7 +17,6 @@ from verifier.portfolio.verdict_race import OVERRULED, VerdictRace, overrules, r
 
 # Tuning: proving verdicts again to get certificates may take this long, or as long as the first proof if that is more.
 CERTIFYING_SECONDS = 10.0
-LIVENESS = "liveness and fairness have no certificates"
 
 
 def sealed(model: Model, report: Report, certify: bool) -> Report:
@@ -35,11 +33,10 @@ def filed(results: Sequence[Result]) -> list[Result]:
 
 def proved_again(model: Model, report: Report, entries: Sequence[Entry], shortest: bool, clock: Clock) -> Report:
     """Proves again each `holds` that has no certificate, with the engines that can give one."""
-    temporal = {result.name for result in report.results if _is_temporal(model, result)}
-    results = {result.name: _explained(result, result.name in temporal) for result in report.results}
+    results = {result.name: _explained(result) for result in report.results}
     clock = Clock(clock.left(max(CERTIFYING_SECONDS, clock.seconds)))
     provers, interrupted = [entry for entry in entries if entry.certifies], report.interrupted
-    latest = [result for name, result in results.items() if name not in temporal]
+    latest = list(results.values())
     while not interrupted:
         lacking = [result for result in latest if result.verdict is Verdict.HOLDS and not result.certificate]
         provers = [entry for entry in provers if entry.name not in {result.engine for result in lacking}]
@@ -56,15 +53,11 @@ def proved_again(model: Model, report: Report, entries: Sequence[Entry], shortes
     return replace(report, results=list(results.values()), notes=notes, interrupted=interrupted)
 
 
-def _is_temporal(model: Model, result: Result) -> bool:
-    return result.verdict is Verdict.HOLDS and bool(model.machine().claim(result.name).of_kind(GoalKind.TEMPORAL))
-
-
-def _explained(result: Result, is_temporal: bool = False) -> Result:
+def _explained(result: Result) -> Result:
     if result.verdict is not Verdict.HOLDS or result.certificate or result.uncertified:
         return result
-    if is_temporal or result.trace:
-        return replace(result, uncertified=LIVENESS if is_temporal else "its evidence is the run, which was replayed")
+    if result.trace:
+        return replace(result, uncertified="its evidence is the run, which was replayed")
     search = "explicit search" if result.engine == EXPLICIT else result.engine
     return replace(result, uncertified=f"{search} decided it, and gives no certificate")
 

@@ -24,9 +24,11 @@ from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
 from verifier.engines.job import Job, widened
 from verifier.proof.agreement import Agreement, Invariant, also_checked_by
-from verifier.proof.argument import Argument, Conjunct, by_action_or_process
+from verifier.proof.argument import Argument, Conjunct
+from verifier.proof.ranking import Ranking
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.proof.shortening import shorten
+from verifier.proof.steps import by_action_or_process
 from verifier.solvers.z3_solver import Z3Solver
 
 SAFETY_ONLY = "this engine decides safety properties only"
@@ -53,7 +55,8 @@ class Proof:
     checked_by: str
     invariant: Sequence[str] = ()  # its conjuncts in the model's own language, if the prover can say them
     inductive: Term | None = None  # true initially, kept by every step, and false in the target
-    uncertified: str = ""  # why there is no such term, if the prover usually has one
+    ranking: Ranking | None = None  # in its place, for a proof that there is no fair run
+    uncertified: str = ""  # why there is neither, if the prover usually has one
     contains: Invariant | None = None  # tests a state against the set that was proved to hold every reachable one
 
 
@@ -224,18 +227,19 @@ class Proving(Generic[_Prover]):
         invariants = list(dict.fromkeys(conjunct for proof in proofs for conjunct in proof.invariant))
         invariant = self._job.model.conjunction(invariants) if invariants else ""
         result = Result(name, Verdict.HOLDS, self._engine, checked_by=checked_by, invariant=invariant)
-        self._report(self._certified(result, proofs) if self._job.certify and not temporal else result)
+        self._report(self._certified(result, proofs) if self._job.certify else result)
 
     def _certified(self, result: Result, proofs: Sequence[Proof]) -> Result:
         system, parts = self.compiled.system, [proof.inductive for proof in proofs if proof.inductive]
-        if len(parts) < len(proofs):
-            return replace(result, uncertified=proofs[0].uncertified)
+        rankings = [proof.ranking for proof in proofs if proof.ranking]
+        if len(parts) + len(rankings) < len(proofs):
+            return replace(result, uncertified=next((proof.uncertified for proof in proofs if proof.uncertified), ""))
         self._job.progress("writing a certificate")
         if (invariant := system.terms.all(parts)) not in self._arguments:
             conjuncts = [Conjunct("Invariant", invariant)]
             self._arguments[invariant] = Argument(self.compiled, conjuncts, by_action_or_process(system), self._engine)
         with self._phase("certificates"):
-            return self._arguments[invariant].certified(result, self._claims[result.name])
+            return self._arguments[invariant].certified(result, self._claims[result.name], rankings)
 
     def _replay(self, target: Target, reached: Reached) -> Replay:
         system, run = self.compiled.system, reached.run

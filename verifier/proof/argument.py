@@ -18,33 +18,23 @@ from verifier.core.properties import Goal, GoalKind, Property
 from verifier.core.results import Name, Obligation, ObligationKind, Result, Status
 from verifier.core.script import Definition, Script
 from verifier.core.source import Location
-from verifier.core.system import Command, System
+from verifier.core.system import Command
 from verifier.core.terms import Term
 from verifier.core.walk import support
 from verifier.proof import obligations as titles
 from verifier.proof.obligations import Title
-from verifier.solvers.standalone import Library, Refutation, joined, within
+from verifier.proof.ranking import Ranking, RankingArgument
+from verifier.proof.steps import State, Steps
+from verifier.solvers.standalone import Refutation, joined, within
 
-MANY_ACTIONS = 20
 MAX_CERTIFICATE_MB = 32  # of one verdict
 TOO_LARGE = f"its certificate would be larger than the limit of {MAX_CERTIFICATE_MB} MB"
-
-State = dict[Term, str]  # the constant that stands for each variable
 
 
 class Conjunct(NamedTuple):
     name: str
     test: Term
     location: Location | None = None
-
-
-def by_action_or_process(system: System) -> dict[str, list[Command]]:
-    """A solver reads the invariant for each obligation, so where actions are many, those of a process share theirs."""
-    are_many = len({command.action for command in system.commands}) > MANY_ACTIONS
-    groups: dict[str, list[Command]] = {}
-    for command in system.commands:
-        groups.setdefault((are_many and command.group) or command.action, []).append(command)
-    return groups
 
 
 class Argument:
@@ -57,19 +47,20 @@ class Argument:
         k: int = 1,
     ) -> None:
         """`actions` must cover every command. `solver` names what established the invariant."""
-        system = self._system = compiled.system
+        self._compiled, self._system = compiled, compiled.system
         self._assumptions = tuple(compiled.reductions)
         self._invariant, self._actions, self._solver, self._k = invariant, actions, solver, k
-        # Unlike the system's primed variables these have no range, so no simplification assumes one.
-        new = {True: system.terms.bool_var, False: system.terms.int_var}
-        self._next = {each: new[each.is_bool](f"{each.name.partition('#')[0]}'") for each in system.variables}
-        inputs = (each for command in system.commands for each in command.inputs)
-        self._library = Library([*system.variables, *self._next.values(), *inputs])
-        self._relations: dict[tuple[object, ...], tuple[Term, list[Term]]] = {}
+        self._steps = Steps(compiled.system)
 
-    def certified(self, result: Result, claim: Property[Term] | None = None) -> Result:
-        """Adds to the result a certificate that the invariant holds and implies the safety goals of `claim`."""
-        certificate = self._inductive and _unless_too_large(chain(self._inductive, self._consequences(claim)))
+    def certified(
+        self, result: Result, claim: Property[Term] | None = None, rankings: Sequence[Ranking] = ()
+    ) -> Result:
+        """Adds to the result a certificate that the invariant holds and implies the safety goals of `claim`.
+
+        With `rankings`, which has one for each of the claim's temporal goals, it proves those too.
+        """
+        rest = chain(self._consequences(claim), self._ranks(claim, rankings) if claim and rankings else ())
+        certificate = self._inductive and _unless_too_large(chain(self._inductive, rest))
         if not certificate:
             return replace(result, uncertified=TOO_LARGE)
         return replace(result, certificate=tuple(certificate), assumptions=self._assumptions)
@@ -81,14 +72,14 @@ class Argument:
     def _induction(self) -> Iterator[Obligation]:
         system = self._system
         if system.initial_error is not system.terms.false:
-            script = Refutation(self._library)
+            script = Refutation(self._steps.library)
             undefined = script.call("Init is undefined", system.initial_error, {})
             yield self._obligation(titles.initial_defined(), script, f"(not {undefined})")
         yield from map(self._base_case, range(self._k))
         for action, commands in self._actions.items():
             for conjunct in self._invariant:
                 script, states = self._window(self._k)
-                after = self._take(script, action, commands, states)
+                after = self._steps.take(script, action, commands, states)
                 kept = script.call(conjunct.name, conjunct.test, after)
                 yield self._obligation(titles.preserves(action, conjunct.name), script, kept, conjunct.location)
             if any(command.error is not system.terms.false for command in commands):
@@ -100,10 +91,10 @@ class Argument:
 
     def _base_case(self, steps: int) -> Obligation:
         system, commands = self._system, self._system.commands
-        script, first = self._initial_state()
+        script, first = self._steps.initial_state()
         states = [first]
         for _ in range(steps):
-            states.append(self._take(script, "Next", commands, states))
+            states.append(self._steps.take(script, "Next", commands, states))
         goals = self._holds(script, states[-1])
         if steps < self._k - 1:  # from later states, the inductive step shows this
             goals += [check(script, "Next", system.commands, states) for check in (self._is_defined, self._fits)]
@@ -122,40 +113,37 @@ class Argument:
             events = tuple(event for event in system.events if event in read)
             for action, commands in self._actions.items():
                 script, states = self._window(1)
-                after = self._take(script, action, commands, states, events)
+                after = self._steps.take(script, action, commands, states, events)
                 values = states[0] | {system.primed[variable]: after[variable] for variable in system.variables}
                 values |= {event: script.constant(event, "step1") for event in events}
                 title = titles.follows(kind, name, action)
                 yield self._obligation(title, script, script.call(str(name), test, values), location)
             return
         if kind is GoalKind.INITIAL:
-            script, state = self._initial_state()
+            script, state = self._steps.initial_state()
         else:
             script, [state] = self._window(1)
         if kind is GoalKind.DEADLOCK:
             script.assume(script.call("no step is enabled", terms.and_(system.constraint, system.stuck()), state))
         yield self._obligation(titles.follows(kind, name), script, script.call(str(name), test, state), location)
 
+    def _ranks(self, claim: Property[Term], rankings: Sequence[Ranking]) -> Iterator[Obligation]:
+        goals = claim.of_kind(GoalKind.TEMPORAL)
+        for number, (goal, ranking) in enumerate(zip(goals, rankings, strict=True), 1):
+            title = f"{claim.name}" if len(goals) == 1 else f"part {number} of {claim.name}"
+            yield from RankingArgument(self._compiled, goal, title, ranking, self._solver).obligations()
+
     def _obligation(self, title: Title, script: Refutation, goal: str, location: Location | None = None) -> Obligation:
         commands = self._actions.get(title.action, ()) if title.kind is ObligationKind.STEP else ()
         obligation = title.outcome(Status.PROVED, commands[0].location if commands else None, location)
         return replace(obligation, solver=self._solver, query=script.concluding(goal))
 
-    def _any_state(self) -> tuple[Refutation, State]:
-        script = Refutation(self._library)
-        return script, {variable: script.constant(variable, 0) for variable in self._system.variables}
-
-    def _initial_state(self) -> tuple[Refutation, State]:
-        script, state = self._any_state()
-        script.assume(script.call("Init", self._system.initial, state, "init"))
-        return script, state
-
     def _window(self, length: int) -> tuple[Refutation, list[State]]:
         """Distinct states in a row, which satisfy the invariant."""
-        script, first = self._any_state()
+        script, first = self._steps.any_state()
         states = [first]
         while len(states) < length:
-            states.append(self._take(script, "Next", self._system.commands, states))
+            states.append(self._steps.take(script, "Next", self._system.commands, states))
         for state in states:
             for formula in self._holds(script, state):
                 script.assume(formula)
@@ -164,11 +152,7 @@ class Argument:
         return script, states
 
     def _holds(self, script: Refutation, state: State) -> list[str]:
-        return self._is_wellformed(script, state) + [script.call(c.name, c.test, state) for c in self._invariant]
-
-    def _is_wellformed(self, script: Refutation, state: State) -> list[str]:
-        wellformed = self._system.wellformed
-        return [] if wellformed is self._system.terms.true else [script.call("well formed", wellformed, state)]
+        return self._steps.is_wellformed(script, state) + [script.call(c.name, c.test, state) for c in self._invariant]
 
     def _is_defined(self, script: Refutation, action: str, commands: Sequence[Command], states: list[State]) -> str:
         return self._never(script, f"{action} is undefined", [command.error for command in commands], states)
@@ -176,58 +160,14 @@ class Argument:
     def _fits(self, script: Refutation, action: str, commands: Sequence[Command], states: list[State]) -> str:
         terms = self._system.terms
         overflows = [terms.and_(command.overflow, terms.not_(command.error)) for command in commands]
-        taken, after = self._step(script, action, commands, states, in_range=False)
+        taken, after = self._steps.step(script, action, commands, states, in_range=False)
         ranges = [each for v in after if after[v] != states[-1][v] for each in within(after[v], v)]
-        fits = joined("and", [*ranges, *self._is_wellformed(script, after)])
+        fits = joined("and", [*ranges, *self._steps.is_wellformed(script, after)])
         return f"(and {self._never(script, f'{action} overflows', overflows, states)}\n (=> {taken}\n {fits}))"
 
     def _never(self, script: Refutation, title: str, cases: Sequence[Term], states: list[State]) -> str:
         bad = self._system.terms.and_(self._system.constraint, self._system.terms.any(cases))
         return f"(not {script.call(title, bad, states[-1], f'step{len(states)}')})"
-
-    def _take(
-        self,
-        script: Refutation,
-        action: str,
-        commands: Sequence[Command],
-        states: list[State],
-        events: tuple[Term, ...] = (),
-    ) -> State:
-        taken, after = self._step(script, action, commands, states, events)
-        script.assume(taken)
-        return after
-
-    def _step(
-        self,
-        script: Refutation,
-        action: str,
-        commands: Sequence[Command],
-        states: list[State],
-        events: tuple[Term, ...] = (),
-        in_range: bool = True,
-    ) -> tuple[str, State]:
-        """The formula that one of the commands is taken from the last state, and the state that it leads to."""
-        relation, changed = self._relation(tuple(commands), events)
-        new = {variable: script.constant(variable, len(states), in_range) for variable in changed}
-        values = states[-1] | {self._next[variable]: symbol for variable, symbol in new.items()}
-        return script.call(action, relation, values, f"step{len(states)}"), states[-1] | new
-
-    def _relation(self, commands: tuple[Command, ...], events: tuple[Term, ...]) -> tuple[Term, list[Term]]:
-        """The commands as a relation, and the variables that they may change."""
-        if (key := (commands, events)) not in self._relations:
-            system, terms = self._system, self._system.terms
-            written = {v for command in commands for v, value in command.updates.items() if value is not v}
-            changed = [variable for variable in system.variables if variable in written]
-            cases = [
-                terms.and_(
-                    system.fires(command),
-                    *(terms.eq(self._next[each], command.updates.get(each, each)) for each in changed),
-                    *(terms.eq(event, command.events.get(event, terms.false)) for event in events),
-                )
-                for command in commands
-            ]
-            self._relations[key] = terms.any(cases), changed
-        return self._relations[key]
 
 
 def _unless_too_large(obligations: Iterator[Obligation]) -> list[Obligation]:

@@ -71,3 +71,18 @@ def follows(kind: GoalKind, name: Name, action: str = "") -> Title:
             return Title(f"The invariant excludes {name}", IMPLIES, f"Invariant => no {name}", "", str(name))
         case _:
             return Title(f"The invariant implies {name}", IMPLIES, f"Invariant => {name}", "", str(name))
+
+
+def product_starts(goal: str) -> Title:
+    formula = "Init /\\ (the automaton starts) => (the rank's invariant)"
+    return Title(f"Init establishes the invariant of the rank for {goal}", FAIRNESS, formula, "", goal)
+
+
+def product_stays(action: str, goal: str) -> Title:
+    formula = f"(the rank's invariant) /\\ {action} /\\ (the automaton's step) => (the rank's invariant)'"
+    return Title(f"{action} preserves the invariant of the rank for {goal}", FAIRNESS, formula, action, goal)
+
+
+def ranked(action: str, goal: str) -> Title:
+    formula = f"(the rank's invariant) /\\ {action} /\\ (the automaton's step) => (the rank falls, or stays unfairly)"
+    return Title(f"{action} respects the rank for {goal}", FAIRNESS, formula, action, goal)

@@ -13,7 +13,7 @@ from itertools import count
 from verifier.core.system import Command, FairSystem, Run, Step
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
-from verifier.engines.bdd.pruning import returning_steps
+from verifier.engines.bdd.pruning import one_way_changes
 from verifier.engines.bdd.reach import Forward, closure
 from verifier.engines.bdd.relations import Transitions
 from verifier.solvers.bdd import Bdd
@@ -43,7 +43,8 @@ class Cycles:
         return closure(self._steps[None], targets, states, forward=True)
 
     def _prune(self, states: Bdd) -> bool:
-        changes = returning_steps(self._space, self._steps[None], states)
+        found = one_way_changes(self._space, self._steps[None], states)
+        changes = {variable: each.returning for variable, each in found.items()}
         for event, relations in self._steps.items():
             restricted = (relation.restricted(changes) for relation in relations)
             self._steps[event] = [relation for relation in restricted if relation.pairs.satisfiable()]

@@ -9,15 +9,11 @@ from verifier.core.terms import Term
 from verifier.engines.bdd.space import Space
 from verifier.solvers.bdd import Bdd
 
-MAX_NODES = 20_000
-MAX_RUNS = 5 * MAX_NODES  # a few nodes can split a wide integer into very many runs of values
-TOO_LARGE = f"the diagram of the reachable states is too large for a certificate (the limit is {MAX_NODES:,} nodes)"
+MAX_RUNS = 100_000  # a few nodes can split a wide integer into very many runs of values
 
 
 def as_term(system: System, space: Space, states: Bdd) -> Term | None:
     """A term that, within the variables' ranges, is true of exactly these states. None if it would be too large."""
-    if states.node_count() > MAX_NODES:
-        return None
     terms, manager = system.terms, space.manager
     owner = {level: variable for variable in system.variables for level in space.levels(variable)}
     results = {manager.true: terms.true, manager.false: terms.false}

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
+from verifier.core.limits import Undecided
 from verifier.core.model import Compiled
 from verifier.core.properties import Formula, Goal, GoalKind
 from verifier.core.quantify import exists
@@ -13,7 +15,6 @@ from verifier.core.system import Assumptions, Command, Run
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution
 from verifier.engines.bdd.cycles import Cycles
-from verifier.engines.bdd.formula import TOO_LARGE, as_term
 from verifier.engines.bdd.reach import Forward
 from verifier.engines.bdd.recheck import CHECKED_BY, recheck
 from verifier.engines.bdd.relations import LearnedRelation, Transitions
@@ -30,6 +31,7 @@ class BddProver(LivenessProver):
     def __init__(self, compiled: Compiled, job: Job) -> None:
         self._system, self._job = compiled.system, job
         self._search = Search(self._system, job.budget, job.shortest)
+        self._can_certify = job.certify
 
     @property
     def _space(self) -> Space:
@@ -73,9 +75,28 @@ class BddProver(LivenessProver):
             bad = (case for target, cases in waiting.items() if target.kind is not GoalKind.INITIAL for case in cases)
             with self._job.budget.statistics.phase("rechecking"):
                 recheck(self._system, self._space, self._search.reached, fresh, bad, is_learned)
-            inductive = as_term(self._system, self._space, self._search.reached) if self._job.certify else None
-            proof = Proof(CHECKED_BY, (), inductive, "" if inductive else TOO_LARGE, self._is_reached)
+            proof = Proof(CHECKED_BY, contains=self._is_reached)
+            proof = self._with_invariant(proof, list(waiting)) if self._can_certify else proof
             yield from ((target, proof) for target in waiting)
+
+    def _with_invariant(self, proof: Proof, targets: Sequence[Target]) -> Proof:
+        from verifier.engines.bdd.witness.search import invariant_for  # slow to import
+
+        self._job.progress("an invariant for the certificate")
+        try:
+            return replace(proof, inductive=invariant_for(self._system, self._space, self._search.reached, targets))
+        except Undecided as failure:
+            self._can_certify = False
+            return replace(proof, uncertified=str(failure))
+
+    def _with_ranking(self, proof: Proof, product: Product, transitions: Transitions, reached: Bdd) -> Proof:
+        from verifier.engines.bdd.witness.search import RANKED, ranking_for
+
+        self._job.progress("a rank for the certificate")
+        try:
+            return Proof(RANKED, ranking=ranking_for(product, transitions, reached))
+        except Undecided as failure:
+            return replace(proof, uncertified=str(failure))
 
     def _is_reached(self, state: Assignment) -> bool:
         return self._space.has(self._search.reached, state)
@@ -122,7 +143,9 @@ class BddProver(LivenessProver):
         cycles = Cycles(transitions, product.fair)
         hull = cycles.hull(stem.complete())
         if not hull.satisfiable():
-            return Proof("the search for fair cycles is not checked again")
+            proof = Proof("the search for fair cycles is not checked again")
+            is_wanted = self._can_certify and not definedness
+            return self._with_ranking(proof, product, transitions, stem.reached) if is_wanted else proof
         lasso = product.restore(shorten_lasso(product.fair, cycles.lasso(stem, hull)))
         self._forward.reaches(space.point({each: lasso.states[0][each] for each in self._system.variables}))
         before = self._forward.run_to(lasso.states[0])

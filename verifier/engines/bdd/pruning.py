@@ -15,8 +15,8 @@ from verifier.engines.bdd.space import Space
 from verifier.solvers.bdd import AND, Bdd
 
 
-def returning_steps(space: Space, relations: Sequence[Relation], states: Bdd) -> dict[Term, Bdd]:
-    """Maps each variable that has an irreversible change among these states to its changes that can be reversed."""
+def one_way_changes(space: Space, relations: Sequence[Relation], states: Bdd) -> dict[Term, Changes]:
+    """The changes from these states of each variable that has an irreversible one."""
     manager = space.manager
     changes: dict[Term, list[Bdd]] = {}
     for relation in relations:
@@ -27,36 +27,42 @@ def returning_steps(space: Space, relations: Sequence[Relation], states: Bdd) ->
                 others = manager.all_but(level + side for level in space.levels(variable) for side in (0, 1))
                 changes.setdefault(variable, []).append(steps.exists(others))
         space.pause()
-    remaining = {}
-    for variable, parts in changes.items():
-        edges = manager.any(parts)
-        returning = _returning(space, variable, edges)
-        if (edges & ~returning).satisfiable():
-            remaining[variable] = returning
-    return remaining
+    found = {variable: Changes(space, variable, manager.any(parts)) for variable, parts in changes.items()}
+    return {variable: each for variable, each in found.items() if each.one_way.satisfiable()}
 
 
-def _returning(space: Space, variable: Term, edges: Bdd) -> Bdd:
-    """The pairs of the variable's values that are in one strongly connected component of `edges`."""
-    manager, levels = space.manager, space.levels(variable)
-    now, then = manager.set_of(levels), manager.set_of(level + 1 for level in levels)
-    lowered = manager.renaming((level + 1, manager.var(level)) for level in levels)
-    raised = manager.renaming((level, manager.var(level + 1)) for level in levels)
+class Changes:
+    """A graph on one variable's values."""
 
-    def closure(values: Bdd, forward: bool) -> Bdd:
+    def __init__(self, space: Space, variable: Term, edges: Bdd) -> None:
+        self._space, self._variable, self._edges = space, variable, edges
+        manager, levels = space.manager, space.levels(variable)
+        self._now, self._then = manager.set_of(levels), manager.set_of(level + 1 for level in levels)
+        self._lowered = manager.renaming((level + 1, manager.var(level)) for level in levels)
+        self._raised = manager.renaming((level, manager.var(level + 1)) for level in levels)
+        self.returning = manager.false  # the pairs of values that are in one strongly connected component
+        left = edges.exists(self._then)
+        while left.satisfiable():
+            value = space.point(space.pick(left, [variable]))
+            component = self._closure(value, True) & self._closure(value, False)
+            self.returning |= component & component.substitute(self._raised)
+            left &= ~component
+        self.one_way = edges & ~self.returning
+
+    def is_one_way(self, old: int, new: int) -> bool:
+        space, variable = self._space, self._variable
+        return (self.one_way & space.point({variable: old}) & space.point({variable: new}, is_next=True)).satisfiable()
+
+    def following(self, value: int) -> Bdd:
+        """The value, and those that it can come to be."""
+        return self._closure(self._space.point({self._variable: value}), True)
+
+    def _closure(self, values: Bdd, forward: bool) -> Bdd:
         while True:
             if forward:
-                more = values.apply_exists(AND, edges, now).substitute(lowered)
+                more = values.apply_exists(AND, self._edges, self._now).substitute(self._lowered)
             else:
-                more = values.substitute(raised).apply_exists(AND, edges, then)
+                more = values.substitute(self._raised).apply_exists(AND, self._edges, self._then)
             if (values | more) == values:
                 return values
             values |= more
-
-    returning, left = manager.false, edges.exists(then)
-    while left.satisfiable():
-        value = space.point(space.pick(left, [variable]))
-        component = closure(value, True) & closure(value, False)
-        returning |= component & component.substitute(raised)
-        left &= ~component
-    return returning
