@@ -48,6 +48,8 @@ class RandomMachine(systems.SystemMachine):
 class RandomModel:
     """It is its own compiled form."""
 
+    reductions = ()
+
     def __init__(self, system, assumptions, formula):
         self.system = system
         self._machine = RandomMachine(system, assumptions, formula)

@@ -10,7 +10,8 @@ from verifier.core.limits import Budget
 from verifier.core.model import Purpose
 from verifier.core.results import Result, Verdict
 from verifier.engines.bdd import engine as bdd
-from verifier.engines.bdd import formula
+from verifier.engines.bdd.witness.search import NO_INVARIANT
+from verifier.engines.bdd.witness.tuning import WitnessTuning
 from verifier.engines.ic3 import engine as ic3
 from verifier.engines.induction import engine as houdini
 from verifier.engines.induction.k_induction import prove
@@ -28,11 +29,11 @@ def is_valid(result):
     return not any(is_satisfiable(each.script, Checker.CVC5) for each in result.certificate)
 
 
-@pytest.mark.parametrize("engine", [bdd, ic3, houdini])
+@pytest.mark.parametrize(("engine", "small_nodes"), [(bdd, 100), (bdd, 0), (ic3, 0), (houdini, 0)])
 @few
 @given(graphs)
-def test_what_an_engine_proves_has_a_valid_certificate(engine, graph):
-    job = Job(graph, graph.property_names, certify=True)
+def test_what_an_engine_proves_has_a_valid_certificate(engine, small_nodes, graph):
+    job = Job(graph, graph.property_names, Budget(tunings=[WitnessTuning(small_nodes)]), certify=True)
     engine.run(job)
     for result in job.results.values():
         assert is_valid(result) if result.verdict is Verdict.HOLDS else not result.certificate
@@ -62,10 +63,20 @@ def test_there_is_a_base_case_for_each_step():
     assert is_valid(result)
 
 
-@pytest.mark.parametrize(("module", "limit"), [(formula, "MAX_NODES"), (argument, "MAX_CERTIFICATE_MB")])
-def test_past_a_limit_the_verdict_stands_without_a_certificate(monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 0)
-    job = Job(Graph({0}, chain(0, 1, 0), {"Inv": invariant(0, 1)}), ["Inv"], certify=True)
+def decided_with(tuning):
+    job = Job(Graph({0}, chain(0, 2, 0), {"Inv": invariant(0, 2)}), ["Inv"], Budget(tunings=[tuning]), certify=True)
     bdd.run(job)
-    result = job.results["Inv"]
-    assert (result.verdict, result.certificate, result.uncertified) == (Verdict.HOLDS, (), module.TOO_LARGE)
+    assert job.results["Inv"].verdict is Verdict.HOLDS
+    return job.results["Inv"]
+
+
+def test_past_the_limit_on_size_the_verdict_stands_without_a_certificate(monkeypatch):
+    monkeypatch.setattr(argument, "MAX_CERTIFICATE_MB", 0)
+    result = decided_with(WitnessTuning())
+    assert (result.certificate, result.uncertified) == ((), argument.TOO_LARGE)
+
+
+def test_with_no_time_for_lemmas_the_diagram_is_the_invariant_unless_it_is_too_large():
+    assert is_valid(decided_with(WitnessTuning(small_nodes=0, seconds=0)))
+    result = decided_with(WitnessTuning(small_nodes=0, most_nodes=0, seconds=0))
+    assert not result.certificate and result.uncertified.startswith(NO_INVARIANT)

@@ -208,12 +208,12 @@ def test_a_verdict_that_explicit_search_won_is_proved_again(write_tla, tmp_path)
     assert again.certificate and not again.uncertified
 
 
-def test_fairness_is_left_out_of_a_refinements_certificate(tmp_path):
+def test_a_refinements_certificate_covers_its_fairness(tmp_path):
     report = api.refine(api.load("ewd840", n=3), "TD!Spec", "TypeOK /\\ Inv", certify=True)
     refinement, lemma = report.results
-    assert "fairness" in refinement.uncertified and not lemma.uncertified
+    assert not refinement.uncertified and not lemma.uncertified
     assert set(lemma.certificate) < set(refinement.certificate)
-    assert [each.kind for each in refinement.obligations if not each.file] == ["fairness"]
+    assert any(each.kind == "fairness" for each in refinement.certificate)
 
 
 def test_a_promela_certificate_says_what_was_left_out(write_pml, tmp_path):
