@@ -111,12 +111,15 @@ def compare(tool: str, verdicts: Mapping[str, str], case: Case) -> None:
         raise Failure(WRONG, f"{case['id']}: {tool} says {wrong}, but the recorded verdicts are {case['expect']}")
 
 
+def command_for(case: Case, timeout: float, options: Sequence[str] = (), verb: str = "check") -> list[str]:
+    command = [*runner.VERIFY, verb, str(case["model"]), "--json", "--timeout", str(timeout), *options]
+    command += ["--config", str(case["config"])] if "config" in case else []
+    return [*command, *define_options(case.get("defines", {})), *["--fair"] * case.get("fair", False)]
+
+
 def run_verify(case: Case, runs: int, timeout: float, options: Sequence[str] = ()) -> Timing:
     """Raises Failure."""
-    command = [*runner.VERIFY, "check", str(case["model"]), "--json", "--timeout", str(timeout), *options]
-    command += ["--config", str(case["config"])] if "config" in case else []
-    command += [*define_options(case.get("defines", {})), *["--fair"] * case.get("fair", False)]
-    costs = []
+    command, costs = command_for(case, timeout, options), []
     for _ in range(runs):
         ending = runner.execute(command, timeout=timeout + GRACE_SECONDS)
         if ending.code not in (0, 1, 3) or not ending.output:

@@ -25,15 +25,21 @@ from benchmarks.cases import (
 OUT_OF_REACH = 4  # the tier that no peer finishes
 
 LEAST_SPEEDUPS = {
-    ("ewd840-7",): 20,
+    ("ewd840-7",): 100,
     ("twophase-8",): 50,
-    ("carousel-3",): 5,
-    ("carousel-4",): 30,
+    ("carousel-3",): 15,
+    ("carousel-4",): 100,
     ("MCBakery", "MCLamportMutex", "PaxosCommit", "broken_promise"): 3,
     ("peterson.4", "phils.5", "szymanski.4"): 2,
 }
-SOONER_THAN_PEER_ON = {"ewd840-24": "ewd840-7", "twophase-30": "twophase-8", "carousel-6": "carousel-4"}
-MOST_GB = {"carousel-4": 1, "ewd840-24": 4, "twophase-30": 4, "carousel-6": 4}
+SOONER_THAN_PEER_ON = {
+    "ewd840-24": "ewd840-7",
+    "ewd840-100": "ewd840-7",
+    "twophase-30": "twophase-8",
+    "carousel-8": "carousel-4",
+}
+MOST_GROWTH = {("carousel-4", "carousel-6"): 5}
+MOST_GB = {"carousel-4": 1, "ewd840-24": 4, "twophase-30": 4, "carousel-6": 1, "carousel-8": 4}
 
 
 def targets(rows: Mapping[str, Row]) -> Iterator[runner.Target]:
@@ -48,6 +54,11 @@ def targets(rows: Mapping[str, Row]) -> Iterator[runner.Target]:
             row, limit = rows[name], rows[smaller].theirs.cost.seconds
             target = f"under {limit:.0f} s ({rows[smaller].peer} on {smaller})"
             yield f"{name}: time", row.cells()[0], target, row.ours.finished and row.ours.cost.seconds < limit
+    for (small, large), most in MOST_GROWTH.items():
+        if rows.keys() >= {small, large}:
+            growth = rows[large].ours.cost.seconds / rows[small].ours.cost.seconds
+            met = rows[large].ours.finished and growth <= most
+            yield f"{large}: times as long as {small}", f"{growth:.1f}", f"at most {most}", met
     for name, most in MOST_GB.items():
         if row := rows.get(name):
             met = row.ours.finished and row.ours.cost.peak_bytes < most * 1e9
