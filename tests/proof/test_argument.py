@@ -64,7 +64,8 @@ def test_there_is_a_base_case_for_each_step():
 
 
 def decided_with(tuning):
-    job = Job(Graph({0}, chain(0, 2, 0), {"Inv": invariant(0, 2)}), ["Inv"], Budget(tunings=[tuning]), certify=True)
+    graph = Graph({0}, [*chain(0, 1, 0), *chain(2, 3)], {"Inv": invariant(0, 1, 2)})
+    job = Job(graph, ["Inv"], Budget(tunings=[tuning]), certify=True)
     bdd.run(job)
     assert job.results["Inv"].verdict is Verdict.HOLDS
     return job.results["Inv"]

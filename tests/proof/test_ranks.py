@@ -25,6 +25,7 @@ from verifier.report.saving import save_report
 from verifier.solvers.scripts import Checker, is_satisfiable
 
 SEEDS = range(48)
+LEMMAS_ONLY = WitnessTuning(small_nodes=0)
 
 
 def compassionate_model(seed):
@@ -54,7 +55,7 @@ def decided(model, *tunings):
 
 def ranking_of(model):
     """The rank that proves the model's claim, or None if it is violated."""
-    prover = BddProver(model, Job(model, [NAME], certify=True))
+    prover = BddProver(model, Job(model, [NAME], Budget(tunings=[LEMMAS_ONLY]), certify=True))
     list(prover.answers([Target([])], lambda _: True))
     answer = prover.fair_run(model.assumptions(), model.machine().formula)
     return None if isinstance(answer, Run) else answer.ranking
@@ -62,7 +63,7 @@ def ranking_of(model):
 
 def is_accepted(model, ranking):
     [goal] = model.claim(NAME).goals
-    return are_valid(RankingArgument(model, goal, NAME, ranking, "nobody").obligations())
+    return are_valid(RankingArgument(model, model.system.terms.true, goal, NAME, ranking, "nobody").obligations())
 
 
 def neighbours(model):
@@ -106,7 +107,7 @@ def false_claims():
 
 @pytest.mark.parametrize("make", MAKERS)
 def test_every_temporal_proof_has_a_valid_certificate(make):
-    results = [decided(make(seed), WitnessTuning(small_nodes=0)) for seed in SEEDS]
+    results = [decided(make(seed), LEMMAS_ONLY) for seed in SEEDS]
     proofs = [result for result in results if result.verdict is Verdict.HOLDS]
     assert len(proofs) > 10
     for result in proofs:
@@ -129,9 +130,9 @@ def test_a_writer_that_takes_strong_fairness_for_granted_is_caught(monkeypatch):
 
 
 def test_cvc5_refutes_a_broken_rank_in_a_consistent_folder(monkeypatch, tmp_path):
-    def with_last_component_first(compiled, goal, title, ranking, solver):
+    def with_last_component_first(compiled, given, goal, title, ranking, solver):
         *earlier, last = ranking.stages
-        return RankingArgument(compiled, goal, title, ranking._replace(stages=(last, *earlier)), solver)
+        return RankingArgument(compiled, given, goal, title, ranking._replace(stages=(last, *earlier)), solver)
 
     def rechecked():
         save_report(api.check(api.load("ewd840", n=3), ["Liveness"], "bdd", certify=True), tmp_path)

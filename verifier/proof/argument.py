@@ -128,10 +128,10 @@ class Argument:
         yield self._obligation(titles.follows(kind, name), script, script.call(str(name), test, state), location)
 
     def _ranks(self, claim: Property[Term], rankings: Sequence[Ranking]) -> Iterator[Obligation]:
-        goals = claim.of_kind(GoalKind.TEMPORAL)
+        goals, given = claim.of_kind(GoalKind.TEMPORAL), self._system.terms.all(each.test for each in self._invariant)
         for number, (goal, ranking) in enumerate(zip(goals, rankings, strict=True), 1):
             title = f"{claim.name}" if len(goals) == 1 else f"part {number} of {claim.name}"
-            yield from RankingArgument(self._compiled, goal, title, ranking, self._solver).obligations()
+            yield from RankingArgument(self._compiled, given, goal, title, ranking, self._solver).obligations()
 
     def _obligation(self, title: Title, script: Refutation, goal: str, location: Location | None = None) -> Obligation:
         commands = self._actions.get(title.action, ()) if title.kind is ObligationKind.STEP else ()

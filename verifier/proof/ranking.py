@@ -13,7 +13,7 @@ If no step is left at the end, there is no fair run. In the usual words, the num
 is outside of are a lexicographic rank, and a condition is what helps to lower one.
 
 The witness is not trusted, and shares no encoding with the engine: the product is built again here. That the states are
-well formed and in range, and that the product omits no undefined step, is for the system's `Argument` to prove.
+well formed, in range and within the `given` invariant, and that no step is undefined, is for an `Argument` to prove.
 """
 
 from __future__ import annotations
@@ -54,13 +54,15 @@ def conditions_of(fair: FairSystem) -> list[tuple[Term, Term]]:
 
 
 class RankingArgument:
-    def __init__(self, compiled: Compiled, goal: Goal[Term], title: str, ranking: Ranking, solver: str) -> None:
+    def __init__(
+        self, compiled: Compiled, given: Term, goal: Goal[Term], title: str, ranking: Ranking, solver: str
+    ) -> None:
         """`title` names the goal, and `solver` what established the rank."""
         product = Product(compiled.system, compiled.assumptions(), goal.formula)
         self._system, self._conditions = product.fair.system, conditions_of(product.fair)
         self._bits = dict(zip(ranking.bits, product.automaton.variables, strict=False))
         self._goal, self._title, self._ranking, self._solver = goal, title, ranking, solver
-        self._steps = Steps(self._system)
+        self._steps, self._given = Steps(self._system), given
 
     def obligations(self) -> Iterator[Obligation]:
         script, state = self._steps.initial_state()
@@ -68,7 +70,8 @@ class RankingArgument:
         for action, commands in by_action_or_process(self._system).items():
             for title, events in ((titles.product_stays, ()), (titles.ranked, self._system.events)):
                 script, before = self._steps.any_state()
-                for formula in (*self._steps.is_wellformed(script, before), self._is_inside(script, before)):
+                known = [script.call("Invariant", self._given, before), self._is_inside(script, before)]
+                for formula in (*self._steps.is_wellformed(script, before), *known):
                     script.assume(formula)
                 after = self._steps.take(script, action, commands, [before], events)
                 is_ranked = title is titles.ranked
@@ -96,7 +99,7 @@ class RankingArgument:
         return "true" if event is self._system.terms.true else script.constant(event, "step1")
 
     def _is_inside(self, script: Refutation, state: State) -> str:
-        return self._call(script, "Invariant", self._ranking.invariant, state)
+        return self._call(script, "the product's invariant", self._ranking.invariant, state)
 
     def _call(self, script: Refutation, title: str, body: Term, state: State) -> str:
         return script.call(title, body, {bit: state[own] for bit, own in self._bits.items()} | state)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from verifier.core.limits import Undecided
 from verifier.core.model import Compiled
 from verifier.core.properties import Formula, Goal, GoalKind
 from verifier.core.quantify import exists
@@ -26,12 +25,14 @@ from verifier.passes.product import Product
 from verifier.proof.shortening import shorten_lasso
 from verifier.solvers.bdd import Bdd
 
+if TYPE_CHECKING:
+    from verifier.engines.bdd.witness.search import Witnesses
+
 
 class BddProver(LivenessProver):
     def __init__(self, compiled: Compiled, job: Job) -> None:
         self._system, self._job = compiled.system, job
         self._search = Search(self._system, job.budget, job.shortest)
-        self._can_certify = job.certify
 
     @property
     def _space(self) -> Space:
@@ -76,27 +77,16 @@ class BddProver(LivenessProver):
             with self._job.budget.statistics.phase("rechecking"):
                 recheck(self._system, self._space, self._search.reached, fresh, bad, is_learned)
             proof = Proof(CHECKED_BY, contains=self._is_reached)
-            proof = self._with_invariant(proof, list(waiting)) if self._can_certify else proof
+            if self._job.certify:
+                proof = self._witnesses.with_invariant(proof, self._search.reached, list(waiting))
             yield from ((target, proof) for target in waiting)
 
-    def _with_invariant(self, proof: Proof, targets: Sequence[Target]) -> Proof:
-        from verifier.engines.bdd.witness.search import invariant_for  # slow to import
+    @cached_property
+    def _witnesses(self) -> Witnesses:
+        from verifier.engines.bdd.witness.search import Witnesses  # slow to import
 
-        self._job.progress("an invariant for the certificate")
-        try:
-            return replace(proof, inductive=invariant_for(self._system, self._space, self._search.reached, targets))
-        except Undecided as failure:
-            self._can_certify = False
-            return replace(proof, uncertified=str(failure))
-
-    def _with_ranking(self, proof: Proof, product: Product, transitions: Transitions, reached: Bdd) -> Proof:
-        from verifier.engines.bdd.witness.search import RANKED, ranking_for
-
-        self._job.progress("a rank for the certificate")
-        try:
-            return Proof(RANKED, ranking=ranking_for(product, transitions, reached))
-        except Undecided as failure:
-            return replace(proof, uncertified=str(failure))
+        self._job.progress("lemmas for a certificate")
+        return Witnesses(self._system, self._space)
 
     def _is_reached(self, state: Assignment) -> bool:
         return self._space.has(self._search.reached, state)
@@ -144,8 +134,8 @@ class BddProver(LivenessProver):
         hull = cycles.hull(stem.complete())
         if not hull.satisfiable():
             proof = Proof("the search for fair cycles is not checked again")
-            is_wanted = self._can_certify and not definedness
-            return self._with_ranking(proof, product, transitions, stem.reached) if is_wanted else proof
+            is_wanted = self._job.certify and not definedness
+            return self._witnesses.with_ranking(proof, product, transitions, stem.reached) if is_wanted else proof
         lasso = product.restore(shorten_lasso(product.fair, cycles.lasso(stem, hull)))
         self._forward.reaches(space.point({each: lasso.states[0][each] for each in self._system.variables}))
         before = self._forward.run_to(lasso.states[0])

@@ -25,6 +25,7 @@ from verifier.engines.bdd.witness.oracle import Oracle
 from verifier.engines.bdd.witness.queries import Shared, Solver
 from verifier.engines.bdd.witness.stages import OneWay
 from verifier.engines.bdd.witness.tuning import WitnessTuning
+from verifier.passes.slicing import conjuncts
 from verifier.solvers.bdd import Bdd
 
 
@@ -103,7 +104,10 @@ class Lemmas:
                 self._exclude_state(solver.solution(), [0], set(support([case])))
         self._prove_lemmas()
 
-    def leave_no_step(self) -> None:
+    def leave_no_step(self, given: Iterable[Term]) -> None:
+        """Proves that the levels discard every step from a state where the `given` terms are true."""
+        not_ = self._terms.not_
+        self._shared.clauses += [list(map(not_, conjuncts(not_(each)))) for each in given]
         for mover in self._movers:
             self._refute(mover, len(self._levels), [])
         self._prove_lemmas()

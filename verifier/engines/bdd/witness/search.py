@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
+from time import monotonic
 
 from verifier.core.limits import OUT_OF_MEMORY, Budget, Exhausted, Undecided
 from verifier.core.properties import GoalKind
@@ -16,7 +18,7 @@ from verifier.engines.bdd.space import Space
 from verifier.engines.bdd.witness.lemmas import Lemmas, Level
 from verifier.engines.bdd.witness.stages import Following, stages_of
 from verifier.engines.bdd.witness.tuning import WitnessTuning
-from verifier.engines.prover import Target
+from verifier.engines.prover import Proof, Target
 from verifier.passes.product import Product
 from verifier.passes.slicing import conjuncts
 from verifier.proof.ranking import Ranking, Stage, conditions_of
@@ -27,62 +29,81 @@ RANKED = "a SAT solver, which checked a rank against the fair runs"
 NO_RANK = "no rank for a certificate was found"
 
 
-def invariant_for(system: System, space: Space, reached: Bdd, targets: Sequence[Target]) -> Term:
-    """An inductive invariant that excludes the targets, none of which is in `reached`. Raises Undecided."""
-    tuning, terms = space.budget.tuning(WitnessTuning), system.terms
-    if reached.node_count() <= tuning.small_nodes and (exact := as_term(system, space, reached)):
-        return exact
-    cases = {case: target.kind for target in targets for case in target.cases if case is not terms.false}
-    stated = [case for case, kind in cases.items() if kind is GoalKind.INVARIANT and not system.inputs_of(case)]
-    bad = [case for case, kind in cases.items() if kind is not GoalKind.INITIAL and case not in stated]
-    level = Level(reached, terms.true, terms.false)
-    try:
-        with _share_of(space.budget, NO_INVARIANT) as budget:
-            Lemmas(system, space, [level], budget).exclude(_parts(map(terms.not_, stated)), bad)
-    except Undecided:
-        if reached.node_count() <= tuning.most_nodes and (exact := as_term(system, space, reached)):
-            return exact
-        raise
-    return terms.all(level.lemmas)
+class Witnesses:
+    """Makes the proofs about one system certifiable. Running out of time loses only a certificate, never a verdict."""
 
+    def __init__(self, system: System, space: Space) -> None:
+        self._system, self._space, self._budget = system, space, space.budget
+        self._tuning = tuning = space.budget.tuning(WitnessTuning)
+        self._seconds = min(tuning.seconds, tuning.share * (space.budget.deadline - monotonic()))
+        self._invariant: Term | None = None
 
-def ranking_for(product: Product, transitions: Transitions, reached: Bdd) -> Ranking:
-    """A rank for a product that has no fair cycle in `reached`, which it never leaves. Raises Undecided."""
-    fair, space = product.fair, transitions.space
-    terms, conditions, most = fair.system.terms, conditions_of(fair), space.budget.tuning(WitnessTuning).most_stages
-    with _share_of(space.budget, NO_RANK) as budget:
+    def with_invariant(self, proof: Proof, reached: Bdd, targets: Sequence[Target]) -> Proof:
+        """Adds an inductive invariant that excludes the targets, none of which is in `reached`."""
+        nodes, failure = reached.node_count(), NO_INVARIANT
+        if nodes <= self._tuning.small_nodes:
+            self._invariant = as_term(self._system, self._space, reached)
+        try:
+            self._invariant = self._invariant or self._lemmas(reached, targets)
+        except Undecided as problem:
+            failure = str(problem)
+            if nodes <= self._tuning.most_nodes:
+                self._invariant = as_term(self._system, self._space, reached)
+        return replace(proof, inductive=self._invariant, uncertified="" if self._invariant else failure)
+
+    def with_ranking(self, proof: Proof, product: Product, transitions: Transitions, reached: Bdd) -> Proof:
+        """Adds a rank, for a product that never leaves `reached` and has no fair cycle there."""
+        if self._invariant is None:
+            return proof
+        try:
+            with self._allowance(NO_RANK) as budget:
+                return Proof(RANKED, ranking=self._ranking(product, transitions, reached, self._invariant, budget))
+        except Undecided as problem:
+            return replace(proof, uncertified=str(problem))
+
+    def _lemmas(self, reached: Bdd, targets: Sequence[Target]) -> Term:
+        system, terms = self._system, self._system.terms
+        cases = {case: target.kind for target in targets for case in target.cases if case is not terms.false}
+        stated = [case for case, kind in cases.items() if kind is GoalKind.INVARIANT and not system.inputs_of(case)]
+        bad = [case for case, kind in cases.items() if kind is not GoalKind.INITIAL and case not in stated]
+        level = Level(reached, terms.true, terms.false)
+        with self._allowance(NO_INVARIANT) as budget:
+            Lemmas(system, self._space, [level], budget).exclude(conjuncts(terms.all(map(terms.not_, stated))), bad)
+        return terms.all(level.lemmas)
+
+    def _ranking(
+        self, product: Product, transitions: Transitions, reached: Bdd, given: Term, budget: Budget
+    ) -> Ranking:
+        fair, terms, most = product.fair, self._system.terms, self._tuning.most_stages
         exact = list(islice(stages_of(transitions, fair, reached, budget), most + 1))
         if len(exact) > most:
             raise Undecided(f"{NO_RANK} with at most {most} components")
-        first, levels = Level(reached, terms.true, terms.false), []
-        for stage in exact:
-            if isinstance(stage, Following):
-                levels.append(Level(stage.states, *conditions[stage.condition]))
-            else:
-                levels.append(Level(None, terms.true, terms.false, stage))
-        Lemmas(fair.system, space, [first, *levels], budget).leave_no_step()
-    stages = [
-        Stage((terms.all(level.lemmas),), stage.condition)
-        if isinstance(stage, Following)
-        else Stage(tuple(level.lemmas))
-        for stage, level in zip(exact, levels, strict=True)
-        if level.lemmas
-    ]
-    return Ranking(product.automaton.variables, terms.all(first.lemmas), tuple(stages))
+        first, conditions = Level(reached, terms.true, terms.false), conditions_of(fair)
+        levels = [
+            Level(stage.states, *conditions[stage.condition])
+            if isinstance(stage, Following)
+            else Level(None, terms.true, terms.false, stage)
+            for stage in exact
+        ]
+        Lemmas(fair.system, self._space, [first, *levels], budget).leave_no_step(conjuncts(given))
+        stages = (
+            Stage((terms.all(level.lemmas),), stage.condition)
+            if isinstance(stage, Following)
+            else Stage(tuple(level.lemmas))
+            for stage, level in zip(exact, levels, strict=True)
+            if level.lemmas
+        )
+        return Ranking(product.automaton.variables, terms.all(first.lemmas), tuple(stages))
 
-
-def _parts(formulas: Iterable[Term]) -> list[Term]:
-    return list(dict.fromkeys(part for formula in formulas for part in conjuncts(formula)))
-
-
-@contextmanager
-def _share_of(budget: Budget, failure: str) -> Iterator[Budget]:
-    """Running out of this budget loses only the certificate, and never the verdict."""
-    tuning = budget.tuning(WitnessTuning)
-    try:
-        with budget.statistics.phase("witnesses"):
-            yield budget.at_most(min(tuning.seconds, tuning.share * budget.seconds_left()))
-    except Exhausted:
-        raise Undecided(f"{failure} in time") from None
-    except DDMemoryError:
-        raise Undecided(f"{failure}: {OUT_OF_MEMORY}") from None
+    @contextmanager
+    def _allowance(self, failure: str) -> Iterator[Budget]:
+        started = monotonic()
+        try:
+            with self._budget.statistics.phase("witnesses"):
+                yield self._budget.at_most(self._seconds)
+        except Exhausted:
+            raise Undecided(f"{failure} in time") from None
+        except DDMemoryError:
+            raise Undecided(f"{failure}: {OUT_OF_MEMORY}") from None
+        finally:
+            self._seconds -= monotonic() - started
