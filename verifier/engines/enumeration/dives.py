@@ -1,4 +1,4 @@
-"""Depth-first searches, which meet the bugs that lie too deep for a search by levels.
+"""Depth-first searches and random walks, which meet the bugs that lie too deep for a search by levels.
 
 One goes on for ever in a fixed order, in which the last process moves first, as in SPIN. The others are random, and
 start afresh after numbers of states that follow Luby, Sinclair and Zuckerman (IPL 1993). None of them proves anything.
@@ -7,16 +7,18 @@ start afresh after numbers of states that follow Luby, Sinclair and Zuckerman (I
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import count
+from functools import partial
+from itertools import count, cycle
 from random import Random
 from time import monotonic
 
-from verifier.engines.enumeration import storing
+from verifier.engines.enumeration import racing, storing
 from verifier.engines.enumeration.lassos import Lassos
 from verifier.engines.enumeration.program import Program
 from verifier.engines.enumeration.search import Search
 from verifier.engines.enumeration.shortening import examine_shortened
-from verifier.engines.enumeration.storing import BACKWARD, FORWARD, NO_PARENT
+from verifier.engines.enumeration.storing import BACKWARD, FORWARD, NO_PARENT, STORED
+from verifier.kernel.successors import Step
 from verifier.kernel.threads import NARROW
 
 Starts = Callable[[Random], Sequence[bytes]]  # the rows of a few initial states inside the constraint
@@ -45,10 +47,13 @@ class _Dive(Search):
     def advance(self, budget: int) -> None:
         share, runtime = self.states.shares[0], self.program.runtime
         self.states.fit_width()
-        why = runtime.attempt(storing.descend_by, share, self._dive, budget)
+        why = 0 if self.is_finished else self._attempt(budget)
         runtime.call(storing.end_block, share)
         if why:
             self.recover(why, share.current, runtime.own.wanted)
+
+    def _attempt(self, budget: int) -> int:
+        return self.program.runtime.attempt(storing.descend_by, self.states.shares[0], self._dive, budget)
 
     def take_over(self, number: int) -> None:
         examine_shortened(self.program, self.states.rows_to(number))
@@ -64,39 +69,63 @@ class _Dive(Search):
         self.program.runtime.memory.release(self._stack)
 
 
+class _Walks(_Dive):
+    """Walks that never back up, so that they try far more orders than a dive. They share one graph, for its lassos."""
+
+    def __init__(self, program: Program, starts: Sequence[bytes], seed: int, races: racing.Races) -> None:
+        self._random, self._races = Random(seed), races
+        super().__init__(program, starts, self._random.getrandbits(48))
+        races.starts = self.initial_count
+
+    def _attempt(self, budget: int) -> int:
+        return self.program.runtime.attempt(racing.walk_by, self.states.shares[0], self._dive, self._races, budget)
+
+    def stored_successors(self, numbers: Sequence[int]) -> None:
+        self._races.waiting_end = self._races.waiting
+        fresh = [number for number in numbers if self.states.mark(number) == STORED]
+        super().stored_successors(self._random.sample(fresh, min(len(fresh), 1)))
+
+
+_Kind = Callable[[Program, Sequence[bytes], int], _Dive]
+
+
 class Dives:
     """Close it to free its memory."""
 
     def __init__(self, program: Program, lassos: Lassos, starts: Starts) -> None:
         self._program, self._lassos, self._starts = program, lassos, starts
-        self._random, self._seeds = Random(0), count(BACKWARD)
+        memory = program.runtime.memory
+        races = memory.new(racing.Races, is_racing=memory.block(program.native.parts))
+        races.waiting = memory.block(racing.MOST_WAITING * Step.SIZE)
+        kinds: list[_Kind] = [_Dive, partial(_Walks, races=races)]
+        self._random, self._seeds = Random(0), {kind: count(BACKWARD) for kind in kinds}
         self._ordered: _Dive | None = None
-        self._passing: _Dive | None = None
-        self._length, self._budget, self._turn = 0, 16, 0
+        self._passing: dict[_Kind, _Dive] = {}
+        self._turns, self._budget = cycle([None, *self._seeds]), 16
         self.seconds = 0.0
 
     def advance(self) -> None:
         """Searches for a small part of a round."""
-        program, started, self._turn = self._program, monotonic(), self._turn + 1
+        program, started = self._program, monotonic()
         with program.job.budget.statistics.phase("dives"):
             self._ordered = self._ordered or _Dive(program, self._starts(self._random), FORWARD)
-            if self._turn % 2 and not self._ordered.is_finished:
-                self._advance(self._ordered, self._budget)
+            if (kind := next(self._turns)) or self._ordered.is_finished:
+                self._advance_at_random(kind or _Dive)
             else:
-                self._advance_at_random()
+                self._advance(self._ordered, self._budget)
         self.seconds += monotonic() - started
 
-    def _advance_at_random(self) -> None:
-        if self._passing is None:
-            seed = next(self._seeds)
-            self._passing = _Dive(self._program, self._starts(self._random), seed)
-            self._length = self._passing.next_look = self._program.tuning.dive_states * _luby(seed)
+    def _advance_at_random(self, kind: _Kind) -> None:
+        if kind not in self._passing:
+            seed = next(self._seeds[kind])
+            self._passing[kind] = kind(self._program, self._starts(self._random), seed)
+            self._passing[kind].next_look *= _luby(seed)
             self._program.job.budget.statistics.count("dives")
-        dive = self._passing
-        self._advance(dive, min(self._budget, self._length - dive.states.total("expanded")))
-        if dive.is_finished or dive.states.total("expanded") >= self._length:
-            self._passing = None
-            dive.close()
+        dive = self._passing[kind]
+        length = dive.next_look  # it ends with its first look for lassos
+        self._advance(dive, min(self._budget, length - dive.states.total("expanded")))
+        if dive.is_finished or dive.states.total("expanded") >= length:
+            self._passing.pop(kind).close()
 
     def _advance(self, dive: _Dive, budget: int) -> None:
         started, tuning = monotonic(), self._program.tuning
@@ -110,5 +139,5 @@ class Dives:
             self._program.refresh()
 
     def close(self) -> None:
-        for dive in filter(None, (self._ordered, self._passing)):
+        for dive in filter(None, (self._ordered, *self._passing.values())):
             dive.close()

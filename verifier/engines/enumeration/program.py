@@ -13,7 +13,7 @@ from verifier.core.model import Move, State, Test
 from verifier.core.native import Merging, Reduction, Successor, Twin, Wanted
 from verifier.core.properties import Connective, Formula, GoalKind
 from verifier.core.system import Stuttering
-from verifier.engines.enumeration import components, expansion, storing, walking
+from verifier.engines.enumeration import components, expansion, racing, storing, walking
 from verifier.engines.enumeration.expansion import Call, Calls, Rules
 from verifier.engines.enumeration.labels import LabelLayout
 from verifier.engines.enumeration.tuning import EnumerationTuning
@@ -40,7 +40,7 @@ def compiled(job: Job, engine: str = ENGINE, most_merging: Merging = Merging.PRI
     runtime = Runtime(int((job.budget.memory_gb or default_memory_gb()) * 2**30), job.most_cores)
     try:
         with job.budget.statistics.phase("compiling"):
-            load_library(expansion, storing, walking, components)
+            load_library(expansion, storing, walking, racing, components)
             program = Program(job, runtime, engine, most_merging)
         yield program
     finally:

@@ -304,19 +304,28 @@ def draw(dive: Dive) -> int:
     return unsigned_shift(folded_product(dive.random, dive.random ^ ODD_B), 33)
 
 
+def first_step(entry: Entry) -> Step:
+    step = Step(entry.step)
+    while step.previous:
+        step = Step(step.previous)
+    return step
+
+
+def liking(dive: Dive, step: Step) -> int:
+    """A random number that the seed fixes for the step's statement or action."""
+    return unsigned_shift(folded_product(dive.seed * ODD_A ^ step.part + 1, ODD_B) * ODD_A, 32)
+
+
 def urgency(dive: Dive, entry: Entry) -> int:
     """A random number, on a scale that the seed fixes for each process or action.
 
     So in one run some lag behind and others rush ahead (Groce and others, Swarm Testing, ISSTA 2012).
     """
-    step = Step(entry.step)
-    while step.previous:
-        step = Step(step.previous)
+    step = first_step(entry)
     pace = unsigned_shift(folded_product(dive.seed * ODD_B ^ step.actor + 1, ODD_A) * ODD_B, 32)
-    liking = unsigned_shift(folded_product(dive.seed * ODD_A ^ step.part + 1, ODD_B) * ODD_A, 32)
     if dive.seed & 1:  # strict priorities, so that a process may wait until nothing else can move
         return pace << 28 | draw(dive) >> 3
-    return (1 << 50) // (draw(dive) + 1) << pace % (1 + dive.seed % 7) + liking % (1 + dive.seed % 5)
+    return (1 << 50) // (draw(dive) + 1) << pace % (1 + dive.seed % 7) + liking(dive, step) % (1 + dive.seed % 5)
 
 
 def postpone(dive: Dive, number: int) -> None:

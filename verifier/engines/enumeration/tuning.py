@@ -22,4 +22,6 @@ class EnumerationTuning(NamedTuple):
     # A symmetry that nobody asked for is dropped once this share of the states has needed all its images evaluated.
     most_doubted: float = 0.3
     restart_seconds: float = 0.5  # a search that has to start again later than this assumes nothing of channels
+    # In `verify bmc`, a search with no reduction has this long to reach a depth, if one with reductions may follow.
+    unreduced_seconds: float = 0.3
     hint_after: float = 5.0  # seconds, before a model is said to seem endless
