@@ -29,7 +29,8 @@ def model(write_tla):
 
 def test_dives_find_deep_states_and_lassos_from_drawn_starts(model):
     names = ["Low", "Settles"]
-    found = {result.name: result for result in diving.refutations(Job(model.asked(names), names), "bmc")}
+    diving.run(job := Job(model.asked(names), names))
+    found = job.results
     assert [found[name].verdict for name in names] == ["violated", "violated"]
     assert len(found["Low"].trace.states) == 300
     assert found["Settles"].trace.loop is not None
@@ -45,7 +46,7 @@ def test_the_solvers_need_no_dives(model, monkeypatch):
     def refuse(*_):
         raise Unsupported("no machine code")
 
-    monkeypatch.setattr(diving, "refutations", refuse)
+    monkeypatch.setattr(diving, "run", refuse)
     assert api.bmc(model, ["Zero"]).results[0].verdict == "violated"
 
 

@@ -32,7 +32,7 @@ def bmc(
     """As `api.bmc`, for a model with no open constants. It needs a depth or a timeout."""
     from verifier.checks.bmc_workers import Crew
     from verifier.engines.bmc.runs import Method
-    from verifier.engines.bmc.search import ENGINE, cut_short
+    from verifier.engines.bmc.search import ENGINE, final
 
     require_solver(solver)
     method = Method(shortest, solver, any_depth=depth is None)
@@ -43,9 +43,7 @@ def bmc(
         budget = whole if depth is not None else whole.at_most(share_of_search(left.timeout or inf))
         crew = Crew(searched, names, depth, method, budget)
         solo = crew.search(left.jobs or usable_cores())
-        results = solo.latest(names, ENGINE)
-        if solo.stop:
-            results = [cut_short(result, depth, str(solo.stop)) for result in results]
+        results = [final(result, depth, str(solo.stop or "")) for result in solo.latest(names, ENGINE)]
         notes = [*solver_notes(solver), *crew.notes]
         report = replace(report_of(model, results, solo.interrupted, notes), warnings=solo.warnings)
         return confronted(searched, report, solo.seconds, whole, left.jobs)

@@ -1,112 +1,155 @@
-"""The workers of a bounded search: the solvers, and dives in machine code that may find a counterexample first."""
+"""The workers of a bounded search: the solvers, and beside them dives and a search by levels in machine code."""
 
 from __future__ import annotations
 
-import mmap
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from time import monotonic
 
-from verifier.core.errors import InternalFault
+from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.model import Model
-from verifier.core.results import Name, Result, Verdict
+from verifier.core.results import REFUTED, Name, Result, Verdict
 from verifier.engines.bmc.engine import confronted_results
 from verifier.engines.bmc.runs import Method
-from verifier.engines.bmc.search import ENGINE
+from verifier.engines.bmc.search import ENGINE, NO_LONGER_RUN, never_broken
 from verifier.engines.job import Job
-from verifier.workers.solo import Solo, Work, with_grace
+from verifier.portfolio.link import Agenda, Board, Link, Undefined, Vacuity
+from verifier.solvers.choosing import SolverName
+from verifier.workers.solo import Solo, with_grace
 from verifier.workers.supervision import supervise
 from verifier.workers.worker import Crash, Ended, Send, Worker
 
-DIVES = "dives"
+DIVES, LEVELS = "dives", "levels"
 # Tuning. Dives mostly succeed soon or never, so they start with a core of their own and later yield to the solvers.
 DIVE_HEAD_START, DIVE_WEIGHT = 2.0, 0.4
+LEVELS_HEAD_START = 0.5  # enough to finish a small model
 
-_WEIGHT = {Verdict.VIOLATED: 2, Verdict.ERROR: 1}  # a result gives way only to one that weighs as much
+_WEIGHT = {Verdict.VIOLATED: 3, Verdict.ERROR: 2, Verdict.BOUNDED: 1}
 
 
-@dataclass
-class _SharedJob(Job):
-    is_wanted: Callable[[Name], bool] = bool
+def _dive(job: Link) -> None:
+    from verifier.engines.enumeration import diving
 
-    def is_open(self, name: Name) -> bool:
-        return self.is_wanted(name) and super().is_open(name)
+    diving.run(job)
 
-    def report(self, result: Result) -> None:
-        self.results[result.name] = result  # a solver may have refuted it a moment ago
 
-    def report_undefined(self, result: Result) -> None:
-        self.undefined.setdefault(result.name, result)
+def _search_levels(job: Link) -> None:
+    from verifier.engines.enumeration import levels
+
+    levels.run(job)
+
+
+def _strength(result: Result) -> tuple[int, bool, int]:
+    return _WEIGHT.get(result.verdict, 0), result.reason == NO_LONGER_RUN, result.depth or 0
 
 
 class Crew:
-    """Each solver has a share of the properties. Whoever refutes a property ends the others' work on it."""
+    """Each solver has a share of the properties. Whoever settles a property ends the others' work on it."""
 
     def __init__(self, model: Model, names: Sequence[Name], depth: int | None, method: Method, budget: Budget) -> None:
         self._model, self._names, self._depth, self._method, self._budget = model, names, depth, method, budget
-        self._places = {name: place for place, name in enumerate(names)}
-        self._refuted = mmap.mmap(-1, len(names) + 1)  # a flag for each property, which the processes share
+        self._agenda = Agenda(names)
         self._solvers: dict[Worker, Sequence[Name]] = {}
-        self._divers: list[Worker] = []
-        self._results: dict[Name, Result] = {}
+        self._native: dict[Worker, str] = {}  # with the name of each
+        self._of_solvers: dict[Name, Result] = {}  # the latest
+        self._of_native: dict[Name, Result] = {}  # the strongest
         self._warnings: list[str] = []
         self._stop: Exception | None = None
+        self._refusal: Unsupported | None = None
         self.notes: list[str] = []
 
     def search(self, cores: int) -> Solo[Result | str]:
+        """Raises the solvers' refusal of the model, unless machine code has found something."""
         count, started = min(cores, len(self._names)), monotonic()
         if self._depth is None and not self._method.shortest:
-            self._divers.append(self._worker(DIVES, self._dive, DIVE_WEIGHT, DIVE_HEAD_START))
+            self._add_native(DIVES, _dive, DIVE_WEIGHT, DIVE_HEAD_START)
+            if self._method.solver == SolverName.AUTO:
+                self._add_native(LEVELS, _search_levels, 1, LEVELS_HEAD_START)
         for share in (self._names[first::count] for first in range(count)):
-            solve = partial(confronted_results, self._model, share, self._depth, self._method, self._is_wanted)
-            self._solvers[self._worker(ENGINE, solve)] = share
-        with self._refuted, self._budget.statistics.phase(ENGINE):
-            interrupted = supervise([*self._divers, *self._solvers], with_grace(self._budget), cores, self._receive)
-        return Solo([*self._results.values(), *self._warnings], self._stop, interrupted, monotonic() - started)
+            self._solvers[self._worker(ENGINE, partial(self._solve, share))] = share
+        with self._budget.statistics.phase(ENGINE):
+            interrupted = supervise([*self._native, *self._solvers], with_grace(self._budget), cores, self._receive)
+        if self._refusal:
+            if not (self._of_native or interrupted):
+                raise self._refusal
+            self.notes.append(f"the search went on in machine code, without a solver: {self._refusal}")
+        results = sorted([*self._of_native.values(), *self._of_solvers.values()], key=_strength)  # the last one counts
+        return Solo([*results, *self._warnings], self._stop or self._refusal, interrupted, monotonic() - started)
 
-    def _is_wanted(self, name: Name) -> bool:
-        return not self._refuted[self._places[name]]
+    def _solve(self, share: Sequence[Name], budget: Budget, send: Send) -> None:
+        for found in confronted_results(self._model, share, self._depth, self._method, self._agenda.is_open, budget):
+            send(found)
 
-    def _dive(self, budget: Budget) -> Iterator[Result]:
-        from verifier.engines.enumeration.diving import refutations
+    def _add_native(self, name: str, run: Callable[[Link], None], weight: float, head_start: float) -> None:
+        def work(budget: Budget, send: Send) -> None:
+            run(Link(Job(self._model, self._names, budget), self._agenda, Board(), send))
 
-        return refutations(_SharedJob(self._model, self._names, budget, is_wanted=self._is_wanted), ENGINE)
+        self._native[self._worker(name, work, weight, head_start)] = name
 
-    def _worker(self, name: str, work: Work[Result | str], weight: float = 1, head_start: float = 0) -> Worker:
+    def _worker(
+        self, name: str, work: Callable[[Budget, Send], None], weight: float = 1, head_start: float = 0
+    ) -> Worker:
         budget = self._budget.of_worker(name)
 
         def serve(send: Send) -> None:
             with budget.statistics.phase("search"):
-                for found in work(budget):
-                    send(found)
+                work(budget, send)
 
         return Worker(serve, weight, head_start, budget.statistics)
 
     def _receive(self, worker: Worker, message: object) -> None:
+        if worker in self._native:
+            self._receive_native(worker, message)
+        else:
+            self._receive_solved(message)
+        for each in (*self._solvers, *self._native):
+            if not any(map(self._agenda.is_open, self._solvers.get(each, self._names))):
+                each.kill()
+        divers = [each for each, name in self._native.items() if name == DIVES]
+        if all(each.is_over for each in (*self._solvers, *self._native) if each not in divers):
+            for each in divers:
+                each.kill()
+
+    def _receive_solved(self, message: object) -> None:
         match message:
-            case Result() as result:
-                self._take(result)
+            case Result() as result if self._agenda.is_open(result.name):
+                self._of_solvers[result.name] = result
+                if result.verdict is Verdict.VIOLATED or result.reason == NO_LONGER_RUN:
+                    self._agenda.close(result.name)
             case str() as warning:
                 self._warnings.append(warning)
-            case Ended(Crash() as crash) if worker in self._divers:
-                self.notes.append(f"a fault in verify stopped the dives: {crash}")
-            case Ended(problem) if worker in self._divers and not isinstance(problem, InternalFault):
-                pass  # the solvers need no dives
             case Ended(Undecided() as problem):
                 self._stop = problem
+            case Ended(Unsupported() as problem) if LEVELS in self._native.values():
+                self._refusal = problem
             case Ended(problem) if problem:
                 raise problem
-        for solver, share in self._solvers.items():
-            if not any(map(self._is_wanted, share)):
-                solver.kill()
-        if all(solver.is_over for solver in self._solvers):
-            for diver in self._divers:
-                diver.kill()
 
-    def _take(self, result: Result) -> None:
-        old = self._results.get(result.name, result)
-        if self._is_wanted(result.name) and _WEIGHT.get(result.verdict, 0) >= _WEIGHT.get(old.verdict, 0):
-            self._results[result.name] = result
-            self._refuted[self._places[result.name]] = result.verdict is Verdict.VIOLATED
+    def _receive_native(self, worker: Worker, message: object) -> None:
+        match message:
+            case Result(verdict=Verdict.HOLDS) as result if not result.is_on_trust:
+                known = [
+                    x.depth or 0 for x in (self._of_native.get(result.name), self._of_solvers.get(result.name)) if x
+                ]
+                self._take_native(never_broken(result, max(known, default=0)), is_final=True)
+            case Result() as result if result.verdict in _WEIGHT:
+                self._take_native(result, is_final=result.verdict in REFUTED)
+            case Undefined(result):
+                self._take_native(result, is_final=False)
+            case Vacuity(warnings):
+                self._warnings += warnings
+            case Ended(Crash() as crash):
+                self.notes.append(f"a fault in verify stopped the {self._native[worker]}: {crash}")
+            case Ended(InternalFault() as fault):
+                raise fault
+            case Ended(Undecided() as problem) if self._native[worker] == LEVELS:
+                self._stop = self._stop or problem
+
+    def _take_native(self, result: Result, is_final: bool) -> None:
+        if self._agenda.is_open(name := result.name):
+            result = replace(result, engine=ENGINE)
+            self._of_native[name] = max(self._of_native.get(name, result), result, key=_strength)
+            if is_final:
+                self._agenda.close(name)

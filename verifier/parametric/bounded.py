@@ -14,9 +14,10 @@ from verifier.checks.decomposition import ask
 from verifier.checks.reports import report_of
 from verifier.checks.request import Request
 from verifier.core.errors import InternalFault, Unsupported
-from verifier.core.limits import Budget, Clock, Limits, Undecided
+from verifier.core.limits import OUT_OF_TIME, Budget, Clock, Limits, Undecided
 from verifier.core.properties import GoalKind
 from verifier.core.results import Name, Report, Result, Verdict
+from verifier.engines.bmc.search import ENGINE, final
 from verifier.logic.system import Claim
 from verifier.logic.terms import TRUE
 from verifier.parametric.discharging import UNDECIDED, Discharger, effort_for, where
@@ -30,8 +31,8 @@ from verifier.solvers.quantified.prover import Question
 from verifier.tla.quantified.encoding import constants_of
 from verifier.tla.quantified.unrolling import Unrolling
 from verifier.tla.syntax import Expr
+from verifier.workers.supervision import INTERRUPTED
 
-ENGINE = "bmc"
 NO_LASSOS = "with open constants, no bound is proved for a temporal property"
 
 
@@ -39,7 +40,7 @@ def bmc(model: OpenModel, properties: Sequence[Name], depth: int | None, shortes
     def decide(names: Sequence[Name], left: Limits) -> Report:
         clock, request = Clock(left), Request(shortest=shortest)
         results, interrupted = alone(ENGINE, partial(_deepen, model, names, depth, left), names, clock, None)
-        results = [_final(result, depth) for result in results]
+        results = [final(result, depth, INTERRUPTED if interrupted else OUT_OF_TIME) for result in results]
         search = InstanceSearch(model, results, interrupted, clock, request)
         search.find_runs()
         search.find_runs_further()
@@ -49,13 +50,6 @@ def bmc(model: OpenModel, properties: Sequence[Name], depth: int | None, shortes
         return report_of(model, results, search.interrupted, notes_on_assumptions(model, results))
 
     return ask(model, properties, (), limits, decide)
-
-
-def _final(result: Result, depth: int | None) -> Result:
-    if result.verdict is Verdict.BOUNDED and depth is not None and result.depth != depth:
-        reason = f"the time limit was reached; there is no counterexample up to depth {result.depth}"
-        return replace(result, verdict=Verdict.UNKNOWN, reason=reason)
-    return result
 
 
 def _deepen(

@@ -78,7 +78,7 @@ def confronted_results(
             yield result
             continue
         is_confronted = agreement.confront(search.compiled)
-        yield replace(result, checked_by=CONFRONTED) if is_confronted else result
-        if not has_warned:
+        if not has_warned:  # first, since a result may end the worker
             has_warned = True
             yield from agreement.warnings()
+        yield replace(result, checked_by=CONFRONTED) if is_confronted else result

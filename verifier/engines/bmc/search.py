@@ -34,6 +34,7 @@ from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 
 ENGINE = "bmc"
 NO_LONGER_RUN = "no longer run breaks it either"
+NO_STEP = "the search finished no step"
 
 
 def shortest(compiled: Compiled, machine: Machine, result: Result, budget: Budget) -> Result:
@@ -61,6 +62,19 @@ def cut_short(result: Result, wanted: int | None, reason: str) -> Result:
         return replace(result, depth=wanted, reason="")
     reason = f"{reason}; there is no counterexample up to depth {result.depth}"
     return replace(result, verdict=Verdict.UNKNOWN, reason=reason)
+
+
+def never_broken(result: Result, depth: int) -> Result:
+    """The result of a search that has covered every run. Any depth would be true of it."""
+    return replace(result, verdict=Verdict.BOUNDED, depth=max(depth, 1), reason=NO_LONGER_RUN)
+
+
+def final(result: Result, wanted: int | None, reason: str) -> Result:
+    """As `cut_short`, for the user. Initial states alone are no bounded search, unless that was all that was wanted."""
+    result = cut_short(result, wanted, reason)
+    if result.verdict is Verdict.BOUNDED and result.depth == 0 and wanted != 0:
+        return replace(result, verdict=Verdict.UNKNOWN, reason=f"{result.reason}; {NO_STEP}")
+    return result
 
 
 def _temporal_formulas(claim: Property[Term]) -> list[Formula[Term]]:
@@ -150,8 +164,7 @@ class Search:
         if wanted is not None and finished >= wanted:
             return replace(unknown, verdict=Verdict.BOUNDED, depth=wanted)
         if finished == inf:
-            depth = max(task.depth for task in self._tasks) - 1  # any depth would be true
-            return replace(unknown, verdict=Verdict.BOUNDED, depth=depth, reason=NO_LONGER_RUN)
+            return never_broken(unknown, max(task.depth for task in self._tasks) - 1)
         return cut_short(replace(unknown, verdict=Verdict.BOUNDED, depth=int(finished)), wanted, reason)
 
     def _load(self, compiled: Compiled) -> None:

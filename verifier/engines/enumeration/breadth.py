@@ -29,6 +29,12 @@ class Breadth(Search):
     def is_finished(self) -> bool:
         return self.states.store.cursor == self.states.store.count
 
+    @property
+    def expanded_depth(self) -> int:
+        """The last level that is expanded in full. The initial states are level 0."""
+        store = self.states.store
+        return store.depth - (store.cursor < store.level_end)
+
     def start(self) -> None:
         self.program.job.progress("0 states, listing the initial ones")
         if not (self.program.native.initial and self._start_natively()):

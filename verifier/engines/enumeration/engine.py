@@ -35,10 +35,10 @@ def run(job: Job) -> None:
         for reduction in program.native.reductions:
             if _is_worth_a_search(program, reduction):
                 with suppress(Abandoned):
-                    _Run(program, reduction).finish()
+                    Run(program, reduction).finish()
         while True:
             with suppress(Abandoned):
-                return _Run(program, None).finish()
+                return Run(program, None).finish()
 
 
 def _of_whole_graph(program: Program) -> list[Name]:
@@ -52,7 +52,7 @@ def _is_worth_a_search(program: Program, reduction: Reduction) -> bool:
     return reduction.is_asked or not (temporal or (reduction.permutations and program.is_symmetry_lost))
 
 
-class _Run:
+class Run:
     """One search of all the states, with dives beside it."""
 
     def __init__(self, program: Program, reduction: Reduction | None) -> None:
@@ -67,13 +67,22 @@ class _Run:
             self._search.start()
             with closing(Dives(self._program, self._lassos, self._some_starts)) as dives:
                 self._explore(dives)
-            self._lassos.refute(self._states, self._search.initial_count)
+            self._seek_lassos()
             self._program.examination.require_open()
             self._program.refresh()
-            self._sampling.compare_start(self._states)
-            while self._sampling.count < min(self._tuning.least_samples, self._states.store.count):
-                self._sampling.compare_one(self._states)
+            self._confront()
             self._conclude()
+
+    def _seek_lassos(self) -> None:
+        self._lassos.refute(self._states, self._search.initial_count)
+
+    def _confront(self) -> None:
+        self._sampling.compare_start(self._states)
+        while self._sampling.count < min(self._tuning.least_samples, self._states.store.count):
+            self._sampling.compare_one(self._states)
+
+    def _after_round(self) -> None:
+        """A bounded search reports its depth here."""
 
     def _some_starts(self, random: Random) -> Sequence[bytes]:
         count = self._search.initial_count
@@ -89,7 +98,7 @@ class _Run:
             if done >= next_look and not search.is_finished:
                 next_look = done * tuning.look_growth
                 program.runtime.renew_credits(program.native.sites)
-                self._lassos.refute(self._states, search.initial_count)
+                self._seek_lassos()
             if now >= next_report or search.is_finished:
                 next_report = now + tuning.round_seconds
                 reporter.report()
@@ -104,6 +113,7 @@ class _Run:
                 dives.advance()
                 self._states.fit_width()
             program.refresh()
+            self._after_round()
 
     def _due_to_dives(self, seconds: float, growing_seconds: float) -> float:
         job, (early, late), seconds = self._program.job, self._tuning.dive_shares, seconds - self._tuning.dives_after
