@@ -16,7 +16,7 @@ from benchmarks.runner import ROOT, VERIFY, Measurement, machine, measure, peer,
 
 PROPERTY = "client_Aborted_P0_involved"
 FEW, MANY = 3, 8
-MOST_GROWTH = 5
+MOST_GROWTH = 4
 PAN_DEPTH = 10_000  # pan's default
 
 

@@ -10,7 +10,7 @@ from campaign.language import Fault, Language, Suite
 
 LANGUAGES = ("tla", "promela")  # modules of this package, with a LANGUAGE and its FAULTS
 PEERS = {"tlc": "tla", "spin": "promela"}
-NATIVE = ("engine", "operators", "values", "fairness", "symmetry", "views", "privacy", "channels")
+NATIVE = ("engine", "operators", "values", "fairness", "symmetry", "views", "privacy", "channels", "levels")
 # Modules of this package, with a SUITE and its FAULTS.
 OTHERS = ("tla.operators", "open", "axioms", "behaviours", *(f"native.{name}" for name in NATIVE))
 SUITES = (*LANGUAGES, *PEERS, *OTHERS)

@@ -37,6 +37,7 @@ def test_the_engines_agree(name):
         ("native.operators", 1, {"native decided": 100}),
         ("native.values", 20, {"native decided": 5}),
         ("native.fairness", 30, {"reference holds": 3, "reference violated": 3}),
+        ("native.levels", 30, {"depths decided": 10, "reference violated": 10}),
         ("native.channels", 20, {"merging decided": 4}),
         ("native.symmetry", 30, {"symmetry decided": 10, "reference violated": 5}),
         ("native.views", 30, {"view decided": 5, "unproved": 5}),

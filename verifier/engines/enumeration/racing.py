@@ -2,8 +2,7 @@
 
 Two statements *race* once a step by one has been seen to disable the other in another process. Most walks run all other
 statements first, and give strict priorities to those that race, whichever process runs them. So the chance of one order
-among them does not fall as processes are added (after Yuan and Yang, Morpheus, ASPLOS 2020).
-TLA+ has no processes, so there it is the actions that get priorities.
+among them does not fall as processes are added. TLA+ has no processes, so there the actions get priorities.
 
 The dive's stack holds the walk in hand, and only those states are marked as expanded.
 """
