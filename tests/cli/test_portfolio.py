@@ -82,7 +82,9 @@ def test_states_under_a_constraint_and_without(verify, write_tla):
 
 
 @pytest.mark.parametrize("stuck", ["verifier.tla.frontend.load_specification", "verifier.tla.model.TlaModel.compile"])
-@pytest.mark.parametrize("words", ["check --engine symbolic", "states --engine bdd", "bmc", "induct", "refine"])
+@pytest.mark.parametrize(
+    "words", ["check --engine symbolic", "states --engine bdd", "bmc --solver z3", "induct", "refine"]
+)
 def test_the_timeout_holds_while_loading_and_compiling(verify, stuck, words):
     run = verify(*words.split(), "ewd840", "--timeout", AMPLE, setup=f"hang_in({stuck!r})")
     assert (run.code, run.err) == (3, "")

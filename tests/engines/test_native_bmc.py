@@ -41,8 +41,8 @@ CROWD = """
     chan box = [1] of { bit };
     byte done, stolen, noise;
     bit is_sent;
-    active [12] proctype Worker() { noise++; noise++; noise++; done++ }
-    active proctype Sender() { done == 12; box ! 1; box ! 1; is_sent = 1 }
+    active [30] proctype Worker() { noise++; done++; is_sent; noise = noise * 3 + _pid }
+    active proctype Sender() { done == 30; box ! 1; box ! 1; is_sent = 1 }
     active proctype Reader() { box ? _; noise = 0 }
     active [2] proctype Thief() { atomic { if :: box ? _ -> stolen++ :: empty(box) fi }; assert(stolen < 2) }
 """
@@ -135,7 +135,6 @@ def test_a_property_that_nothing_can_break_is_bounded_beyond_the_initial_states(
 
 def test_walks_find_a_race_that_many_other_processes_hide(write_pml):
     job = Job(api.load(write_pml(CROWD)), ["assertions"], Limits(AMPLE).budget())
-    counts = job.budget.statistics.own.counts
-    job.is_open = lambda name: name not in job.results and counts["dives"] < 100
+    job.is_open = lambda name: name not in job.results and job.budget.statistics.own.counts["dives"] < 100
     diving.run(job)
     assert job.results["assertions"].verdict == "violated"
