@@ -12,7 +12,7 @@ LANGUAGES = ("tla", "promela")  # modules of this package, with a LANGUAGE and i
 PEERS = {"tlc": "tla", "spin": "promela"}
 NATIVE = ("engine", "operators", "values", "fairness", "symmetry", "views", "privacy", "channels", "levels")
 # Modules of this package, with a SUITE and its FAULTS.
-OTHERS = ("tla.operators", "open", "axioms", "behaviours", *(f"native.{name}" for name in NATIVE))
+OTHERS = ("tla.operators", "open", "inheritance", "axioms", "behaviours", *(f"native.{name}" for name in NATIVE))
 SUITES = (*LANGUAGES, *PEERS, *OTHERS)
 
 

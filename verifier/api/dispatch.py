@@ -47,6 +47,7 @@ def check(
     the search of instances.
     """
     request = Request(engine, shortest, reach, on_event, certify=certify, rank=rank)
+    request = fixed_size.inheriting(model, request)
     if not model.open_constants and fixed_size.is_tla(model):
         from verifier.tla.bounded import for_search
 
@@ -123,6 +124,7 @@ def refine(
     if (target := model.defaults.target if to is None else to) is None:
         raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
     request = Request(engine, shortest, (), on_event, solver, certify=certify, rank=rank)
+    request = fixed_size.inheriting(model, request)
     stated = _conjoined(model, using)
     whole = stated and with_constants(model, stated)
     return refinements.refine(_strategy(model, request), model, target, whole, limits, request)

@@ -6,12 +6,16 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verifier.api.bundled import BundledModel, Variant, bundled_models, find_bundled
 from verifier.api.languages import SUFFIXES, Language, language_of
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.spelling import suggestion
+
+if TYPE_CHECKING:
+    from verifier.tla.specification import Specification
 
 ALL = "all"
 
@@ -88,16 +92,21 @@ def load(
             load_specification, path, config=config_path, include=folders, spec=spec, use_constraints=constraints
         )
         read = partial(read, init=init, next=next, cinit=cinit, not_chosen=left_open)
+
+        def read_with(names: Sequence[str], values: Mapping[str, str]) -> Specification:
+            defined = {name: text for name, text in constants.items() if name not in names} | {**values}
+            return read(open_constants=names, defines=defined, trust_reductions=trust_reductions and not left_open)
+
         if left_open:
             from verifier.parametric.model import OpenModel
 
-            loaded = OpenModel(
-                lambda names, values: read(open_constants=names, defines=constants | {**values}), left_open
-            )
+            loaded = OpenModel(read_with, left_open)
             if loaded.specification.next is None:
                 raise InputError(f"{loaded.name} has no behaviour, so there is nothing to prove for every value")
         else:
-            loaded = TlaModel(read(defines=constants, trust_reductions=trust_reductions))
+            loaded = TlaModel(read_with((), {}))
+            if cinit is None:  # otherwise a constant's value may not be the configuration's
+                loaded.load = read_with
             if loaded.specification.chosen:
                 from verifier.api.chosen import require_instance
 

@@ -34,7 +34,8 @@ def check(model: Model, properties: Sequence[Name], limits: Limits, request: Req
         if list(names) == [ASSUMPTIONS] and not model.machine().claim(ASSUMPTIONS).goals:  # loading checked them
             return report_of(model, [Result(ASSUMPTIONS, Verdict.HOLDS, "evaluation")])
         clock, budget, searched = Clock(left), left.budget(), model.asked(names)
-        race = VerdictRace(Job(searched, names, budget, request.shortest, request.certify), entries, pass_on)
+        job = Job(searched, names, budget, request.shortest, request.certify)
+        race = VerdictRace(job, [*entries, *request.attempts], pass_on)
         report = confronted(searched, race.report(left.jobs), clock.seconds, budget, left.jobs)
         return proved_again(searched, report, entries, request.shortest, clock) if request.certify else report
 

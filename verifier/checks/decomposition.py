@@ -88,6 +88,8 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[Name, Result], in
     if worst.verdict in REFUTED or unproved - {FAIRNESS}:
         proofs = []
     left_out = ["fairness is not proved"] if unproved and any(result.certificate for result in proofs) else []
+    heirs = [result for result in deciding if result.inherited_from]
+    share = "" if len(heirs) == len(results) else f", for {' and '.join(str(result.name) for result in heirs)}"
     return replace(
         worst,
         name=name,
@@ -100,7 +102,8 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[Name, Result], in
         certificate=tuple(each for result in proofs for each in result.certificate),
         uncertified="; ".join(distinct([*(result.uncertified for result in proofs if result.uncertified), *left_out])),
         assumptions=tuple(distinct([each for result in proofs for each in result.assumptions])),
-        invariant="",
+        invariant="; ".join(distinct([result.invariant for result in heirs if result.invariant])),
+        inherited_from=heirs[0].inherited_from + share if heirs else "",
         rank="; ".join(distinct([result.rank for result in deciding if result.rank])),
         is_on_trust=any(result.is_on_trust for result in deciding),
         checked_by="; ".join(distinct([each for result in deciding for each in result.checked_by.split("; ") if each])),

@@ -10,7 +10,7 @@ from verifier.core.errors import InputError
 from verifier.core.limits import Limits
 from verifier.core.model import Model
 from verifier.core.results import Name, Report
-from verifier.portfolio.lineup import AUTO, lineup
+from verifier.portfolio.lineup import AUTO, Entry, lineup
 from verifier.portfolio.race import OnEvent
 from verifier.proof.focus import EVERYTHING, Focus
 from verifier.solvers.choosing import FOR_INDUCTION, SolverName, require_solver
@@ -31,6 +31,7 @@ class Request:
     suggest: bool = False
     focus: Focus = EVERYTHING
     names_uses: bool = False  # each obligation is to say which lemmas it used
+    attempts: Sequence[Entry] = ()  # they join the engines' race, and know the model's language
 
     def __post_init__(self) -> None:
         if self.k < 1:

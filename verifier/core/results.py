@@ -230,6 +230,7 @@ class Result:
     unused: tuple[str, ...] = ()
     diagnosis: str = ""  # whether one that is not inductive is false or weak
     run: Trace | None = None  # from an initial state, if it is false
+    inherited_from: str = ""  # the proof for every size that gave this verdict at one size
     checked_by: str = ""  # what confirmed the verdict by another route
     is_on_trust: bool = False  # it rests on a reduction that is not proved, so a counterexample overrules it
     # These are for `holds`, where certificates were asked for. A certificate is partial if `uncertified` is set.

@@ -1,25 +1,33 @@
-"""`induct` at one size, where the first-order encoding joins in if the finite one is slow or refuses the model."""
+"""Checks at one size, where the first-order encoding joins in if the finite ones are slow."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from verifier.checks import induct as finite
 from verifier.checks.request import Request
 from verifier.core.limits import Budget, Limits
 from verifier.core.model import Model
 from verifier.core.results import Name, Report, Result, Verdict
+from verifier.engines.job import Job
 from verifier.parametric import ENGINE
+from verifier.portfolio.lineup import AUTO, Entry
 from verifier.solvers.choosing import FOR_INDUCTION
 from verifier.workers.solo import Rival
 
 if TYPE_CHECKING:
     from verifier.parametric.model import OpenModel
+    from verifier.tla.model import TlaModel
 
+INHERITANCE = "every size"
 # Tuning: the finite encoding is alone for this long. Its certificates have no quantifiers, so they are worth a wait.
 HEAD_START_SECONDS, CERTIFIED_HEAD_START_SECONDS = 0.08, 5.0
+RACE_SECONDS = 2.0  # the same for the engines of `check`
+# The attempts to inherit a proof: the seconds for each, its weight beside the engines, and whether it infers lemmas.
+ATTEMPTS = ((3.0, 2.0, False), (12.0, 2.0, True), (150.0, 0.5, True))
 
 
 def is_tla(model: Model) -> bool:
@@ -36,6 +44,24 @@ def as_open(model: Model) -> OpenModel:
         return model
     specification = replace(model.specification, postconditions=())  # an induction is never asked about them
     return OpenModel(lambda *_: specification, ())
+
+
+def inheriting(model: Model, request: Request) -> Request:
+    """Lets a proof for every size join the race, unless the caller has chosen the engines."""
+    if request.engine != AUTO or not (is_tla(model) and model.parameters and cast("TlaModel", model).load):
+        return request
+
+    def attempt(seconds: float, infers: bool, job: Job) -> None:
+        from verifier.parametric.inheritance import inherit
+
+        inherit(cast("TlaModel", model), job, seconds, infers)
+
+    delay = CERTIFIED_HEAD_START_SECONDS if request.certify else RACE_SECONDS
+    attempts = [
+        Entry(INHERITANCE, weight, delay=delay, lasts=seconds, engine=partial(attempt, seconds, infers))
+        for seconds, weight, infers in ATTEMPTS
+    ]
+    return replace(request, attempts=attempts)
 
 
 def induct(model: Model, invariant: str, names: Sequence[Name], limits: Limits, request: Request) -> Report:

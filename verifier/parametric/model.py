@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -23,7 +23,7 @@ from verifier.tla.excerpts import conjuncts
 from verifier.tla.horizon import is_infinite
 from verifier.tla.interpreter import TlaMachine
 from verifier.tla.kinds import sort_of
-from verifier.tla.model import TlaModel
+from verifier.tla.model import Load, TlaModel
 from verifier.tla.quantified.encoding import OpenEncoding, constants_of
 from verifier.tla.specification import Specification
 from verifier.tla.structure import is_initial_only
@@ -31,8 +31,6 @@ from verifier.tla.syntax import Binder, Builtin, Call, Expr, Level, Op, OpenCons
 from verifier.tla.traversal import reachable
 from verifier.tla.values import FALSE, Value
 
-# Loads the model, given the constants that the configuration has no say in, and values for some of them.
-Load = Callable[[Sequence[str], Mapping[str, str]], Specification]
 SHARED = "v"  # the stem of the names of members that several sets share
 
 

@@ -28,6 +28,7 @@ class Race(ABC):
         self._on_event = on_event or (lambda event: None)
         self._agenda = Agenda(job.names)
         self._runners = [Runner(entry, job, self._agenda) for entry in entries]
+        self._engines = [runner for runner in self._runners if not runner.entry.lasts]  # all but the attempts
         sharing = [runner for runner in self._runners if runner.entry.shares_compilation]
         self._compiler = Compiler(job, self._agenda, sharing) if len(sharing) > 1 else None
         self._notes: dict[str, bool] = {}  # whether each is only urgent
@@ -65,7 +66,8 @@ class Race(ABC):
         standings: dict[Worker, Standing] = {each: each.standing(seconds, self._can_finish(each)) for each in live}
         if compiler and self._is_compiling:
             standings[compiler] = compiler.standing()
-        for worker, weight in zip(standings, weights([*standings.values()], seconds), strict=True):
+        shares = weights([*standings.values()], seconds, self._budget.deadline - self._started)
+        for worker, weight in zip(standings, shares, strict=True):
             worker.weight = weight
 
     @property
@@ -89,8 +91,8 @@ class Race(ABC):
             raise message.problem
 
     def _raise_if_none_could_try(self) -> None:
-        problems = [runner.problem for runner in self._runners if isinstance(runner.problem, Unsupported | Crash)]
-        if len(problems) == len(self._runners):
+        problems = [runner.problem for runner in self._engines if isinstance(runner.problem, Unsupported | Crash)]
+        if len(problems) == len(self._engines):
             raise min(problems, key=lambda problem: (isinstance(problem, Unsupported), not _has_place(problem)))
 
     def _statuses(self, runners: Iterable[Runner]) -> dict[str, str]:
@@ -114,7 +116,7 @@ class Race(ABC):
         """Every engine's reason in one line, each said once. A limit comes first, with how far each engine got."""
         stopped: dict[str, list[str]] = defaultdict(list)
         others: dict[str, list[str]] = defaultdict(list)
-        for runner in self._runners:
+        for runner in self._engines:
             if isinstance(runner.problem, Exhausted) and runner.name not in given_up:
                 status = runner.board.status
                 stopped[str(runner.problem)].append(f"{runner.name} at {status}" if status else runner.name)
@@ -134,7 +136,7 @@ class Race(ABC):
 
         Empty if it was only quicker, which is nothing to remark on.
         """
-        others = [runner for runner in self._runners if runner.name != EXPLICIT]
+        others = [runner for runner in self._engines if runner.name != EXPLICIT]
         if refusal := next((runner for runner in others if isinstance(runner.problem, Unsupported)), None):
             return f"the model did not compile for {refusal.name}: {refusal.problem}"
         if reason := next(iter(reasons), None):

@@ -23,7 +23,7 @@ class Runner(Worker):
         self.problem: Exception | None = None
         self.decided_at = -inf  # when in the race it last decided a property
         self.job, self._agenda = replace(job, budget=job.budget.of_worker(entry.name)), agenda
-        super().__init__(self._run, entry.weight, entry.head_start, self.job.budget.statistics)
+        super().__init__(self._run, 0 if entry.lasts else entry.weight, entry.head_start, self.job.budget.statistics)
 
     @property
     def wanted_cores(self) -> int:

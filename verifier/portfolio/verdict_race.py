@@ -7,6 +7,7 @@ from dataclasses import replace
 from math import inf
 
 from verifier.core.errors import InternalFault
+from verifier.core.limits import Exhausted
 from verifier.core.results import REFUTED, Name, Progress, Report, Result, Verdict, described, whole_of
 from verifier.engines.job import NOT_SHORTEST, Job
 from verifier.portfolio.lineup import EXPLICIT, Entry
@@ -148,6 +149,10 @@ class VerdictRace(Race):
         """Ends the workers that have nothing more to give."""
         live, names = [runner for runner in self._runners if not runner.is_over], self._open()
         idle = [runner for runner in live if all(runner.name in self._given_up[name] for name in names)]
+        # Attempts go on alone only where a limit has stopped an engine, so that a refusal comes at once.
+        is_limited = any(isinstance(runner.problem, Exhausted) for runner in self._engines)
+        if not is_limited and all(runner in idle or runner.is_over for runner in self._engines):
+            idle = live
         if len(idle) == len(live):
             self._vacuity_until = min(self._vacuity_until, VACUITY_SECONDS + self._seconds * (1 + VACUITY_SHARE))
         lingers = self._awaits_vacuity() and self._seconds < self._vacuity_until

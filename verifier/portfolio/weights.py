@@ -25,7 +25,7 @@ class Standing:
     can_finish: bool = True  # it has given up on no property that is still open
 
 
-def weights(standings: Sequence[Standing], seconds: float) -> list[float]:
+def weights(standings: Sequence[Standing], seconds: float, timeout: float = inf) -> list[float]:
     """The weight of each engine, in a race that has lasted that long."""
     names, most_states = {each.entry.name for each in standings}, max((each.states for each in standings), default=0)
     hopeful = [each for each in standings if each.entry.has_threads and _is_hopeful(each, most_states)]
@@ -38,12 +38,30 @@ def weights(standings: Sequence[Standing], seconds: float) -> list[float]:
     if not any(map(_is_ending, hopeful)):
         found = [max(weight, max(found) * _trial(each)) for each, weight in zip(standings, found, strict=True)]
     favourites = [each for each in standings if _leads(each, hopeful)] or hopeful
+    attempts = [place for place, each in enumerate(standings) if each.entry.lasts]
+    others = sum(x for each, x in zip(standings, found, strict=True) if not (each.entry.lasts or each in favourites))
+    for place in attempts:
+        is_due = place == attempts[0] and _is_due(standings[place], standings, favourites, seconds, timeout)
+        found[place] = standings[place].entry.weight * max(others, 1) if is_due else 0
     for place, each in enumerate(standings):
         if each.entry.has_threads and _had_better_wait(each, most_states, seconds):
             found[place] = 0
         elif each in favourites:
             found[place] = max(found[place], sum(found) - found[place])  # half of the machine
     return found
+
+
+def _is_due(
+    attempt: Standing, standings: Sequence[Standing], favourites: Sequence[Standing], seconds: float, timeout: float
+) -> bool:
+    """Whether an attempt may run. It takes its time from enumeration, which can use every core, only rarely."""
+    entry = attempt.entry
+    if attempt.seconds or all(each.entry.lasts for each in standings):
+        return True
+    if any(each.entry.has_threads and _is_finishing(each) for each in standings):
+        return False
+    has_hope = any(each.entry.has_threads for each in favourites) and seconds < lineup.LAST_CHANCE * timeout
+    return seconds >= max(entry.delay, entry.lasts * (lineup.HOPEFUL_PATIENCE if has_hope else lineup.PATIENCE))
 
 
 def _had_better_wait(standing: Standing, most_states: float, seconds: float) -> bool:

@@ -78,6 +78,7 @@ def _result(result: Result) -> Json:
         reason=result.reason,
         invariant=result.invariant,
         rank=result.rank,
+        inherited_from=result.inherited_from,
         lemmas=list(result.lemmas),
         suggestions=list(result.suggestions),
         unused=list(result.unused),

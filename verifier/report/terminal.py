@@ -13,6 +13,7 @@ from verifier.report.plain import shortened
 from verifier.report.traces import write_counterexample_to_induction, write_run
 from verifier.report.wording import (
     BUILT_IN,
+    INHERITED,
     assignments,
     certificate_text,
     extent,
@@ -148,6 +149,9 @@ def _write_verdict(page: Page, result: Result, width: int = 0) -> None:
 
 def _write_evidence(page: Page, result: Result, shown: list[Trace]) -> None:
     _write_caveats(page, result)
+    if result.inherited_from:
+        assumed = "; ".join(map(shortened, result.assumptions)) or "nothing"
+        page.line((f"{INHERITED}: ", QUIET), f"{result.inherited_from}, assuming: {assumed}")
     if len(result.invariant) > LONGEST_INVARIANT:
         page.line(("Invariant (--json has all of it): ", QUIET), shortened(result.invariant))
     elif result.invariant:

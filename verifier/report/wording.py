@@ -11,6 +11,7 @@ from verifier.core.results import REFUTED, Count, Obligation, ObligationKind, Re
 from verifier.report.plain import LONGEST_VALUE, counted, shortened
 
 BUILT_IN = "Built into the sorts, and checked against Init and Next"
+INHERITED = "Inherited from"
 
 
 class Fact(NamedTuple):
@@ -93,6 +94,8 @@ def facts(result: Result) -> Iterator[Fact]:
         yield Fact("Reason", result.reason)
     yield from (Fact("Restricted by", each, True) for each in result.restricted_by)
     yield from (Fact("Inferred type", each, True) for each in result.inferred_types)
+    if result.inherited_from:
+        yield Fact(INHERITED, result.inherited_from)
     if result.built_in:
         yield Fact(BUILT_IN, "; ".join(result.built_in), True)
     if result.invariant:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from typing import TYPE_CHECKING
@@ -22,9 +22,13 @@ if TYPE_CHECKING:
     from verifier.core.native import Native, Wanted
     from verifier.kernel.runtime import Runtime
 
+# Loads the model, given the constants that the configuration has no say in, and values for some of them.
+Load = Callable[[Sequence[str], Mapping[str, str]], Specification]
+
 
 class TlaModel:
     open_constants: Sequence[str] = ()
+    load: Load | None = None  # reads the model again, if some of its constants could be left open
 
     def __init__(self, specification: Specification) -> None:
         self._prepared = prepared(specification)

@@ -40,7 +40,7 @@ _INFINITE = (Op.NAT, Op.INT, Op.SEQ)
 _STANDARD_SIGNS = {
     "Integers": ("..", "-", " + ", " * "),
     "Sequences": ("Len(", "Seq("),
-    "FiniteSets": ("Cardinality(",),
+    "FiniteSets": ("Cardinality(", "IsFiniteSet("),
     "Functions": ("FoldFunction(",),
     "TLC": (":>",),
     "Loose": ("Loosely(",),
