@@ -28,7 +28,8 @@ _GRAMMAR = {
     "fairness": ("WF_vars(Up)", "WF_vars(Up)", "SF_vars(Up)", "WF_vars(Join)"),
     "more": ("TRUE", "WF_vars(Join)", "WF_vars(Odd)", "WF_vars(Odd)", "WF_<<6 \\div x>>(FALSE)"),
     "safe": (
-        *("x <= N", "x < 3", "x <= Limit", "x \\in Nat", "N # 3", "N > 2", "Limit > N", "x < N \\/ x > 1"),
+        *("x <= N", "x < 3", "x <= Limit", "N # 3", "N > 2", "Limit > N", "x < N \\/ x > 1"),
+        *("x \\in Nat", "x + 2 \\in Nat", "N \\in Nat"),
         *("Nil \\notin in", "Boss \\notin in", "Boss \\in Node", "Boss # Nil", "Cardinality(in) < 3", "Node # {}"),
         *("in \\cap Other = {}", "Other \\subseteq Node", '"none" \\notin in', "in # Node \\/ in # {}"),
     ),
@@ -38,7 +39,7 @@ _GRAMMAR = {
     "limit": ("= 1", "= 3", "<- Above", "<- Above"),
     "boss": ("a", "a", "d", "Nil"),
     "other": ("{}", "{a}", "{d, e}", "{b, d}"),
-    "override": ("",) * 4 + ("Nat <- Few",),
+    "override": ("", "", "Nat <- Few"),
     "constraint": ("", "", "", "CONSTRAINT Small", "ACTION_CONSTRAINT Slow"),
 }
 _MODULE = r"""---- MODULE Sized ----

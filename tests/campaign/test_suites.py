@@ -64,6 +64,12 @@ def test_no_instance_refutes_a_proof_for_every_size(suite):
     assert min(tally["proof decided"], tally["refuted"]) >= 1
 
 
+def test_explicit_search_agrees_with_what_is_inherited():
+    disagreements, tally = run(suite_named("inheritance"), 8)
+    assert disagreements == []
+    assert min(tally["proof decided"], tally["refuted"]) >= 1
+
+
 def test_no_instance_refutes_an_induction_over_sequences_counts_or_sums():
     disagreements, tally = run(suite_named("behaviours"), 8)
     assert disagreements == []

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from verifier.portfolio.lineup import COMPILER, ENTRIES
+from verifier.portfolio.lineup import COMPILER, ENTRIES, Entry
 from verifier.portfolio.weights import Standing, weights
 from verifier.workers.sharing import Sharing
 
@@ -134,3 +134,22 @@ def test_trials_leave_a_core_to_a_search_that_is_ahead_by_its_symmetry():
 
 def test_enumeration_makes_way_once_it_is_far_behind():
     assert cores(enumeration=SEARCHING, bdd={"states": 10**9})["enumeration"] < 0.1
+
+
+def attempts(engine, seconds, timeout=1000, had=0.0):
+    """Whether each of two attempts may run beside the engine."""
+    entry = Entry("attempt", delay=2, lasts=3)
+    return [bool(each) for each in weights([Standing(entry, had), Standing(entry), engine], seconds, timeout)[:2]]
+
+
+def test_an_attempt_waits_for_its_delay_and_for_the_one_before():
+    bdd = Standing(ENTRY["bdd"], 1)
+    assert attempts(bdd, 1.9) == [False, False]
+    assert attempts(bdd, 2) == [True, False]
+
+
+def test_an_attempt_waits_long_for_a_hopeful_enumeration_but_is_not_stopped_by_it():
+    hopeful = Standing(ENTRY["enumeration"], **SEARCHING)
+    assert attempts(hopeful, 10) == [False, False]
+    assert attempts(hopeful, 30) == attempts(hopeful, 10, timeout=15) == attempts(hopeful, 10, had=1) == [True, False]
+    assert attempts(replace(hopeful, promise=5), 30) == [False, False]

@@ -27,7 +27,7 @@ INHERITANCE = "every size"
 HEAD_START_SECONDS, CERTIFIED_HEAD_START_SECONDS = 0.08, 5.0
 RACE_SECONDS = 2.0  # the same for the engines of `check`
 # The attempts to inherit a proof: the seconds for each, its weight beside the engines, and whether it infers lemmas.
-ATTEMPTS = ((3.0, 2.0, False), (12.0, 2.0, True), (150.0, 0.5, True))
+ATTEMPTS = ((3.0, 1.0, False), (12.0, 1.0, True), (150.0, 0.3, True))
 
 
 def is_tla(model: Model) -> bool:

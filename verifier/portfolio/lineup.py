@@ -30,7 +30,7 @@ class Entry:
     stands_in_for: str = ""  # the engine that does its work better, and leaves it little time unless it gives up
     certifies: bool = False  # its proofs of safety have certificates
     # An *attempt* `lasts` at most that many seconds. Its solvers go by the clock, so it is better delayed than slowed.
-    # Attempts run one at a time, and the weight of one is a multiple of that of all engines but the favourite.
+    # Attempts run one at a time, and the weight of one is a multiple of that of all the engines together.
     lasts: float = 0
     delay: float = 0  # the seconds of the race before which it does not start
     engine: Callable[[Job], None] | None = None  # a function to call in place of the folder's `run`
@@ -96,8 +96,9 @@ FRESH_SECONDS, FRESH_FACTOR = 0.25, 2.0  # for a symbolic engine that has had le
 VERDICT_SECONDS, VERDICT_FACTOR = 1.0, 4.0  # for an engine that has decided a property this recently
 SPARE_FACTOR = 0.1  # for an engine that stands in for one that is still at work, or that has lost by such a lead
 LAST_SECONDS = 0.75  # nothing holds up a search that promises to end within this
-# An attempt waits until the race has taken this many times what it may last: if enumeration is hopeful, and if not.
-HOPEFUL_PATIENCE, PATIENCE = 8.0, 0.2
+# An attempt waits until the race has taken this many times what it may last: while enumeration promises to end,
+# while it is the favourite, and otherwise.
+FINISHING_PATIENCE, HOPEFUL_PATIENCE, PATIENCE = 20.0, 5.0, 0.2
 LAST_CHANCE = 0.65  # the share of a timeout after which hope alone holds up no attempt
 
 

@@ -39,7 +39,7 @@ def weights(standings: Sequence[Standing], seconds: float, timeout: float = inf)
         found = [max(weight, max(found) * _trial(each)) for each, weight in zip(standings, found, strict=True)]
     favourites = [each for each in standings if _leads(each, hopeful)] or hopeful
     attempts = [place for place, each in enumerate(standings) if each.entry.lasts]
-    others = sum(x for each, x in zip(standings, found, strict=True) if not (each.entry.lasts or each in favourites))
+    others = sum(weight for place, weight in enumerate(found) if place not in attempts)
     for place in attempts:
         is_due = place == attempts[0] and _is_due(standings[place], standings, favourites, seconds, timeout)
         found[place] = standings[place].entry.weight * max(others, 1) if is_due else 0
@@ -59,9 +59,12 @@ def _is_due(
     if attempt.seconds or all(each.entry.lasts for each in standings):
         return True
     if any(each.entry.has_threads and _is_finishing(each) for each in standings):
-        return False
-    has_hope = any(each.entry.has_threads for each in favourites) and seconds < lineup.LAST_CHANCE * timeout
-    return seconds >= max(entry.delay, entry.lasts * (lineup.HOPEFUL_PATIENCE if has_hope else lineup.PATIENCE))
+        patience = lineup.FINISHING_PATIENCE
+    elif any(each.entry.has_threads for each in favourites) and seconds < lineup.LAST_CHANCE * timeout:
+        patience = lineup.HOPEFUL_PATIENCE
+    else:
+        patience = lineup.PATIENCE
+    return seconds >= max(entry.delay, patience * entry.lasts)
 
 
 def _had_better_wait(standing: Standing, most_states: float, seconds: float) -> bool:
