@@ -27,7 +27,7 @@ MEMBERS = r"""
     CONSTANTS Node, Boss, Nil, Fixed
     VARIABLE in
     TypeOK == in \subseteq Node
-    First == CHOOSE n \in Fixed : TRUE
+    First == CHOOSE n \in Fixed : n # 1
     Spec == in = {} /\ [][\E n \in Node : in' = in \cup {n}]_in
 """
 COMPARING = r'"s" \in in \/ TRUE'  # undefined if a member has a type
@@ -113,7 +113,7 @@ def test_only_what_is_true_of_the_configuration_is_assumed(write_tla, constants,
 
 
 def test_a_choice_keeps_the_order_that_an_opened_define_gave(write_tla):
-    path = write_tla(MEMBERS, "CONSTANTS Node = {} Nil = Nil Boss = c Fixed = {a, b} SPECIFICATION Spec")
+    path = write_tla(MEMBERS, "CONSTANTS Node = {} Nil = Nil Boss = c Fixed = {a, b, 1} SPECIFICATION Spec")
     model = api.load(path, defines={"Node": "{b, a}"})
     first, second = (f"TypeOK /\\ First = {name}" for name in "ba")
     assert api.check(model, [first], "explicit").results[0].verdict is Verdict.HOLDS
