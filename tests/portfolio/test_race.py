@@ -381,3 +381,25 @@ def test_an_error_stands_if_that_search_does_not_finish(monkeypatch, then):
     report = race(in_turn(meets_undefined, then), timeout=None)
     assert verdicts(report) == [Verdict.ERROR]
     assert report.notes == [MAY_BE_VIOLATED.format("A")]
+
+
+def test_a_search_that_is_far_behind_gives_its_memory_back_and_starts_afresh_if_it_is_needed():
+    starts = mmap(-1, 8)
+
+    def listing(job):
+        if not (first := int.from_bytes(starts[:], "little")):
+            job.budget.statistics.record("states", 10**6)
+            starts[:] = os.getpid().to_bytes(8, "little")
+            time.sleep(AMPLE)
+        job.report(Result("A", HOLDS, "gone" if not psutil.pid_exists(first) else "kept"))
+
+    def leaping(job):
+        while not (first := int.from_bytes(starts[:], "little")):
+            time.sleep(0.01)
+        job.budget.statistics.record("states", 10**15)
+        while psutil.pid_exists(first):
+            time.sleep(0.01)
+        raise Undecided("too large after all")
+
+    (result,) = race(Entry("listing", has_threads=True, engine=listing), leaping).results
+    assert (result.verdict, result.engine) == (HOLDS, "gone")

@@ -54,11 +54,15 @@ class Statistics:
 
     @contextmanager
     def phase(self, label: str) -> Iterator[None]:
-        outer = self._enter(label.encode())
+        outer = self._enter(label.encode(), self._clock())
         try:
             yield
         finally:
-            self._enter(outer)
+            self._enter(outer, self._clock())
+
+    def end_phase(self) -> None:
+        """Ends the phase in which a worker was killed, so that another process can go on with its figures."""
+        self._enter(b"", max(self.ended_at, self._sheet.since))
 
     def count(self, label: str, more: float = 1) -> None:
         self._counter(label).value += more
@@ -99,9 +103,9 @@ class Statistics:
         """The figures of the workers that have started and not ended."""
         return {name: worker.own for name, worker in self._workers if worker._sheet.phase and not worker.ended_at}
 
-    def _enter(self, label: bytes) -> bytes:
+    def _enter(self, label: bytes, now: float) -> bytes:
         """Starts the phase `label`, and returns the phase that it interrupts."""
-        sheet, now = self._sheet, self._clock()
+        sheet = self._sheet
         outer: bytes = sheet.phase
         if outer:
             _figure(sheet.phases, outer).value += now - sheet.since

@@ -88,6 +88,7 @@ FEW_STATES = 1000  # a lead within this many means nothing
 # It would only fill memory, and so waits, while catching up would take it this many times the race's time. That is,
 # if it has many states, or none yet of so many that listing the initial ones will not end.
 WAITING_RATIO, MANY_STATES, ENDLESS_STATES = 8.0, 1e6, 1e10
+LONG_WAIT = 3.0  # if it will still be waiting at this many times the race's time, it gives its memory back
 HOPEFUL_FACTOR = 3.0  # for enumeration otherwise, which then outweighs the rest together
 EAGER_FACTOR, EAGER_SECONDS = 22.0, 4.0  # added to that at first and halved by this time, since it mostly wins early
 FINISHING_FACTOR, FINISHING_RATIO = 50.0, 3.0  # instead, while it promises to need at most this times what it has had

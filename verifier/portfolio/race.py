@@ -14,7 +14,7 @@ from verifier.engines.job import Job
 from verifier.portfolio.lineup import COMPILER, EXPLICIT, Entry
 from verifier.portfolio.link import Agenda, Covered, Noted
 from verifier.portfolio.runners import Compiler, Runner
-from verifier.portfolio.weights import Standing, weights
+from verifier.portfolio.weights import Standing, must_wait_long, weights
 from verifier.workers.supervision import supervise, usable_cores
 from verifier.workers.worker import Crash, Ended, Worker
 
@@ -69,6 +69,8 @@ class Race(ABC):
         shares = weights([*standings.values()], seconds, self._budget.deadline - self._started)
         for worker, weight in zip(standings, shares, strict=True):
             worker.weight = weight
+            if worker.pid and must_wait_long(standings[worker], [*standings.values()], seconds):
+                worker.forget()
 
     @property
     def _is_compiling(self) -> bool:

@@ -67,6 +67,12 @@ def _is_due(
     return seconds >= max(entry.delay, patience * entry.lasts)
 
 
+def must_wait_long(standing: Standing, standings: Sequence[Standing], seconds: float) -> bool:
+    """Whether its wait will last so long that to start afresh after it would cost little more."""
+    most_states = max(each.states for each in standings)
+    return standing.entry.has_threads and _had_better_wait(standing, most_states, lineup.LONG_WAIT * seconds)
+
+
 def _had_better_wait(standing: Standing, most_states: float, seconds: float) -> bool:
     if standing.states < lineup.MANY_STATES:
         return not standing.states and most_states > lineup.ENDLESS_STATES

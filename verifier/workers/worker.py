@@ -97,6 +97,12 @@ class Worker:
         if self.origin:
             self.origin.release()
 
+    def forget(self) -> None:
+        """Ends the process, to free its memory. The work starts afresh if the worker is ever resumed."""
+        self._mourn()
+        self._statistics.end_phase()
+        self._unread, self.is_over = bytearray(), False
+
     def reap(self) -> int:
         """Waits for a killed worker to be gone. Returns its exit code, or its signal negated."""
         pid, self.pid = self.pid, 0
