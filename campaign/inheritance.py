@@ -99,9 +99,8 @@ def examine(case: Case) -> Iterator[str]:
 
 SUITE = Suite(model, examine, models=300, floors={"proof": 0.3, "rank": 0.1})
 
-_INHERITANCE, _OPENING = "parametric/inheritance.py", "parametric/opening.py"
+_INHERITANCE = "parametric/inheritance.py"
 FAULTS = (
     Fault("undefined fairness is overlooked", _INHERITANCE, "return not temporal or", "return True or"),
     Fault("a clash at this size is overlooked", _INHERITANCE, "if COMPARABLE in result.assumptions:", "if False:"),
-    Fault("an override of Nat is lost", _OPENING, "if _basis(other) != _basis(model):", "if False:"),
 )

@@ -90,7 +90,14 @@ def test_fairness_that_is_undefined_here_is_not_overlooked(counter):
 
 def test_an_override_of_nat_is_not_set_aside(counter):
     assert inherited(counter(), r"x \in Nat")
-    assert not inherited(counter("Nat <- Few"), r"x \in Nat")
+    assert list(inherited(counter("Nat <- Few"), r"x \in Nat", r"3 \notin Nat")) == [r"3 \notin Nat"]
+
+
+def test_a_model_that_was_edited_since_inherits_nothing(counter):
+    model = counter()
+    path = model.sources[0].path
+    path.write_text(path.read_text().replace("x + 1", "x"))
+    assert not inherited(model, "x = 0")
 
 
 def test_the_value_from_cinit_is_not_taken_for_the_configurations(counter):

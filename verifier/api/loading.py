@@ -92,10 +92,12 @@ def load(
             load_specification, path, config=config_path, include=folders, spec=spec, use_constraints=constraints
         )
         read = partial(read, init=init, next=next, cinit=cinit, not_chosen=left_open)
+        if not left_open:  # these stay in force where the model is opened to inherit a proof
+            read = partial(read, trust_reductions=trust_reductions, keeps_overrides=True)
 
         def read_with(names: Sequence[str], values: Mapping[str, str]) -> Specification:
             defined = {name: text for name, text in constants.items() if name not in names} | {**values}
-            return read(open_constants=names, defines=defined, trust_reductions=trust_reductions and not left_open)
+            return read(open_constants=names, defines=defined)
 
         if left_open:
             from verifier.parametric.model import OpenModel

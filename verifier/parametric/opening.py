@@ -57,7 +57,7 @@ def left_open(model: TlaModel, constants: Sequence[str], facts: Sequence[str]) -
 
 
 def _basis(model: TlaModel) -> tuple[object, ...]:
-    """What else a verdict rests on. An open model sets overrides of `Nat` aside, and a file may have been edited."""
+    """What else a verdict rests on. A file may have been edited since, and opening a name drops its overrides."""
     return tuple(model.restricted_by), tuple(model.premises), [each.text for each in model.sources]
 
 

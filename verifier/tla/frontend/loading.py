@@ -44,13 +44,15 @@ def load_specification(
     cinit: str | None = None,
     not_chosen: Sequence[str] = (),
     open_constants: Sequence[str] = (),
+    keeps_overrides: bool = False,
     use_constraints: bool = True,
     trust_reductions: bool = False,
     behaviour_of: Callable[[Root], Behaviour] | None = None,
 ) -> Specification:
     """`behaviour_of` takes the place of a configuration, and then constant operators need no definition.
 
-    `cinit` gives values to the constants, other than those in `defines` and `not_chosen`.
+    `cinit` gives values to the constants, other than those in `defines` and `not_chosen`. With `open_constants`,
+    the overrides of `Nat`, `Int` and `Seq` are set aside, unless it `keeps_overrides`.
     """
     with deep_recursion():
         root = Root(path, include)
@@ -64,7 +66,9 @@ def load_specification(
         add_pluscal_defaults(root, configuration, is_configured=bool(config or behaviour_of))
         sections = configuration.sections
         _check_sections(root, sections)
-        root.configure(configuration, defines, open_constants, needs_values=cinit is None)
+        root.configure(
+            configuration, defines, open_constants, cinit is None, bool(open_constants) and not keeps_overrides
+        )
         chosen, guesses = ChosenConstants(root, cinit, {*defines, *not_chosen}), Guesses(root)
         if config and not sections and root.modules.root.variables:
             warnings.append(f"{config.name} is empty, so it lists nothing to check")

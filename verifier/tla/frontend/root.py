@@ -73,6 +73,7 @@ class Root:
         defines: Mapping[str, str],
         left_open: Sequence[str],
         needs_values: bool = True,
+        keep_infinite: bool = False,
     ) -> None:
         self._atoms, constants = configuration.atoms, self.constants
         operators = {name: symbol for name, symbol in self.symbols.items() if isinstance(symbol, Operator)}
@@ -84,7 +85,7 @@ class Root:
             if setting.name.text in (*defines, *left_open):
                 continue
             if setting is winner:
-                self._apply(setting, keep_infinite=bool(left_open))
+                self._apply(setting, keep_infinite)
             elif str(setting) != str(winner):
                 self.notes.append(f"{setting.name.location}: `{setting}` is not used, since `{winner}` wins")
         for name, text in defines.items():
