@@ -3,6 +3,7 @@
 from verifier.api.bundled import bundled_models, defaults_for
 from verifier.api.dispatch import check, induct, refine
 from verifier.api.loading import load
+from verifier.api.rechecking import recheck
 from verifier.api.replaying import replay
 from verifier.api.searching import bmc
 from verifier.api.stated import theorems
@@ -10,7 +11,6 @@ from verifier.api.sweeps import MAX_JOBS, sweep
 from verifier.api.translating import translate
 from verifier.checks.check import states
 from verifier.checks.coverage import coverage
-from verifier.checks.recheck import recheck
 from verifier.checks.simulate import simulate
 from verifier.core.limits import Limits
 from verifier.core.statistics import Statistics

@@ -51,7 +51,9 @@ def check(
     if not model.open_constants and fixed_size.is_tla(model):
         from verifier.tla.bounded import for_search
 
-        model = for_search(cast("TlaModel", model), properties, reach)
+        origin = {**model.origin, "search": {"properties": list(properties), "reach": list(reach)}}
+        strategy, model = _strategy(model, request), for_search(cast("TlaModel", model), properties, reach)
+        return replace(strategy.check(model, properties, limits, request), origin=origin if certify else {})
     return _strategy(model, request).check(model, properties, limits, request)
 
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from verifier.tla.specification import Specification
 
 ALL = "all"
+# The options that a model's `origin` has as `load` takes them. Those that name files are relative to its folder.
+OPTIONS = ("defines", "any", "spec", "init", "next", "cinit", "fair", "constraints", "trust_reductions", "language")
 
 
 def load(
@@ -113,9 +115,20 @@ def load(
                 from verifier.api.chosen import require_instance
 
                 require_instance(loaded.specification, cinit)
+    values = (constants, left_open, spec, init, next, cinit, fair, constraints, trust_reductions, language)
+    loaded.origin = dict(zip(OPTIONS, values, strict=True)) | {
+        "variant": variant,
+        "config": config_path and from_folder_of(path, config_path),
+        "never": never and from_folder_of(path, never),
+        "include": [from_folder_of(path, each) for each in folders],
+    }
     if bundled:
         loaded.defaults = bundled.defaults
     return loaded
+
+
+def from_folder_of(model: Path, path: str | Path) -> str:
+    return Path(os.path.relpath(path, model.parent)).as_posix()
 
 
 def folders_of(include: Sequence[str | Path]) -> tuple[Path, ...]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from verifier.api.bundled import find_bundled
-from verifier.api.loading import find_file, folders_of
+from verifier.api.loading import find_file, folders_of, from_folder_of
 from verifier.checks.request import Request
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Limits
@@ -34,5 +35,7 @@ def theorems(
     path = bundled.original.file if (bundled := find_bundled(module)) else find_file(Path(module))
     if path.suffix.lower() != ".tla":
         raise InputError(f"only a TLA+ module has theorems, and {module} is none")
-    stated = Theorems(path, folders_of(include), {name: str(value) for name, value in (defines or {}).items()})
-    return check_theorems(stated, names, limits, Request(on_event=on_event, certify=certify))
+    folders, values = folders_of(include), {name: str(value) for name, value in (defines or {}).items()}
+    report = check_theorems(Theorems(path, folders, values), names, limits, Request(on_event=on_event, certify=certify))
+    origin = {"theorems": True, "defines": values, "include": [from_folder_of(path, each) for each in folders]}
+    return replace(report, origin=origin) if certify else report

@@ -22,7 +22,9 @@ CERTIFYING_SECONDS = 10.0
 def sealed(model: Model, report: Report, certify: bool) -> Report:
     """A finished report, with its sources and the names of its certificates' files if those were asked for."""
     report = with_premises(model, report)
-    return replace(report, results=filed(report.results), sources=tuple(model.sources)) if certify else report
+    if not certify:
+        return report
+    return replace(report, results=filed(report.results), sources=tuple(model.sources), origin=dict(model.origin))
 
 
 def filed(results: Sequence[Result]) -> list[Result]:

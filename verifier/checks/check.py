@@ -17,6 +17,7 @@ from verifier.portfolio.count_race import CountRace
 from verifier.portfolio.lineup import AUTO, lineup
 from verifier.portfolio.race import OnEvent
 from verifier.portfolio.verdict_race import VerdictRace
+from verifier.proof.grounds import asked_with
 
 ASSUMPTIONS = "assumptions"
 
@@ -37,7 +38,9 @@ def check(model: Model, properties: Sequence[Name], limits: Limits, request: Req
         job = Job(searched, names, budget, request.shortest, request.certify)
         race = VerdictRace(job, [*entries, *request.attempts], pass_on)
         report = confronted(searched, race.report(left.jobs), clock.seconds, budget, left.jobs)
-        return proved_again(searched, report, entries, request.shortest, clock) if request.certify else report
+        if request.certify:
+            return asked_with(proved_again(searched, report, entries, request.shortest, clock), names)
+        return report
 
     return sealed(model, ask(model, properties, request.reach, limits, decide), request.certify)
 

@@ -100,6 +100,7 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[Name, Result], in
         obligations=tuple(obligations),
         inferred_types=tuple(distinct([each for result in results for each in result.inferred_types])),
         certificate=tuple(each for result in proofs for each in result.certificate),
+        grounds=tuple(each for result in proofs for each in result.grounds),
         uncertified="; ".join(distinct([*(result.uncertified for result in proofs if result.uncertified), *left_out])),
         assumptions=tuple(distinct([each for result in proofs for each in result.assumptions])),
         invariant="; ".join(distinct([result.invariant for result in heirs if result.invariant])),

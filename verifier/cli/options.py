@@ -105,9 +105,7 @@ class Shared:
     stats: Annotated[bool, Option("--stats", help="Show the time and counts of each phase and engine.")] = False
 
     def __post_init__(self) -> None:
-        for option, limit in [("--timeout", self.timeout), ("--memory", self.memory), ("--jobs", self.jobs)]:
-            if limit is not None and not 0 < limit < inf:
-                raise InputError(f"{option} takes a positive number, not {limit}")
+        require_positive({"--timeout": self.timeout, "--memory": self.memory, "--jobs": self.jobs})
         if self.out is not None:
             from verifier.report.saving import require_room
 
@@ -171,6 +169,12 @@ class Shared:
             return on_deep_stack(check, max(self._deadline, monotonic()) + OVERRUN_SECONDS)
         except TimeoutError:
             raise Exhausted(OUT_OF_TIME) from None
+
+
+def require_positive(limits: dict[str, float | None]) -> None:
+    for option, limit in limits.items():
+        if limit is not None and not 0 < limit < inf:
+            raise InputError(f"{option} takes a positive number, not {limit}")
 
 
 def _definitions(words: Sequence[str]) -> dict[str, str | None]:

@@ -6,6 +6,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from verifier.core.confinement import require_known, require_reachable
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.source import Location, Source
 
@@ -18,7 +19,10 @@ BUNDLED = (_PACKAGE if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent) /
 
 
 def read_source(path: Path, wanted_at: Location | None = None, most_bytes: int = MAX_FILE_BYTES) -> Source:
-    return decoded(path, read_file(path, wanted_at, most_bytes), wanted_at)
+    require_reachable(path)
+    source = decoded(path, read_file(path, wanted_at, most_bytes), wanted_at)
+    require_known(path, source.text)
+    return source
 
 
 def read_file(path: Path, wanted_at: Location | None = None, most_bytes: int = MAX_FILE_BYTES) -> bytes:

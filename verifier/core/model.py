@@ -112,6 +112,8 @@ class Machine(Protocol):
 class Compiled(Protocol):
     """A model as a system, under one guess of its variables' ranges."""
 
+    history: History | None  # `engines/job.py` keeps it
+
     @property
     def system(self) -> System: ...
 
@@ -176,6 +178,13 @@ class Purpose:
     tunings: Sequence[object] = ()
 
 
+class History(NamedTuple):
+    """What it takes to compile the same system again."""
+
+    purpose: Purpose
+    widenings: tuple[str, ...] = ()  # the run that led to each
+
+
 @dataclass(frozen=True)
 class Defaults:
     """What to prove about a model when the caller does not say."""
@@ -188,6 +197,7 @@ class Defaults:
 
 class Model(Protocol):
     defaults: Defaults
+    origin: Mapping[str, Any]  # how it was loaded, as JSON
 
     @property
     def name(self) -> str: ...

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from verifier.core.script import Script
 from verifier.core.source import Location, Source
@@ -204,6 +204,15 @@ class Obligation:
 
 
 @dataclass(frozen=True)
+class Ground:
+    """How some obligations of a certificate follow from the model, so that they can be derived again."""
+
+    rule: str
+    claim: Name | None  # what they prove, unless that is the stated invariant itself
+    facts: dict[str, Any] = field(hash=False)  # JSON, in which a Reference stands for a witness's place
+
+
+@dataclass(frozen=True)
 class Result:
     name: Name
     verdict: Verdict
@@ -235,6 +244,7 @@ class Result:
     is_on_trust: bool = False  # it rests on a reduction that is not proved, so a counterexample overrules it
     # These are for `holds`, where certificates were asked for. A certificate is partial if `uncertified` is set.
     certificate: tuple[Obligation, ...] = ()  # all that it rests on, those of a lemma included
+    grounds: tuple[Ground, ...] = ()
     uncertified: str = ""  # why it has no certificate, or what its certificate leaves out
     assumptions: tuple[str, ...] = ()  # what its certificate takes for granted, beyond the translation of the model
 
@@ -248,6 +258,7 @@ class Report:
     warnings: list[str] = field(default_factory=list)  # what makes a success vacuous
     interrupted: bool = False  # by Ctrl-C or a signal, so a caller should not start anything more
     sources: tuple[Source, ...] = ()  # the files that were read, where certificates were asked for
+    origin: dict[str, Any] = field(default_factory=dict)  # with those, how the model was loaded, as JSON
     premises: tuple[Premise, ...] = ()
     restricted_by: tuple[str, ...] = ()  # as in each of its results
     coverage: dict[str, int] = field(default_factory=dict)  # how often a complete search took each action or line
@@ -281,6 +292,20 @@ class Count:
         return 3 if self.states is None else 0
 
 
+class Tying(StrEnum):
+    TIED = "tied"
+    UNTIED = "untied"
+    DIFFERS = "differs"
+
+
+class Tie(NamedTuple):
+    """Whether a saved verdict's obligations are those that the model gives."""
+
+    state: Tying
+    reason: str = ""
+    fresh: tuple[Obligation, ...] = ()  # derived again and not among the saved ones, so they have to be decided too
+
+
 @dataclass(frozen=True)
 class Recheck:
     """What another look at saved certificates found."""
@@ -294,13 +319,18 @@ class Recheck:
     warnings: list[str]  # such as that a source is gone
     interrupted: bool = False
     premises: tuple[Premise, ...] = ()
+    ties: list[Tie] | None = None  # one for each verdict, if a model was given
+    sources: tuple[str, ...] = ()  # the files of that model
 
     @property
     def exit_code(self) -> int:
-        statuses = {obligation.status for obligation in self.obligations}
-        if self.problems or Status.FAILED in statuses:
+        statuses, ties = {obligation.status for obligation in self.obligations}, self.ties or []
+        if self.problems or Status.FAILED in statuses or any(tie.state is Tying.DIFFERS for tie in ties):
             return 1
-        return 0 if statuses == {Status.PROVED} else 3
+        claimed = (
+            tie for tie, x in zip(ties, self.verdicts, strict=False) if x.verdict is Verdict.HOLDS or x.certificate
+        )
+        return 0 if statuses == {Status.PROVED} and all(tie.state is Tying.TIED for tie in claimed) else 3
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,22 @@ class Definition(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Reference:
+    """A definition, before its library has a file."""
+
+    library: int
+    symbol: str
+
+
+class Witness(NamedTuple):
+    """A function from a saved file, which is used without being read. It mentions only its parameters."""
+
+    parameters: tuple[tuple[str, str], ...]  # each one's symbol and sort
+    sort: str
+    body: str
+
+
+@dataclass(frozen=True)
 class Script:
     """It is unsatisfiable if its assumptions imply its conclusion."""
 

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field, replace
 
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget
-from verifier.core.model import Compiled, Model, Purpose
+from verifier.core.model import Compiled, History, Model, Purpose
 from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Run
+from verifier.proof.grounds import run_text
 
 NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
 
@@ -92,10 +93,15 @@ class Job:
 
 def compiled_for(model: Model, purpose: Purpose, budget: Budget) -> Compiled:
     with budget.statistics.phase("compiling"):
-        return model.compile(replace(purpose, tunings=budget.tunings))
+        compiled = model.compile(replace(purpose, tunings=budget.tunings))
+    compiled.history = History(purpose)
+    return compiled
 
 
 def widened(compiled: Compiled, overflow: Run, budget: Budget) -> Compiled:
     budget.statistics.count("widenings")
     with budget.statistics.phase("compiling"):
-        return compiled.widened(overflow)
+        wider = compiled.widened(overflow)
+    if history := compiled.history:
+        wider.history = History(history.purpose, (*history.widenings, run_text(overflow, compiled.system)))
+    return wider

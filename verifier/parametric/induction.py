@@ -17,7 +17,7 @@ from verifier.checks.reports import distinct
 from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.properties import GoalKind
-from verifier.core.results import Name, Obligation, ObligationKind, Result, Status, Verdict
+from verifier.core.results import Ground, Name, Obligation, ObligationKind, Result, Status, Verdict
 from verifier.logic.structure import Structure
 from verifier.logic.terms import TRUE
 from verifier.parametric import ENGINE
@@ -29,6 +29,7 @@ from verifier.parametric.overlaps import overlapping
 from verifier.parametric.ranks import Ranking, by_rank
 from verifier.parametric.reading import Reader
 from verifier.proof import obligations as titles
+from verifier.proof.grounds import Rules, name_json
 from verifier.proof.obligations import Title
 from verifier.proof.replay import Confirmed, Replay
 from verifier.tla.excerpts import Conjunct, all_of, conjuncts
@@ -73,14 +74,23 @@ class Proof:
     """An attempt to prove one invariant, whose outcome is `result`. The constructor may raise Unsupported."""
 
     def __init__(
-        self, model: OpenModel, candidate: str, budget: Budget, effort: Effort, discharger: Discharger | None = None
+        self,
+        model: OpenModel,
+        candidate: str,
+        budget: Budget,
+        effort: Effort,
+        discharger: Discharger | None = None,
+        gives_types: bool = True,
     ) -> None:
-        """A `discharger` that is given belongs to the model's own encoding, and remembers what it has proved."""
+        """Unless the candidate `gives_types`, the encoding is the model's own.
+
+        A `discharger` that is given belongs to the encoding, and remembers what it has proved.
+        """
         started, stated = monotonic(), model.specification.expression(candidate)
         if stated.level > Level.STATE:
             raise InputError(f"an invariant must be a state predicate, and {candidate} is not", stated.location)
-        self._model, self._candidate = model, candidate
-        self.encoding = encoding = model.encoding(None if discharger else candidate)
+        self._model, self._candidate, self._gives_types = model, candidate, gives_types
+        self.encoding = encoding = model.encoding(candidate if gives_types else None)
         self._discharger = discharger or Discharger(model, encoding.constants, budget, effort)
         own = conjuncts(stated, candidate)
         added = [each for each in encoding.built_in if not any(each.expr is other.expr for other in own)]
@@ -93,19 +103,32 @@ class Proof:
         self._discharger.lemmas = lemmas
         found = self._discharger.discharge([x for x in self._induction([*added, *own]) if effort.focus.admits(x.title)])
         result = effort.focus.limited(replace(self._result(candidate, found, started, doubt), conjuncts=lemmas))
-        self.result = with_refutation(result, found, Verdict.NOT_INDUCTIVE)
+        self.result = self._grounded(with_refutation(result, found, Verdict.NOT_INDUCTIVE), None, (), ())
 
     def consequence(self, name: Name, rank: Rank = None) -> Result:
         """Tries to prove a property from the invariant. `rank` is for its temporal part.
 
         The model's theorems distract a solver more often than they help, so they wait for a second attempt.
         """
-        result = self._consequence(name, rank, ())
+        lemmas, rankings = list(self._lemmas), [Ranking(rank)] if isinstance(rank, str) else rank
+        result = self._consequence(name, rankings, ())
         is_open = any(each.status is Status.UNKNOWN and each.kind is not FAIRNESS for each in result.obligations)
         if is_open and self.result.verdict is Verdict.HOLDS and (theorems := list(self._theorems())):
-            again = self._consequence(name, rank, theorems)
-            return replace(again, seconds=result.seconds + again.seconds)
-        return result
+            again = self._consequence(name, rankings, theorems)
+            result = replace(again, seconds=result.seconds + again.seconds)
+        return self._grounded(result, name, lemmas, rankings or ())
+
+    def _grounded(
+        self, result: Result, claim: Name | None, lemmas: Sequence[Lemma], ranks: Sequence[Ranking]
+    ) -> Result:
+        facts = {
+            "invariant": self._candidate,
+            "gives types": self._gives_types,
+            "lemmas": [name_json(lemma.name) for _, lemma in lemmas],
+            "ranks": [list(each) for each in ranks],
+            "theorems": [each.name for each in self._model.theorems],
+        }
+        return replace(result, grounds=(Ground(Rules.EVERY_SIZE, claim, facts),)) if result.certificate else result
 
     def _theorems(self) -> Iterator[Lemma]:
         for theorem in self._model.theorems:
@@ -113,7 +136,7 @@ class Proof:
             if statement.level <= Level.STATE and self.encoding.can_assume(statement):
                 yield labelled(str(theorem.name), statement), theorem
 
-    def _consequence(self, name: Name, rank: Rank, theorems: Sequence[Lemma]) -> Result:
+    def _consequence(self, name: Name, rankings: Sequence[Ranking] | None, theorems: Sequence[Lemma]) -> Result:
         lemmas = [*self._lemmas, *theorems]
         started, is_proved = monotonic(), self.result.verdict is Verdict.HOLDS
         try:
@@ -122,8 +145,7 @@ class Proof:
             found = self._discharger.discharge(
                 tasks, None if is_proved else self._discharger.decider.tuning.hopeless_seconds
             )
-            if rank is not None and GoalKind.TEMPORAL in goals and is_proved:
-                rankings = [Ranking(rank)] if isinstance(rank, str) else rank
+            if rankings is not None and GoalKind.TEMPORAL in goals and is_proved:
                 found += by_rank(self, self._model.specification, goals[GoalKind.TEMPORAL], name, rankings)
                 result = with_refutation(self._conclusion(name, found, started, lemmas), found, None)
                 return replace(

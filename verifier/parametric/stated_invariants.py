@@ -54,7 +54,7 @@ def prove_from_stated(
     try:
         discharger = Discharger(model, model.encoding().constants, budget, effort)
         kept, suspects, is_hasty = inductive_part(model, _candidates(model, names), discharger, is_patient)
-        proof = Proof(model, model.conjunction(kept), budget, effort, discharger)
+        proof = Proof(model, model.conjunction(kept), budget, effort, discharger, gives_types=False)
     except Unsupported as problem:
         yield from (Result(name, Verdict.UNKNOWN, ENGINE, reason=str(problem)) for name in names)
         return

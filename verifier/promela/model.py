@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from verifier.core.errors import InputError
 from verifier.core.model import Compiled, Defaults, Purpose
@@ -33,6 +33,7 @@ class PromelaModel:
         options += ["--fair: weak fairness for every process"] if fair else []
         self.premises = tuple(Premise(PremiseKind.OPTION, text) for text in options)
         self.program = program
+        self.origin: Mapping[str, Any] = {}
         self.name = program.name
         self.parameters = program.parameters
         self.sources = program.sources

@@ -13,15 +13,17 @@ from functools import cached_property
 from itertools import chain, combinations
 from typing import NamedTuple
 
+from verifier.core.errors import InputError
 from verifier.core.model import Compiled
 from verifier.core.properties import Goal, GoalKind, Property
-from verifier.core.results import Name, Obligation, ObligationKind, Result, Status
-from verifier.core.script import Definition, Script
+from verifier.core.results import Ground, Name, Obligation, ObligationKind, Result, Status
+from verifier.core.script import Definition, Script, Witness
 from verifier.core.source import Location
 from verifier.core.system import Command
 from verifier.core.terms import Term
 from verifier.core.walk import support
 from verifier.proof import obligations as titles
+from verifier.proof.grounds import Rules, history_json
 from verifier.proof.obligations import Title
 from verifier.proof.ranking import Ranking, RankingArgument
 from verifier.proof.steps import State, Steps
@@ -33,8 +35,27 @@ TOO_LARGE = f"its certificate would be larger than the limit of {MAX_CERTIFICATE
 
 class Conjunct(NamedTuple):
     name: str
-    test: Term
+    test: Term | Witness
     location: Location | None = None
+
+
+def name_of(conjunct: Goal[Term]) -> str:
+    return "definedness" if conjunct.is_definedness else conjunct.name
+
+
+def stated_goals(compiled: Compiled, candidate: str) -> Sequence[Goal[Term]]:
+    for goal in (goals := compiled.claim(candidate).goals):
+        if goal.kind is not GoalKind.INVARIANT:
+            raise InputError(f"an invariant must be a state predicate, and {goal.name} is not", goal.location)
+    return goals
+
+
+def stated_conjuncts(compiled: Compiled, candidate: str) -> list[Conjunct]:
+    by_name: dict[str, list[Goal[Term]]] = {}
+    for goal in stated_goals(compiled, candidate):
+        by_name.setdefault(name_of(goal), []).append(goal)
+    terms = compiled.system.terms
+    return [Conjunct(name, terms.all(x.test for x in goals), goals[0].location) for name, goals in by_name.items()]
 
 
 class Argument:
@@ -47,6 +68,8 @@ class Argument:
         k: int = 1,
     ) -> None:
         """`actions` must cover every command. `solver` names what established the invariant."""
+        if k < 1:
+            raise InputError(f"an induction needs at least one state, not {k}")
         self._compiled, self._system = compiled, compiled.system
         self._assumptions = tuple(compiled.reductions)
         self._invariant, self._actions, self._solver, self._k = invariant, actions, solver, k
@@ -59,11 +82,20 @@ class Argument:
 
         With `rankings`, which has one for each of the claim's temporal goals, it proves those too.
         """
-        rest = chain(self._consequences(claim), self._ranks(claim, rankings) if claim and rankings else ())
+        ranks = list(self._ranks(claim, rankings)) if claim and rankings else []
+        rest = chain(self._consequences(claim), *(each.obligations() for each in ranks))
         certificate = self._inductive and _unless_too_large(chain(self._inductive, rest))
         if not certificate:
             return replace(result, uncertified=TOO_LARGE)
-        return replace(result, certificate=tuple(certificate), assumptions=self._assumptions)
+        grounds = tuple(self._grounds(result.name if claim else None, ranks))
+        return replace(result, certificate=tuple(certificate), grounds=grounds, assumptions=self._assumptions)
+
+    def _grounds(self, claim: Name | None, ranks: Sequence[RankingArgument]) -> Iterator[Ground]:
+        if history := self._compiled.history:
+            facts = history_json(history) | {"k": self._k, "ranks": [each.facts() for each in ranks]}
+            if history.purpose.candidate is None:
+                facts["invariant"] = {x.name: self._steps.library.reference(x.name, x.test) for x in self._invariant}
+            yield Ground(Rules.INDUCTION, claim, facts)
 
     @cached_property
     def _inductive(self) -> list[Obligation]:
@@ -127,11 +159,11 @@ class Argument:
             script.assume(script.call("no step is enabled", terms.and_(system.constraint, system.stuck()), state))
         yield self._obligation(titles.follows(kind, name), script, script.call(str(name), test, state), location)
 
-    def _ranks(self, claim: Property[Term], rankings: Sequence[Ranking]) -> Iterator[Obligation]:
-        goals, given = claim.of_kind(GoalKind.TEMPORAL), self._system.terms.all(each.test for each in self._invariant)
+    def _ranks(self, claim: Property[Term], rankings: Sequence[Ranking]) -> Iterator[RankingArgument]:
+        goals, given = claim.of_kind(GoalKind.TEMPORAL), {each.name: each.test for each in self._invariant}
         for number, (goal, ranking) in enumerate(zip(goals, rankings, strict=True), 1):
             title = f"{claim.name}" if len(goals) == 1 else f"part {number} of {claim.name}"
-            yield from RankingArgument(self._compiled, given, goal, title, ranking, self._solver).obligations()
+            yield RankingArgument(self._compiled, given, goal, title, ranking, self._solver)
 
     def _obligation(self, title: Title, script: Refutation, goal: str, location: Location | None = None) -> Obligation:
         commands = self._actions.get(title.action, ()) if title.kind is ObligationKind.STEP else ()

@@ -17,6 +17,7 @@ from verifier.core.results import Obligation, PremiseKind, Report, Result, Verdi
 from verifier.core.saved_files import CERTIFICATES
 from verifier.core.script import Script
 from verifier.core.source import Source
+from verifier.proof.grounds import name_json
 from verifier.proof.shared_file import shared_text, symbol_of
 
 FORMAT = 2  # an index of any format ever written must stay readable
@@ -30,15 +31,15 @@ Json = dict[str, Any]
 
 def with_files(results: Sequence[Result]) -> list[Result]:
     """Gives each obligation of a certificate its place. Verdicts that rest on the same obligation share it."""
-    places: dict[tuple[str, Script | str], tuple[str, str]] = {}
+    places: dict[object, tuple[str, str]] = {}
     files: dict[object, str] = {}
     counts = Counter[str]()
 
     def filed(obligation: Obligation, result: Result) -> Obligation:
         query = obligation.query
-        if (key := (obligation.name, query)) not in places:
-            owner, title = (query.library, str(result.name)) if isinstance(query, Script) else (key, obligation.name)
-            file = files.setdefault(owner, f"{CERTIFICATES}/{file_name(len(files) + 1, title)}")
+        owner, title = (query.library, str(result.name)) if isinstance(query, Script) else (None, obligation.name)
+        if (key := (owner, obligation.name, query)) not in places:
+            file = files.setdefault(owner or key, f"{CERTIFICATES}/{file_name(len(files) + 1, title)}")
             counts[file] += 1
             places[key] = file, symbol_of(counts[file]) if isinstance(query, Script) else ""
         file, symbol = places[key]
@@ -64,8 +65,6 @@ def file_name(number: int, title: str) -> str:
 
 def certificate_files(report: Report, folder: Path) -> dict[str, str]:
     """The text of each file, by its path in `folder`. The index names the sources by their paths from there."""
-    from importlib.metadata import version
-
     owners: dict[str, Result] = {}
     contents: dict[str, dict[str, Obligation]] = {}
     for result in report.results:
@@ -80,9 +79,29 @@ def certificate_files(report: Report, folder: Path) -> dict[str, str]:
         for obligations in contents.values()
         for symbol, each in obligations.items()
     ]
+    index["derivation"] = {"origin": report.origin, "proofs": _proofs(report.results)} if report.origin else None
     index["warnings"] = list(report.warnings)
-    index |= {"digest": digest(index), "versions": {name: version(name) for name in LIBRARIES}}
+    index |= {"digest": digest(index), "versions": versions()}
     return files | {INDEX: json.dumps(index, indent=1) + "\n"}
+
+
+def versions() -> dict[str, str]:
+    from importlib.metadata import version
+
+    return {name: version(name) for name in LIBRARIES}
+
+
+def _proofs(results: Sequence[Result]) -> list[Json]:
+    """The grounds. Those that differ only in what they claim are stated once."""
+    proofs: dict[str, Json] = {}
+    obligations = (each for result in results for each in result.certificate)
+    files = {each.query.library: each.file for each in obligations if isinstance(each.query, Script)}
+    for number, result in enumerate(results):
+        for ground in result.grounds if result.certificate else ():
+            text = json.dumps({"rule": ground.rule} | ground.facts, default=lambda x: f"{files[x.library]}#{x.symbol}")
+            claims = proofs.setdefault(text, json.loads(text) | {"claims": []})["claims"]
+            claims.append({"verdict": number, "claim": name_json(ground.claim)})
+    return list(proofs.values())
 
 
 def _claims(report: Report, sources: list[Json]) -> Json:

@@ -18,24 +18,28 @@ well formed, in range and within the `given` invariant, and that no step is unde
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from verifier.core.model import Compiled
 from verifier.core.properties import Goal
 from verifier.core.results import Obligation, Status
+from verifier.core.script import Witness
 from verifier.core.system import FairSystem
 from verifier.core.terms import Term
 from verifier.passes.product import Product
 from verifier.proof import obligations as titles
+from verifier.proof.grounds import Json
 from verifier.proof.obligations import Title
 from verifier.proof.steps import State, Steps, by_action_or_process
 from verifier.solvers.standalone import Refutation, joined
 
+_INVARIANT, _TRAP = "the product's invariant", "trap {}"
+
 
 class Stage(NamedTuple):
-    traps: tuple[Term, ...]
+    traps: tuple[Term | Witness, ...]
     condition: int | None = None  # the place in `conditions_of` of the one that leads into the traps
 
 
@@ -43,8 +47,13 @@ class Ranking(NamedTuple):
     """Its terms are over the system's variables and `bits`, which stand for the automaton's, in order."""
 
     bits: tuple[Term, ...]
-    invariant: Term
+    invariant: Term | Witness
     stages: tuple[Stage, ...]
+
+
+def ranking_from(facts: Json, witness: Callable[[str], Witness]) -> Ranking:
+    stages = (Stage(tuple(map(witness, each["traps"])), each["condition"]) for each in facts["stages"])
+    return Ranking((), witness(facts["invariant"]), tuple(stages))
 
 
 def conditions_of(fair: FairSystem) -> list[tuple[Term, Term]]:
@@ -55,7 +64,7 @@ def conditions_of(fair: FairSystem) -> list[tuple[Term, Term]]:
 
 class RankingArgument:
     def __init__(
-        self, compiled: Compiled, given: Term, goal: Goal[Term], title: str, ranking: Ranking, solver: str
+        self, compiled: Compiled, given: Mapping[str, Term | Witness], goal: Goal[Term], title: str, ranking: Ranking, solver: str
     ) -> None:
         """`title` names the goal, and `solver` what established the rank."""
         product = Product(compiled.system, compiled.assumptions(), goal.formula)
@@ -63,6 +72,17 @@ class RankingArgument:
         self._bits = dict(zip(ranking.bits, product.automaton.variables, strict=False))
         self._goal, self._title, self._ranking, self._solver = goal, title, ranking, solver
         self._steps, self._given = Steps(self._system), given
+        for bit, own in self._bits.items():
+            self._steps.library.alias(bit, own)
+
+    def facts(self) -> Json:
+        """Where the witnesses are, for `ranking_from`."""
+        reference = self._steps.library.reference
+        stages = [
+            {"condition": stage.condition, "traps": [reference(_TRAP.format(number), trap) for trap in stage.traps]}
+            for number, stage in enumerate(self._ranking.stages, 1)
+        ]
+        return {"invariant": reference(_INVARIANT, self._ranking.invariant), "stages": stages}
 
     def obligations(self) -> Iterator[Obligation]:
         script, state = self._steps.initial_state()
@@ -70,8 +90,8 @@ class RankingArgument:
         for action, commands in by_action_or_process(self._system).items():
             for title, events in ((titles.product_stays, ()), (titles.ranked, self._system.events)):
                 script, before = self._steps.any_state()
-                known = [script.call("Invariant", self._given, before), self._is_inside(script, before)]
-                for formula in (*self._steps.is_wellformed(script, before), *known):
+                known = [script.call(name, test, before) for name, test in self._given.items()]
+                for formula in (*self._steps.is_wellformed(script, before), *known, self._is_inside(script, before)):
                     script.assume(formula)
                 after = self._steps.take(script, action, commands, [before], events)
                 is_ranked = title is titles.ranked
@@ -84,7 +104,7 @@ class RankingArgument:
         for number, stage in reversed(list(enumerate(self._ranking.stages, 1))):
             respects, is_left = [], []
             for trap in stage.traps:
-                was_in, is_in = (self._call(script, f"trap {number}", trap, state) for state in (before, after))
+                was_in, is_in = (self._call(script, _TRAP.format(number), trap, state) for state in (before, after))
                 if stage.condition is not None:
                     enabled, taken = (self._happens(script, event) for event in self._conditions[stage.condition])
                     respects.append(f"(=> (or {was_in} {taken}) {is_in})")
@@ -99,9 +119,9 @@ class RankingArgument:
         return "true" if event is self._system.terms.true else script.constant(event, "step1")
 
     def _is_inside(self, script: Refutation, state: State) -> str:
-        return self._call(script, "the product's invariant", self._ranking.invariant, state)
+        return self._call(script, _INVARIANT, self._ranking.invariant, state)
 
-    def _call(self, script: Refutation, title: str, body: Term, state: State) -> str:
+    def _call(self, script: Refutation, title: str, body: Term | Witness, state: State) -> str:
         return script.call(title, body, {bit: state[own] for bit, own in self._bits.items()} | state)
 
     def _obligation(self, title: Title, script: Refutation, goal: str) -> Obligation:

@@ -14,9 +14,10 @@ from verifier.core.errors import InputError
 from verifier.core.files import BUNDLED, read_source
 from verifier.core.results import Obligation, ObligationKind, Premise, PremiseKind, Result, Status, Verdict
 from verifier.core.saved_files import CERTIFICATES
+from verifier.core.script import Witness
 from verifier.proof.binding import strangers
-from verifier.proof.certificates import FORMAT, INDEX, checksum, digest
-from verifier.proof.shared_file import SharedFile
+from verifier.proof.certificates import FORMAT, INDEX, PROVED_IF_UNSAT, checksum, comments, digest, file_name, versions
+from verifier.proof.shared_file import SharedFile, readable
 from verifier.solvers.scripts import Refused, vetted_text
 
 MAX_FILE_MB = 64
@@ -42,10 +43,12 @@ class Saved:
                 Premise(PremiseKind(each["kind"]), _text(each["text"])) for each in index.get("premises", [])
             )
             self.obligations = list(map(_obligation, index["obligations"]))
-            self._warnings = _texts(index.get("warnings", []))
+            self.warnings = _texts(index.get("warnings", []))
             listed = {x["file"]: x["sha256"] for x in index["obligations"]} if index["format"] == 1 else index["files"]
             self._checksums = {each.file: listed[each.file] for each in self.obligations}
             self._sources = [(self._source_path(each), each["sha256"], "bundled" in each) for each in index["sources"]]
+            self.source_checksums = [_text(each["sha256"]) for each in index["sources"]]
+            self.derivation = index.get("derivation")  # whoever reads it must expect anything
             self.verdicts = [(_result(each), _texts(each.get("obligations", []))) for each in index["verdicts"]]
         except Damaged as problem:
             raise InputError(f"{folder} has no saved proof: {INDEX}: {problem}") from None
@@ -75,6 +78,32 @@ class Saved:
             raise file
         return file
 
+    def witness(self, place: str) -> Witness:
+        """The function at `file#symbol`. Raises Damaged or Refused."""
+        name, _, symbol = place.partition("#")
+        if name not in self._checksums or isinstance(file := self.file(name), str):
+            raise Damaged(f"the index has no file of shared definitions called {name}")
+        return file.witness(symbol)
+
+    def grounds(self, verdict: int) -> Iterator[tuple[str, dict[str, Any], Any]]:
+        """The rule, the facts and the claim of each ground of the verdict with this number."""
+        for proof in self.derivation["proofs"]:
+            facts = {key: value for key, value in proof.items() if key != "claims"}
+            yield from ((proof["rule"], facts, x["claim"]) for x in proof["claims"] if x["verdict"] == verdict)
+
+    def write_each(self, folder: Path) -> None:
+        """Writes each obligation that is not damaged as a file that stands alone. Raises InputError if it cannot."""
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if any(folder.iterdir()):
+                raise InputError(f"{folder} is not empty; name a new folder for the obligations")
+            for number, each in enumerate(self.obligations, 1):
+                with suppress(Damaged):
+                    header = comments({"Obligation": [each.name], "From": [each.place]}) + PROVED_IF_UNSAT
+                    (folder / file_name(number, each.name)).write_text(header + readable(self.commands(each)), "ascii")
+        except OSError as problem:
+            raise InputError(f"cannot write to {folder}: {problem.strerror}") from None
+
     def _vetted(self, name: str) -> SharedFile | str:
         data = self._bytes(name).replace(b"\r\n", b"\n")  # version control may have changed the line ends
         if sha256(data).hexdigest() != self._checksums[name]:
@@ -100,13 +129,18 @@ class Saved:
             if (file := f"{CERTIFICATES}/{path.name}") not in needed:
                 yield f"{file} belongs to no verdict in the index"
         yield from strangers(self._index, self._report)
+
+    def changed_sources(self) -> Iterator[str]:
         for path, expected, is_bundled in self._sources:
             if not is_bundled and os.path.isfile(path) and (change := _change(path, expected)):
                 yield change
 
-    def warnings(self) -> Iterator[str]:
-        """The report's own warnings, and those about sources that are gone, or are bundled and have changed."""
-        yield from self._warnings
+    def other_versions(self) -> Iterator[str]:
+        if self._index.get("versions") != versions():
+            yield "other versions of verify or its solvers saved this folder, and may have compiled the model otherwise"
+
+    def doubtful_sources(self) -> Iterator[str]:
+        """A warning for each source that is gone, or is bundled and has changed."""
         for path, expected, is_bundled in self._sources:
             if not os.path.isfile(path):
                 yield f"the source {path} is gone, so it cannot be compared with what was proved"

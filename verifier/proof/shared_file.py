@@ -8,13 +8,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
-from verifier.core.script import Script, preamble
+from verifier.core.script import LINEAR, NONLINEAR, Script, Witness, preamble
 from verifier.solvers.scripts import Refused, vetted
 
 # No solver gives such a symbol a meaning of its own, so a definition that is left out cannot change another's.
 _OURS = re.compile(r"obligation\.\d+|\$.+|[^?].*@.+")
+_TOKEN = re.compile(r"\|[^|]*\||[^ ]+")  # of a command that was vetted
+_FUNCTION = re.compile(r"\( define-fun (?:\|[^|]*\||\S+) \( ((?:\( (?:\|[^|]*\||\S+) \w+ \) )*)\) (Bool|Int) (.*) \)")
 
 
 def symbol_of(number: int) -> str:
@@ -44,7 +47,10 @@ class SharedFile:
         logic, *commands = vetted(text)
         if not commands or commands.pop() != ["(", "assert", "(", "or", "false", *obligations, ")", ")"]:
             raise Refused("it does not end by asserting that one of the index's obligations is false")
+        if logic[2:] not in ([LINEAR, ")"], [NONLINEAR, ")"]):
+            raise Refused(f"its logic is neither {LINEAR} nor {NONLINEAR}")
         self._logic = " ".join(logic)
+        self._meanings: dict[str, str] = {}
         self._commands: dict[str, _Command] = {}
         for tokens in commands:
             self._add(tokens)
@@ -61,6 +67,29 @@ class SharedFile:
 
     def size(self, obligation: str) -> int:
         return sum(len(self._commands[symbol].text) for symbol in self._needed([obligation]))
+
+    def meaning(self, symbol: str) -> str:
+        """A checksum of the symbol's definition and of all that it mentions. The names of functions play no part."""
+        for each in sorted(self._needed([symbol]) - self._meanings.keys(), key=lambda x: self._commands[x].place):
+            _, text, needs = self._commands[each]
+            if text.startswith(start := "( define-fun "):
+                text = _TOKEN.sub("", text.removeprefix(start), count=1)
+            if needs:  # no token has a brace, so none can pass for a checksum
+                known = {need: f"{{{self._meanings[need]}}}" for need in needs}
+                text = " ".join(known.get(_plain(token), token) for token in _TOKEN.findall(text))
+            self._meanings[each] = sha256(text.encode()).hexdigest()
+        return self._meanings[symbol]
+
+    def witness(self, symbol: str) -> Witness:
+        """Raises Refused unless the file has such a function, which mentions nothing but its parameters."""
+        command = self._commands.get(_plain(symbol))
+        if not (command and (found := _FUNCTION.fullmatch(command.text))):
+            raise Refused(f"it has no function {symbol[:40]}")
+        signature, sort, body = found.groups()
+        if any(_OURS.fullmatch(_plain(token)) for token in set(_TOKEN.findall(body))):
+            raise Refused(f"{symbol[:40]} mentions more than its parameters")
+        tokens = _TOKEN.findall(signature)
+        return Witness(tuple(zip(tokens[1::4], tokens[2::4], strict=True)), sort, body)
 
     def _add(self, tokens: list[str]) -> None:
         if tokens[1] not in ("declare-const", "define-fun"):
@@ -81,6 +110,11 @@ class SharedFile:
                 needed.add(symbol)
                 waiting += self._commands[symbol].needs
         return needed
+
+
+def readable(commands: str) -> str:
+    """Vetted commands as a script that stands alone."""
+    return re.sub(r"(\|[^|]*\|)|(?<=\() | (?=\))", r"\1", commands) + "\n(check-sat)\n"
 
 
 def _plain(token: str) -> str:

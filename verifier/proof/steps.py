@@ -13,13 +13,16 @@ MANY_ACTIONS = 20
 State = dict[Term, str]  # the constant that stands for each variable
 
 
-def by_action_or_process(system: System) -> dict[str, list[Command]]:
-    """A solver reads the invariant for each obligation, so where actions are many, those of a process share theirs."""
-    are_many = len({command.action for command in system.commands}) > MANY_ACTIONS
+def by_action(system: System, or_process: bool = False) -> dict[str, list[Command]]:
     groups: dict[str, list[Command]] = {}
     for command in system.commands:
-        groups.setdefault((are_many and command.group) or command.action, []).append(command)
+        groups.setdefault((or_process and command.group) or command.action, []).append(command)
     return groups
+
+
+def by_action_or_process(system: System) -> dict[str, list[Command]]:
+    """A solver reads the invariant for each obligation, so where actions are many, those of a process share theirs."""
+    return by_action(system, len({command.action for command in system.commands}) > MANY_ACTIONS)
 
 
 class Steps:
@@ -29,7 +32,7 @@ class Steps:
         new = {True: system.terms.bool_var, False: system.terms.int_var}
         self._next = {each: new[each.is_bool](f"{each.name.partition('#')[0]}'") for each in system.variables}
         inputs = (each for command in system.commands for each in command.inputs)
-        self.library = Library([*system.variables, *self._next.values(), *inputs])
+        self.library = Library([*system.variables, *self._next.values(), *inputs], system.variables)
         self._relations: dict[tuple[object, ...], tuple[Term, list[Term]]] = {}
 
     def any_state(self) -> tuple[Refutation, State]:

@@ -14,13 +14,14 @@ from typing import NamedTuple
 from uuid import uuid4
 from zlib import crc32
 
-from verifier.core.script import LINEAR, NONLINEAR, Definition, Role, Script
+from verifier.core.errors import InputError
+from verifier.core.script import LINEAR, NONLINEAR, Definition, Reference, Role, Script, Witness
 from verifier.core.terms import ADD, AND, CONST, DIV, EQ, MOD, MUL, OR, VAR, Term
 from verifier.core.walk import postorder
 from verifier.solvers.smtlib import numeral, sort_of
 
 LONGEST_NAME = 60
-LONGEST_ASSUMPTION = 60  # a longer one gets a name, since other obligations will assume it too
+LONGEST_ASSUMPTION = 8  # words. A longer one gets a name, since other obligations will assume it too
 LINE_LIMIT = 200  # a longer expression gets a name
 # A shared expression is named if that saves this many characters. Nobody reads a large formula, so it is kept short.
 SAVING_IF_SMALL, SAVING_IF_LARGE, LARGE_TERMS = 100, 12, 500
@@ -46,6 +47,9 @@ class _Names:
             self._names[key] = name if self._taken[name] == 1 else f"{name}~{self._taken[name]}"
         return self._names[key]
 
+    def share(self, key: Hashable, name: str) -> None:
+        self._names[key] = name
+
 
 class Function(NamedTuple):
     definition: Definition
@@ -55,30 +59,52 @@ class Function(NamedTuple):
 class Library:
     """Writes each function once, however many scripts define it."""
 
-    def __init__(self, variables: Iterable[Term]) -> None:
-        """If variables share a name, the first of them in `variables` keeps it."""
+    def __init__(self, variables: Iterable[Term], state: Iterable[Term] = ()) -> None:
+        """If `variables` share a name, the first keeps it. `state` has those that a witness may read."""
         self._variables, self._titles = _Names(), _Names()
-        self._functions: dict[tuple[str, Term], Function] = {}
+        self._functions: dict[tuple[str, Term | Witness], Function] = {}
         self._constants: dict[tuple[Term, object], tuple[Definition, list[str]]] = {}
         self._assumptions: dict[str, Definition] = {}
         self.identity = uuid4().int
         for variable in variables:
             self.name(variable)
+        self._state = {(self._parameter(each), sort_of(each)): each for each in state}
 
     def name(self, variable: Term) -> str:
         return self._variables.of(variable, variable.name)
 
-    def function(self, title: str, body: Term) -> Function:
-        key = title, body
-        if key not in self._functions:
-            order = postorder([body])
-            texts = {term: _symbol(f"?{self.name(term)}") for term in order if term.op is VAR}
-            parameters = sorted(texts, key=self.name)
+    def alias(self, variable: Term, other: Term) -> None:
+        """Gives the variable the other's name. No formula may read both."""
+        self._variables.share(variable, self.name(other))
+
+    def reference(self, title: str, body: Term | Witness) -> Reference:
+        return Reference(self.identity, self.function(title, body).definition.symbol)
+
+    def function(self, title: str, body: Term | Witness) -> Function:
+        if (key := (title, body)) not in self._functions:
             symbol = _symbol(f"${self._titles.of(key, title)}")
-            signature = " ".join(f"({texts[each]} {sort_of(each)})" for each in parameters)
-            text = f"(define-fun {symbol} ({signature}) Bool\n{formula(order, texts)})"
-            self._functions[key] = Function(Definition(symbol, text, Role.FUNCTION, logic_of(order)), parameters)
+            parameters, text, logic = self._adopted(body) if isinstance(body, Witness) else self._written(title, body)
+            signature = " ".join(f"({self._parameter(each)} {sort_of(each)})" for each in parameters)
+            sort = body.sort if isinstance(body, Witness) else sort_of(body)
+            definition = Definition(symbol, f"(define-fun {symbol} ({signature}) {sort}\n{text})", Role.FUNCTION, logic)
+            self._functions[key] = Function(definition, parameters)
         return self._functions[key]
+
+    def _written(self, title: str, body: Term) -> tuple[list[Term], str, str]:
+        order = postorder([body])
+        variables = sorted((term for term in order if term.op is VAR), key=lambda each: each.id)
+        for variable in variables:  # the name of a function's own choice must not depend on what was written before
+            self._variables.of(variable, f"{title[: LONGEST_NAME // 2]}.{variable.name}")
+        texts = {variable: self._parameter(variable) for variable in variables}
+        return sorted(variables, key=self.name), formula(order, texts), logic_of(order)
+
+    def _adopted(self, witness: Witness) -> tuple[list[Term], str, str]:
+        for symbol, _ in (each for each in witness.parameters if each not in self._state):
+            raise InputError(f"a saved definition reads {symbol}, and the model has no such variable")
+        return [self._state[each] for each in witness.parameters], witness.body, NONLINEAR
+
+    def _parameter(self, variable: Term) -> str:
+        return _symbol(f"?{self.name(variable)}")
 
     def constant(self, variable: Term, place: object) -> tuple[Definition, list[str]]:
         """The declaration of the variable at this place, and what keeps it in range."""
@@ -180,7 +206,7 @@ class Refutation:
                 self._ranges.setdefault(place, []).extend(bounds)
         return declaration.symbol
 
-    def call(self, title: str, body: Term, values: Mapping[Term, str], place: object = "any") -> str:
+    def call(self, title: str, body: Term | Witness, values: Mapping[Term, str], place: object = "any") -> str:
         """The text that applies `body` to these values. The body's other variables are constants at `place`."""
         definition, parameters = self._library.function(title, body)
         self._definitions[definition.symbol] = definition
@@ -198,7 +224,7 @@ class Refutation:
         return Script(definitions, (*ranges, *self._assumptions), conclusion, self._library.identity)
 
     def _named(self, title: str, formula: str) -> str:
-        if len(formula) <= LONGEST_ASSUMPTION:
+        if formula.count(" ") < LONGEST_ASSUMPTION:
             return formula
         definition = self._library.assumption(title, formula)
         self._definitions[definition.symbol] = definition

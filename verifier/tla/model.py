@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from verifier.core.errors import InputError, LocatedError, Unsupported
 from verifier.core.model import Compiled, Defaults, Purpose
@@ -33,6 +33,7 @@ class TlaModel:
     def __init__(self, specification: Specification) -> None:
         self._prepared = prepared(specification)
         self.specification = specification = self._prepared.specification
+        self.origin: Mapping[str, Any] = {}
         self.name = specification.name
         self.parameters = specification.parameters
         self.sources = specification.sources

@@ -15,16 +15,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from time import monotonic
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from verifier.core.choice import Choice
-from verifier.core.errors import InputError, Unsupported
+from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.model import Compiled, Machine, Model, Purpose
-from verifier.core.properties import Goal, GoalKind, Property
+from verifier.core.properties import GoalKind, Property
 from verifier.core.results import REFUTED, Name, Obligation, ObligationKind, Result, Status, Trace, Verdict
 from verifier.core.source import Location
-from verifier.core.system import Command
 from verifier.core.terms import Term
 from verifier.engines.bad_states import Question, lower
 from verifier.engines.bmc.runs import Method
@@ -34,14 +33,13 @@ from verifier.engines.induction.uses import Uses
 from verifier.engines.job import compiled_for
 from verifier.proof import obligations as titles
 from verifier.proof.agreement import CONFRONTED, Agreement, invariant_of
+from verifier.proof.argument import Argument, name_of, stated_conjuncts, stated_goals
 from verifier.proof.focus import EVERYTHING, Focus
 from verifier.proof.obligations import Title
 from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
+from verifier.proof.steps import by_action
 from verifier.proof.uses import seconds_for_uses
 from verifier.solvers.choosing import SolverName, first_of
-
-if TYPE_CHECKING:
-    from verifier.proof.argument import Argument
 
 ENGINE = "induction"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
@@ -113,19 +111,14 @@ class _Induction:
         self._budget = budget
         self._solver = solver
         system = self._system = compiled.system
-        self._conjuncts = compiled.claim(candidate).goals
-        for goal in self._conjuncts:
-            if goal.kind is not GoalKind.INVARIANT:
-                raise InputError(f"an invariant must be a state predicate, and {goal.name} is not", goal.location)
+        self._conjuncts = stated_goals(compiled, candidate)
         self.invariant = system.terms.all(goal.test for goal in self._conjuncts)
-        self._commands: dict[str, list[Command]] = {}
-        for command in system.commands:
-            self._commands.setdefault(command.action, []).append(command)
+        self._commands = by_action(system)
         self._actions = {action: Choice(system, commands) for action, commands in self._commands.items()}
         self._steps = Choice(system, system.commands)
         self._window, self._focus = self._any_state(), focus
         self._asked: dict[str, Term] = {}  # for each obligation about one state or step, what would break it
-        focus.require_among(self._actions, [_name_of(each) for each in self._conjuncts])
+        focus.require_among(self._actions, [name_of(each) for each in self._conjuncts])
 
     def attempt(self, k: int, base: Result, is_last: bool) -> Result | None:
         """The candidate's result, given its base case's, or None if a greater k is worth trying."""
@@ -204,15 +197,7 @@ class _Induction:
 
     @cached_property
     def _argument(self) -> Argument:
-        from verifier.proof.argument import Argument, Conjunct
-
-        by_name: dict[str, list[Goal[Term]]] = {}
-        for goal in self._conjuncts:
-            by_name.setdefault(_name_of(goal), []).append(goal)
-        conjuncts = [
-            Conjunct(name, self._system.terms.all(goal.test for goal in goals), goals[0].location)
-            for name, goals in by_name.items()
-        ]
+        conjuncts = stated_conjuncts(self.compiled, self._candidate)
         return Argument(self.compiled, conjuncts, self._commands, first_of(self._solver), self._window.depth + 1)
 
     def _any_state(self) -> Unrolling:
@@ -232,7 +217,7 @@ class _Induction:
                     continue
                 bad = terms.false if after is goal.test else terms.and_(steps.fires, terms.not_(after))
                 confirm = partial(Replay.breaks_conjunct, conjunct=None if goal.is_definedness else goal.name)
-                yield _Task(titles.preserves(action, _name_of(goal)), Question(bad, steps), confirm, goal.location)
+                yield _Task(titles.preserves(action, name_of(goal)), Question(bad, steps), confirm, goal.location)
             if steps.error is not terms.false:
                 yield _Task(titles.defined(action), Question(steps.error), Replay.cannot_evaluate_step)
             if steps.overflow is not terms.false:
@@ -287,10 +272,6 @@ class _Induction:
         types = "; ".join(self.compiled.inferred_types) or "the ranges guessed for the variables"
         reason = f"{action} can leave the inferred types ({types}): state the variables' types in the invariant"
         return outcome(Status.UNKNOWN, reason)
-
-
-def _name_of(conjunct: Goal[Term]) -> str:
-    return "definedness" if conjunct.is_definedness else conjunct.name
 
 
 def _first(obligations: Sequence[Obligation], status: Status) -> Obligation | None:

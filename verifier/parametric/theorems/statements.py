@@ -14,7 +14,7 @@ from time import monotonic
 
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.limits import Budget
-from verifier.core.results import ObligationKind, Result, StepDescription, Trace, TraceState, Verdict
+from verifier.core.results import Ground, ObligationKind, Result, StepDescription, Trace, TraceState, Verdict
 from verifier.logic.structure import Structure
 from verifier.parametric import ENGINE
 from verifier.parametric.confirming import FARTHEST, Confirming, Fact, Found, beyond_horizon, numbers_in
@@ -25,6 +25,7 @@ from verifier.parametric.reading import Reader
 from verifier.parametric.theorems.sequents import Sequent, is_primed, sequent_of
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.proof import obligations as titles
+from verifier.proof.grounds import Rules
 from verifier.proof.obligations import Title
 from verifier.proof.replay import CHECKED_BY, Confirmed
 from verifier.tla import syntax as s
@@ -131,7 +132,8 @@ class Statement:
         doubt = doubt_about_assumptions(self._model, self._encoding, discharger)
         found = discharger.discharge(self._tasks, seconds)
         result = concluded(self._name, found, doubt, self._encoding, [result for _, result in self._lemmas])
-        result = replace(result, obligations=tuple(map(settled, result.obligations)))
+        grounds = (Ground(Rules.STATEMENT, self._name, {}),)
+        result = replace(result, obligations=tuple(map(settled, result.obligations)), grounds=grounds)
         for each in found:
             if refuted := each.counterexample:
                 result = replace(result, verdict=Verdict.VIOLATED, reason=refuted.where, instance=refuted.instance)

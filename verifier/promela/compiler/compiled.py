@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, InternalFault, Unsupported
 from verifier.core.limits import tuning_in
-from verifier.core.model import CanReach, Move, Path, Purpose, State
+from verifier.core.model import CanReach, History, Move, Path, Purpose, State
 from verifier.core.properties import GoalKind, Property
 from verifier.core.regions import Region
 from verifier.core.results import Name
@@ -154,6 +154,8 @@ class Compiler:
 
 
 class CompiledPromela:
+    history: History | None = None
+
     def __init__(self, compiler: Compiler, encoding: Encoding, claims: Claims) -> None:
         self._compiler, self._machine, self._encoding, self._claims = compiler, compiler.machine, encoding, claims
         self.system, self._finish = encoding.assemble()

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.limits import tuning_in
-from verifier.core.model import CanReach, Move, Path, Purpose, State
+from verifier.core.model import CanReach, History, Move, Path, Purpose, State
 from verifier.core.properties import Connective, GoalKind, Property, atom, connect
 from verifier.core.regions import Region
 from verifier.core.results import Name
@@ -48,6 +48,7 @@ class CompiledTla:
     """A compiled TLA+ model. It uses the interpreter only to guess shapes, so no verdict rests on the samples."""
 
     reductions: Sequence[str] = ()
+    history: History | None = None
 
     def __init__(
         self,

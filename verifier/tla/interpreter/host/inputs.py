@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from verifier.core.confinement import environment, require_reachable
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
 from verifier.core.results import Premise, PremiseKind
@@ -53,7 +54,7 @@ class Inputs:
         self._specification, self._order = specification, specification.order
         self._folder = specification.sources[0].path.parent
         self._reader = JsonReader(self._order.meet)
-        self._environment = dict(os.environ)
+        self._environment = environment()
         self._premises: dict[str, None] = {}
         self._known: dict[tuple[Value, ...], Value] = {}
         self._logs: list[tuple[tuple[Value, ...], list[int], str]] = []  # the entries, their lines, and the file
@@ -155,6 +156,7 @@ class Inputs:
     def _find(self, file: Value) -> Path | None:
         """TLC looks in the working directory. People mostly run it beside the module, so we look there too."""
         name = as_string(file)
+        require_reachable(self._folder / name)
         found = [path for path in (Path(name), self._folder / name) if os.path.isfile(path)]
         if len(found) == 2 and not (os.path.samefile(*found) or filecmp.cmp(found[0], found[1], shallow=False)):
             raise InputError(f"{name} is both in the working directory and beside the module, and the two differ")
