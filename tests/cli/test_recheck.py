@@ -2,6 +2,8 @@
 
 import json
 
+from verifier.solvers.scripts import Checker, is_satisfiable
+
 
 def test_a_saved_proof_is_confirmed_until_it_is_touched(verify, tmp_path):
     assert verify("induct", "ewd840", "--n", 6, "--out", "d").code == 0
@@ -17,7 +19,8 @@ def test_a_saved_proof_is_confirmed_until_it_is_touched(verify, tmp_path):
 
 
 def test_bad_input(verify):
-    assert [verify("recheck", *words).code for words in (["nowhere"], [".", "--timeout", 0])] == [2, 2]
+    for words in (["nowhere"], [".", "--timeout", 0], [".", "--jobs", 0], [".", "--model", "absent.tla"]):
+        assert verify("recheck", *words).code == 2
 
 
 def test_certificates_have_the_same_bytes_on_every_run(verify, tmp_path):
@@ -25,3 +28,21 @@ def test_certificates_have_the_same_bytes_on_every_run(verify, tmp_path):
         verify("refine", "ewd840", "--using", "TypeOK /\\ Inv", "--out", seed, env={"PYTHONHASHSEED": seed})
     one, other = ({path.name: path.read_bytes() for path in tmp_path.glob(f"{s}/certificates/*")} for s in "12")
     assert one == other != {}
+
+
+def test_a_proof_is_tied_to_its_model_under_another_hash_seed(verify):
+    verify(
+        "check", "carousel", "--n", 1, "-p", "assertions", "--engine", "bdd", "--out", "d", env={"PYTHONHASHSEED": "1"}
+    )
+    run = verify("recheck", "d", "--model", "carousel", "--jobs", 2, env={"PYTHONHASHSEED": "2"})
+    assert (run.code, "  tied to the model" in run.out) == (0, True)
+    assert verify("recheck", "d", "--model", "ewd840").code == 1
+
+
+def test_each_obligation_can_be_had_alone(verify, tmp_path):
+    verify("induct", "ewd840", "--n", 3, "--out", "d")
+    obligations = json.loads(verify("recheck", "d", "--split", "each", "--json").out)["obligations"]
+    [whole], alone = tmp_path.glob("d/certificates/*.smt2"), list(tmp_path.glob("each/*"))
+    assert len(alone) == len(obligations) > 1
+    assert not any(is_satisfiable(path.read_text(), Checker.Z3) for path in [whole, *alone])
+    assert verify("recheck", "d", "--split", "d").code == 2
