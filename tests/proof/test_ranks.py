@@ -63,7 +63,7 @@ def ranking_of(model):
 
 def is_accepted(model, ranking):
     [goal] = model.claim(NAME).goals
-    return are_valid(RankingArgument(model, model.system.terms.true, goal, NAME, ranking, "nobody").obligations())
+    return are_valid(RankingArgument(model, {}, goal, NAME, ranking, "nobody").obligations())
 
 
 def neighbours(model):

@@ -21,7 +21,8 @@ COUNTER = r"""
     Up == x < N /\ x' = x + 2 /\ y' = y + 2
     Down == x > 0 /\ x' = x - 2 /\ y' = y - 2
     Next == Up \/ Down
-    Spec == Init /\ [][Next]_<<x, y>>
+    Spec == Init /\ [][Next]_<<x, y>> /\ WF_x(Next)
+    Rises == x = 0 ~> x = 2
     Safe == x = 4 => y # 6
     Low == x < 4
     Inv == x \in Int /\ y \in Int /\ x = y
@@ -35,6 +36,7 @@ LOGGER = "byte x, log; active proctype P() { do :: x = (x + 2) % 8; log++; asser
 
 PRODUCERS = {
     "bdd": lambda path: api.check(api.load(path), ["Safe", "Abstract"], "bdd", reach=["x = 3"], certify=True),
+    "ranks": lambda path: api.check(api.load(path), ["Rises"], "bdd", certify=True),
     "ic3": lambda path: api.check(api.load(path, defines={"N": 6}), ["Safe"], "ic3", certify=True),
     "induction": lambda path: api.check(api.load(path), ["Inv"], "induction", certify=True),
     "induct": lambda path: api.induct(api.load(path), "Inv", ["Safe"], certify=True),
@@ -49,10 +51,21 @@ def model(write_tla):
     return write_tla(COUNTER, CONFIG)
 
 
-def proof_by(producer, model):
-    folder = save(PRODUCERS[producer](model), model.parent)
-    (folder / "report.md").unlink()  # a forger would write another
-    return folder
+@pytest.fixture(scope="module")
+def proof_by(tmp_path_factory):
+    """Copies a proof of COUNTER to beside the model. Each is made only once."""
+    made = {}
+
+    def copied(producer, model):
+        if producer not in made:
+            made[producer] = shutil.copytree(
+                save(PRODUCERS[producer](model), model.parent), tmp_path_factory.mktemp("made") / "proof"
+            )
+        folder = shutil.copytree(made[producer], model.parent / "proof", dirs_exist_ok=True)
+        (folder / "report.md").unlink()  # a forger would write another
+        return folder
+
+    return copied
 
 
 def edit(folder, pattern, replacement):
@@ -76,7 +89,7 @@ def proof_in(index):
 
 
 @pytest.mark.parametrize("producer", PRODUCERS)
-def test_every_kind_of_proof_is_tied(model, tmp_path_factory, producer):
+def test_every_kind_of_proof_is_tied(proof_by, model, tmp_path_factory, producer):
     folder = proof_by(producer, model)
     copy = shutil.copytree(model.parent, tmp_path_factory.mktemp("reviewer") / "copy") / model.name
     model.write_text("the author's copy plays no part")
@@ -85,16 +98,18 @@ def test_every_kind_of_proof_is_tied(model, tmp_path_factory, producer):
     assert all(each["tied"] for each in recheck_json(outcome)["verdicts"])
 
 
-def test_widenings_are_made_again(write_tla, write_pml, tmp_path):
-    body = "EXTENDS Integers\nVARIABLE x\nInit == x = 0\nNext == x' = IF x < 9000 THEN x + 1 ELSE 0\nSafe == x # -1"
-    program = "short x; active proctype P() { do :: x < 4000 -> x++ :: else -> x = 0; assert(x == 0) od }"
+def test_widenings_are_made_again(write_tla, write_pml, tmp_path, monkeypatch):
+    for language in ("tla", "promela"):
+        monkeypatch.setattr(f"verifier.{language}.compiler.compiled.tuning_in", lambda _, kind: kind(sample_work=2))
+    body = "EXTENDS Integers\nVARIABLE x\nInit == x = 0\nNext == x' = IF x < 90 THEN x + 1 ELSE 0\nSafe == x # -1"
+    program = "short x; active proctype P() { do :: x < 90 -> x++ :: else -> x = 0; assert(x == 0) od }"
     for path, name in [(write_tla(body, "INIT Init NEXT Next"), "Safe"), (write_pml(program), "assertions")]:
         folder = save(api.check(api.load(path), [name], "bdd", certify=True), tmp_path)
         assert proof_in(json.loads((folder / INDEX).read_text()))["widenings"]
         assert api.recheck(folder, model=path).exit_code == 0
 
 
-def test_a_dropped_obligation(model):
+def test_a_dropped_obligation(proof_by, model):
     def drop(index):
         place = "{file}#{symbol}".format(**index["obligations"].pop(2))
         for verdict in index["verdicts"]:
@@ -113,17 +128,17 @@ def test_a_dropped_obligation(model):
         (r"(define-fun \$Down .*?\n)(.*?)\)\n\n", r"\1 (and false \2))\n\n"),
         (r"(define-fun \$Safe .*?\n).*?\n\n", r"\1 true)\n\n"),
         (r"(obligation\.2 \(\) Bool \(and)", r"\1 (= x@0 0)"),
-        (r"\(<= 0 x@0 8\)", "(<= 0 x@0 6)"),
+        (r"\(<= 0 x@0 \d+\)", "(<= 0 x@0 2)"),
     ],
     ids=["a weakened action", "another property", "an extra assumption", "a narrower range"],
 )
-def test_an_altered_obligation(model, pattern, replacement):
-    folder = proof_by("ic3" if "x@0 8" not in pattern else "bdd", model)
-    edit(folder, pattern.replace("x@0 8", r"x@0 \d+"), replacement)
+def test_an_altered_obligation(proof_by, model, pattern, replacement):
+    folder = proof_by("ic3", model)
+    edit(folder, pattern, replacement)
     assert "is not what the model gives" in complaint(folder, model)
 
 
-def test_a_witness_mentions_only_its_parameters(model):
+def test_a_witness_mentions_only_its_parameters(proof_by, model):
     folder = proof_by("ic3", model)
     edit(folder, r"(\(define-fun \$Invariant .*?\n)(.*?)\)\n\n", r"(declare-const z@0 Int)\1 (and (= z@0 z@0) \2))\n\n")
     assert "mentions more than its parameters" in complaint(folder, model)
@@ -159,18 +174,20 @@ def another_constant(index):
         ("ic3", lambda index: proof_in(index).update(k=0), "at least one state"),
         ("ic3", lambda index: proof_in(index).update(widenings=["?"]), "makes no sense"),
         ("ic3", lambda index: index["derivation"]["proofs"].clear(), "not of all"),
+        ("ranks", lambda index: proof_in(index)["ranks"].clear(), "not of all"),
+        ("ranks", lambda index: proof_in(index)["ranks"][0]["stages"].pop(), "is not what the model gives"),
         ("refine", lambda index: proof_in(index)["claims"].pop(0), "not of all"),
         ("every size", lambda index: index["verdicts"][0]["assumptions"].clear(), "does not show the assumption"),
         ("every size", lambda index: index["verdicts"][1]["obligations"].pop(0), "is missing"),
     ],
 )
-def test_a_forged_index(model, producer, forge, said):
+def test_a_forged_index(proof_by, model, producer, forge, said):
     folder = proof_by(producer, model)
     rewrite(folder, forge)
     assert said in complaint(folder, model)
 
 
-def test_a_false_claim_for_every_size(model):
+def test_a_false_claim_for_every_size(proof_by, model):
     def forge(index):
         index["verdicts"][1]["name"] = index["derivation"]["proofs"][-1]["claims"][-1]["claim"] = "Low"
 
@@ -179,7 +196,7 @@ def test_a_false_claim_for_every_size(model):
     assert "the proof fails" in complaint(folder, model)
 
 
-def test_a_quantified_obligation_that_was_not_saved_is_decided(model):
+def test_a_quantified_obligation_that_was_not_saved_is_decided(proof_by, model):
     folder = proof_by("every size", model)
     max(folder.glob("certificates/*.smt2")).write_text("(set-logic UFLIA)(assert false)(check-sat)")
     rewrite(folder)
@@ -204,14 +221,14 @@ def test_a_system_that_leaves_the_property_out(write_pml, tmp_path):
     assert "was not compiled for assertions" in complaint(folder, path)
 
 
-def test_another_text_of_the_model(model, tmp_path_factory):
+def test_another_text_of_the_model(proof_by, model, tmp_path_factory):
     folder = proof_by("ic3", model)
     copy = shutil.copytree(model.parent, tmp_path_factory.mktemp("reviewer") / "copy") / model.name
     copy.with_suffix(".cfg").write_text(CONFIG + " \\* a comment")
     assert "not made from this text of" in complaint(folder, copy)
 
 
-def test_what_cannot_be_tied_is_no_success(model):
+def test_what_cannot_be_tied_is_no_success(proof_by, model):
     def add(index):
         index["verdicts"].append({"name": "Low", "verdict": "holds", "restricted_by": [], "uncertified": "too large"})
 
@@ -233,7 +250,7 @@ def test_what_cannot_be_tied_is_no_success(model):
         lambda _: {"defines": {"N": "IOEnv.SECRET"}},
     ],
 )
-def test_the_index_cannot_have_a_secret_shown(model, tmp_path_factory, monkeypatch, change):
+def test_the_index_cannot_have_a_secret_shown(proof_by, model, tmp_path_factory, monkeypatch, change):
     folder, secret = proof_by("ic3", model), tmp_path_factory.mktemp("home") / "secret.json"
     secret.write_text('"opensesame"')
     shutil.copy(secret, model.parent)
@@ -246,7 +263,7 @@ def test_the_models_own_inputs_are_read(write_tla, tmp_path, monkeypatch):
     body = COUNTER.replace("x < N", 'x < JsonDeserialize("n.json") + atoi(IOEnv.MORE)')
     (tmp_path / "n.json").write_text("4")
     monkeypatch.setenv("MORE", "2")
-    folder = proof_by("ic3", path := write_tla(body, CONFIG))
+    folder = save(PRODUCERS["ic3"](path := write_tla(body, CONFIG)), tmp_path)
     assert api.recheck(folder, model=path).exit_code == 0
     assert checksum("4")[:16] in (folder / INDEX).read_text()
     (tmp_path / "n.json").write_text("6")

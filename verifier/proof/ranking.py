@@ -64,7 +64,13 @@ def conditions_of(fair: FairSystem) -> list[tuple[Term, Term]]:
 
 class RankingArgument:
     def __init__(
-        self, compiled: Compiled, given: Mapping[str, Term | Witness], goal: Goal[Term], title: str, ranking: Ranking, solver: str
+        self,
+        compiled: Compiled,
+        given: Mapping[str, Term | Witness],
+        goal: Goal[Term],
+        title: str,
+        ranking: Ranking,
+        solver: str,
     ) -> None:
         """`title` names the goal, and `solver` what established the rank."""
         product = Product(compiled.system, compiled.assumptions(), goal.formula)

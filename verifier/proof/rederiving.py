@@ -14,8 +14,8 @@ from verifier.core.properties import GoalKind
 from verifier.core.results import Name, Result, Verdict
 from verifier.proof.argument import Argument, Conjunct, stated_conjuncts
 from verifier.proof.grounds import Derived, Json, compiled_again
-from verifier.proof.saved import Saved
 from verifier.proof.ranking import ranking_from
+from verifier.proof.saved import Saved
 from verifier.proof.steps import by_action, by_action_or_process
 
 
