@@ -9,6 +9,7 @@ from verifier.engines.job import Job
 from verifier.parametric import fixed_size
 from verifier.parametric.inheritance import inherit
 from verifier.portfolio import lineup
+from verifier.report.saving import save_report
 
 COUNTER = r"""
     EXTENDS Integers
@@ -56,8 +57,11 @@ def at_once(monkeypatch):
         monkeypatch.setattr(lineup, name, 0)
 
 
-def test_a_refinement_that_no_search_could_finish_is_inherited_with_its_certificate(counter, at_once):
-    result = api.refine(counter(n=10**30), "Abstract", limits=api.Limits(timeout=300), certify=True).results[0]
+def test_a_refinement_that_no_search_could_finish_is_inherited_with_its_certificate(counter, at_once, tmp_path):
+    report = api.refine(counter(n=10**30), "Abstract", limits=api.Limits(timeout=300), certify=True)
+    save_report(report, tmp_path / "proof")
+    assert api.recheck(tmp_path / "proof", model=tmp_path / "Model.tla").exit_code == 0
+    result = report.results[0]
     assert result.verdict is Verdict.HOLDS
     assert result.inherited_from.startswith("a proof for every value of N")
     assert "N >= 2" in result.assumptions

@@ -23,7 +23,7 @@ from verifier.core.errors import InputError, LocatedError
 from verifier.core.limits import NO_LIMITS, Budget, Limits, Undecided
 from verifier.core.model import Model
 from verifier.core.results import Name, ObligationKind, PremiseKind, Recheck, Result, Tie, Tying, Verdict
-from verifier.parametric.fixed_size import as_open, is_tla
+from verifier.parametric.fixed_size import is_tla
 from verifier.solvers.scripts import Checker, Refused
 
 if TYPE_CHECKING:
@@ -161,17 +161,13 @@ class _Subject:
             plain = cast("OpenModel", self._loaded)
             if not (model := self._quantified.model_of(self._theorems, plain, name, facts)):
                 return plain, lambda *_: self._quantified.of_statement(plain, name)
-            return model, partial(self._quantified.for_every_size, model)
+            return model, partial(self._quantified.of_model, model)
         self.model.parts(name)  # it raises if the model has no behaviour
         if rule == Rules.EVERY_SIZE:
-            return self.model, partial(self._quantified.for_every_size, self._open)
-        if self.model.open_constants:
-            raise InputError("a proof at one size says nothing about open constants")
-        return self.model, {Rules.INDUCTION: self._finite.by_induction}[Rules(rule)]
-
-    @cached_property
-    def _open(self) -> OpenModel:
-        return as_open(self._loaded)
+            return self.model, partial(self._quantified.of_model, cast("TlaModel", self._loaded))
+        if rule != Rules.INDUCTION or self.model.open_constants:
+            raise InputError(f"the rule '{rule}' proves nothing of this model")
+        return self.model, self._finite.by_induction
 
     @cached_property
     def _quantified(self) -> Reproving:

@@ -122,6 +122,7 @@ class Proof:
         self, result: Result, claim: Name | None, lemmas: Sequence[Lemma], ranks: Sequence[Ranking]
     ) -> Result:
         facts = {
+            "open": list(self._model.open_constants),
             "invariant": self._candidate,
             "gives types": self._gives_types,
             "lemmas": [name_json(lemma.name) for _, lemma in lemmas],

@@ -14,6 +14,7 @@ from time import monotonic
 from verifier.checks.reports import distinct
 from verifier.core.errors import LocatedError
 from verifier.core.limits import Budget, Undecided
+from verifier.core.model import Model
 from verifier.core.properties import GoalKind
 from verifier.core.results import Name, Part, Result, Verdict
 from verifier.engines.job import Job
@@ -40,19 +41,19 @@ def inherit(model: TlaModel, job: Job, seconds: float, infers: bool) -> None:
     with suppress(LocatedError, Undecided):  # the other engines have the say on why there is no verdict
         general = opened(model, job.names)
         origin = f"a proof for every value of {', '.join(general.open_constants)}"
-        names = [name for name in job.names if job.is_open(name) and _means_the_same(name, general, job)]
+        names = [name for name in job.names if job.is_open(name) and means_the_same(name, general, job.model)]
         started = monotonic()
         for results in _proofs(general, names, job.budget.at_most(seconds), Effort(job.certify), infers):
-            proofs = [each for each in results if job.is_open(each.name) and _is_inherited(general, each, job.budget)]
+            proofs = [each for each in results if job.is_open(each.name) and is_inherited(general, each, job.budget)]
             for result in _confronted(general, proofs, SHARE * (monotonic() - started), job.budget):
                 job.report(replace(result, inherited_from=origin))
             started = monotonic()
 
 
-def _means_the_same(name: Name, general: OpenModel, job: Job) -> bool:
+def means_the_same(name: Name, general: OpenModel, model: Model) -> bool:
     with suppress(LocatedError):  # a property may name a model value that only a -D had
         goals_of(general.specification, name)
-        return not isinstance(name, Part) or general.parts(name.whole) == job.model.parts(name.whole)
+        return not isinstance(name, Part) or general.parts(name.whole) == model.parts(name.whole)
     return False
 
 
@@ -73,7 +74,7 @@ def _proofs(
         yield from ([each] for each in infer(model, rest, budget, effort))
 
 
-def _is_inherited(model: OpenModel, result: Result, budget: Budget) -> bool:
+def is_inherited(model: OpenModel, result: Result, budget: Budget) -> bool:
     if result.verdict is not Verdict.HOLDS:
         return False
     if COMPARABLE in result.assumptions:

@@ -20,7 +20,7 @@ from verifier.proof.steps import by_action, by_action_or_process
 
 
 class Rederiving:
-    """Each public method is a rule. It raises if the facts are not what the product would have saved."""
+    """It compiles each system once, and raises if the facts are not what the product would have saved."""
 
     def __init__(self, model: Model, saved: Saved) -> None:
         self._model, self._saved = model, saved
