@@ -59,9 +59,9 @@ def recheck(
     ]
     ties = [tie._replace(fresh=tuple(found[each] for each in tie.fresh)) for tie in ties]
     problems, warnings = [*saved.problems(), *derived.problems], distinct([*saved.warnings, *derived.warnings])
-    if not derived.sources:  # otherwise the reviewer's copy has been compared, and where the index points plays no part
+    if not (deriving and saved.derivation):  # with the reviewer's copy, where the index points plays no part
         problems += saved.changed_sources()
-        warnings += [] if deriving and saved.derivation else saved.doubtful_sources()
+        warnings += saved.doubtful_sources()
     if any(tie.state is Tying.DIFFERS for tie in ties):
         warnings += saved.other_versions()
     if not queue:
