@@ -7,7 +7,7 @@ the members met so far; the diagram then confirms the choice, or gives one more 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from verifier.core.errors import InternalFault
 from verifier.core.regions import Region, Values, inside
@@ -16,7 +16,7 @@ from verifier.core.terms import Term
 from verifier.core.walk import Assignment
 from verifier.engines.bdd.space import Space
 from verifier.engines.bdd.witness.tuning import WitnessTuning
-from verifier.solvers.bdd import AND, Bdd
+from verifier.solvers.bdd import Bdd
 
 
 class Oracle:
@@ -28,10 +28,10 @@ class Oracle:
         self._members: dict[Bdd, int] = {}
         self._met = 0
         self._diagrams: dict[tuple[Term, Values], Bdd] = {}
-        self._others: dict[Term, Bdd] = {}
+        self._projections: dict[tuple[Bdd, frozenset[Term]], Bdd] = {}
 
     def misses(self, region: Region, states: Bdd) -> bool:
-        return not (states & self._diagram(region)).satisfiable()
+        return not (self._projected(states, region) & self._diagram(region)).satisfiable()
 
     def around(self, state: Assignment, states: Bdd, relevant: Container[Term]) -> Region:
         """A region around a state that is not in `states`. It keeps to the `relevant` variables if they are enough."""
@@ -40,13 +40,10 @@ class Oracle:
             chosen = self._telling(state, states, self._variables)
         if chosen is None:
             raise InternalFault("a SAT solver has found a step that the diagrams lack")
-        region = _point(state, chosen)
+        region, shadow = _point(state, chosen), self._projected(states, chosen)
         for variable in reversed(chosen):
             del region[variable]
-            if variable not in self._others:
-                self._others[variable] = self._space.manager.all_but(self._space.levels(variable))
-            taken = states.apply_exists(AND, self._diagram(region), self._others[variable])
-            if taken.satisfiable():
+            if (taken := shadow & self._diagram(region)).satisfiable():
                 region[variable] = self._free_values(variable, state[variable], taken)
         return region
 
@@ -54,9 +51,9 @@ class Oracle:
         """Few of the variables, whose values in this state no member of `states` has together."""
         here = None
         while (chosen := self._telling_known(state, self._members.get(states, 0), variables)) is not None:
-            found = states & self._diagram(_point(state, chosen))
-            if not found.satisfiable():
+            if self.misses(alike := _point(state, chosen), states):
                 break
+            found = states & self._diagram(alike)
             if here is None:
                 here = self._diagram(_point(state, self._variables))
             self._meet(states, self._space.pick(found.pick_cube_dd_set(here), self._variables))
@@ -100,6 +97,12 @@ class Oracle:
         first = bisect_left(values, True, hi=values.index(value), key=lambda lo: are_free(lo, value))
         beyond = bisect_left(values, True, lo=values.index(value), key=lambda hi: not are_free(value, hi))
         return Values(values[first], values[beyond - 1])
+
+    def _projected(self, states: Bdd, variables: Iterable[Term]) -> Bdd:
+        """Tuning: many regions are over the same few variables, on which a large set is small."""
+        if (key := (states, frozenset(variables))) not in self._projections:
+            self._projections[key] = self._space.projected(*key)
+        return self._projections[key]
 
     def _diagram(self, region: Region) -> Bdd:
         return self._space.manager.all(self._of_values(*each) for each in region.items())
