@@ -61,21 +61,14 @@ class Oracle:
         return chosen
 
     def _telling_known(self, state: Assignment, members: int, variables: Sequence[Term]) -> list[Term] | None:
-        if not members:
-            return []
-        alike = [self._having[each].get(state[each], 0) & members for each in variables]
-        best: list[int] | None = None
-        for first in sorted(range(len(alike)), key=lambda at: alike[at].bit_count())[: self._tuning.greedy_starts]:
-            chosen, left = [first], alike[first]
-            while left and (best is None or len(chosen) + 1 < len(best)):
-                counts = [(left & each).bit_count() for each in alike]
-                if (least := min(counts)) == left.bit_count():
-                    return None
-                chosen.append(counts.index(least))
-                left &= alike[chosen[-1]]
-            if not left and (best is None or len(chosen) < len(best)):
-                best = chosen
-        return None if best is None else [variables[at] for at in best]
+        alike, chosen = [self._having[each].get(state[each], 0) for each in variables], []
+        while members:
+            counts = [(members & each).bit_count() for each in alike]
+            if (least := min([*counts, members.bit_count()])) == members.bit_count():
+                return None
+            chosen.append(variables[at := counts.index(least)])
+            members &= alike[at]
+        return chosen
 
     def _meet(self, states: Bdd, member: Assignment) -> None:
         bit, self._met = 1 << self._met, self._met + 1

@@ -10,5 +10,4 @@ class WitnessTuning(NamedTuple):
     share: float = 0.6  # and at most this part of the time that is left
     most_stages: int = 400  # of a rank
     few_values: int = 16  # a lemma may name any set of a variable's values if it has no more, or else an interval
-    greedy_starts: int = 3  # how many variables are tried as the first of a region
-    solvers: int = 48  # the commands are shared among this many, which keeps each query small
+    solvers: int = 24  # the commands are shared among this many, which keeps each query small
