@@ -41,7 +41,7 @@ class Oracle:
         if chosen is None:
             raise InternalFault("a SAT solver has found a step that the diagrams lack")
         region, shadow = _point(state, chosen), self._projected(states, chosen)
-        for variable in reversed(chosen):
+        for variable in chosen:
             del region[variable]
             if (taken := shadow & self._diagram(region)).satisfiable():
                 region[variable] = self._free_values(variable, state[variable], taken)
