@@ -13,7 +13,7 @@ import pytest
 from typer.main import get_command
 
 from verifier import api
-from verifier.cli.commands import app
+from verifier.cli.commands import application
 
 ROOT = Path(__file__).resolve().parents[1]
 README = ROOT / "README.md"
@@ -103,13 +103,14 @@ def test_the_python_examples_print_what_the_page_shows(name, tmp_path):
     assert done.stdout == "".join(blocks(DOCS / name, "text")) != ""
 
 
-@pytest.mark.parametrize("name", get_command(app).commands)
+@pytest.mark.parametrize("name", get_command(application()).commands)
 def test_the_reference_has_every_command_and_option(name):
     page = (DOCS / "commands.md").read_text()
     assert f"| `verify {name}" in page
     sections = dict(re.findall(r"(?ms)^## ([^\n]*)\n(.*?)(?=^## |\Z)", page))
     documented = set(re.findall(r"`(--?[\w-]+)", sections["Shared options"] + sections.get(name, "")))
-    options = [each.opts for each in get_command(app).commands[name].params if each.param_type_name == "option"]
+    command = get_command(application(name)).commands[name]
+    options = [each.opts for each in command.params if each.param_type_name == "option"]
     assert [spellings for spellings in options if documented.isdisjoint(spellings)] == []
 
 

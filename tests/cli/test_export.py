@@ -36,5 +36,6 @@ def test_the_report_names_the_solver(verify):
 
 
 def test_other_commands_import_none_of_this():
-    code = "import sys, verifier.cli.commands; print(sorted({'pysmt', 'verifier.export.encoding'} & set(sys.modules)))"
+    code = "import sys, verifier.cli.commands; verifier.cli.commands.application(); "
+    code += "print(sorted({'pysmt', 'verifier.export.encoding'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

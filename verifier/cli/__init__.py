@@ -20,12 +20,12 @@ def main() -> None:
 
 
 def _dispatch() -> int:
-    from verifier.cli.commands import app
+    from verifier.cli.commands import application
 
     # typer would turn some exceptions into exit code 1, which means `violated`, so it only picks the job.
     jobs: list[Callable[[], int]] = []
     try:
-        app(prog_name="verify", obj=jobs)
+        application("".join(sys.argv[1:2]))(prog_name="verify", obj=jobs)
     except SystemExit as stop:
         if not jobs:
             return 2 if stop.code else 0

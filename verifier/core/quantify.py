@@ -7,7 +7,7 @@ from math import inf
 
 from verifier.core.errors import Unsupported
 from verifier.core.terms import ADD, AND, CONST, EQ, LE, MUL, NOT, OR, Term, Terms
-from verifier.core.walk import Substitution, postorder
+from verifier.core.walk import Substitution, dependents, postorder
 
 MAX_STEPS = 5_000_000
 MOST_TRIED = 20_000  # tuning: of a variable with more values, only those that can matter are tried
@@ -62,12 +62,7 @@ class _Elimination:
     def _by_cases(self, variable: Term, conjuncts: list[Term], dependent: set[Term]) -> Term:
         terms = self.terms
         body = terms.all(conjuncts)
-        order = []
-        changing = {variable}
-        for term in postorder([body]):
-            if not changing.isdisjoint(term.args):
-                changing.add(term)
-                order.append(term)
+        order = dependents([body], [variable])
 
         def at(value: Term) -> Term:
             self._steps_left -= len(order) + 1

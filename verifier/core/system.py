@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence, Sized
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cache
 
 from verifier.core.properties import Fairness, Formula
 from verifier.core.quantify import exists
 from verifier.core.source import Location
 from verifier.core.terms import Term, Terms
-from verifier.core.walk import Assignment, Evaluation, Substitution, support
+from verifier.core.walk import Assignment, Evaluation, Substitution, dependents, support
 
 
 class Stuttering(Enum):
@@ -89,6 +90,17 @@ class System:
         replacements = {self.primed[variable]: updates.get(variable, variable) for variable in self.variables}
         replacements |= {event: events.get(event, self.terms.false) for event in self.events}
         return Substitution(self.terms, replacements)
+
+    def during_each(self, roots: Iterable[Term]) -> Callable[[Command | None], Substitution]:
+        """`during`, for these terms and many commands. Most commands treat most parts of a term alike."""
+        order, rebuild = dependents(roots, [*self.primed.values(), *self.events]), cache(self.terms.rebuild)
+
+        def during(command: Command | None) -> Substitution:
+            substitution = self.during(command)
+            substitution.apply_in_order(order, rebuild)
+            return substitution
+
+        return during
 
     def with_inputs(self, term: Term, inputs: Assignment) -> Term:
         values = {name: self.terms.constant_like(name, value) for name, value in inputs.items()}

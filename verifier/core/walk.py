@@ -9,6 +9,7 @@ from operator import attrgetter
 from verifier.core.terms import ADD, AND, CONST, DIV, EQ, ITE, LE, MOD, MUL, NOT, OR, VAR, Op, Term, Terms
 
 Assignment = dict[Term, int]  # Booleans are 0 and 1
+Rebuild = Callable[[Term, tuple[Term, ...]], Term]
 
 
 def postorder(roots: Iterable[Term], done: Container[Term] = ()) -> list[Term]:
@@ -26,6 +27,16 @@ def postorder(roots: Iterable[Term], done: Container[Term] = ()) -> list[Term]:
 def support(roots: Iterable[Term]) -> list[Term]:
     """The variables under `roots`, in order of creation."""
     return [term for term in postorder(roots) if term.op is VAR]
+
+
+def dependents(roots: Iterable[Term], variables: Iterable[Term]) -> list[Term]:
+    """The terms under `roots` that have one of the variables under them, arguments first."""
+    changing, order = set(variables), []
+    for term in postorder(roots):
+        if not changing.isdisjoint(term.args):
+            changing.add(term)
+            order.append(term)
+    return order
 
 
 def cone(roots: Iterable[Term], updates: Iterable[Mapping[Term, Term]]) -> set[Term]:
@@ -58,8 +69,9 @@ class Substitution:
             self.apply_in_order(postorder([root], results))
         return results[root]
 
-    def apply_in_order(self, order: Iterable[Term]) -> None:
-        results, rebuild = self._results, self._terms.rebuild
+    def apply_in_order(self, order: Iterable[Term], rebuild: Rebuild | None = None) -> None:
+        """`rebuild` may remember its results, for many substitutions that are much alike."""
+        results, rebuild = self._results, rebuild or self._terms.rebuild
         for term in order:
             args = tuple([results.get(arg, arg) for arg in term.args])
             results[term] = term if args == term.args else rebuild(term, args)

@@ -99,7 +99,8 @@ def targets_of(system: System, claim: Property[Term]) -> Iterator[Target]:
     for kind in (GoalKind.INITIAL, GoalKind.INVARIANT, GoalKind.STEP, GoalKind.DEADLOCK):
         broken = [terms.not_(goal.test) for goal in claim.of_kind(kind)]
         if broken and kind is GoalKind.STEP:
-            cases = [terms.and_(system.fires(c), system.during(c)(terms.any(broken))) for c in system.commands]
+            during = system.during_each([breaks := terms.any(broken)])
+            cases = [terms.and_(system.fires(each), during(each)(breaks)) for each in system.commands]
             yield Target(cases, claim.name, kind, system.commands)
         elif broken and kind is GoalKind.DEADLOCK:
             yield Target([terms.and_(system.constraint, system.stuck(), terms.any(broken))], claim.name, kind)

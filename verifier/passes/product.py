@@ -101,7 +101,8 @@ class Product:
                 justice.append(terms.or_(is_excused, fairness.taken))
         just = tuple(self._event(condition) for condition in dict.fromkeys(justice) if condition is not terms.true)
 
-        self._originals = {self._extended(command): command for command in (*system.commands, None)}
+        during = system.during_each([*automaton.updates.values(), *self._events, automaton.guard])
+        self._originals = {self._extended(each, during(each)): each for each in (*system.commands, None)}
         if automaton.done is not terms.false:
             # Tuning: this is a command of its own, since it would make another command's relation far larger.
             events = dict.fromkeys(self._events.values(), terms.true)
@@ -139,9 +140,8 @@ class Product:
             self._events[condition] = self._system.terms.bool_var("fair")
         return self._events[condition]
 
-    def _extended(self, original: Command | None) -> Command:
-        system, automaton = self._system, self.automaton
-        terms, during = system.terms, system.during(original)
+    def _extended(self, original: Command | None, during: Substitution) -> Command:
+        system, automaton, terms = self._system, self.automaton, self._system.terms
         command = original or self._stuttering()
         fires = system.fires(original) if original else command.guard
         updates = {bit: during(value) for bit, value in automaton.updates.items()}

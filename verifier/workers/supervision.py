@@ -22,6 +22,7 @@ from verifier.workers.worker import Ended, Worker
 INTERRUPTED = "interrupted"
 TURN_SECONDS = 0.05
 MEMORY_TURNS = 4  # between looks at the memory
+CAREFREE_TURNS = 12  # before the first look, if the limit is the default: it is far off, and psutil is slow to import
 REAPING_SECONDS = 0.5
 FIRST_WORKERS = 3
 
@@ -66,6 +67,7 @@ class _Supervisor:
         self._workers, self._sharing, self._on_message = workers, Sharing(jobs), on_message
         self._deadline = budget.deadline
         self._most_bytes = (budget.memory_gb or default_memory_gb()) * 2**30
+        self._first_look = 0 if budget.memory_gb else CAREFREE_TURNS
 
     @property
     def live(self) -> list[Worker]:
@@ -87,7 +89,7 @@ class _Supervisor:
             for worker, cores in running.items():
                 worker.seconds += seconds * cores
             if self.live:
-                if (turn + 1) % MEMORY_TURNS == 0:
+                if turn >= self._first_look and (turn + 1) % MEMORY_TURNS == 0:
                     self._keep_within_memory()
                 on_turn()
 

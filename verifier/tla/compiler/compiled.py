@@ -133,7 +133,8 @@ class CompiledTla:
         inference.add_states(shapes, successors)
         typed = set[Variable]()
         if tuning.type_growth <= tuning.most_type_growth:
-            typed = inference.add_declared_types(old.specification, shapes, old.evaluators, tuning.type_growth)
+            types = inference.declared_types(old.specification, old.evaluators)
+            typed = inference.add_declared_types(types.values(), shapes, tuning.type_growth)
         if len(typed) < len(shapes):
             inference.add_samples(shapes, list(self._machine.sample_states(tuning.sample_work, successors[:64])))
         for variable, shape in shapes.items():
@@ -172,10 +173,16 @@ def _compiled(
 
 
 def _sampled(machine: TlaMachine, shapes: Shapes, evaluators: Evaluators, work: int) -> Shapes:
+    """The shapes with room for a sample and for the types. Small types that the invariants state need no sample."""
+    specification = machine.specification
+    types, typed = inference.declared_types(specification, evaluators), {x: y.copy() for x, y in shapes.items()}
+    stated = (types[name] for name in specification.invariants if name in types)
+    if len(inference.add_declared_types(stated, typed)) == len(shapes):
+        return typed
     inference.add_samples(shapes, list(machine.sample_states(work)))
     for shape in shapes.values():
         inference.share_between_keys(shape)
-    inference.add_declared_types(machine.specification, shapes, evaluators)
+    inference.add_declared_types(types.values(), shapes)
     return shapes
 
 

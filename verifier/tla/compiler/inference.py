@@ -7,6 +7,7 @@ step is a checked condition, so the rest decides how often the model has to be c
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from math import inf
 
 from verifier.core.errors import InputError, Unsupported
@@ -78,20 +79,23 @@ def _shorten(shape: Shape, known: Shape) -> None:
         _shorten(item, fields.get(key) or Shape())
 
 
-def add_declared_types(
-    specification: Specification, shapes: Shapes, evaluators: Evaluators, growth: int = GROWTH
-) -> set[Variable]:
-    """Takes what the invariants say of the variables, where that is finite and not far larger than the sample.
+def declared_types(specification: Specification, evaluators: Evaluators) -> dict[str, Limits]:
+    """What each invariant says of the variables, and each definition that is named like a type."""
+    found = {}
+    names = [name for name in specification.defined_names if "type" in name.lower()]
+    for name in dict.fromkeys([*specification.invariants, *names]):
+        with suppress(InputError):
+            found[name] = declared_limits(specification.expression(name), evaluators)
+    return found
+
+
+def add_declared_types(types: Iterable[Limits], shapes: Shapes, growth: int = GROWTH) -> set[Variable]:
+    """Takes each type that is finite and not far larger than the sample.
 
     Returns the variables that now have room for all that a type allows.
     """
     typed = set()
-    names = [name for name in specification.defined_names if "type" in name.lower()]
-    for name in dict.fromkeys([*specification.invariants, *names]):
-        try:
-            limits = declared_limits(specification.expression(name), evaluators)
-        except InputError:
-            continue
+    for limits in types:
         for variable, limit in limits.items():
             declared = limit.shape.copy()
             is_finite = True
