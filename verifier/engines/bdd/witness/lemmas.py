@@ -15,7 +15,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from verifier.core.limits import Budget
 from verifier.core.system import Command, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation, Substitution, support
@@ -55,9 +54,9 @@ class _Mover:
 class Lemmas:
     """Each method adds to the lemmas of the levels, until they are a proof. They raise Exhausted."""
 
-    def __init__(self, system: System, space: Space, levels: Sequence[Level], budget: Budget) -> None:
+    def __init__(self, system: System, space: Space, levels: Sequence[Level]) -> None:
         self._system, self._terms, self._space, self._levels = system, system.terms, space, levels
-        self._shared, self._oracle, terms = Shared(system, budget), Oracle(system, space), system.terms
+        self._shared, self._oracle, terms = Shared(system, space.budget), Oracle(system, space), system.terms
         # Switches: that the step is one of those left at a level, and that a level's lemmas are true before it.
         self._is_left = [terms.bool_var("left") for _ in range(len(levels) + 1)]
         self._holds = [terms.true, *(terms.bool_var("holds") for _ in levels[1:])]
@@ -67,7 +66,7 @@ class Lemmas:
                 self._shared.clauses.append([terms.not_(self._is_left[at + 1]), self._holds[at]])
         self._nested = [at for at, each in enumerate(levels) if each.states is not None and each.enabled is terms.true]
         self._unproved: deque[tuple[int, list[Term]]] = deque()  # each lemma's level, and the conjuncts that it denies
-        self._solvers = budget.tuning(WitnessTuning).solvers
+        self._solvers = space.budget.tuning(WitnessTuning).solvers
 
     @cached_property
     def _movers(self) -> list[_Mover]:

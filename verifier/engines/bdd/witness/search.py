@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from time import monotonic
 
-from verifier.core.limits import OUT_OF_MEMORY, Budget, Exhausted, Undecided
+from verifier.core.limits import OUT_OF_MEMORY, Exhausted, Undecided
 from verifier.core.properties import GoalKind
 from verifier.core.system import System
 from verifier.core.terms import Term
@@ -56,8 +56,8 @@ class Witnesses:
         if self._invariant is None:
             return proof
         try:
-            with self._allowance(NO_RANK) as budget:
-                return Proof(RANKED, ranking=self._ranking(product, transitions, reached, self._invariant, budget))
+            with self._allowance(NO_RANK):
+                return Proof(RANKED, ranking=self._ranking(product, transitions, reached, self._invariant))
         except Undecided as problem:
             return replace(proof, uncertified=str(problem))
 
@@ -67,15 +67,13 @@ class Witnesses:
         stated = [case for case, kind in cases.items() if kind is GoalKind.INVARIANT and not system.inputs_of(case)]
         bad = [case for case, kind in cases.items() if kind is not GoalKind.INITIAL and case not in stated]
         level = Level(reached, terms.true, terms.false)
-        with self._allowance(NO_INVARIANT) as budget:
-            Lemmas(system, self._space, [level], budget).exclude(conjuncts(terms.all(map(terms.not_, stated))), bad)
+        with self._allowance(NO_INVARIANT):
+            Lemmas(system, self._space, [level]).exclude(conjuncts(terms.all(map(terms.not_, stated))), bad)
         return terms.all(level.lemmas)
 
-    def _ranking(
-        self, product: Product, transitions: Transitions, reached: Bdd, given: Term, budget: Budget
-    ) -> Ranking:
+    def _ranking(self, product: Product, transitions: Transitions, reached: Bdd, given: Term) -> Ranking:
         fair, terms, most = product.fair, self._system.terms, self._tuning.most_stages
-        exact = list(islice(stages_of(transitions, fair, reached, budget), most + 1))
+        exact = list(islice(stages_of(transitions, fair, reached), most + 1))
         if len(exact) > most:
             raise Undecided(f"{NO_RANK} with at most {most} components")
         first, conditions = Level(reached, terms.true, terms.false), conditions_of(fair)
@@ -85,7 +83,7 @@ class Witnesses:
             else Level(None, terms.true, terms.false, stage)
             for stage in exact
         ]
-        Lemmas(fair.system, self._space, [first, *levels], budget).leave_no_step(conjuncts(given))
+        Lemmas(fair.system, self._space, [first, *levels]).leave_no_step(conjuncts(given))
         stages = (
             Stage((terms.all(level.lemmas),), stage.condition)
             if isinstance(stage, Following)
@@ -96,14 +94,16 @@ class Witnesses:
         return Ranking(product.automaton.variables, terms.all(first.lemmas), tuple(stages))
 
     @contextmanager
-    def _allowance(self, failure: str) -> Iterator[Budget]:
-        started = monotonic()
+    def _allowance(self, failure: str) -> Iterator[None]:
+        """Every search looks at the space's budget, so that is cut for a while."""
+        started, self._space.budget = monotonic(), self._budget.at_most(self._seconds)
         try:
             with self._budget.statistics.phase("witnesses"):
-                yield self._budget.at_most(self._seconds)
+                yield
         except Exhausted:
             raise Undecided(f"{failure} in time") from None
         except DDMemoryError:
             raise Undecided(f"{failure}: {OUT_OF_MEMORY}") from None
         finally:
+            self._space.budget = self._budget
             self._seconds -= monotonic() - started

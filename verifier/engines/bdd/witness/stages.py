@@ -11,7 +11,6 @@ from itertools import cycle
 from typing import NamedTuple
 
 from verifier.core.errors import InternalFault
-from verifier.core.limits import Budget
 from verifier.core.system import FairSystem
 from verifier.core.terms import Term
 from verifier.engines.bdd.pruning import Changes, one_way_changes
@@ -31,7 +30,7 @@ class Following(NamedTuple):
 OneWay = Mapping[Term, Changes]  # the changes by the steps that are left, of variables that cannot undo them all
 
 
-def stages_of(transitions: Transitions, fair: FairSystem, reached: Bdd, budget: Budget) -> Iterator[Following | OneWay]:
+def stages_of(transitions: Transitions, fair: FairSystem, reached: Bdd) -> Iterator[Following | OneWay]:
     """`reached` must be closed under the steps, and have no fair cycle."""
     space, terms, conditions = transitions.space, fair.system.terms, conditions_of(fair)
     events = dict.fromkeys(event for pair in conditions for event in pair if event is not terms.true)
@@ -50,7 +49,7 @@ def stages_of(transitions: Transitions, fair: FairSystem, reached: Bdd, budget: 
             return
         if (idle := idle + 1) > len(conditions) + 1:
             raise InternalFault("the search for a rank has found a fair cycle that the first search missed")
-        budget.seconds_left()
+        space.pause()
         if turn is not None:
             enabled, taken = conditions[turn]
             following = after(steps[taken], states)
