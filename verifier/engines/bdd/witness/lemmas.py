@@ -75,6 +75,7 @@ class Lemmas:
         movers = []
         for index, command in enumerate(commands):
             solver, is_chosen = solvers[index * len(solvers) // len(commands)], terms.bool_var("chosen")
+            self._space.pause()
             solver.admit(command.inputs)
             solver.add([terms.not_(is_chosen), self._system.fires(command)])
             for at, level in enumerate(self._levels):
@@ -103,10 +104,15 @@ class Lemmas:
                 self._exclude_state(solver.solution(), [0], set(support([case])))
         self._prove_lemmas()
 
-    def leave_no_step(self, given: Iterable[Term]) -> None:
-        """Proves that the levels discard every step from a state where the `given` terms are true."""
+    def leave_no_step(self, given: Iterable[Term], likely: Iterable[Term]) -> None:
+        """Proves that the levels discard every step from a state where the `given` terms are true.
+
+        The `likely` terms become lemmas at once. They must be true of the first level's states.
+        """
         not_ = self._terms.not_
         self._shared.clauses += [list(map(not_, conjuncts(not_(each)))) for each in given]
+        for each in likely:
+            self._deny(0, conjuncts(not_(each)))
         for mover in self._movers:
             self._refute(mover, len(self._levels), [])
         self._prove_lemmas()

@@ -37,6 +37,7 @@ class Witnesses:
         self._tuning = tuning = space.budget.tuning(WitnessTuning)
         self._seconds = min(tuning.seconds, tuning.share * (space.budget.deadline - monotonic()))
         self._invariant: Term | None = None
+        self._learned: list[Term] = []  # the last rank's lemmas about the system alone, which the next tends to need
 
     def with_invariant(self, proof: Proof, reached: Bdd, targets: Sequence[Target]) -> Proof:
         """Adds an inductive invariant that excludes the targets, none of which is in `reached`."""
@@ -83,7 +84,9 @@ class Witnesses:
             else Level(None, terms.true, terms.false, stage)
             for stage in exact
         ]
-        Lemmas(fair.system, self._space, [first, *levels]).leave_no_step(conjuncts(given))
+        likely = [each for each in self._learned if not self._space.where(reached, terms.not_(each)).satisfiable()]
+        Lemmas(fair.system, self._space, [first, *levels]).leave_no_step(conjuncts(given), likely)
+        self._learned = [each for each in first.lemmas if not self._system.inputs_of(each)]
         stages = (
             Stage((terms.all(level.lemmas),), stage.condition)
             if isinstance(stage, Following)
