@@ -31,7 +31,7 @@ ALLOWANCES = {
     "verifier.portfolio.confrontation": ["OVERDUE_SECONDS"],
     "verifier.report.progress": ["FIRST_LINES_SECONDS"],
 }
-TUNINGS = ["EverySizeTuning", "InductionTuning"]  # whose fields in seconds are allowances too
+TUNINGS = ["EverySizeTuning", "InductionTuning", "WitnessTuning"]  # whose fields in seconds are allowances too
 
 DEADLINE_READERS = [
     "verifier.cli.options",

@@ -78,6 +78,6 @@ def test_past_the_limit_on_size_the_verdict_stands_without_a_certificate(monkeyp
 
 
 def test_with_no_time_for_lemmas_the_diagram_is_the_invariant_unless_it_is_too_large():
-    assert is_valid(decided_with(WitnessTuning(small_nodes=0, seconds=0)))
-    result = decided_with(WitnessTuning(small_nodes=0, most_nodes=0, seconds=0))
+    assert is_valid(decided_with(WitnessTuning(small_nodes=0, search_seconds=0)))
+    result = decided_with(WitnessTuning(small_nodes=0, most_nodes=0, search_seconds=0))
     assert not result.certificate and result.uncertified.startswith(NO_INVARIANT)

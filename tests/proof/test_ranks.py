@@ -146,7 +146,7 @@ def test_cvc5_refutes_a_broken_rank_in_a_consistent_folder(monkeypatch, tmp_path
     assert all("respects the rank" in each.name and "satisfiable" in each.reason for each in failed)
 
 
-@pytest.mark.parametrize("tuning", [WitnessTuning(most_stages=0), WitnessTuning(seconds=0)])
+@pytest.mark.parametrize("tuning", [WitnessTuning(most_stages=0), WitnessTuning(search_seconds=0)])
 def test_past_a_limit_a_temporal_verdict_stands_without_a_certificate(tuning):
     job = Job(api.load("ewd840", n=2), ["Liveness"], Budget(tunings=[tuning]), certify=True)
     bdd.run(job)

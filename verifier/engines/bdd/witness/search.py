@@ -35,7 +35,7 @@ class Witnesses:
     def __init__(self, system: System, space: Space) -> None:
         self._system, self._space, self._budget = system, space, space.budget
         self._tuning = tuning = space.budget.tuning(WitnessTuning)
-        self._seconds = min(tuning.seconds, tuning.share * (space.budget.deadline - monotonic()))
+        self._seconds = min(tuning.search_seconds, tuning.share * (space.budget.deadline - monotonic()))
         self._invariant: Term | None = None
         self._learned: list[Term] = []  # the last rank's lemmas about the system alone, which the next tends to need
 
