@@ -270,6 +270,13 @@ def test_the_models_own_inputs_are_read(write_tla, tmp_path, monkeypatch):
     assert "n.json" in complaint(folder, path)
 
 
+def test_a_proof_cannot_bring_its_own_configuration(model):
+    (folder := model.parent / "proof").mkdir()
+    (config := folder / "Model.cfg").write_text(CONFIG)
+    save(api.check(api.load(model, config=config), [], "bdd", certify=True), model.parent)
+    assert "give your copy with --config" in complaint(folder, model)
+
+
 def test_a_configuration_elsewhere_is_the_reviewers_to_name(model, tmp_path_factory):
     config = shutil.move(model.with_suffix(".cfg"), tmp_path_factory.mktemp("elsewhere"))
     folder = save(api.check(api.load(model, config=config), [], "bdd", certify=True), model.parent)

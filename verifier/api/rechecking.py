@@ -20,7 +20,7 @@ from verifier.checks import recheck as checks
 from verifier.checks.recheck import Derivation
 from verifier.core.confinement import Confinement, confine
 from verifier.core.errors import InputError, LocatedError
-from verifier.core.limits import NO_LIMITS, Budget, Limits, Undecided
+from verifier.core.limits import NO_LIMITS, OUT_OF_MEMORY, Budget, Limits, Undecided
 from verifier.core.model import Model
 from verifier.core.results import Name, ObligationKind, PremiseKind, Recheck, Result, Tie, Tying, Verdict
 from verifier.parametric.fixed_size import is_tla
@@ -79,7 +79,7 @@ def _ties(copy: Copy, saved: Saved, jobs: int, budget: Budget) -> Iterator[Deriv
 
     try:
         subject = _Subject(copy, saved, budget, jobs)
-    except Undecided:
+    except (Undecided, MemoryError):
         raise
     except Exception as problem:
         yield Derivation(problems=[f"the model cannot be loaded as the index says: {_explained(problem)}"])
@@ -90,8 +90,8 @@ def _ties(copy: Copy, saved: Saved, jobs: int, budget: Budget) -> Iterator[Deriv
     for number, (result, places) in enumerate([] if problems else saved.verdicts):
         try:
             ties |= {number: comparison.tie(result, places, *subject.derived(number, result))} if places else {}
-        except Undecided as problem:
-            ties[number] = Tie(Tying.UNTIED, str(problem))
+        except (Undecided, MemoryError) as problem:
+            ties[number] = Tie(Tying.UNTIED, str(problem) or OUT_OF_MEMORY)
         except Exception as problem:
             ties[number] = Tie(Tying.DIFFERS, _explained(problem))
     if not problems and set(saved.premises) != set(model.premises):  # a formula may have read its inputs only now
@@ -117,7 +117,8 @@ class _Subject:
         self._saved, self._budget, self._jobs = saved, budget, jobs
         origin, self._theorems = saved.derivation["origin"], None
         path = _file_of(copy.model, origin.get("variant"))
-        include = [*copy.include, *filter(None, (_beside(path, each) for each in origin["include"]))]
+        beside = partial(_beside, path, saved.folder)
+        include = [*copy.include, *filter(None, map(beside, origin["include"]))]
         confine(_confinement(saved, [path, path.parent, *include, *filter(None, [copy.config, copy.never])]))
         if origin.get("theorems"):
             from verifier.parametric.model import OpenModel
@@ -126,8 +127,8 @@ class _Subject:
             self._theorems = theorems = Theorems(path, include, origin["defines"])
             self._loaded: Model = OpenModel(partial(theorems.load, ""), theorems.open_constants)
         else:
-            config = copy.config or _required(path, origin["config"], "--config")
-            never = copy.never or _required(path, origin["never"], "-N")
+            config = copy.config or _required(beside, origin["config"], "--config")
+            never = copy.never or _required(beside, origin["never"], "-N")
             self._loaded = load(path, config=config, include=include, never=never, **{x: origin[x] for x in OPTIONS})
         self.model = model = self._loaded
         if (search := origin.get("search")) and is_tla(model) and not (model.open_constants or self._theorems):
@@ -181,16 +182,20 @@ def _file_of(model: str | Path, variant: Any) -> Path:
     return bundled.variants.get(variant, bundled.original).file if bundled else Path(model)
 
 
-def _beside(model: Path, relative: str) -> Path | None:
-    """The path, if it stays inside the model's folder."""
+def _beside(model: Path, proof: Path, relative: str) -> Path | None:
+    """The path, if it is the reviewer's: inside the model's folder, and not inside a proof that was put there."""
     path = model.parent / relative
-    return path if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(model.parent)) else None
+    real, own, foreign = (Path(os.path.realpath(each)) for each in (path, model.parent, proof))
+    is_foreign = real.is_relative_to(foreign) and not own.is_relative_to(foreign)
+    return path if real.is_relative_to(own) and not is_foreign else None
 
 
-def _required(model: Path, relative: str | None, option: str) -> Path | None:
-    if relative is None or (path := _beside(model, relative)):
-        return None if relative is None else path
-    raise InputError(f"{relative} is outside the model's folder, so give your copy with {option}")
+def _required(beside: Callable[[str], Path | None], relative: str | None, option: str) -> Path | None:
+    if relative is None:
+        return None
+    if not (path := beside(relative)):
+        raise InputError(f"{relative} is not one of the files beside the model, so give your copy with {option}")
+    return path
 
 
 def _confinement(saved: Saved, places: Sequence[Path]) -> Confinement:

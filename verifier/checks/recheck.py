@@ -72,12 +72,10 @@ def recheck(
 
 
 def _tied(saved: Saved, deriving: Deriving, budget: Budget, jobs: int) -> tuple[Derivation, list[Tie], bool]:
+    """What the model gives, a tie for each verdict, and whether the work was interrupted."""
     if not saved.derivation:
-        return (
-            Derivation(),
-            [Tie(Tying.UNTIED, "the index does not say how it was derived")] * len(saved.verdicts),
-            False,
-        )
+        untied = Tie(Tying.UNTIED, "the index does not say how it was derived")
+        return Derivation(), [untied] * len(saved.verdicts), False
     solo = run_solo("deriving", [partial(deriving, saved, jobs)], budget, grace=0)
     [derived] = solo.found or [Derivation()]
     reason = "the model is not the one that the index shows" if derived.problems else str(solo.stop)

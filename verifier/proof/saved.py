@@ -31,7 +31,7 @@ class Saved:
     """A folder of saved certificates. The constructor raises InputError if the folder has no readable index."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self._files: dict[str, SharedFile | str | Damaged] = {}
         try:
             index = self._index = json.loads(self._bytes(INDEX).decode("utf-8-sig"))
@@ -125,7 +125,7 @@ class Saved:
         if len(known) < len(self.obligations):
             yield "the index lists an obligation twice"
         needed = {place.partition("#")[0] for _, places in self.verdicts for place in places}
-        for path in sorted((self._folder / CERTIFICATES).glob("*.smt2")):
+        for path in sorted((self.folder / CERTIFICATES).glob("*.smt2")):
             if (file := f"{CERTIFICATES}/{path.name}") not in needed:
                 yield f"{file} belongs to no verdict in the index"
         yield from strangers(self._index, self._report)
@@ -149,7 +149,7 @@ class Saved:
 
     def _report(self, name: str) -> str | None:
         """A saved report's text, or None if it is absent. An unreadable report is empty, so it matches no index."""
-        path = self._folder / name
+        path = self.folder / name
         if not os.path.lexists(path):
             return None
         with suppress(OSError):
@@ -160,12 +160,12 @@ class Saved:
     def _source_path(self, entry: Any) -> Path:
         if "bundled" in entry:
             return BUNDLED / _text(entry["bundled"])
-        return Path(os.path.normpath(self._folder.resolve() / _text(entry["path"])))
+        return Path(os.path.normpath(self.folder.resolve() / _text(entry["path"])))
 
     def _bytes(self, file: str) -> bytes:
         try:
-            path = Path(os.path.realpath(self._folder / file))
-            if not path.is_relative_to(os.path.realpath(self._folder)):
+            path = Path(os.path.realpath(self.folder / file))
+            if not path.is_relative_to(os.path.realpath(self.folder)):
                 raise Damaged("the file is outside the folder")
             if not path.is_file():
                 raise Damaged("the file is missing")
