@@ -136,6 +136,7 @@ class CompiledGraph:
         self.graph, self.top = graph, top
         self.inferred_types = [f"x <= {top}"]
         self.reductions = []
+        self.history = None
         self.idle_parts = lambda can_reach: []
         self.excluding = lambda regions: []
         t = self.terms = Terms()

@@ -49,6 +49,7 @@ class RandomModel:
     """It is its own compiled form."""
 
     reductions = ()
+    history = None
 
     def __init__(self, system, assumptions, formula):
         self.system = system
