@@ -205,6 +205,12 @@ def test_a_quantified_obligation_that_was_not_saved_is_decided(proof_by, model):
     assert [each.name for each in outcome.obligations if not each.file][-1] == "The invariant implies Safe"
 
 
+def test_what_a_theorem_assumes_cannot_be_hidden(proof_by, model):
+    folder = proof_by("theorems", model)
+    rewrite(folder, lambda index: index["verdicts"][0]["assumptions"].clear())
+    assert "N \\in Nat" in api.recheck(folder, model=model).verdicts[0].assumptions
+
+
 def test_a_predicate_of_initial_states_does_not_pass_for_an_invariant(model):
     folder = save(api.refine(api.load(model), "Start", engine="bdd", certify=True), model.parent)
     assert api.recheck(folder, model=model).exit_code != 0

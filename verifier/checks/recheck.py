@@ -57,6 +57,9 @@ def recheck(
         replace(result, certificate=tuple(by_place[place] for place in places if place in by_place))
         for result, places in saved.verdicts
     ]
+    for place, tie in enumerate(ties):
+        assumptions = distinct([*verdicts[place].assumptions, *tie.assumptions])
+        verdicts[place] = replace(verdicts[place], assumptions=tuple(assumptions))
     ties = [tie._replace(fresh=tuple(found[each] for each in tie.fresh)) for tie in ties]
     problems, warnings = [*saved.problems(), *derived.problems], distinct([*saved.warnings, *derived.warnings])
     if not (deriving and saved.derivation):  # with the reviewer's copy, where the index points plays no part

@@ -304,6 +304,7 @@ class Tie(NamedTuple):
     state: Tying
     reason: str = ""
     fresh: tuple[Obligation, ...] = ()  # derived again and not among the saved ones, so they have to be decided too
+    assumptions: tuple[str, ...] = ()  # of what was derived again
 
 
 @dataclass(frozen=True)

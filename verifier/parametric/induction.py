@@ -103,6 +103,7 @@ class Proof:
         self._discharger.lemmas = lemmas
         found = self._discharger.discharge([x for x in self._induction([*added, *own]) if effort.focus.admits(x.title)])
         result = effort.focus.limited(replace(self._result(candidate, found, started, doubt), conjuncts=lemmas))
+        self.given = encoding.constants.assumptions  # what the invariant rests on; a consequence may add more
         self.result = self._grounded(with_refutation(result, found, Verdict.NOT_INDUCTIVE), None, (), ())
 
     def consequence(self, name: Name, rank: Rank = None) -> Result:

@@ -44,7 +44,7 @@ class Reproving:
             self._models[key] = as_open(model) if names is None else opened(model, names)
         general = self._models[key]
         proof, result = self._proved(general, facts, claim)
-        derived = _derived(result, proof.encoding.constants.assumptions, proof.result)
+        derived = _derived(result, proof.given, proof.result)
         if is_inherited_proof and not (
             means_the_same(result.name, general, model)
             and is_inherited(general, replace(result, invariant=facts["invariant"]), self._budget)
@@ -96,4 +96,4 @@ def _derived(result: Result, assumptions: Sequence[str], *lemmas: Result) -> Der
     if result.verdict is not Verdict.HOLDS:
         raise Undecided(f"the proof was not found again: {result.reason}")
     own = [each.name for proof in (*lemmas, result) for each in proof.obligations]
-    return Derived(result.certificate, assumptions, [result.name], own)
+    return Derived(result.certificate, assumptions, [result.name], own, result.assumptions)

@@ -33,9 +33,10 @@ class Derived(NamedTuple):
     """What the model's text makes of one ground."""
 
     obligations: Sequence[Obligation]
-    assumptions: Sequence[str]
+    assumptions: Sequence[str]  # those that the index must show
     proves: Sequence[Name]  # if the obligations are true
     names: Sequence[str] = ()  # of quantified obligations that any certificate has, whatever its text
+    used: Sequence[str] = ()  # all that the new proof assumes, which depends on the solver's choices
 
 
 def name_json(name: Name | None) -> object:

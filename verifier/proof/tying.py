@@ -61,7 +61,8 @@ class Comparison:
             replace(each, query=vetted_text(each.query)) for each in obligations if isinstance(each.query, str)
         )
         fresh = [replace(each, seconds=0.0) for each in quantified if each.query not in texts]
-        return Tie(Tying.TIED if is_whole else Tying.UNTIED, "" if is_whole else IN_PART, tuple(fresh))
+        state, reason = (Tying.TIED, "") if is_whole else (Tying.UNTIED, IN_PART)
+        return Tie(state, reason, tuple(fresh), tuple(x for each in derived for x in each.used))
 
     def _difference(
         self, result: Result, saved: Sequence[Obligation], obligations: Sequence[Obligation], derived: Sequence[Derived]
