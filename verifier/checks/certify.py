@@ -70,4 +70,5 @@ def _merged(first: Result, second: Result) -> Result:
         return second
     if second.certificate:
         return replace(second, engine=first.engine, seconds=first.seconds, checked_by=first.checked_by)
-    return replace(first, uncertified="; ".join(filter(None, [first.uncertified, second.uncertified])))
+    failure = second.uncertified if second.verdict is Verdict.HOLDS else f"proving it again failed: {second.reason}"
+    return replace(first, uncertified="; ".join(filter(None, [first.uncertified, failure])))

@@ -28,7 +28,7 @@ class Entry:
     uses_interpreter: bool = False  # by itself it holds its proofs against the interpreter, so nothing else has to
     is_long_shot: bool = False  # it gives up on most properties, so its reason for that explains nothing
     stands_in_for: str = ""  # the engine that does its work better, and leaves it little time unless it gives up
-    certifies: bool = False  # its proofs of safety have certificates
+    certifies: bool = False  # its proofs have certificates
     # An *attempt* `lasts` at most that many seconds. Its solvers go by the clock, so it is better delayed than slowed.
     # Attempts run one at a time, and the weight of one is a multiple of that of all the engines together.
     lasts: float = 0

@@ -25,12 +25,12 @@ from verifier.proof.ranking import Ranking, Stage, conditions_of
 from verifier.solvers.bdd import Bdd, DDMemoryError
 
 NO_INVARIANT = "no invariant that is small enough for a certificate was found"
-RANKED = "a SAT solver, which checked a rank against the fair runs"
 NO_RANK = "no rank for a certificate was found"
+RANKED = "a SAT solver, which proved a rank that excludes fair cycles"
 
 
 class Witnesses:
-    """Makes the proofs about one system certifiable. Running out of time loses only a certificate, never a verdict."""
+    """Makes the proofs about one system certifiable. A proof stands as it is if that takes too long."""
 
     def __init__(self, system: System, space: Space) -> None:
         self._system, self._space, self._budget = system, space, space.budget
