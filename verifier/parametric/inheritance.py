@@ -36,18 +36,32 @@ from verifier.tla.syntax import Op
 def inherit(model: TlaModel, job: Job, seconds: float, infers: bool) -> None:
     """Reports what it proves within about `seconds`, from the stated invariants or else by inference.
 
-    `model` is the job's as it was loaded, before it was restated for the search.
+    Inference that proves something and runs out of time gets as long again. `model` is the job's as it was loaded,
+    before it was restated for the search.
     """
     with suppress(LocatedError, Undecided):  # the other engines have the say on why there is no verdict
         general = opened(model, job.names)
-        origin = f"a proof for every value of {', '.join(general.open_constants)}"
-        names = [name for name in job.names if job.is_open(name) and means_the_same(name, general, job.model)]
-        started = monotonic()
-        for results in _proofs(general, names, job.budget.at_most(seconds), Effort(job.certify), infers):
-            proofs = [each for each in results if job.is_open(each.name) and is_inherited(general, each, job.budget)]
-            for result in _confronted(general, proofs, SHARE * (monotonic() - started), job.budget):
+        names = [name for name in job.names if means_the_same(name, general, job.model)]
+        while names := list(filter(job.is_open, names)):
+            budget = job.budget.at_most(seconds)
+            proved = _attempt(general, names, job, budget, infers)
+            if not (infers and proved and budget.deadline < monotonic()):
+                return
+            names = [name for name in names if name not in proved]
+
+
+def _attempt(model: OpenModel, names: Sequence[Name], job: Job, budget: Budget, infers: bool) -> list[Name]:
+    """Reports each proof as it comes, and returns the properties that it has proved."""
+    origin, proved = f"a proof for every value of {', '.join(model.open_constants)}", []
+    started = monotonic()
+    with suppress(Undecided):
+        for results in _proofs(model, names, budget, Effort(job.certify), infers):
+            proofs = [each for each in results if job.is_open(each.name) and is_inherited(model, each, job.budget)]
+            for result in _confronted(model, proofs, SHARE * (monotonic() - started), job.budget):
                 job.report(replace(result, inherited_from=origin))
+                proved.append(result.name)
             started = monotonic()
+    return proved
 
 
 def means_the_same(name: Name, general: OpenModel, model: Model) -> bool:

@@ -29,7 +29,7 @@ class Entry:
     is_long_shot: bool = False  # it gives up on most properties, so its reason for that explains nothing
     stands_in_for: str = ""  # the engine that does its work better, and leaves it little time unless it gives up
     certifies: bool = False  # its proofs have certificates
-    # An *attempt* `lasts` at most that many seconds. Its solvers go by the clock, so it is better delayed than slowed.
+    # An *attempt* `lasts` that many seconds if it fails. Its solvers go by the clock, so it is delayed, not slowed.
     # Attempts run one at a time, and the weight of one is a multiple of that of all the engines together.
     lasts: float = 0
     delay: float = 0  # the seconds of the race before which it does not start
