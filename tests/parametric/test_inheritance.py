@@ -1,8 +1,12 @@
 """One size inherits a proof for every size only where that proof is about it."""
 
+import re
+from io import StringIO
+
 import pytest
 
 from verifier import api
+from verifier.checks.request import Request
 from verifier.core.errors import Unsupported
 from verifier.core.results import Verdict
 from verifier.engines.job import Job
@@ -10,6 +14,7 @@ from verifier.parametric import fixed_size
 from verifier.parametric.inheritance import inherit
 from verifier.portfolio import lineup
 from verifier.report.saving import save_report
+from verifier.report.terminal import write_report
 
 COUNTER = r"""
     EXTENDS Integers
@@ -63,8 +68,8 @@ def test_a_refinement_that_no_search_could_finish_is_inherited_with_its_certific
     assert api.recheck(tmp_path / "proof", model=tmp_path / "Model.tla").exit_code == 0
     result = report.results[0]
     assert result.verdict is Verdict.HOLDS
-    assert result.inherited_from.startswith("a proof for every value of N")
-    assert "N >= 2" in result.assumptions
+    write_report(report, shown := StringIO())
+    assert re.search("Inherited from: a proof for every value of N.*, assuming: .*N >= 2", shown.getvalue())
     assert result.rank and result.certificate and not result.uncertified
     assert "the configuration's own instance is covered" in result.checked_by
 
@@ -72,8 +77,8 @@ def test_a_refinement_that_no_search_could_finish_is_inherited_with_its_certific
 @pytest.mark.parametrize("engine", ["symbolic", "bdd"])
 def test_a_choice_of_engines_leaves_it_out(counter, engine):
     model = counter()
-    assert fixed_size.inheriting(model, fixed_size.Request()).attempts
-    assert not fixed_size.inheriting(model, fixed_size.Request(engine)).attempts
+    assert fixed_size.inheriting(model, Request()).attempts
+    assert not fixed_size.inheriting(model, Request(engine)).attempts
 
 
 def test_a_refusal_of_every_engine_is_not_put_off(write_tla):
@@ -129,3 +134,17 @@ def test_a_choice_keeps_the_order_that_an_opened_define_gave(write_tla):
     first, second = (f"TypeOK /\\ First = {name}" for name in "ba")
     assert api.check(model, [first], "explicit").results[0].verdict is Verdict.HOLDS
     assert list(inherited(model, first, second)) == [first]
+
+
+def test_a_clash_among_values_of_no_stated_type_is_not_overlooked(write_tla):
+    body = r"""
+        EXTENDS Integers
+        CONSTANT N
+        VARIABLE f
+        TypeOK == \A i \in DOMAIN f : f[i] \in Int
+        Spec == f = [i \in 1..N |-> 0] /\ [][UNCHANGED f]_f
+        P == \A i \in DOMAIN f : i = "s" \/ TRUE
+    """
+    model = api.load(write_tla(body, "CONSTANT N = 3 SPECIFICATION Spec"))
+    assert api.check(model, ["P"], "explicit").results[0].verdict is Verdict.ERROR
+    assert not inherited(model, "P")

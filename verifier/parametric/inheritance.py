@@ -36,8 +36,8 @@ from verifier.tla.syntax import Op
 def inherit(model: TlaModel, job: Job, seconds: float, infers: bool) -> None:
     """Reports what it proves within about `seconds`, from the stated invariants or else by inference.
 
-    Inference that proves something and runs out of time gets as long again. `model` is the job's as it was loaded,
-    before it was restated for the search.
+    Inference that takes most of that time, and proves something, gets as long again. `model` is the job's as it was
+    loaded, before it was restated for the search.
     """
     with suppress(LocatedError, Undecided):  # the other engines have the say on why there is no verdict
         general = opened(model, job.names)
@@ -45,7 +45,7 @@ def inherit(model: TlaModel, job: Job, seconds: float, infers: bool) -> None:
         while names := list(filter(job.is_open, names)):
             budget = job.budget.at_most(seconds)
             proved = _attempt(general, names, job, budget, infers)
-            if not (infers and proved and budget.deadline < monotonic()):
+            if not (infers and proved and budget.deadline - monotonic() < seconds / 2):
                 return
             names = [name for name in names if name not in proved]
 
@@ -91,10 +91,8 @@ def _proofs(
 def is_inherited(model: OpenModel, result: Result, budget: Budget) -> bool:
     if result.verdict is not Verdict.HOLDS:
         return False
-    if COMPARABLE in result.assumptions:
-        is_typed = model.encoding().constants.types.keys() >= set(model.open_constants)
-        if not is_typed or model.may_clash(model.own_instance()):
-            return False
+    if COMPARABLE in result.assumptions and (not model.trusts_only_members or model.may_clash(model.own_instance())):
+        return False
     temporal = goals_of(model.specification, result.name).get(GoalKind.TEMPORAL)
     return not temporal or _is_fairness_defined(model, temporal, result.invariant or "TRUE", budget)
 

@@ -46,6 +46,7 @@ class Algebra:
         self.atoms: dict[Term, str | concrete.ModelValue | concrete.Boolean] = {}
         self.numbers: dict[Sym, Term] = {}  # of each member of a set that is known by numbering its members
         self.premises: dict[str, None] = {}  # what the formulas so far take for granted
+        self.compared: set[frozenset[Sort]] = set()  # the sorts in each comparison that they take to be defined
         self._failures: list[Failure] = []
         self._spare: dict[Case, list[tuple[Bound, Term, Sym]]] = {}
         self._records = cache(self._record)

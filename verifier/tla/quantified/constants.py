@@ -80,6 +80,12 @@ class Constants:
         """The assumptions that the formulas so far rest on."""
         return tuple(self._listed | self.algebra.premises)
 
+    @property
+    def trusts_only_members(self) -> bool:
+        """Whether each comparison that is taken to be defined has a member of an open set on one side."""
+        sorts = {reading.sort for reading in self.readings.values()}
+        return not any(map(sorts.isdisjoint, self.algebra.compared))
+
     def _assumption(self, expr: s.Expr) -> Truth:
         """One that counts an infinite set says nothing. Values for which one clashes make no instance."""
         with self.algebra.checking(Checks.NO_KINDS):

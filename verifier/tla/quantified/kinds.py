@@ -59,6 +59,7 @@ def _plain_clash(algebra: Algebra, left: Plain, right: Plain) -> Term:
         return FALSE
     if any(isinstance(sort, OpenSort) for sort in sorts):
         algebra.premises[COMPARABLE] = None
+        algebra.compared.add(frozenset(sorts))
         return FALSE
     if isinstance(left, Set) and isinstance(right, Set):
         return _sets_clash(algebra, left, right)
