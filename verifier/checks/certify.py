@@ -16,7 +16,7 @@ from verifier.portfolio.lineup import EXPLICIT, Entry
 from verifier.portfolio.verdict_race import OVERRULED, VerdictRace, overrules, require_agreement
 
 # Tuning: proving verdicts again to get certificates may take this long, or as long as the first proof if that is more.
-CERTIFYING_SECONDS = 30.0
+CERTIFYING_SECONDS = 20.0
 
 
 def sealed(model: Model, report: Report, certify: bool) -> Report:

@@ -82,7 +82,7 @@ class Search:
         while can_saturate(self.attempt.space, relations := self.attempt.transitions.by_top()):
             with self._budget.statistics.phase("saturation"):
                 layers, is_complete = saturated(self.attempt.space, self.attempt.order, self.reached, relations, work)
-            self._carry(layers)
+            self._carry(layers, self._tuning.last_sifting_factor if is_complete else 1)
             yield self.reached
             if is_complete:
                 return
@@ -118,9 +118,9 @@ class Search:
         yield self.reached
         return True
 
-    def _carry(self, layers: Layers) -> None:
+    def _carry(self, layers: Layers, effort: float = 1) -> None:
         """Takes these for the reached states, in a new attempt if a sifted order or a larger cache is worth it."""
-        tuning, nodes, seconds = self._tuning, layers.size, self._seconds * self._tuning.sifting_share
+        tuning, nodes, seconds = self._tuning, layers.size, self._seconds * self._tuning.sifting_share * effort
         sifted = copy(layers)
         if nodes > tuning.untuned_nodes:
             with self._budget.statistics.phase("ordering"):

@@ -23,6 +23,9 @@ class BddTuning(NamedTuple):
     untuned_nodes: int = 10_000  # a search with a smaller diagram keeps its first order
     tuning_growth: float = 3  # chaining sifts again once its diagram has grown by this factor
     sifting_share: float = 0.4  # sifting may take this share of the search's time so far
+    last_sifting_factor: float = (
+        0.5  # of that share once every state is reached, since less work is left to gain from it
+    )
     sifted_runs: tuple[int, ...] = (1, 4, 1, 8, 2, 1)  # how many neighbouring variables each pass moves together
     sifting_growth: float = 1.2  # a run stops moving one way once the diagram is this much larger than the best
     worth_restarting: float = 1.3  # the least gain for which the search moves to a sifted order
