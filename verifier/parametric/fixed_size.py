@@ -28,6 +28,7 @@ HEAD_START_SECONDS, CERTIFIED_HEAD_START_SECONDS = 0.08, 5.0
 RACE_SECONDS = 2.0  # the same for the engines of `check`
 # The attempts to inherit a proof: the seconds for each, its weight beside the engines, and whether it infers lemmas.
 ATTEMPTS = ((3.0, 1.0, False), (12.0, 1.0, True), (150.0, 0.3, True))
+CERTIFIED_FACTOR = 3  # on those seconds, since cvc5 tries each script of a certificate
 
 
 def is_tla(model: Model) -> bool:
@@ -54,7 +55,7 @@ def inheriting(model: Model, request: Request) -> Request:
     def attempt(seconds: float, infers: bool, job: Job) -> None:
         from verifier.parametric.inheritance import inherit
 
-        inherit(cast("TlaModel", model), job, seconds, infers)
+        inherit(cast("TlaModel", model), job, seconds * (CERTIFIED_FACTOR if job.certify else 1), infers)
 
     delay = CERTIFIED_HEAD_START_SECONDS if request.certify else RACE_SECONDS
     attempts = [
