@@ -2,7 +2,8 @@
 
 import json
 
-from verifier.solvers.scripts import Checker, is_satisfiable
+from tests.logic_helpers import is_satisfiable
+from verifier.solvers.scripts import Checker
 
 
 def test_a_saved_proof_is_confirmed_until_it_is_touched(verify, tmp_path):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.engines.graphs import Graph, chain, invariant
 from tests.engines.test_against_enumeration import first_failure, graphs, quick
+from tests.logic_helpers import is_satisfiable
 from verifier.core.limits import Budget
 from verifier.core.model import Purpose
 from verifier.core.results import Result, Verdict
@@ -19,7 +20,7 @@ from verifier.engines.job import Job
 from verifier.proof import argument
 from verifier.proof.argument import Argument, Conjunct
 from verifier.proof.steps import by_action_or_process
-from verifier.solvers.scripts import Checker, is_satisfiable
+from verifier.solvers.scripts import Checker
 
 few = settings(quick, max_examples=25)
 

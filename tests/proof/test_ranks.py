@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from tests.engines.random_models import NAME, RandomModel, any_model, ring_model
+from tests.logic_helpers import is_satisfiable
 from verifier import api
 from verifier.core.limits import Budget
 from verifier.core.properties import Connective, Fairness, connect
@@ -22,7 +23,7 @@ from verifier.passes.product import Product
 from verifier.proof import argument
 from verifier.proof.ranking import Ranking, RankingArgument, Stage, conditions_of
 from verifier.report.saving import save_report
-from verifier.solvers.scripts import Checker, is_satisfiable
+from verifier.solvers.scripts import Checker
 
 SEEDS = range(48)
 LEMMAS_ONLY = WitnessTuning(small_nodes=0)

@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.logic_helpers import is_satisfiable
 from verifier.proof.shared_file import SharedFile, readable
-from verifier.solvers.scripts import Checker, Refused, are_satisfiable, is_satisfiable
+from verifier.solvers.scripts import Checker, Refused, are_satisfiable
 
 BOTH = ["obligation.1", "obligation.2"]
 TEXT = """(set-logic QF_LIA)
@@ -46,6 +47,14 @@ def test_nothing_can_be_hidden(old, new):
         file = SharedFile(TEXT.replace(old, new), BOTH)
         for each in BOTH:
             are_satisfiable(file.commands(each), Checker.CVC5)
+
+
+def test_a_quoted_name_cannot_pass_for_a_witness():
+    name = "|$W ( ) Bool true ) ;|"
+    file = SharedFile(TEXT.replace("(declare", f"(define-fun {name} () |Bool| false)(declare"), BOTH)
+    assert file.witness("$Small ( x )").body == "( < ?x 5 )"
+    with pytest.raises(Refused, match="no function"):
+        file.witness(name)
 
 
 def test_a_meaning_depends_on_all_but_the_names_of_functions():

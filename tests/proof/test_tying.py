@@ -175,6 +175,7 @@ def another_constant(index):
         ("ic3", lambda index: proof_in(index).update(widenings=["?"]), "makes no sense"),
         ("ic3", lambda index: index["derivation"]["proofs"].clear(), "not of all"),
         ("ranks", lambda index: proof_in(index)["ranks"].clear(), "not of all"),
+        ("ranks", lambda index: proof_in(index)["purpose"].update(states_invariant=True), "has no ranks"),
         ("ranks", lambda index: proof_in(index)["ranks"][0]["stages"].pop(), "is not what the model gives"),
         ("refine", lambda index: proof_in(index)["claims"].pop(0), "not of all"),
         ("every size", lambda index: index["verdicts"][0]["assumptions"].clear(), "does not show the assumption"),
@@ -185,6 +186,25 @@ def test_a_forged_index(proof_by, model, producer, forge, said):
     folder = proof_by(producer, model)
     rewrite(folder, forge)
     assert said in complaint(folder, model)
+
+
+@pytest.mark.parametrize(("verdict", "left_out"), [("error", ""), ("error", "a part"), ("not-inductive", "")])
+def test_a_proof_confirms_no_other_verdict(proof_by, model, verdict, left_out):
+    folder = proof_by("induct", model)
+    rewrite(folder, lambda index: index["verdicts"][0].update(verdict=verdict, uncertified=left_out))
+    for outcome in (api.recheck(folder), api.recheck(folder, model=model)):
+        assert outcome.problems == [f"no certificate can show that Inv is `{verdict}`"]
+
+
+def test_what_was_proved_is_shown_exactly(model):
+    hidden = "x < 0 \\* a comment\n \\/ TRUE"
+    loaded = api.load(model, defines={"Low": hidden})
+    report = api.check(loaded, [hidden, "Low "], "bdd", reach=["x = 3"], certify=True)
+    text = recheck_text(api.recheck(save(report, model.parent), model=model))
+    assert r"comment \/ TRUE" not in text
+    assert text.count(r"comment\n \/ TRUE") == 3  # the parameter, the premise and the verdict
+    assert '"Low "' in text
+    assert text.count("no run reaches such a state") == 1
 
 
 def test_a_false_claim_for_every_size(proof_by, model):

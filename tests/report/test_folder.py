@@ -39,6 +39,13 @@ def test_a_name_that_is_taken_is_refused(tmp_path, name):
     assert contents(tmp_path) == {name: "mine"}
 
 
+def test_other_line_ends_are_no_edit(tmp_path):
+    Folder(tmp_path).replace_contents({"a": "1\n", "b": "1\r\n"})
+    (tmp_path / "a").write_bytes(b"1\r\n")
+    Folder(tmp_path).replace_contents({"a": "2", "b": "2"})
+    assert [(tmp_path / name).read_text() for name in "ab"] == ["2", "2"]
+
+
 def test_an_edit_during_the_check_is_noticed_too(tmp_path):
     Folder(tmp_path).replace_contents({"a": "1", "b": "1"})
     (tmp_path / "b").write_text("mine")

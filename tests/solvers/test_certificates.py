@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 
+from tests.logic_helpers import is_satisfiable
 from verifier.core.limits import Budget
 from verifier.logic.arithmetic import at_most, equals
 from verifier.logic.printer import Section
@@ -13,7 +14,7 @@ from verifier.logic.terms import INT, Store, ite, not_, numeral, or_
 from verifier.solvers.quantified.calls import Answer, Call
 from verifier.solvers.quantified.certificates import scripts_of
 from verifier.solvers.quantified.strands import Proved
-from verifier.solvers.scripts import Checker, is_satisfiable
+from verifier.solvers.scripts import Checker
 
 
 def updates(*new):

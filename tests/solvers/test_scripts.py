@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.logic_helpers import is_satisfiable
 from verifier.core.terms import Terms
-from verifier.solvers.scripts import Checker, Refused, is_satisfiable
+from verifier.solvers.scripts import Checker, Refused
 from verifier.solvers.standalone import Library, Refutation
 
 pytestmark = pytest.mark.parametrize("checker", Checker)

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 import z3
 
-from tests.logic_helpers import script
+from tests.logic_helpers import is_satisfiable, script
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Limits
 from verifier.logic.printer import Printer
 from verifier.parametric.decider import Decider
-from verifier.solvers.scripts import Checker, is_satisfiable
+from verifier.solvers.scripts import Checker
 from verifier.tla.excerpts import conjuncts
 from verifier.tla.frontend import load_specification
 from verifier.tla.quantified.encoding import OpenEncoding, primed

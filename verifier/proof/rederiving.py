@@ -34,6 +34,8 @@ class Rederiving:
             self._arguments[key] = self._argument(compiled, facts)
         goals = None if claim is None else compiled.claim(claim)
         rankings = [ranking_from(each, self._saved.witness) for each in facts["ranks"]]
+        if rankings and (facts["purpose"]["candidate"] is not None or facts["purpose"]["states_invariant"]):
+            raise InputError("a system that was compiled for an invariant has no ranks")  # nor is it tested for any
         result = self._arguments[key].certified(Result(name, Verdict.HOLDS, ""), goals, rankings)
         if result.uncertified:
             raise InputError(result.uncertified)

@@ -119,6 +119,8 @@ class Saved:
             claims_one = entry.get("certified", "no") != "no"
             if not places and (claims_one or (result.verdict is Verdict.HOLDS and not result.uncertified)):
                 yield f"the index lists no obligations for {result.name}"
+            if places and not _may_be_certified(result):
+                yield f"no certificate can show that {result.name} is `{result.verdict}`"
             for place in places:
                 if place not in known:
                     yield f"{result.name} rests on {place}, which is not among the index's obligations"
@@ -174,6 +176,12 @@ class Saved:
             return path.read_bytes()
         except (OSError, ValueError) as problem:
             raise Damaged(f"the file cannot be read: {problem}") from None
+
+
+def _may_be_certified(result: Result) -> bool:
+    """A proof shows that a property holds, that a state is never reached, or a part of what is left undecided."""
+    is_undecided = result.verdict in (Verdict.BOUNDED, Verdict.NOT_INDUCTIVE, Verdict.UNKNOWN)
+    return result.verdict in (Verdict.HOLDS, Verdict.VIOLATED) or (is_undecided and bool(result.uncertified))
 
 
 def _change(path: Path, expected: str) -> str:

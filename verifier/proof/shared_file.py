@@ -16,8 +16,9 @@ from verifier.solvers.scripts import Refused, vetted
 
 # No solver gives such a symbol a meaning of its own, so a definition that is left out cannot change another's.
 _OURS = re.compile(r"obligation\.\d+|\$.+|[^?].*@.+")
-_TOKEN = re.compile(r"\|[^|]*\||[^ ]+")  # of a command that was vetted
-_FUNCTION = re.compile(r"\( define-fun (?:\|[^|]*\||\S+) \( ((?:\( (?:\|[^|]*\||\S+) \w+ \) )*)\) (Bool|Int) (.*) \)")
+_WORD = r"(?:\|[^|]*\||[^ |]+)"  # a token of a command that was vetted, and never a piece of a quoted symbol
+_TOKEN = re.compile(_WORD)
+_FUNCTION = re.compile(rf"\( define-fun {_WORD} \( ((?:\( {_WORD} \w+ \) )*)\) (Bool|Int) (.*) \)")
 
 
 def symbol_of(number: int) -> str:

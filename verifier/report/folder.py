@@ -12,7 +12,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory, TemporaryFile
 
@@ -107,8 +107,8 @@ class Folder:
     def _is_ours(self, name: str, ours: Hashes) -> bool:
         if name not in ours or self._link_on_the_way(name) or not (self.path / name).is_file():
             return False
-        with (self.path / name).open("rb") as file:
-            return file_digest(file, "sha256").hexdigest() in ours[name]
+        content = (self.path / name).read_bytes()  # version control may have changed its line ends
+        return any(sha256(each).hexdigest() in ours[name] for each in (content, content.replace(b"\r\n", b"\n")))
 
     def _link_on_the_way(self, name: str) -> Path | None:
         paths = (self.path / part for part in [PurePosixPath(name), *PurePosixPath(name).parents[:-1]])

@@ -10,6 +10,7 @@ from verifier.report.json_form import SCHEMA, Json, present
 from verifier.report.plain import counted, one_line, visible
 
 NO_MODEL = "--model derives the obligations again from your copy of it"
+UNREACHED = "the certificate says that no run reaches such a state"
 
 
 def recheck_json(recheck: Recheck) -> Json:
@@ -44,7 +45,12 @@ def recheck_json(recheck: Recheck) -> Json:
 
 
 def recheck_text(recheck: Recheck) -> str:
-    return "".join(f"{visible(one_line(line))}\n" for line in _lines(recheck))
+    return "".join(f"{visible(line)}\n" for line in _lines(recheck))
+
+
+def _exactly(name: str) -> str:
+    """Spaces around a name can make it a formula, and no longer the property of that name."""
+    return name if name == name.strip() else f'"{name}"'
 
 
 def _verdicts(recheck: Recheck) -> Iterator[tuple[Result, Tie]]:
@@ -61,6 +67,7 @@ def _why_untied(recheck: Recheck, result: Result, tie: Tie) -> str:
 
 
 def _lines(recheck: Recheck) -> Iterator[str]:
+    """What a verdict is about keeps its line breaks, since one ends a comment and may end a list of conjuncts."""
     yield ", ".join([recheck.model, *(f"{name} = {value}" for name, value in recheck.parameters.items())])
     yield from map(str, recheck.premises)
     if recheck.sources:
@@ -72,18 +79,20 @@ def _lines(recheck: Recheck) -> Iterator[str]:
             state = "confirmed in part" if result.uncertified else "confirmed"
         else:
             state = "NOT CONFIRMED"
-        yield f"{state:<17}  {result.name}{'' if result.verdict is Verdict.HOLDS else f' ({result.verdict})'}"
+        verdict = "" if result.verdict is Verdict.HOLDS else f" ({result.verdict})"
+        yield f"{state:<17}  {_exactly(str(result.name))}{verdict}"
         untied = _why_untied(recheck, result, tie)
         is_told = recheck.ties is not None and (result.certificate or result.verdict is Verdict.HOLDS)
-        details = [f"NOT TIED to the model: {untied}" if untied else "tied to the model"] if is_told else []
-        details += [result.uncertified, *(f"restricted by {each}" for each in result.restricted_by)]
+        details = [f"NOT TIED to the model: {one_line(untied)}" if untied else "tied to the model"] if is_told else []
+        details += [UNREACHED] if result.certificate and result.verdict is Verdict.VIOLATED else []
+        details += [one_line(result.uncertified), *(f"restricted by {each}" for each in result.restricted_by)]
         details += [f"assumes that {each}" for each in result.assumptions]
         yield from (f"{'':<19}{detail}" for detail in details if detail)
     for each in recheck.obligations:
         if each.status is not Status.PROVED:
-            yield f"{each.status}: {each.name} ({each.place or 'derived again'}): {each.reason}"
-    yield from (f"failed: {problem}" for problem in recheck.problems)
-    yield from (f"warning: {warning}" for warning in recheck.warnings)
+            yield one_line(f"{each.status}: {each.name} ({each.place or 'derived again'}): {each.reason}")
+    yield from (f"failed: {one_line(problem)}" for problem in recheck.problems)
+    yield from (f"warning: {one_line(warning)}" for warning in recheck.warnings)
     if recheck.ties is None and recheck.obligations:
         yield f"No verdict is tied to the model: {NO_MODEL}"
     proved = sum(each.status is Status.PROVED for each in recheck.obligations)

@@ -35,13 +35,8 @@ class Refused(Exception):
     """The script is malformed, or does more than declare, define, assert and check once."""
 
 
-def is_satisfiable(script: str, checker: Checker) -> bool:
-    """Raises Refused or Undecided. Nothing here limits the time that it takes."""
-    return are_satisfiable(vetted_text(script), checker)
-
-
 def are_satisfiable(commands: str, checker: Checker) -> bool:
-    """As `is_satisfiable`, for commands that were vetted."""
+    """The commands must be vetted. Raises Refused or Undecided. Nothing here limits the time that it takes."""
     return (_by_cvc5 if checker is Checker.CVC5 else _by_z3)(commands)
 
 
