@@ -26,7 +26,7 @@ FLOORS = {EXPLICIT: 0.99, "bdd": 0.97, "enumeration": 0.99, "ic3": 0.95, "bmc": 
 # A model's number says which further question it is asked. Four is prime to the number of provers, who take turns too.
 TURNS = 4
 SHORTEST_TURN, COUNTING_TURN, INDUCT_TURN, UNBOUNDED_TURN = range(TURNS)
-NEARSIGHTED_EVERY = 5
+NEARSIGHTED_EVERY, SATURATING_EVERY = 5, 7
 
 
 def _steps(result: Result) -> float:
@@ -45,6 +45,7 @@ class Comparison:
         is_nearsighted = case.sample.widens or case.number % NEARSIGHTED_EVERY == 0
         self._tunings = (
             *engines.pace_of(case.number),
+            *[engines.SATURATING] * (case.number % SATURATING_EVERY < SATURATING_EVERY // 2),
             *(engines.NEARSIGHTED if is_nearsighted else engines.SCALED_DOWN),
         )
         self._shortest = self._turn == SHORTEST_TURN

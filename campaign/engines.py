@@ -36,14 +36,19 @@ MEMORY_GB = 1
 MOST_SPARE_CONTEXTS = 24
 # Setting up the usual BDD manager takes longer than a tiny model's search. The usual samples cover such a model whole,
 # so that no guessed range would ever be widened. The search after a failed induction only repeats `bmc`.
+_SMALL_BDD = BddTuning(most_gb=1 / 64, cache_bits=((0, 12), (30_000, 19)))
 SCALED_DOWN = (
-    BddTuning(most_gb=1 / 64, cache_bits=((0, 12), (30_000, 19))),
+    _SMALL_BDD,
     InductionTuning(most_k=2, refutation_depth=3),
     PromelaCompilerTuning(sample_work=12, most_unrolling=3),
     TlaCompilerTuning(sample_work=3),
 )
 # The sample that follows a widening also covers a tiny model, where a large one needs widening again and again.
 NEARSIGHTED = (TlaCompilerTuning(sample_work=3, most_sample_work=3), *SCALED_DOWN)
+# Chaining would finish a tiny model. This saturates at once, in rounds that mostly stop short, and sifts after each.
+SATURATING = _SMALL_BDD._replace(
+    chaining_seconds=0, first_work=64, untuned_nodes=0, sifting_share=10**6, worth_restarting=1
+)
 # A tiny model ends within the first round of a search in machine code. The later paces go a level at a time on two
 # threads, with a look for lassos after each, and the last lets dives go first.
 _LEVEL_BY_LEVEL = EnumerationTuning(narrow_level=0, first_look=1, look_growth=2, least_samples=1)
