@@ -47,7 +47,7 @@ SCALED_DOWN = (
 NEARSIGHTED = (TlaCompilerTuning(sample_work=3, most_sample_work=3), *SCALED_DOWN)
 # Chaining would finish a tiny model. This saturates at once, in rounds that mostly stop short, and sifts after each.
 SATURATING = _SMALL_BDD._replace(
-    chaining_seconds=0, first_work=64, untuned_nodes=0, sifting_share=10**6, worth_restarting=1
+    chaining_seconds=0, first_work=64, counting_nodes=8, untuned_nodes=0, sifting_share=10**6, worth_restarting=1
 )
 # A tiny model ends within the first round of a search in machine code. The later paces go a level at a time on two
 # threads, with a look for lassos after each, and the last lets dives go first.

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tests.clock import AMPLE
 from tests.passes import systems
 from verifier import api
 from verifier.core.limits import Budget
@@ -18,6 +19,7 @@ RESTLESS = BddTuning(
     chaining_seconds=0,
     first_work=8,
     work_growth=2,
+    counting_nodes=4,
     untuned_nodes=0,
     sifting_share=10**6,
     worth_restarting=1,
@@ -55,3 +57,17 @@ def test_runs_are_found_to_the_states_that_saturation_reaches(name, options):
     assert "violated" in verdicts
     assert verdicts == [each.verdict for each in api.check(model, engine="enumeration").results]
     assert api.states(model, "bdd", limits).states == api.states(model, "enumeration").states
+
+
+@pytest.mark.parametrize("variables", ["a, bits", "bits, a"])
+def test_a_count_without_end_starves_no_other_action(write_tla, variables):
+    body = rf"""
+        EXTENDS Integers
+        VARIABLES {variables}
+        Init == a = 0 /\ bits = [i \in 1..48 |-> FALSE]
+        Count == bits' = [i \in 1..48 |-> bits[i] # \A j \in 1..i - 1 : bits[j]] /\ a' = a
+        Next == (a < 9 /\ a' = a + 1 /\ bits' = bits) \/ Count
+    """
+    limits = api.Limits(AMPLE, tunings=[BddTuning(chaining_seconds=0, first_work=10_000)])
+    (result,) = api.check(api.load(write_tla(body, "INIT Init NEXT Next")), ["a < 9"], "bdd", limits=limits).results
+    assert result.verdict == "violated"

@@ -80,6 +80,7 @@ class Search:
 
         work = self._tuning.first_work
         while can_saturate(self.attempt.space, relations := self.attempt.transitions.by_top()):
+            started = process_time()
             with self._budget.statistics.phase("saturation"):
                 layers, is_complete = saturated(self.attempt.space, self.attempt.order, self.reached, relations, work)
             self._carry(layers, self._tuning.last_sifting_factor if is_complete else 1)
@@ -87,6 +88,10 @@ class Search:
             if is_complete:
                 return
             self.attempt.space.pause()
+            if layers.size <= self._tuning.counting_nodes:
+                seconds = self._tuning.counting_share * (process_time() - started)
+                if (yield from self._chaining(Forward(self.attempt.transitions, self.reached), seconds)):
+                    return
             work *= self._tuning.work_growth
         yield from self._chaining(Forward(self.attempt.transitions, self.reached), math.inf)
 

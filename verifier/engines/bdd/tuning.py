@@ -17,6 +17,9 @@ class BddTuning(NamedTuple):
     chaining_seconds: float = 0.04  # a shorter search needs no machine code
     first_work: int = 4_000_000  # the results that the first round of saturation may compute, at some 20 a microsecond
     work_growth: int = 4
+    # A round that is cut short with a diagram this small has met a long count, which starves the levels above it.
+    counting_nodes: int = 1000
+    counting_share: float = 0.5  # of such a round's time, for which chaining then gives every relation its turn
     saturated_levels: int = 20_000  # with more, its recursion could overflow the stack
 
     untuned_seconds: float = 0.5  # shorter chaining keeps its first order
