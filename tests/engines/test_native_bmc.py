@@ -10,8 +10,8 @@ from verifier import api
 from verifier.checks import bmc_workers
 from verifier.core.errors import Unsupported
 from verifier.core.limits import OUT_OF_TIME, Exhausted, Limits
-from verifier.core.results import Result, Verdict
-from verifier.engines.bmc.search import NO_LONGER_RUN, NO_STEP
+from verifier.core.results import NO_LONGER_RUN, Result, Verdict
+from verifier.engines.bmc.search import NO_STEP
 from verifier.engines.enumeration import diving, levels
 from verifier.engines.job import Job
 from verifier.parametric import bounded
@@ -131,6 +131,23 @@ def test_a_search_that_finished_no_step_is_unknown(write_tla, monkeypatch, value
 def test_a_property_that_nothing_can_break_is_bounded_beyond_the_initial_states(write_pml):
     (result,) = api.bmc(api.load(write_pml("bit x; init { x = 1 }")), ["assertions"], solver="cadical").results
     assert (result.verdict, result.depth, result.reason) == ("bounded", 1, NO_LONGER_RUN)
+
+
+@pytest.mark.parametrize(("first", "last"), [(0, 1), (1, 0)])
+def test_a_specification_has_the_depth_of_the_part_that_is_not_searched_in_full(ring, monkeypatch, first, last):
+    def search(_, names, *__):
+        yield Result(names[first], Verdict.BOUNDED, "bmc", depth=1, reason=NO_LONGER_RUN)
+        yield from reaching(7)(_, [names[last]])
+
+    monkeypatch.setattr(bmc_workers, "confronted_results", search)
+    monkeypatch.setattr(levels, "run", refuse)
+    (result,) = api.bmc(ring, ["x = 0 /\\ [][Next]_x"], limits=Limits(AMPLE, jobs=1)).results
+    assert (result.verdict, result.depth, result.reason) == ("bounded", 7, OUT_OF_TIME)
+
+
+def test_a_search_of_every_run_does_not_say_that_a_longer_one_may_reach_a_state(ring):
+    (result,) = api.bmc(ring, reach=["x = 10"]).results
+    assert result.verdict == "unknown" and "no run of any length" in result.reason
 
 
 def test_walks_find_a_race_that_many_other_processes_hide(write_pml):

@@ -13,7 +13,7 @@ from verifier.core.model import Model
 from verifier.core.results import REFUTED, Name, Result, Verdict
 from verifier.engines.bmc.engine import confronted_results
 from verifier.engines.bmc.runs import Method
-from verifier.engines.bmc.search import ENGINE, NO_LONGER_RUN, never_broken
+from verifier.engines.bmc.search import ENGINE, never_broken
 from verifier.engines.job import Job
 from verifier.portfolio.link import Agenda, Board, Link, Undefined, Vacuity
 from verifier.solvers.choosing import SolverName
@@ -42,7 +42,7 @@ def _search_levels(job: Link) -> None:
 
 
 def _strength(result: Result) -> tuple[int, bool, int]:
-    return _WEIGHT.get(result.verdict, 0), result.reason == NO_LONGER_RUN, result.depth or 0
+    return _WEIGHT.get(result.verdict, 0), result.covers_every_run, result.depth or 0
 
 
 class Crew:
@@ -116,7 +116,7 @@ class Crew:
         match message:
             case Result() as result if self._agenda.is_open(result.name):
                 self._of_solvers[result.name] = result
-                if result.verdict is Verdict.VIOLATED or result.reason == NO_LONGER_RUN:
+                if result.verdict is Verdict.VIOLATED or result.covers_every_run:
                     self._agenda.close(result.name)
             case str() as warning:
                 self._warnings.append(warning)

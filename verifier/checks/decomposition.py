@@ -75,7 +75,7 @@ def _renamed(texts: Sequence[str], names: Mapping[str, str]) -> list[str]:
 def assembled(name: str, parts: Sequence[Part], found: Mapping[Name, Result], inductive: Sequence[Part] = ()) -> Result:
     """A specification's result is its worst part's. The `inductive` parts come with obligations of their own."""
     results = [found[part] for part in parts]
-    worst = min(results, key=lambda result: _WORST_FIRST.index(result.verdict))
+    worst = min(results, key=lambda result: (_WORST_FIRST.index(result.verdict), result.covers_every_run))
     obligations: list[Obligation] = []
     for part, result in zip(parts, results, strict=True):
         if part in inductive and result.obligations:
@@ -113,8 +113,9 @@ def assembled(name: str, parts: Sequence[Part], found: Mapping[Name, Result], in
 
 def _depth_of_all(results: Sequence[Result]) -> int | None:
     """The depth up to which none of the results has a counterexample. None if it is unknown or all of them hold."""
-    depths = [result.depth for result in results if result.verdict is not Verdict.HOLDS]
-    return None if None in depths else min((depth for depth in depths if depth is not None), default=None)
+    if depths := [result.depth for result in results if not result.covers_every_run]:
+        return None if None in depths else min(depth or 0 for depth in depths)
+    return max((result.depth or 0 for result in results if result.verdict is Verdict.BOUNDED), default=None)
 
 
 def _obligations(part: Part, found: Mapping[Name, Result]) -> Iterator[Obligation]:
@@ -148,5 +149,7 @@ def _reached(predicate: str, never: Result) -> Result:
         )
     if never.verdict is Verdict.BOUNDED:
         reason = f"no run of up to {never.depth} steps reaches such a state, but a longer one may"
+        if never.covers_every_run:
+            reason = "the search found that no run of any length reaches such a state, but a bounded search is no proof"
         return replace(result, verdict=Verdict.UNKNOWN, reason=reason)
     return result

@@ -10,9 +10,9 @@ from itertools import chain
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget
 from verifier.core.model import Compiled, Model, Purpose
-from verifier.core.results import Name, Result, Verdict
+from verifier.core.results import NO_LONGER_RUN, Name, Result, Verdict
 from verifier.engines.bmc.runs import Method
-from verifier.engines.bmc.search import ENGINE, NO_LONGER_RUN, Search
+from verifier.engines.bmc.search import ENGINE, Search
 from verifier.engines.job import Job, compiled_for
 from verifier.proof.agreement import CONFRONTED, Agreement
 from verifier.solvers.choosing import SolverName

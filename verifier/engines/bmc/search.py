@@ -21,7 +21,7 @@ from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.limits import Budget, Exhausted, Undecided
 from verifier.core.model import MAX_WIDENINGS, Compiled, Machine
 from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, connect
-from verifier.core.results import Name, Result, Verdict
+from verifier.core.results import NO_LONGER_RUN, Name, Result, Verdict
 from verifier.core.system import Run
 from verifier.core.terms import Term
 from verifier.engines.bad_states import Question, lower
@@ -33,7 +33,6 @@ from verifier.engines.job import NOT_SHORTEST, widened
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 
 ENGINE = "bmc"
-NO_LONGER_RUN = "no longer run breaks it either"
 NO_STEP = "the search finished no step"
 
 
@@ -58,7 +57,7 @@ def cut_short(result: Result, wanted: int | None, reason: str) -> Result:
         return result
     if wanted is None:
         return replace(result, reason=result.reason or reason)
-    if result.depth >= wanted or result.reason == NO_LONGER_RUN:
+    if result.depth >= wanted or result.covers_every_run:
         return replace(result, depth=wanted, reason="")
     reason = f"{reason}; there is no counterexample up to depth {result.depth}"
     return replace(result, verdict=Verdict.UNKNOWN, reason=reason)
