@@ -48,13 +48,14 @@ def check(
     """
     request = Request(engine, shortest, reach, on_event, certify=certify, rank=rank)
     request = fixed_size.inheriting(model, request)
+    strategy, origin = _strategy(model, request), None
     if not model.open_constants and fixed_size.is_tla(model):
         from verifier.tla.bounded import for_search
 
         origin = {**model.origin, "search": {"properties": list(properties), "reach": list(reach)}}
-        strategy, model = _strategy(model, request), for_search(cast("TlaModel", model), properties, reach)
-        return replace(strategy.check(model, properties, limits, request), origin=origin if certify else {})
-    return _strategy(model, request).check(model, properties, limits, request)
+        model = for_search(cast("TlaModel", model), properties, reach)
+    report = strategy.check(model, properties, limits, request)
+    return replace(report, origin=origin) if certify and origin else report
 
 
 def induct(
