@@ -44,6 +44,12 @@ def substituted(expr: Expr, arguments: Mapping[s.Parameter, Expr | s.Parameter])
     return _copied(expr, dict(arguments.items()))
 
 
+def inlined(call: s.Call, arguments: Sequence[Expr], levels: Levels) -> Expr:
+    """The body of the call's definition for these arguments, with its levels worked out."""
+    given = dict(zip(call.definition.parameters, arguments, strict=True))
+    return settled(substituted(call.definition.body, given), levels)
+
+
 def _copied(expr: Expr, outer: dict[Any, Any]) -> Expr:
     """`outer` maps a parameter to an expression or to its new self, and a LET definition to its copy."""
     names = dict(outer)

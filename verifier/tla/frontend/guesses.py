@@ -22,7 +22,7 @@ from verifier.tla.frontend.lifting import Frame, Lifting, is_arbitrary, is_step,
 from verifier.tla.frontend.sinking import sunk, with_named_guesses
 from verifier.tla.levels import Levels
 from verifier.tla.rewriting import Builder
-from verifier.tla.substitution import revealed, settled, with_body, with_domains, with_parts
+from verifier.tla.substitution import inlined, revealed, settled, with_body, with_domains, with_parts
 from verifier.tla.syntax import Binder, Expr, Level, Op
 from verifier.tla.traversal import reachable
 from verifier.tla.values import Value
@@ -112,7 +112,7 @@ class Guesses:
                     return inner(named)
                 arguments = lifting.arguments_of(expr)
                 if any(is_step(each) and is_arbitrary(each) for each in arguments):
-                    expr = inner(lifting.inlined(expr, arguments))
+                    expr = inner(inlined(expr, arguments, self.levels))
                 else:
                     expr = with_body(replace(expr, arguments=arguments), inner(expr.definition.body))
             case _:

@@ -12,7 +12,7 @@ from verifier.tla.built_in import called
 from verifier.tla.frontend.annotations import Form, Type
 from verifier.tla.frontend.sinking import is_plain, needs_guard, sunk, with_named_guesses
 from verifier.tla.rewriting import Builder
-from verifier.tla.substitution import revealed, settled, substituted, with_domains
+from verifier.tla.substitution import inlined, revealed, settled, substituted, with_domains
 from verifier.tla.syntax import Binder, Expr, Level, Op
 from verifier.tla.traversal import Closedness, reachable, spans_step
 from verifier.tla.values import FALSE, TRUE, Value
@@ -77,9 +77,6 @@ class Lifting:
 
         return tuple(map(lifted, call.definition.parameters, call.arguments))
 
-    def inlined(self, call: s.Call, arguments: Sequence[Expr]) -> Expr:
-        return self._substituted(call.definition.body, dict(zip(call.definition.parameters, arguments, strict=True)))
-
     def _substituted(self, expr: Expr, arguments: Mapping[s.Parameter, Expr]) -> Expr:
         """The copy needs levels of its own at once, since they say which of its guesses can be taken out."""
         return settled(substituted(expr, arguments), self._guesses.levels)
@@ -117,7 +114,9 @@ class Lifting:
                 kept = (each for each in arguments if is_step(each) and not isinstance(each, s.Lambda))
                 if expr.definition.is_recursive or not any(map(is_arbitrary, [expr.definition.body, *kept])):
                     return replace(expr, arguments=arguments)
-                return plain(self.inlined(expr, arguments), wanted or self._guesses.declared(expr.definition))
+                return plain(
+                    inlined(expr, arguments, self._guesses.levels), wanted or self._guesses.declared(expr.definition)
+                )
             case s.Let():
                 moved = sunk(expr, None, self._guesses.levels)
                 return plain(self.body_of(moved, guards) if isinstance(moved, s.Let) else moved, wanted)

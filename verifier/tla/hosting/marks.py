@@ -8,13 +8,13 @@ out, and work out its last value from the stored states.
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from verifier.tla import syntax as s
 from verifier.tla.built_in import called
-from verifier.tla.excerpts import all_of
+from verifier.tla.excerpts import all_of, conjuncts
 from verifier.tla.hosting.folding import Folding
 from verifier.tla.hosting.uses import effects, of_runs
 from verifier.tla.interpreter.host.host import Host, is_register
@@ -22,7 +22,7 @@ from verifier.tla.interpreter.host.operations import Effect, effect_of
 from verifier.tla.levels import Levels
 from verifier.tla.rewriting import Builder
 from verifier.tla.specification import Specification
-from verifier.tla.substitution import is_same, revealed, settled, substituted
+from verifier.tla.substitution import inlined, is_same, revealed
 from verifier.tla.syntax import Expr, Level, Op
 from verifier.tla.traversal import Closedness, reachable
 from verifier.tla.values import TRUE, Value
@@ -46,7 +46,7 @@ def without_mark(specification: Specification, folding: Folding, host: Host) -> 
     last = specification.constraints[-1:]
     # An invariant is evaluated outside the constraints too, so it serves only if there are none.
     for name in [None] if last else () if specification.action_constraints else specification.invariants:
-        *before, raising = _conjuncts(specification.expression(name) if name else last[0])
+        *before, raising = (x.expr for x in conjuncts(specification.expression(name) if name else last[0]))
         try:
             reading = _Raising(raising, folding, specification.levels)
             initial, start = _started(specification, reading.register, folding, host)
@@ -73,18 +73,10 @@ def _uses_registers(formulas: Iterable[Expr]) -> bool:
     return any(effect_of(part) & (Effect.READ | Effect.WRITE) for each in formulas for part in reachable(each))
 
 
-def _conjuncts(formula: Expr) -> Iterator[Expr]:
-    if isinstance(expr := revealed(formula), s.Builtin) and expr.op is Op.AND and expr.arguments:
-        for each in expr.arguments:
-            yield from _conjuncts(each)
-    else:
-        yield formula
-
-
 def _started(specification: Specification, register: Value, folding: Folding, host: Host) -> tuple[Expr, int]:
     """The initial condition without its TLCSet of the register, and the register's first value."""
     start, rest = host.registers.get(register), []
-    for each in _conjuncts(specification.initial) if specification.initial else ():
+    for _, _, each in conjuncts(specification.initial) if specification.initial else ():
         call = revealed(each)
         if isinstance(call, s.Call) and called(call) == "TLCSet" and folding.constant(call.arguments[0]) == register:
             start = folding.constant(call.arguments[1])
@@ -148,6 +140,5 @@ class _Raising:
     def _unfolded(self, expr: Expr) -> Expr:
         """Through the user's own definitions."""
         while isinstance(expr, s.Call) and not called(expr) and not expr.definition.is_recursive:
-            arguments = dict(zip(expr.definition.parameters, expr.arguments, strict=True))
-            expr = settled(substituted(expr.definition.body, arguments), self._levels)
+            expr = inlined(expr, expr.arguments, self._levels)
         return expr
