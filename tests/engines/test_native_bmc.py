@@ -10,8 +10,8 @@ from verifier import api
 from verifier.checks import bmc_workers
 from verifier.core.errors import Unsupported
 from verifier.core.limits import OUT_OF_TIME, Exhausted, Limits
-from verifier.core.results import NO_LONGER_RUN, Result, Verdict
-from verifier.engines.bmc.search import NO_STEP
+from verifier.core.results import Result, Verdict
+from verifier.engines.bmc.search import NO_LONGER_RUN, NO_STEP, never_broken
 from verifier.engines.enumeration import diving, levels
 from verifier.engines.job import Job
 from verifier.parametric import bounded
@@ -136,7 +136,7 @@ def test_a_property_that_nothing_can_break_is_bounded_beyond_the_initial_states(
 @pytest.mark.parametrize(("first", "last"), [(0, 1), (1, 0)])
 def test_a_specification_has_the_depth_of_the_part_that_is_not_searched_in_full(ring, monkeypatch, first, last):
     def search(_, names, *__):
-        yield Result(names[first], Verdict.BOUNDED, "bmc", depth=1, reason=NO_LONGER_RUN)
+        yield never_broken(Result(names[first], Verdict.UNKNOWN, "bmc"), 1)
         yield from reaching(7)(_, [names[last]])
 
     monkeypatch.setattr(bmc_workers, "confronted_results", search)

@@ -20,7 +20,6 @@ class Verdict(StrEnum):
 
 
 REFUTED = (Verdict.VIOLATED, Verdict.ERROR)
-NO_LONGER_RUN = "no longer run breaks it either"  # the reason of a `bounded` that is true at every depth
 
 
 class Status(StrEnum):
@@ -248,10 +247,11 @@ class Result:
     grounds: tuple[Ground, ...] = ()
     uncertified: str = ""  # why it has no certificate, or what its certificate leaves out
     assumptions: tuple[str, ...] = ()  # what its certificate takes for granted, beyond the translation of the model
+    is_exhaustive: bool = False  # it is `bounded`, and would be at every depth
 
     @property
     def covers_every_run(self) -> bool:
-        return self.verdict is Verdict.HOLDS or self.reason == NO_LONGER_RUN
+        return self.verdict is Verdict.HOLDS or self.is_exhaustive
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from itertools import chain
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget
 from verifier.core.model import Compiled, Model, Purpose
-from verifier.core.results import NO_LONGER_RUN, Name, Result, Verdict
+from verifier.core.results import Name, Result, Verdict
 from verifier.engines.bmc.runs import Method
 from verifier.engines.bmc.search import ENGINE, Search
 from verifier.engines.job import Job, compiled_for
@@ -54,7 +54,7 @@ def _search(job: Job, compiled: Compiled) -> None:
     for name in job.names:
         if job.is_open(name) and not bounded.is_settled(name):
             result = bounded.result(name, None)
-            has_reason = result.verdict is not Verdict.ERROR and result.reason not in ("", NO_LONGER_RUN)
+            has_reason = result.verdict is not Verdict.ERROR and result.reason and not result.is_exhaustive
             reason = result.reason if has_reason else ONLY_REFUTES
             job.report(Result(name, Verdict.UNKNOWN, ENGINE, result.seconds, depth=result.depth, reason=reason))
 

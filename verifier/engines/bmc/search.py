@@ -21,7 +21,7 @@ from verifier.core.errors import InternalFault, Unsupported
 from verifier.core.limits import Budget, Exhausted, Undecided
 from verifier.core.model import MAX_WIDENINGS, Compiled, Machine
 from verifier.core.properties import Connective, Formula, Goal, GoalKind, Property, connect
-from verifier.core.results import NO_LONGER_RUN, Name, Result, Verdict
+from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Run
 from verifier.core.terms import Term
 from verifier.engines.bad_states import Question, lower
@@ -33,6 +33,7 @@ from verifier.engines.job import NOT_SHORTEST, widened
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 
 ENGINE = "bmc"
+NO_LONGER_RUN = "no longer run breaks it either"
 NO_STEP = "the search finished no step"
 
 
@@ -65,7 +66,7 @@ def cut_short(result: Result, wanted: int | None, reason: str) -> Result:
 
 def never_broken(result: Result, depth: int) -> Result:
     """The result of a search that has covered every run. Any depth would be true of it."""
-    return replace(result, verdict=Verdict.BOUNDED, depth=max(depth, 1), reason=NO_LONGER_RUN)
+    return replace(result, verdict=Verdict.BOUNDED, depth=max(depth, 1), reason=NO_LONGER_RUN, is_exhaustive=True)
 
 
 def final(result: Result, wanted: int | None, reason: str) -> Result:
