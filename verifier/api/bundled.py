@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from verifier.core.files import BUNDLED
 from verifier.core.model import Defaults
+from verifier.core.records import dataclass
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +15,7 @@ from verifier.checks.unfinished import cut_short, nothing_decided
 from verifier.core.errors import LocatedError
 from verifier.core.limits import Budget, Limits
 from verifier.core.model import Model
+from verifier.core.records import dataclass
 from verifier.core.results import Report, Result
 from verifier.sweep.parcel import Parcel, placed, relative_name, relocated
 from verifier.workers.worker import Send

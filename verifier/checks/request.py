@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from verifier.core.errors import InputError
 from verifier.core.limits import Limits
 from verifier.core.model import Model
+from verifier.core.records import dataclass
 from verifier.core.results import Name, Report
 from verifier.portfolio.lineup import AUTO, Entry, lineup
 from verifier.portfolio.race import OnEvent

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from math import inf
 from time import monotonic
 from typing import TypeVar
 
+from verifier.core.records import dataclass
 from verifier.core.statistics import Statistics
 
 OUT_OF_TIME = "the time limit was reached"

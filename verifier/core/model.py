@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from verifier.core.properties import Fairness, Formula, Property
+from verifier.core.records import dataclass
 from verifier.core.regions import Region
 from verifier.core.results import Change, Name, Part, Premise, Shown, StepDescription, Trace
 from verifier.core.source import Source

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from verifier.core.errors import LocatedError
+from verifier.core.records import dataclass
 from verifier.core.results import REFUTED, Report, Verdict
 
 _EXIT_CODES_WORST_FIRST = (4, 1, 2, 3, 0)

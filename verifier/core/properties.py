@@ -7,10 +7,11 @@ events; an interpreter's are functions of a concrete state and move. The two are
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from verifier.core.records import dataclass
 from verifier.core.results import Name, Shown
 from verifier.core.source import Location
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from verifier.core.records import dataclass
 from verifier.core.script import Script
 from verifier.core.source import Location, Source
 

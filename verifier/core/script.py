@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import IntEnum
 from itertools import groupby
 from typing import NamedTuple
+
+from verifier.core.records import dataclass
 
 LINEAR, NONLINEAR = "QF_LIA", "QF_NIA"
 

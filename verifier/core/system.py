@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Sized
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from functools import cache
 
 from verifier.core.properties import Fairness, Formula
 from verifier.core.quantify import exists
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 from verifier.core.terms import Term, Terms
 from verifier.core.walk import Assignment, Evaluation, Substitution, dependents, support

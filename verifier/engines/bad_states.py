@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from verifier.core.choice import Choice
 from verifier.core.properties import Goal, GoalKind
+from verifier.core.records import dataclass
 from verifier.core.system import System
 from verifier.core.terms import Term
 

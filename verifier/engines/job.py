@@ -7,11 +7,12 @@ Unsupported or Undecided.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget
 from verifier.core.model import Compiled, History, Model, Purpose
+from verifier.core.records import dataclass
 from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Run
 from verifier.proof.grounds import run_text

@@ -10,7 +10,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from time import monotonic
 from typing import Generic, TypeVar
 
@@ -18,6 +18,7 @@ from verifier.core.errors import Unsupported
 from verifier.core.limits import Undecided
 from verifier.core.model import MAX_WIDENINGS, Compiled
 from verifier.core.properties import Formula, Goal, GoalKind, Property
+from verifier.core.records import dataclass
 from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Assumptions, Command, Run, Step, System
 from verifier.core.terms import Term

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.model import MAX_WIDENINGS, Compiled, Model, Purpose
 from verifier.core.properties import GoalKind, Property
+from verifier.core.records import dataclass
 from verifier.core.results import Premise
 from verifier.core.terms import Term
 from verifier.engines.job import compiled_for

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar
 
@@ -11,6 +10,7 @@ from verifier.checks.reports import require_values
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
+from verifier.core.records import dataclass
 from verifier.workers.solo import run_solo
 
 if TYPE_CHECKING:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from pysmt.environment import Environment  # type: ignore[import-untyped]
 
+from verifier.core.records import dataclass
 from verifier.core.results import Premise
 from verifier.export.encoding import Encoding
 from verifier.solvers.pysmt_terms import Translation

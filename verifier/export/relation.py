@@ -7,10 +7,10 @@ ranges are steps too: they raise a flag, and the run ends. So no run is dropped 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from verifier.core.choice import Choice
 from verifier.core.properties import GoalKind, Property
+from verifier.core.records import dataclass
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.core.walk import Substitution, postorder, support

@@ -7,12 +7,12 @@ They are kept apart only because solvers do better so, and a script unites those
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from verifier.core.errors import Unsupported
+from verifier.core.records import dataclass
 
 if TYPE_CHECKING:
     from verifier.logic.axioms.meaning import Meaning

@@ -6,13 +6,14 @@ One worker searches breadth first, which also finds lassos, and one takes random
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from time import monotonic, process_time
 
 from verifier.core.errors import InternalFault
 from verifier.core.limits import OUT_OF_TIME, Budget, Exhausted
 from verifier.core.model import Model
+from verifier.core.records import dataclass
 from verifier.core.results import REFUTED, Name, Report, Result, Verdict, described
 from verifier.engines.job import Job
 from verifier.portfolio.lineup import ENTRIES, EXPLICIT, Entry

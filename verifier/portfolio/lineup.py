@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 
 from verifier.core.errors import InputError
+from verifier.core.records import dataclass
 from verifier.engines.job import Job
 
 AUTO, SYMBOLIC = "auto", "symbolic"

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import inf
 
+from verifier.core.records import dataclass
 from verifier.portfolio import lineup
 from verifier.portfolio.lineup import Entry
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeVar
 
 from verifier.core.errors import LocatedError
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 
 E = TypeVar("E", bound=LocatedError)

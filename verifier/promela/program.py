@@ -7,11 +7,12 @@ with an index for each array on the way. Expressions are C's, on 32-bit integers
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, IntEnum
 from itertools import product
 
 from verifier.core.properties import Formula
+from verifier.core.records import dataclass
 from verifier.core.source import Location, Source
 
 MAX_PROCESSES = 255

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
+from verifier.core.records import dataclass
 from verifier.core.source import Source
 
 MAX_TRACE_BYTES = 256 * 2**20

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
 from enum import StrEnum
 
+from verifier.core.records import dataclass
 from verifier.core.results import Actor, Message, StepDescription, Trace
 
 

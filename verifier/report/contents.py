@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from verifier.core.records import dataclass
 from verifier.core.results import Count, Report
 from verifier.replay.outcome import Replayed
 from verifier.report.json_form import Json, count_json, report_json, simulation_json

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from math import inf
 
 from verifier.core.limits import Budget, default_memory_gb
+from verifier.core.records import dataclass
 from verifier.workers.solo import with_grace
 from verifier.workers.supervision import supervise, usable_cores
 from verifier.workers.worker import Ended, Send, Worker

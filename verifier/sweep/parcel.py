@@ -6,10 +6,10 @@ import io
 import os
 import pickle
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from verifier.core.errors import InputError
+from verifier.core.records import dataclass
 from verifier.core.source import Source
 
 

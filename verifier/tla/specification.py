@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from verifier.core.records import dataclass
 from verifier.core.results import Name, Premise
 from verifier.core.source import Source
 from verifier.tla.levels import Levels

@@ -7,9 +7,9 @@ parameters first. The configuration is applied: a constant is a definition, and 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, IntEnum
 
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 from verifier.tla.values import Value
 

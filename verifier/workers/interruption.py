@@ -6,7 +6,7 @@ the whole process, as signals are.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from verifier.core.records import dataclass
 
 
 @dataclass

@@ -9,13 +9,13 @@ import signal
 import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import BinaryIO, NoReturn, Protocol
 
 from verifier.core.errors import InternalFault, LocatedError, Unsupported
 from verifier.core.limits import OUT_OF_MEMORY, Exhausted, Undecided
 from verifier.core.orphans import die_with
+from verifier.core.records import dataclass
 from verifier.core.stack import TOO_DEEP, on_deep_stack
 from verifier.core.statistics import Statistics
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from time import monotonic
 
 from verifier.core.choice import Choice
 from verifier.core.limits import Budget
+from verifier.core.records import dataclass
 from verifier.core.system import Run, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Substitution

@@ -6,12 +6,13 @@ Each has frames of its own, since a hard target's lemmas would keep an easy one'
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from time import monotonic
 
 from verifier.core.model import Compiled
 from verifier.core.properties import GoalKind
+from verifier.core.records import dataclass
 from verifier.core.regions import inside
 from verifier.core.results import Result, Verdict
 from verifier.engines.ic3.encoding import Cube, Encoding

@@ -12,7 +12,7 @@ Tuning: the successor is substituted into each conjunct, so that one which an ac
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from time import monotonic
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.model import Compiled, Machine, Model, Purpose
 from verifier.core.properties import GoalKind, Property
+from verifier.core.records import dataclass
 from verifier.core.results import REFUTED, Name, Obligation, ObligationKind, Result, Status, Trace, Verdict
 from verifier.core.source import Location
 from verifier.core.terms import Term

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from random import Random
@@ -13,6 +12,7 @@ from verifier.core.errors import EvaluationError
 from verifier.core.limits import Budget, Exhausted
 from verifier.core.model import Machine, Move, Path, State
 from verifier.core.properties import GoalKind
+from verifier.core.records import dataclass
 from verifier.core.results import Name, Result, Trace, Verdict
 from verifier.engines.explicit.watch import Watch
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error

@@ -7,8 +7,8 @@ A finite set that is not empty has a greatest member in any total preorder, and 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
+from verifier.core.records import dataclass
 from verifier.logic.arithmetic import ZERO, at_most
 from verifier.logic.axioms.finiteness import finite
 from verifier.logic.axioms.meaning import Meaning, template_of

@@ -7,9 +7,9 @@ are. An infinite set of tuples has a member outside finitely many finite sets, a
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
+from verifier.core.records import dataclass
 from verifier.logic.arithmetic import equals, less
 from verifier.logic.axioms.meaning import Expand, Meaning, template_of
 from verifier.logic.axioms.supports import outer_condition, outlier_in, range_of

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
+from verifier.core.records import dataclass
 from verifier.logic.quantifiers import is_outside
 from verifier.logic.rewriting import rewritten, substituted
 from verifier.logic.terms import BOOL, Op, Sort, Store, Symbol, Term, store_of

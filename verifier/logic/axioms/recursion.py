@@ -8,9 +8,9 @@ definition wherever that ends. Two such functions that differ somewhere have a f
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
 
+from verifier.core.records import dataclass
 from verifier.logic.arithmetic import ONE, ZERO, at_most, between, equals, isolated, less, minus, number_in, plus
 from verifier.logic.axioms.meaning import Meaning, template_of
 from verifier.logic.quantifiers import exists, forall, is_outside

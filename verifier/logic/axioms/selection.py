@@ -7,8 +7,8 @@ both are arbitrary.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
+from verifier.core.records import dataclass
 from verifier.logic.arithmetic import ONE, ZERO, at_most, between, equals, greatest, less
 from verifier.logic.axioms.meaning import Meaning, template_of
 from verifier.logic.axioms.sums import total

@@ -9,8 +9,8 @@ Soundness: each is an instance of what is asserted, and some handle stands for e
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
+from verifier.core.records import dataclass
 from verifier.logic.arithmetic import all_equal, equals
 from verifier.logic.axioms.meaning import Meaning, template_of
 from verifier.logic.quantifiers import clauses, forall, opened

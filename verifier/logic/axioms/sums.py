@@ -7,8 +7,8 @@ range of numbers. Elsewhere its value is arbitrary, and the caller must not rest
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from verifier.core.records import dataclass
 from verifier.logic.arithmetic import ONE, ZERO, at_most, between, equals, greatest, minus, plus, times
 from verifier.logic.axioms.finiteness import MOST_CONDITIONS, finite
 from verifier.logic.axioms.meaning import Expand, Meaning, template_of

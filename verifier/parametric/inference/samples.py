@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, partial
 from itertools import pairwise, product
 from math import inf
@@ -15,6 +15,7 @@ from verifier.core.errors import LocatedError
 from verifier.core.limits import Budget
 from verifier.core.model import State
 from verifier.core.properties import GoalKind
+from verifier.core.records import dataclass
 from verifier.core.results import Name
 from verifier.engines.enumeration.program import compiled
 from verifier.engines.enumeration.runs import Failing, Runs

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from verifier.core.properties import Connective, Formula
+from verifier.core.records import dataclass
 from verifier.core.terms import Term, Terms
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from verifier.core.records import dataclass
 from verifier.promela import program as p
 from verifier.promela.compiler.relevance import Relevance
 from verifier.promela.compiler.survey import Survey, is_private

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Container, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import islice
 
 from verifier.core.errors import InternalFault
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 from verifier.core.system import Command, Stuttering, System
 from verifier.core.terms import Term, Terms

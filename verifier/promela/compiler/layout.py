@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from math import prod
 
+from verifier.core.records import dataclass
 from verifier.core.terms import Term, Terms
 from verifier.promela import program as p
 from verifier.promela.compiler.detail import Detail

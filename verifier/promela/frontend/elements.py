@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 from verifier.promela.program import Hold, Statement
 

@@ -14,10 +14,11 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
 
 from verifier.core.errors import InputError, Unsupported
+from verifier.core.records import dataclass
 from verifier.core.spelling import suggestion
 from verifier.promela.frontend.actions import always
 from verifier.promela.frontend.elements import MARKS, Block, Body, Choice, Element, Goto, Jump, Step, Unless

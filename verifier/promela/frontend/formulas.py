@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
 from verifier.core.errors import InputError
 from verifier.core.properties import Connective, Formula, atom, connect, implies
+from verifier.core.records import dataclass
 from verifier.promela.frontend.expressions import ExpressionParser
 from verifier.promela.frontend.operators import STRENGTHS
 from verifier.promela.frontend.tokens import span

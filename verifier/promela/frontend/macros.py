@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 
 from verifier.core.errors import InputError
+from verifier.core.records import dataclass
 from verifier.core.source import Source
 from verifier.promela.frontend.tokens import Limits, Token, span, spell, tokenize
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
+from verifier.core.records import dataclass
 from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
 from verifier.promela.frontend.macros import VARIADIC, Expander, Macro

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 
 from verifier.core.errors import InputError, Unsupported
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 from verifier.promela.frontend.storage import BASIC_TYPES, Declarator, Place, Structure
 from verifier.promela.frontend.tokens import Cursor, Limits, Token

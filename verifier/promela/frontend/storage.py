@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from verifier.core.errors import InputError
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 from verifier.promela.program import Assign, ChannelType, Constant, Expr, NewChannel, Ref, Type, Variable
 

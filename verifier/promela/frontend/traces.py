@@ -6,11 +6,11 @@ A channel's sends are in scope if the assertion has a send on it, and so for its
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations
 
 from verifier.core.errors import InputError, Unsupported
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 from verifier.promela import program as p
 from verifier.promela.frontend.flow import GraphBuilder

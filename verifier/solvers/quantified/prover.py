@@ -9,13 +9,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from math import inf
 from time import monotonic
 from typing import Generic, NamedTuple, TypeVar
 
 from verifier.core.limits import Budget
+from verifier.core.records import dataclass
 from verifier.logic.quantifiers import clauses
 from verifier.logic.structure import Structure
 from verifier.logic.system import Claim

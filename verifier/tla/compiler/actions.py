@@ -9,13 +9,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from verifier.core.errors import Unsupported
 from verifier.core.quantify import exists
+from verifier.core.records import dataclass
 from verifier.core.source import Location, Source
 from verifier.core.terms import Term, Terms
 from verifier.core.walk import support

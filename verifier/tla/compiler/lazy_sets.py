@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import product
 from math import inf, prod
 from typing import Any
 
+from verifier.core.records import dataclass
 from verifier.core.terms import Term
 from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra
 from verifier.tla.compiler.symbolic import Entry, Guarded, Kind, LazySet, Sym, SymMap

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from math import inf
 
+from verifier.core.records import dataclass
 from verifier.core.results import Name
 from verifier.tla.compiler.encoding import Shapes
 from verifier.tla.compiler.inference import UNBOUNDED_BEYOND, grown_ranges

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple, TypeAlias
 
+from verifier.core.records import dataclass
 from verifier.core.terms import Term
 from verifier.tla.compiler.symbolic import Sym
 from verifier.tla.syntax import Call, Definition, Enabled, Expr, Level, Parameter, ParameterRef, Variable

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from math import inf, log2
 from typing import Any
 
+from verifier.core.records import dataclass
 from verifier.core.terms import Bound, Term
 from verifier.tla.compiler.algebra import Algebra, TooMany, leaves
 from verifier.tla.compiler.symbolic import Kind, Mixed, Sym, SymMap, SymSequence, SymSet, kind_of

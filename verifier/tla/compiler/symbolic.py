@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from verifier.core.records import dataclass
 from verifier.core.terms import CONST, Term
 from verifier.tla.values import FALSE, TRUE, Boolean, Function, ModelValue
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from typing import NoReturn, TypeVar
 
 from verifier.core.errors import InputError
+from verifier.core.records import dataclass
 from verifier.core.source import Location, Source
 
 T = TypeVar("T")

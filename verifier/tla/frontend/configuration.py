@@ -6,10 +6,11 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from verifier.core.errors import InputError, Unsupported
+from verifier.core.records import dataclass
 from verifier.core.source import Location, Source
 from verifier.core.spelling import suggestion
 from verifier.tla.display import format_value

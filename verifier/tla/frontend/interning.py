@@ -9,13 +9,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from verifier.core.records import dataclass
 from verifier.core.source import Source
 from verifier.tla.display import format_value
 from verifier.tla.frontend.expressions import unquote

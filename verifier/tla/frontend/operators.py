@@ -7,13 +7,13 @@ number, so we discard its grouping of every run of operators and group the run a
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from verifier.core.errors import InputError
+from verifier.core.records import dataclass
 from verifier.core.source import Source
 from verifier.tla.frontend.parsing import Text, field, parse_expression, spelling
 

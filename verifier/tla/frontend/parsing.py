@@ -9,13 +9,13 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 
 import tree_sitter_tlaplus
 from tree_sitter import Language, LogType, Node, Parser, Point
 
 from verifier.core.errors import InputError, Unsupported
+from verifier.core.records import dataclass
 from verifier.core.source import Location, Source
 from verifier.tla.frontend.capacity import BULLETS, check_capacity
 from verifier.tla.frontend.disguising import STRING, TAB_WIDTH, with_lists_closed, with_plain_names, without_tabs

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TypeAlias
 
 from tree_sitter import Node
 
 from verifier.core.errors import InputError
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 from verifier.core.spelling import suggestion
 from verifier.tla.frontend.mistakes import hint_for_name

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from typing import NamedTuple
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.properties import GoalKind
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 from verifier.tla import syntax as s
 from verifier.tla.excerpts import Excerpt, Excerpts, all_of

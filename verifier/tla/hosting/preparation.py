@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 
 from verifier.core.errors import InputError, LocatedError, Unsupported
+from verifier.core.records import dataclass
 from verifier.core.results import Name, Premise, PremiseKind
 from verifier.core.source import Location
 from verifier.tla import syntax as s

@@ -9,10 +9,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from verifier.core.records import dataclass
 from verifier.tla import syntax as ast
 from verifier.tla.assigning import Solution, applied_formula, solved
 from verifier.tla.interpreter import binders, lazy, primitives, search

@@ -8,12 +8,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import count
 from traceback import walk_tb
 from typing import Any
 
 from verifier.core.errors import LocatedError, Unsupported
+from verifier.core.records import dataclass
 from verifier.core.source import Location
 from verifier.tla.built_in import is_built_in
 from verifier.tla.interpreter.nesting import compilable

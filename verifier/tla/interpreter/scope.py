@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
+from verifier.core.records import dataclass
 from verifier.tla.interpreter.program import Cursor
 from verifier.tla.syntax import Definition, Expr, Parameter
 

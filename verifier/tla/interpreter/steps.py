@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from verifier.core.errors import LocatedError
+from verifier.core.records import dataclass
 from verifier.core.results import StepDescription
 from verifier.core.source import Location
 from verifier.tla import syntax as ast

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
+from verifier.core.records import dataclass
 from verifier.kernel.assembler import Operand, Routine
 from verifier.tla.syntax import Definition, Expr, Level, Parameter, Variable
 

@@ -7,10 +7,10 @@ its plain meaning in every instance, so formulas over them are exact. Few axioms
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING, TypeAlias
 
+from verifier.core.records import dataclass
 from verifier.logic.arithmetic import ONE, equals, number_in
 from verifier.logic.axioms.meaning import Meaning, Template
 from verifier.logic.terms import BOOL, FALSE, INT, TRUE, Sort, Symbol, Term, and_, boolean, ite, or_

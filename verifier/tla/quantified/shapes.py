@@ -6,9 +6,10 @@ No verdict rests on a guess: it becomes a conjunct of the invariant, and is prov
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial, reduce
 
+from verifier.core.records import dataclass
 from verifier.logic.terms import BOOL, FALSE, INT, Op, Sort, Term
 from verifier.tla import syntax as s
 from verifier.tla import values as concrete

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Protocol
 
+from verifier.core.records import dataclass
 from verifier.logic.quantifiers import exists, forall
 from verifier.logic.terms import BOOL, INT, Handles, Sort, Store, Term
 from verifier.tla.quantified.values import ANY, OpenSort, Signature

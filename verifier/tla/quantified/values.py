@@ -6,11 +6,11 @@ A scalar's sort says where it comes from. Different sorts share no value, unless
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from verifier.core.errors import Unsupported
+from verifier.core.records import dataclass
 from verifier.logic.terms import FALSE, TRUE, Sort, Term, and_, first_of, or_
 
 if TYPE_CHECKING:

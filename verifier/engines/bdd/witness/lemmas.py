@@ -12,9 +12,10 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
+from verifier.core.records import dataclass
 from verifier.core.system import Command, System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation, Substitution, support

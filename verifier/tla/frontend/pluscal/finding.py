@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 from verifier.core.errors import InputError
+from verifier.core.records import dataclass
 from verifier.core.source import Location, Source
 from verifier.tla.frontend.parsing import HEADER, LANDMARK, comment_end, locate_offset
 from verifier.tla.frontend.pluscal.tokens import tokens_of

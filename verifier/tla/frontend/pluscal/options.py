@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from verifier.core.records import dataclass
 from verifier.core.source import Source
 from verifier.core.spelling import suggestion
 from verifier.tla.frontend.pluscal.tokens import Malformed, is_name, tokens_of

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from verifier.core.records import dataclass
 from verifier.core.source import Origin
 from verifier.core.spelling import suggestion
 from verifier.tla.frontend.pluscal.options import Options
