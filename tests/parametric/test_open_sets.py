@@ -11,6 +11,7 @@ from verifier.parametric.hints import hinted
 from verifier.parametric.stated_invariants import prove_from_stated
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.parametric.vacuity import NONE_CONFIGURED, warnings
+from verifier.tla.quantified.kinds import UNTYPED
 
 GATE = r"""
     EXTENDS FiniteSets, Naturals
@@ -136,6 +137,26 @@ def test_a_clash_in_the_configuration_is_an_error(write_tla, players, verdict):
     path = write_tla(TURNS.format(declared="", defined='Nobody == "none"'), f"CONSTANT Player = {players}")
     result = checked(api.load(path, any=["Player"]), "TypeOK")
     assert (result.verdict, result.instance) == (verdict, {"Player": "{1}"} if verdict is Verdict.ERROR else {})
+
+
+@pytest.mark.parametrize(
+    ("keys", "size", "instance"),
+    [("1..N", 0, {"N": "2"}), ("7..N", 8, {"N": "8"}), ('{"a", "b"}', 2, {})],
+)
+def test_a_clash_at_a_key_of_no_stated_type_is_an_error(write_tla, keys, size, instance):
+    body = rf"""
+        EXTENDS Naturals
+        CONSTANT N
+        ASSUME N \in Nat
+        VARIABLE f
+        TypeOK == \A k \in DOMAIN f : f[k] \in Nat
+        Init == f = [k \in {keys} |-> 0]
+        Next == \E k \in DOMAIN f : k = "a" /\ f' = [f EXCEPT ![k] = N]
+    """
+    path = write_tla(body, "INIT Init NEXT Next" + f" CONSTANT N = {size}" * bool(size))
+    (result,) = api.induct(api.load(path, any=["N"]), "TypeOK").results
+    assert (result.verdict, result.instance) == (Verdict.ERROR if instance else Verdict.HOLDS, instance)
+    assert instance or UNTYPED in result.assumptions
 
 
 @pytest.mark.parametrize("test", ["Limit = Off", r"Limit \in {Off}"])

@@ -13,15 +13,16 @@ from typing import NamedTuple
 from verifier.checks.reports import distinct, report_of
 from verifier.core.errors import InputError, InternalFault, LocatedError
 from verifier.core.limits import Budget, Clock, Undecided
-from verifier.core.results import Name, Report, Result, Verdict
+from verifier.core.results import REFUTED, Name, Report, Result, Verdict
 from verifier.parametric import vacuity
 from verifier.parametric.agreement import Agreement
+from verifier.parametric.discharging import in_instance
 from verifier.parametric.model import OpenModel
 from verifier.parametric.overlaps import overlapping
 from verifier.portfolio.confrontation import PHASE, confronted
 from verifier.proof.agreement import CONFRONTED
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified.kinds import COMPARABLE
+from verifier.tla.quantified.kinds import COMPARABLE, UNTYPED
 from verifier.workers.solo import Work, run_solo, with_grace
 
 # Tuning
@@ -59,23 +60,29 @@ def examined(model: OpenModel, report: Report, candidate: str | None, clock: Clo
     invariants = distinct([candidate or result.invariant or "TRUE" for result in proofs])
     seconds = min(SHARE * clock.seconds, MOST_SECONDS)
     limits = clock.left(seconds + OVERDUE_SECONDS)
-    shares: list[Work[Confronted | str]] = [
+    shares: list[Work[Confronted | Result | str]] = [
         partial(confront_instances, model, proofs, invariants, seconds),
         partial(vacuity.warnings, model, invariants[0]),
     ]
     solo = run_solo(PHASE, shares, with_grace(limits.budget()), limits.jobs, 0, (Undecided, LocatedError))
     done = next((each for each in reversed(solo.found) if isinstance(each, Confronted)), Confronted())
-    results = [replace(each, checked_by=str(done)) if each in proofs else each for each in report.results]
+    settled = {each.name: replace(each, checked_by=str(done)) for each in proofs}
+    settled |= {each.name: replace(each, seconds=clock.seconds) for each in solo.results}
+    results = [settled.get(each.name, each) for each in report.results]
     warnings = distinct([*report.warnings, *solo.warnings, *done.warnings])
     return replace(report, results=results, warnings=warnings, interrupted=solo.interrupted)
 
 
 def confront_instances(
     model: OpenModel, proofs: Sequence[Result], invariants: Sequence[str], seconds: float, budget: Budget
-) -> Iterator[Confronted]:
-    """Searches every instance before it follows any run further than its first step."""
+) -> Iterator[Confronted | Result]:
+    """Searches every instance before it follows any run further than its first step.
+
+    A result is the `error` of a property whose proof took a value of no stated type to be comparable.
+    """
     until, done = monotonic() + seconds, Confronted()
     lemmas = [replace(proofs[0], name=name) for name in invariants if all(name != each.name for each in proofs)]
+    claims = [replace(each, is_on_trust=UNTYPED in each.assumptions) for each in (*proofs, *lemmas)]
     encodings, runs = [model.encoding(invariant) for invariant in invariants], []
     is_trusting = any(COMPARABLE in each.assumptions for each in proofs)
 
@@ -91,7 +98,8 @@ def confront_instances(
             # `confronted` spends only a fraction of the time that it is given.
             share = seconds / SHARE / (INSTANCES if done.instances else 1)
             try:
-                searched = confronted(instance, report_of(instance, [*proofs, *lemmas]), share, budget)
+                searched = confronted(instance, report_of(instance, claims), share, budget)
+                yield from (_clash(model, instance, each) for each in searched.results if each.verdict in REFUTED)
             except InternalFault as fault:
                 raise InternalFault(f"{fault}, with {agreements[0].where}") from None
             done = done._replace(instances=done.instances + 1, warnings=(*done.warnings, *searched.warnings * is_own))
@@ -103,6 +111,13 @@ def confront_instances(
             return
     for is_found in in_time(chain(*runs)):
         yield (done := done._replace(steps=done.steps + is_found))
+
+
+def _clash(model: OpenModel, instance: TlaModel, found: Result) -> Result:
+    """The result for a run that refutes a proof on trust. Only comparisons were trusted, so a violation is a fault."""
+    if found.verdict is Verdict.VIOLATED:
+        raise InternalFault(f"the interpreter disagrees: a run violates {found.name}, which was proved for every size")
+    return in_instance(found, {name: instance.parameters[name] for name in model.open_constants})
 
 
 def _instances(model: OpenModel, names: Sequence[Name]) -> Iterator[tuple[TlaModel, bool]]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from verifier.checks.request import Request
 from verifier.core.errors import LocatedError
 from verifier.core.limits import OUT_OF_TIME, Budget, Limits, Undecided
-from verifier.core.results import Obligation, ObligationKind, Status, Trace
+from verifier.core.results import Obligation, ObligationKind, Result, Status, Trace
 from verifier.core.source import Location
 from verifier.logic.structure import Structure
 from verifier.logic.system import Claim
@@ -86,6 +86,12 @@ def where(instance: dict[str, str]) -> str:
 def placed(trace: Trace, instance: dict[str, str]) -> Trace:
     remarks = [f"This is the instance {where(instance)}."] * bool(instance)
     return replace(trace, remarks=(*trace.remarks, *remarks), instance=instance)
+
+
+def in_instance(found: Result, instance: dict[str, str]) -> Result:
+    """What was found in an instance, as a result for open constants."""
+    reason = ", ".join(filter(None, [found.reason, where(instance)]))
+    return replace(found, reason=reason, trace=found.trace and placed(found.trace, instance), instance=instance)
 
 
 class Discharger:

@@ -29,7 +29,7 @@ from verifier.solvers.quantified.prover import Question
 from verifier.tla import syntax as s
 from verifier.tla.excerpts import Excerpts
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified.kinds import COMPARABLE
+from verifier.tla.quantified.kinds import COMPARABLE, UNTYPED
 from verifier.tla.syntax import Op
 
 
@@ -91,7 +91,7 @@ def _proofs(
 def is_inherited(model: OpenModel, result: Result, budget: Budget) -> bool:
     if result.verdict is not Verdict.HOLDS:
         return False
-    if COMPARABLE in result.assumptions and (not model.trusts_only_members or model.may_clash(model.own_instance())):
+    if UNTYPED in result.assumptions or (COMPARABLE in result.assumptions and model.may_clash(model.own_instance())):
         return False
     temporal = goals_of(model.specification, result.name).get(GoalKind.TEMPORAL)
     return not temporal or _is_fairness_defined(model, temporal, result.invariant or "TRUE", budget)

@@ -18,7 +18,7 @@ from verifier.checks.request import Request
 from verifier.core.errors import InputError, InternalFault, LocatedError, Unsupported
 from verifier.core.limits import Clock, Limits, Undecided
 from verifier.core.results import REFUTED, Name, Obligation, Report, Result, Status, Verdict
-from verifier.parametric.discharging import placed, settled, where
+from verifier.parametric.discharging import in_instance, placed, settled, where
 from verifier.parametric.goals import goals_of
 from verifier.parametric.horizons import violations_within_horizon
 from verifier.parametric.model import OpenModel
@@ -27,7 +27,7 @@ from verifier.parametric.sizes import CONFIGURED, LARGEST, Sizes, Values, larger
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.tla.horizon import needs_horizon
 from verifier.tla.model import TlaModel
-from verifier.tla.quantified.kinds import COMPARABLE
+from verifier.tla.quantified.kinds import COMPARABLE, UNTYPED
 from verifier.tla.syntax import Expr
 from verifier.workers.solo import run_solo
 
@@ -89,7 +89,7 @@ class InstanceSearch:
         self._check(self._further, lambda: self.open_safety)
 
     def find_clashes(self) -> None:
-        """Withdraws a proof that takes open members to be comparable, if the configured instance has an error."""
+        """Withdraws a proof that takes some values to be comparable, if the configured instance has an error."""
         trusting = [
             name
             for name, each in self.results.items()
@@ -97,7 +97,7 @@ class InstanceSearch:
         ]
         for _, instance, limits in self._within_time(lambda: self._configured, lambda: trusting):
             with suppress(Unsupported):
-                if self._model.may_clash(instance):
+                if self._model.may_clash(instance) or any(UNTYPED in self.results[x].assumptions for x in trusting):
                     self._take(self._errors(check(instance, trusting, limits, self._request)), instance)
 
     def _errors(self, report: Report) -> Report:
@@ -191,14 +191,9 @@ class InstanceSearch:
             ]
             if result.verdict is Verdict.UNKNOWN and found.verdict in (*REFUTED, Verdict.NOT_INDUCTIVE):
                 self.failing[found.name] = instance
-                reason = ", ".join(filter(None, [found.reason, place]))
-                result = replace(result, verdict=found.verdict, engine=found.engine, reason=reason, instance=values)
-                result = replace(
-                    result,
-                    trace=found.trace and placed(found.trace, values),
-                    checked_by=found.checked_by,
-                    seconds=self._clock.seconds,
-                )
+                result = replace(result, verdict=found.verdict, engine=found.engine, checked_by=found.checked_by)
+                result = replace(result, reason=found.reason, trace=found.trace, seconds=self._clock.seconds)
+                result = in_instance(result, values)
             self.results[found.name] = replace(result, obligations=tuple(obligations))
 
     def _suspects(self) -> list[Sizes]:

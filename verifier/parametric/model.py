@@ -150,11 +150,6 @@ class OpenModel(TlaModel):
         values = [instance.value_of(name) for name, is_set in self.is_set.items() if is_set]
         return not all(isinstance(each, frozenset) and all(sort_of(m) is None for m in each) for each in values)
 
-    @property
-    def trusts_only_members(self) -> bool:
-        """Whether no proof so far takes more to be comparable than the members of open sets."""
-        return all(each.constants.trusts_only_members for each in self._encodings.values())
-
     def instances(self, until: float = inf) -> Iterator[TlaModel]:
         """The instances that the ASSUMEs allow: a bounded number of sizes, smallest first, then the configuration's."""
         sizes = takewhile(lambda _: monotonic() < until, smallest_first(self.specification, self.is_set))

@@ -18,6 +18,7 @@ from verifier.tla.quantified.algebra import Algebra
 from verifier.tla.quantified.closures import NO_STATE, Closure, World, located
 from verifier.tla.quantified.declarations import Stated, Use, constant_types, open_constants_in
 from verifier.tla.quantified.failures import Checks, Failure
+from verifier.tla.quantified.kinds import UNTYPED
 from verifier.tla.quantified.shapes import Vocabulary
 from verifier.tla.quantified.supplies import Declared
 from verifier.tla.quantified.values import ANY, Sym
@@ -78,13 +79,9 @@ class Constants:
     @property
     def assumptions(self) -> tuple[str, ...]:
         """The assumptions that the formulas so far rest on."""
-        return tuple(self._listed | self.algebra.premises)
-
-    @property
-    def trusts_only_members(self) -> bool:
-        """Whether each comparison that is taken to be defined has a member of an open set on one side."""
-        sorts = {reading.sort for reading in self.readings.values()}
-        return not any(map(sorts.isdisjoint, self.algebra.compared))
+        of_members = {reading.sort for reading in self.readings.values()}
+        untyped = [UNTYPED] if any(map(of_members.isdisjoint, self.algebra.compared)) else []
+        return (*self._listed | self.algebra.premises, *untyped)
 
     def _assumption(self, expr: s.Expr) -> Truth:
         """One that counts an infinite set says nothing. Values for which one clashes make no instance."""

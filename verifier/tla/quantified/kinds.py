@@ -32,6 +32,7 @@ from verifier.tla.quantified.values import (
 )
 
 COMPARABLE = "a member of an open set can be compared with any value"
+UNTYPED = "a value of no stated type can be compared with any value"
 
 
 def compare(algebra: Algebra, left: Sym, right: Sym) -> None:
