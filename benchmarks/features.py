@@ -10,11 +10,14 @@ import shutil
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks import runner, validation
 from verifier import api
+from verifier.cli.exits import BAD_INPUT
+from verifier.core.errors import InputError
 from verifier.core.model import Model
 
 MODELS = Path(__file__).with_name("habits")
@@ -90,6 +93,75 @@ FEATURES = [
 ]
 
 
+class Written(NamedTuple):
+    """A feature of a file that is written for each size."""
+
+    title: str
+    file: str
+    text: Callable[[int], str]
+    sizes: tuple[int, int]
+    shown: str  # what the command must print
+    code: int = 0
+    macros: tuple[str, ...] = ()
+
+
+def _lines(line: str, count: int) -> str:
+    return "".join(line.format(each=each, next=each + 1) + "\n" for each in range(count))
+
+
+def _module(name: str, body: str) -> str:
+    return f"---- MODULE {name} ----\nEXTENDS Naturals, FiniteSets, Randomization\n{body}\n====\n"
+
+
+def _machine(name: str, definitions: int, action: str) -> str:
+    properties = _lines("Not{next} == x # {next}", definitions)
+    return _module(name, f"VARIABLE x\n{properties}Init == x = 0\nNext == {action}")
+
+
+def _tabbed(count: int) -> str:
+    return _machine("Tabs", 0, "\n" + _lines("\t\\/\t/\\ x = {each}\n\t\t/\\ x' = {next}", count) + "\t\\/\tx' = 0")
+
+
+def _drawn(count: int) -> str:
+    return _machine("Drawn", 0, f"x' \\in RandomSubset(3, 1..{count})")
+
+
+def _assumed(count: int) -> str:
+    return _module("Assumed", f"ASSUME \\A n \\in 1..{count} : n * n >= n")
+
+
+def _process(statements: int, last: str) -> str:
+    return f"int x;\nactive proctype P() {{\n{_lines('x = {next};', statements)}{last}\n}}\n"
+
+
+def _nested(depth: int) -> str:
+    inlines = "inline f0() { assert(false) }\n" + _lines("inline f{next}() {{ f{each}() }}", depth)
+    return inlines + _process(0, f"f{depth}()")
+
+
+_GUARDED = "#ifndef FOO\nassert(false)\n#endif"
+WRITTEN = [
+    Written("A hint after N lines of TLA+", "Hint.tla", lambda n: _machine("Hint", n, "x' != x"), (10, 5000), "`#`", 2),
+    Written(
+        "A hint after N lines of Promela", "hint.pml", lambda n: _process(n, "while (x) x--"), (10, 5000), "`do", 2
+    ),
+    Written("No configuration, N definitions", "Bare.tla", lambda n: _machine("Bare", n, "x' = x"), (3, 1000), "Not1"),
+    Written("Tabs, in a list of N actions", "Tabs.tla", _tabbed, (10, 300), "holds"),
+    Written("No variables, an ASSUME over N values", "Assumed.tla", _assumed, (10, 1_000_000), "holds"),
+    Written("Randomization, 3 among N", "Drawn.tla", _drawn, (10, 1000), "holds"),
+    Written(
+        "Any file name and `-D FOO`, N lines",
+        "model",
+        lambda n: _process(n, _GUARDED),
+        (10, 1000),
+        "holds",
+        0,
+        ("FOO",),
+    ),
+    Written("An inline's N callers", "nested.pml", _nested, (2, 100), "called from", 1),
+]
+
+
 def write_inputs(size: int) -> None:
     size = min(size, validation.SIZES[-1])  # no larger one is read
     corner = [{"x": min(step, size - 1), "y": max(step - size + 1, 0)} for step in range(2 * size - 1)]
@@ -98,11 +170,13 @@ def write_inputs(size: int) -> None:
     Path("store.ndjson").write_text("".join(f"{json.dumps(each)}\n" for each in validation.events(size)))
 
 
-def timed(command: list[str], code: int, call: Callable[[], object]) -> tuple[str, str]:
-    by_command = runner.execute([*runner.VERIFY, *command]).expecting(code).cost.seconds
+def timed(command: list[str], code: int, call: Callable[[], object], shown: str = "") -> tuple[str, str]:
+    ending = runner.execute([*runner.VERIFY, *command]).expecting(code)
+    if shown not in ending.output + ending.errors:
+        sys.exit(f"`verify {' '.join(command)}` does not print {shown!r}")
     started = time.perf_counter()
     call()
-    return f"{by_command:.2f} s", f"{time.perf_counter() - started:.2f} s"
+    return f"{ending.cost.seconds:.2f} s", f"{time.perf_counter() - started:.2f} s"
 
 
 def feature_cells(feature: Feature, size: int) -> tuple[str, ...]:
@@ -116,6 +190,21 @@ def feature_cells(feature: Feature, size: int) -> tuple[str, ...]:
             sys.exit(f"{feature.title}: the call ends otherwise than the command")
 
     return f"{size:,}", *timed([*words, *(f"-D{name}={size}" for name in defines)], feature.code, call)
+
+
+def written_cells(feature: Written, size: int) -> tuple[str, ...]:
+    Path(feature.file).write_text(feature.text(size))
+
+    def call() -> None:
+        try:
+            code = api.check(api.load(feature.file, defines=dict.fromkeys(feature.macros))).exit_code
+        except InputError:
+            code = BAD_INPUT
+        if code != feature.code:
+            sys.exit(f"{feature.title}: the call ends otherwise than the command")
+
+    command = ["check", feature.file, *(f"-D{name}" for name in feature.macros)]
+    return f"{size:,}", *timed(command, feature.code, call, feature.shown)
 
 
 def translation_cells(labels: int) -> tuple[str, ...]:
@@ -145,9 +234,12 @@ def main() -> int:
         os.chdir(watch.folder)
         os.environ["LOG"] = "store.ndjson"
         rows = [("`translate`, with N labels", *translation_cells(10), *translation_cells(1000))]
-        for feature in (each for each in FEATURES if re.search(options.match, each.title)):
-            rows.append((feature.title, *(cell for size in feature.sizes for cell in feature_cells(feature, size))))
-            print(*rows[-1], sep="  ", file=sys.stderr)
+        measures = [(x.title, x.sizes, partial(feature_cells, x)) for x in FEATURES]
+        measures += [(x.title, x.sizes, partial(written_cells, x)) for x in WRITTEN]
+        for title, sizes, cells in measures:
+            if re.search(options.match, title):
+                rows.append((title, *(cell for size in sizes for cell in cells(size))))
+                print(*rows[-1], sep="  ", file=sys.stderr)
         rows.append(("`induct` on IC3's invariant", *printed_invariant_cells(2), *printed_invariant_cells(12)))
         os.chdir(runner.ROOT)
     print(text := f"{runner.table(HEADING, rows)}\n\nSingle runs, with {runner.machine()}.")
