@@ -8,8 +8,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from oxidd.bcdd import BCDDFunction, BCDDManager, BCDDSubstitution
-from oxidd.util import BooleanOperator, DDDMPFile, DDMemoryError
+from verifier.solvers.oxidd_extension import (
+    BCDDFunction,
+    BCDDManager,
+    BCDDSubstitution,
+    BooleanOperator,
+    DDDMPFile,
+    DDMemoryError,
+)
 
 __all__ = ["AND", "Bdd", "DDMemoryError", "Manager", "Renaming"]
 
