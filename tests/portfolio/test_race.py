@@ -38,8 +38,8 @@ class TellingRace(VerdictRace):
 
     has_heard = False
 
-    def _receive(self, runner, message):
-        super()._receive(runner, message)
+    def receive(self, runner, message):
+        super().receive(runner, message)
         self.has_heard = True
 
     def _after_turn(self):

@@ -12,11 +12,10 @@ from verifier.core.limits import NO_LIMITS, Clock, Limits
 from verifier.core.model import Model
 from verifier.core.results import Count, Event, Name, Part, Report, Result, Verdict
 from verifier.engines.job import Job
-from verifier.portfolio.confrontation import confronted
+from verifier.portfolio.confronted_race import ConfrontedRace
 from verifier.portfolio.count_race import CountRace
 from verifier.portfolio.lineup import AUTO, lineup
 from verifier.portfolio.race import OnEvent
-from verifier.portfolio.verdict_race import VerdictRace
 from verifier.proof.grounds import asked_with
 
 ASSUMPTIONS = "assumptions"
@@ -36,8 +35,7 @@ def check(model: Model, properties: Sequence[Name], limits: Limits, request: Req
             return report_of(model, [Result(ASSUMPTIONS, Verdict.HOLDS, "evaluation")])
         clock, budget, searched = Clock(left), left.budget(), model.asked(names)
         job = Job(searched, names, budget, request.shortest, request.certify)
-        race = VerdictRace(job, [*entries, *request.attempts], pass_on)
-        report = confronted(searched, race.report(left.jobs), clock.seconds, budget, left.jobs)
+        report = ConfrontedRace(job, [*entries, *request.attempts], pass_on).report(left.jobs)
         if request.certify:
             return asked_with(proved_again(searched, report, entries, request.shortest, clock), names)
         return report

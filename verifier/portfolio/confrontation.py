@@ -5,7 +5,6 @@ One worker searches breadth first, which also finds lassos, and one takes random
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from time import monotonic, process_time
@@ -71,64 +70,81 @@ def confronted(model: Model, report: Report, run_seconds: float, budget: Budget,
 
     Raises InternalFault if the interpreter refutes one that was not on trust. `budget` is that of the run.
     """
+    if not (successes := _successes(report)):
+        return report
+    shortest = any(result.verdict is Verdict.BOUNDED for result in successes)  # a longer run would not contradict
+    names = [result.name for result in successes]
+    job, seconds = Job(model, names, budget, shortest), 0 if report.interrupted else run_seconds
+    confronting = Confronting(job, seconds, jobs or usable_cores())
+    interrupted = confronting.run()
+    return replace(confronting.amended(report), interrupted=report.interrupted or interrupted)
+
+
+def _successes(report: Report) -> list[Result]:
+    """Those that are to be confronted."""
     exempt = {entry.name for entry in ENTRIES if entry.uses_interpreter}
     successes = [result for result in report.results if result.verdict in (Verdict.HOLDS, Verdict.BOUNDED)]
     if all(result.engine in exempt for result in successes):
-        return report
-    successes = [result for result in successes if result.engine not in exempt or result.is_on_trust]
-    most = 0 if report.interrupted else min(MOST_SECONDS, budget.deadline - monotonic())
-    seconds = max(LEAST_SECONDS, min(SHARE * run_seconds, most))
-    jobs = min(jobs or usable_cores(), len(_ENTRIES))
-    deadline, working_seconds = monotonic() + seconds + OVERDUE_SECONDS, seconds * jobs / len(_ENTRIES)
-    allowance = _Allowance(deadline, budget.memory_gb, budget.statistics, budget.tunings, working_seconds)
-    return _Confronting(model, successes, allowance).amended(report, jobs)
+        return []
+    return [result for result in successes if result.engine not in exempt or result.is_on_trust]
 
 
-class _Confronting(Race):
-    def __init__(self, model: Model, successes: Sequence[Result], budget: Budget) -> None:
-        self._successes = {result.name: result for result in successes}
+class Confronting(Race):
+    def __init__(self, job: Job, run_seconds: float, jobs: int) -> None:
+        """`job` has the budget of the run that is confronted."""
+        budget, self._jobs = job.budget, min(jobs, len(_ENTRIES))
+        seconds = max(LEAST_SECONDS, min(SHARE * run_seconds, MOST_SECONDS, budget.deadline - monotonic()))
+        deadline, working_seconds = monotonic() + seconds + OVERDUE_SECONDS, seconds * self._jobs / len(_ENTRIES)
+        allowance = _Allowance(deadline, budget.memory_gb, budget.statistics, budget.tunings, working_seconds)
+        super().__init__(replace(job, budget=allowance), _ENTRIES)
+        self.names, self.runners = set(job.names), self._runners
         self._warnings: list[str] = []
-        self._overruling: dict[Name, Result] = {}
-        shortest = any(result.verdict is Verdict.BOUNDED for result in successes)  # a longer run would not contradict
-        super().__init__(Job(model, list(self._successes), budget, shortest), _ENTRIES)
+        self._refutations: list[Result] = []
 
-    def amended(self, report: Report, jobs: int) -> Report:
-        interrupted = self._race(jobs, PHASE)
+    def run(self) -> bool:
+        return self._race(self._jobs, PHASE)
+
+    def goes_on(self) -> bool:
+        """For workers that run in another race, and so under another deadline. Ends them if they are overdue."""
+        for runner in self._runners if monotonic() > self._budget.deadline else ():
+            runner.kill()
+        return not all(runner.is_over for runner in self._runners)
+
+    def amended(self, report: Report) -> Report:
+        """Raises InternalFault if a success is refuted that was not on trust."""
+        successes, overruling = {result.name: result for result in _successes(report)}, dict[Name, Result]()
+        for found in self._refutations:
+            if not ((claimed := successes.get(found.name)) and _contradicts(found, claimed)):
+                continue
+            if not claimed.is_on_trust:
+                assert found.trace
+                raise InternalFault(
+                    f"the interpreter disagrees: {claimed.engine} says `{claimed.verdict}` of {claimed.name}, "
+                    f"but a run of {len(found.trace.states)} states gives `{found.verdict}` ({found.trace.broken})"
+                )
+            if found.verdict is Verdict.VIOLATED or found.name not in overruling:
+                overruling[found.name] = replace(found, seconds=claimed.seconds, restricted_by=claimed.restricted_by)
+        notes = [*self._crash_notes(), *(OVERRULED.format(described(each)) for each in overruling)]
         return replace(
             report,
-            results=[self._overruling.get(result.name, result) for result in report.results],
-            notes=[
-                *report.notes,
-                *self._crash_notes(),
-                *(OVERRULED.format(described(each)) for each in self._overruling),
-            ],
+            results=[overruling.get(result.name, result) for result in report.results],
+            notes=[*report.notes, *(note for note in notes if note not in report.notes)],
             warnings=list(dict.fromkeys([*report.warnings, *sorted(self._warnings)])),
-            interrupted=report.interrupted or interrupted,
         )
 
     def _take(self, runner: Runner, message: object) -> None:
         match message:
             case Warned(warnings):
                 self._warnings += warnings
-            case Undefined(found) | (Result() as found) if _contradicts(found, self._successes[found.name]):
-                claimed = self._successes[found.name]
-                if claimed.is_on_trust:
-                    found = replace(found, seconds=claimed.seconds, restricted_by=claimed.restricted_by)
-                    if found.verdict is Verdict.VIOLATED or found.name not in self._overruling:
-                        self._overruling[found.name] = found
-                    return
-                assert found.trace
-                raise InternalFault(
-                    f"the interpreter disagrees: {claimed.engine} says `{claimed.verdict}` of {claimed.name}, "
-                    f"but a run of {len(found.trace.states)} states gives `{found.verdict}` ({found.trace.broken})"
-                )
+            case Undefined(found) | (Result() as found) if found.verdict in REFUTED:
+                self._refutations.append(found)
 
     def _after_turn(self) -> None:
         pass
 
 
 def _contradicts(found: Result, claimed: Result) -> bool:
-    if found.verdict not in REFUTED or not found.trace:
+    if not found.trace:
         return False
     # The step that closes a lasso counts, and so does one that is undefined.
     has_last_step = found.trace.loop is not None or found.verdict is Verdict.ERROR

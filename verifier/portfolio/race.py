@@ -28,6 +28,7 @@ class Race(ABC):
         self._on_event = on_event or (lambda event: None)
         self._agenda = Agenda(job.names)
         self._runners = [Runner(entry, job, self._agenda) for entry in entries]
+        self._workers = list[Worker](self._runners)  # more may join while the race is on
         self._engines = [runner for runner in self._runners if not runner.entry.lasts]  # all but the attempts
         sharing = [runner for runner in self._runners if runner.entry.shares_compilation]
         self._compiler = Compiler(job, self._agenda, sharing) if len(sharing) > 1 else None
@@ -50,14 +51,14 @@ class Race(ABC):
 
     def _race(self, jobs: int | None, phase: str = RACE) -> bool:
         """Runs the engines, and returns whether the race was interrupted."""
-        jobs, workers = jobs or usable_cores(), list[Worker](self._runners)
+        jobs, workers = jobs or usable_cores(), self._workers
         for runner in self._runners:
             runner.job.most_cores = jobs if runner.entry.has_threads else 1
         if self._compiler:  # it has the second core, if there is one, from the start
             place = workers.index(self._compiler.guests[0])
             workers.insert(min(place, 1) if jobs > 1 else place, self._compiler)
         with self._budget.statistics.phase(phase):
-            return supervise(workers, self._budget, jobs, self._receive, self._end_turn)
+            return supervise(workers, self._budget, jobs, self.receive, self._end_turn)
 
     def _end_turn(self) -> None:
         self._after_turn()
@@ -76,7 +77,7 @@ class Race(ABC):
     def _is_compiling(self) -> bool:
         return bool(self._compiler and not self._compiler.is_ready and not self._compiler.is_over)
 
-    def _receive(self, runner: Worker, message: object) -> None:
+    def receive(self, runner: Worker, message: object) -> None:
         if not isinstance(runner, Runner):
             return  # whatever ends the compiler ends its engines too, and they tell of it
         if isinstance(message, Noted):

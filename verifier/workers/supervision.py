@@ -36,7 +36,7 @@ def supervise(
 ) -> bool:
     """Runs the workers until all are over, and leaves no process behind. Returns whether Ctrl-C ended them.
 
-    The callbacks may kill workers. Any other worker's last message is `Ended`, whatever ended it.
+    The callbacks may kill workers, and add some. Any other worker's last message is `Ended`, whatever ended it.
     """
     supervisor = _Supervisor(workers, budget, jobs or usable_cores(), on_message)
     deadline = budget.deadline
