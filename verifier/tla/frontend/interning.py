@@ -17,11 +17,10 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from verifier.core.records import dataclass
-from verifier.core.source import Source
 from verifier.tla.display import format_value
 from verifier.tla.frontend.expressions import unquote
 from verifier.tla.frontend.known_names import BUILT_IN, LIBRARY_NAMES
-from verifier.tla.frontend.parsing import find_module, parse_module, spelling
+from verifier.tla.frontend.parsing import Text, find_module, spelling
 from verifier.tla.values import ModelValue, Order
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ def _names(root: Root, configuration: Configuration, defines: Mapping[str, str])
     def module(name: str) -> _Module:
         if name in scopes and not scopes[name].is_library:
             source = scopes[name].text.source
-            return _read(source, 0 if name == top else find_module(source, name) or 0)
+            return _read(*root.modules.parsed(source, 0 if name == top else find_module(source, name) or 0))
         extends, instances, tokens = (part.split() for part in LIBRARY_NAMES.get(name, ("", "", "")))
         return _Module(tokens, extends, instances)
 
@@ -82,8 +81,7 @@ def _configured(configuration: Configuration, defines: Mapping[str, str]) -> Ite
             yield token
 
 
-def _read(source: Source, start: int) -> _Module:
-    text, node = parse_module(source, start)
+def _read(text: Text, node: Node) -> _Module:
     tokens = _TOKEN.findall(b"\n".join(text.lines).decode())
     module = _Module(tokens, strings=list(_strings(node)))
     nested = {name for word, name in pairwise(tokens) if word == "MODULE"}

@@ -80,6 +80,10 @@ class Modules:
         self.terminating += [source] * checked.should_terminate
         return checked.source
 
+    def parsed(self, source: Source, start: int) -> tuple[Text, Node]:
+        known = self._parsed.get((source.path, start))
+        return known if known and known[0].source is source else parse_module(source, start)
+
     def _inherited(self, source: Source, start: int) -> list[str]:
         """The variables that the module gets through EXTENDS. They are read apart, so that nothing is declared here."""
         apart, (text, node) = Modules(self.folders), parse_module(source, start)
