@@ -38,6 +38,7 @@ DEADLINE_READERS = [
     "verifier.core.limits",
     "verifier.core.stack",
     "verifier.portfolio.confrontation",
+    "verifier.portfolio.confronted_race",
     "verifier.workers.supervision",
 ]
 

@@ -9,10 +9,12 @@ from tests.clock import AMPLE
 from tests.engines.graphs import CompiledGraph, Graph, chain, invariant
 from verifier import api
 from verifier.core.errors import InternalFault
-from verifier.core.limits import Budget
+from verifier.core.limits import Budget, Limits
 from verifier.core.properties import GoalKind
 from verifier.core.results import Report, Result, Verdict
-from verifier.portfolio import confrontation
+from verifier.engines.job import Job
+from verifier.portfolio import confrontation, confronted_race
+from verifier.portfolio.lineup import Entry
 from verifier.portfolio.verdict_race import OVERRULED
 from verifier.proof.agreement import CONFRONTED, Agreement
 
@@ -85,6 +87,63 @@ def test_a_reachable_state_must_be_inside_the_invariant_and_the_ranges():
     assert Agreement(SAFE.machine(), Budget()).confront(narrow)
     with pytest.raises(InternalFault, match=r"outside the ranges that were proved \(x = 2\)"):
         Agreement(SAFE.machine(), Budget()).confront_proof(narrow, [])
+
+
+@pytest.fixture
+def afterwards(monkeypatch):
+    """Any proof counts as early. The list has the reports that were to be confronted after their race."""
+    reports = []
+    monkeypatch.setattr(confronted_race, "EARLY_SECONDS", AMPLE)
+    monkeypatch.setattr(confronted_race, "EARLY_FACTOR", 1e6)
+    monkeypatch.setattr(confrontation, "MOST_SECONDS", 0.4)
+    monkeypatch.setattr(confronted_race, "confronted", lambda _, report, *__: reports.append(report) or report)
+    return reports
+
+
+def race(model, names, *entries, jobs=2):
+    return confronted_race.ConfrontedRace(Job(model, names, Limits(AMPLE).budget()), entries).report(jobs)
+
+
+def saying(**verdicts):
+    def engine(job):
+        for name, verdict in verdicts.items():
+            job.report(Result(name, verdict, "bdd"))
+
+    return Entry("bdd", counts=True, engine=engine)
+
+
+def test_the_early_confrontation_refutes_a_success_that_comes_after_its_start(afterwards):
+    model = replace(UNSAFE, claims=CLAIMS | {"Any": invariant(0, 1, 2, 3)})
+    with pytest.raises(InternalFault, match="bdd says `holds` of Inv"):
+        race(model, ["Inv", "Any"], saying(Any=Verdict.HOLDS, Inv=Verdict.HOLDS))
+
+
+@pytest.mark.parametrize(
+    ("last", "factor", "jobs", "is_due"),
+    [
+        (Verdict.HOLDS, 1e6, 2, False),
+        (Verdict.HOLDS, 1, 2, True),
+        (Verdict.HOLDS, 1e6, 1, True),
+        (Verdict.UNKNOWN, 1e6, 2, True),
+    ],
+    ids=["as expected", "late", "one core", "other properties"],
+)
+def test_a_confrontation_follows_unless_the_early_one_was_enough(afterwards, monkeypatch, last, factor, jobs, is_due):
+    monkeypatch.setattr(confronted_race, "EARLY_FACTOR", factor)
+    model = replace(SAFE, claims=CLAIMS | {"Any": invariant(0, 1, 2, 3)})
+    race(model, ["Inv", "Any"], saying(Any=Verdict.HOLDS, Inv=last), jobs=jobs)
+    assert bool(afterwards) is is_due
+
+
+def test_a_rival_goes_on_after_the_early_confrontation(afterwards):
+    def rival(job):
+        while job.is_open("Any"):
+            pass
+        job.report(Result("Inv", Verdict.HOLDS, "rival"))
+
+    model = replace(SAFE, claims=CLAIMS | {"Any": invariant(0, 1, 2, 3)})
+    report = race(model, ["Inv", "Any"], saying(Any=Verdict.HOLDS), Entry("rival", engine=rival))
+    assert [result.engine for result in report.results] == ["rival", "bdd"] and not afterwards
 
 
 def confront(model, name, verdict, depth=None):
