@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Undecided
@@ -25,12 +25,13 @@ from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
 from verifier.engines.job import Job, widened
 from verifier.proof.agreement import Agreement, Invariant, also_checked_by
-from verifier.proof.argument import Argument, Conjunct
-from verifier.proof.ranking import Ranking
 from verifier.proof.replay import Confirmed, Replay, replay_initial_error
 from verifier.proof.shortening import shorten
-from verifier.proof.steps import by_action_or_process
 from verifier.solvers.z3_solver import Z3Solver
+
+if TYPE_CHECKING:
+    from verifier.proof.argument import Argument
+    from verifier.proof.ranking import Ranking
 
 SAFETY_ONLY = "this engine decides safety properties only"
 
@@ -232,6 +233,9 @@ class Proving(Generic[_Prover]):
         self._report(self._certified(result, proofs) if self._job.certify else result)
 
     def _certified(self, result: Result, proofs: Sequence[Proof]) -> Result:
+        from verifier.proof.argument import Argument, Conjunct
+        from verifier.proof.steps import by_action_or_process
+
         system, parts = self.compiled.system, [proof.inductive for proof in proofs if proof.inductive]
         rankings = [proof.ranking for proof in proofs if proof.ranking]
         if len(parts) + len(rankings) < len(proofs):

@@ -8,7 +8,6 @@ A part of `S` that may be too large to list is identified by its form, with defi
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from verifier.core.errors import Unsupported
@@ -134,6 +133,8 @@ class _Forms:
                 pass
             case _:
                 return None
+        from hashlib import sha256  # slow to import, and few models get here
+
         inner = {name: depth + place for place, name in enumerate(bound)}
         forms = [self.of(part, {**names, **inner}, depth + len(inner)) for part in parts(expr)]
         return None if None in forms else sha256(repr((type(expr).__name__, details, forms)).encode()).hexdigest()
