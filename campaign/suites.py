@@ -10,7 +10,18 @@ from campaign.language import Fault, Language, Suite
 
 LANGUAGES = ("tla", "promela")  # modules of this package, with a LANGUAGE and its FAULTS
 PEERS = {"tlc": "tla", "spin": "promela"}
-NATIVE = ("engine", "operators", "values", "fairness", "symmetry", "views", "privacy", "channels", "levels")
+NATIVE = (
+    "engine",
+    "operators",
+    "values",
+    "fairness",
+    "symmetry",
+    "views",
+    "privacy",
+    "channels",
+    "levels",
+    "processes",
+)
 # Modules of this package, with a SUITE and its FAULTS.
 OTHERS = ("tla.operators", "open", "inheritance", "axioms", "behaviours", *(f"native.{name}" for name in NATIVE))
 SUITES = (*LANGUAGES, *PEERS, *OTHERS)

@@ -40,6 +40,7 @@ def test_the_engines_agree(name):
         ("native.levels", 30, {"depths decided": 10, "reference violated": 10}),
         ("native.channels", 20, {"merging decided": 4}),
         ("native.symmetry", 30, {"symmetry decided": 10, "reference violated": 5}),
+        ("native.processes", 30, {"symmetry decided": 10, "reference violated": 10}),
         ("native.views", 30, {"view decided": 5, "unproved": 5}),
         ("native.privacy", 20, {"clearing decided": 5, "merging decided": 5}),
     ],

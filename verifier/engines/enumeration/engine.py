@@ -1,7 +1,8 @@
 """Decides properties and counts states by visiting them all.
 
 A search under a reduction comes first where the model has one. It decides safety if the reduction is proved or
-trusted, and otherwise it only looks for counterexamples. Liveness and a census always get the whole graph.
+trusted, and otherwise it only looks for counterexamples. Liveness and a census always get the whole graph. A reduction
+that is costly to find is sought only in a long search, which then starts again.
 """
 
 from __future__ import annotations
@@ -36,9 +37,30 @@ def run(job: Job) -> None:
             if _is_worth_a_search(program, reduction):
                 with suppress(Abandoned):
                     Run(program, reduction).finish()
+        seeker = _Seeker(program)
         while True:
             with suppress(Abandoned):
-                return Run(program, None).finish()
+                return Run(program, seeker.found, seeker).finish()
+
+
+class _Seeker:
+    """Asks for a reduction once a search has proved long, and again as properties are decided."""
+
+    def __init__(self, program: Program) -> None:
+        self._program, self._open_count = program, 0
+        self.found: Reduction | None = None
+
+    def seek(self, stored: int) -> None:
+        """Raises Abandoned if it finds one."""
+        program, open_count = self._program, len(self._program.watch.open)
+        if self.found or stored < program.tuning.seek_after or open_count == self._open_count:
+            return
+        if program.job.names and not program.job.shortest and not _of_whole_graph(program):
+            self._open_count = open_count
+            with program.job.budget.statistics.phase("symmetry"):
+                self.found = program.native.sought_reduction()
+            if self.found:
+                raise Abandoned
 
 
 def _of_whole_graph(program: Program) -> list[Name]:
@@ -55,7 +77,8 @@ def _is_worth_a_search(program: Program, reduction: Reduction) -> bool:
 class Run:
     """One search of all the states, with dives beside it."""
 
-    def __init__(self, program: Program, reduction: Reduction | None) -> None:
+    def __init__(self, program: Program, reduction: Reduction | None, seeker: _Seeker | None = None) -> None:
+        self._seeker = seeker
         program.examination.keep_up()
         program.begin(reduction, with_labels=reduction is None)
         self._program, self._reduction, self._tuning = program, reduction, program.tuning
@@ -92,6 +115,8 @@ class Run:
         program, search, tuning, started = self._program, self._search, self._tuning, monotonic()
         reporter, next_look, next_report = Reporter(program, self._states), tuning.first_look, started
         while not search.is_finished:
+            if self._seeker:
+                self._seeker.seek(self._states.total("stored"))
             search.advance()
             program.require_sound_merging()
             done, now = self._states.store.cursor, monotonic()

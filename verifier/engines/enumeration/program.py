@@ -87,7 +87,7 @@ class Program:
         key = reduction or Reduction((), 0, 0)
         permutations = 0 if key.unproved or self.is_symmetry_lost else key.permutations
         self.rules.set(key=key.code, key_width=key.width, permute=key.permute, permutations=permutations)
-        self.widen(self.width)
+        self.widen(max(self.width, key.fills_row * key.width))
         self.refresh()
 
     def require_sound_merging(self, is_final: bool = False) -> None:
@@ -108,6 +108,8 @@ class Program:
 
     def widen(self, width: int) -> None:
         self.width = -(-width // 8) * 8
+        if self.reduction and self.reduction.fills_row:
+            self.rules.key_width = self.width
         self.row_bytes = self.width + self.rules.key_width
         self.stride = Entry.SIZE + self.row_bytes + self.native.trailer
         self.runtime.configure(width=self.width, stride=self.stride)

@@ -44,6 +44,8 @@ class Search:
         elif why == NARROW:
             is_small = self.states.store.count < _SMALL_STORE
             program.widen(max(program.width, wanted if is_small else wanted + wanted // 4))
+            if program.rules.key and program.row_bytes != self.states.store.row_bytes:
+                raise Abandoned  # the keys have become wider too
             self.states.fit_width()
         elif why == ASYMMETRIC:
             self.lose_symmetry()

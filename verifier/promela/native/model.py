@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verifier.core.errors import Unsupported
 from verifier.core.model import Move, State, Test
@@ -19,7 +19,7 @@ from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.lines import idle_lines
 from verifier.promela.meanings import AnyOf, CanMove, Meaning, TakesPart, leaves
 from verifier.promela.native.expressions import Tables
-from verifier.promela.native.kernel import channels, options, program, sharing, steps
+from verifier.promela.native.kernel import channels, options, program, sharing, sorting, steps
 from verifier.promela.native.layout import Layout
 from verifier.promela.native.pieces import Pieces
 from verifier.promela.native.privacy import private_nodes
@@ -29,9 +29,16 @@ from verifier.promela.native.usage import Usage
 from verifier.promela.properties import ACCEPT, AtLabel, BuiltIn, Evaluates, Stuck
 from verifier.promela.reads import inspections, subexpressions
 
+if TYPE_CHECKING:
+    from verifier.promela.native.symmetry.found import Symmetry
+
 _NO_LIMIT = 1 << 40
 _BOTH_SEARCHES = 3
 _CHANNELS = range(p.MAX_CHANNELS + 1)
+
+
+def _expressions(read: Iterable[Meaning]) -> list[p.Expr]:
+    return [each.expr if isinstance(each, Evaluates) else each for each in read if isinstance(each, Evaluates | p.Expr)]
 
 
 class PromelaNative:
@@ -43,16 +50,14 @@ class PromelaNative:
     reductions: Sequence[Reduction] = ()
 
     def __init__(self, machine: PromelaMachine, runtime: Runtime, wanted: Wanted) -> None:
-        load_library(program, sharing, channels, options, steps)
+        load_library(program, sharing, channels, options, steps, sorting)
         self._machine, self._runtime, memory = machine, runtime, runtime.memory
         meanings = {test: machine.meanings[test] for test in (*wanted.goals, *wanted.atoms)}
         read = [leaf for meaning in meanings.values() for leaf in leaves(meaning)]
-        observed = [
-            each.expr if isinstance(each, Evaluates) else each for each in read if isinstance(each, Evaluates | p.Expr)
-        ]
+        observed = _expressions(read)
         if inspected := inspections(observed):
             raise Unsupported(f"machine code does not read `{inspected[0].value}`")
-        usage = Usage(machine.layout.program, observed, wanted.exact)
+        self._usage = usage = Usage(machine.layout.program, observed, wanted.exact)
         self._layout = layout = Layout(machine, usage)
         self._private = private_nodes(layout, usage, observed, {x.prefix for x in read if isinstance(x, AtLabel)})
         pieces = Pieces(memory)
@@ -70,6 +75,9 @@ class PromelaNative:
         self.encoded, self.decoded = layout.encoded, layout.decoded
         self.width = max(map(len, map(layout.encoded, layout.starts)), default=layout.globals.size)
         self.parts = len(self._builder.parts)
+        self._watched: list[Meaning] = []
+        self._symmetry: Symmetry | None = None
+        self._spread_ends: list[int] = []
 
     def _twin(self, meaning: Meaning) -> Twin | None:
         if isinstance(meaning, CanMove):
@@ -83,7 +91,7 @@ class PromelaNative:
 
     def watch(self, tests: Collection[Test], merging: Merging) -> None:
         meanings, asserting = [self._machine.meanings[test] for test in tests], 0
-        read = [leaf for meaning in meanings for leaf in leaves(meaning)]
+        self._watched = read = [leaf for meaning in meanings for leaf in leaves(meaning)]
         for meaning in meanings:
             if BuiltIn.ASSERTIONS in leaves(meaning):  # they may be asked of one search alone
                 asserting |= 1 << (not meaning.cases[0][1]) if isinstance(meaning, AnyOf) else _BOTH_SEARCHES
@@ -95,12 +103,37 @@ class PromelaNative:
             minds_reservations=BuiltIn.RESERVATIONS in read,
         )
 
+    def sought_reduction(self) -> Reduction | None:
+        from verifier.promela.native.symmetry.found import symmetry_of
+
+        observed, memory = _expressions(self._watched), self._runtime.memory
+        self._symmetry = found = symmetry_of(self._machine, self._layout, self._usage, observed, memory)
+        if not found:
+            return None
+        self._tables.plan = found.plan
+        self.takes_back()  # since the search starts again anyway
+        return Reduction(found.names, code_of(sorting.write_key), found.width, fills_row=True)
+
+    def _spread_uses(self, symmetry: Symmetry) -> None:
+        """A search sees only one image of a state, so each use of a channel's end stands for its images too."""
+        while self._spread_ends != (ends := I64.read(self._tables.ends, len(p.End) * len(_CHANNELS))):
+            before, self._spread_ends = self._spread_ends or [0] * len(ends), ends
+            for (number, end), user, earlier in zip(product(_CHANNELS, p.End), ends, before, strict=True):
+                images = symmetry.images_of_use(number, (user & ~sharing.RELIED_ON) - 1) if user != earlier else ()
+                for image, pid in images:
+                    if user == sharing.SHARED:
+                        self._runtime.call(sharing.share, image, end)
+                    else:
+                        self._runtime.call(sharing.use, image, end, pid)
+
     def _share(self, channels: Iterable[int]) -> None:
         for number, end in product(channels, p.End):
             self._runtime.call(sharing.share, number, end)
 
     def takes_back(self, everything: bool = False) -> bool:
         self._share(_CHANNELS if everything else ())
+        if self._symmetry:
+            self._spread_uses(self._symmetry)
         if not self._tables.is_mistaken:
             return False
         self._tables.is_mistaken = False
@@ -172,5 +205,11 @@ class PromelaNative:
         return {f"{file}:{line}": count for (file, line), count in sorted(self._lines(counts).items())}
 
     def idle_parts(self, counts: Sequence[int]) -> Sequence[str]:
+        if self._symmetry:
+            parts = self._builder.parts
+            taken = self._symmetry.with_images(
+                {each for each, count in zip(parts, counts, strict=True) if each and count}
+            )
+            counts = [each in taken for each in parts]
         lines = self._lines(counts)
         return idle_lines(self._layout.program, lambda line: lines[line] > 0)

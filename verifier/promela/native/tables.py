@@ -26,7 +26,7 @@ from verifier.promela.reservations import trespasses
 _KINDS: dict[type, int] = {p.Send: k.SEND, p.Receive: k.RECEIVE, p.Run: k.RUN}
 
 
-def _row(kind: type[Struct], /, **values: int) -> list[int]:
+def struct_row(kind: type[Struct], /, **values: int) -> list[int]:
     assert values.keys() <= kind.FIELDS.keys()
     return [values.get(name, 0) for name in kind.FIELDS]
 
@@ -71,7 +71,7 @@ class Builder:
             rows = self._transitions(proctype, node)
             first = self._table(rows)
             points.append(
-                _row(
+                struct_row(
                     k.Point,
                     first=first,
                     end=first + len(rows) * k.Transition.SIZE,
@@ -120,7 +120,7 @@ class Builder:
     def _channel_table(self, proctype: p.Proctype | None) -> int:
         part = self._layout.frames[proctype] if proctype else self._layout.globals
         return self._table(
-            _row(
+            struct_row(
                 k.Channel,
                 offset=offset,
                 capacity=kind.capacity,
@@ -135,7 +135,7 @@ class Builder:
         rows, offset = [], 0
         for field in kind.fields:
             sign = field.signed << field.bits - 1
-            rows.append(_row(Field, offset=offset, size=bytes_of(field), mask=(1 << field.bits) - 1, sign=sign))
+            rows.append(struct_row(Field, offset=offset, size=bytes_of(field), mask=(1 << field.bits) - 1, sign=sign))
             offset += bytes_of(field)
         return self._table(rows)
 
@@ -143,7 +143,7 @@ class Builder:
         transitions = _in_order(node)
         indices = {transition: index for index, transition in enumerate(transitions)}
         rows = [self._transition(node, each, [indices[x] for x in each.yields_to]) for each in transitions]
-        return rows + [_row(k.Transition, kind=k.REMOVAL, partners=-1, part=self.part_of[None])] * (
+        return rows + [struct_row(k.Transition, kind=k.REMOVAL, partners=-1, part=self.part_of[None])] * (
             node is proctype.end
         )
 
@@ -160,7 +160,7 @@ class Builder:
             values["is_sorted"] = statement.is_sorted if isinstance(statement, p.Send) else statement.anywhere
             values["is_observed"] = transition in self._observed or bool(values["is_sorted"])
             values["keeps"] = isinstance(statement, p.Receive) and statement.keeps
-        return _row(
+        return struct_row(
             k.Transition,
             kind=_KINDS.get(type(statement), k.PLAIN),
             partners=self._partners(transition),
@@ -205,7 +205,7 @@ class Builder:
         start, frame = proctype.nodes[0], self._layout.frames[proctype]
         dead = self._cleared(frozenset(frame.variables) - self._usage.live[start])
         return self._table(
-            [_row(k.Transition, effect=self._statements.setup(proctype), target=self._point_of[start], **dead)]
+            [struct_row(k.Transition, effect=self._statements.setup(proctype), target=self._point_of[start], **dead)]
         )
 
     def _cleared(self, dead: frozenset[p.Variable]) -> dict[str, int]:

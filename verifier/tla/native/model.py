@@ -204,6 +204,9 @@ class TlaNative:
 
     # What a search asks
 
+    def sought_reduction(self) -> None:
+        """All are found at once."""
+
     def encoded(self, state: State) -> bytes:
         return self._codec.packed(state)
 

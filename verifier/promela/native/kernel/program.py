@@ -90,6 +90,7 @@ class Program(Struct):
     minds_reservations: int
     ends: int  # what `sharing.py` knows of each end of each channel
     is_mistaken: int
+    plan: int  # for `sorting.py`
 
 
 class Process(Struct):
