@@ -23,7 +23,10 @@ NATIVE = (
     "processes",
 )
 # Modules of this package, with a SUITE and its FAULTS.
-OTHERS = ("tla.operators", "open", "inheritance", "axioms", "behaviours", *(f"native.{name}" for name in NATIVE))
+OTHERS = (
+    *("tla.operators", "listing", "open", "inheritance", "axioms", "behaviours"),
+    *(f"native.{name}" for name in NATIVE),
+)
 SUITES = (*LANGUAGES, *PEERS, *OTHERS)
 
 

@@ -65,6 +65,12 @@ def test_no_instance_refutes_a_proof_for_every_size(suite):
     assert min(tally["proof decided"], tally["refuted"]) >= 1
 
 
+def test_listed_values_agree():
+    disagreements, tally = run(suite_named("listing"), 12)
+    assert disagreements == []
+    assert min(tally["listed"], tally["reference holds"], tally["reference violated"]) >= 3
+
+
 def test_explicit_search_agrees_with_what_is_inherited():
     disagreements, tally = run(suite_named("inheritance"), 8)
     assert disagreements == []

@@ -213,6 +213,19 @@ def test_data_that_nothing_reads_is_left_out(write_pml):
     assert "x" in names and "log" not in names
 
 
+def test_scattered_values_are_listed_unless_the_variables_are_read(write_pml):
+    model = api.load(
+        write_pml("""chan c = [2] of { byte }; byte x;
+        active proctype P() { do :: c!9 :: c!200 :: c?x :: assert(x != 3) od }""")
+    )
+
+    def ranges(**purpose):
+        return {each.name: each.hi for each in model.compile(Purpose(["assertions"], **purpose)).system.variables}
+
+    assert ranges().items() >= {"x among 0 9 200": 2, "channel 1[1].0 among 9 200": 1}.items()
+    assert ranges(exact=True)["x"] == ranges(states_invariant=True)["x"] == 255
+
+
 def test_a_guessed_range_is_checked_even_where_it_makes_a_property_plainly_true(write_pml):
     model = api.load(write_pml("short x; active proctype P() { do :: x++ od }"))
     system = model.compile(Purpose(["[] (x < 30000)"])).system

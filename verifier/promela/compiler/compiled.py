@@ -128,13 +128,11 @@ class Compiler:
 
     def first(self) -> CompiledPromela:
         live: dict[p.Node, frozenset[p.Variable]] = {}
+        is_read = self.detail.relevance is None or self.detail.states_invariant  # as an export or an invariant is
         for proctype in self.program.proctypes:
-            keeps_all = self.detail.relevance is None or self.detail.states_invariant
-            kept = set(proctype.locals) if keeps_all else self.detail.survey.read_remotely
-            live |= live_variables(proctype, kept)
-        return self.compile(
-            Guess(self.program, live), self.detail, list(self.machine.sample_states(self.tuning.sample_work)), set()
-        )
+            live |= live_variables(proctype, set(proctype.locals) if is_read else self.detail.survey.read_remotely)
+        samples = list(self.machine.sample_states(self.tuning.sample_work))
+        return self.compile(Guess(self.program, live, may_list=not is_read), self.detail, samples, set())
 
     def compile(self, guess: Guess, detail: Detail, samples: list[State], resting: set[p.Node]) -> CompiledPromela:
         inference.observe(guess, self.machine, samples, resting)

@@ -189,7 +189,7 @@ class Encoding:
         terms = self.terms
         if any(self._misfit(cell, store[cell]) is not terms.false for cell in cells):
             raise InternalFault("the compiler and the interpreter disagree on the initial state")
-        return terms.all(terms.eq(cell.variable, self._stored(cell, store[cell])) for cell in cells if cell.variable)
+        return terms.all(terms.eq(cell.variable, cell.stored(terms, store[cell])) for cell in cells if cell.variable)
 
     def breaks_reservation(self, visible: Term) -> Term:
         """The states in which an `xr` or `xs` has been refused, or a process tries a statement that breaks one."""
@@ -202,12 +202,8 @@ class Encoding:
             visible, self.terms.eq(self.layout.holder.value, self.terms.integer(process.seat.pid + 1))
         )
 
-    def _stored(self, cell: Cell, value: Term) -> Term:
-        return self.terms.ne(value, self.terms.integer(0)) if cell.variable and cell.variable.is_bool else value
-
     def _misfit(self, cell: Cell, value: Term) -> Term:
-        terms = self.terms
-        return terms.not_(terms.within(value, cell.value.lo, cell.value.hi)) if cell.place else terms.false
+        return self.terms.not_(cell.fits(self.terms, value)) if cell.place else self.terms.false
 
     def _command(self, draft: Draft, visible: Term) -> Command:
         terms, name = self.terms, draft.process.name
@@ -219,7 +215,7 @@ class Encoding:
             location=draft.location,
             inputs=tuple(draft.inputs),
             guard=guard,
-            updates={cell.variable: self._stored(cell, value) for cell, value in draft.store.items() if cell.variable},
+            updates={cell.variable: cell.stored(terms, value) for cell, value in draft.store.items() if cell.variable},
             error=terms.and_(may_move, draft.error),
             overflow=terms.and_(guard, terms.any(draft.unseated)),
             events={event: held for event, held in events.items() if held is not terms.false},

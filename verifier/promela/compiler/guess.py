@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from verifier.promela import program as p
@@ -13,6 +14,7 @@ Span = tuple[int, int]
 # Tuning: in a larger array or channel, the parts that were never seen to change stay constants.
 SMALL_ARRAY = 32
 SMALL_CHANNEL = 16
+MOST_LISTED = 16  # a place with more values keeps a whole range
 
 
 class Seat(NamedTuple):
@@ -70,22 +72,25 @@ def _rounded(span: Span, type_: p.Type) -> Span:
 
 
 class Guess:
-    def __init__(self, program: p.Program, live: Mapping[p.Node, frozenset[p.Variable]]) -> None:
-        self._program, self.live = program, live
+    def __init__(self, program: p.Program, live: Mapping[p.Node, frozenset[p.Variable]], may_list: bool) -> None:
+        self._program, self.live, self._may_list = program, live, may_list
         self.seats: dict[Seat, None] = {}
         self.spans: dict[Place, Span] = {}
+        self._values: dict[Place, frozenset[int]] = {}  # all of them, or else some that are too many to list
         self.process_counts: dict[tuple[Seat, p.Node], set[int]] = {}
         # What earlier guesses had room for. Rounding and sharing alone could take some of it away.
         self._least_spans: dict[Place, Span] = {}
         self._any_count: set[tuple[Seat, p.Node]] = set()
+        self._unlisted: set[Place] = set()
         self._seen: set[Hashable] = set()
         self.initial_seats = self._seats(program.initial_processes)
 
     def copy(self) -> Guess:
-        other = Guess(self._program, self.live)
-        other.seats, other.spans = dict(self.seats), dict(self.spans)
+        other = Guess(self._program, self.live, self._may_list)
+        other.seats, other.spans, other._values = dict(self.seats), dict(self.spans), dict(self._values)
         other.process_counts = {key: set(counts) for key, counts in self.process_counts.items()}
         other._least_spans, other._any_count = dict(self._least_spans), set(self._any_count)
+        other._unlisted = set(self._unlisted)
         return other
 
     def keep(self, spans: Iterable[tuple[Place, Span]], starts: Iterable[tuple[Seat, p.Node]]) -> None:
@@ -93,6 +98,18 @@ class Guess:
         for place, span in spans:
             self._least_spans[place] = _hull(span, self._least_spans.get(place, span))
         self._any_count.update(starts)
+
+    def keep_values(self, old: Guess) -> None:
+        """From now on a place is listed only if its list has every value that the old guess had room for.
+
+        A list that has proved too short may well be a counter's, so only one of channels may grow.
+        """
+        before, now = old.listed(), self.listed()
+        for place, (lo, hi) in old.generalised().items():
+            if place in before and (now.get(place) == before[place] or _holds_channel(place)):
+                self._values[place] = self._values[place].union(before[place])
+            elif lo != hi:
+                self._unlisted.add(place)
 
     def expected_processes(self, seat: Seat, node: p.Node) -> int | None:
         """The number of processes, if it was always the same while this one was at the node."""
@@ -103,7 +120,7 @@ class Guess:
         """Differs between two guesses only if their encodings do."""
         starts_others = {seat.proctype for seat in self.seats if starts_processes(seat.proctype)}
         counts = {key: self.expected_processes(*key) for key in self.process_counts if key[0].proctype in starts_others}
-        return len(self.seats), self.generalised(), counts
+        return len(self.seats), self.generalised(), self.listed(), counts
 
     def _seats(self, proctypes: Iterable[p.Proctype]) -> list[Seat]:
         seats = seats_of(self._program, proctypes)
@@ -112,6 +129,7 @@ class Guess:
 
     def admit(self, place: Place, lo: int, hi: int) -> None:
         self.spans[place] = _hull((lo, hi), self.spans.get(place, (lo, hi)))
+        self._values[place] = self._values.get(place, frozenset()).union(range(lo, min(hi, lo + MOST_LISTED) + 1))
 
     def _is_new(self, *fact: Hashable) -> bool:
         size = len(self._seen)
@@ -142,22 +160,43 @@ class Guess:
                     for field, value in enumerate(message):
                         self.admit(Place((channel.type, field), number), value, value)
 
+    def _sharing(self) -> Iterator[list[Place]]:
+        """The places, in groups that get the same values."""
+        families: dict[Hashable, list[Place]] = {}
+        for place in self.spans:
+            families.setdefault(place.family, []).append(place)
+        for family, members in families.items():
+            varying = {place for place in members if self.spans[place][0] != self.spans[place][1]}
+            is_shared = isinstance(family, p.Variable) and varying and family.type.name != "chan"
+            shared = set(members) if is_shared and len(members) <= SMALL_ARRAY else varying if is_shared else set()
+            yield from [list(shared)] * bool(shared)
+            yield from ([place] for place in members if place not in shared)
+
+    def _span(self, group: Sequence[Place]) -> Span:
+        span, type_ = reduce(_hull, map(self.spans.__getitem__, group)), type_of(group[0].family)
+        return _rounded(span, type_) if type_ else span
+
     def generalised(self) -> dict[Place, Span]:
         """The spans, shared within each family and rounded up."""
-        families: dict[Hashable, dict[Place, Span]] = {}
-        for place, span in self.spans.items():
-            families.setdefault(place.family, {})[place] = span
         spans: dict[Place, Span] = {}
-        for family, members in families.items():
-            type_ = type_of(family)
-            varying = [place for place, (lo, hi) in members.items() if lo != hi]
-            is_shared = isinstance(family, p.Variable) and varying and family.type.name != "chan"
-            shared = list(members) if is_shared and len(members) <= SMALL_ARRAY else varying if is_shared else []
-            if shared:
-                common = min(members[place][0] for place in shared), max(members[place][1] for place in shared)
-                members |= dict.fromkeys(shared, common)
-            spans |= {place: _rounded(span, type_) if type_ else span for place, span in members.items()}
+        for group in self._sharing():
+            spans |= dict.fromkeys(group, self._span(group))
         return spans | {place: _hull(span, spans.get(place, span)) for place, span in self._least_spans.items()}
+
+    def listed(self) -> dict[Place, tuple[int, ...]]:
+        """The values of each place for which a list saves a bit, or keeps a step away from some channel."""
+        lists: dict[Place, tuple[int, ...]] = {}
+        for group in self._sharing() if self._may_list else ():
+            if type_of(group[0].family) and self._unlisted.isdisjoint(group):
+                values, (lo, hi) = frozenset().union(*map(self._values.__getitem__, group)), self._span(group)
+                gains = len(values) <= hi - lo if _holds_channel(group[0]) else 2 * len(values) <= hi - lo + 1
+                if gains and len(values) <= MOST_LISTED:
+                    lists |= dict.fromkeys(group, tuple(sorted(values)))
+        return lists
+
+
+def _holds_channel(place: Place) -> bool:
+    return (type_ := type_of(place.family)) is not None and type_.name == "chan"
 
 
 def type_of(family: Hashable) -> p.Type | None:

@@ -36,6 +36,7 @@ def cover(guess: Guess, encoding: Encoding) -> None:
     cells, old = encoding.layout.cells, encoding.guess
     spans = ((cell.place, (int(cell.value.lo), int(cell.value.hi))) for cell in cells if cell.place)
     starts = {(draft.process.seat, draft.node) for draft in encoding.drafts}
+    guess.keep_values(old)
     guess.keep(
         spans, (start for start in starts if None in (old.expected_processes(*start), guess.expected_processes(*start)))
     )
@@ -59,7 +60,7 @@ def admit_assignments(guess: Guess, encoding: Encoding, computed_too: bool) -> N
     for draft in encoding.drafts:
         for cell, value in draft.store.items():
             place = cell.place
-            if place is None or (cell.value.lo <= value.lo and value.hi <= cell.value.hi):
+            if place is None or cell.fits(encoding.terms, value) is encoding.terms.true:
                 continue
             type_ = type_of(place.family)
             # A process's parameters and channels keep its steps local, as long as they are constants.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import field, replace
+from functools import cache, partial
 from math import prod
 
 from verifier.core.records import dataclass
@@ -11,6 +12,7 @@ from verifier.core.terms import Term, Terms
 from verifier.promela import program as p
 from verifier.promela.compiler.detail import Detail
 from verifier.promela.compiler.guess import REFUSED, SMALL_CHANNEL, Guess, Place, Seat, Span, full_span, new_channels
+from verifier.promela.compiler.listing import Listing
 from verifier.promela.reservations import reservations
 
 
@@ -23,6 +25,22 @@ class Cell:
     rest: Term  # its value while it is not in use
     place: Place | None = None  # where its range is a guess
     is_stored: bool = True  # false for data that cannot affect a verdict
+    listing: Listing | None = None  # of its values, if the variable holds a position in that
+
+    def fits(self, terms: Terms, value: Term) -> Term:
+        return self.listing.has(value) if self.listing else terms.within(value, self.value.lo, self.value.hi)
+
+    def stored(self, terms: Terms, value: Term) -> Term:
+        """What the variable holds for a value that fits."""
+        if self.listing:
+            return self.listing.position(value)
+        return terms.ne(value, terms.integer(0)) if self.variable and self.variable.is_bool else value
+
+    def code(self, value: int) -> int | None:
+        """The same for a number, or None if it does not fit."""
+        if self.listing:
+            return self.listing.values.index(value) if value in self.listing.values else None
+        return value if self.value.lo <= value <= self.value.hi else None
 
 
 Store = dict[Cell, Term]  # the cells that a step has changed so far
@@ -71,6 +89,7 @@ class Layout:
             detail.whole_types,
             detail.keeps_owners,
         )
+        self._listed, self._listing = guess.listed(), cache(partial(Listing, terms))
         self.cells: list[Cell] = []
         self.limited: list[tuple[str, int, int]] = []  # the cells with guessed ranges
         self.holder = self._cell("(atomic)", (0, p.MAX_PROCESSES))  # 1 + the pid inside an atomic sequence, or 0
@@ -108,6 +127,11 @@ class Layout:
         return isinstance(place.owner, Seat) and place.family in place.owner.proctype.parameters
 
     def _guessed(self, name: str, place: Place, type_: p.Type, is_used: bool = True) -> Cell:
+        if is_used and place in self._listed:
+            listing = self._listing(self._listed[place])
+            rest = self.terms.integer(listing.values[0])
+            self.cells.append(Cell(*listing.new_variable(name), rest, place, listing=listing))
+            return self.cells[-1]
         lo, hi = full_span(type_)
         if not self._whole_types or type_.name == "chan" or self.is_parameter(place):
             lo, hi = self._spans.get(place, (0, 0))

@@ -66,10 +66,11 @@ class States:
             return None
         assignment = dict(self._at_rest)
         for cell, value in self._contents(snapshot, present):
-            if cell.is_stored and not cell.value.lo <= value <= cell.value.hi:
-                return None
-            if cell.variable in assignment:
-                assignment[cell.variable] = value
+            if cell.is_stored:
+                if (code := cell.code(value)) is None:
+                    return None
+                if cell.variable in assignment:
+                    assignment[cell.variable] = code
         return assignment
 
     def settled(self, state: State, move: Move | None, random: Random) -> State:
@@ -108,8 +109,7 @@ class States:
 
     @cached_property
     def _at_rest(self) -> Assignment:
-        rests = {cell.variable: cell.rest.value for cell in self._layout.cells}
-        return {variable: rests[variable] for variable in self._variables}
+        return {variable: int(variable.lo) for variable in self._variables}
 
     def _seats(self, snapshot: Snapshot) -> list[Seat]:
         return seats_of(self._encoding.program, (each.proctype for each in snapshot.processes))
