@@ -11,7 +11,7 @@ from typing import Any
 from verifier.engines.enumeration.program import Program
 from verifier.engines.enumeration.states import States
 
-_RATE_SECONDS = 1.0
+_RATE_SECONDS, _RATE_SHARE = 1.0, 0.2  # rates are of the last second, or of this last part of a shorter search
 _LOOKS = 4  # a variable seems endless if it has grown from each of this many samples to the next
 _NEWEST = 24  # states, in which the variables are measured
 
@@ -39,7 +39,8 @@ class Reporter:
         stored, expanded = states.total("stored"), states.total("expanded")
         elapsed = now - self._recent[-1][0]
         self._recent.append((now, stored, expanded))
-        while len(self._recent) > 2 and now - self._recent[1][0] > _RATE_SECONDS:
+        window = min(_RATE_SECONDS, _RATE_SHARE * (now - self._started))
+        while len(self._recent) > 2 and now - self._recent[1][0] > window:
             self._recent.popleft()
         then, stored_then, expanded_then = self._recent[0]
         job.budget.statistics.record("states", stored)
