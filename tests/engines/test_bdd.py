@@ -8,7 +8,7 @@ from verifier.core.limits import Budget
 from verifier.core.model import Purpose
 from verifier.engines.bdd import gates, recheck, search
 from verifier.engines.bdd.order import by_process
-from verifier.engines.bdd.saturation import saturated
+from verifier.engines.bdd.saturation import layers_of
 from verifier.engines.bdd.tuning import BddTuning
 
 MIRRORS = r"""EXTENDS Naturals
@@ -36,7 +36,7 @@ def test_the_first_order_keeps_a_process_together(system):
 
 def test_sifting_repairs_a_bad_order(system):
     bad = finished(system, system.variables)
-    layers = saturated(bad.space, bad.order, bad.forward.reached).states
+    layers = layers_of(bad.space, bad.order, bad.forward.reached)
     before = layers.size
     layers.sift((1, 1), growth=1.2, seconds=60)
     assert before > 10 * layers.size

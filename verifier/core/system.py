@@ -73,6 +73,10 @@ class System:
         """Where the command would be taken, but its updates are outside the variables' ranges."""
         return self.terms.and_(self.constraint, command.overflow, self.terms.not_(command.error))
 
+    def happens(self, event: Term, command: Command) -> Term:
+        """Where a step of the command has the event. Every step has the event `true`."""
+        return event if event is self.terms.true else command.events.get(event, self.terms.false)
+
     def inputs_of(self, term: Term) -> list[Term]:
         return [variable for variable in support([term]) if variable not in self.primed]
 

@@ -7,10 +7,10 @@ fair cycle is in the hull.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import partial
 from itertools import count
 
-from verifier.core.system import Command, FairSystem, Run, Step
+from verifier.core.system import FairSystem, Run, Step
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
 from verifier.engines.bdd.pruning import one_way_changes
@@ -22,28 +22,25 @@ from verifier.solvers.bdd import Bdd
 class Cycles:
     def __init__(self, transitions: Transitions, fair: FairSystem) -> None:
         self._transitions, self._space, self._fair = transitions, transitions.space, fair
-        self._justice: tuple[Term | None, ...] = fair.justice or (None,)  # None is any step
-        events = [*self._justice, *(event for pair in fair.compassion for event in pair)]
+        self._any = fair.system.terms.true
+        self._justice = fair.justice or (self._any,)
+        events = [self._any, *self._justice, *(event for pair in fair.compassion for event in pair)]
         # The steps of each event. Steps that turn out to lie on no cycle are removed.
-        self._steps = {None: transitions.all} | {e: transitions.those(self._happens(e)) for e in events if e}
+        self._steps = {event: transitions.of_event(event) for event in events}
 
-    def _happens(self, event: Term | None) -> Callable[[Command], Term]:
-        terms = self._fair.system.terms
-        return lambda command: command.events.get(event, terms.false) if event else terms.true
-
-    def _sources(self, event: Term | None, states: Bdd) -> Bdd:
+    def _sources(self, event: Term, states: Bdd) -> Bdd:
         """The members of `states` that have a step of the event into `states`."""
         return states & self._space.manager.any([relation.before(states) for relation in self._steps[event]])
 
-    def _leading_to(self, event: Term | None, states: Bdd) -> Bdd:
-        return closure(self._steps[None], self._sources(event, states), states, forward=False)
+    def _leading_to(self, event: Term, states: Bdd) -> Bdd:
+        return closure(self._steps[self._any], self._sources(event, states), states, forward=False)
 
-    def _following(self, event: Term | None, states: Bdd) -> Bdd:
+    def _following(self, event: Term, states: Bdd) -> Bdd:
         targets = states & self._space.manager.any([relation.after(states) for relation in self._steps[event]])
-        return closure(self._steps[None], targets, states, forward=True)
+        return closure(self._steps[self._any], targets, states, forward=True)
 
     def _prune(self, states: Bdd) -> bool:
-        found = one_way_changes(self._space, self._steps[None], states)
+        found = one_way_changes(self._space, self._steps[self._any], states)
         changes = {variable: each.returning for variable, each in found.items()}
         for event, relations in self._steps.items():
             restricted = (relation.restricted(changes) for relation in relations)
@@ -61,7 +58,7 @@ class Cycles:
                 states = self._following(event, states)
             was_pruned = False
             while rounds.bit_count() <= 1 and states.satisfiable() and self._prune(states):
-                states, was_pruned = self._sources(None, states), True
+                states, was_pruned = self._sources(self._any, states), True
             for event in self._justice:
                 states = self._leading_to(event, states)
             for enabled, taken in self._fair.compassion:
@@ -77,8 +74,8 @@ class Cycles:
         space, variables = self._space, self._fair.system.variables
         while True:
             start = space.pick(stem.first_of(hull), variables)
-            onward = closure(self._steps[None], space.point(start), hull, forward=True)
-            component = closure(self._steps[None], space.point(start), onward, forward=False)
+            onward = closure(self._steps[self._any], space.point(start), hull, forward=True)
+            component = closure(self._steps[self._any], space.point(start), onward, forward=False)
             if (events := self._events_needed(component)) is not None:
                 break
             hull = onward & ~component
@@ -94,15 +91,15 @@ class Cycles:
         self._walk(states, steps, space.point(start), component)
         return Run(states[:-1], steps, len(run.steps))
 
-    def _events_needed(self, component: Bdd) -> list[Term | None] | None:
+    def _events_needed(self, component: Bdd) -> list[Term] | None:
         """The events that a fair cycle through the component must include, or None if the component lacks one."""
         owed = [taken for enabled, taken in self._fair.compassion if self._sources(enabled, component).satisfiable()]
         events = [*self._justice, *owed]
         return events if all(self._sources(event, component).satisfiable() for event in events) else None
 
-    def _has_event(self, event: Term | None, state: Assignment, step: Step) -> bool:
+    def _has_event(self, event: Term, state: Assignment, step: Step) -> bool:
         assert step.command is not None
-        return bool(Evaluation(state | step.inputs)(self._happens(event)(step.command)))
+        return bool(Evaluation(state | step.inputs)(self._fair.system.happens(event, step.command)))
 
     def _walk(self, states: list[Assignment], steps: list[Step], goal: Bdd, within: Bdd) -> None:
         search = Forward(self._transitions, self._space.point(states[-1]), within, shortest=True)
@@ -111,8 +108,9 @@ class Cycles:
         states += run.states[1:]
         steps += run.steps
 
-    def _take(self, states: list[Assignment], steps: list[Step], event: Term | None, within: Bdd) -> None:
+    def _take(self, states: list[Assignment], steps: list[Step], event: Term, within: Bdd) -> None:
         here = self._space.point(states[-1])
         relation, found = next((r, s) for r in self._steps[event] if (s := r.after(here) & within).satisfiable())
         states.append(self._space.pick(found, self._fair.system.variables))
-        steps.append(self._transitions.step(relation.commands, states[-2], states[-1], self._happens(event)))
+        happens = partial(self._fair.system.happens, event)
+        steps.append(self._transitions.step(relation.commands, states[-2], states[-1], happens))

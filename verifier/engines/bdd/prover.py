@@ -137,7 +137,7 @@ class BddProver(LivenessProver):
             is_wanted = self._job.certify and not definedness
             return self._witnesses.with_ranking(proof, product, transitions, stem.reached) if is_wanted else proof
         lasso = product.restore(shorten_lasso(product.fair, cycles.lasso(stem, hull)))
-        self._forward.reaches(space.point({each: lasso.states[0][each] for each in self._system.variables}))
+        self._forward.reaches(space.point(lasso.states[0]))
         before = self._forward.run_to(lasso.states[0])
         loop = None if lasso.loop is None else len(before.steps) + lasso.loop
         return Run([*before.states[:-1], *lasso.states], [*before.steps, *lasso.steps], loop)

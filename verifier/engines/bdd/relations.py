@@ -115,24 +115,41 @@ class LearnedRelation(Relation):
         return super().after(states)
 
 
+def _process(relation: Relation) -> str:
+    return relation.commands[0].group
+
+
 class Transitions:
     """A system's commands as relations, one for each process where that stays small."""
 
     def __init__(self, space: Space, system: System) -> None:
         self.space, self.system = space, system
         self._effects: dict[Command, Bdd | None] = {}
+        self._events: dict[Term, list[Relation]] = {}
+
+    @cached_property
+    def _each(self) -> list[Relation]:
+        return list(self._singly(lambda _: self.system.terms.true))
 
     @cached_property
     def all(self) -> list[Relation]:
-        return self.those(lambda command: self.system.terms.true)
+        return self._clustered(self._each, _process)
+
+    @cached_property
+    def by_top(self) -> list[Relation]:
+        """The same steps, joined where they start at one level, as suits saturation."""
+        return self._clustered(self._each, attrgetter("top"))
 
     def those(self, condition: Callable[[Command], Term]) -> list[Relation]:
         """The relations for the steps of each command where `condition`, on the state and the inputs, is true."""
-        return self._clustered(self._singly(condition), lambda relation: relation.commands[0].group)
+        return self._clustered(self._singly(condition), _process)
 
-    def by_top(self, condition: Callable[[Command], Term] | None = None) -> list[Relation]:
-        """The same steps, joined where they start at one level, as suits saturation."""
-        return self._clustered(self._singly(condition or (lambda _: self.system.terms.true)), attrgetter("top"))
+    def of_event(self, event: Term) -> list[Relation]:
+        if event is self.system.terms.true:
+            return self.all
+        if event not in self._events:
+            self._events[event] = self.those(partial(self.system.happens, event))
+        return self._events[event]
 
     def _clustered(self, relations: Iterable[Relation], key: Callable[[Relation], object]) -> list[Relation]:
         groups: dict[object, list[Relation]] = {}

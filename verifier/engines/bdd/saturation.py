@@ -19,6 +19,7 @@ from verifier.kernel.machine_code import load_library, plain_function
 from verifier.kernel.memory import Memory
 from verifier.solvers.bdd import Bdd
 
+_ANY_WORK = 1 << 60  # a store that is full takes more than this off its work
 _BYTES_PER_SLOT = 16  # with its share of the nodes and of the cache
 
 
@@ -27,42 +28,71 @@ class Saturated(NamedTuple):
     is_complete: bool  # or else the search has used up its work
 
 
+def can_load(space: Space) -> bool:
+    return space.manager.variables <= space.tuning.saturated_levels
+
+
 def can_saturate(space: Space, relations: Sequence[Relation]) -> bool:
     return (
         all(type(each) is Relation for each in relations)
-        and space.manager.variables <= space.tuning.saturated_levels
+        and can_load(space)
         and len(relations) < 1 << RELATION_BITS
         and sum(each.pairs.node_count() for each in relations) < 1 << REFERENCE_BITS - 1
     )
 
 
-def saturated(
-    space: Space, variables: Sequence[Term], start: Bdd, relations: Sequence[Relation] = (), work: int = 1 << 60
-) -> Saturated:
-    """The states that `start` leads to. Ask `can_saturate` first. Raises MemoryError."""
-    load_library(saturating, swapping)
-    order = sorted(variables, key=lambda each: min(space.levels(each), default=0))
-    ours = {level: at for at, level in enumerate(sorted(space.levels_of(order)))}
-    sides = {level + side: 2 * at + side for level, at in ours.items() for side in (0, 1)}
-    room = int((space.memory_gb or default_memory_gb()) * 2**30)
-    with closing(Memory(room)) as memory:
-        store = _new_store(memory, room).set(height=len(ours), work=work)
-        (root,), nodes = space.manager.nodes_of([start], sides)
-        first = plain_function(saturating.loaded)(store.set(bdd=nodes.buffer_info()[0]).address, root, 0)
+class _Loaded:
+    """A set of states in a store of its own. Raises MemoryError."""
+
+    def __init__(self, space: Space, variables: Sequence[Term], states: Bdd) -> None:
+        load_library(saturating, swapping)
+        self._space, self._order = space, sorted(variables, key=lambda each: min(space.levels(each), default=0))
+        self._ours = {level: at for at, level in enumerate(sorted(space.levels_of(self._order)))}
+        self._sides = {level + side: 2 * at + side for level, at in self._ours.items() for side in (0, 1)}
+        room = int((space.memory_gb or default_memory_gb()) * 2**30)
+        self._memory = Memory(room)
+        self._store = store = _new_store(self._memory, room).set(height=len(self._ours), work=_ANY_WORK)
+        (root,), nodes = space.manager.nodes_of([states], self._sides)
+        self._root = plain_function(saturating.loaded)(store.set(bdd=nodes.buffer_info()[0]).address, root, 0)
+
+    def close(self) -> None:
+        self._memory.close()
+
+    def saturate(self, relations: Sequence[Relation], work: int) -> bool:
+        """Returns whether the work was enough."""
+        memory, ours, store = self._memory, self._ours, self._store
         moving = sorted((each for each in relations if each.written_levels), key=lambda each: each.top)
-        roots, nodes = space.manager.nodes_of([each.pairs for each in moving], sides)
+        roots, nodes = self._space.manager.nodes_of([each.pairs for each in moving], self._sides)
         bottoms, rows = _bottoms(nodes), []
         for number, (relation, root) in enumerate(zip(moving, roots, strict=True)):
             written = {ours[level] for level in relation.written_levels}
             marks = memory.holding(bytes(level in written for level in range(len(ours))))
             rows += [root, marks, max(bottoms[abs(root)], *written), number]
-        table, tops = memory.table(rows), [sides[each.top] // 2 for each in moving]
+        table, tops = memory.table(rows), [self._sides[each.top] // 2 for each in moving]
         firsts = (table + saturating.Relation.SIZE * bisect_left(tops, level) for level in range(len(ours) + 1))
-        store.set(bdd=nodes.buffer_info()[0], relations=memory.table(firsts))
-        last = plain_function(saturating.saturated)(store.address, first, 0)
-        if store.work < -1 << 60:
+        store.set(bdd=nodes.buffer_info()[0], relations=memory.table(firsts), work=min(work, store.work))
+        self._root = plain_function(saturating.saturated)(store.address, self._root, 0)
+        return store.work > 0
+
+    def layers(self) -> Layers:
+        if self._store.work < -_ANY_WORK:
             raise MemoryError
-        return Saturated(Layers(space, order, store.nodes, last), store.work > 0)
+        return Layers(self._space, self._order, self._store.nodes, self._root)
+
+
+def layers_of(space: Space, variables: Sequence[Term], states: Bdd) -> Layers:
+    """Ask `can_load` first."""
+    with closing(_Loaded(space, variables, states)) as loaded:
+        return loaded.layers()
+
+
+def saturated(
+    space: Space, variables: Sequence[Term], start: Bdd, relations: Sequence[Relation], work: int
+) -> Saturated:
+    """The states that `start` leads to. Ask `can_saturate` first."""
+    with closing(_Loaded(space, variables, start)) as loaded:
+        is_complete = loaded.saturate(relations, work)
+        return Saturated(loaded.layers(), is_complete)
 
 
 def _new_store(memory: Memory, room: int) -> Store:

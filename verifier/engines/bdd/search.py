@@ -79,7 +79,7 @@ class Search:
         from verifier.engines.bdd.saturation import can_saturate, saturated  # slow to import
 
         work = self._tuning.first_work
-        while can_saturate(self.attempt.space, relations := self.attempt.transitions.by_top()):
+        while can_saturate(self.attempt.space, relations := self.attempt.transitions.by_top):
             started = process_time()
             with self._budget.statistics.phase("saturation"):
                 layers, is_complete = saturated(self.attempt.space, self.attempt.order, self.reached, relations, work)
@@ -112,10 +112,11 @@ class Search:
             yield reached
             due = monotonic() + 4 * (monotonic() - started)
             if nodes > tune_at and self._seconds > self._tuning.untuned_seconds:
-                from verifier.engines.bdd.saturation import saturated
+                from verifier.engines.bdd.saturation import can_load, layers_of
 
                 attempt = self.attempt
-                self._carry(saturated(attempt.space, attempt.order, reached).states)
+                if can_load(attempt.space):
+                    self._carry(layers_of(attempt.space, attempt.order, reached))
                 tune_at = self._tuning.tuning_growth * self.reached.node_count()
                 if self.attempt is not attempt:  # a breadth-first search needs its rings, so it starts again
                     carried = Forward(self.attempt.transitions, self.reached)

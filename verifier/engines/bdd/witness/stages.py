@@ -33,9 +33,7 @@ OneWay = Mapping[Term, Changes]  # the changes by the steps that are left, of va
 def stages_of(transitions: Transitions, fair: FairSystem, reached: Bdd) -> Iterator[Following | OneWay]:
     """`reached` must be closed under the steps, and have no fair cycle."""
     space, terms, conditions = transitions.space, fair.system.terms, conditions_of(fair)
-    events = dict.fromkeys(event for pair in conditions for event in pair if event is not terms.true)
-    steps = {e: transitions.those(lambda command, e=e: command.events.get(e, terms.false)) for e in events}  # type: ignore[misc]
-    steps[terms.true] = transitions.all
+    steps = {event: transitions.of_event(event) for pair in [(terms.true,), *conditions] for event in pair}
     for relations in steps.values():
         for relation in relations:
             relation.cover(reached)
