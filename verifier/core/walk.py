@@ -73,7 +73,7 @@ class Substitution:
         """`rebuild` may remember its results, for many substitutions that are much alike."""
         results, rebuild = self._results, rebuild or self._terms.rebuild
         for term in order:
-            args = tuple([results.get(arg, arg) for arg in term.args])
+            args = tuple(map(results.get, term.args, term.args))
             results[term] = term if args == term.args else rebuild(term, args)
 
 

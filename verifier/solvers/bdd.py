@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import tempfile
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -25,14 +25,6 @@ AND = BooleanOperator.AND
 
 BYTES_PER_NODE = 32  # with its share of the unique table
 DEFAULT_NODES = 1 << 27  # reserved, and paid for only as they are used
-
-
-@contextmanager
-def _scratch_file() -> Iterator[Path]:
-    from tempfile import TemporaryDirectory  # a small proof needs none
-
-    with TemporaryDirectory() as folder:
-        yield Path(folder, "functions.dddmp")
 
 
 class Manager:
@@ -92,8 +84,8 @@ class Manager:
         A node is four words: its number, what `levels` has for its level, and its high and low child. Node 1 is true,
         and has the level -1. A minus negates.
         """
-        with _scratch_file() as path:
-            self._manager.export_dddmp(path, [self.true, *functions], ascii=True)
+        with tempfile.TemporaryDirectory() as folder:
+            self._manager.export_dddmp(path := Path(folder, "functions.dddmp"), [self.true, *functions], ascii=True)
             head, _, body = path.read_bytes().removesuffix(b".end\n").partition(b".nodes\n")
         fields = {name: words for name, *words in map(bytes.split, head.splitlines())}
         nodes = array("q", map(int, body.replace(b"T", b"-1", 1).split()))
@@ -108,7 +100,8 @@ class Manager:
             self._collect_at = min(max(self._least_collection, 2 * live), (live + self.capacity) // 2)
 
     def copy_from(self, other: Manager, functions: Sequence[Bdd]) -> list[Bdd]:
-        with _scratch_file() as path:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "functions.dddmp")
             other._manager.export_dddmp(path, functions)
             with DDDMPFile(path) as file:
                 copies = self._manager.import_dddmp(file)
