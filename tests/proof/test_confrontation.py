@@ -106,6 +106,7 @@ def race(model, names, *entries, jobs=2):
 
 def saying(**verdicts):
     def engine(job):
+        job.announce_proof()
         for name, verdict in verdicts.items():
             job.report(Result(name, verdict, "bdd"))
 

@@ -57,6 +57,9 @@ class Job:
         assert self.is_open(result.name)
         self.results[result.name] = result
 
+    def announce_proof(self) -> None:
+        """Says that a `holds` lacks only its confrontation with the interpreter."""
+
     def report_undefined(self, result: Result) -> None:
         """Reports an `error` that stands unless a violation is found. The property stays open."""
         assert self.is_open(result.name)

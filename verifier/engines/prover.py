@@ -225,6 +225,7 @@ class Proving(Generic[_Prover]):
             self._refute(name, self._errors[name])
             return
         checked_by = "; ".join(dict.fromkeys(proof.checked_by for proof in proofs if proof.checked_by))
+        self._job.announce_proof()
         if self._agreement.confront_proof(self.compiled, list({proof.contains for proof in proofs if proof.contains})):
             checked_by = also_checked_by(checked_by)
         invariants = list(dict.fromkeys(conjunct for proof in proofs for conjunct in proof.invariant))

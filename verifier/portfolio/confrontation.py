@@ -14,6 +14,7 @@ from verifier.core.limits import OUT_OF_TIME, Budget, Exhausted
 from verifier.core.model import Model
 from verifier.core.records import dataclass
 from verifier.core.results import REFUTED, Name, Report, Result, Verdict, described
+from verifier.engines.explicit import engine as explicit
 from verifier.engines.job import Job
 from verifier.portfolio.lineup import ENTRIES, EXPLICIT, Entry
 from verifier.portfolio.link import Link, Undefined, Warned
@@ -46,18 +47,19 @@ class _Allowance(Budget):
         return super().seconds_left()
 
 
-def _with_warnings(engine: str) -> Entry:
+def _with_warnings(entry: Entry) -> Entry:
     def run(job: Job) -> None:
         assert isinstance(job, Link)
         try:
-            Entry(engine).run(job)
+            entry.run(job)
         finally:
             job.report_warnings(job.model.machine().warnings())
 
-    return Entry(f"{PHASE} by {engine}", engine=run)
+    return Entry(f"{PHASE} by {entry.name}", engine=run)
 
 
-_ENTRIES = (_with_warnings(EXPLICIT), _with_warnings("simulation"))
+# Explicit search is imported before any fork, since nearly every worker needs much of it.
+_ENTRIES = (_with_warnings(Entry(EXPLICIT, engine=explicit.run)), _with_warnings(Entry("simulation")))
 
 
 def share_of_search(timeout: float) -> float:

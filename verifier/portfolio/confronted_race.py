@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from time import monotonic
 
-from verifier.core.results import Report, Result, Verdict
+from verifier.core.results import Report, Verdict
 from verifier.engines.job import Job
 from verifier.portfolio.confrontation import Confronting, confronted
 from verifier.portfolio.lineup import Entry
+from verifier.portfolio.link import Announced
 from verifier.portfolio.race import RACE, OnEvent
 from verifier.portfolio.runners import Runner
 from verifier.portfolio.verdict_race import VerdictRace
@@ -47,9 +48,9 @@ class ConfrontedRace(VerdictRace):
         else:
             super().receive(runner, message)
 
-    def _take_result(self, runner: Runner, result: Result) -> None:
-        super()._take_result(runner, result)
-        if result.verdict is Verdict.HOLDS and not self._early and self._is_promising(runner):
+    def _take(self, runner: Runner, message: object) -> None:
+        super()._take(runner, message)
+        if isinstance(message, Announced) and not self._early and self._is_promising(runner):
             self._expected_seconds = EARLY_FACTOR * self._seconds
             refuted = {name for name, each in self._decided.items() if each.verdict is not Verdict.HOLDS}
             job = Job(self._model, [name for name in self._job.names if name not in refuted], self._budget)
@@ -60,7 +61,7 @@ class ConfrontedRace(VerdictRace):
 
     def _is_promising(self, runner: Runner) -> bool:
         has_all_states = runner.entry.is_symbolic and runner.entry.counts and self._can_finish(runner)
-        return has_all_states and self._cores > 1 and 0 <= runner.decided_at < EARLY_SECONDS
+        return has_all_states and self._cores > 1 and self._seconds < EARLY_SECONDS and bool(self._open())
 
     def _end_turn(self) -> None:
         super()._end_turn()

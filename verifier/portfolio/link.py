@@ -89,6 +89,10 @@ class Counted(NamedTuple):
     states: int
 
 
+class Announced:
+    """A proof is about to be reported."""
+
+
 class Undefined(NamedTuple):
     result: Result
 
@@ -113,6 +117,9 @@ class Link(Job):
 
     def report(self, result: Result) -> None:
         self._send(result)
+
+    def announce_proof(self) -> None:
+        self._send(Announced())
 
     def report_undefined(self, result: Result) -> None:
         self._send(Undefined(result))
