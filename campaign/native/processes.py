@@ -57,6 +57,11 @@ THEMES = {
             "if <:: a[%] -> g = %| > :: else fi",
         ),
     ),
+    "turns": (  # stored states give the turn to the first member, so the lines of the others seem idle
+        ("atomic { !(<a[%]| OR >) -> a[$] = 1 }; !a[$]", "atomic { owner == ~ -> owner = $ }; owner == ~; g++"),
+        ("if <:: a[%] ->\n a[%] = 0|\n> fi", "if <:: owner == % ->\n owner = ~|\n> fi"),
+        ("if <:: a[%] ->\n g = %|\n> fi",),
+    ),
     "owner": (
         (
             *("owner = $", "atomic { owner == ~ -> owner = $ }", "owner == $ -> g++", "owner = ~", "t = owner"),
@@ -90,7 +95,7 @@ THEMES = {
                 "atomic { EACH { if :: a[i] -> g = 1 :: else -> g = 2 fi } }",
             ),
             *("EACH { a[i] = 0 }", "atomic { EACH { if :: a[i] -> a[i] = 0; break :: else fi } }"),
-            *("atomic { EACH { g = g + g + a[i] } }", "atomic { EACH { if :: a[i] -> a[i] = 0 :: g == 1 fi } }"),
+            *("atomic { EACH { g = g + (g + a[i]) } }", "atomic { EACH { if :: a[i] -> a[i] = 0 :: g == 1 fi } }"),
         ),
     ),
     "matrix": (
