@@ -14,6 +14,7 @@ from typing import Any
 from campaign import engines
 from campaign.language import Case, Fault, Sample, Suite
 from campaign.native.comparison import FLOORS, Comparison
+from campaign.promela_programs import CLAIMS, FORMULAS, NEXT_FORMULAS
 from verifier.core.errors import EvaluationError
 from verifier.core.limits import Limits
 from verifier.core.model import Machine, Model, State
@@ -130,6 +131,7 @@ THEMES = {
     ),
 }
 INVARIANTS = {"a": ("<a[%]| + > < 2", "!(<a[%]| && >)", "!(a[#] && g == 1)"), "owner": ("owner != #", "owner == ~")}
+TEMPLATES = {"ltl": (*FORMULAS, *NEXT_FORMULAS), "never": CLAIMS}
 LOCALS = {
     "t": "byte t = ~;",
     "u": "bit u;",
@@ -157,6 +159,9 @@ class _Program:
             flawed.insert(random.randint(0, len(flawed)), flaw)
         if "; ".join(own).count(";") > 2:  # or there would be too many states
             self._size, self._names = 2, self._names[:2]
+        self._claim = pick(("", "", "", "ltl", "ltl", "never", "progress", "accept"))
+        if self._claim in ("progress", "accept"):
+            pick((own, served)).append(pick(("%s: g = g", "atomic { u = 1; %s: u = 0; u = 0 }")) % self._claim)
         if "@" in "".join(own + served):
             own.append("here: g = g")
         self._member, self._server = self._looped(own) + "; last:" * ("@last" in "".join(served)), self._looped(served)
@@ -214,12 +219,17 @@ class _Program:
         )
         server = self._process("proctype S()" if is_run else "active proctype S()", self._server)
         lines += [server, *self._members()] if self._is_server_first and not is_run else [*self._members(), server]
-        return "\n".join([*lines, *(self._starter() if is_run else ()), ""])
+        lines += self._starter() if is_run else ()
+        if self._claim in TEMPLATES:
+            atoms = [*self.candidates, "g == 0", "g != 1", "g > 1"]
+            claim = re.sub("[PQ]", lambda _: f"({self._pick(atoms)})", self._pick(TEMPLATES[self._claim]))
+            lines.append(f"{'never' if self._claim == 'never' else 'ltl wanted'} {{ {claim} }}")
+        return "\n".join([*lines, ""])
 
 
 def like_processes(random: Random) -> Sample:
     program = _Program(random)
-    return Sample((("model.pml", program.text()),), candidates=program.candidates)
+    return Sample((("model.pml", program.text()),), fair=random.random() < 0.2, candidates=program.candidates)
 
 
 def keys_of(model: Model, names: Sequence[str], states: Iterable[State]) -> dict[State, bytes]:
@@ -227,7 +237,7 @@ def keys_of(model: Model, names: Sequence[str], states: Iterable[State]) -> dict
     keys = {}
     with compiled(Job(model, list(names), Limits(engines.SECONDS, engines.MEMORY_GB).budget())) as program:
         program.begin()
-        if reduction := program.native.sought_reduction():
+        if reduction := program.native.sought_reduction(counts_steps=False):
             rows = {state: program.row_of(state) for state in states}
             program.widen(max(map(len, rows.values())))
             program.begin(reduction)
@@ -281,7 +291,8 @@ def bisimilarity(machine: Machine, names: Sequence[str], states: Iterable[State]
 def examine(case: Case) -> list[str]:
     with engines.reusing():
         comparison = Comparison(case, case.sample.candidates)
-        model, names, states = comparison.model, list(comparison.wanted), comparison.reference.inside
+        model, states = comparison.model, comparison.reference.inside
+        names = [name for name in comparison.wanted if not comparison.reference.is_temporal(name)]
         keys, first = keys_of(model, names, filter(model.machine().is_visible, states)), dict[bytes, State]()
         case.count("symmetry", len(set(keys.values())) < len(keys))
         classes = bisimilarity(model.machine(), names, states) if keys else {}
@@ -293,6 +304,13 @@ def examine(case: Case) -> list[str]:
 
 SUITE = Suite(like_processes, examine, 5000, FLOORS | {"symmetry": 0.3})
 FAULTS = [
+    Fault("symmetry is used under fairness", "engines/enumeration/engine.py", " or is_fair or ", " or "),
+    Fault(
+        "a lasso among keys is no counterexample",
+        "engines/enumeration/lassos.py",
+        "        if names:\n",
+        "        if False:\n",
+    ),
     Fault(
         "arithmetic on a name is symmetric",
         "promela/native/symmetry/images.py",

@@ -23,8 +23,8 @@ LOCK = """byte owner = 255, inside;
 COUNTING = "byte n; active proctype Q() { %s } active [3] proctype P() { n++; n++ }"
 
 
-def checked(path, names=("assertions", "deadlock"), tuning=AT_ONCE, **options):
-    job = Job(api.load(path), list(names), Limits(AMPLE, 1, tunings=[tuning]).budget(), **options)
+def checked(path, names=("assertions", "deadlock"), tuning=AT_ONCE, fair=False, **options):
+    job = Job(api.load(path, fair=fair), list(names), Limits(AMPLE, 1, tunings=[tuning]).budget(), **options)
     run(job)
     return job
 
@@ -65,6 +65,24 @@ def test_one_state_of_each_orbit_is_stored(write_pml):
 def test_a_property_that_names_a_process_is_refuted(write_pml):
     job = checked(write_pml(FLAGS), ["!a[3] || a[0] + a[1] + a[2]", "a[0] + a[1] + a[2] + a[3] < 5"])
     assert [each.verdict.value for each in job.results.values()] == ["violated", "holds"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "fair", "verdict", "wanted"),
+    [
+        ("[] <> (inside == 0)", False, "holds", ["1, 2, 3"]),
+        ("[] <> (inside == 0)", True, "holds", []),
+        ("<> [] (inside == 0)", False, "violated", []),
+    ],
+)
+def test_liveness_is_proved_under_symmetry_without_fairness(write_pml, formula, fair, verdict, wanted):
+    job = checked(write_pml(LOCK), [formula], fair=fair)
+    assert (job.results[formula].verdict.value, groups(job)) == (verdict, wanted)
+
+
+def test_a_formula_that_counts_steps_can_see_a_removal(write_pml):
+    path = write_pml("byte n; active [2] proctype P() { n++; n++ }")
+    assert [groups(checked(path, [each])) for each in ("<> (n == 4)", "X <> (n == 4)")] == [["0, 1"], []]
 
 
 def test_symmetry_is_sought_once_liveness_is_refuted(write_pml):

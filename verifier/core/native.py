@@ -56,6 +56,7 @@ class Reduction(NamedTuple):
     permute: int = 0  # takes the address of a state, that of its image, and the number of a permutation
     is_asked: bool = True
     is_trusted: bool = False  # the user takes it to be sound
+    keeps_runs: bool = False  # it can also prove the temporal properties that are watched, but not refute them
     fills_row: bool = False  # the key is as wide as a row, and `width` is the least that a row must have
 
 
@@ -90,8 +91,11 @@ class Native(Protocol):
     def reductions(self) -> Sequence[Reduction]:
         """The strongest first."""
 
-    def sought_reduction(self) -> Reduction | None:
-        """One that is proved for the tests that are watched, and that takes too long to find for a short search."""
+    def sought_reduction(self, counts_steps: bool) -> Reduction | None:
+        """One that is proved for the tests that are watched, and that takes too long to find for a short search.
+
+        With `counts_steps`, it must also keep how often a run repeats what the tests see. It need not keep fairness.
+        """
 
     def encoded(self, state: State) -> bytes:
         """States that differ only in what nothing reads again may be encoded alike. Raises Trouble."""

@@ -1,8 +1,10 @@
 """Decides properties and counts states by visiting them all.
 
 A search under a reduction comes first where the model has one. It decides safety if the reduction is proved or
-trusted, and otherwise it only looks for counterexamples. Liveness and a census always get the whole graph. A reduction
-that is costly to find is sought only in a long search, which then starts again.
+trusted, and otherwise it only looks for counterexamples. Liveness and a census get the whole graph.
+
+A symmetry among processes is sought only in a long search, which then starts again. It proves liveness without fairness
+too. If it shows a lasso, the search goes back to the whole graph until that property is refuted.
 """
 
 from __future__ import annotations
@@ -40,7 +42,7 @@ def run(job: Job) -> None:
         seeker = _Seeker(program)
         while True:
             with suppress(Abandoned):
-                return Run(program, seeker.found, seeker).finish()
+                return Run(program, seeker.reduction(), seeker).finish()
 
 
 class _Seeker:
@@ -48,18 +50,26 @@ class _Seeker:
 
     def __init__(self, program: Program) -> None:
         self._program, self._open_count = program, 0
-        self.found: Reduction | None = None
+        self._found: Reduction | None = None
+
+    def _awaits_lasso(self) -> bool:
+        return not self._program.refutable.isdisjoint(self._program.watch.open)
+
+    def reduction(self) -> Reduction | None:
+        """The one for the next search."""
+        return None if self._awaits_lasso() else self._found
 
     def seek(self, stored: int) -> None:
         """Raises Abandoned if it finds one."""
         program, open_count = self._program, len(self._program.watch.open)
-        if self.found or stored < program.tuning.seek_after or open_count == self._open_count:
+        if program.reduction or stored < program.tuning.seek_after or open_count == self._open_count:
             return
-        if program.job.names and not program.job.shortest and not _of_whole_graph(program):
+        is_fair = program.labelling.open_names() and program.labelling.fairness.conditions
+        if program.job.names and not (program.job.shortest or is_fair or self._awaits_lasso()):
             self._open_count = open_count
             with program.job.budget.statistics.phase("symmetry"):
-                self.found = program.native.sought_reduction()
-            if self.found:
+                self._found = program.native.sought_reduction(program.counts_steps)
+            if self._found:
                 raise Abandoned
 
 
@@ -80,7 +90,7 @@ class Run:
     def __init__(self, program: Program, reduction: Reduction | None, seeker: _Seeker | None = None) -> None:
         self._seeker = seeker
         program.examination.keep_up()
-        program.begin(reduction, with_labels=reduction is None)
+        program.begin(reduction, with_labels=not reduction or reduction.keeps_runs)
         self._program, self._reduction, self._tuning = program, reduction, program.tuning
         self._search, self._lassos, self._sampling = Breadth(program), Lassos(program), Sampling(program)
         self._states = self._search.states
@@ -166,7 +176,7 @@ class Run:
     def _conclude(self) -> None:
         program, reduction, job = self._program, self._reduction, self._program.job
         program.require_sound_merging(is_final=True)
-        temporal = _of_whole_graph(program) if reduction else []
+        temporal = _of_whole_graph(program) if reduction and not reduction.keeps_runs else []
         names = [name for name in program.watch.open if name not in temporal]
         if reduction:
             is_lost = reduction.permutations and program.is_symmetry_lost

@@ -13,7 +13,7 @@ from verifier.engines.enumeration.components import UNFAIR, Product
 from verifier.engines.enumeration.expansion import SOURCE_VISIBLE, TARGET_VISIBLE
 from verifier.engines.enumeration.labels import FAIRNESS_UNDEFINED, bytes_for, packed
 from verifier.engines.enumeration.paths import followed
-from verifier.engines.enumeration.program import Program
+from verifier.engines.enumeration.program import Abandoned, Program
 from verifier.engines.enumeration.states import States
 from verifier.engines.explicit.cycles import Arc, fair_cycle
 from verifier.engines.explicit.labels import UNDEFINED
@@ -156,7 +156,11 @@ class Lassos:
             while waiting := [reader for reader in waiting if reader.name in watch.open]:
                 cores = program.job.cores()
                 readers, waiting = waiting[:cores], waiting[cores:]
-                for reader, look in zip(readers, self._searched(states, readers, initial_count), strict=True):
+                looks = self._searched(states, readers, initial_count)
+                if program.reduction:
+                    self._require_no_run(readers, looks)
+                    continue
+                for reader, look in zip(readers, looks, strict=True):
                     if look.has_run and reader.name in watch.open:
                         program.labelling.has_fair_run = True
                         if program.job.shortest:
@@ -165,6 +169,15 @@ class Lassos:
                             self._report(reader, look, is_winding)
                     look.close()
                 program.examination.keep_up()
+
+    def _require_no_run(self, readers: list[Reader], looks: list[_Look]) -> None:
+        """Under a reduction an edge may lead to an image of its target, so a lasso is no run. Raises Abandoned."""
+        names = [reader.name for reader, look in zip(readers, looks, strict=True) if look.has_run]
+        for look in looks:
+            look.close()
+        self._program.refutable.update(names)
+        if names:
+            raise Abandoned
 
     def _report(self, reader: Reader, look: _Look, is_winding: bool) -> None:
         """A run is winding if the edges that it follows are those of a dive."""

@@ -12,6 +12,7 @@ from verifier.core.limits import default_memory_gb
 from verifier.core.model import Move, State, Test
 from verifier.core.native import Merging, Reduction, Successor, Twin, Wanted
 from verifier.core.properties import Connective, Formula, GoalKind
+from verifier.core.results import Name
 from verifier.core.system import Stuttering
 from verifier.engines.enumeration import components, expansion, racing, storing, walking
 from verifier.engines.enumeration.expansion import Call, Calls, Rules
@@ -73,6 +74,8 @@ class Program:
         )
         self.reduction: Reduction | None = None
         self.is_symmetry_lost = False
+        self.counts_steps = False  # whether an open formula does
+        self.refutable: set[Name] = set()  # those with a lasso under a reduction, which the whole graph has to show
         self.initial_states: dict[bytes, State] = {}  # by their rows, if the interpreter has listed them
         self._modes: list[_Mode] = []  # under which states have been expanded, the present one last
         self._wants_labels, self._open_count, self.width = False, -1, 0
@@ -138,7 +141,8 @@ class Program:
             taken=self._calls((twins[each.taken], bit) for bit, each in conditions),
         )
         formulas = [formula for name in names for formula in self.labelling.goals[name]]
-        sees_every_step = not self.job.names or (names and conditions) or any(map(_counts_steps, formulas))
+        self.counts_steps = any(map(_counts_steps, formulas))
+        sees_every_step = not self.job.names or (names and conditions) or self.counts_steps
         watched = {test for kind in GoalKind for test in self._tests(kind)}
         watched.update(test for formula in formulas for test in formula.atoms())
         mode = frozenset(watched), min(self._most_merging, Merging.INVISIBLE if sees_every_step else Merging.PRIVATE)

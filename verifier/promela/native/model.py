@@ -103,16 +103,16 @@ class PromelaNative:
             minds_reservations=BuiltIn.RESERVATIONS in read,
         )
 
-    def sought_reduction(self) -> Reduction | None:
+    def sought_reduction(self, counts_steps: bool) -> Reduction | None:
         from verifier.promela.native.symmetry.found import symmetry_of
 
         observed, memory = _expressions(self._watched), self._runtime.memory
-        self._symmetry = found = symmetry_of(self._machine, self._layout, self._usage, observed, memory)
+        self._symmetry = found = symmetry_of(self._machine, self._layout, self._usage, observed, counts_steps, memory)
         if not found:
             return None
         self._tables.plan = found.plan
         self.takes_back()  # since the search starts again anyway
-        return Reduction(found.names, code_of(sorting.write_key), found.width, fills_row=True)
+        return Reduction(found.names, code_of(sorting.write_key), found.width, keeps_runs=True, fills_row=True)
 
     def _spread_uses(self, symmetry: Symmetry) -> None:
         """A search sees only one image of a state, so each use of a channel's end stands for its images too."""

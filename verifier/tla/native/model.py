@@ -204,7 +204,7 @@ class TlaNative:
 
     # What a search asks
 
-    def sought_reduction(self) -> None:
+    def sought_reduction(self, counts_steps: bool) -> None:
         """All are found at once."""
 
     def encoded(self, state: State) -> bytes:

@@ -41,7 +41,12 @@ class Symmetry(NamedTuple):
 
 
 def symmetry_of(
-    machine: PromelaMachine, layout: Layout, usage: Usage, observed: Sequence[p.Expr], memory: Memory
+    machine: PromelaMachine,
+    layout: Layout,
+    usage: Usage,
+    observed: Sequence[p.Expr],
+    counts_steps: bool,
+    memory: Memory,
 ) -> Symmetry | None:
     """`observed` are the expressions of the properties."""
     program = layout.program
@@ -51,5 +56,5 @@ def symmetry_of(
         return None
     vocabulary = Vocabulary(layout, cast)
     planner = Planner(vocabulary, usage, memory)
-    groups = list(filter(planner.can_sort, Finder(machine, vocabulary, observed).groups()))
+    groups = list(filter(planner.can_sort, Finder(machine, vocabulary, observed, counts_steps).groups()))
     return Symmetry(groups, planner.plan(groups).address, planner.width) if groups else None

@@ -23,8 +23,8 @@ from verifier.promela.native.kernel.sorting import NAMES
 from verifier.promela.native.symmetry.graphs import Likeness, graph_of, written_out
 from verifier.promela.native.symmetry.images import Renaming, Swap
 from verifier.promela.native.symmetry.sorts import CHANNELS, Place
+from verifier.promela.native.symmetry.sweeps import is_watched
 from verifier.promela.native.symmetry.terms import Term, Vocabulary, Writer
-from verifier.promela.properties import ACCEPT, PROGRESS
 from verifier.promela.reads import everything_evaluated, subexpressions
 
 _SAMPLE, _LEAST_SORTED = 100, 0.25  # tuning: states, and the share of them that must have only fixed nodes
@@ -42,8 +42,11 @@ class Group(NamedTuple):
 
 
 class Finder:
-    def __init__(self, machine: PromelaMachine, vocabulary: Vocabulary, observed: Sequence[p.Expr]) -> None:
-        """`observed` are the expressions of the properties."""
+    def __init__(
+        self, machine: PromelaMachine, vocabulary: Vocabulary, observed: Sequence[p.Expr], counts_steps: bool
+    ) -> None:
+        """`observed` are the expressions of the properties. If those count steps, they can see a removal."""
+        self._counts_steps = counts_steps
         self._machine, self._vocabulary, self._sorts = machine, vocabulary, vocabulary.sorts
         self._cast, program = vocabulary.cast, vocabulary.layout.program
         parts = subexpressions([*everything_evaluated(program), *observed])
@@ -140,8 +143,8 @@ class Finder:
     def _may_be_gone(self, pid: int) -> bool:
         """Whether the process takes nothing with it when it is removed."""
         end = self._cast.actors[pid].proctype.end
-        is_marked = end and (end.has_label(ACCEPT.prefix) or end.has_label(PROGRESS.prefix))
-        return not is_marked and all(owner != pid for owner, _ in self._cast.channels)
+        is_marked = end and is_watched(end)
+        return not (is_marked or self._counts_steps) and all(owner != pid for owner, _ in self._cast.channels)
 
     def _sorts_enough(self, likenesses: Sequence[Likeness]) -> bool:
         def is_sorted(state: State) -> bool:

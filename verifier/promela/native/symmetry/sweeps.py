@@ -15,6 +15,7 @@ from typing import NamedTuple
 from verifier.promela import program as p
 from verifier.promela.interpreter.runtime import cut
 from verifier.promela.native.symmetry.terms import Op, Term, Writer, may_fail, step_of
+from verifier.promela.properties import ACCEPT, PROGRESS
 from verifier.promela.reads import subexpressions, written
 
 _MOST_STEPS, _LONGEST_BRANCH = 1000, 16
@@ -29,6 +30,11 @@ class Sweep(NamedTuple):
     path: Chain  # the transitions that it always takes
     branches: Sequence[tuple[Term, Chain]]  # and those that it may take
     target: p.Node
+
+
+def is_watched(node: p.Node) -> bool:
+    """Whether a property may see a process here even inside an atomic sequence."""
+    return node.has_label(ACCEPT.prefix) or node.has_label(PROGRESS.prefix)
 
 
 def _is_simple(statement: p.Statement) -> bool:
@@ -56,7 +62,7 @@ class _Sweeper:
             return None
         path, node, hold = [first], first.target, first.hold
         for _ in range(_MOST_STEPS):
-            options = self._options(node) if hold is self._hold else []
+            options = self._options(node) if hold is self._hold and not is_watched(node) else []
             if len(options) == 1 and self._take(options[0]):
                 path.append(options[0])
                 node, hold = options[0].target, options[0].hold
@@ -104,7 +110,11 @@ class _Sweeper:
     def _onward(self, transition: p.Transition) -> Iterator[p.Transition]:
         for _ in range(_LONGEST_BRANCH):
             yield transition
-            if transition.hold is not self._hold or len(transition.target.transitions) != 1:
+            if (
+                transition.hold is not self._hold
+                or is_watched(transition.target)
+                or len(transition.target.transitions) != 1
+            ):
                 return
             (transition,) = transition.target.transitions
             if isinstance(transition.statement, p.Condition) and self._plain.truth(transition.statement.test) != 1:
