@@ -51,7 +51,9 @@ SATURATING = _SMALL_BDD._replace(
 )
 # A tiny model ends within the first round of a search in machine code. The later paces go a level at a time on two
 # threads, with a look for lassos after each and under any symmetry of processes. The last lets dives go first.
-_LEVEL_BY_LEVEL = EnumerationTuning(narrow_level=0, first_look=1, look_growth=2, least_samples=1, seek_after=0)
+_LEVEL_BY_LEVEL = EnumerationTuning(
+    narrow_level=0, first_look=1, look_growth=2, least_samples=1, seek_after=0, seek_seconds=0
+)
 PACES = (
     EnumerationTuning(),
     _LEVEL_BY_LEVEL,

@@ -304,7 +304,6 @@ def examine(case: Case) -> list[str]:
 
 SUITE = Suite(like_processes, examine, 5000, FLOORS | {"symmetry": 0.3})
 FAULTS = [
-    Fault("symmetry is used under fairness", "engines/enumeration/engine.py", " or is_fair or ", " or "),
     Fault(
         "a lasso among keys is no counterexample",
         "engines/enumeration/lassos.py",

@@ -11,7 +11,7 @@ from verifier.engines.enumeration.engine import run
 from verifier.engines.enumeration.tuning import EnumerationTuning
 from verifier.engines.job import Job
 
-AT_ONCE = EnumerationTuning(seek_after=0)
+AT_ONCE = EnumerationTuning(seek_after=0, seek_seconds=0)
 FLAGS = "bit a[4]; byte n; active [4] proctype P() { do :: a[_pid] = 1 - a[_pid] od }\n"
 WATCHED = FLAGS + "active proctype Q() { byte i; do :: %s; assert(n < 5) od }"
 LOCK = """byte owner = 255, inside;

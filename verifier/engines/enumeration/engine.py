@@ -49,7 +49,7 @@ class _Seeker:
     """Asks for a reduction once a search has proved long, and again as properties are decided."""
 
     def __init__(self, program: Program) -> None:
-        self._program, self._open_count = program, 0
+        self._program, self._open_count, self._due = program, 0, program.tuning.seek_after
         self._found: Reduction | None = None
 
     def _awaits_lasso(self) -> bool:
@@ -59,14 +59,17 @@ class _Seeker:
         """The one for the next search."""
         return None if self._awaits_lasso() else self._found
 
-    def seek(self, stored: int) -> None:
+    def seek(self, stored: int, seconds: float) -> None:
         """Raises Abandoned if it finds one."""
         program, open_count = self._program, len(self._program.watch.open)
-        if program.reduction or stored < program.tuning.seek_after or open_count == self._open_count:
+        if program.reduction or stored < self._due or open_count == self._open_count:
             return
-        is_fair = program.labelling.open_names() and program.labelling.fairness.conditions
-        if program.job.names and not (program.job.shortest or is_fair or self._awaits_lasso()):
-            self._open_count = open_count
+        if program.labelling.open_names() and (
+            program.labelling.fairness.conditions or self._awaits_lasso() or seconds < program.tuning.seek_seconds
+        ):
+            return
+        if program.job.names and not program.job.shortest:
+            self._open_count, self._due = open_count, stored * program.tuning.look_growth
             with program.job.budget.statistics.phase("symmetry"):
                 self._found = program.native.sought_reduction(program.counts_steps)
             if self._found:
@@ -126,7 +129,7 @@ class Run:
         reporter, next_look, next_report = Reporter(program, self._states), tuning.first_look, started
         while not search.is_finished:
             if self._seeker:
-                self._seeker.seek(self._states.total("stored"))
+                self._seeker.seek(self._states.total("stored"), monotonic() - started)
             search.advance()
             program.require_sound_merging()
             done, now = self._states.store.cursor, monotonic()

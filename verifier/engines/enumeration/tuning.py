@@ -21,7 +21,10 @@ class EnumerationTuning(NamedTuple):
     least_samples: int = 4
     # A symmetry that nobody asked for is dropped once this share of the states has needed all its images evaluated.
     most_doubted: float = 0.3
-    seek_after: int = 20_000  # stored states, before a symmetry among processes is sought
+    # A symmetry among processes is sought after this many states. A temporal formula usually names a process, so while
+    # one is open the search also waits this long.
+    seek_after: int = 20_000
+    seek_seconds: float = 1.0
     restart_seconds: float = 0.5  # a search that has to start again later than this assumes nothing of channels
     # In `verify bmc`, a search with no reduction has this long to reach a depth, if one with reductions may follow.
     unreduced_seconds: float = 0.3
