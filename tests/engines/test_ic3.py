@@ -172,6 +172,14 @@ def test_the_recheck_refuses_a_wrong_invariant(states, fault):
         recheck.invariant([compiled.among(states)], bad)
 
 
+def test_the_recheck_passes_over_only_lemmas_whose_whole_proof_is_included():
+    compiled = Graph(frozenset({0}), [*chain(0, 1), *chain(2, 3)], {}).compile(Purpose())
+    recheck, (not_2, not_3) = Recheck(compiled.system, Budget()), (compiled.among({0, 1, each}) for each in (3, 2))
+    recheck.invariant([not_2, not_3], [])
+    with pytest.raises(InternalFault, match="Step breaks"):
+        recheck.invariant([not_3], [])
+
+
 def test_a_lost_lemma_is_a_fault_and_not_a_proof():
     graph = Graph(frozenset({0}), [*chain(0, 1), *chain(2, 3)], {"Safe": invariant(0, 1, 2)})
     assert decide(graph)["Safe"].verdict is Verdict.HOLDS

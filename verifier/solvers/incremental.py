@@ -41,13 +41,16 @@ class Incremental:
 
     def solve(self, assumptions: Sequence[int]) -> bool:
         """Whether the clauses have a solution under the assumptions. Raises Exhausted."""
-        self._budget.statistics.count("SAT calls")
-        answer: bool | None = None
-        while answer is None:
-            self._budget.seconds_left()
-            self._solver.conf_budget(CONFLICTS_PER_CALL)
-            answer = self._solver.solve_limited(assumptions)
+        while (answer := self.attempt(assumptions)) is None:
+            pass
         return answer
+
+    def attempt(self, assumptions: Sequence[int]) -> bool | None:
+        """Answers like `solve`, or with None after a fixed amount of work, which the next attempt builds on."""
+        self._budget.statistics.count("SAT calls")
+        self._budget.seconds_left()
+        self._solver.conf_budget(CONFLICTS_PER_CALL)
+        return self._solver.solve_limited(assumptions)  # type: ignore[no-any-return]
 
     def solution(self) -> list[int]:
         """The last solution, in which the true literal of variable `v` is at index `v - 1`."""

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from math import inf
 
 from verifier.core.terms import CONST, VAR, Term
@@ -47,6 +48,17 @@ class Script:
 
     def assert_(self, term: Term) -> None:
         self.write(f"(assert {self._expression(term)})")
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """What is declared and asserted inside is forgotten afterwards."""
+        texts, names = dict(self._texts), set(self._names)
+        self.write("(push 1)")
+        try:
+            yield
+        finally:
+            self.write("(pop 1)")
+            self._texts, self._names = texts, names
 
     def mentions(self, variable: Term) -> bool:
         return variable in self._names

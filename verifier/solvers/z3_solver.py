@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import cache
 from math import ceil, inf
 from time import monotonic
@@ -44,6 +45,10 @@ class Z3Solver:
 
     def add(self, term: Term) -> None:
         self._script.assert_(term)
+
+    def scope(self) -> AbstractContextManager[None]:
+        """What is added inside is forgotten afterwards. Z3 simplifies an assertion better than an assumption."""
+        return self._script.scope()
 
     def check(self, *assumptions: Term) -> bool:
         return bool(self.check_until(inf, *assumptions))

@@ -72,11 +72,7 @@ class Swarm:
         """A frame where the term is true in some run, or None at the time `until`. A later call resumes."""
         while monotonic() < until:
             if len(self._frames) in (0, self._lagging + self._tuning.hurried_rounds):
-                self._lagging = self._random.choice(self._tuning.lagging_rounds)
-                self._frames, self._state = [], self._first
-                self._paces = {process: (self._half(), self._half()) for process in self._wanted.values()}
-                self._asleep = {process: self._half() & self._half() for process in self._paces}
-                self._eager, self._prompt = self._half(), self._half()
+                self._start(self._first, self._random.choice(self._tuning.lagging_rounds))
             if found := self._take_round():
                 self._run = found.bit_length() - 1
                 return len(self._frames) - 1
@@ -86,6 +82,12 @@ class Swarm:
         """The variables' values in a frame of the run that was found. Only the first frame has the state."""
         values = dict(zip(self._circuit.state, self._first, strict=True)) | self._frames[frame]
         return self._circuit.decode(variables, lambda node: bool(values.get(node, 0) >> self._run & 1))
+
+    def _start(self, state: list[int], lagging: int) -> None:
+        self._frames, self._state, self._lagging = [], state, lagging
+        self._paces = {process: (self._half(), self._half()) for process in self._wanted.values()}
+        self._asleep = {process: self._half() & self._half() for process in self._paces}
+        self._eager, self._prompt = self._half(), self._half()
 
     def _half(self) -> int:
         return self._random.getrandbits(RUNS)

@@ -40,6 +40,7 @@ class Recheck:
 
     def __init__(self, system: System, budget: Budget) -> None:
         self._system, self._solver = system, Z3Solver(budget)
+        self._inductive: list[frozenset[Term]] = []  # a proof that includes one of these has less left to show
 
     def initially_excluded(self, cases: Sequence[Term]) -> None:
         self._refute("an initial state is bad", self._system.initial, self._system.terms.any(cases))
@@ -49,12 +50,22 @@ class Recheck:
         system, terms = self._system, self._system.terms
         invariant = terms.all(lemmas)
         self._refute("the invariant fails initially", system.initial, terms.not_(invariant))
-        self._refute("the invariant admits a bad state", invariant, terms.any(cases))
-        for command in system.commands:
-            after = system.after(command)
-            kept = terms.all(after(lemma) for lemma in lemmas if after(lemma) is not lemma)
-            self._refute(f"{command.action} breaks the invariant", invariant, system.fires(command), terms.not_(kept))
+        known = frozenset().union(*filter(frozenset(lemmas).issuperset, self._inductive))
+        new = [lemma for lemma in lemmas if lemma not in known]
+        with self._solver.scope():
+            self._solver.add(invariant)
+            self._refute("the invariant admits a bad state", terms.any(cases))
+            for command in system.commands:
+                after = system.after(command)
+                kept = terms.all(after(lemma) for lemma in new if after(lemma) is not lemma)
+                self._refute(f"{command.action} breaks the invariant", system.fires(command), terms.not_(kept))
+        self._inductive.append(frozenset(lemmas))
 
     def _refute(self, fault: str, *conditions: Term) -> None:
-        if self._solver.check(*conditions):
-            raise InternalFault(f"IC3's proof is wrong: {fault}")
+        if self._system.terms.false in conditions:
+            return
+        with self._solver.scope():
+            for condition in conditions:
+                self._solver.add(condition)
+            if self._solver.check():
+                raise InternalFault(f"IC3's proof is wrong: {fault}")

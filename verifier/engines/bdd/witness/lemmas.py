@@ -22,9 +22,9 @@ from verifier.core.walk import Assignment, Evaluation, Substitution, support
 from verifier.engines.bdd.formula import as_term
 from verifier.engines.bdd.space import Space
 from verifier.engines.bdd.witness.oracle import Oracle
-from verifier.engines.bdd.witness.queries import Shared, Solver
 from verifier.engines.bdd.witness.stages import OneWay
 from verifier.engines.bdd.witness.tuning import WitnessTuning
+from verifier.engines.local.queries import Shared, Solver
 from verifier.passes.slicing import conjuncts
 from verifier.solvers.bdd import Bdd
 
@@ -57,7 +57,8 @@ class Lemmas:
 
     def __init__(self, system: System, space: Space, levels: Sequence[Level]) -> None:
         self._system, self._terms, self._space, self._levels = system, system.terms, space, levels
-        self._shared, self._oracle, terms = Shared(system, space.budget), Oracle(system, space), system.terms
+        terms, tuning = system.terms, space.budget.tuning(WitnessTuning)
+        self._shared, self._oracle = Shared(system, space.budget, tuning.few_values), Oracle(system, space)
         # Switches: that the step is one of those left at a level, and that a level's lemmas are true before it.
         self._is_left = [terms.bool_var("left") for _ in range(len(levels) + 1)]
         self._holds = [terms.true, *(terms.bool_var("holds") for _ in levels[1:])]
@@ -67,7 +68,7 @@ class Lemmas:
                 self._shared.clauses.append([terms.not_(self._is_left[at + 1]), self._holds[at]])
         self._nested = [at for at, each in enumerate(levels) if each.states is not None and each.enabled is terms.true]
         self._unproved: deque[tuple[int, list[Term]]] = deque()  # each lemma's level, and the conjuncts that it denies
-        self._solvers = space.budget.tuning(WitnessTuning).solvers
+        self._solvers = tuning.solvers
 
     @cached_property
     def _movers(self) -> list[_Mover]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from verifier.core.limits import Budget
 from verifier.core.regions import Region
 from verifier.core.system import System
 from verifier.core.terms import Term
 from verifier.core.walk import Assignment
-from verifier.engines.bdd.witness.tuning import WitnessTuning
 from verifier.solvers.bits.circuit import Circuit
 from verifier.solvers.bits.cnf import Template
 from verifier.solvers.incremental import Incremental
@@ -18,13 +18,13 @@ from verifier.solvers.incremental import Incremental
 class Shared:
     """What every solver has: the variables of a well-formed state, a literal for each of few values, and `clauses`."""
 
-    def __init__(self, system: System, budget: Budget) -> None:
+    def __init__(self, system: System, budget: Budget, few_values: int) -> None:
         self.system, self.budget, self.clauses = system, budget, list[Sequence[Term]]()
-        terms, few = system.terms, budget.tuning(WitnessTuning).few_values
+        terms = system.terms
         self._tests = {
             variable: {value: terms.eq(variable, terms.integer(value)) for value in range(lo, hi + 1)}
             for variable in system.variables
-            if not variable.is_bool and (hi := int(variable.hi)) - (lo := int(variable.lo)) < few
+            if not variable.is_bool and (hi := int(variable.hi)) - (lo := int(variable.lo)) < few_values
         }
         self.clauses += [list(tests.values()) for tests in self._tests.values()]
         circuit = self.circuit = Circuit()
@@ -53,7 +53,8 @@ class Solver:
     def __init__(self, shared: Shared) -> None:
         self._shared, self._circuit, self._sat = shared, shared.circuit, Incremental(shared.budget)
         self._nodes: dict[int, int] = {}
-        self._literals: dict[Term, int] = {}
+        self._literals = cache(self._literal)
+        self._terms: dict[int, Term] = {}
         self._clauses_taken = 0
         self._sat.add_clause(shared.template.extend(self._sat, self._nodes)[:1])
         # For each variable, the weight of each of its bits and where a solution has it.
@@ -67,14 +68,25 @@ class Solver:
             self._place(new)
 
     def add(self, clause: Sequence[Term]) -> None:
-        self._sat.add_clause(list(map(self._literal, clause)))
+        self._sat.add_clause(list(map(self._literals, clause)))
 
     def can_meet(self, conditions: Sequence[Term]) -> bool:
+        return self._sat.solve(self._assumptions(conditions))
+
+    def attempt(self, conditions: Sequence[Term]) -> bool | None:
+        """Answers like `can_meet`, or with None after a fixed amount of work."""
+        return self._sat.attempt(self._assumptions(conditions))
+
+    def _assumptions(self, conditions: Sequence[Term]) -> list[int]:
         clauses = self._shared.clauses
         for clause in clauses[self._clauses_taken :]:
             self.add(clause)
         self._clauses_taken = len(clauses)
-        return self._sat.solve(list(map(self._literal, conditions)))
+        return list(map(self._literals, conditions))
+
+    def core(self) -> list[Term]:
+        """Conditions that no state meets, among those of the last query, or else terms that are equivalent to them."""
+        return [self._terms[literal] for literal in self._sat.core()]
 
     def solution(self) -> Assignment:
         """The state and the inputs that `can_meet` has just found."""
@@ -90,8 +102,7 @@ class Solver:
             self._places[variable] = [(1 << power, self._of_bit(bit) - 1) for power, bit in bits]
 
     def _literal(self, term: Term) -> int:
-        if (literal := self._literals.get(term)) is None:
-            literal = self._literals[term] = self._of_bit(self._circuit.bit(term))
+        self._terms[literal := self._of_bit(self._circuit.bit(term))] = term
         return literal
 
     def _of_bit(self, bit: int) -> int:

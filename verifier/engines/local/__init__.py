@@ -1,0 +1,1 @@
+"""Local invariants: lemmas about few variables, guessed from sampled states and proved by SAT."""
