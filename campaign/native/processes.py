@@ -302,7 +302,7 @@ def examine(case: Case) -> list[str]:
         return comparison.disagreements()
 
 
-SUITE = Suite(like_processes, examine, 5000, FLOORS | {"symmetry": 0.3})
+SUITE = Suite(like_processes, examine, 5000, FLOORS | {"symmetry": 0.3, "loading": 0.8})  # a tenth are too large
 FAULTS = [
     Fault(
         "a lasso among keys is no counterexample",

@@ -56,7 +56,9 @@ def test_the_groups_are_found(write_pml, text, wanted):
 
 def test_one_state_of_each_orbit_is_stored(write_pml):
     path, names = write_pml(FLAGS), ["a[0] + a[1] + a[2] + a[3] < 5"]
-    assert "searched 5 states" in checked(path, names).notes[0]
+    job = checked(path, names)
+    assert "searched 5 states" in job.notes[0]
+    assert job.budget.statistics.own.counts["permutations"] == 24  # so that the portfolio does not think it far behind
     assert groups(checked(path, names, EnumerationTuning())) == []  # a short search does not look
     assert groups(checked(path, names, shortest=True)) == []
     assert checked(path, []).states == 16

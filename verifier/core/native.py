@@ -56,6 +56,7 @@ class Reduction(NamedTuple):
     permute: int = 0  # takes the address of a state, that of its image, and the number of a permutation
     is_asked: bool = True
     is_trusted: bool = False  # the user takes it to be sound
+    orbit: float = 0  # how many states one key may stand for, if `permutations` does not say
     keeps_runs: bool = False  # it can also prove the temporal properties that are watched, but not refute them
     fills_row: bool = False  # the key is as wide as a row, and `width` is the least that a row must have
 

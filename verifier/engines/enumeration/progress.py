@@ -44,7 +44,8 @@ class Reporter:
             self._recent.popleft()
         then, stored_then, expanded_then = self._recent[0]
         job.budget.statistics.record("states", stored)
-        job.budget.statistics.record("permutations", self._program.rules.permutations)
+        orbit = self._program.reduction.orbit if self._program.reduction else 0
+        job.budget.statistics.record("permutations", self._program.rules.permutations or orbit)
         job.budget.statistics.record("depth", states.store.depth)
         job.progress(
             f"{stored:,} states, {(stored - stored_then) / (now - then):,.0f} a second, depth {states.store.depth:,}, "

@@ -110,9 +110,11 @@ class PromelaNative:
         self._symmetry = found = symmetry_of(self._machine, self._layout, self._usage, observed, counts_steps, memory)
         if not found:
             return None
-        self._tables.plan = found.plan
+        self._tables.plan, self._spread_ends = found.plan, []
         self.takes_back()  # since the search starts again anyway
-        return Reduction(found.names, code_of(sorting.write_key), found.width, keeps_runs=True, fills_row=True)
+        return Reduction(
+            found.names, code_of(sorting.write_key), found.width, orbit=found.order, keeps_runs=True, fills_row=True
+        )
 
     def _spread_uses(self, symmetry: Symmetry) -> None:
         """A search sees only one image of a state, so each use of a channel's end stands for its images too."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from math import factorial, prod
 from typing import NamedTuple
 
 from verifier.kernel.memory import Memory
@@ -17,6 +18,8 @@ from verifier.promela.native.symmetry.terms import Vocabulary
 from verifier.promela.native.usage import Usage
 from verifier.promela.reservations import reservations
 
+_GREATEST_ORDER = 10**100  # that is reported
+
 
 class Symmetry(NamedTuple):
     groups: Sequence[Group]
@@ -26,6 +29,10 @@ class Symmetry(NamedTuple):
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(f"the symmetry of the processes {{{', '.join(map(str, each.pids))}}}" for each in self.groups)
+
+    @property
+    def order(self) -> float:
+        return float(min(prod(factorial(len(each.pids)) for each in self.groups), _GREATEST_ORDER))
 
     def images_of_use(self, channel: int, pid: int) -> Iterator[tuple[int, int]]:
         """What each swap makes of a process's use of a channel."""
