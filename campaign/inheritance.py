@@ -102,5 +102,5 @@ SUITE = Suite(model, examine, models=300, floors={"proof": 0.3, "rank": 0.1})
 _INHERITANCE = "parametric/inheritance.py"
 FAULTS = (
     Fault("undefined fairness is overlooked", _INHERITANCE, "return not temporal or", "return True or"),
-    Fault("a clash at this size is overlooked", _INHERITANCE, "if COMPARABLE in result.assumptions", "if False"),
+    Fault("a clash at this size is overlooked", _INHERITANCE, "(COMPARABLE in result.assumptions and", "(False and"),
 )

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Sized
+from collections.abc import Collection, Hashable, Mapping, Sequence, Sized
 from dataclasses import field
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 
 from verifier.core.properties import Fairness, Formula
 from verifier.core.quantify import exists
@@ -96,16 +96,21 @@ class System:
         replacements |= {event: events.get(event, self.terms.false) for event in self.events}
         return Substitution(self.terms, replacements)
 
-    def during_each(self, roots: Iterable[Term]) -> Callable[[Command | None], Substitution]:
-        """`during`, for these terms and many commands. Most commands treat most parts of a term alike."""
-        order, rebuild = dependents(roots, [*self.primed.values(), *self.events]), cache(self.terms.rebuild)
-
-        def during(command: Command | None) -> Substitution:
+    def during_each(self, roots: Collection[Term]) -> Mapping[Command | None, Mapping[Term, Term]]:
+        """What `during` makes of these terms for each command. Most commands treat most parts of a term alike."""
+        known = self._known_during
+        new = [root for root in roots if root not in known[None]]
+        order, rebuild = dependents(new, [*self.primed.values(), *self.events]), cache(self.terms.rebuild)
+        for command, results in known.items() if new else ():
             substitution = self.during(command)
             substitution.apply_in_order(order, rebuild)
-            return substitution
+            results.update(zip(new, map(substitution, new), strict=True))
+        return known
 
-        return during
+    @cached_property
+    def _known_during(self) -> dict[Command | None, dict[Term, Term]]:
+        """Tuning: each temporal property asks about the same fairness."""
+        return {command: {} for command in (*self.commands, None)}
 
     def with_inputs(self, term: Term, inputs: Assignment) -> Term:
         values = {name: self.terms.constant_like(name, value) for name, value in inputs.items()}

@@ -102,7 +102,7 @@ def targets_of(system: System, claim: Property[Term]) -> Iterator[Target]:
         broken = [terms.not_(goal.test) for goal in claim.of_kind(kind)]
         if broken and kind is GoalKind.STEP:
             during = system.during_each([breaks := terms.any(broken)])
-            cases = [terms.and_(system.fires(each), during(each)(breaks)) for each in system.commands]
+            cases = [terms.and_(system.fires(each), during[each][breaks]) for each in system.commands]
             yield Target(cases, claim.name, kind, system.commands)
         elif broken and kind is GoalKind.DEADLOCK:
             yield Target([terms.and_(system.constraint, system.stuck(), terms.any(broken))], claim.name, kind)

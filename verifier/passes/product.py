@@ -10,7 +10,7 @@ look for lassos alone, and `restore` cuts such a one short.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from verifier.core.properties import Connective, Formula, Goal, GoalKind, connect
@@ -102,7 +102,7 @@ class Product:
         just = tuple(self._event(condition) for condition in dict.fromkeys(justice) if condition is not terms.true)
 
         during = system.during_each([*automaton.updates.values(), *self._events, automaton.guard])
-        self._originals = {self._extended(each, during(each)): each for each in (*system.commands, None)}
+        self._originals = {self._extended(each, during[each]): each for each in (*system.commands, None)}
         if automaton.done is not terms.false:
             # Tuning: this is a command of its own, since it would make another command's relation far larger.
             events = dict.fromkeys(self._events.values(), terms.true)
@@ -140,16 +140,16 @@ class Product:
             self._events[condition] = self._system.terms.bool_var("fair")
         return self._events[condition]
 
-    def _extended(self, original: Command | None, during: Substitution) -> Command:
+    def _extended(self, original: Command | None, during: Mapping[Term, Term]) -> Command:
         system, automaton, terms = self._system, self.automaton, self._system.terms
         command = original or self._stuttering()
         fires = system.fires(original) if original else command.guard
-        updates = {bit: during(value) for bit, value in automaton.updates.items()}
-        events = {event: during(condition) for condition, event in self._events.items()}
+        updates = {bit: during[value] for bit, value in automaton.updates.items()}
+        events = {event: during[condition] for condition, event in self._events.items()}
         return replace(
             command,
             inputs=(*command.inputs, *automaton.inputs),
-            guard=terms.and_(fires, during(automaton.guard)),
+            guard=terms.and_(fires, during[automaton.guard]),
             updates={**command.updates, **{bit: value for bit, value in updates.items() if value is not bit}},
             error=terms.false,
             overflow=terms.false,

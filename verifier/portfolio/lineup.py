@@ -79,7 +79,8 @@ ENTRIES = (
     Entry("ic3", weight=4, trial=0.5, finds_shortest=False, shares_compilation=True, certifies=True),
     Entry("induction", weight=1.5, trial=0.3, is_long_shot=True, certifies=True),
 )
-COMPILER = Entry("compiler", weight=12, head_start=0.3)  # the worker that compiles for the entries that share
+# The worker that compiles for the entries that share. Without a trial, one that is nearly done would wait for seconds.
+COMPILER = Entry("compiler", weight=12, head_start=0.3, trial=0.2)
 
 # Tuning: how `weights.py` changes those weights as a race goes on.
 # Enumeration is hopeless if its states grow by this factor a level, or another engine has this many times as many.

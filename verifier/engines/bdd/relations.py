@@ -79,15 +79,8 @@ class Relation:
 
     def joined(self, other: Relation) -> Relation:
         written = self.written | other.written
-        pairs = self._keeping(written) | other._keeping(written)
-        return Relation(self.space, written, pairs, [*self.commands, *other.commands])
-
-    def _keeping(self, written: frozenset[Term]) -> Bdd:
-        manager, levels = self.space.manager, self.space.levels_of(written - self.written)
-        same = manager.true
-        for level in sorted(levels, reverse=True):
-            same &= manager.var(level).equiv(manager.var(level + 1))
-        return self.pairs & same
+        mine, theirs = (each.pairs & self.space.unchanged(written - each.written) for each in (self, other))
+        return Relation(self.space, written, mine | theirs, [*self.commands, *other.commands])
 
 
 class LearnedRelation(Relation):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from verifier.core.limits import Budget
 from verifier.core.system import System
@@ -19,7 +20,7 @@ class Space:
     def __init__(self, system: System, order: Sequence[Term], cache_bits: int, budget: Budget) -> None:
         """`order` has the state variables and the inputs, the top one first."""
         self.budget, self.tuning = budget, budget.tuning(BddTuning)
-        self._levels: dict[Term, Sequence[int]] = {}  # the lowest bit first
+        self._levels: dict[Term, range] = {}  # the lowest bit first
         level = self.tuning.spare_levels
         for variable in order:
             level = self._place(variable, level, variable in system.primed)
@@ -27,6 +28,7 @@ class Space:
         self._blaster = Blaster(Everywhere(self.manager, self.tuning.gate_nodes), self._bits)
         self._too_large: set[Term] = set()
         self._unions: dict[tuple[Term, ...], tuple[Bdd, list[Term]]] = {}
+        self._unchanged: dict[range, Bdd] = {}  # by a variable's levels
         self.of = self._blaster.bit  # `of` and `stored` raise TooLarge
         self.stored = self._blaster.stored
 
@@ -47,7 +49,7 @@ class Space:
             if level + 2 * width(variable) <= self.tuning.spare_levels:
                 level = self._place(variable, level, True)
 
-    def levels(self, variable: Term) -> Sequence[int]:
+    def levels(self, variable: Term) -> range:
         if variable not in self._levels:
             self._place(variable, self.manager.variables, True)
             self.manager.add_variables(2 * width(variable))
@@ -64,6 +66,15 @@ class Space:
 
     def in_range(self, variables: Iterable[Term]) -> Bdd:
         return self.manager.all(map(self._blaster.in_range, variables))
+
+    def unchanged(self, variables: Iterable[Term]) -> Bdd:
+        """The pairs of a state and a next one that agree on the variables."""
+        var, same = self.manager.var, self.manager.true
+        for levels in sorted(map(self.levels, variables), key=attrgetter("start"), reverse=True):
+            if levels not in self._unchanged:
+                self._unchanged[levels] = self.manager.all(var(level).equiv(var(level + 1)) for level in levels)
+            same &= self._unchanged[levels]
+        return same
 
     def where(self, states: Bdd, term: Term) -> Bdd:
         """The part of `states` where the term is true. Tuning: a large term is often trivial on those states."""
