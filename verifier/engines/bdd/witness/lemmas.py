@@ -82,7 +82,7 @@ class Lemmas:
             solver.add([terms.not_(is_chosen), self._system.fires(command)])
             for at, level in enumerate(self._levels):
                 if level.enabled is not terms.true:
-                    owes = [is_chosen, self._is_left[at + 1], self._event(command, level.enabled)]
+                    owes = [is_chosen, self._is_left[at + 1], self._system.happens(level.enabled, command)]
                     solver.add([*map(terms.not_, owes), self._holds[at]])
             movers.append(_Mover(command, solver, is_chosen, self._system.after(command)))
         return movers
@@ -125,7 +125,7 @@ class Lemmas:
             at, denied = self._unproved.popleft()
             level = self._levels[at]
             for mover in self._movers if level.taken is not terms.false else ():
-                if (taken := self._event(mover.command, level.taken)) is not terms.false:
+                if (taken := self._system.happens(level.taken, mover.command)) is not terms.false:
                     self._refute(mover, at, [taken, *map(mover.after, denied)])
             if level.taken is not terms.true:
                 before = self._holds[at] if level.states is not None else terms.not_(*denied)
@@ -135,9 +135,6 @@ class Lemmas:
     def _changing(self, parts: Sequence[Term]) -> list[_Mover]:
         return [self._movers[at] for at in sorted({at for each in support(parts) for at in self._writers[each]})]
 
-    def _event(self, command: Command, event: Term) -> Term:
-        return event if event is self._terms.true else command.events.get(event, self._terms.false)
-
     def _refute(self, mover: _Mover, at: int, conditions: Sequence[Term]) -> None:
         """Adds lemmas until the command has no step that is left at this level and meets the conditions."""
         if self._terms.false in conditions:
@@ -146,7 +143,7 @@ class Lemmas:
             values = mover.solver.solution()
             if not self._exclude_change(mover.command, at, values):
                 value, levels = Evaluation(values), self._levels
-                events = [self._event(mover.command, level.enabled) for level in levels[:at]]
+                events = [self._system.happens(level.enabled, mover.command) for level in levels[:at]]
                 known = [each for each in range(at) if levels[each].states is not None and value(events[each])]
                 known += [at] * (at < len(levels) and self._holds[at] in conditions)
                 self._exclude_state(values, known, {*mover.guard_reads, *support(conditions)})
