@@ -1,8 +1,4 @@
-"""The HTML report in headless Chromium."""
-
-import shutil
-
-import pytest
+"""The HTML report in headless browsers."""
 
 from verifier import api
 from verifier.core.results import (
@@ -17,34 +13,6 @@ from verifier.core.results import (
     TraceState,
     Verdict,
 )
-from verifier.report.saving import save_report
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a report, which must then raise no error, break no policy and load nothing."""
-    page, problems = browser.new_page(offline=True), []
-    page.set_default_timeout(10_000)
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("request", lambda request: request.url.endswith("/report.html") or problems.append(request.url))
-
-    def open_report(report):
-        save_report(report, tmp_path / "out")
-        page.goto((tmp_path / "out/report.html").as_uri())
-        return page
-
-    yield open_report
-    page.close()
-    assert problems == []
 
 
 def test_markup_stays_text_and_every_caveat_is_shown(show, marked_up, markup):
@@ -57,17 +25,20 @@ def test_markup_stays_text_and_every_caveat_is_shown(show, marked_up, markup):
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
 
 
-def test_it_follows_the_colour_scheme_until_told_otherwise(show, marked_up):
+def test_it_follows_the_colour_scheme_until_told_otherwise(show, marked_up, browser_name):
     page = show(marked_up)
 
     def brightness():
         return page.evaluate("+getComputedStyle(document.body).backgroundColor.match(/\\d+/)")
 
     assert brightness() > 200
-    page.emulate_media(color_scheme="dark")
-    assert brightness() < 50
     page.click("#theme")
-    assert brightness() > 200
+    assert brightness() < 50
+    if browser_name == "chromium":  # Firefox cannot be told the system's scheme
+        show(marked_up).emulate_media(color_scheme="dark")
+        assert brightness() < 50
+        page.click("#theme")
+        assert brightness() > 200
 
 
 def test_the_keyboard_opens_a_cell_with_its_counterexample(show, write_tla):

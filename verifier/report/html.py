@@ -15,12 +15,13 @@ from verifier.report.matrix import obligations_of
 from verifier.report.plain import one_line, shortened, visible
 from verifier.report.wording import certificate_mark, extent, facts, instance_text, witness
 
+_STYLES = ["report.css", "values.css", "chart.css", "stepper.css", "matrix.css"]
 _SCRIPTS = ["elements.js", "values.js", "chart.js", "stepper.js", "matrix.js", "page.js"]
 
 
 def html_of(contents: Contents) -> str:
     report, data = contents.report, PageData()
-    style, script = _asset("report.css"), "\n".join(map(_asset, _SCRIPTS))
+    style, script = "\n".join(map(_asset, _STYLES)), "\n".join(map(_asset, _SCRIPTS))
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, finalize=_as_shown)
     environment.filters["shortened"] = shortened
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
