@@ -28,4 +28,30 @@ def test_a_message_that_a_loop_leaves_alone_is_never_received(write_pml):
     """
     first, *others = arrows_of(api.check(api.load(write_pml(text)), ["ends"], "explicit").results[0].trace)
     assert first.fate == "never received"
+    assert {arrow.fate for arrow in others} == {"discarded"}
     assert {(str(arrow.receiver), arrow.taken - arrow.sent) for arrow in others} == {("Q(1)", 0)}
+
+
+@pytest.mark.parametrize(("receive", "fate"), [("_, _", "discarded"), ("_, x", "received"), ("0, _", "received")])
+def test_a_rendezvous_is_discarded_if_no_field_is_stored_or_matched(write_pml, receive, fate):
+    text = f"""
+        chan c = [0] of {{ byte, byte }}
+        active proctype P() {{ c!0, 2 }}
+        active proctype Q() {{ byte x; c?{receive}; assert(false) }}
+    """
+    trace = api.simulate(api.load(write_pml(text)), ["assertions"], seed=1).trace
+    assert [arrow.fate for arrow in arrows_of(trace)] == [fate]
+
+
+@pytest.mark.parametrize(("alias", "expected"), [("", ("x", "2", "0")), ("ALIAS Doubled", ("twice", "4", "0"))])
+def test_a_lasso_knows_what_its_closing_step_changes(write_tla, alias, expected):
+    body = """
+        EXTENDS Naturals
+        VARIABLE x
+        Spec == x = 0 /\\ [][x' = (x + 1) % 3]_x /\\ WF_x(x' = (x + 1) % 3)
+        Rests == <>[](x = 0)
+        Doubled == [twice |-> 2 * x]
+    """
+    model = api.load(write_tla(body, f"SPECIFICATION Spec PROPERTY Rests {alias}"))
+    trace = api.check(model, ["Rests"], "explicit").results[0].trace
+    assert [(change.place, change.before, change.after) for change in trace.loop_changes] == [expected]

@@ -127,7 +127,7 @@ class Message:
     sender: Actor | None
     receiver: Actor | None
     stays: bool = False  # it is read, but left in the buffer
-    is_discarded: bool = False  # it is taken from the buffer, and none of its fields is stored or matched
+    is_discarded: bool = False  # it is taken, and none of its fields is stored or matched
 
 
 @dataclass(frozen=True)
@@ -166,6 +166,13 @@ class Trace:
     left_out: int = 0
     output: str = ""  # what the model prints before its first step
     skipped: int = 0  # the steps before its first state. Only a postcondition's run, which is no evidence, skips any
+    loop_changes: tuple[Change, ...] = ()  # those of `loop_step` as people see them, so an alias's if there is one
+
+    def closed(self, loop: int) -> Trace:
+        """The lasso that this run is, given that its last state is the one at this index again."""
+        *states, again = self.states
+        changes = (again.alias or again).changes
+        return replace(self, states=tuple(states), loop=loop, loop_step=again.step, loop_changes=changes)
 
     @property
     def displayed(self) -> Trace:

@@ -263,7 +263,7 @@ class Replay:
         if lasso.vanishes:
             remarks = [*remarks, ENDLESS_ATOMIC]
         verdict, trace = self._confirmed(Failure(Verdict.VIOLATED, broken.name, broken.location), remarks)
-        return Confirmed(verdict, replace(trace, states=trace.states[:-1], loop=loop, loop_step=trace.states[-1].step))
+        return Confirmed(verdict, trace.closed(loop))
 
     def _prefix_breaks(self, goals: Sequence[Goal[Test]], visible: Sequence[bool]) -> Confirmed | None:
         """A violation that needs no loop, within the first `len(visible)` states. The path is cut at the violation."""

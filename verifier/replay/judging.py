@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import islice, pairwise
 from typing import Any, cast
@@ -109,6 +108,4 @@ class Judge:
 
     def _shown(self) -> Trace:
         trace = Replay(self._machine, self._path()).as_run().trace
-        if self._loop is None:
-            return trace
-        return replace(trace, states=trace.states[:-1], loop=self._loop, loop_step=trace.states[-1].step)
+        return trace if self._loop is None else trace.closed(self._loop)

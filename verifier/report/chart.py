@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from enum import StrEnum
 
 from verifier.core.records import dataclass
-from verifier.core.results import Actor, Message, StepDescription, Trace
+from verifier.core.results import Actor, Change, Message, StepDescription, Trace
 
 
 class Fate(StrEnum):
@@ -48,7 +49,7 @@ def arrows_of(trace: Trace) -> list[Arrow]:
             continue
         buffer = buffers[message.channel]
         if message.sender and message.receiver:
-            arrows.append(Arrow(message, Fate.RECEIVED, number, message.sender, number, message.receiver))
+            arrows.append(Arrow(message, _fate_once_taken(message), number, message.sender, number, message.receiver))
         elif message.sender:
             arrows.append(Arrow(message, Fate.WAITING, number, message.sender))
             buffer.append(arrows[-1])
@@ -62,7 +63,7 @@ def arrows_of(trace: Trace) -> list[Arrow]:
                 arrows.append(arrow)
             arrow.taken, arrow.receiver = number, message.receiver
             if not message.stays:
-                arrow.fate = Fate.DISCARDED if message.is_discarded else Fate.RECEIVED
+                arrow.fate = _fate_once_taken(message)
                 if trace.loop is not None and number > trace.loop:
                     drained_in_loop.add((message.channel, message.fields))
     for buffer in buffers.values() if trace.loop is not None else ():
@@ -70,3 +71,17 @@ def arrows_of(trace: Trace) -> list[Arrow]:
             if (arrow.message.channel, arrow.message.fields) not in drained_in_loop:
                 arrow.fate = Fate.NEVER
     return arrows
+
+
+def stores_of(step: StepDescription, changes: Sequence[Change]) -> list[str]:
+    """The changes that the chart shows, which leave out the channel's and those of the moving process's own variables.
+
+    Those of a rendezvous are all the receiver's, so its variables go without its name.
+    """
+    channel, receiver = (step.message.channel, step.message.receiver) if step.message else (None, None)
+    shown = (each for each in changes if each.variable != channel and not each.place.startswith(f"{step.actor}:"))
+    return [f"{each.place.removeprefix(f'{receiver}:')} = {each.after}" for each in shown] if step.actor else []
+
+
+def _fate_once_taken(message: Message) -> Fate:
+    return Fate.DISCARDED if message.is_discarded else Fate.RECEIVED

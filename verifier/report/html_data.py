@@ -7,7 +7,7 @@ from textwrap import dedent
 
 from verifier.core.results import Actor, Obligation, Result, Shown, StepDescription, Trace
 from verifier.core.source import Location
-from verifier.report.chart import Arrow, arrows_of, steps_of
+from verifier.report.chart import Arrow, arrows_of, steps_of, stores_of
 from verifier.report.json_form import Json
 from verifier.report.matrix import Matrix
 from verifier.report.plain import one_line, shortened, visible
@@ -15,6 +15,7 @@ from verifier.report.steps import output_lines
 from verifier.report.wording import Witness, obligation_tally, witness
 
 MOST_SOURCE_LINES = 40
+MOST_STORES = 8
 
 
 class PageData:
@@ -80,9 +81,7 @@ class PageData:
         is_back = number == len(trace.states)
         state = trace.states[trace.loop or 0] if is_back else trace.states[number]
         step = step or StepDescription("(stutters)" if number else "First state")
-        changes = () if is_back else state.changes
-        channel = step.message and step.message.channel
-        stores = [c for c in changes if c.variable != channel and not c.place.startswith(f"{step.actor}:")]
+        changes = trace.loop_changes if is_back else state.changes
         return {
             "action": _plain(step.action),
             "details": [*map(_plain, step.details), *(_plain(f"called at {at}") for at in step.callers)],
@@ -91,7 +90,7 @@ class PageData:
             "actor": _name(step.actor),
             "started": _name(step.started),
             "summary": _plain(shortened(", ".join([*step.details, *(change.place for change in changes)]), 200)),
-            "stores": [_plain(shortened(f"{c.place} = {c.after}", 80)) for c in stores[:8] if step.actor],
+            "stores": [_plain(shortened(store, 80)) for store in stores_of(step, changes)[:MOST_STORES]],
             "values": self._values(state.values),
             "abstract": self._values(state.abstract),
         }

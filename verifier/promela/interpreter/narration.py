@@ -21,6 +21,10 @@ def _spoken(message: Message) -> str:
     return f"{','.join(message.fields)} {'on' if message.sender else 'from'} {message.channel}"
 
 
+def _discards(receive: p.Receive) -> bool:
+    return not receive.keeps and not any(receive.patterns)
+
+
 class Narrator:
     def __init__(self, views: Views, stepper: Stepper, claims: Claims) -> None:
         self._layout, self._view = views.layout, views.of
@@ -43,11 +47,12 @@ class Narrator:
                 fields = tuple(field.text for field in view.fields(values, view.channels[slot].type))
                 if isinstance(statement, p.Send):
                     receiver = view.actors[partner[0]] if partner else None
-                    message = Message(view.channel_names[slot], fields, actor, receiver)
+                    is_discarded = bool(partner) and _discards(partner[1].statement)
+                    message = Message(view.channel_names[slot], fields, actor, receiver, is_discarded=is_discarded)
                     taker = f" to {receiver} at {partner[1].location}" if partner else ""
                     details.append(f"sends {_spoken(message)}{taker}")
                 else:
-                    is_discarded = not statement.keeps and not any(statement.patterns)
+                    is_discarded = _discards(statement)
                     message = Message(view.channel_names[slot], fields, None, actor, statement.keeps, is_discarded)
                     details.append(f"{'reads' if statement.keeps else 'receives'} {_spoken(message)}")
             case p.Run():
