@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 from verifier.api.chosen import with_constants
 from verifier.checks import check as checks
 from verifier.checks import refine as refinements
-from verifier.checks.reports import distinct, require_values
+from verifier.checks.reports import distinct, listed, require_values
 from verifier.checks.request import Request, Strategy
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Clock, Limits
@@ -46,6 +46,7 @@ def check(
     expression by which to prove liveness, in place of one that is searched for, and `engine` and `shortest` are for
     the search of instances.
     """
+    properties, reach = listed(properties), listed(reach)
     request = Request(engine, shortest, reach, on_event, certify=certify, rank=rank)
     request = fixed_size.inheriting(model, request)
     strategy, origin = _strategy(model, request), None
@@ -79,7 +80,7 @@ def induct(
     `on_event` is given a Progress several times a second. With `suggest`, a proof that fails gets the lemmas that it
     lacks. With an `action` or a `conjunct`, only its obligations are checked, so the invariant is at best `unknown`.
     """
-    focus = Focus(action, conjunct)
+    properties, focus = listed(properties), Focus(action, conjunct)
     request = Request(on_event=on_event, solver=solver, k=k, certify=certify, rank=rank)
     request, clock = replace(request, suggest=suggest, focus=focus, names_uses=True), Clock(limits)
     strategy = _strategy(model, request)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from verifier.api.bundled import BundledModel, Variant, bundled_models, find_bundled
 from verifier.api.languages import SUFFIXES, Language, language_of
+from verifier.checks.reports import listed
 from verifier.core.errors import InputError
 from verifier.core.model import Model
 from verifier.core.spelling import suggestion
@@ -29,7 +30,7 @@ def load(
     defines: Mapping[str, str | int | None] | None = None,
     n: int | str | None = None,
     variant: str | None = None,
-    include: Sequence[str | Path] = (),
+    include: str | Path | Sequence[str | Path] = (),
     spec: str | None = None,
     never: str | Path | None = None,
     fair: bool = False,
@@ -63,7 +64,7 @@ def load(
         path, size = find_file(Path(model)), "N"
         if variant is not None:
             raise InputError(f"only a bundled model has variants, and {model} is a file")
-    left_open = list(dict.fromkeys([*([size] if n == ALL else []), *([any] if isinstance(any, str) else any)]))
+    left_open = list(dict.fromkeys([*([size] if n == ALL else []), *listed(any)]))
     if n not in (None, ALL) and constants.setdefault(size, str(n)) != str(n):
         raise InputError(f"{size} is given twice, as {n} and as {constants[size]}")
     for name in left_open:
@@ -131,8 +132,8 @@ def from_folder_of(model: Path, path: str | Path) -> str:
     return Path(os.path.relpath(path, model.parent)).as_posix()
 
 
-def folders_of(include: Sequence[str | Path]) -> tuple[Path, ...]:
-    folders = tuple(Path(folder) for folder in include)
+def folders_of(include: str | Path | Sequence[str | Path]) -> tuple[Path, ...]:
+    folders = tuple(Path(folder) for folder in ([include] if isinstance(include, str | Path) else include))
     for folder in folders:
         if not os.path.isdir(folder):
             raise InputError(f"cannot look for files in {folder}: there is no such folder")

@@ -52,7 +52,7 @@ def recheck(
     *,
     model: str | Path | None = None,
     config: str | Path | None = None,
-    include: Sequence[str | Path] = (),
+    include: str | Path | Sequence[str | Path] = (),
     never: str | Path | None = None,
     split: str | Path | None = None,
 ) -> Recheck:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from verifier.checks.reports import report_of, require_values
+from verifier.checks.reports import listed, report_of, require_values
 from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
 from verifier.core.saved_files import JSON
@@ -28,7 +28,7 @@ def replay(
 
     require_values(model, "replay")
     path = Path(trace, JSON) if os.path.isdir(trace) else Path(trace)
-    solo = run_solo(ENGINE, [lambda budget: [follow(model, path, properties, budget)]], limits.budget())
+    solo = run_solo(ENGINE, [lambda budget: [follow(model, path, listed(properties), budget)]], limits.budget())
     if solo.found:
         return solo.found[0]
     report = replace(report_of(model, [solo.unknown(path.name, ENGINE)]), interrupted=solo.interrupted)

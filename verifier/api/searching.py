@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from verifier.checks import bmc as at_one_size
-from verifier.checks.reports import require_values
+from verifier.checks.reports import listed, require_values
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
@@ -34,6 +34,7 @@ def bmc(
     `shortest` demands counterexamples of the least length, at the cost of a slower search. Each state predicate in
     `reach` asks for a run to a state where it is true. With open constants, `bounded` is about all of their values.
     """
+    properties, reach = listed(properties), listed(reach)
     if depth is not None and depth < 0:
         raise InputError(f"the depth must be at least 0, not {depth}")
     if depth is None and limits.timeout is None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from verifier.api.bundled import find_bundled
 from verifier.api.loading import find_file, folders_of, from_folder_of
+from verifier.checks.reports import listed
 from verifier.checks.request import Request
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Limits
@@ -20,7 +21,7 @@ def theorems(
     names: Sequence[str] = (),
     *,
     defines: Mapping[str, str | int] | None = None,
-    include: Sequence[str | Path] = (),
+    include: str | Path | Sequence[str | Path] = (),
     limits: Limits = NO_LIMITS,
     on_event: OnEvent | None = None,
     certify: bool = False,
@@ -36,6 +37,8 @@ def theorems(
     if path.suffix.lower() != ".tla":
         raise InputError(f"only a TLA+ module has theorems, and {module} is none")
     folders, values = folders_of(include), {name: str(value) for name, value in (defines or {}).items()}
-    report = check_theorems(Theorems(path, folders, values), names, limits, Request(on_event=on_event, certify=certify))
+    report = check_theorems(
+        Theorems(path, folders, values), listed(names), limits, Request(on_event=on_event, certify=certify)
+    )
     origin = {"theorems": True, "defines": values, "include": [from_folder_of(path, each) for each in folders]}
     return replace(report, origin=origin) if certify else report

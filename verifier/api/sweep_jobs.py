@@ -10,7 +10,7 @@ from typing import Any
 
 from verifier.api.bundled import find_bundled
 from verifier.api.dispatch import check
-from verifier.api.loading import load
+from verifier.api.loading import folders_of, load
 from verifier.checks.unfinished import cut_short, nothing_decided
 from verifier.core.errors import LocatedError
 from verifier.core.limits import Budget, Limits
@@ -65,7 +65,7 @@ class LocalJob:
 
     def pack(self, budget: Budget, cores: int, send: Send) -> None:
         """Sends this job and its files as a ShippedJob. Only reading a model tells which files this size needs."""
-        include = self.loading.get("include", ())
+        include = folders_of(self.loading.get("include", ()))
         parcel = Parcel.of(list(load(self.model, **self.loading).sources), include)
         files = {option: self.loading.get(option) for option in ("config", "never")}
         files["model"] = None if find_bundled(self.model) else self.model

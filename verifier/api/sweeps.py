@@ -8,6 +8,7 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from verifier.checks.reports import listed
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Limits, Undecided
 from verifier.portfolio.lineup import AUTO, lineup
@@ -55,7 +56,7 @@ def sweep(
     if not 0 < len(named) * len(values) <= MAX_JOBS:
         raise InputError(f"a sweep has from 1 to {MAX_JOBS} jobs, one for each model at each size")
     cases = [(model, size) for size in values for model in named]  # the small ones first
-    question = Question(tuple(properties), engine, shortest, tuple(reach), certify, rank)
+    question = Question(tuple(listed(properties)), engine, shortest, tuple(listed(reach)), certify, rank)
     jobs = [LocalJob(model, _at_size(loading, parameter, size), question) for model, size in cases]
     outcomes: dict[int, Outcome] = {}
 

@@ -17,6 +17,13 @@ def distinct(items: Iterable[_Item]) -> list[_Item]:
     return list(dict.fromkeys(items))
 
 
+def listed(names: str | Sequence[str]) -> Sequence[str]:
+    """A caller may give one name in place of a list of them. An empty string is no name."""
+    if isinstance(names, str):
+        return [names] if names else []
+    return names
+
+
 def require_values(model: Model, what: str) -> None:
     if model.open_constants:
         names = ", ".join(model.open_constants)

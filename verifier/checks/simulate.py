@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING
 
-from verifier.checks.reports import distinct, require_values
+from verifier.checks.reports import distinct, listed, require_values
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Budget, Limits
 from verifier.core.model import Model
@@ -44,7 +44,7 @@ def simulate(
         raise InputError(f"the number of runs must be at least 1, not {runs}")
     if seed is None:
         seed = Random().randrange(FRESH_SEEDS)
-    names = distinct(properties or model.property_names)
+    names = distinct(listed(properties) or model.property_names)
     model = model.asked(names)
     if runs is not None:
         from verifier.checks.many_runs import many_runs

@@ -9,10 +9,13 @@ from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
+from verifier.api.languages import Language
 from verifier.api.loading import load
+from verifier.cli.completion import among, files, models, variants
 from verifier.core.errors import InputError
 from verifier.core.limits import OUT_OF_TIME, Exhausted, Limits
 from verifier.core.model import Model
+from verifier.core.quantities import gigabytes_in, seconds_in
 from verifier.core.stack import on_deep_stack
 from verifier.core.statistics import Statistics
 from verifier.portfolio.lineup import ENTRIES, choices
@@ -31,7 +34,12 @@ Reach = Annotated[
 ]
 _NOT_SYMBOLIC = " and ".join(f"`{entry.name}`" for entry in ENTRIES if not entry.is_symbolic)
 Engine = Annotated[
-    str, Option(metavar="|".join(choices()), help=f"Only this engine; `symbolic` is all but {_NOT_SYMBOLIC}.")
+    str,
+    Option(
+        metavar="|".join(choices()),
+        autocompletion=among(choices()),
+        help=f"Only this engine; `symbolic` is all but {_NOT_SYMBOLIC}.",
+    ),
 ]
 Solver = Annotated[
     str, Option(metavar="NAME", help="`auto`, `z3`, for bmc `cadical`, or one that pySMT finds, such as `cvc5`.")
@@ -41,6 +49,15 @@ Rank = Annotated[
     str | None,
     Option(metavar="EXPR", help="With --n all or --any: prove liveness by this measure, and search for none."),
 ]
+Timeout = Annotated[
+    float | None,
+    Option(
+        metavar="TIME",
+        parser=lambda text: seconds_in(text, "--timeout"),
+        help="What is undecided after this long is `unknown`: seconds, or as in 10m or 1h30m.",
+    ),
+]
+Jobs = Annotated[int | None, Option(metavar="J", help="The most cores to use. Default: all.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
 
 
@@ -48,9 +65,19 @@ Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on s
 class Shared:
     """What every command that reads a model takes."""
 
-    model: Annotated[str, Argument(metavar="MODEL", help="A TLA+ or Promela file, or a name from `verify models`.")]
+    model: Annotated[
+        str,
+        Argument(
+            metavar="MODEL", autocompletion=models, help="A TLA+ or Promela file, or a name from `verify models`."
+        ),
+    ]
     config: Annotated[
-        str | None, Option(metavar="FILE", help="The TLC configuration. Default: the .cfg named like the module.")
+        str | None,
+        Option(
+            metavar="FILE",
+            autocompletion=files(".cfg"),
+            help="The TLC configuration. Default: the .cfg named like the module.",
+        ),
     ] = None
     define: Annotated[
         list[str] | None,
@@ -80,32 +107,58 @@ class Shared:
         bool, Option("--trust-reductions", help="TLA+: use SYMMETRY and VIEW as TLC does, even where unproved.")
     ] = False
     never: Annotated[
-        str | None, Option("-N", "--never", metavar="FILE", help="A file with a Promela never claim, as for spin -N.")
+        str | None,
+        Option(
+            "-N",
+            "--never",
+            metavar="FILE",
+            autocompletion=files(""),
+            help="A file with a Promela never claim, as for spin -N.",
+        ),
     ] = None
     fair: Annotated[bool, Option("--fair", help="Promela: weak fairness for processes, as pan -f.")] = False
     language: Annotated[
-        str | None, Option(metavar="tla|promela", help="For a file whose name and content do not tell.")
+        str | None,
+        Option(
+            metavar="tla|promela", autocompletion=among(Language), help="For a file whose name and content do not tell."
+        ),
     ] = None
-    variant: Annotated[str | None, Option(metavar="NAME", help="A bundled model with a named fault.")] = None
+    variant: Annotated[
+        str | None, Option(metavar="NAME", autocompletion=variants, help="A bundled model with a named fault.")
+    ] = None
     include: Annotated[
         list[str] | None,
-        Option("-I", "--include", metavar="DIR", help="Another folder of modules or included files. Repeatable."),
+        Option(
+            "-I",
+            "--include",
+            metavar="DIR",
+            autocompletion=files(),
+            help="Another folder of modules or included files. Repeatable.",
+        ),
     ] = None
-    timeout: Annotated[
-        float | None, Option(metavar="SECONDS", help="What is undecided after this long is `unknown`.")
-    ] = None
+    timeout: Timeout = None
     memory: Annotated[
-        float | None, Option(metavar="GB", help="The most memory to take, in all processes together.")
+        float | None,
+        Option(
+            metavar="SIZE",
+            parser=lambda text: gigabytes_in(text, "--memory"),
+            help="The most memory for all processes together: gigabytes, or as in 4G or 512M.",
+        ),
     ] = None
-    jobs: Annotated[int | None, Option(metavar="J", help="The most cores to use. Default: all.")] = None
+    jobs: Jobs = None
     json: Json = False
     out: Annotated[
-        str | None, Option(metavar="DIR", help="Save the report (HTML, Markdown, JSON), traces and certificates there.")
+        str | None,
+        Option(
+            metavar="DIR",
+            autocompletion=files(),
+            help="Save the report (HTML, Markdown, JSON), traces and certificates there.",
+        ),
     ] = None
     stats: Annotated[bool, Option("--stats", help="Show the time and counts of each phase and engine.")] = False
 
     def __post_init__(self) -> None:
-        require_positive({"--timeout": self.timeout, "--memory": self.memory, "--jobs": self.jobs})
+        require_cores(self.jobs)
         if self.out is not None:
             from verifier.report.saving import require_room
 
@@ -171,10 +224,9 @@ class Shared:
             raise Exhausted(OUT_OF_TIME) from None
 
 
-def require_positive(limits: dict[str, float | None]) -> None:
-    for option, limit in limits.items():
-        if limit is not None and not 0 < limit < inf:
-            raise InputError(f"{option} takes a positive number, not {limit}")
+def require_cores(jobs: int | None) -> None:
+    if jobs is not None and jobs < 1:
+        raise InputError(f"--jobs takes a positive number, not {jobs}")
 
 
 def _definitions(words: Sequence[str]) -> dict[str, str | None]:

@@ -23,7 +23,7 @@ class OneValueCommand(TyperCommand):
         for option in single:
             option.multiple = True
         given = probe.make_parser(ctx).parse_args(list(args))[0]
-        for option in single:
+        for option in () if ctx.resilient_parsing else single:  # a shell's completion wants no complaints
             values = given.get(str(option.name))
             if isinstance(values, list) and len(distinct := list(dict.fromkeys(values))) > 1:
                 twice = f"{max(option.opts, key=len)} is given more than once, as {' and as '.join(distinct)}"

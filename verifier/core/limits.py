@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import field, replace
 from math import inf
 from time import monotonic
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from verifier.core.quantities import gigabytes_in, seconds_in
 from verifier.core.records import dataclass
 from verifier.core.statistics import Statistics
 
@@ -45,6 +46,23 @@ class Limits:
     jobs: int | None = None  # the most processes to run at a time; by default, one for each core
     statistics: Statistics | None = None  # receives the time and the counts of each phase and engine
     tunings: Sequence[object] = ()  # each replaces the defaults of one engine, as a `BddTuning` does
+
+    if TYPE_CHECKING:  # the arguments take more than the fields hold
+
+        def __init__(
+            self,
+            timeout: float | str | None = None,
+            memory_gb: float | str | None = None,
+            jobs: int | None = None,
+            statistics: Statistics | None = None,
+            tunings: Sequence[object] = (),
+        ) -> None: ...
+
+    def __post_init__(self) -> None:
+        """Reads a limit that is given as on the command line, such as "10m" or "4G"."""
+        for name, read in (("timeout", seconds_in), ("memory_gb", gigabytes_in)):
+            if isinstance(text := getattr(self, name), str):
+                object.__setattr__(self, name, read(text, name))
 
     def budget(self) -> Budget:
         deadline = monotonic() + (inf if self.timeout is None else self.timeout)

@@ -47,6 +47,11 @@ class Location:
         return f"{self.source.path.name}:{self.line}"
 
     @property
+    def in_full(self) -> str:
+        """The place as an editor reads it."""
+        return f"{self.source.path}:{self.line}:{self.column}"
+
+    @property
     def text(self) -> str:
         """The text of the span as written, or the whole line if the span has no end."""
         if self.generated:
@@ -57,6 +62,19 @@ class Location:
         lines[-1] = lines[-1][: self.end_column - 1]
         lines[0] = lines[0][self.column - 1 :]
         return "\n".join(lines)
+
+
+class Remark(str):
+    """A warning or a note that remembers the place which it is about. As a string, it begins with the file and line."""
+
+    location: Location
+    message: str
+
+
+def remark_at(location: Location, message: str, last_line: int = 0) -> Remark:
+    remark = Remark(f"{location}-{last_line}: {message}" if last_line else f"{location}: {message}")
+    remark.location, remark.message = location, f"{message}, up to line {last_line}" if last_line else message
+    return remark
 
 
 class Origin(NamedTuple):

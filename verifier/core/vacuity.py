@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator, Mapping
 from itertools import groupby
 from typing import TypeVar
 
 from verifier.core.properties import Connective, Formula, GoalKind, Property
 from verifier.core.results import Name, whole_of
-from verifier.core.source import Location
+from verifier.core.source import Location, remark_at
 
 A = TypeVar("A")
 Line = tuple[str, int]  # a file's name and a line of it
@@ -22,18 +22,17 @@ def line_of(location: Location) -> Line:
 
 
 def never_fires(action: str, location: Location) -> str:
-    file, line = line_of(location)
-    return f"{file}:{line}: the action {action} never fires"
+    return remark_at(location, f"the action {action} never fires")
 
 
-def never_executed(lines: Iterable[Line], idle: Container[Line]) -> Iterator[str]:
-    """A warning for each stretch of `idle` lines. `lines` are all the lines that have a statement."""
-    for (file, is_idle), stretch in groupby(sorted(set(lines)), lambda line: (line[0], line in idle)):
-        first, *others = (number for _, number in stretch)
+def never_executed(lines: Mapping[Line, Location], idle: Container[Line]) -> Iterator[str]:
+    """A warning for each stretch of `idle` lines. `lines` are all the lines that have a statement, with its place."""
+    for (_, is_idle), stretch in groupby(sorted(lines), lambda line: (line[0], line in idle)):
+        first, *others = (lines[line] for line in stretch)
         if is_idle and others:
-            yield f"{file}:{first}-{others[-1]}: these lines are never executed"
+            yield remark_at(first, "these lines are never executed", others[-1].line)
         elif is_idle:
-            yield f"{file}:{first}: this line is never executed"
+            yield remark_at(first, "this line is never executed")
 
 
 def never_triggered(name: Name, premise: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar
 
-from verifier.checks.reports import require_values
+from verifier.checks.reports import listed, require_values
 from verifier.core.errors import InputError
 from verifier.core.limits import NO_LIMITS, Limits
 from verifier.core.model import Model
@@ -48,14 +48,16 @@ def export(model: Model, format: str, properties: Sequence[str] = (), limits: Li
     from verifier.export.smtlib import smt2, vmt
 
     write = {Format.SMT2: smt2, Format.VMT: vmt, Format.AIGER: aiger}[Format(format)]
-    return _encode(model, properties, limits, lambda it: Export(write(it), list(it.relation.invariants), it.caveats))
+    return _encode(
+        model, listed(properties), limits, lambda it: Export(write(it), list(it.relation.invariants), it.caveats)
+    )
 
 
 def formulas(model: Model, properties: Sequence[str] = (), limits: Limits = NO_LIMITS) -> Formulas:
     """What `export` writes, as pySMT formulas in a new environment."""
     from verifier.export.formulas import formulas_of
 
-    return formulas_of(_encode(model, properties, limits, lambda encoding: encoding))
+    return formulas_of(_encode(model, listed(properties), limits, lambda encoding: encoding))
 
 
 def _graph(model: Model, properties: Sequence[str], limits: Limits) -> Export:

@@ -17,7 +17,8 @@ def lines_of(move: Hashable) -> list[Line]:
 
 def idle_lines(program: p.Program, is_executed: Callable[[Line], bool]) -> list[str]:
     """Warnings for lines that no run executes, other than `false` and `assert(false)`, which are meant not to be."""
-    lines = {line_of(each.location) for each in transitions_of(program) if not _is_dead_end(each.statement)}
+    places = (each.location for each in transitions_of(program) if not _is_dead_end(each.statement))
+    lines = {line_of(place): place for place in sorted(places, key=lambda place: -place.column)}  # the leftmost stays
     return list(never_executed(lines, {line for line in sorted(lines) if not is_executed(line)}))
 
 

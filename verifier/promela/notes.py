@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from verifier.core.source import remark_at
 from verifier.promela import program as p
 from verifier.promela.properties import ACCEPT, PROGRESS, labelled, transitions_of
 from verifier.promela.reads import everything_evaluated, system_values
@@ -14,8 +15,11 @@ def notes_on_claims(program: p.Program) -> Iterator[str]:
     has_claim = program.ltl or program.claims or progressing
     if has_claim and (use := system_values(everything_evaluated(program)).get("_nr_pr")):
         yield (
-            f"{use.location}: SPIN counts the claim too in `_nr_pr` when it checks an ltl block, a never claim or "
-            "progress, and so do these verdicts"
+            remark_at(
+                use.location,
+                "SPIN counts the claim too in `_nr_pr` when it checks an ltl block, a never claim or "
+                "progress, and so do these verdicts",
+            )
         )
     if program.ltl and labelled(program, ACCEPT):
         yield (
@@ -25,6 +29,9 @@ def notes_on_claims(program: p.Program) -> Iterator[str]:
     for node in dict.fromkeys(each.target for each in transitions_of(program) if each.hold is not p.Hold.NOTHING):
         if node in progressing:
             yield (
-                f"{node.location}: as in SPIN, a progress label inside an atomic sequence counts only while the "
-                "process is blocked there"
+                remark_at(
+                    node.location,
+                    "as in SPIN, a progress label inside an atomic sequence counts only while the "
+                    "process is blocked there",
+                )
             )

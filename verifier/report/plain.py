@@ -6,6 +6,7 @@ import re
 from unicodedata import combining, east_asian_width
 
 from verifier.core.errors import LocatedError
+from verifier.core.source import Remark
 
 LONGEST_VALUE = 600
 QUOTED_AROUND_ERROR = 100  # characters of a very long source line, either side of the place
@@ -33,6 +34,16 @@ def shortened(text: str, longest: int = LONGEST_VALUE) -> str:
     return f"{text[: longest * 2 // 3]} ... {text[-longest // 3 :]}"
 
 
+def clipped(text: str, columns: int) -> str:
+    """The start of the text, in at most so many columns of a terminal."""
+    if width_of(text) <= columns:
+        return text
+    dots, text = "..."[:columns], text[:columns]
+    while width_of(text + dots) > columns:
+        text = text[:-1]
+    return text + dots
+
+
 def abridged(value: str) -> str:
     """A long value with its repetitions folded, so that the few entries that differ stand out."""
     if len(value) <= LONGEST_VALUE // 2:
@@ -43,6 +54,11 @@ def abridged(value: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def diagnostic(severity: str, text: str) -> str:
+    """`file:line:column: severity: message`, as editors and CI read it, or with no place if the text has none."""
+    return f"{text.location.in_full}: {severity}: {text.message}" if isinstance(text, Remark) else f"{severity}: {text}"
 
 
 def error_text(error: LocatedError) -> str:
@@ -57,13 +73,13 @@ def error_text(error: LocatedError) -> str:
     left, right = max(0, start - QUOTED_AROUND_ERROR), start + QUOTED_AROUND_ERROR
     before = ("..." if left else "") + visible(line[left:start])
     after = visible(line[start:right]) + ("..." if line[right:] else "")
-    carets = "^" * max(1, _width(visible(line[start : min(end, right)])))
+    carets = "^" * max(1, width_of(visible(line[start : min(end, right)])))
     return (
-        f"{visible(str(place.source.path))}:{place.line}:{place.column}: error: {cause}\n"
+        f"{visible(place.in_full)}: error: {cause}\n"
         f"{place.line:>5} | {before}{after}\n"
-        f"{'':>5} | {' ' * _width(before)}{carets}"
+        f"{'':>5} | {' ' * width_of(before)}{carets}"
     )
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, TextIO
 
 from verifier.core.results import Progress
-from verifier.report.plain import one_line, shortened, visible
+from verifier.report.plain import clipped, one_line, shortened, visible, width_of
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -14,6 +15,8 @@ FIRST_LINES_SECONDS = 1.25  # of the race, so that with start-up the user waits 
 LONGEST_PAUSE_SECONDS = 60
 LONGEST_NAME = 32
 MOST_NAMES = 2
+COLUMNS = 80
+_LARGE_COUNT = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{3}){1,4}(?!,\d| MB)")
 
 
 class ProgressDisplay:
@@ -27,8 +30,7 @@ class ProgressDisplay:
             self._draw(progress)
         elif progress.seconds >= self._lines_due:
             self._lines_due = progress.seconds + min(2 * progress.seconds, LONGEST_PAUSE_SECONDS)
-            engines = " | ".join(f"{engine}: {status}" for engine, status in _statuses(progress).items())
-            print(f"{progress.seconds:.0f} s, {_open(progress)}  {engines}".rstrip(), file=self._file, flush=True)
+            print(_line(progress), file=self._file, flush=True)
 
     def clear(self) -> None:
         if self._live:
@@ -48,12 +50,43 @@ class ProgressDisplay:
             )
             self._live.start()
             console.show_cursor()  # or a killed run would leave it hidden
+        columns = min(COLUMNS, self._live.console.width)
         statuses, text = _statuses(progress), Text(no_wrap=True, overflow="ellipsis")
-        text.append(f"\n{progress.seconds:.1f} s, {_open(progress)}", "dim")
+        text.append("\n" + clipped(f"{progress.seconds:.1f} s, {_open(progress)}", columns), "dim")
         width = max(map(len, statuses), default=0)
         for engine, status in statuses.items():
-            text.append(f"\n  {engine:<{width}}  ", "bold").append(status)
+            name = clipped(f"  {engine:<{width}}  ", columns)
+            text.append(f"\n{name}", "bold").append(_fitted(status, columns - len(name)))
         self._live.update(text, refresh=True)
+
+
+def _line(progress: Progress) -> str:
+    """The first engine says the most. Others follow while there is room."""
+    statuses = [f"{engine}: {status}" for engine, status in _statuses(progress).items()]
+    line = clipped(f"{progress.seconds:.0f} s, {_open(progress)}", COLUMNS)
+    if not statuses:
+        return line
+    if width_of(line) > COLUMNS // 2:  # the names would leave too little room
+        line = f"{progress.seconds:.0f} s, {len(progress.waiting)} open"
+    line += f"  {_fitted(statuses[0], COLUMNS - width_of(line) - 2)}"
+    for status in statuses[1:]:
+        if width_of(longer := f"{line} | {status}") <= COLUMNS:
+            line = longer
+    return line
+
+
+def _fitted(status: str, columns: int) -> str:
+    """Rounds large counts if the status is too long, and then drops figures from its end. No figure is cut in two."""
+    if width_of(status) > columns:
+        status = _LARGE_COUNT.sub(_rounded, status).replace(" a second", "/s")
+    while width_of(status) > columns and ", " in status:
+        status = status.rpartition(", ")[0]
+    return clipped(status, columns)
+
+
+def _rounded(count: re.Match[str]) -> str:
+    first, second, *others = count[0].split(",")
+    return f"{first}{f'.{second[0]}' if len(first) < 3 else ''}{'kMGT'[len(others)]}"
 
 
 def _open(progress: Progress) -> str:

@@ -9,7 +9,7 @@ from typing import TextIO
 from verifier.core.results import Count, Report, Result, Status, Trace, Verdict
 from verifier.report.obligation_table import LONGEST_NAME, write_obligations
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
-from verifier.report.plain import shortened
+from verifier.report.plain import diagnostic, shortened
 from verifier.report.traces import write_counterexample_to_induction, write_run
 from verifier.report.wording import (
     BUILT_IN,
@@ -84,7 +84,7 @@ class ReportWriter:
             page.line()
         _write_notes(page, notes)
         for warning in report.warnings:  # last, where they cannot scroll away
-            page.line((f"warning: {warning}", OPEN))
+            page.line((diagnostic("warning", warning), OPEN))
         page.flush()
 
 
@@ -126,7 +126,8 @@ def write_heading(page: Page, report: Report | Count, ending: str = "") -> None:
 
 def _write_notes(page: Page, notes: list[str]) -> None:
     for note in notes:
-        page.line(("note: ", OPEN), note)
+        label, separator, message = diagnostic("note", note).partition("note: ")
+        page.line((label + separator, OPEN), message)
 
 
 def _write_caveats(page: Page, result: Result | Count) -> None:

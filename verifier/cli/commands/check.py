@@ -9,6 +9,7 @@ from verifier import api
 from verifier.checks.coverage import with_coverage
 from verifier.checks.reports import report_of, require_values
 from verifier.checks.unfinished import cut_short, nothing_decided
+from verifier.cli.completion import models
 from verifier.cli.coverage import Coverage, print_coverage
 from verifier.cli.live_output import watching
 from verifier.cli.options import Engine, Properties, Rank, Reach, Shared, Shortest
@@ -28,7 +29,9 @@ def check(
     shortest: Shortest = False,
     rank: Rank = None,
     coverage: Coverage = False,
-    others: Annotated[list[str] | None, Argument(metavar="[MODEL]...", help="More models, for a sweep.")] = None,
+    others: Annotated[
+        list[str] | None, Argument(metavar="[MODEL]...", autocompletion=models, help="More models, for a sweep.")
+    ] = None,
     ranges: Annotated[
         list[str] | None,
         Option("--range", metavar="NAME=A..B", help="Sweep over a constant or macro, as --n A..B does over the size."),

@@ -6,12 +6,13 @@ from typing import Annotated, TextIO
 from typer import Argument
 
 from verifier import api
+from verifier.cli.completion import files
 from verifier.cli.exits import INTERRUPTED, standard_output
 from verifier.cli.options import Properties, Shared
 from verifier.cli.output import print_json, saving
 from verifier.core.results import Report, Trace
 from verifier.replay.outcome import Outcome, Replayed
-from verifier.report.plain import shortened
+from verifier.report.plain import diagnostic, shortened
 from verifier.report.replayed import headline, replay_json
 
 
@@ -19,7 +20,11 @@ def replay(
     shared: Shared,
     trace: Annotated[
         str,
-        Argument(metavar="TRACE", help="An ITF file, a JSON report or its folder, or TLC's -dumpTrace json."),
+        Argument(
+            metavar="TRACE",
+            autocompletion=files(".json"),
+            help="An ITF file, a JSON report or its folder, or TLC's -dumpTrace json.",
+        ),
     ],
     properties: Properties = None,
 ) -> int:
@@ -59,5 +64,5 @@ def _write(run: Replayed, report: Report, file: TextIO) -> None:
         names = ", ".join(shortened(name) for name, reason in run.unchecked.items() if reason == why)
         page.line((f"This run does not decide {names}: {shortened(why)}", QUIET))
     for warning in report.warnings:
-        page.line((f"warning: {shortened(warning)}", OPEN))
+        page.line((shortened(diagnostic("warning", warning)), OPEN))
     page.flush()

@@ -12,7 +12,7 @@ from verifier.cli.options import Properties, Shared
 from verifier.cli.output import print_json, saving
 from verifier.core.results import Report
 from verifier.report.json_form import simulation_json
-from verifier.report.plain import counted, shortened
+from verifier.report.plain import counted, diagnostic, shortened
 
 if TYPE_CHECKING:
     from verifier.engines.simulation.simulator import Effort, Simulation
@@ -80,5 +80,5 @@ def _write(run: "Simulation", report: Report, file: TextIO) -> None:
             ("Not checked, since a finite run cannot refute them: " + ", ".join(map(shortened, run.unchecked)), QUIET)
         )
     for warning in report.warnings:
-        page.line((f"warning: {warning}", OPEN))
+        page.line((diagnostic("warning", warning), OPEN))
     page.flush()

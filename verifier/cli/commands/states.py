@@ -6,6 +6,7 @@ from typer import Option
 
 from verifier import api
 from verifier.checks.coverage import COUNTS_STEPS
+from verifier.cli.completion import among
 from verifier.cli.coverage import Coverage, print_coverage
 from verifier.cli.live_output import watching
 from verifier.cli.options import Shared
@@ -18,7 +19,14 @@ from verifier.portfolio.lineup import AUTO, choices
 
 def states(
     shared: Shared,
-    engine: Annotated[str, Option(metavar="|".join(choices(counting=True)), help="Only this engine.")] = AUTO,
+    engine: Annotated[
+        str,
+        Option(
+            metavar="|".join(choices(counting=True)),
+            autocompletion=among(choices(counting=True)),
+            help="Only this engine.",
+        ),
+    ] = AUTO,
     coverage: Coverage = False,
 ) -> int:
     """Count the reachable states exactly."""

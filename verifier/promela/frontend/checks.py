@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from math import prod
 
 from verifier.core.errors import InputError, Unsupported
+from verifier.core.source import remark_at
 from verifier.core.spelling import suggestion
 from verifier.promela.frontend.elements import Body, Jump
 from verifier.promela.frontend.scopes import Model, Use
@@ -39,7 +40,7 @@ def check_channels(model: Model) -> None:
                 raise InputError(problem, message.channel.location)
             if message.fields > width or (message.fields < width and message.use is not Use.POLL):
                 model.notes.append(
-                    f"{message.channel.location}: {problem}; as in SPIN, that fails only where it is run"
+                    remark_at(message.channel.location, f"{problem}; as in SPIN, that fails only where it is run")
                 )
 
 

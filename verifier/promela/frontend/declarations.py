@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verifier.core.errors import InputError
+from verifier.core.source import remark_at
 from verifier.core.spelling import suggestion
 from verifier.promela.frontend.expressions import ExpressionParser
 from verifier.promela.frontend.operators import constant_value
@@ -32,8 +33,11 @@ class DeclarationParser(ExpressionParser):
             declarator = self._declarator(declared)
             if is_hidden:
                 self.model.notes.append(
-                    f"{declarator.location}: `{declarator.name}` is hidden, but is checked as an ordinary variable; "
-                    "SPIN may differ if a step reads what an earlier step left in it"
+                    remark_at(
+                        declarator.location,
+                        f"`{declarator.name}` is hidden, but is checked as an ordinary variable; "
+                        "SPIN may differ if a step reads what an earlier step left in it",
+                    )
                 )
             yield declarator
             if not cursor.accept(",") or self.starts_declaration(cursor.token):
@@ -76,8 +80,11 @@ class DeclarationParser(ExpressionParser):
         if initial and isinstance(declared, Structure):
             initial = ()
             self.model.notes.append(
-                f"{name.location}: as in SPIN, the initial value of `{name.text}` is ignored; "
-                "a structure takes its values from its typedef"
+                remark_at(
+                    name.location,
+                    f"as in SPIN, the initial value of `{name.text}` is ignored; "
+                    "a structure takes its values from its typedef",
+                )
             )
         return Declarator(name.text, name.location, declared, length, initial)
 

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.source import Location
+from verifier.core.source import Location, remark_at
 from verifier.promela import program as p
 from verifier.promela.frontend import mistakes
 from verifier.promela.frontend.actions import ActionParser, always
@@ -93,7 +93,9 @@ class BodyParser(ActionParser):
                 f"{subject}, where versions of SPIN disagree on its initial values; declare it before any statement",
                 array.location,
             )
-        self.model.notes.append(f"{array.location}: {subject}, so, as in SPIN, that resets only its first element")
+        self.model.notes.append(
+            remark_at(array.location, f"{subject}, so, as in SPIN, that resets only its first element")
+        )
 
     def _step(self, statement: p.Statement, start: int) -> Step:
         location = self.cursor.location_since(start)

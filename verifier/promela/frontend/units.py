@@ -7,6 +7,7 @@ from itertools import count, pairwise
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.properties import Formula
+from verifier.core.source import remark_at
 from verifier.core.spelling import suggestion
 from verifier.promela.frontend import priorities
 from verifier.promela.frontend.declarations import DeclarationParser
@@ -118,8 +119,11 @@ class UnitParser(DeclarationParser):
                 read = self.find(token.text)
                 if read and _setup_rank(read.declarator) > _setup_rank(declarator):
                     self.model.notes.append(
-                        f"{token.location}: SPIN sets global variables type by type, "
-                        f"so an initial value of `{declarator.name}` reads `{token.text}` as 0"
+                        remark_at(
+                            token.location,
+                            f"SPIN sets global variables type by type, "
+                            f"so an initial value of `{declarator.name}` reads `{token.text}` as 0",
+                        )
                     )
             self.frame.declare(declarator)
             start = self.cursor.position
@@ -161,8 +165,11 @@ class UnitParser(DeclarationParser):
             frame.setup += [priorities.starting_with(own, priority)] if instances else []
             if priority != priorities.DEFAULT and not instances:
                 self.model.notes.append(
-                    f"{process.location}: as in SPIN's verifier, the priority of a proctype that is not `active` has "
-                    f"no effect; write `run {process.name}(...) priority {priority}`"
+                    remark_at(
+                        process.location,
+                        f"as in SPIN's verifier, the priority of a proctype that is not `active` has "
+                        f"no effect; write `run {process.name}(...) priority {priority}`",
+                    )
                 )
         if not 0 <= instances <= MAX_PROCESSES - len(self.initial_processes):
             raise InputError(f"a model starts with 0 to {MAX_PROCESSES} processes in all", process.location)

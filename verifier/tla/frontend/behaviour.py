@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from verifier.core.errors import InputError
-from verifier.core.source import Location
+from verifier.core.source import Location, remark_at
 from verifier.tla.excerpts import all_of
 from verifier.tla.frontend.configuration import Word
 from verifier.tla.frontend.root import Root
@@ -43,7 +43,8 @@ def chosen_behaviour(
         # Fairness may be false of every run of another relation.
         notes = ["with --next, the specification's fairness is not used"] if behaviour.temporal else []
         notes += [
-            f"{each.location}: with --next, `{each.text}` limits only the initial states" for each in behaviour.always
+            remark_at(each.location, f"with --next, `{each.text}` limits only the initial states")
+            for each in behaviour.always
         ]
         behaviour = replace(behaviour, temporal=[], notes=notes)
     return behaviour, named
@@ -91,6 +92,6 @@ def _configured(root: Root, sections: Sections, spec: str | None) -> tuple[Behav
             message = "the module defines neither `Spec` nor `Init` and `Next`; name its specification with --spec"
             raise InputError(f"{message}, or with --init and --next", start)
     if formula:
-        return split(root.named(formula[0]), variables, root.levels), formula[0].text
+        return split(root.named(formula[0]), variables, root.levels), root.as_typed(formula[0].text)
     pair = checked(root, initial[0], "INIT", Level.STATE), checked(root, step[0], "NEXT", Level.ACTION)
     return Behaviour(*pair), f"INIT {initial[0].text}, NEXT {step[0].text}"

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from verifier.core.errors import InputError, Unsupported
 from verifier.core.files import read_source
-from verifier.core.source import Location, Source
+from verifier.core.source import Location, Source, remark_at
 from verifier.core.spelling import suggestion
 from verifier.tla.built_in import LIBRARY
 from verifier.tla.frontend.clashes import gives_way, is_imported_twin, is_set_aside
@@ -206,7 +206,7 @@ class Modules:
                 message = f"`{name}` is defined twice: at {earlier.location} and at {symbol.location}"
                 if not is_set_aside(symbol, earlier, node):
                     raise InputError(message, scope.text.locate(node))
-                self.warnings.append(f"{scope.text.locate(node)}: {message}; as in TLC, the first is used")
+                self.warnings.append(remark_at(scope.text.locate(node), f"{message}; as in TLC, the first is used"))
             if not is_local:
                 module.exports[name] = scope.names[name][0]
 

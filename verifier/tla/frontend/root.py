@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
 from verifier.core.errors import InputError, Unsupported
-from verifier.core.source import Location, Source
+from verifier.core.source import Location, Source, remark_at
 from verifier.core.spelling import suggestion
 from verifier.tla.built_in import LIBRARY
 from verifier.tla.frontend.annotations import Annotations
@@ -87,7 +88,7 @@ class Root:
             if setting is winner:
                 self._apply(setting, keep_infinite)
             elif str(setting) != str(winner):
-                self.notes.append(f"{setting.name.location}: `{setting}` is not used, since `{winner}` wins")
+                self.notes.append(remark_at(setting.name.location, f"`{setting}` is not used, since `{winner}` wins"))
         for name, text in defines.items():
             self._define(name, operators[name], text, configuration.atoms)
         self.unvalued = [
@@ -106,11 +107,19 @@ class Root:
             self._names.restating.provisional.update(each.definition for each in constants.values())
         self._settle(*self.modules.operators, *self.module.assumptions)
         self.levels.check_cycles()
+        self.parameters = {name: self.as_typed(text) for name, text in self.parameters.items()}
         for name, constant in constants.items():
             if not constant.arities:
                 require(constant.definition.body, Level.CONSTANT, f"the value of the constant `{name}`")
         for substitution in self.modules.substitutions:
             self._check(substitution)
+
+    def as_typed(self, name: str) -> str:
+        """The name, unless it is the Toolbox's wrapper of what a user typed: then that text. Configure first."""
+        symbol = self.symbols.get(name)
+        if not (re.fullmatch(r"(const|spec)_\d{6,}", name) and isinstance(symbol, Operator)) or symbol.arities:
+            return name
+        return re.sub(r"\s*\n\s*", " ", self.statement(symbol).text)
 
     def no_value(self, name: str) -> InputError:
         constant = self.constants[name]
@@ -225,7 +234,9 @@ class Root:
             symbol = symbol.members.get(member) if isinstance(symbol, Instance) else None
         if symbol is None and not module and not replacement:
             if name != setting.text:  # `a = a` only announces a model value
-                self.notes.append(f"{at}: `{name}` is not used: the model has no such name{suggestion(name, names)}")
+                self.notes.append(
+                    remark_at(at, f"`{name}` is not used: the model has no such name{suggestion(name, names)}")
+                )
             return
         if not isinstance(symbol, Operator) or (symbol.is_declared and symbol.resolve):
             raise InputError(f"there is no constant or definition `{name}` to replace{suggestion(name, names)}", at)

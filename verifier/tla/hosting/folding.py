@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 
 from verifier.core.errors import EvaluationError, Unsupported
+from verifier.core.source import remark_at
 from verifier.tla import syntax as s
 from verifier.tla.built_in import called
 from verifier.tla.copying import Copier
@@ -90,7 +91,9 @@ class Folding:
             return None
         if called(call) == "TLCSet":
             if key in ("exit", "pause"):
-                self.notes.append(f'{call.location}: TLCSet("{key}", ...) has no effect: the search goes on to its end')
+                self.notes.append(
+                    remark_at(call.location, f'TLCSet("{key}", ...) has no effect: the search goes on to its end')
+                )
             return build.literal(TRUE) if key in ("exit", "pause") else None
         if (fact := self._fact(key)) is not None:
             return build.literal(fact)

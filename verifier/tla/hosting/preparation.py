@@ -10,7 +10,7 @@ from enum import Enum, auto
 from verifier.core.errors import InputError, LocatedError, Unsupported
 from verifier.core.records import dataclass
 from verifier.core.results import Name, Premise, PremiseKind
-from verifier.core.source import Location
+from verifier.core.source import Location, remark_at
 from verifier.tla import syntax as s
 from verifier.tla.built_in import called, is_built_in
 from verifier.tla.copying import with_formulas
@@ -192,7 +192,9 @@ def _unwritten(formulas: Sequence[Expr | None], folding: Folding, host: Host) ->
         if (file := folding.constant(call.arguments[WRITERS[called(call)]])) and file in host.inputs.files:
             raise Unsupported(f"a model never writes a file, so it cannot read {file} back", call.location)
     users = (call for call in calls if not is_built_in(call.location))
-    return sorted(f"{call.location}: {called(call)} has no effect, since a model never writes a file" for call in users)
+    return sorted(
+        remark_at(call.location, f"{called(call)} has no effect, since a model never writes a file") for call in users
+    )
 
 
 def _listing(what: str, uses: Sequence[Expr]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.core.source import Location
+from verifier.core.source import Location, remark_at
 from verifier.tla.display import abbreviated
 from verifier.tla.values import Value
 
@@ -15,12 +15,15 @@ class Warnings:
 
     def outside_domain(self, at: Location, key: Value) -> None:
         if (str(at), "EXCEPT") not in self._messages:
-            self._messages[str(at), "EXCEPT"] = (
-                f"an EXCEPT changes nothing, as {abbreviated(key)} is outside the domain"
+            self._messages[str(at), "EXCEPT"] = remark_at(
+                at, f"an EXCEPT changes nothing, as {abbreviated(key)} is outside the domain"
             )
 
     def outsider(self, at: Location) -> None:
-        self._messages[str(at), "CHOOSE"] = "a CHOOSE without a set is taken to be a model value of its own"
+        if (str(at), "CHOOSE") not in self._messages:
+            self._messages[str(at), "CHOOSE"] = remark_at(
+                at, "a CHOOSE without a set is taken to be a model value of its own"
+            )
 
     def messages(self) -> list[str]:
-        return [f"{place}: {message}" for (place, _), message in self._messages.items()]
+        return list(self._messages.values())

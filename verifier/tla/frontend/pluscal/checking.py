@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from verifier.core.source import Source, Splice
+from verifier.core.source import Source, Splice, remark_at
 from verifier.tla.frontend.pluscal.finding import SUPERSEDED, Site, find_site
 from verifier.tla.frontend.pluscal.options import read_options
 from verifier.tla.frontend.pluscal.review import Review, Standing
@@ -31,30 +31,37 @@ def _to_check(path: Path, text: str, start: int, inherited: frozenset[str]) -> C
     if not (site := find_site(source, start, inherited)):
         return Checked(source)
     if site.is_superseded:
-        warning = f"{site.location}: this PlusCal algorithm is not checked, since {SUPERSEDED}"
+        warning = remark_at(site.location, f"this PlusCal algorithm is not checked, since {SUPERSEDED}")
         return Checked(source, warnings=(warning,))
     review, checked = Review(site), Checked(source, should_terminate=read_options(source)[0].termination)
     marker = source.span(site.lines.start - 1)
     match review.standing:
         case Standing.CURRENT | Standing.WITH_OPTION:
-            note = f"{marker}: the translation has the fairness of the option {review.difference}, which the file lacks"
+            note = remark_at(
+                marker, f"the translation has the fairness of the option {review.difference}, which the file lacks"
+            )
             # It is checked as it is written, since TLC's order of strings follows the order of its tokens.
             written = _spliced(site, Translation(site.translation, review.marks()))
             return checked._replace(source=written, notes=(note,) if review.difference else ())
         case Standing.EDITED | Standing.UNCLEAR:
             cause = "was edited by hand" if review.is_touched else "is out of date, or was edited by hand"
-            warning = f"{marker}: the PlusCal translation {cause} ({review.difference}); "
-            return checked._replace(warnings=(warning + "the verdicts are about the translation, not the algorithm",))
+            warning = remark_at(
+                marker,
+                f"the PlusCal translation {cause} ({review.difference}); "
+                "the verdicts are about the translation, not the algorithm",
+            )
+            return checked._replace(warnings=(warning,))
     is_renumbered = review.standing is Standing.RENUMBERED
     checked = checked._replace(source=_spliced(site, review.translation()))
     if review.standing is Standing.STALE:
-        warning = (
-            f"{site.location}: this PlusCal algorithm was edited after its translation ({review.difference}); "
-            "the verdicts are about the algorithm, and `verify translate` brings the translation up to date"
+        warning = remark_at(
+            site.location,
+            f"this PlusCal algorithm was edited after its translation ({review.difference}); "
+            "the verdicts are about the algorithm, and `verify translate` brings the translation up to date",
         )
         checked = checked._replace(warnings=(warning,))
     renamings = () if is_renumbered else review.algorithm.renamings
-    return checked._replace(notes=tuple(f"{site.location}: in the translation, {each}" for each in renamings))
+    return checked._replace(notes=tuple(remark_at(site.location, f"in the translation, {each}") for each in renamings))
 
 
 def _spliced(site: Site, translation: Translation) -> Source:
