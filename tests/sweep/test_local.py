@@ -22,6 +22,7 @@ def test_the_table_and_the_smallest_failing_size(check, rising):
     assert run.returncode == 1
     assert run.out.count("Fails: Below") == 1
     assert "n = 1: bad input: Model.tla:4: ASSUME" in run.out
+    assert "\nModel.tla:4:" in f"\n{run.err}"
     assert [" ".join(line.split()) for line in run.out.splitlines()[-7:]] == [
         "model n Below Natural deadlock",
         "Model.tla 1 bad input",
@@ -31,6 +32,25 @@ def test_the_table_and_the_smallest_failing_size(check, rising):
         "",
         "Smallest failing size of Below in Model.tla: n = 3 (but undecided at n = 1)",
     ]
+
+
+def test_several_ranges_give_their_product(check, write_pml, tmp_path):
+    model = write_pml("init { assert(N + M < 4) }")
+    run = check("model.pml", "--n", "1..2", "--range", "M=2..3", "-p", "assertions", "--out", "saved").finish()
+    assert [" ".join(line.split()) for line in run.out.splitlines()[-8:]] == [
+        "model n M assertions",
+        "model.pml 1 2 holds",
+        "model.pml 1 3 violated",
+        "model.pml 2 2 violated",
+        "model.pml 2 3 violated",
+        "",
+        "Smallest failing size of assertions in model.pml, M = 2: n = 2",
+        "Smallest failing size of assertions in model.pml, M = 3: n = 1",
+    ]
+    assert "model.pml, (n, M) = (1, 2): Checked by" in run.out
+    assert sorted(os.listdir(tmp_path / "saved")) == ["model-1-2", "model-1-3", "model-2-2", "model-2-3"]
+    found = api.sweep(model, ranges={"M": [3, 2], "N": [1]}, engine="explicit")
+    assert [(x.size, x.others, x.exit_code) for x in found.outcomes] == [(2, {"N": 1}, 0), (3, {"N": 1}, 1)]
 
 
 def test_both_languages_saved_in_a_subfolder_each(check, rising, write_pml, tmp_path):
@@ -51,7 +71,9 @@ def test_both_languages_saved_in_a_subfolder_each(check, rising, write_pml, tmp_
     [
         ("--n 5..2", "the smaller first"),
         ("--n 1..999999999999", "from 1 to 1000 jobs"),
-        ("--n 1..2 --range M=1..2", "one range"),
+        ("--range M=1..3 --range M=1..2", "two ranges"),
+        ("--n 1..40 --range M=1..40", "from 1 to 1000 jobs"),
+        ("--n 1..2 --range M=1..2 -D M=1", "given twice"),
         ("--range N=1..2 -D N=3", "given twice"),
     ],
 )

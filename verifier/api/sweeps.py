@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
-from math import inf
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice, product
+from math import inf, prod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,7 @@ def sweep(
     sizes: Iterable[int] | None = None,
     *,
     parameter: str | None = None,
+    ranges: Mapping[str, Iterable[int]] | None = None,
     properties: Sequence[str] = (),
     engine: str = AUTO,
     shortest: bool = False,
@@ -41,6 +43,9 @@ def sweep(
 ) -> Sweep:
     """Checks each model at each of `sizes`, which are values of `parameter`, by default of `load`'s `n`.
 
+    `ranges` gives the values of further constants or macros, and every combination is checked. Without `sizes`, the
+    first of them is the `parameter`.
+
     `loading` is passed to `load`. `cluster` is the address of a Dask scheduler. Bad input in one job is that job's
     outcome, and is not raised. `on_outcome` is called as each job ends.
     """
@@ -49,24 +54,34 @@ def sweep(
     from verifier.sweep.local import run_locally
 
     lineup(engine)
-    if sizes is not None and (parameter in (loading.get("defines") or {}) if parameter else loading.get("n")):
-        raise InputError(f"{parameter or 'the size'} is given twice, as a range and as a value")
+    further = {name: _ascending(values) for name, values in (ranges or {}).items()}
+    if sizes is None and further:
+        sizes = further.pop(parameter := next(iter(further)))
+    for name in [] if sizes is None else [parameter, *further]:
+        if name in (loading.get("defines") or {}) if name else loading.get("n"):
+            raise InputError(f"{name or 'the size'} is given twice, as a range and as a value")
+    if (parameter or "n") in further:
+        raise InputError(f"{parameter or 'n'} is given two ranges")
     named = list(dict.fromkeys([models] if isinstance(models, str | Path) else models))
-    values: list[int | None] = [None] if sizes is None else [*sorted(set(islice(sizes, MAX_JOBS + 1)))]
-    if not 0 < len(named) * len(values) <= MAX_JOBS:
+    values: list[int | None] = [None] if sizes is None else [*_ascending(sizes)]
+    if not 0 < len(named) * len(values) * prod(map(len, further.values())) <= MAX_JOBS:
         raise InputError(f"a sweep has from 1 to {MAX_JOBS} jobs, one for each model at each size")
-    cases = [(model, size) for size in values for model in named]  # the small ones first
+    combinations = [dict(zip(further, each, strict=True)) for each in product(*further.values())]
+    cases = [
+        (model, size, others) for size in values for others in combinations for model in named
+    ]  # the small ones first
     question = Question(tuple(listed(properties)), engine, shortest, tuple(listed(reach)), certify, rank)
-    jobs = [LocalJob(model, _at_size(loading, parameter, size), question) for model, size in cases]
+    jobs = [LocalJob(model, _at_size(loading, parameter, size, others), question) for model, size, others in cases]
+    blanks = [Outcome(str(model), size, others=others) for model, size, others in cases]
     outcomes: dict[int, Outcome] = {}
 
     def on_end(place: int, transcript: Transcript) -> None:
-        (model, size), problem = cases[place], transcript.problem
+        problem = transcript.problem
         if problem is None or isinstance(problem, Undecided):
             stopped = str(problem or "")
-            outcomes[place] = Outcome(str(model), size, report_from(transcript.messages, stopped), stopped)
+            outcomes[place] = replace(blanks[place], report=report_from(transcript.messages, stopped), stopped=stopped)
         else:
-            outcomes[place] = Outcome(str(model), size, problem=problem)
+            outcomes[place] = replace(blanks[place], problem=problem)
         on_outcome(outcomes[place])
 
     if cluster is None:
@@ -75,14 +90,21 @@ def sweep(
         interrupted = _ship(jobs, cluster, limits, on_end)
     by_model = sorted(range(len(cases)), key=lambda place: place % len(named))
     # Ctrl-C may strike between a job's end and its record.
-    ordered = [outcomes.get(at) or Outcome(str(cases[at][0]), cases[at][1], stopped=INTERRUPTED) for at in by_model]
+    ordered = [outcomes.get(at) or replace(blanks[at], stopped=INTERRUPTED) for at in by_model]
     return Sweep(parameter or "n", ordered, interrupted)
 
 
-def _at_size(loading: dict[str, Any], parameter: str | None, size: int | None) -> dict[str, Any]:
+def _ascending(values: Iterable[int]) -> list[int]:
+    return sorted(set(islice(values, MAX_JOBS + 1)))
+
+
+def _at_size(
+    loading: dict[str, Any], parameter: str | None, size: int | None, others: Mapping[str, int]
+) -> dict[str, Any]:
     if size is None:
         return loading
-    return loading | ({"defines": {**(loading.get("defines") or {}), parameter: size}} if parameter else {"n": size})
+    defines = {**(loading.get("defines") or {}), **others}
+    return loading | ({"defines": defines | {parameter: size}} if parameter else {"defines": defines, "n": size})
 
 
 def _ship(jobs: Sequence[LocalJob], address: str, limits: Limits, on_end: OnEnd) -> bool:

@@ -58,6 +58,9 @@ Timeout = Annotated[
     ),
 ]
 Jobs = Annotated[int | None, Option(metavar="J", help="The most cores to use. Default: all.")]
+Junit = Annotated[
+    str | None, Option(metavar="FILE", autocompletion=files(".xml"), help="Also write the verdicts as JUnit XML.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
 
 
@@ -147,6 +150,7 @@ class Shared:
     ] = None
     jobs: Jobs = None
     json: Json = False
+    junit: Junit = None
     out: Annotated[
         str | None,
         Option(

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, TypeVar
 from verifier.api.bundled import BundledModel
 from verifier.cli.exits import INTERRUPTED, remark, standard_output
 from verifier.cli.options import Shared
-from verifier.core.results import Count, Report, Result
+from verifier.core.results import Count, Report, Result, Verdict
 from verifier.core.saved_files import HTML
 from verifier.report.json_form import SCHEMA, Json, count_json, report_json
-from verifier.report.plain import counted
+from verifier.report.plain import counted, shortened
 from verifier.report.statistics import coverage_lines, statistics_json
 from verifier.workers.interruption import INTERRUPTION
 
@@ -85,6 +85,10 @@ def saving(report: _Noted, shared: Shared, run: Simulation | Replayed | None = N
     """Yields the report to print, then saves it if asked. If printing or saving fails, the other still happens."""
     INTERRUPTION.is_winding_up = True
     report = with_variant(report, shared.model, shared.variant)
+    if isinstance(report, Report) and not shared.json:
+        _point_to_undefined(report)
+    if shared.junit is not None:
+        _write_junit(report, shared.junit, run)
     if shared.out is None:
         yield report
         return
@@ -99,6 +103,20 @@ def saving(report: _Noted, shared: Shared, run: Simulation | Replayed | None = N
         with shared.statistics.phase("saving"):
             names = save_report(report, shared.out, run=run)
         remark(f"Saved {counted(len(names), 'file')}: open {Path(shared.out, HTML)}")
+
+
+def _point_to_undefined(report: Report) -> None:
+    """Each place at which the model is undefined, in the form that editors read."""
+    traces = (each.trace for each in report.results if each.verdict is Verdict.ERROR and each.trace)
+    for text in dict.fromkeys(f"{x.broken_at.in_full}: error: {shortened(x.broken)}" for x in traces if x.broken_at):
+        remark(text)
+
+
+def _write_junit(report: Report | Count, name: str, run: Simulation | Replayed | None) -> None:
+    from verifier.cli.junit_file import write_junit
+    from verifier.report.junit import count_suite, report_suite
+
+    write_junit(name, [count_suite(report) if isinstance(report, Count) else report_suite(report, run is not None)])
 
 
 def with_variant(report: _Noted, model: str, variant: str | None) -> _Noted:

@@ -36,8 +36,14 @@ def as_job(command: Callable[..., int]) -> Callable[..., None]:
             remark(line)
         return code
 
+    def run_with_junit(options: dict[str, Any]) -> int:
+        from verifier.cli.junit_file import reserved
+
+        with reserved(options["junit"], options.get("model") or options["folder"]):
+            return run(options)
+
     def queue(context: Context, **options: Any) -> None:
-        context.obj.append(partial(run, options))
+        context.obj.append(partial(run if options.get("junit") is None else run_with_junit, options))
 
     # The model comes first, before any argument of the command's own.
     parameters = [inspect.signature(queue).parameters["context"], *shared[:1], *own.values(), *shared[1:]]

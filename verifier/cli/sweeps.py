@@ -6,7 +6,7 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice, product
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,10 @@ from verifier import api
 from verifier.cli.exits import INTERRUPTED, remark, standard_output
 from verifier.cli.options import Shared
 from verifier.cli.output import print_json, with_variant
-from verifier.core.errors import InputError
+from verifier.core.errors import InputError, LocatedError
 from verifier.core.outcomes import Outcome, Sweep
 from verifier.report.folder import Folder
-from verifier.report.plain import counted
+from verifier.report.plain import counted, error_text
 from verifier.report.saving import require_room, save_report
 from verifier.report.sweeps import label, sweep_json, write_sweep
 from verifier.report.wording import verdict_tally, with_uncertified_marked
@@ -26,28 +26,35 @@ from verifier.workers.interruption import INTERRUPTION
 
 def run_sweep(shared: Shared, others: Sequence[str], ranges: Sequence[str], **options: Any) -> int:
     models, loading = list(dict.fromkeys([shared.model, *others])), shared.loading
-    swept = [_named_range(text) for text in ranges]
-    if ".." in (shared.n or ""):
-        swept.append((None, _sizes(loading.pop("n"))))
-    if len(swept) > 1:
-        raise InputError("a sweep has one range; give the other constants one value each")
-    parameter, sizes = swept[0] if swept else (None, None)
-    stems = _stems(models)
+    swept: dict[str, range] = {}
+    for name, values in map(_named_range, ranges):
+        if swept.setdefault(name, values) != values:
+            raise InputError(f"{name} is given two ranges")
+    sizes = _sizes(loading.pop("n")) if ".." in (shared.n or "") else None
+    stems, parameter = _stems(models), "n" if sizes else next(iter(swept), "n")
     if shared.out is not None:
-        for model in models:
-            for size in sizes[: api.MAX_JOBS] if sizes else [None]:
-                require_room(_subfolder(shared.out, stems[model], size))
+        axes = [each[: api.MAX_JOBS] for each in (sizes, *swept.values()) if each]
+        for model, *point in islice(product(models, *axes), api.MAX_JOBS):
+            require_room(_subfolder(shared.out, stems[str(model)], point))
 
     def on_outcome(outcome: Outcome) -> None:
         if outcome.report and not outcome.stopped:
-            remark(f"{label(outcome, parameter or 'n')}: {verdict_tally(outcome.report)}")
+            remark(f"{label(outcome, parameter)}: {verdict_tally(outcome.report)}")
 
     options |= {"certify": shared.certify, "limits": shared.limits, "on_outcome": on_outcome}
     logging.disable()  # Dask logs tracebacks for a lost connection, which the report states in a line
-    sweep = api.sweep(models, sizes, parameter=parameter, **options, **loading)
+    sweep = api.sweep(models, sizes, ranges=swept, **options, **loading)
     INTERRUPTION.is_winding_up = True
     sweep = replace(sweep, outcomes=[_presented(outcome, shared) for outcome in sweep.outcomes])
+    for text in dict.fromkeys(error_text(x.problem) for x in sweep.outcomes if isinstance(x.problem, LocatedError)):
+        for line in text.split("\n"):
+            remark(line)
     try:
+        if shared.junit is not None:
+            from verifier.cli.junit_file import write_junit
+            from verifier.report.junit import sweep_suites
+
+            write_junit(shared.junit, sweep_suites(sweep))
         if shared.json:
             print_json(sweep_json(sweep), shared)
         else:
@@ -59,7 +66,7 @@ def run_sweep(shared: Shared, others: Sequence[str], ranges: Sequence[str], **op
     return INTERRUPTED if sweep.interrupted else sweep.exit_code
 
 
-def _named_range(text: str) -> tuple[str | None, range]:
+def _named_range(text: str) -> tuple[str, range]:
     name, _, sizes = (part.strip() for part in text.partition("="))
     if not name or not sizes:
         raise InputError(f"--range takes NAME=FIRST..LAST, not `{text}`")
@@ -83,8 +90,8 @@ def _stems(models: Sequence[str]) -> dict[str, str]:
     return stems
 
 
-def _subfolder(out: str, stem: str, size: int | None) -> Path:
-    return Path(out, stem if size is None else f"{stem}-{size}")
+def _subfolder(out: str, stem: str, point: Sequence[object]) -> Path:
+    return Path(out, "-".join(map(str, [stem, *point])))
 
 
 def _presented(outcome: Outcome, shared: Shared) -> Outcome:
@@ -97,7 +104,7 @@ def _presented(outcome: Outcome, shared: Shared) -> Outcome:
 def _save(sweep: Sweep, out: str, stems: dict[str, str]) -> None:
     saved = 0
     for outcome in sweep.outcomes:
-        folder = _subfolder(out, stems[outcome.model], outcome.size)
+        folder = _subfolder(out, stems[outcome.model], outcome.point)
         if outcome.report:
             save_report(outcome.report, folder)
             saved += 1

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import asdict, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TextIO
 
 from verifier.core.errors import LocatedError
 from verifier.core.outcomes import Outcome, Sweep
 from verifier.core.results import REFUTED, Verdict
+from verifier.core.source import Remark
 from verifier.report.json_form import SCHEMA, Json, present, report_json
 from verifier.report.page import BAD, OPEN, STRONG, Page
-from verifier.report.plain import one_line, shortened, visible
+from verifier.report.plain import diagnostic, one_line, shortened, visible
 from verifier.report.terminal import STYLES, write_report
 from verifier.report.wording import assignments
 
@@ -23,16 +24,26 @@ def sweep_json(sweep: Sweep) -> Json:
     jobs = [
         {"model": outcome.model, "size": outcome.size, "exit_code": outcome.exit_code}
         | present(report=outcome.report and report_json(outcome.report), stopped=outcome.stopped)
-        | present(error=outcome.problem and str(outcome.problem))
+        | present(error=outcome.problem and str(outcome.problem), others=outcome.others or None)
         for outcome in sweep.outcomes
     ]
-    failures = [asdict(failure) for failure in sweep.smallest_failures]
+    failures = [
+        {"model": each.model, "property": each.property, "size": each.size, "undecided": each.undecided}
+        | present(others=each.others or None)
+        for each in sweep.smallest_failures
+    ]
     document = {"schema": SCHEMA, "parameter": sweep.parameter, "jobs": jobs, "smallest_failures": failures}
     return document | present(interrupted=sweep.interrupted or None)
 
 
 def label(outcome: Outcome, parameter: str) -> str:
-    return outcome.model if outcome.size is None else f"{outcome.model}, {parameter} = {outcome.size}"
+    return (
+        outcome.model if outcome.size is None else f"{outcome.model}, {parameter} = {outcome.size}{_at(outcome.others)}"
+    )
+
+
+def _at(others: Mapping[str, int]) -> str:
+    return "".join(f", {name} = {value}" for name, value in others.items())
 
 
 def write_sweep(sweep: Sweep, file: TextIO) -> None:
@@ -47,7 +58,10 @@ def write_sweep(sweep: Sweep, file: TextIO) -> None:
     for failure in failures:
         sizes = ", ".join(map(str, failure.undecided))
         page.line(
-            (f"Smallest failing size of {shortened(failure.property)} in {failure.model}: ", STRONG),
+            (
+                f"Smallest failing size of {shortened(failure.property)} in {failure.model}{_at(failure.others)}: ",
+                STRONG,
+            ),
             (f"{sweep.parameter} = {failure.size}", BAD),
             (f" (but undecided at {sweep.parameter} = {sizes})" if sizes else "", OPEN),
         )
@@ -75,8 +89,8 @@ def _remarks(outcome: Outcome, swept: Collection[str]) -> Iterator[str]:
         if fixed := {name: value for name, value in outcome.report.parameters.items() if name not in swept}:
             yield f"with {', '.join(assignments(fixed))}"
         yield from map(str, outcome.report.premises)
-        yield from (f"note: {note}" for note in outcome.report.notes)
-        yield from (f"warning: {warning}" for warning in outcome.report.warnings)
+        yield from (diagnostic("note", note) for note in outcome.report.notes)
+        yield from (diagnostic("warning", warning) for warning in outcome.report.warnings)
         for result in outcome.report.results:
             yield from (f"restricted by: {each}" for each in result.restricted_by)
             if result.verdict is Verdict.UNKNOWN:
@@ -99,12 +113,24 @@ def _write_remarks(sweep: Sweep, page: Page) -> None:
     swept = {model: _swept(sweep, model) for model in {outcome.model for outcome in sweep.outcomes}}
     for outcome in sweep.outcomes:
         for remark in dict.fromkeys(_remarks(outcome, swept[outcome.model])):
-            sizes[outcome.model, remark] += [] if outcome.size is None else [str(outcome.size)]
+            sizes[outcome.model, remark] += [_grouped(outcome.point)] if outcome.point else []
+    reports = [outcome.report for outcome in sweep.outcomes if outcome.report]
+    placed = {diagnostic("note", x) for each in reports for x in each.notes if isinstance(x, Remark)}
+    placed |= {diagnostic("warning", x) for each in reports for x in each.warnings if isinstance(x, Remark)}
+    names, jobs = [sweep.parameter, *sweep.outcomes[0].others], len(sweep.outcomes) // len(swept)
     for (model, remark), values in sizes.items():
-        where = f"{model}, {sweep.parameter} = {', '.join(values)}" if values else model
-        page.line((f"{where}: ", OPEN), remark)
+        is_everywhere = not values or (len(names) > 1 and len(values) == jobs)
+        where = model if is_everywhere else f"{model}, {_grouped(names)} = {', '.join(values)}"
+        if remark in placed:  # an editor looks for the place at the start of the line
+            page.line(remark, (f" ({where})", OPEN))
+        else:
+            page.line((f"{where}: ", OPEN), remark)
     if sizes:
         page.line()
+
+
+def _grouped(items: Sequence[object]) -> str:
+    return str(items[0]) if len(items) == 1 else f"({', '.join(map(str, items))})"
 
 
 def _without_verdict(outcome: Outcome) -> str:
@@ -123,11 +149,11 @@ def _write_table(sweep: Sweep, page: Page) -> None:
     for outcome in sweep.outcomes:
         sized = outcome.size is not None
         if columns != (columns := list(names[outcome.model])):
-            headings = ["model", *[sweep.parameter] * sized, *columns]
+            headings = ["model", *[sweep.parameter] * sized, *outcome.others, *columns]
             rows.append([(shortened(visible(one_line(each)), LONGEST_HEADING), STRONG) for each in headings])
         verdicts = outcome.verdicts
         cells = [(str(verdicts[name]), STYLES[verdicts[name]]) if name in verdicts else ("-", OPEN) for name in columns]
-        lead = [(visible(text), "none") for text in [outcome.model, *[str(outcome.size)] * sized]]
+        lead = [(visible(text), "none") for text in [outcome.model, *map(str, outcome.point)]]
         rows.append(lead + (cells if outcome.report else [(_without_verdict(outcome), OPEN)]))
     widths = [max(len(row[at][0]) for row in rows if at < len(row)) for at in range(max(map(len, rows)))]
     for *cells, last in rows:

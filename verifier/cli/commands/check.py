@@ -34,7 +34,7 @@ def check(
     ] = None,
     ranges: Annotated[
         list[str] | None,
-        Option("--range", metavar="NAME=A..B", help="Sweep over a constant or macro, as --n A..B does over the size."),
+        Option("--range", metavar="NAME=A..B", help="Sweep over a constant or macro, as --n A..B does. Repeatable."),
     ] = None,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run the jobs on this Dask scheduler.")] = None,
 ) -> int:

@@ -26,6 +26,8 @@ def export(
     """Write the model's encoding, or its state graph, for other tools."""
     if shared.json:
         raise InputError("an export has no JSON form; leave out --json")
+    if shared.junit is not None:
+        raise InputError("an export has no verdicts; leave out --junit")
     if shared.out is not None:
         raise InputError("an export is one file; name it with --output, not --out")
     if output is not None and os.path.lexists(output):

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from verifier import api
 from verifier.cli.completion import files, models
 from verifier.cli.exits import INTERRUPTED, standard_output
-from verifier.cli.options import Jobs, Json, Timeout, require_cores
+from verifier.cli.options import Jobs, Json, Junit, Timeout, require_cores
 from verifier.cli.output import print_json
 from verifier.report.rechecked import recheck_json, recheck_text
 
@@ -47,6 +47,7 @@ def recheck(
     timeout: Timeout = None,
     jobs: Jobs = None,
     json: Json = False,
+    junit: Junit = None,
 ) -> int:
     """Check a saved proof again, with another solver."""
     require_cores(jobs)
@@ -54,6 +55,11 @@ def recheck(
     outcome = api.recheck(
         folder, solver, limits, model=model, config=config, include=include or (), never=never, split=split
     )
+    if junit is not None:
+        from verifier.cli.junit_file import write_junit
+        from verifier.report.junit import recheck_suite
+
+        write_junit(junit, [recheck_suite(outcome)])
     if json:
         print_json(recheck_json(outcome))
     else:
