@@ -116,5 +116,5 @@ def test_a_channel_variable_is_shown_once_it_holds_another_channel(machine_of):
 def test_a_long_run_leaves_out_steps_with_no_effect(machine_of):
     machine = machine_of("byte x; init { do :: x < 20 -> x++ :: else -> break od; skip; false }")
     shown = lines(report(machine, Path(*run_until_stuck(machine)), "deadlock", GoalKind.DEADLOCK))
-    assert "Steps in model.pml (without 21 that change no variable; --json has them all)" in shown
+    assert "Steps in model.pml (without 21 that change no variable; --full-trace has all)" in shown
     assert [line.split()[0] for line in shown if line[:1].isdigit()] == [str(n) for n in range(2, 43, 2)]

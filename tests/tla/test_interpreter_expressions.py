@@ -3,7 +3,7 @@
 import pytest
 
 from verifier.core.errors import EvaluationError, Unsupported
-from verifier.tla.display import differences, format_value, to_itf
+from verifier.tla.display import differences, format_value, shown
 from verifier.tla.frontend import load_specification
 from verifier.tla.interpreter import TlaMachine
 
@@ -77,7 +77,7 @@ def test_an_expression_may_nest_deeper_than_pythons_text(evaluate):
 
 def test_itf(evaluate):
     value = evaluate("[a |-> {TRUE}, b |-> <<2^60>>, c |-> (0 :> 1)]")
-    assert to_itf(value) == {"a": {"#set": [True]}, "b": [{"#bigint": str(2**60)}], "c": {"#map": [[0, 1]]}}
+    assert shown(value).json == {"a": {"#set": [True]}, "b": [{"#bigint": str(2**60)}], "c": {"#map": [[0, 1]]}}
 
 
 def test_differences_name_the_parts_that_changed(evaluate):

@@ -115,7 +115,8 @@ def test_a_long_match_is_shown_by_its_end(validation, tmp_path):
     page = Page(text := io.StringIO())
     write_run(page, result.trace)
     page.flush()
-    assert "1,380 steps are left out" in text.getvalue() and len(text.getvalue().splitlines()) < 80
+    assert "the first 399 steps were not kept" in text.getvalue()
+    assert "980 steps are left out, from 400 to 1379" in text.getvalue() and len(text.getvalue().splitlines()) < 80
 
 
 def test_the_report_names_the_log_by_its_content(validation):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from verifier.checks.simulate import simulate
     from verifier.core.limits import Limits
     from verifier.core.statistics import Statistics
+    from verifier.core.trace_filter import TraceFilter
     from verifier.export.formats import Format, export, formulas
     from verifier.solvers.choosing import SolverName
     from verifier.solvers.scripts import Checker
@@ -29,6 +30,7 @@ __all__ = [
     "Limits",
     "SolverName",
     "Statistics",
+    "TraceFilter",
     "bmc",
     "bundled_models",
     "check",
@@ -64,6 +66,7 @@ _HOMES = {
     "checks.simulate": ("simulate",),
     "core.limits": ("Limits",),
     "core.statistics": ("Statistics",),
+    "core.trace_filter": ("TraceFilter",),
     "export.formats": ("Format", "export", "formulas"),
     "solvers.choosing": ("SolverName",),
     "solvers.scripts": ("Checker",),

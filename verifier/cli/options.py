@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from time import monotonic, process_time
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
@@ -20,7 +20,11 @@ from verifier.core.stack import on_deep_stack
 from verifier.core.statistics import Statistics
 from verifier.portfolio.lineup import ENTRIES, choices
 
+if TYPE_CHECKING:
+    from verifier.core.trace_filter import TraceFilter
+
 OVERRUN_SECONDS = 1.5
+TRACE_OPTIONS = ("show_process", "show_variable", "show_messages", "full_trace")
 
 _Found = TypeVar("_Found")
 
@@ -160,6 +164,16 @@ class Shared:
         ),
     ] = None
     stats: Annotated[bool, Option("--stats", help="Show the time and counts of each phase and engine.")] = False
+    # The rest are for the commands that print traces.
+    show_process: Annotated[
+        list[str] | None,
+        Option("--show-process", "--show-action", metavar="NAME", help="In traces, only its steps. Repeatable."),
+    ] = None
+    show_variable: Annotated[
+        list[str] | None, Option(metavar="NAME", help="In traces, only this variable or channel. Repeatable.")
+    ] = None
+    show_messages: Annotated[bool, Option("--show-messages", help="In traces, only sends and receives.")] = False
+    full_trace: Annotated[bool, Option("--full-trace", help="Print long traces and values whole.")] = False
 
     def __post_init__(self) -> None:
         require_cores(self.jobs)
@@ -171,6 +185,14 @@ class Shared:
     @property
     def certify(self) -> bool:
         return self.out is not None
+
+    @property
+    def show(self) -> "TraceFilter | None":
+        if not any(getattr(self, name) for name in TRACE_OPTIONS):
+            return None
+        from verifier.core.trace_filter import TraceFilter
+
+        return TraceFilter(self.show_process or (), self.show_variable or (), self.show_messages, self.full_trace)
 
     @cached_property
     def _deadline(self) -> float:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 from verifier.api.bundled import BundledModel
 from verifier.cli.exits import INTERRUPTED, remark, standard_output
 from verifier.cli.options import Shared
-from verifier.core.results import Count, Report, Result, Verdict
+from verifier.core.results import Count, Report, Result, Trace, Verdict
 from verifier.core.saved_files import HTML
 from verifier.report.json_form import SCHEMA, Json, count_json, report_json
 from verifier.report.plain import counted, shortened
@@ -39,7 +39,7 @@ class Printer:
     def _writer(self) -> ReportWriter:
         from verifier.report.terminal import ReportWriter
 
-        return ReportWriter(sys.stdout)
+        return ReportWriter(sys.stdout, self._shared.show)
 
     def print_early(self, heading: Report, results: Sequence[Result]) -> None:
         if not self._shared.json:
@@ -55,6 +55,7 @@ class Printer:
                 with standard_output():
                     self._writer.write_rest(report)
                 _print_coverage(report, self._shared)
+                print_filter_problems(self._shared, [report])
         return INTERRUPTED if report.interrupted else report.exit_code
 
 
@@ -73,6 +74,17 @@ def print_count(count: Count, shared: Shared) -> int:
                 write_count(count, file)
             _print_coverage(count, shared)
     return INTERRUPTED if count.interrupted else count.exit_code
+
+
+def print_filter_problems(shared: Shared, printed: Sequence[Report | Trace]) -> None:
+    """A filter that names nothing is known only after the search, so it costs neither the report nor the exit code."""
+    if not (show := shared.show):
+        return
+    from verifier.report.wording import shown_traces
+
+    traces = [trace for each in printed for trace in ([each] if isinstance(each, Trace) else shown_traces(each))]
+    for problem in show.within(traces)[1] if traces else ():
+        remark(f"error: {problem}")
 
 
 def _print_coverage(report: Report | Count, shared: Shared) -> None:

@@ -9,11 +9,13 @@ from typing import Any
 from typer import Context
 
 from verifier.cli.exits import remark
-from verifier.cli.options import Shared
+from verifier.cli.options import TRACE_OPTIONS, Shared
 from verifier.cli.output import print_report
 from verifier.core.limits import Undecided
 from verifier.core.results import Report, Result, Verdict
 from verifier.report.statistics import statistics_lines
+
+WITHOUT_TRACES = ("states", "export")
 
 
 def as_job(command: Callable[..., int]) -> Callable[..., None]:
@@ -21,11 +23,13 @@ def as_job(command: Callable[..., int]) -> Callable[..., None]:
     own = dict(inspect.signature(command).parameters)
     takes_shared = own.pop("shared", None) is not None
     shared = list(inspect.signature(Shared).parameters.values()) if takes_shared else []
+    if command.__name__ in WITHOUT_TRACES:
+        shared = [parameter for parameter in shared if parameter.name not in TRACE_OPTIONS]
 
     def run(options: dict[str, Any]) -> int:
         if not takes_shared:
             return command(**options)
-        shared = Shared(**{field.name: options.pop(field.name) for field in fields(Shared)})
+        shared = Shared(**{field.name: options.pop(field.name) for field in fields(Shared) if field.name in options})
         try:
             code = command(shared, **options)
         except Undecided as problem:  # the command stopped before it had a report

@@ -13,7 +13,7 @@ from typing import Any
 from verifier import api
 from verifier.cli.exits import INTERRUPTED, remark, standard_output
 from verifier.cli.options import Shared
-from verifier.cli.output import print_json, with_variant
+from verifier.cli.output import print_filter_problems, print_json, with_variant
 from verifier.core.errors import InputError, LocatedError
 from verifier.core.outcomes import Outcome, Sweep
 from verifier.report.folder import Folder
@@ -59,7 +59,8 @@ def run_sweep(shared: Shared, others: Sequence[str], ranges: Sequence[str], **op
             print_json(sweep_json(sweep), shared)
         else:
             with standard_output() as file:
-                write_sweep(sweep, file)
+                write_sweep(sweep, file, shared.show)
+            print_filter_problems(shared, [outcome.report for outcome in sweep.outcomes if outcome.report])
     finally:
         if shared.out is not None:
             _save(sweep, shared.out, stems)

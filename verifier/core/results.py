@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import field, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from verifier.core.records import dataclass
@@ -91,12 +92,27 @@ class Premise:
         return {"kind": self.kind.value, "text": self.text}
 
 
+class Shape(StrEnum):
+    ATOM = "atom"
+    SET = "set"
+    SEQUENCE = "sequence"
+    RECORD = "record"
+    FUNCTION = "function"
+    ARRAY = "array"
+    CHANNEL = "channel"
+    PROCESS = "process"  # where a process stands, which is no variable
+
+
 @dataclass(frozen=True)
 class Shown:
     """A value in the model's own syntax, and in ITF's JSON form (with small integers as plain numbers)."""
 
     text: str
     json: Any
+    # Its structure, by which two values are compared. The text has the keys' and parts' texts in this order.
+    shape: Shape = field(default=Shape.ATOM, compare=False, repr=False)
+    parts: tuple[Shown, ...] = field(default=(), compare=False, repr=False)
+    keys: tuple[Shown, ...] = field(default=(), compare=False, repr=False)  # of a record or a function
 
 
 @dataclass(frozen=True)
@@ -174,9 +190,19 @@ class Trace:
         changes = (again.alias or again).changes
         return replace(self, states=tuple(states), loop=loop, loop_step=again.step, loop_changes=changes)
 
+    @cached_property
+    def steps(self) -> list[StepDescription | None]:
+        """Step n leads to state n, and a lasso has one more step, which closes its loop."""
+        return [*(state.step for state in self.states), *([self.loop_step] if self.loop is not None else [])]
+
+    def state_after(self, step: int) -> TraceState:
+        return self.states[step if step < len(self.states) else self.loop or 0]
+
     @property
     def displayed(self) -> Trace:
         """The trace as people see it."""
+        if not any(state.alias for state in self.states):
+            return self
         states = (replace(x, values=x.alias.values, changes=x.alias.changes) if x.alias else x for x in self.states)
         return replace(self, states=tuple(states))
 

@@ -4,32 +4,51 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 
+from verifier.core.differences import abstract_edits, step_edits
 from verifier.core.results import Count, Obligation, Report, Result, Status, Trace
-from verifier.report.chart import steps_of
+from verifier.core.trace_filter import UNFILTERED, TraceFilter
 from verifier.report.contents import Contents
 from verifier.report.matrix import Matrix, obligations_of
 from verifier.report.plain import abridged, counted, one_line, shortened, visible
-from verifier.report.steps import called_from, output_lines, steps_left_out
-from verifier.report.wording import Witness, certificate_mark, extent, facts, instance_text, obligation_tally, witness
+from verifier.report.steps import (
+    Gap,
+    called_from,
+    edit_text,
+    filter_text,
+    listed_edits,
+    outline,
+    output_lines,
+    value_text,
+)
+from verifier.report.wording import (
+    Witness,
+    certificate_mark,
+    extent,
+    facts,
+    instance_text,
+    obligation_tally,
+    shown_traces,
+    witness,
+)
 
 MOST_ROWS = 60  # past this, only the rows with something unproved
 MOST_COLUMNS = 12  # side by side
-MOST_CHANGES = 20
 LONGEST_NAME = 150
 
 
-def report_markdown(report: Report | Count, timings: bool = True) -> str:
+def report_markdown(report: Report | Count, timings: bool = True, show: TraceFilter = UNFILTERED) -> str:
     """The report as Markdown, with no date. Without timings, the same results give the same text."""
-    return markdown_of(Contents.of(report), timings)
+    contents = Contents.of(report)
+    show.require_known(shown_traces(contents.report))
+    return markdown_of(contents, timings, show)
 
 
-def markdown_of(contents: Contents, timings: bool = True) -> str:
-    return "\n\n".join(_blocks(contents, timings)) + "\n"
+def markdown_of(contents: Contents, timings: bool = True, show: TraceFilter = UNFILTERED) -> str:
+    return "\n\n".join(_blocks(contents, timings, show)) + "\n"
 
 
-def _blocks(contents: Contents, timings: bool) -> Iterator[str]:
+def _blocks(contents: Contents, timings: bool, show: TraceFilter) -> Iterator[str]:
     report = contents.report
     yield f"# {_prose(report.model)}"
     if report.parameters:
@@ -43,7 +62,7 @@ def _blocks(contents: Contents, timings: bool) -> Iterator[str]:
     yield from (f"**Warning:** {_prose(warning)}" for warning in report.warnings)
     yield from (f"Note: {_prose(note)}" for note in contents.notes)
     if contents.run:
-        yield from _trace(contents.run)
+        yield from _trace(contents.run, show)
     for result in report.results:
         yield f"## {result.verdict}: {_code(shortened(str(result.name)))}{_instance(result)}"
         yield "\n".join(
@@ -52,7 +71,7 @@ def _blocks(contents: Contents, timings: bool) -> Iterator[str]:
         if obligations := obligations_of(result):
             yield from _obligations(obligations)
         if found := witness(result):
-            yield from _trace(found)
+            yield from _trace(found, show)
     if contents.fingerprint:
         yield f"Fingerprint, by which `verify recheck` ties this report to its certificates: `{contents.fingerprint}`"
 
@@ -97,24 +116,35 @@ def _status(obligation: Obligation | None) -> str:
     return f"[{text}]({obligation.file})" if obligation.file else text
 
 
-def _trace(found: Witness) -> Iterator[str]:
+def _trace(found: Witness, asked: TraceFilter) -> Iterator[str]:
     trace = found.trace.displayed
+    show, problems = asked.within([trace])
+    numbers = show.steps(trace)
     yield f"### {found.title}"
-    if trace.states:
-        first = trace.states[0]
-        values = chain(first.values.items(), ((f"abstract {name}", shown) for name, shown in first.abstract.items()))
-        yield _table(["variable", "in state 0"], ([_code(name), _code(abridged(shown.text))] for name, shown in values))
+    yield from (f"Filter set aside: {_prose(problem)}" for problem in problems)
+    if show.selects:
+        yield _prose(filter_text(trace, numbers, show))
+    if trace.skipped:
+        yield f"The first {trace.skipped:,} steps were not kept."
+    for first in trace.states[:1]:
+        values = [
+            [_code(prefix + name), _code(value_text(shown.text, show))]
+            for prefix, side in (("", first.values), ("abstract ", first.abstract))
+            for name, shown in side.items()
+            if show.shows(name)
+        ]
+        yield _table(["variable", f"in state {trace.skipped}"], values)
     if trace.output:
-        yield f"At the start it{_printed(trace.output).removeprefix(',')}"
-    rows, left_out = [], steps_left_out(trace)
-    for number, step in enumerate(steps_of(trace)):
-        if number in left_out:
-            rows += [["...", f"{len(left_out):,} steps are left out", "", ""]] * (number == left_out.start)
-        elif step:
+        yield f"At the start it{_printed(trace.output, show).removeprefix(',')}"
+    rows = []
+    for part in outline(trace, numbers, show):
+        if isinstance(part, Gap):
+            rows.append(["...", f"{_prose(part.text(trace))}. The HTML and JSON reports have them.", "", ""])
+        elif step := trace.steps[part]:
             action = _code(abridged(f"{step.actor}: {step.action}" if step.actor else step.action))
-            details = "".join(f", {_prose(abridged(detail))}" for detail in step.details)
+            action += "".join(f", {_prose(abridged(detail))}" for detail in step.details) + _printed(step.output, show)
             place = _prose(f"{step.location or ''}{called_from(step)}")
-            rows.append([str(number), action + details + _printed(step.output), place, _effects(trace, number)])
+            rows.append([str(trace.skipped + part), action, place, _effects(trace, part, show)])
     if rows:
         yield _table(["step", "action", "source", "changes"], rows)
     if trace.broken:
@@ -123,19 +153,15 @@ def _trace(found: Witness) -> Iterator[str]:
     yield from (f"Remark: {_prose(remark)}" for remark in trace.remarks)
 
 
-def _printed(output: str) -> str:
-    return "".join(f", prints {_code(line)}" for line in output_lines(output) if line.strip())
+def _printed(output: str, show: TraceFilter) -> str:
+    return "".join(f", prints {_code(line)}" for line in output_lines(output, show.full) if line.strip())
 
 
-def _effects(trace: Trace, number: int) -> str:
-    states = trace.states
-    if number == len(states):
-        return f"back to state {trace.loop}, for ever"
-    before, state = states[number - 1 : number + 1]
-    changes = [(change.place, change.after) for change in state.changes]
-    changes += [(f"abstract {name}", now.text) for name, now in state.abstract.items() if before.abstract[name] != now]
-    more = f", and {len(changes) - MOST_CHANGES} more" if len(changes) > MOST_CHANGES else ""
-    return ", ".join(_code(f"{place} = {abridged(value)}") for place, value in changes[:MOST_CHANGES]) + more
+def _effects(trace: Trace, number: int, show: TraceFilter) -> str:
+    abstract = [edit._replace(place=f"abstract {edit.place}") for edit in abstract_edits(trace, number)]
+    edits, more = listed_edits([*step_edits(trace, number), *abstract], show)
+    effects = [_code(edit_text(edit, show)) for edit in edits] + ([f"and {more} more"] if more else [])
+    return ", ".join([*effects, f"back to state {trace.loop}, for ever"] if number == len(trace.states) else effects)
 
 
 def _table(headings: list[str], rows: Iterable[list[str]]) -> str:

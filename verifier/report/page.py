@@ -25,6 +25,11 @@ class Page:
         self._margin = ""
         self.width = self._console.width if self._console.is_terminal else 120
 
+    @property
+    def room(self) -> int:
+        """The columns that are left beside the margin."""
+        return self.width - len(self._margin)
+
     def line(self, *pieces: Piece) -> None:
         if pieces:
             self._segments.append(Segment(self._margin))

@@ -25,7 +25,7 @@ def visible(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return re.sub(r"\s*\n\s*", " ", text)
+    return re.sub(r"\s*\n\s*", " ", text) if "\n" in text else text
 
 
 def shortened(text: str, longest: int = LONGEST_VALUE) -> str:
@@ -49,7 +49,12 @@ def abridged(value: str) -> str:
     if len(value) <= LONGEST_VALUE // 2:
         return value
     value = _EQUAL_ENTRIES.sub(r"\1...same... @@ ", value)
-    return shortened(_EQUAL_ITEMS.sub(lambda run: f"{run[1]} ({run[0].count(',') + 1} times)", value))
+    value = _EQUAL_ITEMS.sub(lambda run: f"{run[1]} ({run[0].count(',') + 1} times)", value)
+    if len(value) <= LONGEST_VALUE:
+        return value
+    # It is cut at spaces, since part of a number reads as another number.
+    head, tail = value[: LONGEST_VALUE * 2 // 3], value[-LONGEST_VALUE // 3 :]
+    return f"{head.rpartition(' ')[0] or head} ... {tail.partition(' ')[2] or tail}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -11,10 +11,11 @@ from verifier.core.errors import LocatedError
 from verifier.core.outcomes import Outcome, Sweep
 from verifier.core.results import REFUTED, Verdict
 from verifier.core.source import Remark
+from verifier.core.trace_filter import TraceFilter
 from verifier.report.json_form import SCHEMA, Json, present, report_json
 from verifier.report.page import BAD, OPEN, STRONG, Page
 from verifier.report.plain import diagnostic, one_line, shortened, visible
-from verifier.report.terminal import STYLES, write_report
+from verifier.report.terminal import STYLES, ReportWriter
 from verifier.report.wording import assignments
 
 LONGEST_HEADING = 32
@@ -46,10 +47,10 @@ def _at(others: Mapping[str, int]) -> str:
     return "".join(f", {name} = {value}" for name, value in others.items())
 
 
-def write_sweep(sweep: Sweep, file: TextIO) -> None:
+def write_sweep(sweep: Sweep, file: TextIO, show: TraceFilter | None = None) -> None:
     """The first counterexample to each property, what qualifies the verdicts, the table, and the smallest failures."""
     page = Page(file)
-    _write_counterexamples(sweep, page, file)
+    _write_counterexamples(sweep, page, file, show)
     _write_remarks(sweep, page)
     _write_table(sweep, page)
     failures = sweep.smallest_failures
@@ -68,14 +69,14 @@ def write_sweep(sweep: Sweep, file: TextIO) -> None:
     page.flush()
 
 
-def _write_counterexamples(sweep: Sweep, page: Page, file: TextIO) -> None:
+def _write_counterexamples(sweep: Sweep, page: Page, file: TextIO, show: TraceFilter | None) -> None:
     shown: set[tuple[str, str]] = set()
     for outcome in sweep.outcomes:
         if report := outcome.report:
             failed = [result for result in report.results if result.verdict in REFUTED]
             if new := [result for result in failed if (outcome.model, result.name) not in shown]:
                 shown |= {(outcome.model, str(result.name)) for result in new}
-                write_report(replace(report, results=new, notes=[], warnings=[]), file)
+                ReportWriter(file, show).write_rest(replace(report, results=new, notes=[], warnings=[]))
                 page.line()
                 page.flush()
 

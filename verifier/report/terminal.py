@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from itertools import groupby
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from verifier.core.results import Count, Report, Result, Status, Trace, Verdict
 from verifier.report.obligation_table import LONGEST_NAME, write_obligations
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
 from verifier.report.plain import diagnostic, shortened
-from verifier.report.traces import write_counterexample_to_induction, write_run
 from verifier.report.wording import (
     BUILT_IN,
     INHERITED,
@@ -19,9 +18,13 @@ from verifier.report.wording import (
     extent,
     instance_text,
     lemma_lists,
+    shown_traces,
     state_count,
     witness,
 )
+
+if TYPE_CHECKING:
+    from verifier.core.trace_filter import TraceFilter
 
 LONGEST_PARAMETER = 200
 MOST_USES, LONGEST_USER, LONGEST_USED = 12, 70, 40
@@ -37,15 +40,18 @@ STYLES = {
 }
 
 
-def write_report(report: Report, file: TextIO) -> None:
-    ReportWriter(file).write_rest(report)
+def write_report(report: Report, file: TextIO, show: TraceFilter | None = None) -> None:
+    """Raises InputError, before it writes, if `show` names something that none of the traces has."""
+    if show:
+        show.require_known(shown_traces(report))
+    ReportWriter(file, show).write_rest(report)
 
 
 class ReportWriter:
     """Writes one report in parts, and nothing twice."""
 
-    def __init__(self, file: TextIO) -> None:
-        self._page = Page(file)
+    def __init__(self, file: TextIO, show: TraceFilter | None = None) -> None:
+        self._page, self._show = Page(file), show
         self._notes: list[str] | None = None  # those in the heading, once that is written
         # The `checked_by` of each result when it was written. A result may gain a certificate and more checks later.
         self._written: dict[tuple[str, Verdict, float], str] = {}
@@ -61,7 +67,7 @@ class ReportWriter:
             page.line()
             _write_verdict(page, result)
             with page.indented():
-                _write_evidence(page, result, self._traces)
+                _write_evidence(page, result, self._traces, self._show)
         page.flush()
 
     def write_rest(self, report: Report) -> None:
@@ -148,7 +154,7 @@ def _write_verdict(page: Page, result: Result, width: int = 0) -> None:
     )
 
 
-def _write_evidence(page: Page, result: Result, shown: list[Trace]) -> None:
+def _write_evidence(page: Page, result: Result, shown: list[Trace], show: TraceFilter | None) -> None:
     _write_caveats(page, result)
     if result.inherited_from:
         assumed = "; ".join(map(shortened, result.assumptions)) or "nothing"
@@ -167,12 +173,14 @@ def _write_evidence(page: Page, result: Result, shown: list[Trace]) -> None:
         write_obligations(page, result.obligations)
         _write_open_reasons(page, result)
         _write_uses(page, result)
-    _write_counterexample(page, result, shown)
+    _write_counterexample(page, result, shown, show)
     if result.diagnosis:
         page.line((result.diagnosis, BAD if result.run else OPEN))
     if result.run:
+        from verifier.report.traces import write_run
+
         with page.indented():
-            write_run(page, result.run)
+            write_run(page, result.run, show)
     for heading, lemmas in lemma_lists(result):
         page.line((f"{heading}:", OPEN))
         for lemma in lemmas:
@@ -200,21 +208,23 @@ def _write_open_reasons(page: Page, result: Result) -> None:
         page.line((f"{shortened(first, LONGEST_NAME)}{more}: ", OPEN), reason)
 
 
-def _write_counterexample(page: Page, result: Result, shown: list[Trace]) -> None:
+def _write_counterexample(page: Page, result: Result, shown: list[Trace], show: TraceFilter | None) -> None:
     """Writes the result's own counterexample, or else that of its first failed obligation."""
     if not (found := witness(result)):
         return
     if (trace := found.trace) in shown:
         page.line("The counterexample is shown above.")
         return
+    from verifier.report.traces import write_counterexample_to_induction, write_run
+
     shown.append(trace)
     if result.obligations:
         page.line()
     if not found.starts_anywhere:
-        write_run(page, trace)
+        write_run(page, trace, show)
         return
     failed = next((each for each in result.obligations if each.counterexample == trace), None)
     title = "Counterexample to induction" if result.verdict is Verdict.NOT_INDUCTIVE else "Counterexample"
     page.line((title, OPEN), f" ({shortened(failed.name, LONGEST_NAME)})" if failed else "")
     with page.indented():
-        write_counterexample_to_induction(page, trace)
+        write_counterexample_to_induction(page, trace, show)

@@ -148,3 +148,9 @@ def lemma_lists(result: Result) -> list[tuple[str, Sequence[str]]]:
 
 def _steps_of(run: Trace) -> str:
     return ", ".join(["Init", *(each.step.action for each in run.states if each.step)])
+
+
+def shown_traces(report: Report) -> list[Trace]:
+    """The traces that the report for a terminal has."""
+    witnesses = [found.trace for found in map(witness, report.results) if found]
+    return [trace for trace in (*witnesses, *(result.run for result in report.results)) if trace and trace.states]

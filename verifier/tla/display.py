@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from verifier.core.errors import Unsupported
-from verifier.core.results import Change, Shown
+from verifier.core.results import Change, Shape, Shown
 from verifier.tla.values import PLAIN, TRUE, Boolean, Function, ModelValue, Order, Value, ordered, pairs_of
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r", "\f": "\\f"})
@@ -36,13 +37,28 @@ def format_value(value: Value, order: Order = PLAIN) -> str:
     if isinstance(value, str):
         return f'"{value.translate(_ESCAPES)}"'
     if isinstance(value, frozenset):
-        return "{" + ", ".join(format_value(member, order) for member in order.ordered(value)) + "}"
+        return _set_text(format_value(member, order) for member in order.ordered(value))
     if isinstance(value, tuple):
-        return "<<" + ", ".join(format_value(item, order) for item in value) + ">>"
-    items = {key: format_value(value.pairs[key], order) for key in order.ordered(value.pairs)}
-    if all(is_field(key) and not str(key).startswith(("WF_", "SF_")) for key in items):
+        return _sequence_text(format_value(item, order) for item in value)
+    return _function_text({key: format_value(value.pairs[key], order) for key in order.ordered(value.pairs)}, order)
+
+
+def _set_text(members: Iterable[str]) -> str:
+    return "{" + ", ".join(members) + "}"
+
+
+def _sequence_text(items: Iterable[str]) -> str:
+    return "<<" + ", ".join(items) + ">>"
+
+
+def _function_text(items: Mapping[Value, str], order: Order = PLAIN) -> str:
+    if _is_written_as_record(items):
         return "[" + ", ".join(f"{key} |-> {item}" for key, item in items.items()) + "]"
     return "(" + " @@ ".join(f"{format_value(key, order)} :> {item}" for key, item in items.items()) + ")"
+
+
+def _is_written_as_record(keys: Iterable[Value]) -> bool:
+    return all(is_field(key) and not str(key).startswith(("WF_", "SF_")) for key in keys)
 
 
 def abbreviated(value: Value, width: int = 80) -> str:
@@ -50,31 +66,34 @@ def abbreviated(value: Value, width: int = 80) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
-def to_itf(value: Value) -> Any:
+@lru_cache(maxsize=1 << 14)  # most parts of a long run's values are those of the step before
+def shown(value: Value) -> Shown:
+    if isinstance(value, frozenset):
+        parts = tuple(map(shown, ordered(value)))
+        return Shown(_set_text(x.text for x in parts), {"#set": [x.json for x in parts]}, Shape.SET, parts)
+    if isinstance(value, tuple):
+        parts = tuple(map(shown, value))
+        return Shown(_sequence_text(x.text for x in parts), [x.json for x in parts], Shape.SEQUENCE, parts)
+    if not isinstance(value, Function):
+        return Shown(format_value(value), _atom_json(value))
+    items = {key: shown(value.pairs[key]) for key in ordered(value.pairs)}
+    keys, parts = tuple(map(shown, items)), tuple(items.values())
+    pairs = [[key.json, part.json] for key, part in zip(keys, parts, strict=True)]
+    json = dict(pairs) if all(map(is_field, items)) else {"#map": pairs}
+    shape = Shape.RECORD if _is_written_as_record(items) else Shape.FUNCTION
+    return Shown(_function_text({key: part.text for key, part in items.items()}), json, shape, parts, keys)
+
+
+def _atom_json(value: Boolean | ModelValue | int | str) -> Any:
     if isinstance(value, Boolean):
         return value is TRUE
     if isinstance(value, ModelValue):
         return value.name
-    if isinstance(value, int):
-        return value if abs(value) <= _LARGEST_JSON_INTEGER else {"#bigint": str(value)}
-    if isinstance(value, str):
-        return value
-    if isinstance(value, frozenset):
-        return {"#set": [to_itf(member) for member in ordered(value)]}
-    if isinstance(value, tuple):
-        return [to_itf(item) for item in value]
-    keys = ordered(value.pairs)
-    if all(map(is_field, keys)):
-        return {key: to_itf(value.pairs[key]) for key in keys}
-    return {"#map": [[to_itf(key), to_itf(value.pairs[key])] for key in keys]}
-
-
-def shown(value: Value) -> Shown:
-    return Shown(format_value(value), to_itf(value))
+    return {"#bigint": str(value)} if isinstance(value, int) and abs(value) > _LARGEST_JSON_INTEGER else value
 
 
 def differences(variable: str, before: Value, after: Value, place: str = "") -> Iterator[Change]:
-    """The smallest parts that differ, going into functions whose domain stays the same."""
+    """The JSON's `changes`: the smallest parts that differ, going into functions whose domain stays the same."""
     if before == after:
         return
     place = place or variable
@@ -86,4 +105,4 @@ def differences(variable: str, before: Value, after: Value, place: str = "") -> 
                 step = f".{key}" if is_record else f"[{format_value(key)}]"
                 yield from differences(variable, old[key], new[key], place + step)
             return
-    yield Change(variable, place, format_value(before), format_value(after))
+    yield Change(variable, place, shown(before).text, shown(after).text)

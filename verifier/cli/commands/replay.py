@@ -9,8 +9,8 @@ from verifier import api
 from verifier.cli.completion import files
 from verifier.cli.exits import INTERRUPTED, standard_output
 from verifier.cli.options import Properties, Shared
-from verifier.cli.output import print_json, saving
-from verifier.core.results import Report, Trace
+from verifier.cli.output import print_filter_problems, print_json, saving
+from verifier.core.results import Report
 from verifier.replay.outcome import Outcome, Replayed
 from verifier.report.plain import diagnostic, shortened
 from verifier.report.replayed import headline, replay_json
@@ -35,20 +35,21 @@ def replay(
             print_json(replay_json(report, run), shared)
         else:
             with standard_output() as file:
-                _write(run, report, file)
+                _write(run, report, file, shared)
+            print_filter_problems(shared, [run.trace])
     return INTERRUPTED if report.interrupted else run.exit_code
 
 
-def _write(run: Replayed, report: Report, file: TextIO) -> None:
+def _write(run: Replayed, report: Report, file: TextIO, shared: Shared) -> None:
     from verifier.report.page import BAD, OPEN, QUIET, STRONG, Page
     from verifier.report.terminal import STYLES, write_heading
-    from verifier.report.traces import write_run
+    from verifier.report.traces import write_ending, write_run
     from verifier.report.wording import extent
 
     page = Page(file)
     write_heading(page, report, f": a replay of {run.file}")
     page.line()
-    write_run(page, replace(run.trace, remarks=tuple(map(shortened, run.trace.remarks))))
+    write_run(page, replace(run.trace, remarks=tuple(map(shortened, run.trace.remarks))), shared.show)
     page.line()
     page.line((headline(run), {Outcome.FOLLOWS: STRONG, Outcome.LEAVES: BAD, Outcome.UNKNOWN: OPEN}[run.outcome]))
     for result in report.results:
@@ -57,7 +58,7 @@ def _write(run: Replayed, report: Report, file: TextIO) -> None:
         page.line((result.verdict, STYLES[result.verdict]), f"  {shortened(str(result.name))}", (where, QUIET))
         if failure:
             with page.indented():
-                write_run(page, Trace((), broken=failure.broken, broken_at=failure.broken_at, remarks=failure.remarks))
+                write_ending(page, failure)
     if run.checked:
         page.line("No failure on this run, which proves nothing: ", ", ".join(map(shortened, run.checked)))
     for why in dict.fromkeys(run.unchecked.values()):

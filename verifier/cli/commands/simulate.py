@@ -9,7 +9,7 @@ from verifier.checks.reports import report_of
 from verifier.checks.simulate import DEFAULT_STEPS
 from verifier.cli.exits import standard_output
 from verifier.cli.options import Properties, Shared
-from verifier.cli.output import print_json, saving
+from verifier.cli.output import print_filter_problems, print_json, saving
 from verifier.core.results import Report
 from verifier.report.json_form import simulation_json
 from verifier.report.plain import counted, diagnostic, shortened
@@ -37,7 +37,8 @@ def simulate(
             print_json(simulation_json(report, run), shared)
         else:
             with standard_output() as file:
-                _write(run, report, file)
+                _write(run, report, file, shared)
+            print_filter_problems(shared, [run.trace])
     return run.exit_code
 
 
@@ -50,7 +51,7 @@ def _summary(effort: "Effort", has_failed: bool) -> str:
     return f"{taken}. Above is {'the one that fails' if has_failed else 'the first'}."
 
 
-def _write(run: "Simulation", report: Report, file: TextIO) -> None:
+def _write(run: "Simulation", report: Report, file: TextIO, shared: Shared) -> None:
     from verifier.report.page import BAD, OPEN, QUIET, STRONG, Page
     from verifier.report.terminal import write_heading
     from verifier.report.traces import write_run
@@ -60,7 +61,7 @@ def _write(run: "Simulation", report: Report, file: TextIO) -> None:
     for restriction in report.restricted_by:
         page.line(("Restricted by: ", OPEN), shortened(restriction))
     page.line()
-    write_run(page, run.trace)
+    write_run(page, run.trace, shared.show)
     page.line()
     length = counted(max(len(run.trace.states) - 1, 0), "step")
     page.line((f"Ended after {length}: {shortened(run.ending)}", BAD if run.failed else STRONG))

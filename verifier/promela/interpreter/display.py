@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from verifier.core.results import Actor, Change, Shown
+from verifier.core.results import Actor, Change, Shape, Shown
 from verifier.promela import program as p
 from verifier.promela.interpreter.layout import (
     PROCESSES,
@@ -22,8 +22,8 @@ from verifier.promela.interpreter.layout import (
 _MOST_REMEMBERED = 20_000
 
 
-def _listed(items: Sequence[Shown]) -> Shown:
-    return Shown(f"[{', '.join(item.text for item in items)}]", [item.json for item in items])
+def _listed(items: Sequence[Shown], shape: Shape = Shape.ARRAY) -> Shown:
+    return Shown(f"[{', '.join(item.text for item in items)}]", [item.json for item in items], shape, tuple(items))
 
 
 def _nested(elements: Sequence[Shown], dimensions: Sequence[int]) -> Shown:
@@ -140,7 +140,7 @@ class View:
             fields = self.fields(message, channel.type)
             whole = Shown(f"({', '.join(field.text for field in fields)})", {"#tup": [field.json for field in fields]})
             messages.append(fields[0] if len(fields) == 1 else whole)
-        return _listed(messages)
+        return _listed(messages, Shape.CHANNEL)
 
 
 def _channels_of(setup: Sequence[p.SetupStep], pid: int | None, proctype: str = "") -> list[str]:
@@ -150,4 +150,4 @@ def _channels_of(setup: Sequence[p.SetupStep], pid: int | None, proctype: str = 
 
 def _whereabouts(process: ProcessView) -> Shown:
     text = "finished" if process.node is process.proctype.end else f"at {process.node.location}"
-    return Shown(text, text)
+    return Shown(text, text, Shape.PROCESS)

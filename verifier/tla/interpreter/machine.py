@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 from random import Random
 from typing import Any, cast
 
@@ -38,7 +38,6 @@ from verifier.tla.vacuity import idle_actions
 from verifier.tla.values import FALSE, Order, Value
 
 _Search = Callable[[Any, Any], Iterator[object]]
-_shown = lru_cache(maxsize=1 << 12)(shown)  # most values of a long run are those of the step before
 
 
 def _strings_made(specification: Specification, known: Iterable[str]) -> Iterable[str]:
@@ -188,7 +187,7 @@ class TlaMachine:
         return values
 
     def show(self, state: State) -> dict[str, Shown]:
-        return {variable.name: _shown(state[variable.index]) for variable in self.specification.variables}
+        return {variable.name: shown(state[variable.index]) for variable in self.specification.variables}
 
     def changes(self, state: State, successor: State) -> list[Change]:
         return [
