@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import resource
 import shlex
 import shutil
 import subprocess
@@ -24,14 +25,15 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text())
 
 
-def run_python(*arguments, folder):
-    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True, timeout=300)
+def run_python(*arguments, folder, **options):
+    command = [sys.executable, *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300, **options)
 
 
-def run_verify(command, folder):
+def run_verify(command, folder, **options):
     program, *arguments = shlex.split(command, comments=True)
     assert program == "verify"
-    return run_python("-m", "verifier", *arguments, folder=folder)
+    return run_python("-m", "verifier", *arguments, folder=folder, **options)
 
 
 def steady(output):
@@ -48,12 +50,13 @@ def shows(shown, output):
     return re.fullmatch(pattern, steady(output)) is not None
 
 
-def check_transcripts(page, folder):
+def check_transcripts(page, folder, **options):
     transcripts = re.findall(r"(?ms)^\$ ([^\n]*)\n(.*?)(?=^\$ |\Z)", "".join(blocks(page, "console")))
     assert transcripts
     for command, shown in transcripts:
-        done = run_verify(command, folder)
+        done = run_verify(command, folder, **options)
         assert shows(shown, done.stdout), f"{command}\n{done.stdout}{done.stderr}"
+        assert not re.search("fault in verify|memory|was killed", done.stdout + done.stderr), command
 
 
 def test_only_timings_and_elisions_may_differ_from_what_is_shown():
@@ -77,8 +80,9 @@ def test_the_readme_commands_succeed(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["tutorial.md", "traces.md"])
-def test_a_worked_example_shows_what_its_commands_print(name, tmp_path):
-    check_transcripts(DOCS / name, shutil.copytree(DOCS / "tutorial", tmp_path / "tutorial"))
+def test_a_worked_example_shows_what_its_commands_print_in_2_gb_of_address_space(name, tmp_path):
+    folder = shutil.copytree(DOCS / "tutorial", tmp_path / "tutorial")
+    check_transcripts(DOCS / name, folder, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9,) * 2))
 
 
 @pytest.mark.parametrize(("name", "model"), [("tutorial.md", "Lock.tla"), ("traces.md", "LockLog.tla")])

@@ -32,17 +32,17 @@ class Run:
 def verify(tmp_path):
     """Run the real command in an empty folder. No run may end in a traceback."""
 
-    def run(*words, stdout=subprocess.PIPE, env=(), setup=""):
+    def run(*words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=(), setup=""):
         done = subprocess.run(
             command(*words, setup=setup),
             cwd=tmp_path,
             env=os.environ | {"VERIFY_DEBUG": ""} | dict(env),
             stdout=stdout,
-            stderr=subprocess.PIPE,
+            stderr=stderr,
             text=True,
             timeout=AMPLE,
         )
-        assert "Traceback" not in done.stderr
+        assert "Traceback" not in (done.stderr or "")
         return Run(done.returncode, done.stdout, done.stderr)
 
     return run

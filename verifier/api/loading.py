@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ParamSpec
 
 from verifier.api.bundled import BundledModel, Variant, bundled_models, find_bundled
 from verifier.api.languages import SUFFIXES, Language, language_of
 from verifier.checks.reports import listed
 from verifier.core.errors import InputError
+from verifier.core.limits import Limits
 from verifier.core.model import Model
 from verifier.core.spelling import suggestion
+from verifier.core.watchdog import held_to
 
 if TYPE_CHECKING:
     from verifier.tla.specification import Specification
@@ -21,8 +23,23 @@ if TYPE_CHECKING:
 ALL = "all"
 # The options that a model's `origin` has as `load` takes them. Those that name files are relative to its folder.
 OPTIONS = ("defines", "any", "spec", "init", "next", "cinit", "fair", "constraints", "trust_reductions", "language")
+READING = "while reading the model"
+
+_Options = ParamSpec("_Options")
 
 
+def _within_limits(read: Callable[_Options, Model]) -> Callable[_Options, Model]:
+    @wraps(read)
+    def limited(*arguments: _Options.args, **options: _Options.kwargs) -> Model:
+        if not isinstance(limits := options.get("limits"), Limits):
+            return read(*arguments, **options)
+        with held_to(limits.budget(), READING):
+            return read(*arguments, **options)
+
+    return limited
+
+
+@_within_limits
 def load(
     model: str | Path,
     *,
@@ -41,6 +58,7 @@ def load(
     init: str | None = None,
     next: str | None = None,
     cinit: str | None = None,
+    limits: Limits | None = None,
 ) -> Model:
     """Read a model. `defines` gives constants or macros, in its syntax; `n` is a bundled model's size, or else `N`.
 
@@ -51,6 +69,7 @@ def load(
     `init` and `next` take the place of the configuration's, and `cinit` is a predicate that gives the constants their
     values: a verdict is about all that it and the ASSUMEs allow.
     `language` is "tla" or "promela", for a file whose name and content do not tell. A macro given None is 1.
+    It raises Exhausted if it reaches the timeout or the memory of `limits`.
     """
     constants = {name: "1" if value is None else str(value) for name, value in (defines or {}).items()}
     config_path = None if config is None else Path(config)

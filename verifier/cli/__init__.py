@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import gc
-import io
 import sys
 from collections.abc import Callable
 
 from verifier.cli.exits import exit_after
+from verifier.cli.pipes import guard_streams
 from verifier.cli.signals import handle_signals
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a model's strings need not fit the terminal's encoding
+    guard_streams()
     gc.set_threshold(200_000, 50, 100)  # terms and states live long, so frequent collections find nothing
     handle_signals()
     exit_after(_dispatch)

@@ -8,8 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn, TextIO
 
+from verifier.cli.pipes import has_met_closed_pipe, is_report_unread
 from verifier.core.errors import InternalFault, LocatedError
+from verifier.core.limits import is_lack_of_memory
 from verifier.core.stack import TOO_DEEP, on_deep_stack
+from verifier.core.watchdog import BrokenOff
 from verifier.report.plain import error_text, shortened, visible
 from verifier.workers.interruption import INTERRUPTION
 
@@ -21,9 +24,12 @@ PIPE_CLOSED = 141
 
 
 class _CannotWrite(Exception):
-    def __init__(self, cause: OSError) -> None:
-        super().__init__(f"error: cannot write the report: {cause.strerror}")
-        self.code = PIPE_CLOSED if isinstance(cause, BrokenPipeError) else BAD_INPUT
+    def __init__(self, cause: str | None) -> None:
+        super().__init__(f"error: cannot write the report: {cause}")
+
+
+class ReportTooLarge(Exception):
+    """Unlike Exhausted, it leads to no report of `unknown`, which would take the place of the verdicts."""
 
 
 @contextmanager
@@ -32,7 +38,7 @@ def standard_output() -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
     except OSError as problem:
-        raise _CannotWrite(problem) from None
+        raise _CannotWrite(problem.strerror) from None
 
 
 def remark(text: str) -> None:
@@ -43,12 +49,15 @@ def remark(text: str) -> None:
 
 def exit_after(work: Callable[[], int]) -> NoReturn:
     code, message = outcome(work)
-    if INTERRUPTION.is_requested and code != OUR_FAULT:
-        code = INTERRUPTED
     with suppress(OSError, KeyboardInterrupt):
+        sys.stdout.flush()
+    with suppress(OSError, KeyboardInterrupt):
+        if has_met_closed_pipe() and is_report_unread() and (code == INTERRUPTED or not message):
+            message = str(_CannotWrite("its reader has closed the pipe"))
         sys.stderr.write(message and f"{message}\n")
         sys.stderr.flush()
-        sys.stdout.flush()
+    if code != OUR_FAULT:
+        code = PIPE_CLOSED if has_met_closed_pipe() else INTERRUPTED if INTERRUPTION.is_requested else code
     # An orderly exit would free every term one by one, and after Ctrl-C do so under a running solver.
     os._exit(code)
 
@@ -60,14 +69,16 @@ def outcome(work: Callable[[], int]) -> tuple[int, str]:
     except KeyboardInterrupt:
         return INTERRUPTED, "interrupted"
     except _CannotWrite as problem:
-        return problem.code, str(problem)
+        return BAD_INPUT, str(problem)
+    except ReportTooLarge as problem:
+        return UNDECIDED, f"error: {problem}"
     except LocatedError as problem:
         return BAD_INPUT, error_text(problem)
     except RecursionError:
         return BAD_INPUT, f"error: {TOO_DEEP}"
-    except MemoryError:
-        return UNDECIDED, "error: out of memory"
-    except Exception as problem:
+    except (Exception, BrokenOff) as problem:  # work may be broken off just as it leaves its block
+        if isinstance(problem, BrokenOff) or is_lack_of_memory(problem):
+            return UNDECIDED, "error: out of memory"
         return OUR_FAULT, _fault_text(InternalFault.of(problem))
 
 

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from typer import Argument, Option
 
 from verifier.api.languages import Language
-from verifier.api.loading import load
+from verifier.api.loading import READING, load
 from verifier.cli.completion import among, files, models, variants
 from verifier.core.errors import InputError
-from verifier.core.limits import OUT_OF_TIME, Exhausted, Limits
+from verifier.core.limits import OUT_OF_TIME, Budget, Exhausted, Limits
 from verifier.core.model import Model
 from verifier.core.quantities import gigabytes_in, seconds_in
 from verifier.core.stack import on_deep_stack
 from verifier.core.statistics import Statistics
+from verifier.core.watchdog import held_to
 from verifier.portfolio.lineup import ENTRIES, choices
 
 if TYPE_CHECKING:
@@ -231,17 +232,19 @@ class Shared:
         }
 
     def load(self) -> Model:
-        """Loads the model. Raises Exhausted if the timeout passes first."""
+        """Loads the model. Raises Exhausted if a limit is reached first."""
         if ".." in (self.n or ""):
             raise InputError("only `verify check` takes a range of sizes; for a set, write -D N=FIRST..LAST")
+        limits = Limits(memory_gb=self.memory)
         try:
             with self.statistics.phase("loading"):
-                return on_deep_stack(lambda: load(self.model, **self.loading), self._deadline)
+                return on_deep_stack(lambda: load(self.model, limits=limits, **self.loading), self._deadline)
         except TimeoutError:
-            raise Exhausted(f"{OUT_OF_TIME} while reading the model") from None
+            raise Exhausted(f"{OUT_OF_TIME} {READING}") from None
 
     def in_time(self, check: Callable[[], _Found]) -> _Found:
-        """Runs `check`. Raises Exhausted if it overruns the timeout, which work outside its workers can do."""
+        """Runs `check`. Raises Exhausted if it overruns a limit, which work outside its workers can do."""
+        check = held_to(Budget(memory_gb=self.memory))(check)
         if self.timeout is None:
             return check()
         try:

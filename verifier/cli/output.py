@@ -12,10 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from verifier.api.bundled import BundledModel
-from verifier.cli.exits import INTERRUPTED, remark, standard_output
+from verifier.cli.exits import INTERRUPTED, ReportTooLarge, remark, standard_output
 from verifier.cli.options import Shared
+from verifier.core.limits import Budget, Exhausted
 from verifier.core.results import Count, Report, Result, Trace, Verdict
 from verifier.core.saved_files import HTML
+from verifier.core.watchdog import held_to
 from verifier.report.json_form import SCHEMA, Json, count_json, report_json
 from verifier.report.plain import counted, shortened
 from verifier.report.statistics import coverage_lines, statistics_json
@@ -93,6 +95,16 @@ def _print_coverage(report: Report | Count, shared: Shared) -> None:
 
 
 @contextmanager
+def within_memory(shared: Shared, activity: str) -> Iterator[None]:
+    """The timeout is left out, since what it cut short has yet to be reported."""
+    try:
+        with held_to(Budget(memory_gb=shared.memory), f"while {activity} the report"):
+            yield
+    except Exhausted as problem:
+        raise ReportTooLarge(problem) from None
+
+
+@contextmanager
 def saving(report: _Noted, shared: Shared, run: Simulation | Replayed | None = None) -> Iterator[_Noted]:
     """Yields the report to print, then saves it if asked. If printing or saving fails, the other still happens."""
     INTERRUPTION.is_winding_up = True
@@ -102,7 +114,8 @@ def saving(report: _Noted, shared: Shared, run: Simulation | Replayed | None = N
     if shared.junit is not None:
         _write_junit(report, shared.junit, run)
     if shared.out is None:
-        yield report
+        with within_memory(shared, "printing"):
+            yield report
         return
     from verifier.report.saving import save_report
     from verifier.report.wording import with_uncertified_marked
@@ -110,9 +123,10 @@ def saving(report: _Noted, shared: Shared, run: Simulation | Replayed | None = N
     if not isinstance(report, Count):
         report = with_uncertified_marked(report)
     try:
-        yield report
+        with within_memory(shared, "printing"):
+            yield report
     finally:
-        with shared.statistics.phase("saving"):
+        with shared.statistics.phase("saving"), within_memory(shared, "saving"):
             names = save_report(report, shared.out, run=run)
         remark(f"Saved {counted(len(names), 'file')}: open {Path(shared.out, HTML)}")
 

@@ -13,7 +13,7 @@ from typing import Any
 from verifier import api
 from verifier.cli.exits import INTERRUPTED, remark, standard_output
 from verifier.cli.options import Shared
-from verifier.cli.output import print_filter_problems, print_json, with_variant
+from verifier.cli.output import print_filter_problems, print_json, with_variant, within_memory
 from verifier.core.errors import InputError, LocatedError
 from verifier.core.outcomes import Outcome, Sweep
 from verifier.report.folder import Folder
@@ -50,20 +50,22 @@ def run_sweep(shared: Shared, others: Sequence[str], ranges: Sequence[str], **op
         for line in text.split("\n"):
             remark(line)
     try:
-        if shared.junit is not None:
-            from verifier.cli.junit_file import write_junit
-            from verifier.report.junit import sweep_suites
+        with within_memory(shared, "printing"):
+            if shared.junit is not None:
+                from verifier.cli.junit_file import write_junit
+                from verifier.report.junit import sweep_suites
 
-            write_junit(shared.junit, sweep_suites(sweep))
-        if shared.json:
-            print_json(sweep_json(sweep), shared)
-        else:
-            with standard_output() as file:
-                write_sweep(sweep, file, shared.show)
-            print_filter_problems(shared, [outcome.report for outcome in sweep.outcomes if outcome.report])
+                write_junit(shared.junit, sweep_suites(sweep))
+            if shared.json:
+                print_json(sweep_json(sweep), shared)
+            else:
+                with standard_output() as file:
+                    write_sweep(sweep, file, shared.show)
+                print_filter_problems(shared, [outcome.report for outcome in sweep.outcomes if outcome.report])
     finally:
         if shared.out is not None:
-            _save(sweep, shared.out, stems)
+            with within_memory(shared, "saving"):
+                _save(sweep, shared.out, stems)
     return INTERRUPTED if sweep.interrupted else sweep.exit_code
 
 

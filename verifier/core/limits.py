@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 from collections.abc import Sequence
 from dataclasses import field, replace
@@ -9,13 +10,19 @@ from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
+from verifier.core.container import container
+from verifier.core.errors import LocatedError
 from verifier.core.quantities import gigabytes_in, seconds_in
 from verifier.core.records import dataclass
 from verifier.core.statistics import Statistics
+from verifier.kernel.address_space import space_limit
 
 OUT_OF_TIME = "the time limit was reached"
 OUT_OF_MEMORY = "the memory limit was reached"
-DEFAULT_MEMORY_SHARE = 0.75  # of the machine's physical memory
+DEFAULT_MEMORY_SHARE = 0.75  # of the machine's physical memory, or of a container's
+USABLE_SPACE_SHARE = 2 / 3  # of a limited address space; stacks and libraries reserve the rest
+# What the loader, Python's threads, Z3 and C++ say when they are refused address space.
+_REFUSALS = ("failed to map segment", "cannot map zero-fill", "can't start new thread", "out of memory", "bad_alloc")
 
 _Tuning = TypeVar("_Tuning")
 
@@ -29,7 +36,26 @@ class Exhausted(Undecided):
 
 
 def default_memory_gb() -> float:
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30 * DEFAULT_MEMORY_SHARE
+    return imposed_memory_gb() or _physical_bytes() * DEFAULT_MEMORY_SHARE / 2**30
+
+
+def imposed_memory_gb() -> float | None:
+    """The memory to use, if a container or `ulimit` allows less than the machine has."""
+    most = min(container().memory_bytes, (space_limit() or inf) * USABLE_SPACE_SHARE)
+    return most * DEFAULT_MEMORY_SHARE / 2**30 if most < _physical_bytes() else None
+
+
+def _physical_bytes() -> int:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def is_lack_of_memory(problem: BaseException) -> bool:
+    if isinstance(problem, MemoryError) or (isinstance(problem, OSError) and problem.errno == errno.ENOMEM):
+        return True
+    if space_limit() is None or isinstance(problem, LocatedError | Undecided):
+        return False
+    cause = problem.__cause__ or problem.__context__  # libraries wrap the loader's error in their own
+    return any(words in str(problem) for words in _REFUSALS) or bool(cause and is_lack_of_memory(cause))
 
 
 def tuning_in(tunings: Sequence[object], kind: type[_Tuning]) -> _Tuning:
@@ -42,7 +68,7 @@ class Limits:
     """What a caller allows for a whole check."""
 
     timeout: float | None = None  # seconds; by default there is no limit
-    memory_gb: float | None = None  # of all its processes together; by default, most of what is free
+    memory_gb: float | None = None  # of all its processes together; by default, most of what it may have
     jobs: int | None = None  # the most processes to run at a time; by default, one for each core
     statistics: Statistics | None = None  # receives the time and the counts of each phase and engine
     tunings: Sequence[object] = ()  # each replaces the defaults of one engine, as a `BddTuning` does
@@ -89,6 +115,10 @@ class Budget:
 
     def tuning(self, kind: type[_Tuning]) -> _Tuning:
         return tuning_in(self.tunings, kind)
+
+    @property
+    def is_late(self) -> bool:
+        return monotonic() >= self.deadline
 
     def seconds_left(self) -> float:
         """The seconds until the deadline. Raises Exhausted once the deadline has passed."""

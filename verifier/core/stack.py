@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from math import inf
 from time import monotonic
 from typing import TypeVar
+
+from verifier.kernel.address_space import space_limit
 
 T = TypeVar("T")
 
@@ -17,6 +21,43 @@ RECURSION_LIMIT = 50_000
 STACK_BYTES = 255 * 2**20
 TOO_DEEP = "the model nests or recurses too deeply; is a recursive definition endless?"
 WINDING_UP_SECONDS = 2.0
+
+# Under a limit on address space
+_STACK_SHARES = 16  # a stack gets one
+_HELPER_STACKS = 3  # shares for the threads of a search
+_LEAST_FRAME_BYTES = 2048
+_M_ARENA_MAX = -8  # for glibc's mallopt
+
+
+def _stack_bytes() -> int:
+    space = space_limit()
+    return STACK_BYTES if space is None else min(STACK_BYTES, space // _STACK_SHARES >> 20 << 20)
+
+
+def threads_with_room(wanted: int) -> int:
+    """How many threads a search may have, its own included, given that each reserves a deep stack."""
+    space = space_limit()
+    return wanted if space is None else min(wanted, 1 + space * _HELPER_STACKS // _STACK_SHARES // _stack_bytes())
+
+
+def start_thread(run: Callable[[], object]) -> threading.Thread:
+    """Starts a daemon with a deep stack, as later threads have too. Raises MemoryError if there is no room for it."""
+    if space_limit() is not None:
+        with suppress(AttributeError):  # glibc would reserve 64 MB for each thread's own heap
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or importing numpy reserves buffers for every core
+    threading.stack_size(_stack_bytes())
+    thread = threading.Thread(target=run, daemon=True)
+    try:
+        thread.start()
+    except RuntimeError:
+        raise MemoryError from None
+    return thread
+
+
+def raise_in(thread: int, kind: type[BaseException]) -> None:
+    """Raises the exception in the thread of that identity, as soon as it runs Python."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(kind))
 
 
 def on_deep_stack(work: Callable[[], T], deadline: float = inf) -> T:
@@ -36,18 +77,14 @@ def on_deep_stack(work: Callable[[], T], deadline: float = inf) -> T:
             problems.append(problem)
         done.set()
 
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-    threading.stack_size(STACK_BYTES)
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), min(RECURSION_LIMIT, _stack_bytes() // _LEAST_FRAME_BYTES)))
+    thread = start_thread(run)
     try:
         while not done.wait(0.1):  # in slices, since this thread may itself be passed a Ctrl-C
             if monotonic() >= deadline:
                 raise TimeoutError
     except KeyboardInterrupt:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(
-            ctypes.c_ulong(thread.ident or 0), ctypes.py_object(KeyboardInterrupt)
-        )
+        raise_in(thread.ident or 0, KeyboardInterrupt)
         if not done.wait(WINDING_UP_SECONDS):
             raise
     if problems:

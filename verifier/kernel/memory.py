@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ctypes
 import mmap
-import resource
 import sys
 from array import array
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import TypeVar
 
+from verifier.kernel.address_space import space_left
 from verifier.kernel.language import Struct
 
 _Struct = TypeVar("_Struct", bound=Struct)
@@ -19,7 +19,7 @@ _CACHE_LINE = 64
 _HUGE_PAGE = 1 << 21
 # Without MAP_NORESERVE, which Python 3.13 first names, Linux forks no process that has reserved more than there is.
 _NO_RESERVE = 0x4000 if sys.platform == "linux" else 0
-_RESERVATIONS = 48  # shares of a limited address space, of which Python and LLVM need some too
+_RESERVATIONS = 24  # shares of what is left of a limited address space; tables, stacks and Python need some too
 
 
 class Region:
@@ -50,18 +50,22 @@ class Memory:
 
     def __init__(self, most_bytes: int) -> None:
         self.most_bytes = most_bytes
-        space = resource.getrlimit(resource.RLIMIT_AS)[0]
-        self._most_reserved = most_bytes if space == resource.RLIM_INFINITY else min(most_bytes, space // _RESERVATIONS)
+        self._space = space_left()
         self._regions: set[Region] = set()
         self._free = self._free_end = 0
 
     def region(self, size: int, is_dense: bool = False) -> Region:
         return self._kept(Region(size, is_dense=is_dense))
 
-    def reserved(self, most: int | None = None, is_dense: bool = False) -> Region:
-        """As much as could be of use. Whoever fills it must look out for its end."""
-        size = max(min(most or self._most_reserved, self._most_reserved), _HUGE_PAGE)
-        return self._kept(Region(size, _HUGE_PAGE, is_dense))
+    def reserved(self, most: int | None = None, is_dense: bool = False, one_of: int = 1) -> Region:
+        """As much as could be of use. Whoever fills it must look out for its end.
+
+        If address space is limited, `one_of` such regions get one share of it together.
+        """
+        size = min(most or self.most_bytes, self.most_bytes)
+        if self._space is not None:
+            size = min(size, self._space // _RESERVATIONS // one_of // _HUGE_PAGE * _HUGE_PAGE)
+        return self._kept(Region(max(size, _HUGE_PAGE), _HUGE_PAGE, is_dense))
 
     def _kept(self, region: Region) -> Region:
         self._regions.add(region)

@@ -99,7 +99,7 @@ class Runtime:
 
     def _new_thread(self) -> Thread:
         memory = self.memory
-        scratch = memory.reserved(_BUFFER_BYTES)
+        scratch = self._buffer()
         thread = memory.new(Thread, heap=self._heap, scratch=scratch.address, scratch_end=scratch.end, **self._shared)
         thread.memos = memory.region(memos.MEMO_BYTES, is_dense=True).address
         thread.credits = memory.region(8 * MOST_SITES).address
@@ -108,8 +108,11 @@ class Runtime:
         self._threads.append(thread)
         return thread
 
+    def _buffer(self) -> Region:
+        return self.memory.reserved(_BUFFER_BYTES, one_of=self.cores)
+
     def _give_buffers(self, thread: Thread) -> list[Region]:
-        out, log = self.memory.reserved(_BUFFER_BYTES), self.memory.reserved(_BUFFER_BYTES)
+        out, log = self._buffer(), self._buffer()
         thread.set(out=out.address, out_start=out.address, out_end=out.end)
         thread.set(log=log.address, log_start=log.address, log_end=log.end)
         return [out, log]

@@ -10,6 +10,7 @@ from time import monotonic
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Exhausted, Undecided
 from verifier.core.results import Event, Notice
+from verifier.core.stack import threads_with_room
 from verifier.engines.job import Job
 from verifier.portfolio.lineup import COMPILER, EXPLICIT, Entry
 from verifier.portfolio.link import Agenda, Covered, Noted
@@ -53,7 +54,7 @@ class Race(ABC):
         """Runs the engines, and returns whether the race was interrupted."""
         jobs, workers = jobs or usable_cores(), self._workers
         for runner in self._runners:
-            runner.job.most_cores = jobs if runner.entry.has_threads else 1
+            runner.job.most_cores = threads_with_room(jobs) if runner.entry.has_threads else 1
         if self._compiler:  # it has the second core, if there is one, from the start
             place = workers.index(self._compiler.guests[0])
             workers.insert(min(place, 1) if jobs > 1 else place, self._compiler)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from verifier.kernel.address_space import space_left
 from verifier.solvers.oxidd_extension import (
     BCDDFunction,
     BCDDManager,
@@ -25,13 +27,28 @@ AND = BooleanOperator.AND
 
 BYTES_PER_NODE = 32  # with its share of the unique table
 DEFAULT_NODES = 1 << 27  # reserved, and paid for only as they are used
+_BYTES_PER_CACHE_ENTRY = 20
+_LEAST_SPACE = 64 * 2**20
+
+
+def _fitted(nodes: int, cache_bits: int) -> tuple[int, int]:
+    """The capacity and the cache, cut down to a limited address space: OxiDD aborts if it is refused any."""
+    if (space := space_left()) is None:
+        return nodes, cache_bits
+    if space < _LEAST_SPACE:
+        raise MemoryError
+    os.environ["OXIDD_STACK_SIZE"] = str(min(space // 16, 2**30))  # for its thread, which would reserve 1 GB
+    # The other half is for the manager that follows this one, and for saturation.
+    most_bits = (space // 8 // _BYTES_PER_CACHE_ENTRY).bit_length() - 1
+    return min(nodes, space // 3 // BYTES_PER_NODE), min(cache_bits, most_bits)
 
 
 class Manager:
     """Variables are numbered by level, from the top. Operations raise DDMemoryError when the nodes run out."""
 
     def __init__(self, variables: int, cache_bits: int, memory_gb: float | None) -> None:
-        self.capacity = min(int(memory_gb * 1e9) // BYTES_PER_NODE, 1 << 31) if memory_gb else DEFAULT_NODES
+        nodes = min(int(memory_gb * 1e9) // BYTES_PER_NODE, 1 << 31) if memory_gb else DEFAULT_NODES
+        self.capacity, cache_bits = _fitted(nodes, cache_bits)
         self._manager = BCDDManager(self.capacity, 1 << cache_bits, 1)
         self._manager.add_vars(variables)
         self.true, self.false = self._manager.true(), self._manager.false()

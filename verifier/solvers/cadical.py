@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from time import monotonic
 
-from verifier.core.limits import OUT_OF_MEMORY, Budget, Undecided
+from verifier.core.limits import OUT_OF_MEMORY, Budget, Undecided, default_memory_gb
 
 CONFLICTS_PER_CALL = 1000
 BYTES_PER_CLAUSE = 200  # an estimate, with its share of the variables and of what is learned
@@ -24,7 +24,7 @@ class Cadical:
         self._solver = Cadical195()
         self._solver.configure({"phase": 0})  # tuning: a command that nothing needs is not taken
         self._variables = 1
-        self._room = (budget.memory_gb or DEFAULT_MEMORY_GB) * 2**30 // BYTES_PER_CLAUSE
+        self._room = (budget.memory_gb or min(DEFAULT_MEMORY_GB, default_memory_gb())) * 2**30 // BYTES_PER_CLAUSE
         self._model: list[int] = []
         self.add([[self.true]])
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from enum import StrEnum
 from itertools import accumulate, pairwise, repeat
 
-from verifier.core.limits import Undecided
+from verifier.core.limits import OUT_OF_MEMORY, Undecided, is_lack_of_memory
 
 COMMANDS = (
     *("declare-const", "declare-fun", "declare-sort", "declare-datatype", "declare-datatypes"),
@@ -96,11 +96,15 @@ def by_cvc5_with(commands: str, options: dict[str, str]) -> bool:
             if complaint := command.invoke(solver, parser.getSymbolManager()).strip():
                 raise RuntimeError(complaint)
         answer = solver.checkSat()
-    except RuntimeError as error:
-        raise Refused(f"cvc5 rejects it: {error}") from None
+    except (RuntimeError, MemoryError) as error:
+        raise _failure("cvc5", error) from None
     if not (answer.isSat() or answer.isUnsat()):
         raise Undecided(f"cvc5 answers {answer}")
     return bool(answer.isSat())
+
+
+def _failure(solver: str, error: Exception) -> Exception:
+    return Undecided(OUT_OF_MEMORY) if is_lack_of_memory(error) else Refused(f"{solver} rejects it: {error}")
 
 
 def _by_z3(commands: str) -> bool:
@@ -111,7 +115,7 @@ def _by_z3(commands: str) -> bool:
         solver.from_string(commands)
         answer = solver.check()
     except z3.Z3Exception as error:
-        raise Refused(f"Z3 rejects it: {error}") from None
+        raise _failure("Z3", error) from None
     if answer == z3.unknown:
         raise Undecided(f"Z3 gave up: {solver.reason_unknown()}")
     return bool(answer == z3.sat)

@@ -10,7 +10,7 @@ from math import ceil, inf
 from time import monotonic
 
 from verifier.core.errors import InternalFault
-from verifier.core.limits import OUT_OF_MEMORY, Budget, Exhausted, Undecided
+from verifier.core.limits import OUT_OF_MEMORY, Budget, Exhausted, Undecided, imposed_memory_gb
 from verifier.core.terms import CONST, Term
 from verifier.core.walk import default_value
 from verifier.solvers.smtlib import Script, read_values
@@ -38,9 +38,10 @@ class Z3Solver:
         self._budget = budget
         self._script = Script()
         self._is_broken = False
+        self._memory_gb = budget.memory_gb or imposed_memory_gb()
         leave_ctrl_c_alone()
         # A soft limit: at the hard one, `memory_max_size`, Z3's parser ends the process.
-        z3.set_param("memory_high_watermark_mb", ceil(min((budget.memory_gb or 0) * 1024, NO_LIMIT)))
+        z3.set_param("memory_high_watermark_mb", ceil(min((self._memory_gb or 0) * 1024, NO_LIMIT)))
         self._context = z3.Context()
 
     def add(self, term: Term) -> None:
@@ -92,4 +93,4 @@ class Z3Solver:
             raise Exhausted(OUT_OF_MEMORY) from error
 
     def _is_about_memory(self, message: str) -> bool:
-        return self._budget.memory_gb is not None and any(word in message for word in ("memory", "memout", "canceled"))
+        return self._memory_gb is not None and any(word in message for word in ("memory", "memout", "canceled"))

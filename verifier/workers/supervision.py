@@ -11,10 +11,13 @@ import select
 import sys
 from collections.abc import Callable, Sequence
 from itertools import count
-from threading import TIMEOUT_MAX, Thread
+from math import ceil, inf
+from threading import TIMEOUT_MAX
 from time import monotonic
 
-from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhausted, default_memory_gb
+from verifier.core.container import container
+from verifier.core.limits import OUT_OF_MEMORY, OUT_OF_TIME, Budget, Exhausted, default_memory_gb, imposed_memory_gb
+from verifier.core.stack import start_thread
 from verifier.workers.interruption import INTERRUPTION
 from verifier.workers.sharing import Sharing
 from verifier.workers.worker import Ended, Worker
@@ -25,6 +28,7 @@ MEMORY_TURNS = 4  # between looks at the memory
 CAREFREE_TURNS = 12  # before the first look, if the limit is the default: it is far off, and psutil is slow to import
 REAPING_SECONDS = 0.5
 FIRST_WORKERS = 3
+GB_PER_JOB = 0.25  # where memory is limited, the default number of jobs leaves each this much
 
 
 def supervise(
@@ -49,15 +53,26 @@ def supervise(
     finally:
         for worker in workers:
             worker.kill()
-        # A large process takes seconds to vanish, which must not hold up the report past the deadline.
-        reaper = Thread(target=lambda: [worker.reap() for worker in workers], daemon=True)
-        reaper.start()
-        reaper.join(min(max(deadline - monotonic(), REAPING_SECONDS), TIMEOUT_MAX))
+        _reap(workers, deadline)
     return False
 
 
+def _reap(workers: Sequence[Worker], deadline: float) -> None:
+    """A large process takes seconds to vanish, which must not hold up the report past the deadline."""
+
+    def reap() -> None:
+        for worker in workers:
+            worker.reap()
+
+    try:
+        start_thread(reap).join(min(max(deadline - monotonic(), REAPING_SECONDS), TIMEOUT_MAX))
+    except MemoryError:
+        reap()
+
+
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(1, int(min(ceil(min(cores, container().cores)), (imposed_memory_gb() or inf) / GB_PER_JOB)))
 
 
 class _Supervisor:

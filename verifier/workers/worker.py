@@ -13,17 +13,20 @@ from functools import partial
 from typing import BinaryIO, NoReturn, Protocol
 
 from verifier.core.errors import InternalFault, LocatedError, Unsupported
-from verifier.core.limits import OUT_OF_MEMORY, Exhausted, Undecided
+from verifier.core.limits import OUT_OF_MEMORY, Exhausted, Undecided, is_lack_of_memory
 from verifier.core.orphans import die_with
 from verifier.core.records import dataclass
 from verifier.core.stack import TOO_DEEP, on_deep_stack
 from verifier.core.statistics import Statistics
+from verifier.kernel.address_space import space_limit
 
 Send = Callable[[object], None]
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 _LENGTH = struct.Struct("Q")  # before each message
+# How a process ends if C++, Rust or LLVM is refused memory, and how Z3 ends it.
+_STARVED_CODES = (-signal.SIGABRT, 101)
 
 
 class Crash(InternalFault):
@@ -117,6 +120,8 @@ class Worker:
         """Reads whole messages from a readable pipe. Never waits for the rest of one, as the sender may be paused."""
         if not (data := os.read(self.pipe, 1 << 20)):
             code = self._mourn()
+            if code in _STARVED_CODES and space_limit() is not None:
+                return [Ended(Exhausted(OUT_OF_MEMORY))]
             how = f"was killed ({signal.strsignal(-code)})" if code < 0 else f"ended with code {code}"
             return [Ended(Undecided(f"its process {how}"))]
         unread, messages = self._unread, []
@@ -174,7 +179,10 @@ def _serve(work: Callable[[Send], None], writer: int, parent: int, unwanted: Seq
         os.dup2(2, 1)  # standard output is the report's
         with open(writer, "wb") as pipe:
             send = partial(_send, pipe)
-            send(Ended(on_deep_stack(partial(_attempt, work, send))))
+            try:
+                send(Ended(on_deep_stack(partial(_attempt, work, send))))
+            except MemoryError:
+                send(Ended(Exhausted(OUT_OF_MEMORY)))
     finally:
         os._exit(0)
 
@@ -192,8 +200,8 @@ def _attempt(work: Callable[[Send], None], send: Send) -> LocatedError | Undecid
         return problem
     except RecursionError:
         return Unsupported(TOO_DEEP)
-    except MemoryError:
-        return Exhausted(OUT_OF_MEMORY)
     except BaseException as problem:  # a panic in a solver is not an Exception
+        if is_lack_of_memory(problem):
+            return Exhausted(OUT_OF_MEMORY)
         return (InternalFault if isinstance(problem, InternalFault) else Crash).of(problem)
     return None

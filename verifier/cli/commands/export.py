@@ -35,7 +35,8 @@ def export(
     if output is None and format is api.Format.AIGER and sys.stdout.isatty():
         raise InputError("AIGER is binary; give --output FILE, or redirect it")
     try:
-        exported = api.export(shared.load(), format, properties or (), shared.limits)
+        model = shared.load()
+        exported = shared.in_time(lambda: api.export(model, format, properties or (), shared.limits))
     except Undecided as problem:
         print(f"error: nothing was exported: {problem}", file=sys.stderr)
         return UNDECIDED

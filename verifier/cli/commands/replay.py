@@ -29,7 +29,8 @@ def replay(
     properties: Properties = None,
 ) -> int:
     """Check and show a saved trace, and say where it leaves the model."""
-    run = api.replay(shared.load(), trace, properties or (), shared.limits)
+    model = shared.load()
+    run = shared.in_time(lambda: api.replay(model, trace, properties or (), shared.limits))
     with saving(run.report, shared, run) as report:
         if shared.json:
             print_json(replay_json(report, run), shared)

@@ -32,12 +32,13 @@ def states(
     """Count the reachable states exactly."""
     if coverage and engine not in (AUTO, COUNTS_STEPS):
         raise InputError(f"--coverage needs the engine {COUNTS_STEPS}; leave out --engine")
+    chosen = COUNTS_STEPS if coverage else engine
     try:
         model = shared.load()
+        with watching() as on_event:
+            count = shared.in_time(lambda: api.states(model, chosen, shared.limits, on_event))
     except Exhausted as problem:
         return print_count(Count(shared.model, {}, None, reason=str(problem)), shared)
-    with watching() as on_event:
-        count = api.states(model, COUNTS_STEPS if coverage else engine, shared.limits, on_event)
     code = print_count(count, shared)
     if coverage:
         print_coverage(count.coverage, shared)
