@@ -1,5 +1,6 @@
 """What a step added and removed, as the terminal and Markdown show it."""
 
+import json
 import re
 from io import StringIO
 from random import Random
@@ -109,6 +110,14 @@ def test_channels_and_structures_of_promela(write_pml):
     markdown = report_markdown(api.check(api.load(write_pml(text)), ["assertions"], engine="explicit"))
     changes = ["c: added 5", "c: added 9 at the end", "c: added 7 at 2", "c: removed 5 at the front"]
     assert re.findall(r"`([^`]*)` \|\n", markdown.partition("| changes |")[2]) == [*changes, "row[2].cell[1] = 4"]
+
+
+def test_a_trace_that_leaves_the_model_shows_what_differs_in_a_set(write_tla, tmp_path):
+    model = api.load(write_tla("VARIABLE s\nInit == s = {1, 2, 3}\nNext == s' = s \\ {1}"))
+    states = [{"s": {"#set": members}} for members in ([1, 2, 3], [1, 3])]
+    (file := tmp_path / "run.itf.json").write_text(json.dumps({"vars": ["s"], "states": states}))
+    remarks = api.replay(model, file).trace.remarks
+    assert {"* s: removed 2", "  s has 2 only in the model", "  s has 1 only in the trace"} < set(remarks)
 
 
 def wrapped(text, width):

@@ -32,6 +32,10 @@ class Edit(NamedTuple):
     where: str = ""  # in a sequence, such as `at the end`
     paths: tuple[_Path, ...] = ()  # for each new item, the indices into `parts` that lead to it from the variable
 
+    def worded(self, items: str) -> str:
+        """What is said of an addition or a removal, given the text of its items."""
+        return f"{self.place}: {self.verb} {items} {self.where}".rstrip()
+
 
 def step_edits(trace: Trace, number: int) -> list[Edit]:
     """The edits of the step to state `number`. A lasso's closing step has the number after its last state."""

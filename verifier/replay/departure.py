@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from verifier.core.differences import Edit, Verb
 from verifier.core.limits import Budget
 from verifier.core.model import Move
 from verifier.replay.guides import Guide
@@ -44,7 +45,7 @@ def remarks(departure: Departure) -> Iterator[str]:
     if departure.state or departure.closes_loop:
         by = f" by {departure.action}" if departure.action else ""
         yield f"The trace goes {'back' if departure.closes_loop else 'on'} to state {departure.state}{by}:"
-        yield from _lines("* {place}: {model} -> {trace}", departure.changes) or ["  nothing changes"]
+        yield from _lines(_change, departure.changes) or ["  nothing changes"]
         if not (step := departure.nearest):
             yield "The model lists no step from here."
             return
@@ -53,9 +54,22 @@ def remarks(departure: Departure) -> Iterator[str]:
         yield f"The model's nearest step is {named}{f' ({step.location})' if step.location else ''}, {ending}"
     else:
         yield "In the nearest initial state:" if departure.differences else "The model lists no initial state."
-    yield from _lines("  {place} is {model} in the model, and {trace} in the trace", departure.differences)
+    yield from _lines(_misfit, departure.differences)
 
 
-def _lines(template: str, differences: Sequence[Difference]) -> list[str]:
-    lines = [template.format_map(each._asdict()) for each in differences[:MOST_DIFFERENCES]]
-    return [*lines, f"  and {len(differences) - len(lines)} more"] if len(differences) > len(lines) else lines
+def _change(edit: Edit) -> str:
+    items = ", ".join(edit.items)
+    return f"* {edit.place}: {edit.before} -> {items}" if edit.verb is Verb.REPLACED else f"* {edit.worded(items)}"
+
+
+def _misfit(edit: Edit) -> str:
+    items = ", ".join(edit.items)
+    if edit.verb is Verb.REPLACED:
+        return f"  {edit.place} is {edit.before} in the model, and {items} in the trace"
+    return f"  {edit.place} has {items} only in the {'trace' if edit.verb is Verb.ADDED else 'model'}"
+
+
+def _lines(worded: Callable[[Edit], str], differences: Sequence[Difference]) -> list[str]:
+    edits = [edit for each in differences for edit in each.edits]
+    lines = list(map(worded, edits[:MOST_DIFFERENCES]))
+    return [*lines, f"  and {len(edits) - len(lines)} more"] if len(edits) > len(lines) else lines

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import field
 from enum import StrEnum
-from typing import NamedTuple
 
+from verifier.core.differences import Edit, edits
 from verifier.core.records import dataclass
-from verifier.core.results import Report, StepDescription, Trace
+from verifier.core.results import Report, Shown, StepDescription, Trace
 
 
 class Outcome(StrEnum):
@@ -17,10 +17,16 @@ class Outcome(StrEnum):
     UNKNOWN = "unknown"
 
 
-class Difference(NamedTuple):
+@dataclass(frozen=True)
+class Difference:
     place: str
     model: str
     trace: str
+    edits: tuple[Edit, ...] = field(default=(), compare=False)  # from the model's value to the trace's
+
+    @classmethod
+    def between(cls, place: str, model: Shown, trace: Shown) -> Difference:
+        return cls(place, model.text, trace.text, tuple(edits(place, model, trace)))
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from typing import Any
 
 from verifier.core.errors import EvaluationError
 from verifier.core.model import Machine, Move, State
+from verifier.core.results import Shape, Shown
 from verifier.replay.guides import Guide, Options, Target, decoded, names_in
 from verifier.replay.outcome import Difference
 from verifier.replay.reading import Malformed, Recording
@@ -55,7 +56,7 @@ class PromelaGuide(Guide):
 
     def differences(self, state: State, target: Target) -> list[Difference]:
         misfits = self._misfits(state, target, self._names_steps)
-        return [Difference(place, _text(ours), _text(theirs)) for place, ours, theirs in misfits]
+        return [Difference.between(place, _shown(ours), _shown(theirs)) for place, ours, theirs in misfits]
 
     def _misfits(self, state: State, target: Target, ignores_places: bool) -> Iterator[tuple[str, Value, Value]]:
         shown = self.machine.show(state)
@@ -72,6 +73,13 @@ class PromelaGuide(Guide):
 
 def _is_place(value: Value) -> bool:
     return isinstance(value, str) and _PLACE.fullmatch(value) is not None
+
+
+def _shown(value: Value) -> Shown:
+    """Arrays that do not fit are compared by element, so a whole list here is a channel's contents."""
+    if isinstance(value, tuple):
+        return Shown(_text(value), None, Shape.CHANNEL, tuple(map(_shown, value)))
+    return Shown(_text(value), None)
 
 
 def _text(value: Value) -> str:

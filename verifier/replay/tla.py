@@ -14,7 +14,7 @@ from verifier.replay.guides import Guide, Options, Target, decoded, listed, name
 from verifier.replay.outcome import Difference
 from verifier.replay.reading import Malformed, Recording
 from verifier.replay.values import ABSENT, ANY, VARIANT_FIELDS, Decoder, Matcher, leaves
-from verifier.tla.display import format_value
+from verifier.tla.display import format_value, shown
 from verifier.tla.hosting import counter
 from verifier.tla.hosting.ordered import OrderedMachine
 from verifier.tla.model import TlaModel
@@ -82,7 +82,7 @@ class TlaGuide(Guide):
 
     def differences(self, state: State, target: Target) -> list[Difference]:
         return [
-            Difference(place, format_value(ours), format_value(theirs))
+            Difference.between(place, shown(ours), shown(theirs))
             for name, value in target.values.items()
             for place, ours, theirs in self._matcher.misfits(name, state[self._indices[name]], value)
         ]

@@ -29,7 +29,7 @@ def _departure(departure: Departure) -> Json:
         state=departure.state,
         closes_loop=departure.closes_loop or None,
         action=departure.action,
-        changes=[{"place": place, "before": before, "after": after} for place, before, after in departure.changes],
+        changes=[{"place": each.place, "before": each.model, "after": each.trace} for each in departure.changes],
         nearest=departure.nearest and step_json(departure.nearest),
-        differences=[each._asdict() for each in departure.differences],
+        differences=[{"place": each.place, "model": each.model, "trace": each.trace} for each in departure.differences],
     )

@@ -75,7 +75,7 @@ def edit_text(edit: Edit, show: TraceFilter) -> str:
     """An edit in few words, without the value that it replaces."""
     if edit.verb is Verb.REPLACED:
         return f"{edit.place} = {items_text(edit, show)}"
-    return f"{edit.place}: {edit.verb} {items_text(edit, show)} {edit.where}".rstrip()
+    return edit.worded(items_text(edit, show))
 
 
 def listed_edits(edits: Sequence[Edit], show: TraceFilter) -> tuple[list[Edit], int]:

@@ -53,7 +53,7 @@ def write_ending(page: Page, trace: Trace) -> None:
     if trace.broken_at and (text := " ".join(trace.broken_at.text.split())) not in trace.broken:
         page.line((f"  {shortened(text, LONGEST_FORMULA)}", QUIET))
     for remark in trace.remarks:
-        page.line(remark)
+        write_wrapped(page, remark)
 
 
 class _Writer:
