@@ -127,7 +127,7 @@ def refine(
     """
     if (target := model.defaults.target if to is None else to) is None:
         raise InputError("give the specification to refine with --to, such as --to 'Abstract!Spec'")
-    request = Request(engine, shortest, (), on_event, solver, certify=certify, rank=rank)
+    request = Request(engine, shortest, (), on_event, solver, certify=certify, rank=rank, names_uses=bool(using))
     request = fixed_size.inheriting(model, request)
     stated = _conjoined(model, using)
     whole = stated and with_constants(model, stated)

@@ -37,8 +37,7 @@ def theorems(
     if path.suffix.lower() != ".tla":
         raise InputError(f"only a TLA+ module has theorems, and {module} is none")
     folders, values = folders_of(include), {name: str(value) for name, value in (defines or {}).items()}
-    report = check_theorems(
-        Theorems(path, folders, values), listed(names), limits, Request(on_event=on_event, certify=certify)
-    )
+    request = Request(on_event=on_event, certify=certify, names_uses=certify)
+    report = check_theorems(Theorems(path, folders, values), listed(names), limits, request)
     origin = {"theorems": True, "defines": values, "include": [from_folder_of(path, each) for each in folders]}
     return replace(report, origin=origin) if certify else report

@@ -123,7 +123,7 @@ def _obligations(part: Part, found: Mapping[Name, Result]) -> Iterator[Obligatio
         undecided = Status.FAILED if result.verdict in REFUTED else Status.UNKNOWN
         status = Status.PROVED if result.verdict is Verdict.HOLDS else undecided
         plain = Obligation(title, part.kind, status, action, part.text, result.seconds, result.reason, result.trace)
-        return replace(plain, formula=formula, solver=result.engine)
+        return replace(plain, formula=formula, subject=part, solver=result.engine)
 
     result = found[part]
     if part.kind is not STEP:

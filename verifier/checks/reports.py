@@ -40,6 +40,13 @@ def report_of(model: Model, results: Sequence[Result], interrupted: bool = False
 def with_premises(model: Model, report: Report) -> Report:
     """Adds the model's premises, restrictions and warnings to the report, whichever engine gave the verdicts."""
     premises, restrictions = tuple(model.premises), tuple(model.restricted_by)
-    results = [replace(result, restricted_by=restrictions) for result in report.results]
+    results = [replace(_quoted(model, result), restricted_by=restrictions) for result in report.results]
     warnings = distinct([*model.warnings, *report.warnings])
     return replace(report, results=results, warnings=warnings, premises=premises, restricted_by=restrictions)
+
+
+def _quoted(model: Model, result: Result) -> Result:
+    if not (result.obligations or result.certificate):
+        return result
+    obligations, certificate = model.quoted(result.obligations), model.quoted(result.certificate)
+    return replace(result, obligations=tuple(obligations), certificate=tuple(certificate))

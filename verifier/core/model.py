@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from verifier.core.properties import Fairness, Formula, Property
 from verifier.core.records import dataclass
 from verifier.core.regions import Region
-from verifier.core.results import Change, Name, Part, Premise, Shown, StepDescription, Trace
+from verifier.core.results import Change, Name, Obligation, Part, Premise, Shown, StepDescription, Trace
 from verifier.core.source import Source
 from verifier.core.system import Assumptions, Run, Stuttering, System
 from verifier.core.terms import Term
@@ -244,6 +244,9 @@ class Model(Protocol):
 
     def parts(self, name: str) -> Sequence[Part]:
         """Splits a temporal property into the obligations of a refinement. Empty if the property does not split so."""
+
+    def quoted(self, obligations: Sequence[Obligation]) -> Iterator[Obligation]:
+        """The obligations, each with the places in the model that a report quotes for it."""
 
     def asked(self, names: Sequence[Name]) -> Model:
         """The model as it is searched for these properties. SPIN searches differently while it checks a claim."""

@@ -220,6 +220,9 @@ class Obligation:
     formula: str = ""  # what it states, for a reader, such as `Inv /\ PassToken => Inv'`
     action_at: Location | None = None
     conjunct_at: Location | None = None
+    subject: Name = ""  # the property or invariant that it is about as a whole, if there is one
+    step_at: tuple[Location, ...] = ()  # Init or the action in full, where `action_at` is not that
+    claim_at: tuple[Location, ...] = ()  # the definitions that make up `subject`
     solver: str = ""  # what decided it
     uses: tuple[str, ...] | None = None  # the invariant's lemmas that its proof needs beside its own, if that is known
     # These fields are set only where certificates were asked for.

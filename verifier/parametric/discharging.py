@@ -25,7 +25,7 @@ from verifier.parametric.sizes import Sizes
 from verifier.parametric.tuning import EverySizeTuning
 from verifier.parametric.uses import uses_of
 from verifier.proof.focus import EVERYTHING, Focus
-from verifier.proof.obligations import Title, preserved_by
+from verifier.proof.obligations import Title
 from verifier.proof.uses import seconds_for_uses
 from verifier.solvers.choosing import SolverName
 from verifier.solvers.quantified.certificates import axioms_of, scripts_of
@@ -125,7 +125,7 @@ class Discharger:
         }
         with self._budget.statistics.phase("uses"):
             found = uses_of([(x.claim, y.parts, y.seconds) for y, x in proved.items()], self.lemmas, self.prover, until)
-        own = (preserved_by(x.title) for x in proved.values())
+        own = (x.title.conjunct if x.title.kind is ObligationKind.STEP else "" for x in proved.values())
         return {
             y: uses and tuple(x for x in uses if x != name) for y, uses, name in zip(proved, found, own, strict=True)
         }

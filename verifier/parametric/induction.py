@@ -17,7 +17,7 @@ from verifier.checks.reports import distinct
 from verifier.core.errors import InputError, InternalFault, Unsupported
 from verifier.core.limits import Budget, Undecided
 from verifier.core.properties import GoalKind
-from verifier.core.results import Ground, Name, Obligation, ObligationKind, Result, Status, Verdict
+from verifier.core.results import Ground, Name, ObligationKind, Result, Status, Verdict
 from verifier.logic.structure import Structure
 from verifier.logic.terms import TRUE
 from verifier.parametric import ENGINE
@@ -38,6 +38,7 @@ from verifier.tla.quantified.encoding import Action, Encoding, primed
 from verifier.tla.quantified.spelt import labelled
 from verifier.tla.specification import Specification
 from verifier.tla.syntax import Expr, Level
+from verifier.tla.traversal import defined_at
 
 RANKING = "ranking"
 INIT, STEP, IMPLIES, FAIRNESS = ObligationKind
@@ -143,6 +144,8 @@ class Proof:
         started, is_proved = monotonic(), self.result.verdict is Verdict.HOLDS
         try:
             goals = goals_of(self._model.specification, name)
+            earlier = (part for lemma, _ in lemmas for part, _ in self.encoding.conjuncts(lemma))
+            self._discharger.lemmas = distinct([*self.result.conjuncts, *earlier])
             tasks = [each for kind, goal in goals.items() for each in self._follows(name, kind, goal, lemmas)]
             found = self._discharger.discharge(
                 tasks, None if is_proved else self._discharger.decider.tuning.hopeless_seconds
@@ -156,8 +159,8 @@ class Proof:
         except Unsupported as problem:
             return Result(name, Verdict.UNKNOWN, ENGINE, monotonic() - started, reason=str(problem))
         if GoalKind.TEMPORAL in goals:
-            title = f"Fairness implies {name}"
-            found.append(Discharged(Obligation(title, FAIRNESS, Status.UNKNOWN, "", str(name), reason=NOT_TEMPORAL)))
+            title = Title(f"Fairness implies {name}", FAIRNESS, "", "", str(name), name)
+            found.append(Discharged(replace(title.outcome(Status.UNKNOWN), reason=NOT_TEMPORAL)))
         result = with_refutation(self._conclusion(name, found, started, lemmas), found, None)
         if result.verdict is Verdict.HOLDS and GoalKind.INVARIANT in goals:
             self._lemmas.append((goals[GoalKind.INVARIANT], result))
@@ -177,7 +180,7 @@ class Proof:
         encoding, specification = self.encoding, self._model.specification
         constraints, on_steps = specification.constraints, specification.action_constraints
         whole, initial = self.invariant, encoding.initial
-        plain = [Task(titles.assumptions_defined(), encoding.assumptions_defined)]
+        plain = [Task(titles.assumptions_defined(specification.assumptions_name), encoding.assumptions_defined)]
         base = encoding.query([initial], whole)
         breaks = self._confirm(initial, partial(Replay.breaks, name=self._candidate, kind=GoalKind.INVARIANT))
         plain.append(Task(titles.initial_defined(), base.defined, confirm=breaks))
@@ -186,7 +189,7 @@ class Proof:
                 Task(_defined("The constraint", IMPLIES), encoding.query([whole], all_of(constraints)).defined)
             )
         yield from filter(asks_something, plain)
-        yield Task(titles.base_case(1), base.truth, confirm=breaks)
+        yield Task(titles.base_case(1, self._candidate), base.truth, confirm=breaks)
         for action in encoding.actions:
             given: list[Expr | Action] = [*self._explored, action]
             for part in parts:
@@ -215,9 +218,10 @@ class Proof:
             title, at = titles.follows(kind, name, step.name if step else ""), step.location if step else None
             query = self.encoding.query(given, goal)
             breaks = self._confirm(action, partial(Replay.breaks, name=name, kind=kind), name, kind)
-            yield Task(title, query.truth, at, goal.location, breaks)
+            yield Task(title, query.truth, at, defined_at(goal), breaks)
             if query.defined.goal is not TRUE:
-                yield Task(_defined(name, title.kind, title.action), query.defined, at, goal.location, breaks)
+                title = _defined(name, title.kind, title.action)._replace(subject=name)
+                yield Task(title, query.defined, at, defined_at(goal), breaks)
 
     def _confirm(
         self,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from verifier.core.errors import InputError
 from verifier.core.model import Compiled, Defaults, Purpose
 from verifier.core.properties import Connective
-from verifier.core.results import Name, Part, Premise, PremiseKind
+from verifier.core.results import Name, Obligation, Part, Premise, PremiseKind
 from verifier.promela.interpreter import PromelaMachine
 from verifier.promela.notes import notes_on_claims
 from verifier.promela.program import Assert, Internal, Program
@@ -87,6 +87,11 @@ class PromelaModel:
 
     def parts(self, name: str) -> Sequence[Part]:
         return []
+
+    def quoted(self, obligations: Sequence[Obligation]) -> Iterator[Obligation]:
+        from verifier.promela.quotes import quoted
+
+        return quoted(self.program, obligations)
 
     def machine(self) -> PromelaMachine:
         return self._machine

@@ -18,27 +18,28 @@ class Title(NamedTuple):
     formula: str
     action: str = ""
     conjunct: str = ""
+    subject: Name = ""
 
     def outcome(
         self, status: Status, action_at: Location | None = None, conjunct_at: Location | None = None
     ) -> Obligation:
-        obligation = Obligation(self.name, self.kind, status, self.action, self.conjunct)
+        obligation = Obligation(self.name, self.kind, status, self.action, self.conjunct, subject=self.subject)
         return replace(obligation, formula=self.formula, action_at=action_at, conjunct_at=conjunct_at)
 
 
-def assumptions_defined() -> Title:
-    return Title("The ASSUMEs are defined", INIT, "The ASSUMEs evaluate nothing undefined")
+def assumptions_defined(name: str) -> Title:
+    return Title("The ASSUMEs are defined", INIT, "The ASSUMEs evaluate nothing undefined", subject=name)
 
 
 def initial_defined() -> Title:
     return Title("Init is defined", INIT, "Init evaluates nothing undefined")
 
 
-def base_case(states: int) -> Title:
+def base_case(states: int, invariant: str = "") -> Title:
     if states == 1:
-        return Title("Init establishes the invariant", INIT, "Init => Invariant")
+        return Title("Init establishes the invariant", INIT, "Init => Invariant", subject=invariant)
     formula = f"Init /\\ (up to {states - 1} steps of Next) => Invariant"
-    return Title(f"The first {states} states satisfy the invariant", INIT, formula)
+    return Title(f"The first {states} states satisfy the invariant", INIT, formula, subject=invariant)
 
 
 def preserved_by(title: Title | Obligation) -> str:
@@ -64,13 +65,15 @@ def follows(kind: GoalKind, name: Name, action: str = "") -> Title:
     """The title of the obligation that a property's safety goals of this kind follow from the invariant."""
     match kind:
         case GoalKind.INITIAL:
-            return Title(f"Init satisfies {name}", INIT, f"Init => {name}", "", str(name))
+            return Title(f"Init satisfies {name}", INIT, f"Init => {name}", "", str(name), name)
         case GoalKind.STEP:
-            return Title(f"{action} satisfies {name}", STEP, f"Invariant /\\ {action} => {name}", action, str(name))
+            return Title(
+                f"{action} satisfies {name}", STEP, f"Invariant /\\ {action} => {name}", action, str(name), name
+            )
         case GoalKind.DEADLOCK:
-            return Title(f"The invariant excludes {name}", IMPLIES, f"Invariant => no {name}", "", str(name))
+            return Title(f"The invariant excludes {name}", IMPLIES, f"Invariant => no {name}", "", str(name), name)
         case _:
-            return Title(f"The invariant implies {name}", IMPLIES, f"Invariant => {name}", "", str(name))
+            return Title(f"The invariant implies {name}", IMPLIES, f"Invariant => {name}", "", str(name), name)
 
 
 def product_starts(goal: str) -> Title:

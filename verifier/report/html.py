@@ -31,7 +31,7 @@ def html_of(contents: Contents) -> str:
         notes=contents.notes,
         run=data.trace(contents.run),
         traces=[data.trace(witness(result)) for result in report.results],
-        proofs=[data.proof(result, obligations_of(result)) for result in report.results],
+        proofs=[data.proof(result, obligations_of(result, report.results)) for result in report.results],
         data=data.json,
         style=Markup(style),
         script=Markup(script),

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from textwrap import dedent
 
 from verifier.core.results import Actor, Obligation, Result, Shown, StepDescription, Trace
 from verifier.core.source import Location
 from verifier.report.chart import Arrow, arrows_of, steps_of, stores_of
+from verifier.report.excerpts import source_lines
 from verifier.report.json_form import Json
-from verifier.report.matrix import Matrix
+from verifier.report.matrix import Matrix, quotes_of
 from verifier.report.plain import one_line, shortened, visible
 from verifier.report.steps import output_lines
 from verifier.report.wording import Witness, obligation_tally, witness
 
-MOST_SOURCE_LINES = 40
 MOST_STORES = 8
 
 
@@ -24,7 +23,7 @@ class PageData:
     def __init__(self) -> None:
         self.json: Json = {"texts": [], "places": [], "traces": [], "proofs": []}
         self._texts: dict[str, int] = {}
-        self._places: dict[Location, int] = {}
+        self._places: dict[tuple[Location, bool], int] = {}
 
     def proof(self, result: Result, obligations: Sequence[Obligation]) -> int | None:
         if not obligations:
@@ -35,6 +34,7 @@ class PageData:
             "tally": obligation_tally(obligations),
             "columns": list(map(_plain, matrix.columns)),
             "rows": rows,
+            "othersLead": matrix.others_lead,
             "others": [self._cell(result, each) for each in matrix.others],
         }
         return self._add("proofs", proof)
@@ -64,17 +64,16 @@ class PageData:
             ("Solver", obligation.solver),
             ("Time", f"{obligation.seconds:.3f} s"),
             ("Reason", obligation.reason),
-            ("Lemmas used", "" if obligation.uses is None else ", ".join(obligation.uses) or "no other"),
             ("Certificate", obligation.place or "none"),
         ]
         return {
             "name": _plain(obligation.name),
             "status": obligation.status.value,
             "formula": _plain(obligation.formula or obligation.name),
-            "actionAt": self._place(obligation.action_at),
-            "conjunctAt": self._place(obligation.conjunct_at),
+            "quotes": [(x.role, [self._place(at, x.is_alone) for at in x.places]) for x in quotes_of(obligation)],
+            "uses": None if obligation.uses is None else [self._text(one_line(each)) for each in obligation.uses],
             "facts": [(label, _plain(text)) for label, text in facts],
-            "trace": self.trace(witness(result, obligation)),
+            "trace": self.trace(witness(result, obligation)) if obligation.counterexample else None,
         }
 
     def _step(self, trace: Trace, number: int, step: StepDescription | None) -> Json:
@@ -103,17 +102,13 @@ class PageData:
             self._texts[text] = self._add("texts", visible(text))
         return self._texts[text]
 
-    def _place(self, place: Location | None) -> int | None:
+    def _place(self, place: Location | None, is_alone: bool = False) -> int | None:
         if place is None:
             return None
-        if place not in self._places:
-            last = max(place.line, place.end_line - (place.end_column == 1))
-            text = "\n".join(place.source.text.split("\n")[place.line - 1 : last]).expandtabs(4)
-            lines = [visible(shortened(line)) for line in dedent(text).rstrip().split("\n")]
-            if len(lines) > MOST_SOURCE_LINES:
-                lines[MOST_SOURCE_LINES:] = ["..."]
-            self._places[place] = self._add("places", {"name": _plain(str(place)), "first": place.line, "lines": lines})
-        return self._places[place]
+        if (key := (place, is_alone)) not in self._places:
+            excerpt = {"name": _plain(str(place)), "first": place.line, "lines": source_lines(place, is_alone)}
+            self._places[key] = self._add("places", excerpt)
+        return self._places[key]
 
     def _add(self, table: str, entry: object) -> int:
         self.json[table].append(entry)

@@ -9,7 +9,8 @@ from verifier.core.differences import abstract_edits, step_edits
 from verifier.core.results import Count, Obligation, Report, Result, Status, Trace
 from verifier.core.trace_filter import UNFILTERED, TraceFilter
 from verifier.report.contents import Contents
-from verifier.report.matrix import Matrix, obligations_of
+from verifier.report.excerpts import source_lines
+from verifier.report.matrix import Matrix, obligations_of, quotes_of
 from verifier.report.plain import abridged, counted, one_line, shortened, visible
 from verifier.report.steps import (
     Gap,
@@ -68,7 +69,7 @@ def _blocks(contents: Contents, timings: bool, show: TraceFilter) -> Iterator[st
         yield "\n".join(
             f"- {fact.label}: {(_code if fact.is_formula else _prose)(fact.text)}" for fact in facts(result)
         )
-        if obligations := obligations_of(result):
+        if obligations := obligations_of(result, report.results):
             yield from _obligations(obligations)
         if found := witness(result):
             yield from _trace(found, show)
@@ -89,12 +90,32 @@ def _verdict_row(result: Result) -> list[str]:
 def _obligations(obligations: Sequence[Obligation]) -> Iterator[str]:
     yield f"### {obligation_tally(obligations)}"
     matrix = Matrix(obligations)
+    others = list(_statuses(["obligation", "status"], [(each.name, [each]) for each in matrix.others]))
+    yield from others if matrix.others_lead else ()
     for start in range(0, len(matrix.columns), MOST_COLUMNS):
         block = slice(start, start + MOST_COLUMNS)
         headings = ["action", *(_code(shortened(column, LONGEST_NAME)) for column in matrix.columns[block])]
         yield from _statuses(headings, [(row, matrix.row(row)[block]) for row in matrix.rows])
-    if matrix.others:
-        yield from _statuses(["obligation", "status"], [(each.name, [each]) for each in matrix.others])
+    yield from () if matrix.others_lead else others
+    if using := [each for each in obligations if each.uses]:
+        rows = ([_code(shortened(x.name, LONGEST_NAME)), ", ".join(map(_code, x.uses or ()))] for x in using)
+        yield _table(["obligation", "lemmas used"], rows)
+    yield from _definitions(obligations)
+
+
+def _definitions(obligations: Sequence[Obligation]) -> Iterator[str]:
+    """Quotes each part of the model once, beginning with those of the obligations that are not proved."""
+    ordered = sorted(obligations, key=lambda each: each.status is Status.PROVED)
+    lines: list[str] = []
+    for quote in dict.fromkeys(quote for each in ordered for quote in quotes_of(each)):
+        lines.append(visible(one_line(shortened(quote.name, LONGEST_NAME))))
+        for place in quote.places:
+            at = visible(one_line(str(place)))
+            for number, line in enumerate(source_lines(place, quote.is_alone)):
+                lines.append(f"  {' ' * len(at) if number else at}  {line}".rstrip())
+    if lines:
+        yield "Definitions:"
+        yield "\n".join(f"    {line}" for line in lines)  # an indented block is code, whatever it holds
 
 
 def _statuses(headings: list[str], rows: list[tuple[str, list[Obligation | None]]]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, TextIO
 
 from verifier.core.results import Count, Report, Result, Status, Trace, Verdict
-from verifier.report.obligation_table import LONGEST_NAME, write_obligations
+from verifier.report.obligation_table import LONGEST_NAME, write_obligations, write_uses
 from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page
 from verifier.report.plain import diagnostic, shortened
 from verifier.report.wording import (
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from verifier.core.trace_filter import TraceFilter
 
 LONGEST_PARAMETER = 200
-MOST_USES, LONGEST_USER, LONGEST_USED = 12, 70, 40
 LONGEST_INVARIANT = 10_000  # up to here it is shown whole, so that it can be copied
 
 STYLES = {
@@ -172,7 +171,7 @@ def _write_evidence(page: Page, result: Result, shown: list[Trace], show: TraceF
     if result.obligations:
         write_obligations(page, result.obligations)
         _write_open_reasons(page, result)
-        _write_uses(page, result)
+        write_uses(page, result.obligations)
     _write_counterexample(page, result, shown, show)
     if result.diagnosis:
         page.line((result.diagnosis, BAD if result.run else OPEN))
@@ -187,15 +186,6 @@ def _write_evidence(page: Page, result: Result, shown: list[Trace], show: TraceF
             page.line(f"  {lemma}")
     if result.checked_by:
         page.line((f"Checked by: {result.checked_by}", QUIET))
-
-
-def _write_uses(page: Page, result: Result) -> None:
-    using = [each for each in result.obligations if each.uses]
-    for obligation in using[:MOST_USES]:
-        lemmas = ", ".join(shortened(each, LONGEST_USED) for each in obligation.uses or ())
-        page.line((f"{shortened(obligation.name, LONGEST_USER)} by ", QUIET), lemmas)
-    if len(using) > MOST_USES:
-        page.line((f"{len(using) - MOST_USES} more obligations use lemmas; --json has them all", QUIET))
 
 
 def _write_open_reasons(page: Page, result: Result) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from verifier.core.errors import InputError, LocatedError, Unsupported
 from verifier.core.model import Compiled, Defaults, Purpose
 from verifier.core.properties import GoalKind
-from verifier.core.results import Name, Part, Premise
+from verifier.core.results import Name, Obligation, Part, Premise
 from verifier.tla.hosting.machine import HostedMachine
 from verifier.tla.hosting.preparation import Ordering, evaluation_name, prepared
 from verifier.tla.refinement import parts_of
@@ -84,6 +84,11 @@ class TlaModel:
             return []
         self._require_behaviour(name)
         return [] if name == specification.deadlock_name else parts_of(specification, name)
+
+    def quoted(self, obligations: Sequence[Obligation]) -> Iterator[Obligation]:
+        from verifier.tla.quotes import quoted
+
+        return quoted(self.specification, obligations)
 
     def _require_behaviour(self, name: Name) -> None:
         if self.specification.next is None:

@@ -50,7 +50,7 @@ def reachable(expr: s.Expr, enters: Callable[[s.Expr], bool] | None = None) -> s
 
 def defined_at(expr: s.Expr) -> Location:
     """Where a name is defined, which says more than the configuration or the option that mentions it."""
-    return expr.definition.location if isinstance(expr, s.Call) else expr.location
+    return expr.definition.location if isinstance(expr, s.Call) and not expr.arguments else expr.location
 
 
 def spans_step(expr: s.Expr) -> bool:

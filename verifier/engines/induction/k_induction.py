@@ -125,7 +125,8 @@ class _Induction:
         """The candidate's result, given its base case's, or None if a greater k is worth trying."""
         status = {Verdict.BOUNDED: Status.PROVED, Verdict.UNKNOWN: Status.UNKNOWN}.get(base.verdict, Status.FAILED)
         reason = "" if status is Status.PROVED else base.reason
-        first = replace(titles.base_case(k).outcome(status), seconds=base.seconds, solver=first_of(self._solver))
+        title = titles.base_case(k, self._candidate)
+        first = replace(title.outcome(status), seconds=base.seconds, solver=first_of(self._solver))
         obligations = [replace(first, reason=reason, counterexample=base.trace)]
         if status is not Status.PROVED:
             return replace(base, engine=ENGINE, depth=None, obligations=tuple(obligations))
@@ -248,7 +249,8 @@ class _Induction:
                 yield self._discharge(task(GoalKind.STEP, action), state)
         for goal in claim.of_kind(GoalKind.TEMPORAL):
             reason = "fairness and other temporal formulas are not proved by induction"
-            yield Obligation(f"Fairness implies {goal.name}", FAIRNESS, Status.UNKNOWN, "", goal.name, reason=reason)
+            title = Title(f"Fairness implies {goal.name}", FAIRNESS, "", "", goal.name)
+            yield replace(title.outcome(Status.UNKNOWN, conjunct_at=goal.location), reason=reason)
 
     def _discharge(self, task: _Task, runs: Unrolling, reachable: bool = False) -> Obligation:
         started = monotonic()

@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import partial
 from time import monotonic
 
+from verifier.checks.reports import distinct
 from verifier.core.errors import EvaluationError, Unsupported
 from verifier.core.limits import Budget
 from verifier.core.results import Ground, ObligationKind, Result, StepDescription, Trace, TraceState, Verdict
@@ -35,6 +36,7 @@ from verifier.tla.quantified.constants import Constants
 from verifier.tla.quantified.encoding import Action, Encoding, actions_of
 from verifier.tla.quantified.variable_types import stated_types, variables_in
 from verifier.tla.syntax import Level, Op
+from verifier.tla.traversal import defined_at
 from verifier.tla.values import TRUE
 
 INIT, STEP, IMPLIES, _ = ObligationKind
@@ -95,7 +97,7 @@ class Statement:
             yield sequent, [Action("Any step", goal.location, spelt.literal(TRUE))]
             return
         if of_state and not variables_in(first := all_of(of_state)) <= stated_types(of_state).keys():
-            yield Sequent([], [], goal), [Action(first.text, first.location, first, is_initial=True)]
+            yield Sequent([], [], goal), [Action(first.text, defined_at(first), first, is_initial=True)]
         yield sequent, [None]
 
     def _encoded(self, sequent: Sequent, actions: Sequence[Action | None]) -> list[Task]:
@@ -107,7 +109,11 @@ class Statement:
     def _obligations(self, sequent: Sequent, actions: Sequence[Action | None]) -> Iterator[Task]:
         (of_state, of_step, goal), encoding, name = sequent, self._encoding, self._name
         lemmas = [spelt.labelled(str(result.name), expr) for expr, result in self._lemmas]
-        checks = [Task(titles.assumptions_defined(), encoding.assumptions_defined)]
+        hypotheses = (*of_state, *of_step, *lemmas)
+        self._hypotheses = distinct(part for each in hypotheses for part, _ in encoding.conjuncts(each))
+        checks = [
+            Task(titles.assumptions_defined(self._model.specification.assumptions_name), encoding.assumptions_defined)
+        ]
         if of_state:
             checks.append(Task(_defined(f"The types in {name}"), encoding.types_defined))
             checks.append(Task(_defined(f"The hypotheses of {name}"), encoding.query([], all_of(of_state)).defined))
@@ -122,13 +128,14 @@ class Statement:
             given += [*of_step, *lemmas]
             checks.append(Task(_defined(f"The parts of {name}{where}"), encoding.query(given, goal).defined))
             for part, conjunct in encoding.conjuncts(goal):
-                title = Title(f"{name}: {part}{where}", kind, f"(the hypotheses) => {part}{where}", step, part)
+                title = Title(f"{name}: {part}{where}", kind, f"(the hypotheses) => {part}{where}", step, part, name)
                 claim = encoding.query(given, conjunct).truth._replace(nearest=[part])
                 yield Task(title, claim, action.location if action else None, conjunct.location, confirm)
         yield from filter(asks_something, checks)
 
     def decided(self, budget: Budget, effort: Effort, seconds: float) -> Result:
         discharger = Discharger(self._model, self._encoding.constants, budget, effort)
+        discharger.lemmas = self._hypotheses
         doubt = doubt_about_assumptions(self._model, self._encoding, discharger)
         found = discharger.discharge(self._tasks, seconds)
         result = concluded(self._name, found, doubt, self._encoding, [result for _, result in self._lemmas])

@@ -47,7 +47,19 @@ class Text:
         return b"\n".join(self.lines).decode()
 
     def locate(self, first: Node, last: Node | None = None) -> Location:
-        return self.source.span(*self.place(*first.start_point), *self.place(*(last or first).end_point))
+        return self.source.span(*self.place(*first.start_point), *self.place(*self._end(last or first)))
+
+    def _end(self, node: Node) -> tuple[int, int]:
+        """Where a node's last token ends. The parser lets a list of bullets run on to the next token, past comments."""
+        row, offset = node.end_point
+        line = self.lines[row - self.first_row] if 0 <= row - self.first_row < len(self.lines) else None
+        if line is None or line[offset - 1 : offset].strip():
+            return row, offset
+        code = line[:offset].rstrip()
+        while not code and row > max(node.start_point[0], self.first_row):
+            row -= 1
+            code = self.lines[row - self.first_row].rstrip()
+        return max((row, len(code)), (*node.start_point,))
 
     def place(self, row: int, offset: int) -> tuple[int, int]:
         row -= self.first_row
