@@ -58,9 +58,9 @@ def test_counterexample_to_induction():
 M.tla with N = 3
 
 not-inductive  Inv  (k = 1, induction, 0.00 s)
-        TypeOK   Small
-  Add   ok       FAILED
-  Rest  -        ok
+        Small    TypeOK
+  Add   FAILED   ok
+  Rest  ok       -
   3 obligations: 2 proved, 1 failed
 
   Counterexample to induction (Add preserves Small)

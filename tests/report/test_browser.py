@@ -52,7 +52,7 @@ def test_the_keyboard_opens_a_cell_with_its_counterexample(show, write_tla):
     """
     page = show(api.induct(api.load(write_tla(body)), "Typed /\\ NotFive"))
     page.focus(".matrix button[tabindex='0']")
-    for key in ["ArrowDown", "ArrowRight", "Enter"]:
+    for key in ["ArrowRight", "ArrowLeft", "Enter"]:
         page.keyboard.press(key)
     text = page.inner_text("dialog")
     assert all(part in text for part in ["failed", "x # 5", "x' = x + 2", "Counterexample to induction", "was 3"])
@@ -101,7 +101,7 @@ def test_a_large_matrix_starts_with_what_is_not_proved(show):
 
     obligations = tuple(cell(row, column) for row in range(1000) for column in range(4))
     page = show(Report("M.tla", {}, [Result("Inv", Verdict.UNKNOWN, "induction", obligations=obligations)]))
-    assert page.locator(".matrix tbody tr").count() == 11
+    assert page.locator(".matrix tbody tr").count() == 10
     assert page.get_attribute(".matrix .unknown", "aria-label") == "A900 preserves C2: unknown"
-    page.click("text=Show 989 more rows")
+    page.click("text=Show 990 more rows")
     assert page.locator(".matrix button").count() == 4000

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from verifier.core.results import Actor, Obligation, Result, Shown, StepDescription, Trace
+from verifier.core.results import Actor, Obligation, ObligationKind, Result, Shown, StepDescription, Trace
 from verifier.core.source import Location
 from verifier.report.chart import Arrow, arrows_of, steps_of, stores_of
 from verifier.report.excerpts import source_lines
@@ -71,6 +71,7 @@ class PageData:
             "status": obligation.status.value,
             "formula": _plain(obligation.formula or obligation.name),
             "quotes": [(x.role, [self._place(at, x.is_alone) for at in x.places]) for x in quotes_of(obligation)],
+            "mayUse": obligation.kind is not ObligationKind.INIT,
             "uses": None if obligation.uses is None else [self._text(one_line(each)) for each in obligation.uses],
             "facts": [(label, _plain(text)) for label, text in facts],
             "trace": self.trace(witness(result, obligation)) if obligation.counterexample else None,

@@ -12,7 +12,7 @@ from verifier.report.page import BAD, GOOD, OPEN, QUIET, STRONG, Page, Piece
 from verifier.report.plain import counted, one_line, visible
 from verifier.report.wording import obligation_tally
 
-MOST_ROWS = MOST_COLUMNS = 40  # past these, only what is not proved is shown
+MOST_LINES = 60  # of a taller table, only the rows and columns with something unproved are shown
 MOST_USES = 12
 LONGEST_HEADING = 24
 LONGEST_ACTION = 47
@@ -43,46 +43,49 @@ def write_uses(page: Page, obligations: Sequence[Obligation]) -> None:
 
 def _write_others(page: Page, matrix: Matrix) -> int:
     """Returns how many obligations are shown."""
-    shown = [each for each in matrix.others if len(matrix.others) <= MOST_ROWS or each.status is not Status.PROVED]
+    shown = [each for each in matrix.others if len(matrix.others) <= MOST_LINES or each.status is not Status.PROVED]
     for each in shown:
         page.line(_mark(each, _MARK_WIDTH + GAP), _fitted(each.name, _room(page) - _MARK_WIDTH - GAP))
     return len(shown)
+
+
+class _Layout:
+    """How some rows and columns fit into so much room."""
+
+    def __init__(self, rows: Sequence[str], columns: Sequence[str], room: int) -> None:
+        self.labels = {row: _fitted(row, min(LONGEST_ACTION, room // 2)) for row in rows}
+        self.margin = max(map(cell_len, self.labels.values()), default=0) + GAP
+        longest = min(LONGEST_HEADING, room - self.margin - GAP)
+        self.numbered = [column for column in columns if cell_len(_as_shown(column)) > longest]
+        self.headings = {column: _as_shown(column) for column in columns}
+        self.headings |= {column: f"({number})" for number, column in enumerate(self.numbered, 1)}
+        widths = {column: max(cell_len(heading), _MARK_WIDTH) + GAP for column, heading in self.headings.items()}
+        self.blocks = _blocks(widths, room - self.margin)
+        self.widths = widths | {block[-1]: 0 for block in self.blocks}
+        self.height = len(self.blocks) * (len(rows) + 1) + len(self.numbered)
 
 
 def _write_table(page: Page, matrix: Matrix) -> int:
     """Returns how many obligations are shown."""
     cells, room = matrix.cells, _room(page)
     unproved = {cell: each for cell, each in cells.items() if each.status is not Status.PROVED}
-    rows = _worth_showing(matrix.rows, {row for row, _ in unproved}, MOST_ROWS)
-    columns = _worth_showing(matrix.columns, {column for _, column in unproved}, MOST_COLUMNS)
-    if not (rows and columns):
-        return 0
-    labels = {row: _fitted(row, min(LONGEST_ACTION, room // 2)) for row in rows}
-    margin = max(map(cell_len, labels.values())) + GAP
-    headings = {column: _as_shown(column) for column in columns}
-    numbered = [column for column in columns if cell_len(headings[column]) > min(LONGEST_HEADING, room - margin - GAP)]
-    headings |= {column: f"({number})" for number, column in enumerate(numbered, 1)}
-    widths = {column: max(cell_len(headings[column]), _MARK_WIDTH) + GAP for column in columns}
-
-    for block in _blocks(widths, room - margin):
-        widths[block[-1]] = 0
-        page.line(" " * margin, *((_padded(headings[column], widths[column]), STRONG) for column in block))
-        for row in rows:
+    if (layout := _Layout(matrix.rows, matrix.columns, room)).height > MOST_LINES:
+        rows, columns = ({cell[axis] for cell in unproved} for axis in (0, 1))
+        layout = _Layout([x for x in matrix.rows if x in rows], [x for x in matrix.columns if x in columns], room)
+    headings, widths = layout.headings, layout.widths
+    for block in layout.blocks:
+        page.line(" " * layout.margin, *((_padded(headings[column], widths[column]), STRONG) for column in block))
+        for row, label in layout.labels.items():
             marks = (_mark(cells.get((row, column)), widths[column]) for column in block)
-            page.line(_padded(labels[row], margin), *marks)
-    for column in numbered:
+            page.line(_padded(label, layout.margin), *marks)
+    for column in layout.numbered:
         page.line((f"{headings[column]} ", STRONG), _fitted(column, room - len(headings[column]) - 1))
     # A name such as `TypeOK!14` does not say what failed.
-    places = {column: each.conjunct_at for (_, column), each in unproved.items() if not each.subject}
-    for column in columns:
-        if (place := places.get(column)) and place.text not in column:
-            text = _fitted(f"{place}  {' '.join(place.text.split())}", room - cell_len(headings[column]) - GAP)
-            page.line((headings[column] + " " * GAP, STRONG), text)
-    return sum((row, column) in cells for row in rows for column in columns)
-
-
-def _worth_showing(names: list[str], unproved: set[str], most: int) -> list[str]:
-    return names if len(names) <= most else [name for name in names if name in unproved]
+    places = {column: each.conjunct_at for (_, column), each in unproved.items() if str(each.subject) != column}
+    for column, heading in headings.items():
+        if (place := places.get(column)) and (text := " ".join(place.text.split())) not in column:
+            page.line((heading + " " * GAP, STRONG), _fitted(f"{place}  {text}", room - cell_len(heading) - GAP))
+    return sum(row in layout.labels and column in headings for row, column in cells)
 
 
 def _blocks(widths: dict[str, int], room: int) -> list[list[str]]:
