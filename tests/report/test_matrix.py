@@ -73,7 +73,8 @@ def test_each_cell_of_an_induction_quotes_its_own_definitions(chase, size):
     assert named(report, "The invariant implies Goal").conjunct_at.source.path == chase
     assert all(x.uses == () for x in obligations_of(report.results[1], report.results) if "preserves" in x.name)
     text = report_markdown(report)
-    assert f"`{INIT}`" in text and f"`{GOAL}`" in text and "About" not in text
+    assert all(each in text for each in [r"  Init == /\ x = 0", r"  /\ y >= 0", "  x \\in Nat\n"])
+    assert "About" not in text
     assert "| `The invariant implies Goal` | `Below`, `Behind` |" in text
 
 

@@ -6,7 +6,7 @@ const lemmasOf = ({ uses }) => (uses ?? []).map((index) => data.texts[index]);
 
 function lemmaList(obligation) {
   if (!obligation.uses) return quiet("not known");
-  if (obligation.uses.length === 0) return "no other";
+  if (obligation.uses.length === 0) return "no other, apart from types";
   return html("ul", {}, lemmasOf(obligation).map((name) => html("li", {}, code(name))));
 }
 
@@ -93,6 +93,7 @@ function showObligations(host, { tally, columns, rows, others, othersLead }) {
 // A link, a reload and the browser's Back each have a place of their own to go to.
 function revealFirstFailure() {
   if (location.hash || performance.getEntriesByType("navigation")[0]?.type !== "navigate") return;
-  document.querySelector(".matrix .failed")?.closest(".matrix").scrollIntoView({ block: "nearest" });
+  const cell = document.querySelector(".matrix .failed");
+  if (cell?.getBoundingClientRect().bottom > innerHeight) cell.closest(".matrix").scrollIntoView({ block: "nearest" });
 }
 addEventListener("DOMContentLoaded", revealFirstFailure);
