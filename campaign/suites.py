@@ -24,7 +24,7 @@ NATIVE = (
 )
 # Modules of this package, with a SUITE and its FAULTS.
 OTHERS = (
-    *("tla.operators", "listing", "open", "inheritance", "axioms", "behaviours"),
+    *("tla.operators", "listing", "open", "inheritance", "axioms", "behaviours", "resuming"),
     *(f"native.{name}" for name in NATIVE),
 )
 SUITES = (*LANGUAGES, *PEERS, *OTHERS)

@@ -53,7 +53,7 @@ class Comparison:
 
     def search(self, names: Sequence[Name], shortest: bool = False) -> Job:
         job = engines.finished(ENGINE, self.model, names, shortest, engines.pace_of(self.case.number))
-        self.problems += [f"{ENGINE}, asked about {', '.join(names)}, {each}" for each in self._judged(job)]
+        self.problems += [f"{ENGINE}, asked about {', '.join(names)}, {each}" for each in self.judged(job)]
         self._notes += job.notes
         return job
 
@@ -77,7 +77,7 @@ class Comparison:
             self._explicit[tuple(names)] = engines.finished("explicit", self.model, names)
         return self._explicit[tuple(names)]
 
-    def _judged(self, job: Job) -> Iterator[str]:
+    def judged(self, job: Job) -> Iterator[str]:
         for name in job.names:
             found, wanted = job.results.get(name), self.wanted[name]
             is_decided = found is not None and found.verdict is not Verdict.UNKNOWN

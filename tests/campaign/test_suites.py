@@ -52,6 +52,12 @@ def test_machine_code_and_its_reductions_agree(name, models, least):
     assert all(tally[what] >= count for what, count in least.items()), tally
 
 
+def test_a_resumed_search_agrees_with_the_reference():
+    disagreements, tally = run(suite_named("resuming"), 20)
+    assert disagreements == []
+    assert tally["enumeration resumed decided"] >= 10 and tally["bdd resumed decided"] >= 1
+
+
 def test_a_wrong_compiler_is_noticed(monkeypatch):
     monkeypatch.setattr(Terms, "add", lambda self, a, b: a)
     suite = suite_named("tla")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
@@ -37,6 +38,7 @@ def check(
     reach: Sequence[str] = (),
     certify: bool = False,
     rank: str | None = None,
+    checkpoints: str | os.PathLike[str] | None = None,
 ) -> Report:
     """Decides `properties`, by default the model's own. `shortest` demands counterexamples of the least length.
 
@@ -44,17 +46,20 @@ def check(
     several times a second, and a Result as soon as a property is decided, except for a specification.
     With `certify`, each `holds` has a certificate or the reason why not. With open constants, `rank` is an integer
     expression by which to prove liveness, in place of one that is searched for, and `engine` and `shortest` are for
-    the search of instances.
+    the search of instances. At a fixed size, a long search keeps a checkpoint in the folder `checkpoints`, and a later
+    call with that folder resumes from it.
     """
     properties, reach = listed(properties), listed(reach)
-    request = Request(engine, shortest, reach, on_event, certify=certify, rank=rank)
+    folder = None if model.open_constants else checkpoints
+    request = Request(engine, shortest, reach, on_event, certify=certify, rank=rank, checkpoints=folder)
     request = fixed_size.inheriting(model, request)
     strategy, origin = _strategy(model, request), None
     if not model.open_constants and fixed_size.is_tla(model):
         from verifier.tla.bounded import for_search
 
         origin = {**model.origin, "search": {"properties": list(properties), "reach": list(reach)}}
-        model = for_search(cast("TlaModel", model), properties, reach)
+        loaded, model = model, for_search(cast("TlaModel", model), properties, reach)
+        model.origin = loaded.origin  # a checkpoint is tied to the options
     report = strategy.check(model, properties, limits, request)
     return replace(report, origin=origin) if certify and origin else report
 

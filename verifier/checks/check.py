@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 from verifier.checks.certify import proved_again, sealed
@@ -23,6 +24,7 @@ ASSUMPTIONS = "assumptions"
 
 def check(model: Model, properties: Sequence[Name], limits: Limits, request: Request) -> Report:
     entries, asked = lineup(request.engine), properties or model.property_names
+    folders = iter([request.checkpoints])  # for the first race alone: a later one only finds whom to blame
 
     def pass_on(event: Event) -> None:
         if request.on_event and (
@@ -34,7 +36,7 @@ def check(model: Model, properties: Sequence[Name], limits: Limits, request: Req
         if list(names) == [ASSUMPTIONS] and not model.machine().claim(ASSUMPTIONS).goals:  # loading checked them
             return report_of(model, [Result(ASSUMPTIONS, Verdict.HOLDS, "evaluation")])
         clock, budget, searched = Clock(left), left.budget(), model.asked(names)
-        job = Job(searched, names, budget, request.shortest, request.certify)
+        job = _resumable(Job(searched, names, budget, request.shortest, request.certify), next(folders, None))
         report = ConfrontedRace(job, [*entries, *request.attempts], pass_on).report(left.jobs)
         if request.certify:
             return asked_with(proved_again(searched, report, entries, request.shortest, clock), names)
@@ -43,8 +45,22 @@ def check(model: Model, properties: Sequence[Name], limits: Limits, request: Req
     return sealed(model, ask(model, properties, request.reach, limits, decide), request.certify)
 
 
-def states(model: Model, engine: str = AUTO, limits: Limits = NO_LIMITS, on_event: OnEvent | None = None) -> Count:
-    """Counts the reachable states exactly."""
+def states(
+    model: Model,
+    engine: str = AUTO,
+    limits: Limits = NO_LIMITS,
+    on_event: OnEvent | None = None,
+    checkpoints: str | os.PathLike[str] | None = None,
+) -> Count:
+    """Counts the reachable states exactly. `checkpoints` is as for `check`."""
     require_values(model, "states")
-    job = Job(model.asked(()), (), limits.budget())
+    job = _resumable(Job(model.asked(()), (), limits.budget()), checkpoints)
     return CountRace(job, lineup(engine, counting=True), on_event).count(limits.jobs)
+
+
+def _resumable(job: Job, folder: str | os.PathLike[str] | None) -> Job:
+    if folder is not None:
+        from verifier.engines.checkpoints.folder import Checkpoints
+
+        job.checkpoints = Checkpoints(folder, job.model, job.names, job.shortest)
+    return job

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ class Request:
     suggest: bool = False
     focus: Focus = EVERYTHING
     names_uses: bool = False  # each obligation is to say which lemmas it used
+    checkpoints: str | os.PathLike[str] | None = None
     attempts: Sequence[Entry] = ()  # they join the engines' race, and know the model's language
 
     def __post_init__(self) -> None:

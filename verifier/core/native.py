@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from enum import IntEnum
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from verifier.core.model import Move, State, Test
 
@@ -111,6 +111,12 @@ class Native(Protocol):
 
         With `everything`, no assumption is kept.
         """
+
+    def learned(self) -> Any:
+        """What the searches so far have added to the model's tables and rely on, as JSON for a checkpoint."""
+
+    def relearn(self, learned: Any) -> bool:
+        """Takes that over, just after compiling. False if the saved rows would mean something else here."""
 
     def route(self, state: State, successor: Successor) -> Sequence[Move]:
         """The interpreter's moves that make up a step from this state. Empty if it cannot take them."""

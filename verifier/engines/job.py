@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import field, replace
+from typing import TYPE_CHECKING
 
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Budget
@@ -16,6 +17,9 @@ from verifier.core.records import dataclass
 from verifier.core.results import Name, Result, Verdict
 from verifier.core.system import Run
 from verifier.proof.grounds import run_text
+
+if TYPE_CHECKING:
+    from verifier.engines.checkpoints.folder import Checkpoints
 
 NOT_SHORTEST = "it found a counterexample, but cannot tell whether that is the shortest"
 
@@ -31,6 +35,7 @@ class Job:
     certify: bool = False  # a `holds` should come with its certificate, if the engine has one to give
     most_cores: int = 1
     shared: Compiled | Unsupported | None = None  # what compiling for `purpose` gave, if that was done beforehand
+    checkpoints: Checkpoints | None = None  # where a long search may save itself, and an earlier one may have
     results: dict[Name, Result] = field(default_factory=dict)
     undefined: dict[Name, Result] = field(default_factory=dict)
     states: int | None = None
@@ -93,6 +98,15 @@ class Job:
 
     def progress(self, text: str) -> None:
         """Says how far the engine has got, such as `depth 12` or `1.4e6 states`. Cheap enough to call often."""
+
+    def expect_checkpoint(self, seconds: float) -> None:
+        """Says that the engine would write a checkpoint in this time if it were asked to stop. 0 takes that back."""
+
+    def is_asked_to_stop(self) -> bool:
+        return False
+
+    def announce_checkpoint(self, is_under_way: bool = True) -> None:
+        """Says that one is being written, which is worth waiting for."""
 
 
 def compiled_for(model: Model, purpose: Purpose, budget: Budget) -> Compiled:

@@ -236,11 +236,41 @@ class Runtime:
         at = self._arena.address + 2 * word
         return ctypes.string_at(at + tables.ITEMS, 4 * I32[at])
 
+    def heap_facts(self) -> tuple[int, int, int]:
+        """What `replace_heap` takes."""
+        return self._heap.top - self._arena.address, self._table.bits, self._heap.room
+
+    def heap_sections(self) -> tuple[memoryview, memoryview]:
+        """The vectors and their table. Neither holds an address."""
+        table = self._table.region
+        return view(self._arena.address, self._heap.top - self._arena.address), view(table.address, table.size)
+
+    def replace_heap(self, size: int, bits: int, room: int) -> tuple[memoryview, memoryview]:
+        """The sections, for the caller to fill with a heap that has every present vector in its present place."""
+        self.require_room(size + (8 << bits))
+        if self._arena.address + size > self._heap.end:
+            raise MemoryError
+        self.memory.release(self._table.region)
+        self._table = Table(self, bits)
+        self._heap.set(top=self._arena.address + size, table=self._table.region.address, bits=bits, room=room)
+        for thread in self._threads:
+            thread.set(chunk=0, chunk_end=0, quota=0)
+        return self.heap_sections()
+
+    def forget_spare_words(self) -> None:
+        """They cache what depends on how a process has numbered its closures and permutations."""
+        self.call(tables.clear_spare_words, self._table.region.address, self._table.region.end)
+
     def close(self) -> None:
         for helper in self._helpers:
             helper.put(None)
         if not self._is_busy:  # after Ctrl-C a helper may still be using the memory
             self.memory.close()
+
+
+def view(address: int, size: int) -> memoryview:
+    """These bytes, for as long as their region is open."""
+    return memoryview((ctypes.c_char * size).from_address(address)).cast("B")
 
 
 def address_in(content: bytes) -> int:

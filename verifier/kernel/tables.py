@@ -71,6 +71,13 @@ def move_slots(start: int, end: int, table: int, bits: int) -> None:
             settle(table, bits, I64[at])
 
 
+def clear_spare_words(start: int, end: int) -> None:
+    """Of the vectors in these slots."""
+    for at in range(start, end, 8):
+        if I64[at]:
+            I32[place(I64[at] & NAME_BITS) + SPARE] = 0
+
+
 def place(vector: int) -> int:
     return own.arena + 2 * vector
 

@@ -15,6 +15,7 @@ class CountRace(Race):
 
     def count(self, jobs: int | None) -> Count:
         interrupted, model = self._race(jobs), self._model
+        self._tidy_checkpoints(is_finished=self._states is not None)
         notes, reason = self._all_notes(self._states is None), ""
         if self._states is None:
             self._raise_if_none_could_try()

@@ -29,6 +29,7 @@ class Entry:
     is_long_shot: bool = False  # it gives up on most properties, so its reason for that explains nothing
     stands_in_for: str = ""  # the engine that does its work better, and leaves it little time unless it gives up
     certifies: bool = False  # its proofs have certificates
+    resumes: bool = False  # it keeps a checkpoint, if the job has a place for one
     # An *attempt* `lasts` that many seconds if it fails. Its solvers go by the clock, so it is delayed, not slowed.
     # Attempts run one at a time, and the weight of one is a multiple of that of all the engines together.
     lasts: float = 0
@@ -63,6 +64,7 @@ ENTRIES = (
         counts=True,
         finds_vacuity=True,
         has_threads=True,
+        resumes=True,
         uses_interpreter=True,
     ),
     Entry(
@@ -74,6 +76,7 @@ ENTRIES = (
         finds_vacuity=True,
         shares_compilation=True,
         certifies=True,
+        resumes=True,
     ),
     Entry("bmc", weight=3, shares_compilation=True),
     Entry("ic3", weight=4, trial=0.5, finds_shortest=False, shares_compilation=True, certifies=True),

@@ -34,6 +34,9 @@ class _Fields(Structure):
         ("promise", c_double),
         ("cores", c_int),  # granted to the worker
         ("has_asked", c_bool),  # for cores, since the grant
+        ("checkpoint_seconds", c_double),  # that the worker would need to write one, or 0 if it would not
+        ("is_asked_to_stop", c_bool),
+        ("is_writing", c_bool),
         ("status", c_char * _LINE_BYTES),
     )
 
@@ -63,6 +66,29 @@ class Board:
     @promise.setter
     def promise(self, seconds: float) -> None:
         self._fields.promise = seconds
+
+    @property
+    def checkpoint_seconds(self) -> float:
+        return float(self._fields.checkpoint_seconds)
+
+    @checkpoint_seconds.setter
+    def checkpoint_seconds(self, seconds: float) -> None:
+        self._fields.checkpoint_seconds = seconds
+
+    @property
+    def is_writing(self) -> bool:
+        return bool(self._fields.is_writing)
+
+    @is_writing.setter
+    def is_writing(self, is_writing: bool) -> None:
+        self._fields.is_writing = is_writing
+
+    @property
+    def is_asked_to_stop(self) -> bool:
+        return bool(self._fields.is_asked_to_stop)
+
+    def ask_to_stop(self) -> None:
+        self._fields.is_asked_to_stop = True
 
     @property
     def has_asked_for_cores(self) -> bool:
@@ -110,7 +136,7 @@ class Warned(NamedTuple):
 class Link(Job):
     def __init__(self, job: Job, agenda: Agenda, board: Board, send: Send) -> None:
         super().__init__(job.model, job.names, job.budget, job.shortest, job.certify, job.most_cores, job.shared)
-        self._agenda, self._board, self._send = agenda, board, send
+        self.checkpoints, self._agenda, self._board, self._send = job.checkpoints, agenda, board, send
 
     def is_open(self, name: Name) -> bool:
         return self._agenda.is_open(name)
@@ -147,3 +173,12 @@ class Link(Job):
 
     def progress(self, text: str) -> None:
         self._board.status = text
+
+    def expect_checkpoint(self, seconds: float) -> None:
+        self._board.checkpoint_seconds = seconds
+
+    def is_asked_to_stop(self) -> bool:
+        return self._board.is_asked_to_stop
+
+    def announce_checkpoint(self, is_under_way: bool = True) -> None:
+        self._board.is_writing = is_under_way

@@ -12,7 +12,7 @@ from verifier.core.limits import Exhausted, Undecided
 from verifier.core.results import Event, Notice
 from verifier.core.stack import threads_with_room
 from verifier.engines.job import Job
-from verifier.portfolio.lineup import COMPILER, EXPLICIT, Entry
+from verifier.portfolio.lineup import COMPILER, ENTRIES, EXPLICIT, Entry
 from verifier.portfolio.link import Agenda, Covered, Noted
 from verifier.portfolio.runners import Compiler, Runner
 from verifier.portfolio.weights import Standing, must_wait_long, weights
@@ -58,8 +58,18 @@ class Race(ABC):
         if self._compiler:  # it has the second core, if there is one, from the start
             place = workers.index(self._compiler.guests[0])
             workers.insert(min(place, 1) if jobs > 1 else place, self._compiler)
+        for note in self._job.checkpoints.refusals() if self._job.checkpoints else ():
+            self._on_event(Notice(note))
+            self._notes[note] = False
         with self._budget.statistics.phase(phase):
             return supervise(workers, self._budget, jobs, self.receive, self._end_turn)
+
+    def _tidy_checkpoints(self, is_finished: bool) -> None:
+        """Removes those of a finished search, and tells of those of another."""
+        if (checkpoints := self._job.checkpoints) and is_finished:
+            checkpoints.remove([entry.name for entry in ENTRIES if entry.resumes])
+        elif checkpoints and checkpoints.own():
+            self._notes[f"{checkpoints.folder} has a checkpoint, from which the same command resumes"] = False
 
     def _end_turn(self) -> None:
         self._after_turn()

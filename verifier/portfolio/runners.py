@@ -23,6 +23,8 @@ class Runner(Worker):
         self.problem: Exception | None = None
         self.decided_at = -inf  # when in the race it last decided a property
         self.job, self._agenda = replace(job, budget=job.budget.of_worker(entry.name)), agenda
+        if not entry.resumes:
+            self.job.checkpoints = None
         super().__init__(self._run, 0 if entry.lasts else entry.weight, entry.head_start, self.job.budget.statistics)
 
     @property
@@ -33,6 +35,17 @@ class Runner(Worker):
     def resume(self, cores: int = 1) -> None:
         self.board.grant(cores)
         super().resume(cores)
+
+    @property
+    def parting_seconds(self) -> float:
+        return self.board.checkpoint_seconds
+
+    def ask_to_part(self) -> None:
+        self.board.ask_to_stop()
+
+    @property
+    def is_parting(self) -> bool:
+        return self.board.is_writing
 
     def standing(self, seconds: float, can_finish: bool) -> Standing:
         """How the engine stands in a race that has lasted that long."""

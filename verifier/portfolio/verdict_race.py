@@ -59,6 +59,7 @@ class VerdictRace(Race):
         for name in self._open():
             if name in self._undefined:
                 self._settle_for_error(name)
+        self._tidy_checkpoints(is_finished=not (self._cut_short or self._open()))
         if not self._decided:
             self._raise_if_none_could_try()
         results = [self._decided.get(name) or self._unknown(name) for name in self._job.names]

@@ -76,7 +76,7 @@ def compiled_again(model: Model, facts: Json) -> tuple[Compiled, list[Name]]:
     purpose = Purpose(properties, candidate=stated["candidate"], **{key: stated[key] for key in _SWITCHES})
     compiled = model.asked(asked).compile(purpose)
     for run in facts["widenings"][:MAX_WIDENINGS]:
-        compiled = compiled.widened(_run_from(run, compiled.system))
+        compiled = compiled.widened(run_from(run, compiled.system))
     return compiled, [name for name in properties if name in asked]
 
 
@@ -99,7 +99,7 @@ def _assigned(variables: Sequence[Term], values: Assignment, before: Assignment)
     return " ".join(f"{place}={int(values[each])}" for place, each in changed if values[each] != before.get(each))
 
 
-def _run_from(text: str, system: System) -> Run:
+def run_from(text: str, system: System) -> Run:
     first, *rest = (item.split() for item in text.split(";"))
     states, steps = [_values(system.variables, first)], []
     for (place, *inputs), changes in zip(rest[::2], rest[1::2], strict=True):

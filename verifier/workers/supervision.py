@@ -29,6 +29,8 @@ CAREFREE_TURNS = 12  # before the first look, if the limit is the default: it is
 REAPING_SECONDS = 0.5
 FIRST_WORKERS = 3
 GB_PER_JOB = 0.25  # where memory is limited, the default number of jobs leaves each this much
+HEEDING_SECONDS = 1.0  # a worker that is asked to save its work has this long to begin
+LATE_SECONDS = 0.5  # saving may be expected to end this long after the deadline
 
 
 def supervise(
@@ -93,7 +95,8 @@ class _Supervisor:
             if not self.live:
                 return
             INTERRUPTION.honour()
-            if (started := monotonic()) >= self._deadline:
+            parting_seconds = max(worker.parting_seconds for worker in self.live)
+            if (started := monotonic()) >= self._deadline - max(parting_seconds - LATE_SECONDS, 0):
                 self.end(self.live, OUT_OF_TIME)
                 return
             running = self._schedule(FIRST_WORKERS + turn)
@@ -109,7 +112,25 @@ class _Supervisor:
                 on_turn()
 
     def end(self, workers: Sequence[Worker], reason: str) -> None:
-        self._announce(workers, Ended(Exhausted(reason)))
+        ending, parting = Ended(Exhausted(reason)), [each for each in workers if each.pid and each.parting_seconds]
+        self._announce([each for each in workers if each not in parting], ending)
+        for worker in parting:
+            self._let_part(worker)
+            self._announce([worker], ending)
+
+    def _let_part(self, worker: Worker) -> None:
+        """Waits while the worker saves its work. What it says meanwhile still counts, but for why it has ended."""
+        if worker.is_over:
+            return
+        worker.ask_to_part()
+        worker.resume()
+        pipe, until = select.poll(), monotonic() + HEEDING_SECONDS
+        pipe.register(worker.pipe, select.POLLIN)
+        while not worker.is_over and (worker.is_parting or monotonic() < until):
+            for message in worker.receive() if pipe.poll(TURN_SECONDS * 1000) else ():
+                if isinstance(message, Ended):
+                    return
+                self._on_message(worker, message)
 
     def _announce(self, workers: Sequence[Worker], ending: Ended) -> None:
         """Ends the workers, and their guests for the same reason."""

@@ -81,6 +81,19 @@ class Worker:
         """How many cores it could use in the next turn."""
         return 1 if self.origin is None or self.origin.is_ready else 0
 
+    @property
+    def parting_seconds(self) -> float:
+        """How long it would take to save its work before a limit or Ctrl-C ends it. 0 if it has nothing to save."""
+        return 0
+
+    def ask_to_part(self) -> None:
+        """Asks it to save its work and end."""
+
+    @property
+    def is_parting(self) -> bool:
+        """Whether it is saving its work."""
+        return False
+
     def resume(self, cores: int = 1) -> None:
         if not self.pid:
             self._start()

@@ -60,7 +60,14 @@ def check(
 
         try:
             report = shared.in_time(
-                lambda: api.check(model, limits=shared.limits, on_event=on_event, certify=shared.certify, **asked)
+                lambda: api.check(
+                    model,
+                    limits=shared.limits,
+                    on_event=on_event,
+                    certify=shared.certify,
+                    checkpoints=shared.out,
+                    **asked,
+                )
             )
         except (Exhausted, KeyboardInterrupt) as problem:
             undecided = nothing_decided(model, properties or (), reach or (), shared.certify)

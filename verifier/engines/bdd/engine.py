@@ -5,14 +5,19 @@ from __future__ import annotations
 from verifier.core.limits import OUT_OF_MEMORY, Exhausted
 from verifier.engines.bdd import vacuity
 from verifier.engines.bdd.prover import BddProver
+from verifier.engines.bdd.search import ENGINE
 from verifier.engines.job import Job
 from verifier.engines.prover import Proving
 from verifier.solvers.bdd import DDMemoryError
 
-ENGINE = "bdd"
-
 
 def run(job: Job) -> None:
+    if job.shortest:  # a breadth-first search needs every ring
+        job.checkpoints = None
+    if job.checkpoints and job.checkpoints.own():
+        from verifier.engines.bdd.checkpointing import widen_as_saved
+
+        widen_as_saved(job)
     proving = Proving(job, ENGINE, BddProver)
     try:
         if proving.run():

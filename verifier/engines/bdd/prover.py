@@ -33,6 +33,11 @@ class BddProver(LivenessProver):
     def __init__(self, compiled: Compiled, job: Job) -> None:
         self._system, self._job = compiled.system, job
         self._search = Search(self._system, job.budget, job.shortest)
+        self._save: Callable[[], None] = lambda: None
+        if job.checkpoints and compiled.history:  # a system that goes past errors has no history
+            from verifier.engines.bdd.checkpointing import Checkpointing
+
+            self._save = Checkpointing(compiled, job, self._search).keep_up
 
     @property
     def _space(self) -> Space:
@@ -69,6 +74,7 @@ class BddProver(LivenessProver):
                         yield target, self._run_to(*met)
             if not waiting:
                 return
+            self._save()
         if waiting:
             self._job.progress("rechecking")
             fresh = self._search.attempt.new_space()

@@ -8,7 +8,7 @@ carried into a manager with the new order and a cache to suit.
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from copy import copy
 from functools import cached_property
 from time import monotonic, process_time
@@ -26,6 +26,8 @@ from verifier.solvers.bdd import Bdd
 
 if TYPE_CHECKING:
     from verifier.engines.bdd.sifting import Layers
+
+ENGINE = "bdd"
 
 
 class Attempt:
@@ -59,7 +61,12 @@ class Search:
         self._started = process_time()
         self._tuning = tuning = budget.tuning(BddTuning)
         self._start(first_order(system, tuning), tuning.cache_bits[0][1])
-        self.reached = self.attempt.initial
+        self.reached, self._is_resumed = self.attempt.initial, False
+
+    def resume(self, order: list[Term], cache_bits: int, reached_in: Callable[[Space], Bdd]) -> None:
+        """Goes on from states that an earlier run has reached."""
+        self._start(order, cache_bits)
+        self.reached, self._is_resumed = reached_in(self.attempt.space), True
 
     def _start(self, order: list[Term], cache_bits: int) -> None:
         self._budget.statistics.count("starts")
@@ -72,7 +79,8 @@ class Search:
     def growth(self) -> Iterator[Bdd]:
         """Yields the reached states now and then, and finally in full. The caller's share of the time is bounded."""
         seconds = math.inf if self._shortest else self._tuning.chaining_seconds
-        if not (yield from self._chaining(self.attempt.forward, seconds)):
+        forward = Forward(self.attempt.transitions, self.reached) if self._is_resumed else self.attempt.forward
+        if not (yield from self._chaining(forward, seconds)):
             yield from self._saturating()
 
     def _saturating(self) -> Iterator[Bdd]:

@@ -23,6 +23,7 @@ class Breadth(Search):
     def __init__(self, program: Program) -> None:
         super().__init__(program, is_large=True)
         self.has_initial_state, self.distinct_initial = False, 0
+        self.next_look = program.tuning.first_look  # for lassos, at so many expanded rows
         self._budget = 64  # rows for each thread in a round
 
     @property

@@ -9,10 +9,11 @@ too. If it shows a lasso, the search goes back to the whole graph until that pro
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, nullcontext, suppress
 from random import Random
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from verifier.core.model import State
 from verifier.core.native import Reduction
@@ -28,21 +29,49 @@ from verifier.engines.enumeration.sampling import SAMPLED, Sampling
 from verifier.engines.explicit.examination import NothingOpen
 from verifier.engines.job import Job
 
+if TYPE_CHECKING:
+    from verifier.engines.enumeration.checkpointing import Checkpointing
+
 _DIVE_STARTS = 8
 _ENOUGH_TO_JUDGE = 2000  # expanded states, before the share of those with doubts means anything
 
 
 def run(job: Job) -> None:
+    if not job.checkpoints:
+        return _search(job)
+    from verifier.engines.checkpoints.file import Refused
+    from verifier.engines.enumeration.checkpointing import Checkpointing
+
+    with closing(Checkpointing(job)) as checkpointing:
+        try:
+            _search(job, checkpointing)
+        except Refused as problem:
+            checkpointing.close()
+            checkpointing.keeper.refuse(problem)
+            _search(job, checkpointing)
+    if left := list(filter(job.is_open, checkpointing.unwatched)):
+        job.names = left
+        _search(job)
+
+
+def _search(job: Job, checkpointing: Checkpointing | None = None) -> None:
     with suppress(NothingOpen), compiled(job) as program:
         program.examination.checked_by = SAMPLED
-        for reduction in program.native.reductions:
+        reductions, seeker = program.native.reductions, _Seeker(program)
+        if checkpointing and (saved := checkpointing.attach(program)):
+            stage, reduction = saved
+            is_last, reductions = stage == len(reductions), reductions[stage + 1 :]
+            with suppress(Abandoned):
+                Run(program, reduction, seeker if is_last else None, checkpointing).finish(checkpointing.resume)
+                if is_last:
+                    return
+        for reduction in reductions:
             if _is_worth_a_search(program, reduction):
                 with suppress(Abandoned):
-                    Run(program, reduction).finish()
-        seeker = _Seeker(program)
+                    Run(program, reduction, None, checkpointing).finish()
         while True:
             with suppress(Abandoned):
-                return Run(program, seeker.reduction(), seeker).finish()
+                return Run(program, seeker.reduction(), seeker, checkpointing).finish()
 
 
 class _Seeker:
@@ -70,8 +99,7 @@ class _Seeker:
             return
         if program.job.names and not program.job.shortest:
             self._open_count, self._due = open_count, stored * program.tuning.look_growth
-            with program.job.budget.statistics.phase("symmetry"):
-                self._found = program.native.sought_reduction(program.counts_steps)
+            self._found = program.sought_reduction(program.modes[-1], program.counts_steps)
             if self._found:
                 raise Abandoned
 
@@ -90,20 +118,29 @@ def _is_worth_a_search(program: Program, reduction: Reduction) -> bool:
 class Run:
     """One search of all the states, with dives beside it."""
 
-    def __init__(self, program: Program, reduction: Reduction | None, seeker: _Seeker | None = None) -> None:
-        self._seeker = seeker
+    def __init__(
+        self,
+        program: Program,
+        reduction: Reduction | None,
+        seeker: _Seeker | None = None,
+        checkpointing: Checkpointing | None = None,
+    ) -> None:
+        self._seeker, self._checkpointing = seeker, checkpointing
         program.examination.keep_up()
         program.begin(reduction, with_labels=not reduction or reduction.keeps_runs)
         self._program, self._reduction, self._tuning = program, reduction, program.tuning
         self._search, self._lassos, self._sampling = Breadth(program), Lassos(program), Sampling(program)
         self._states = self._search.states
 
-    def finish(self) -> None:
+    def finish(self, resume: Callable[[Breadth], None] | None = None) -> None:
         with closing(self._states):
             self._search.start()
-            with closing(Dives(self._program, self._lassos, self._some_starts)) as dives:
-                self._explore(dives)
-            self._seek_lassos()
+            if resume:
+                resume(self._search)
+            with self._checkpointing.guarding(self._search) if self._checkpointing else nullcontext():
+                with closing(Dives(self._program, self._lassos, self._some_starts)) as dives:
+                    self._explore(dives)
+                self._seek_lassos()
             self._program.examination.require_open()
             self._program.refresh()
             self._confront()
@@ -126,15 +163,15 @@ class Run:
 
     def _explore(self, dives: Dives) -> None:
         program, search, tuning, started = self._program, self._search, self._tuning, monotonic()
-        reporter, next_look, next_report = Reporter(program, self._states), tuning.first_look, started
+        reporter, next_report = Reporter(program, self._states), started
         while not search.is_finished:
             if self._seeker:
                 self._seeker.seek(self._states.total("stored"), monotonic() - started)
             search.advance()
             program.require_sound_merging()
             done, now = self._states.store.cursor, monotonic()
-            if done >= next_look and not search.is_finished:
-                next_look = done * tuning.look_growth
+            if done >= search.next_look and not search.is_finished:
+                search.next_look = done * tuning.look_growth
                 program.runtime.renew_credits(program.native.sites)
                 self._seek_lassos()
             if now >= next_report or search.is_finished:
@@ -152,6 +189,8 @@ class Run:
                 self._states.fit_width()
             program.refresh()
             self._after_round()
+            if self._checkpointing:
+                self._checkpointing.keep_up(search)
 
     def _due_to_dives(self, seconds: float, growing_seconds: float) -> float:
         job, (early, late), seconds = self._program.job, self._tuning.dive_shares, seconds - self._tuning.dives_after

@@ -29,7 +29,7 @@ from verifier.kernel.threads import HEAP_FULL, NARROW
 ENGINE = "enumeration"
 
 _INITIAL_TRIES = 3
-_Mode = tuple[frozenset[Test], Merging]
+Mode = tuple[frozenset[Test], Merging]
 
 
 class Abandoned(Exception):
@@ -63,7 +63,7 @@ class Program:
         self.layout = LabelLayout(self.labelling, runtime)
         goals = [test for kind in GoalKind for test in self._tests(kind)]
         self.native = native = job.model.native(runtime, Wanted(goals, [*self.layout.tests()], exact=not job.names))
-        self._most_merging = Merging.NONE if job.shortest else most_merging
+        self.most_merging = Merging.NONE if job.shortest else most_merging
         self.rules = runtime.memory.new(Rules, successors=native.successors, is_visible=native.is_visible)
         self.rules.set(
             constraints=self._calls((twin, 0) for twin in native.constraints if not twin.is_of_step),
@@ -77,7 +77,8 @@ class Program:
         self.counts_steps = False  # whether an open formula does
         self.refutable: set[Name] = set()  # those with a lasso under a reduction, which the whole graph has to show
         self.initial_states: dict[bytes, State] = {}  # by their rows, if the interpreter has listed them
-        self._modes: list[_Mode] = []  # under which states have been expanded, the present one last
+        self.modes: list[Mode] = []  # under which states have been expanded, the present one last
+        self.sought_for: tuple[Mode, bool] | None = None  # what `sought_reduction` was last given
         self._wants_labels, self._open_count, self.width = False, -1, 0
         self.widen(native.width)
         self._started = monotonic()
@@ -95,15 +96,22 @@ class Program:
 
     def require_sound_merging(self, is_final: bool = False) -> None:
         """Raises Abandoned if the search has to start again."""
-        was_merging = self.native.is_visible and any(merging is Merging.PRIVATE for _, merging in self._modes)
-        if is_final and was_merging and self.examination.has_undefined_step and self._most_merging is Merging.PRIVATE:
+        was_merging = self.native.is_visible and any(merging is Merging.PRIVATE for _, merging in self.modes)
+        if is_final and was_merging and self.examination.has_undefined_step and self.most_merging is Merging.PRIVATE:
             # A process that has moved early can make another's handshake undefined, and so hide it.
-            self._most_merging = Merging.INVISIBLE
+            self.most_merging = Merging.INVISIBLE
             raise Abandoned
         if self.native.takes_back():
             self.job.budget.statistics.count("restarts")
             self.native.takes_back(everything=monotonic() - self._started > self.tuning.restart_seconds)
             raise Abandoned
+
+    def sought_reduction(self, mode: Mode, counts_steps: bool) -> Reduction | None:
+        """One that is proved for the mode's tests. Call `begin` before searching in another mode."""
+        self.sought_for = mode, counts_steps
+        self.native.watch(*mode)
+        with self.job.budget.statistics.phase("symmetry"):
+            return self.native.sought_reduction(counts_steps)
 
     def lose_symmetry(self) -> None:
         self.is_symmetry_lost, self.rules.permutations = True, 0
@@ -145,8 +153,8 @@ class Program:
         sees_every_step = not self.job.names or (names and conditions) or self.counts_steps
         watched = {test for kind in GoalKind for test in self._tests(kind)}
         watched.update(test for formula in formulas for test in formula.atoms())
-        mode = frozenset(watched), min(self._most_merging, Merging.INVISIBLE if sees_every_step else Merging.PRIVATE)
-        self._modes.append(mode)
+        mode = frozenset(watched), min(self.most_merging, Merging.INVISIBLE if sees_every_step else Merging.PRIVATE)
+        self.modes.append(mode)
         self.native.watch(*mode)
 
     def _tests(self, kind: GoalKind) -> list[Test]:
@@ -215,10 +223,10 @@ class Program:
     def routes(self, state: State, row: bytes, target: bytes) -> Iterator[Sequence[Move]]:
         """The interpreter's ways of taking a step that some search has stored, from a state with this row."""
         target = target.rstrip(b"\0")
-        for mode in dict.fromkeys(reversed(self._modes)):
+        for mode in dict.fromkeys(reversed(self.modes)):
             self.native.watch(*mode)
             successors = self.successors(row) or ()
-            self.native.watch(*self._modes[-1])
+            self.native.watch(*self.modes[-1])
             found = (self.native.route(state, each) for each in successors if each.row.rstrip(b"\0") == target)
             yield from filter(None, found)
         moves = self.machine.defined_moves(state)

@@ -28,7 +28,9 @@ def _largest(value: Any) -> int:
 class Reporter:
     def __init__(self, program: Program, states: States) -> None:
         self._program, self._states, self._started = program, states, monotonic()
-        self._recent = deque([(self._started, 0, 0)])  # when, and how many states were stored and expanded
+        expanded = states.total("expanded")  # by an earlier run, if this one has resumed
+        # When, and how many states were stored and expanded.
+        self._recent = deque([(self._started, expanded and states.total("stored"), expanded)])
         self._samples: deque[list[bytes]] = deque(maxlen=_LOOKS)  # of the queue, each time that the states doubled
         self._is_sample_new = False
         self.growing_seconds = 0.0  # for which the queue has grown, after the first second

@@ -77,11 +77,13 @@ class Search:
                 raise Abandoned from None
             self.recover(NARROW, number, self.program.runtime.own.wanted)
             return
+        self.states.is_whole = False
         self.program.refresh()
         # Assumptions about channels are checked only in the states that machine code can expand.
         is_unchecked = self.program.native.is_visible and self.program.successors(self.states.row(number)) is None
         if is_unchecked and self.program.native.takes_back(everything=True):
             raise Abandoned
+        self.states.is_whole = True
 
     def stored_successors(self, numbers: Sequence[int]) -> None:
         """Is told the successors of a state that the interpreter has expanded."""

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from verifier.engines.enumeration import expansion, storing
 from verifier.engines.enumeration.program import Program
 from verifier.engines.enumeration.storing import BLOCK, EDGE_BYTES, EDGES, NO_PARENT, NO_STATE, Share, Store
 from verifier.kernel.language import I64, U8, U32
-from verifier.kernel.runtime import Table, Trouble
+from verifier.kernel.runtime import Table, Trouble, view
 from verifier.kernel.successors import Entry
 from verifier.kernel.threads import STORE_FULL
 
 _BYTES_BESIDE_A_ROW = 5  # its parent and its mark
 _BATCH = 4096  # rows
+_TOTALS = ("stored", "visible", "expanded", "doubted")
 
 
 class States:
@@ -40,6 +42,7 @@ class States:
         for share in self.shares:
             share.set(store=self.store, counts=share.address + Share.SIZE)
         self._publish()
+        self.is_whole = True  # or else an exception has struck where a checkpoint would be wrong
         self._runtime.bytes_in_use.append(self._bytes)
 
     def _publish(self) -> None:
@@ -72,6 +75,7 @@ class States:
         runtime, old_rows, old_bytes = self._runtime, self._rows, self.store.row_bytes
         if old_bytes == self._program.row_bytes:
             return
+        self.is_whole = False
         runtime.require_room(self.store.count * self._program.row_bytes)
         runtime.memory.release(self._table.region)
         self._table, self._rows = Table(runtime, self._table.bits), runtime.memory.reserved(is_dense=self._is_large)
@@ -80,6 +84,44 @@ class States:
             raise MemoryError
         runtime.call(storing.copy_rows, self.store, old_rows.address, old_bytes)
         runtime.memory.release(old_rows)
+        self.is_whole = True
+
+    def facts(self) -> dict[str, Any]:
+        """What `restore` needs beside the sections."""
+        store = self.store
+        return {
+            **{field: getattr(store, field) for field in ("count", "level_end", "depth", "bits", "row_bytes")},
+            "cursor": self._runtime.call(storing.first_queued, store),  # a round may have been cut short
+            "edges": [self._edges.address, store.edges_top - self._edges.address],
+            "totals": {field: self.total(field) for field in _TOTALS},
+            "counts": self.counts(),
+        }
+
+    def sections(self) -> list[memoryview]:
+        """All but the table, which is quicker to build again than to write."""
+        count, edges = self.store.count, self.store.edges_top - self._edges.address
+        sizes = {self._rows: count * self.store.row_bytes, self._parents: 4 * count, self._marks: count}
+        sizes |= {self._edges_of: 8 * count, self._edges: edges} if edges else {}
+        return [view(region.address, size) for region, size in sizes.items()]
+
+    def restore(self, facts: dict[str, Any], fill: Callable[..., None]) -> None:
+        """Takes saved states for the initial ones that it has. `fill` gets the sections. Raises MemoryError."""
+        runtime, store, (old_edges, edge_bytes) = self._runtime, self.store, facts["edges"]
+        if facts["count"] > self._most or edge_bytes > self._edges.size:
+            raise MemoryError
+        runtime.memory.release(self._table.region)
+        self._table = Table(runtime, facts["bits"])
+        self._publish()
+        store.set(**{field: facts[field] for field in ("count", "cursor", "level_end", "depth")})
+        store.edges_top = self._edges.address + edge_bytes
+        runtime.require_room()
+        fill(*self.sections())
+        runtime.call(storing.enter_rows, store)
+        if edge_bytes:
+            runtime.call(storing.follow_edges, store, self._edges.address - old_edges)
+        self.shares[0].set(**facts["totals"])
+        for part, count in enumerate(facts["counts"]):
+            I64[self.shares[0].counts + 8 * part] = count
 
     def total(self, field: str) -> int:
         return sum(getattr(share, field) for share in self.shares)

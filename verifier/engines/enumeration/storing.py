@@ -293,7 +293,30 @@ def copy_rows(store: Store, old: int, old_bytes: int) -> None:
     for number in range(store.count):
         if U8[store.marks + number]:
             copy(row(store, number), old + number * old_bytes, old_bytes)
-            settle(store.table, store.bits, hash_of(row(store, number), own.width, 0) & HASH_BITS | number + 1)
+    enter_rows(store)
+
+
+def enter_rows(store: Store) -> None:
+    """Fills an empty table."""
+    offset, width = key_offset(store.rules), key_width(store.rules)
+    for number in range(store.count):
+        if U8[store.marks + number]:
+            settle(store.table, store.bits, hash_of(row(store, number) + offset, width, 0) & HASH_BITS | number + 1)
+
+
+def follow_edges(store: Store, distance: int) -> None:
+    """Corrects the addresses of edges that have moved this far."""
+    for at in range(store.edges_of, store.edges_of + 8 * store.count, 8):
+        if I64[at]:
+            I64[at] += distance
+
+
+def first_queued(store: Store) -> int:
+    """The first state of the level that is not expanded, or else the level's end."""
+    number = 0
+    while number < store.level_end and U8[store.marks + number] != STORED:
+        number += 1
+    return number
 
 
 # Depth first

@@ -32,13 +32,18 @@ class Examination:
     def __init__(self, job: Job, engine: str) -> None:
         self._job, self._started = job, monotonic()
         self.machine = job.model.machine()
-        self.has_undefined_step = False
+        self.undefined_run: Path | None = None  # to the first undefined step that was met
+        self.earlier_warnings: list[str] = []  # the interpreter's, in the run that this one resumes
         self.checked_by, self.is_on_trust = "", False  # what to say of the next `holds`
         reports = (partial(self._report, report) for report in (job.report, job.report_undefined))
         self.watch = Watch(self.machine, job.names, engine, *reports)
         # The trace to an undefined step leaves that step out, so it is shorter than another failure from its layer.
         self._waiting = [name for name, claim in self.watch.open.items() if job.shortest and claim.errors_violate]
         self.watch.patient.update(self._waiting)
+
+    @property
+    def has_undefined_step(self) -> bool:
+        return self.undefined_run is not None
 
     def initial_states(self, pause: Callable[[], object]) -> list[State]:
         """All of them, since an error among them decides every property. Raises NothingOpen then."""
@@ -65,7 +70,7 @@ class Examination:
             moves = list(self.machine.moves(state))
             is_stuck = not moves
         except EvaluationError:
-            self._note_undefined_step(path_to)
+            self.note_undefined_step(path_to)
             self.keep_up()
             moves, is_stuck = list(self.machine.defined_moves(state)), False
         if is_stuck:
@@ -81,7 +86,7 @@ class Examination:
         try:
             return move.allowed and self.machine.in_constraint(move.state)
         except EvaluationError:
-            self._note_undefined_step(path)
+            self.note_undefined_step(path)
             return False
 
     def end_layer(self) -> None:
@@ -107,16 +112,21 @@ class Examination:
             return
         if not has_initial_state:  # a module of assumptions alone has no behaviour to miss
             warnings = [vacuity.NO_INITIAL_STATE] if any(claim.goals for claim in self.watch.open.values()) else []
-        self._job.report_vacuity([*warnings, *self.machine.warnings()])
+        self._job.report_vacuity([*warnings, *self.warnings()])
+
+    def warnings(self) -> list[str]:
+        """The interpreter's. Each begins with its place, and a place of an earlier run is not reported again."""
+        places = {each.partition(": ")[0] for each in self.earlier_warnings}
+        return [*self.earlier_warnings, *(x for x in self.machine.warnings() if x.partition(": ")[0] not in places)]
 
     def settle_all(self) -> None:
         for name in list(self.watch.open):
             self.watch.settle(name)
 
-    def _note_undefined_step(self, path: Callable[[], Path]) -> None:
+    def note_undefined_step(self, path: Callable[[], Path]) -> None:
         if not self.has_undefined_step:
-            self._fail_all(Replay(self.machine, path()).cannot_evaluate_step())
-            self.has_undefined_step = True
+            self._fail_all(Replay(self.machine, run := path()).cannot_evaluate_step())
+            self.undefined_run = run
 
     def _fail_all(self, undefined: Confirmed) -> None:
         if not self._job.names:

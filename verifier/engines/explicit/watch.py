@@ -35,6 +35,7 @@ class Watch:
         # The shortest violation of each property in `patient` waits in `withheld`, until the search settles it.
         self.patient: set[Name] = set()
         self.withheld: dict[Name, Confirmed] = {}
+        self.refutations: dict[tuple[Name, Verdict], tuple[GoalKind, Path]] = {}  # for a checkpoint
         self.tests: dict[GoalKind, dict[Name, list[Test]]] = {kind: {} for kind in GoalKind}
         for name in names:
             try:
@@ -69,7 +70,9 @@ class Watch:
 
     def refute(self, name: Name, kind: GoalKind, path: Path) -> None:
         if name not in self.withheld or len(path.states) < len(self.withheld[name].trace.states):
-            self._fail(name, Replay(self._machine, path).breaks(name, kind))
+            found = Replay(self._machine, path).breaks(name, kind)
+            self.refutations[name, found.verdict] = kind, path
+            self._fail(name, found)
 
     def fail_all(self, undefined: Confirmed) -> None:
         for name, claim in list(self.open.items()):

@@ -118,7 +118,7 @@ class PromelaNative:
 
     def _spread_uses(self, symmetry: Symmetry) -> None:
         """A search sees only one image of a state, so each use of a channel's end stands for its images too."""
-        while self._spread_ends != (ends := I64.read(self._tables.ends, len(p.End) * len(_CHANNELS))):
+        while self._spread_ends != (ends := self.learned()):
             before, self._spread_ends = self._spread_ends or [0] * len(ends), ends
             for (number, end), user, earlier in zip(product(_CHANNELS, p.End), ends, before, strict=True):
                 images = symmetry.images_of_use(number, (user & ~sharing.RELIED_ON) - 1) if user != earlier else ()
@@ -141,6 +141,15 @@ class PromelaNative:
         self._tables.is_mistaken = False
         for at in range(self._tables.ends, self._tables.ends + 16 * len(_CHANNELS), 8):
             I64[at] &= ~sharing.RELIED_ON
+        return True
+
+    def learned(self) -> list[int]:
+        """Who uses each end of each channel, and whether a step has relied on that."""
+        return I64.read(self._tables.ends, len(p.End) * len(_CHANNELS))
+
+    def relearn(self, learned: Sequence[int]) -> bool:
+        for place, user in enumerate(learned):
+            I64[self._tables.ends + 8 * place] = user
         return True
 
     def _keys(self, successor: Successor) -> list[Hashable]:

@@ -133,6 +133,24 @@ class Codec:
                 self._decoded[word] = Function(dict(zip(keys, values, strict=True)))
         return self._decoded[word]
 
+    def learned(self) -> dict[str, Any]:
+        from verifier.tla.native.saved_values import value_json
+
+        atoms = [[word, value_json(value)] for word, value in self._atoms.items()]
+        return {"atoms": atoms, "order": list(self.order.ranks), "is_thorough": self.tables.is_thorough}
+
+    def relearn(self, learned: dict[str, Any]) -> bool:
+        """Gives each foreign atom its word again. Returns whether all atoms have the saved words and order."""
+        from verifier.tla.native.saved_values import value_from
+
+        for _, saved in learned["atoms"][len(self._atoms) :]:
+            self._foreign(value_from(saved))
+        for text in learned["order"][len(self.order.ranks) :]:
+            self.order.key(text)  # the first string that a run makes brings the others into the order
+        self.tables.is_thorough |= learned["is_thorough"]
+        now = self.learned()
+        return bool(now["atoms"] == learned["atoms"] and now["order"] == learned["order"])
+
     @staticmethod
     def _as_set(value: Value) -> frozenset[Value]:
         if not isinstance(value, frozenset):

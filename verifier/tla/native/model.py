@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from verifier.core.model import Move, State, Test
 from verifier.core.native import Merging, Reduction, Successor, Twin, Wanted
@@ -218,6 +219,12 @@ class TlaNative:
 
     def takes_back(self, everything: bool = False) -> bool:
         return False
+
+    def learned(self) -> Any:
+        return self._codec.learned()
+
+    def relearn(self, learned: Any) -> bool:
+        return self._codec.relearn(learned)
 
     def route(self, state: State, successor: Successor) -> Sequence[Move]:
         return [Move(self.decoded(successor.row))]
