@@ -26,6 +26,7 @@ _FIREFOX_PREFERENCES = {
     "app.update.enabled": False,
     "browser.region.network.url": "",
     "browser.region.update.enabled": False,
+    "browser.sessionhistory.max_total_viewers": 0,  # Playwright waits for Back to load the page again
     "browser.topsites.contile.enabled": False,
     "dom.push.connection.enabled": False,
     "extensions.blocklist.enabled": False,

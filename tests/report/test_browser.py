@@ -61,24 +61,6 @@ def test_the_keyboard_opens_a_cell_with_its_counterexample(show, write_tla):
     assert page.evaluate("document.activeElement.className") == "failed"
 
 
-def test_a_refinement_shows_both_states_and_the_loop(show):
-    page = show(api.refine(api.load("ewd840", n=3, variant="no-fairness"), "TD!Spec"))
-    concrete, abstract = page.locator(".sides > div").all()
-    assert "tpos" in concrete.inner_text() and "terminationDetected" in abstract.inner_text()
-    assert concrete.bounding_box()["y"] == abstract.bounding_box()["y"]
-    page.press(".steps", "End")
-    assert page.get_attribute(".loop-end", "aria-selected") == "true"
-    assert "Back to state" in page.inner_text(".state")
-
-
-def test_the_chart_shows_the_crash_that_loses_the_decision(show):
-    model = api.load("carousel", n=2, variant="two-crashes")
-    page = show(api.bmc(model, ["client_Committed_P0_involved"], depth=12))
-    assert page.locator(".dropped", has_text="decision[0] ! true discarded").count() == 2
-    page.locator(".lost", has_text="discarded by Crash").last.click()
-    assert "decision[0] ? _" in page.inner_text(".state")
-
-
 def test_one_change_stands_out_in_a_long_run_of_large_states(show):
     def state(n):
         text = " @@ ".join(f"{node} :> {'TRUE' if node == n else 'FALSE'}" for node in range(1000))

@@ -16,7 +16,6 @@ const svg = (tag, attributes = {}, ...children) =>
 const code = (text) => html("code", {}, text);
 const quiet = (text) => html("span", { class: "quiet" }, text);
 const cut = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
-const checkbox = (label, onchange) => html("label", {}, html("input", { type: "checkbox", onchange }), ` ${label}`);
 
 function sourceLines(index) {
   if (index == null) return null;
@@ -28,6 +27,6 @@ function sourceLines(index) {
 // Scrolls one pane, and never the page.
 function reveal(pane, top, height, covered = 0) {
   if (top < pane.scrollTop + covered || top + height > pane.scrollTop + pane.clientHeight) {
-    pane.scrollTop = top - pane.clientHeight / 2;
+    pane.scrollTop = top + (height - covered - pane.clientHeight) / 2;
   }
 }

@@ -3,15 +3,19 @@ const OPEN_TRACES = 3;
 
 for (const host of document.querySelectorAll("[data-obligations]")) showObligations(host, data.proofs[host.dataset.obligations]);
 
+const journal = stepJournal();
 document.querySelectorAll("[data-trace]").forEach((host, n) => {
   const trace = data.traces[host.dataset.trace];
   const details = html("details", {}, html("summary", {}, trace.title));
-  const draw = () => details.open && details.children.length === 1 && showTrace(details, trace);
+  const open = journal.add(n + 1, details, (listeners) => showTrace(details, trace, listeners));
   host.append(details);
-  details.open = n < OPEN_TRACES;
-  details.addEventListener("toggle", draw);
-  draw();
+  details.addEventListener("toggle", () => details.open && open());
+  if (n < OPEN_TRACES) open();
 });
+journal.follow();
+
+addEventListener("beforeprint", () => document.querySelectorAll(".printed").forEach((each) => each.dispatchEvent(new Event("print"))));
+addEventListener("afterprint", () => document.querySelectorAll(".printed").forEach((each) => each.replaceChildren()));
 
 document.getElementById("theme").addEventListener("click", () => {
   const root = document.documentElement;

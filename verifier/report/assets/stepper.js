@@ -1,26 +1,24 @@
 // A trace, one step at a time. Step n leads to state n; a lasso's last step leads back into the loop.
 const MOST_LOST = 12; // messages that get a button
+const STEP_HEIGHT = 50;
 
-function stepList(trace, go) {
+function stepList(trace, passes) {
   const { steps, loop } = trace;
-  const rows = steps.map((step, n) => {
+  const stops = [...steps.keys()].filter((n) => n === 0 || !passes || passes(n));
+  function row(n) {
     const isBack = loop != null && n === steps.length - 1;
     const kinds = loop == null || n < loop ? "" : `looping ${n === loop ? "loop-start" : isBack ? "loop-end" : ""}`;
-    return html("div", { class: `step ${kinds}`, role: "option", onclick: () => go(n) },
-      code(`${isBack ? `back to ${loop}:` : n}  ${cut(step.action, 120)}`), quiet(step.summary));
-  });
-  const element = html("div", { class: "steps", tabindex: 0, role: "listbox", "aria-label": "Steps" }, rows);
-  function select(current) {
-    rows.forEach((row, n) => row.setAttribute("aria-selected", n === current));
-    reveal(element, rows[current].offsetTop, rows[current].offsetHeight);
+    const place = { "data-steps": n, "aria-posinset": n + 1, "aria-setsize": steps.length };
+    return html("div", { class: `step ${kinds}`, role: "option", ...place },
+      code(`${isBack ? `back to ${loop}:` : n}  ${cut(steps[n].action, 120)}`), quiet(steps[n].summary));
   }
-  return { element, select, stops: [...steps.keys()] };
+  return { stops, tops: rowTops(stops.map(() => STEP_HEIGHT)), tile: (from, to) => html("div", {}, stops.slice(from, to).map(row)) };
 }
 
 function stateView(trace, n) {
   const [step, before] = [trace.steps[n], trace.steps[n - 1]];
   const isBack = trace.loop != null && n === trace.steps.length - 1;
-  const concrete = valueTable(step.values, before?.values, trace.actors.length > 0);
+  const concrete = valueTable(step.values, before?.values, true);
   const stutters = before && `${before.abstract}` === `${step.abstract}`;
   return [
     html("p", {}, html("b", {}, step.actor ? `${step.actor}: ` : "", code(step.action)), " ", quiet(step.details.join(", "))),
@@ -29,7 +27,7 @@ function stateView(trace, n) {
     trace.actors.length > 0 && sourceLines(step.place),
     step.abstract.length === 0 ? concrete : html("div", { class: "sides" },
       html("div", {}, html("h4", {}, "Concrete state"), concrete),
-      html("div", {}, html("h4", {}, "Abstract state", stutters && " (unchanged)"), valueTable(step.abstract, before?.abstract))),
+      html("div", {}, html("h4", {}, "Abstract state", stutters && " (unchanged)"), valueTable(step.abstract, before?.abstract, true))),
     trace.actors.length === 0 && sourceLines(step.place),
   ];
 }
@@ -41,32 +39,78 @@ function ending(trace) {
     trace.remarks.map((remark) => html("p", { class: "quiet" }, remark)));
 }
 
-function showTrace(host, trace) {
+function lostMessages(trace, jump) {
+  const lost = trace.arrows.filter(isLost).sort((a, b) => (a.taken == null) - (b.taken == null));
+  const button = ({ label, fate, sent, taken, receiver }) =>
+    html("button", { class: taken == null ? "lost unread" : "lost", onclick: () => jump(taken ?? sent) },
+      `✕ ${cut(label, 40)} ${fate}`, receiver ? ` by ${receiver}` : "", `, step ${taken ?? sent}`);
+  return lost.length > 0 && html("div", { class: "controls" },
+    lost.slice(0, MOST_LOST).map(button), lost.length > MOST_LOST && quiet(`and ${lost.length - MOST_LOST} more`));
+}
+
+function showState(pane, trace, n) {
+  // A pane that shrank could scroll the page or the dialog, and take the buttons from under the mouse.
+  pane.style.setProperty("--reached", `${pane.offsetHeight}px`);
+  pane.replaceChildren(html("div", {}, stateView(trace, n)));
+  pane.scrollTop = 0;
+  const change = pane.querySelector(".changed :is(mark, ins, del)")?.getClientRects()[0];
+  if (change) reveal(pane, change.top - pane.getBoundingClientRect().top, change.height);
+}
+
+// `onmove` hears of each step that the reader goes to, and `onjump` comes before it if the reader follows a link.
+function showTrace(host, trace, { onmove, onjump } = {}) {
   filled(host, {}, [ending(trace)]);
-  if (trace.steps.length === 0) return;
+  if (trace.steps.length === 0) return null;
   const last = trace.steps.length - 1;
   const isCharted = trace.actors.length > 0;
-  let [current, view] = [0, null];
+  const start = { step: trace.startsAnywhere ? last : 0, everyStep: false };
+  let [current, sheet, room] = [start.step, null, 0];
+  let passes = null; // which steps a filter lets through
+  const kind = isCharted ? "chart" : "steps";
+  const rows = rowPane({ class: kind, role: isCharted ? "group" : "listbox", "aria-label": isCharted ? "Message sequence chart" : "Steps" }, go);
+  const printed = html("div", { class: `printed ${kind}` });
   const state = html("div", { class: "state", tabindex: 0, role: "group", "aria-label": "State" });
-  const position = html("output");
-  const slider = html("input", { type: "range", max: last, "aria-label": "Step", oninput: () => go(slider.valueAsNumber) });
-  const panes = html("div", { class: isCharted ? "panes charted" : "panes" }, html("div"), state);
+  const counter = html("output");
+  counter.style.minWidth = `${`Step ${last} of ${last}`.length}ch`; // so that the slider keeps its length
+  // Left to itself, a browser restores the inputs after Back without telling the page.
+  const slider = html("input", { type: "range", max: last, autocomplete: "off", "aria-label": "Step", oninput: () => go(slider.valueAsNumber) });
+  const locals = html("input", { type: "checkbox", autocomplete: "off", onchange: () => { draw(); onmove?.(current); } });
+  const sheetFor = (width) => (isCharted ? sequenceChart(trace, locals.checked, width, passes) : stepList(trace, passes));
 
-  function go(n) {
+  function select(n) {
     current = slider.value = n;
-    position.value = `Step ${n} of ${last}`;
-    state.replaceChildren(html("div", {}, stateView(trace, n)));
-    view.select(n);
+    counter.value = `Step ${n} of ${last}`;
+    showState(state, trace, n);
+    rows.select(n);
   }
-  function draw(everyStep) {
-    view = isCharted ? sequenceChart(trace, everyStep, panes.firstChild.offsetWidth, go) : stepList(trace, go);
-    panes.firstChild.replaceWith(view.element);
-    go(current);
+  function go(n) {
+    select(n);
+    onmove?.(n);
   }
+  function draw() {
+    room = rows.element.clientWidth;
+    rows.show(sheet = sheetFor(room));
+    select(current);
+  }
+  function restore({ step, everyStep } = start) {
+    [current, locals.checked] = [Math.min(step, last), everyStep];
+    draw();
+  }
+  function bringIntoView(step) {
+    restore({ step, everyStep: locals.checked || !sheet.stops.includes(Math.min(step, last)) });
+    stepper.scrollIntoView({ block: "nearest" });
+  }
+  function jump(n) {
+    onjump?.();
+    bringIntoView(n);
+    onmove?.(n);
+  }
+
+  const stopAfter = (step) => sheet.stops.find((n) => n > step);
   const moves = {
     First: () => go(0),
-    Previous: () => go(view.stops.findLast((n) => n < current) ?? 0),
-    Next: () => go(view.stops.find((n) => n > current) ?? (trace.loop == null ? last : trace.loop + 1)),
+    Previous: () => go(sheet.stops.findLast((n) => n < current) ?? 0),
+    Next: () => go(stopAfter(current) ?? stopAfter(trace.loop ?? last) ?? current),
     Last: () => go(last),
   };
   const keys = { Home: "First", ArrowLeft: "Previous", ArrowUp: "Previous", ArrowRight: "Next", ArrowDown: "Next", End: "Last" };
@@ -75,18 +119,20 @@ function showTrace(host, trace) {
     if (event.target === slider || state.contains(event.target)) return;
     event.preventDefault();
     moves[keys[event.key]]();
+    stepper.scrollIntoView({ block: "nearest" });
   }
 
-  const lost = trace.arrows.filter(isLost).sort((a, b) => (a.taken == null) - (b.taken == null));
-  host.append(html("div", { class: "stepper", onkeydown },
+  const stepper = html("div", { class: "stepper" },
     html("div", { class: "controls" },
-      Object.entries(moves).map(([name, onclick]) => html("button", { onclick }, name)), slider, position,
-      isCharted && checkbox("Show local steps", (event) => draw(event.target.checked))),
-    lost.length > 0 && html("div", { class: "controls" },
-      lost.slice(0, MOST_LOST).map((arrow) => html("button", { class: arrow.taken == null ? "lost unread" : "lost", onclick: () => go(arrow.taken ?? arrow.sent) },
-        `✕ ${cut(arrow.label, 40)} ${arrow.fate}`, arrow.receiver ? ` by ${arrow.receiver}` : "", `, step ${arrow.taken ?? arrow.sent}`)),
-      lost.length > MOST_LOST && quiet(`and ${lost.length - MOST_LOST} more`)),
-    panes));
-  current = trace.startsAnywhere ? last : 0;
-  draw(false);
+      Object.entries(moves).map(([name, onclick]) => html("button", { onclick }, name)), slider, counter,
+      isCharted && html("label", {}, locals, " Show local steps")),
+    html("div", { class: isCharted ? "panes charted" : "panes" }, rows.element, printed, state));
+  host.append(html("div", { onkeydown }, lostMessages(trace, jump), stepper));
+  draw();
+
+  // It draws in the next frame, since an observer may not resize what it observes.
+  const redraw = () => rows.element.clientWidth > 0 && rows.element.clientWidth !== room && draw();
+  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(rows.element);
+  printed.addEventListener("print", () => printed.replaceChildren(html("div", {}, printedRows(sheetFor(PAPER), current))));
+  return { position: () => ({ step: current, everyStep: locals.checked }), restore, bringIntoView };
 }
