@@ -29,6 +29,7 @@ ALLOWANCES = {
     "verifier.parametric.confrontation": ["OVERDUE_SECONDS"],
     "verifier.parametric.fixed_size": ["HEAD_START_SECONDS", "CERTIFIED_HEAD_START_SECONDS"],
     "verifier.portfolio.confrontation": ["OVERDUE_SECONDS"],
+    "verifier.portfolio.retracing": ["RETRACING_SECONDS"],
     "verifier.report.progress": ["FIRST_LINES_SECONDS"],
 }
 TUNINGS = ["EverySizeTuning", "InductionTuning", "WitnessTuning"]  # whose fields in seconds are allowances too
@@ -142,3 +143,18 @@ def spin_past_the_cpu_limit(*_):
     signal.setitimer(signal.ITIMER_PROF, 0.1)
     while True:
         pass
+
+
+def run_clocks_at(speed):
+    """For a command's `setup`: both clocks run so many times as fast, as if the machine were so many times as slow."""
+
+    def scaled(read):
+        start = read()
+        return lambda: start + (read() - start) * speed
+
+    for name in ("monotonic", "process_time"):
+        real = getattr(time, name)
+        fake = scaled(real)
+        for module in [time, *(each for key, each in sys.modules.items() if key.startswith("verifier."))]:
+            if getattr(module, name, None) is real:
+                setattr(module, name, fake)

@@ -42,7 +42,7 @@ def bmc(
         # A search with no depth runs until its deadline, so it must leave time for the confrontation.
         budget = whole if depth is not None else whole.at_most(share_of_search(left.timeout or inf))
         crew = Crew(searched, names, depth, method, budget)
-        solo = crew.search(left.jobs or usable_cores())
+        solo = crew.search(left.jobs or usable_cores(), retraces=left.jobs == 1)
         results = [final(result, depth, str(solo.stop or "")) for result in solo.latest(names, ENGINE)]
         notes = [*solver_notes(solver), *crew.notes]
         report = replace(report_of(model, results, solo.interrupted, notes), warnings=solo.warnings)

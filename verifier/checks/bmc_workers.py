@@ -16,6 +16,7 @@ from verifier.engines.bmc.runs import Method
 from verifier.engines.bmc.search import ENGINE, never_broken
 from verifier.engines.job import Job
 from verifier.portfolio.link import Agenda, Board, Link, Undefined, Vacuity
+from verifier.portfolio.retracing import Retracer
 from verifier.solvers.choosing import SolverName
 from verifier.workers.solo import Solo, with_grace
 from verifier.workers.supervision import supervise
@@ -60,8 +61,11 @@ class Crew:
         self._refusal: Unsupported | None = None
         self.notes: list[str] = []
 
-    def search(self, cores: int) -> Solo[Result | str]:
-        """Raises the solvers' refusal of the model, unless machine code has found something."""
+    def search(self, cores: int, retraces: bool = False) -> Solo[Result | str]:
+        """Raises the solvers' refusal of the model, unless machine code has found something.
+
+        If it `retraces`, each trace is the same on every run.
+        """
         count, started = min(cores, len(self._names)), monotonic()
         if self._depth is None and not self._method.shortest:
             self._add_native(DIVES, _dive, DIVE_WEIGHT, DIVE_HEAD_START)
@@ -69,14 +73,30 @@ class Crew:
                 self._add_native(LEVELS, _search_levels, 1, LEVELS_HEAD_START)
         for share in (self._names[first::count] for first in range(count)):
             self._solvers[self._worker(ENGINE, partial(self._solve, share))] = share
+        retracer = Retracer(Job(self._model, self._names, self._budget, self._method.shortest)) if retraces else None
         with self._budget.statistics.phase(ENGINE):
-            interrupted = supervise([*self._native, *self._solvers], with_grace(self._budget), cores, self._receive)
+            interrupted = self._supervise(cores, retracer)
         if self._refusal:
             if not (self._of_native or interrupted):
                 raise self._refusal
             self.notes.append(f"the search went on in machine code, without a solver: {self._refusal}")
         results = sorted([*self._of_native.values(), *self._of_solvers.values()], key=_strength)  # the last one counts
+        if retracer:
+            results = list(map(retracer.retraced, results))
+            self.notes += retracer.notes(list({result.name: result for result in results}.values()))
         return Solo([*results, *self._warnings], self._stop or self._refusal, interrupted, monotonic() - started)
+
+    def _supervise(self, cores: int, retracer: Retracer | None) -> bool:
+        workers, budget = [*self._native, *self._solvers], with_grace(self._budget)
+        if not retracer:
+            return supervise(workers, budget, cores, self._receive)
+
+        def receive(worker: Worker, message: object) -> None:
+            retracer.hear(worker, message)
+            if worker is not retracer:
+                self._receive(worker, message)
+
+        return supervise([retracer, *workers], budget, cores, receive, partial(retracer.end_turn, workers))
 
     def _solve(self, share: Sequence[Name], budget: Budget, send: Send) -> None:
         for found in confronted_results(self._model, share, self._depth, self._method, self._agenda.is_open, budget):

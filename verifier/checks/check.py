@@ -15,7 +15,7 @@ from verifier.core.results import Count, Event, Name, Part, Report, Result, Verd
 from verifier.engines.job import Job
 from verifier.portfolio.confronted_race import ConfrontedRace
 from verifier.portfolio.count_race import CountRace
-from verifier.portfolio.lineup import AUTO, lineup
+from verifier.portfolio.lineup import AUTO, EXPLICIT, lineup
 from verifier.portfolio.race import OnEvent
 from verifier.proof.grounds import asked_with
 
@@ -37,7 +37,7 @@ def check(model: Model, properties: Sequence[Name], limits: Limits, request: Req
             return report_of(model, [Result(ASSUMPTIONS, Verdict.HOLDS, "evaluation")])
         clock, budget, searched = Clock(left), left.budget(), model.asked(names)
         job = _resumable(Job(searched, names, budget, request.shortest, request.certify), next(folders, None))
-        report = ConfrontedRace(job, [*entries, *request.attempts], pass_on).report(left.jobs)
+        report = _race_for(request.engine, left)(job, [*entries, *request.attempts], pass_on).report(left.jobs)
         if request.certify:
             return asked_with(proved_again(searched, report, entries, request.shortest, clock), names)
         return report
@@ -56,6 +56,14 @@ def states(
     require_values(model, "states")
     job = _resumable(Job(model.asked(()), (), limits.budget()), checkpoints)
     return CountRace(job, lineup(engine, counting=True), on_event).count(limits.jobs)
+
+
+def _race_for(engine: str, limits: Limits) -> type[ConfrontedRace]:
+    if limits.jobs != 1 or engine == EXPLICIT:  # by itself, explicit search always finds the same trace
+        return ConfrontedRace
+    from verifier.portfolio.retracing import RetracedRace
+
+    return RetracedRace
 
 
 def _resumable(job: Job, folder: str | os.PathLike[str] | None) -> Job:

@@ -113,6 +113,9 @@ class Budget:
     def of_worker(self, name: str) -> Budget:
         return replace(self, statistics=self.statistics.of_worker(name))
 
+    def tuned(self, tuning: object) -> Budget:
+        return replace(self, tunings=[tuning, *self.tunings])
+
     def tuning(self, kind: type[_Tuning]) -> _Tuning:
         return tuning_in(self.tunings, kind)
 

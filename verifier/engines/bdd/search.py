@@ -118,7 +118,7 @@ class Search:
                 continue
             self._budget.statistics.record("nodes", nodes := reached.node_count())
             yield reached
-            due = monotonic() + 4 * (monotonic() - started)
+            due = monotonic() + self._tuning.look_pause * (monotonic() - started)
             if nodes > tune_at and self._seconds > self._tuning.untuned_seconds:
                 from verifier.engines.bdd.saturation import can_load, layers_of
 

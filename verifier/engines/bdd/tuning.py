@@ -15,6 +15,7 @@ class BddTuning(NamedTuple):
     common_share: float = 0.9  # a variable that more than this part of the commands use goes last
 
     chaining_seconds: float = 0.04  # a shorter search needs no machine code
+    look_pause: float = 4  # after a look at the states, chaining goes on for this many times as long
     first_work: int = 4_000_000  # the results that the first round of saturation may compute, at some 20 a microsecond
     work_growth: int = 4
     # A round that is cut short with a diagram this small has met a long count, which starves the levels above it.

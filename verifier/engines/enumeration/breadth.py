@@ -24,7 +24,7 @@ class Breadth(Search):
         super().__init__(program, is_large=True)
         self.has_initial_state, self.distinct_initial = False, 0
         self.next_look = program.tuning.first_look  # for lassos, at so many expanded rows
-        self._budget = 64  # rows for each thread in a round
+        self._budget = program.tuning.fixed_round or 64  # rows for each thread in a round
 
     @property
     def is_finished(self) -> bool:
@@ -105,7 +105,7 @@ class Breadth(Search):
             ends = [self._sweep(storing.sweep_levels, shares[0], budget, widest)]
         failed = [(share, end) for share, end in zip(shares, ends, strict=True) if end[0]]
         store.cursor = min(store.cursor, store.until, *(share.resume for share, _ in failed))
-        if (done := (store.cursor - first) // len(shares)) >= self._budget // 2:
+        if (done := (store.cursor - first) // len(shares)) >= self._budget // 2 and not program.tuning.fixed_round:
             fitting = done * program.tuning.round_seconds / (monotonic() - started)
             self._budget = max(1, min(int(fitting), 4 * self._budget))
         for why, number, wanted in [(why, share.current, wanted) for share, (why, wanted) in failed]:

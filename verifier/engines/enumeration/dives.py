@@ -101,7 +101,7 @@ class Dives:
         self._random, self._seeds = Random(0), {kind: count(BACKWARD) for kind in kinds}
         self._ordered: _Dive | None = None
         self._passing: dict[_Kind, _Dive] = {}
-        self._turns, self._budget = cycle([None, *self._seeds]), 16
+        self._turns, self._budget = cycle([None, *self._seeds]), program.tuning.fixed_round or 16
         self.seconds = 0.0
 
     def advance(self) -> None:
@@ -130,7 +130,7 @@ class Dives:
     def _advance(self, dive: _Dive, budget: int) -> None:
         started, tuning = monotonic(), self._program.tuning
         dive.advance(budget)
-        if budget == self._budget:
+        if budget == self._budget and not tuning.fixed_round:
             is_quick = monotonic() - started < tuning.round_seconds / 10
             self._budget = 2 * budget if is_quick and not dive.is_finished else max(budget // 2, 1)
         if dive.is_finished or dive.states.total("expanded") >= dive.next_look:

@@ -66,7 +66,7 @@ def _search(job: Job, checkpointing: Checkpointing | None = None) -> None:
                 if is_last:
                     return
         for reduction in reductions:
-            if _is_worth_a_search(program, reduction):
+            if is_worth_a_search(program, reduction):
                 with suppress(Abandoned):
                     Run(program, reduction, None, checkpointing).finish()
         while True:
@@ -108,7 +108,7 @@ def _of_whole_graph(program: Program) -> list[Name]:
     return [*program.labelling.open_names(), *program.watch.awaits_end]
 
 
-def _is_worth_a_search(program: Program, reduction: Reduction) -> bool:
+def is_worth_a_search(program: Program, reduction: Reduction) -> bool:
     temporal = _of_whole_graph(program)
     if len(temporal) == len(program.watch.open):
         return False

@@ -190,7 +190,9 @@ class Lassos:
             return
         if is_winding and reader.formula and run.loop is not None and len(run.keys) > program.tuning.short_lasso:
             with program.job.budget.statistics.phase("shortening"):
-                shorter = pruned(program.machine, run, reader.formula, program.tuning.pruning_seconds)
+                shorter = pruned(
+                    program.machine, run, reader.formula, program.tuning.pruning_seconds, program.tuning.pruning_steps
+                )
             watch.refute(reader.name, GoalKind.TEMPORAL, shorter)
         if reader.name in watch.open:
             watch.refute(reader.name, GoalKind.TEMPORAL, run)

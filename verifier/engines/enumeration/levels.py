@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from math import inf
 from time import monotonic
 
@@ -26,7 +25,7 @@ from verifier.engines.job import Job
 def run(job: Job) -> None:
     """Reports as an engine does, and `bounded` for each depth. It never dives, and decides no postcondition."""
     tuning = job.budget.tuning(EnumerationTuning)._replace(dive_shares=(0, 0))
-    job.budget = replace(job.budget, tunings=[tuning, *job.budget.tunings])
+    job.budget = job.budget.tuned(tuning)
     left: list[Name] = []
     with suppress(NothingOpen), compiled(job, most_merging=Merging.INVISIBLE) as program:
         for name in program.watch.awaits_end:

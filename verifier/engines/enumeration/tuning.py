@@ -1,10 +1,12 @@
 """The settings of the search in machine code. None of them can change a verdict."""
 
+from math import inf
 from typing import NamedTuple
 
 
 class EnumerationTuning(NamedTuple):
     round_seconds: float = 0.02  # between looks at the clock and at the other engines' verdicts
+    fixed_round: int = 0  # states; if set, a round has this many, however long it takes
     narrow_level: int = 32  # states; a level with no more is not worth sharing among threads, nor is a quick one
     # Lassos are sought at this many states, and then whenever the graph has grown by the factor.
     first_look: int = 256
@@ -17,6 +19,7 @@ class EnumerationTuning(NamedTuple):
     shortening_steps: int = 300_000
     short_lasso: int = 20  # steps; a dive's longer one is pruned, for at most this long
     pruning_seconds: float = 0.2
+    pruning_steps: float = inf
     sample_share: float = 0.02  # of the time, for expanding states under the interpreter as well
     least_samples: int = 4
     # A symmetry that nobody asked for is dropped once this share of the states has needed all its images evaluated.

@@ -13,6 +13,7 @@ from math import inf
 from time import monotonic
 from typing import NamedTuple
 
+from verifier.core.limits import Undecided
 from verifier.core.model import Path, State
 from verifier.core.properties import Census
 from verifier.engines.explicit.examination import Examination, NothingOpen
@@ -27,6 +28,7 @@ class ExplicitTuning(NamedTuple):
     # Lassos are sought at this many states, and then whenever the graph has grown by the factor.
     first_look: int = 256
     look_growth: int = 4  # the earlier looks then add at most a third to the last
+    most_states: float = inf  # it gives up at the first look after so many
     pause_seconds: float = 0.005  # between looks at the clock and at the other engines' verdicts
 
 
@@ -89,6 +91,8 @@ class _Search:
             if number == next_look:
                 next_look *= self._tuning.look_growth
                 self._find_lassos(depth)
+                if number >= self._tuning.most_states:
+                    raise Undecided(f"there are more than {number:,} states")
 
     def _expand(self, number: int, state: State) -> None:
         graph, known = self._graph, self._graph.numbers

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from math import inf
 from time import monotonic
 from typing import NamedTuple
 
@@ -32,15 +33,18 @@ class _OutOfTime(Exception):
     pass
 
 
-def pruned(machine: Machine, lasso: Path, formula: Formula[Test], seconds: float) -> Path:
-    pruning = _Pruning(machine, folded(lasso), formula, monotonic() + seconds)
+def pruned(machine: Machine, lasso: Path, formula: Formula[Test], seconds: float, most_steps: float = inf) -> Path:
+    pruning = _Pruning(machine, folded(lasso), formula, monotonic() + seconds, most_steps)
     with suppress(_OutOfTime, EvaluationError):
         pruning.run()
     return pruning.best
 
 
 class _Pruning:
-    def __init__(self, machine: Machine, lasso: Path, formula: Formula[Test], deadline: float) -> None:
+    def __init__(
+        self, machine: Machine, lasso: Path, formula: Formula[Test], deadline: float, most_steps: float
+    ) -> None:
+        self._steps_left = most_steps  # of all the tries together
         self._machine, self._formula, self._deadline, self.best = machine, formula, deadline, lasso
         self._moves = cache(self._allowed_moves)
         self._described = cache(machine.describe)
@@ -79,7 +83,8 @@ class _Pruning:
                 state = move.state
 
     def _try(self, steps: Sequence[_Step]) -> bool:
-        if monotonic() > self._deadline:
+        self._steps_left -= len(steps)
+        if self._steps_left < 0 or monotonic() > self._deadline:
             raise _OutOfTime
         first, cycle = self.best.states[0], [step for step in steps if step.is_in_cycle]
         with suppress(EvaluationError):
