@@ -7,7 +7,7 @@ from itertools import combinations
 
 import pytest
 
-from benchmarks.reports import action, exchange, run_of
+from benchmarks.reports import action, exchange, matrix_of, run_of
 from verifier import api
 from verifier.core.results import Obligation, ObligationKind, Report, Result, Shown, Status, Verdict
 from verifier.report.saving import save_report
@@ -69,6 +69,13 @@ def fits(page, selector):
 
 def is_seen(page, selector):
     return page.eval_on_selector(selector, IS_SEEN)
+
+
+def printed_words(page):
+    # A4. Playwright hands Firefox inches where it expects centimetres.
+    unit = "in" if page.context.browser.browser_type.name == "firefox" else "cm"
+    paper = pytest.importorskip("pypdf").PdfReader(BytesIO(page.pdf(width=f"21{unit}", height=f"29.7{unit}")))
+    return {word for sheet in paper.pages for word in sheet.extract_text().split()}
 
 
 def wait_for_step(page, step):
@@ -210,8 +217,10 @@ def test_a_refinement_stacks_where_it_is_narrow_and_breaks_no_name(show, saved, 
 
 
 @pytest.mark.parametrize(("describe", "last"), [(action, "Tick(220)"), (partial(exchange, processes=30), "Node(29)")])
-def test_every_step_is_printed(show, describe, last):
-    page = show(run_of(220, describe), 390)
-    paper = pytest.importorskip("pypdf").PdfReader(BytesIO(page.pdf()))
-    words = " ".join(sheet.extract_text() for sheet in paper.pages).split()
-    assert {last, *map(str, range(221))} <= set(words)
+def test_every_step_and_the_whole_state_are_printed(show, describe, last):
+    words = printed_words(show(run_of(220, describe, variables=60), 390))
+    assert {last, *map(str, range(221)), *(f"counter{n}" for n in range(60))} <= words
+
+
+def test_a_wide_matrix_is_shrunk_to_the_paper(show):
+    assert {f"Conjunct{n}" for n in range(25)} <= printed_words(show(matrix_of(25)))

@@ -14,7 +14,10 @@ document.querySelectorAll("[data-trace]").forEach((host, n) => {
 });
 journal.follow();
 
-addEventListener("beforeprint", () => document.querySelectorAll(".printed").forEach((each) => each.dispatchEvent(new Event("print"))));
+addEventListener("beforeprint", () => {
+  for (const rows of document.querySelectorAll(".printed")) rows.dispatchEvent(new Event("print"));
+  for (const table of document.querySelectorAll(".matrix table")) table.style.setProperty("--fit", Math.min(1, PAPER / table.offsetWidth));
+});
 addEventListener("afterprint", () => document.querySelectorAll(".printed").forEach((each) => each.replaceChildren()));
 
 document.getElementById("theme").addEventListener("click", () => {

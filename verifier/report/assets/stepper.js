@@ -53,6 +53,7 @@ function showState(pane, trace, n) {
   pane.style.setProperty("--reached", `${pane.offsetHeight}px`);
   pane.replaceChildren(html("div", {}, stateView(trace, n)));
   pane.scrollTop = 0;
+  pane.dataset.step = n;
   const change = pane.querySelector(".changed :is(mark, ins, del)")?.getClientRects()[0];
   if (change) reveal(pane, change.top - pane.getBoundingClientRect().top, change.height);
 }
