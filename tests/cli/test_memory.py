@@ -1,6 +1,9 @@
 """`--memory` holds in the main process too, and nothing aborts under a limit on address space."""
 
 import json
+import re
+import subprocess
+import sys
 
 import pytest
 
@@ -81,9 +84,30 @@ def test_each_engine_decides_a_small_model(verify, write_tla, engine, limit):
 
 def test_a_search_that_outgrows_the_address_space_is_unknown(verify, write_pml):
     model = write_pml("int a, b; active proctype p() { do :: a++ :: b++ :: assert(a + b >= 0) od }")
-    run = verify("check", model, "--engine", "enumeration", "--jobs", 64, "--json", setup=ulimit(1))
+    run = verify("check", model, "--engine", "enumeration", "--jobs", 64, "--json", setup=ulimit(0.8))
     assert run.code == 3
-    assert OUT_OF_MEMORY in run.results[0]["reason"]
+    states = re.match(rf"{OUT_OF_MEMORY} \(enumeration at ([\d,]+) states", run.results[0]["reason"])
+    assert int(states[1].replace(",", "")) > 200_000  # the dives' reservations have left it room
+
+
+def test_a_diagram_that_outgrows_the_address_space_raises():
+    program = """
+from verifier.solvers.bdd import DDMemoryError, Manager
+managers = [Manager(80, 24, 100) for _ in range(2)]  # as in a recheck
+var, equal = managers[1].var, managers[1].true
+try:
+    for bit in range(40):
+        equal &= var(bit).equiv(var(40 + bit))
+except DDMemoryError:
+    print("refused")
+"""
+    run = subprocess.run([sys.executable, "-c", ulimit(0.5) + program], capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("refused\n", "")
+
+
+def test_loading_that_outgrows_the_address_space_is_unknown(verify, write_tla):
+    run = verify("check", write_tla(HEAVY), "--memory", 100, setup=ulimit(0.25))
+    assert (run.code, f"{OUT_OF_MEMORY} while reading the model" in run.out) == (3, True)
 
 
 @pytest.mark.parametrize(

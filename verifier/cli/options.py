@@ -242,7 +242,7 @@ class Shared:
         except TimeoutError:
             raise Exhausted(f"{OUT_OF_TIME} {READING}") from None
 
-    def in_time(self, check: Callable[[], _Found]) -> _Found:
+    def within_limits(self, check: Callable[[], _Found]) -> _Found:
         """Runs `check`. Raises Exhausted if it overruns a limit, which work outside its workers can do."""
         check = held_to(Budget(memory_gb=self.memory))(check)
         if self.timeout is None:

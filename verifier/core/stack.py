@@ -19,12 +19,13 @@ T = TypeVar("T")
 RECURSION_LIMIT = 50_000
 # Address space, not memory. It allows 5 KB a frame, several times what recursion through C takes. Windows refuses more.
 STACK_BYTES = 255 * 2**20
+_SHALLOW_BYTES = 2**21
 TOO_DEEP = "the model nests or recurses too deeply; is a recursive definition endless?"
 WINDING_UP_SECONDS = 2.0
 
 # Under a limit on address space
 _STACK_SHARES = 16  # a stack gets one
-_HELPER_STACKS = 3  # shares for the threads of a search
+_HELPER_STACKS = 2  # shares for the threads of a search
 _LEAST_FRAME_BYTES = 2048
 _M_ARENA_MAX = -8  # for glibc's mallopt
 
@@ -40,18 +41,21 @@ def threads_with_room(wanted: int) -> int:
     return wanted if space is None else min(wanted, 1 + space * _HELPER_STACKS // _STACK_SHARES // _stack_bytes())
 
 
-def start_thread(run: Callable[[], object]) -> threading.Thread:
-    """Starts a daemon with a deep stack, as later threads have too. Raises MemoryError if there is no room for it."""
+def start_thread(run: Callable[[], object], is_deep: bool = False) -> threading.Thread:
+    """Starts a daemon, or raises MemoryError. After a deep one, threads that others start are deep too."""
     if space_limit() is not None:
         with suppress(AttributeError):  # glibc would reserve 64 MB for each thread's own heap
             ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or importing numpy reserves buffers for every core
-    threading.stack_size(_stack_bytes())
+    usual = threading.stack_size(_stack_bytes() if is_deep else _SHALLOW_BYTES)
     thread = threading.Thread(target=run, daemon=True)
     try:
         thread.start()
     except RuntimeError:
         raise MemoryError from None
+    finally:
+        if not is_deep:
+            threading.stack_size(usual)
     return thread
 
 
@@ -78,7 +82,7 @@ def on_deep_stack(work: Callable[[], T], deadline: float = inf) -> T:
         done.set()
 
     sys.setrecursionlimit(max(sys.getrecursionlimit(), min(RECURSION_LIMIT, _stack_bytes() // _LEAST_FRAME_BYTES)))
-    thread = start_thread(run)
+    thread = start_thread(run, is_deep=True)
     try:
         while not done.wait(0.1):  # in slices, since this thread may itself be passed a Ctrl-C
             if monotonic() >= deadline:

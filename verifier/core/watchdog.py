@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -45,4 +46,5 @@ def held_to(budget: Budget, activity: str = "") -> Iterator[None]:
         is_over.set()  # the stop may have struck just above
         if not isinstance(problem, BrokenOff) and not is_lack_of_memory(problem):
             raise
+        traceback.clear_frames(problem.__traceback__)  # they hold what the work has built
         raise Exhausted(f"{reason or OUT_OF_MEMORY} {activity}".strip()) from None

@@ -19,7 +19,7 @@ _CACHE_LINE = 64
 _HUGE_PAGE = 1 << 21
 # Without MAP_NORESERVE, which Python 3.13 first names, Linux forks no process that has reserved more than there is.
 _NO_RESERVE = 0x4000 if sys.platform == "linux" else 0
-_RESERVATIONS = 24  # shares of what is left of a limited address space; tables, stacks and Python need some too
+_SHARES = 64  # of what is left of a limited address space at each reservation, so that none takes the last of it
 
 
 class Region:
@@ -50,21 +50,20 @@ class Memory:
 
     def __init__(self, most_bytes: int) -> None:
         self.most_bytes = most_bytes
-        self._space = space_left()
         self._regions: set[Region] = set()
         self._free = self._free_end = 0
 
     def region(self, size: int, is_dense: bool = False) -> Region:
         return self._kept(Region(size, is_dense=is_dense))
 
-    def reserved(self, most: int | None = None, is_dense: bool = False, one_of: int = 1) -> Region:
+    def reserved(self, most: int | None = None, is_dense: bool = False, shares: float = 1) -> Region:
         """As much as could be of use. Whoever fills it must look out for its end.
 
-        If address space is limited, `one_of` such regions get one share of it together.
+        If address space is limited, the region gets no more than its `shares` of it.
         """
         size = min(most or self.most_bytes, self.most_bytes)
-        if self._space is not None:
-            size = min(size, self._space // _RESERVATIONS // one_of // _HUGE_PAGE * _HUGE_PAGE)
+        if (space := space_left()) is not None:
+            size = min(size, int(space * shares) // _SHARES // _HUGE_PAGE * _HUGE_PAGE)
         return self._kept(Region(max(size, _HUGE_PAGE), _HUGE_PAGE, is_dense))
 
     def _kept(self, region: Region) -> Region:

@@ -70,7 +70,7 @@ class Runtime:
         self.memory, self.cores = Memory(most_bytes), cores
         self.bytes_in_use: list[Callable[[], int]] = [self._heap_bytes]
         self._attempt = _Function(code_of(threads.attempt))
-        self._arena, self._table = self.memory.reserved(tables.ARENA_BYTES, is_dense=True), Table(self)
+        self._arena, self._table = self.memory.reserved(tables.ARENA_BYTES, is_dense=True, shares=6), Table(self)
         self._heap = self.memory.new(
             Heap, top=self._arena.address + 8, end=self._arena.end - _SLACK, room=self._table.capacity
         )
@@ -109,7 +109,7 @@ class Runtime:
         return thread
 
     def _buffer(self) -> Region:
-        return self.memory.reserved(_BUFFER_BYTES, one_of=self.cores)
+        return self.memory.reserved(_BUFFER_BYTES, shares=2 / self.cores)
 
     def _give_buffers(self, thread: Thread) -> list[Region]:
         out, log = self._buffer(), self._buffer()

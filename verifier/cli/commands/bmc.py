@@ -21,7 +21,7 @@ def bmc(
 ) -> int:
     """Search for counterexamples, up to a depth."""
     model = shared.load()
-    report = shared.in_time(
+    report = shared.within_limits(
         lambda: api.bmc(model, properties or (), depth, shortest, shared.limits, solver, reach or (), shared.certify)
     )
     return print_report(report, shared)

@@ -59,7 +59,7 @@ def check(
             show(event)
 
         try:
-            report = shared.in_time(
+            report = shared.within_limits(
                 lambda: api.check(
                     model,
                     limits=shared.limits,

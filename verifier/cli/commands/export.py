@@ -36,7 +36,7 @@ def export(
         raise InputError("AIGER is binary; give --output FILE, or redirect it")
     try:
         model = shared.load()
-        exported = shared.in_time(lambda: api.export(model, format, properties or (), shared.limits))
+        exported = shared.within_limits(lambda: api.export(model, format, properties or (), shared.limits))
     except Undecided as problem:
         print(f"error: nothing was exported: {problem}", file=sys.stderr)
         return UNDECIDED

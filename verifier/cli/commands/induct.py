@@ -27,7 +27,7 @@ def induct(
     """Prove an invariant by induction, and properties from it."""
     model, goals = shared.load(), properties or ()
     with watching() as on_event:
-        report = shared.in_time(
+        report = shared.within_limits(
             lambda: api.induct(
                 model, inv, goals, k, shared.limits, solver, shared.certify, rank, on_event, suggest, action, conjunct
             )

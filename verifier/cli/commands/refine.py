@@ -26,7 +26,7 @@ def refine(
     """Prove that the model implements another specification."""
     model = shared.load()
     with watching() as on_event:
-        report = shared.in_time(
+        report = shared.within_limits(
             lambda: api.refine(
                 model, to, using, shared.limits, engine, shortest, on_event, solver, shared.certify, rank
             )

@@ -30,7 +30,7 @@ def replay(
 ) -> int:
     """Check and show a saved trace, and say where it leaves the model."""
     model = shared.load()
-    run = shared.in_time(lambda: api.replay(model, trace, properties or (), shared.limits))
+    run = shared.within_limits(lambda: api.replay(model, trace, properties or (), shared.limits))
     with saving(run.report, shared, run) as report:
         if shared.json:
             print_json(replay_json(report, run), shared)

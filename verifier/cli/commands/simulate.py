@@ -31,7 +31,7 @@ def simulate(
 ) -> int:
     """Print a random run, checking invariants on the way."""
     model = shared.load()
-    run = shared.in_time(lambda: api.simulate(model, properties or (), seed, steps, shared.limits, runs))
+    run = shared.within_limits(lambda: api.simulate(model, properties or (), seed, steps, shared.limits, runs))
     with saving(report_of(model, run.results), shared, run) as report:
         if shared.json:
             print_json(simulation_json(report, run), shared)

@@ -36,7 +36,7 @@ def states(
     try:
         model = shared.load()
         with watching() as on_event:
-            count = shared.in_time(lambda: api.states(model, chosen, shared.limits, on_event, shared.out))
+            count = shared.within_limits(lambda: api.states(model, chosen, shared.limits, on_event, shared.out))
     except Exhausted as problem:
         return print_count(Count(shared.model, {}, None, reason=str(problem)), shared)
     code = print_count(count, shared)

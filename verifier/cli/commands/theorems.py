@@ -27,5 +27,5 @@ def theorems(
     options = {name: shared.loading[name] for name in ("defines", "include")}
     with watching() as on_event:
         check = partial(api.theorems, shared.model, properties or (), on_event=on_event, certify=shared.certify)
-        report = shared.in_time(lambda: on_deep_stack(partial(check, limits=shared.limits, **options)))
+        report = shared.within_limits(lambda: on_deep_stack(partial(check, limits=shared.limits, **options)))
     return print_report(report, shared)

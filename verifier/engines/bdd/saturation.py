@@ -96,7 +96,7 @@ def saturated(
 
 
 def _new_store(memory: Memory, room: int) -> Store:
-    slots = memory.reserved(room // _BYTES_PER_SLOT * 4, is_dense=True)
+    slots = memory.reserved(room // _BYTES_PER_SLOT * 4, is_dense=True, shares=12)
     bits = min((slots.size // 8).bit_length() - 1, NODE_BITS)
     nodes, cache = memory.region(4 << bits, is_dense=True), memory.region(8 << bits, is_dense=True)
     store = memory.new(Store, slots=slots.address, nodes=nodes.address, cache=cache.address)

@@ -10,12 +10,14 @@ from verifier.engines.enumeration import expansion, storing
 from verifier.engines.enumeration.program import Program
 from verifier.engines.enumeration.storing import BLOCK, EDGE_BYTES, EDGES, NO_PARENT, NO_STATE, Share, Store
 from verifier.kernel.language import I64, U8, U32
+from verifier.kernel.memory import Region
 from verifier.kernel.runtime import Table, Trouble, view
 from verifier.kernel.successors import Entry
 from verifier.kernel.threads import STORE_FULL
 
 _BYTES_BESIDE_A_ROW = 5  # its parent and its mark
 _BATCH = 4096  # rows
+_SMALL_SHARE = 1 / 4  # of a large store's part of a limited address space, since three dives run beside it
 _TOTALS = ("stored", "visible", "expanded", "doubted")
 
 
@@ -24,11 +26,12 @@ class States:
 
     def __init__(self, program: Program, is_large: bool) -> None:
         self._program, self._runtime, self._is_large = program, program.runtime, is_large
-        memory = program.runtime.memory
-        self._table, self._rows = Table(program.runtime), memory.reserved(is_dense=is_large)
+        memory, self._share = program.runtime.memory, 1 if is_large else _SMALL_SHARE
+        self._table, self._rows = Table(program.runtime), self._new_rows()
         most = min(self._rows.size // program.row_bytes, NO_PARENT - 1)
         self._parents, self._marks = memory.reserved(4 * most, is_large), memory.reserved(most)
-        self._edges_of, self._edges = memory.reserved(8 * most, is_large), memory.reserved(is_dense=is_large)
+        self._edges_of = memory.reserved(8 * most, is_large, shares=2 * self._share)
+        self._edges = memory.reserved(is_dense=is_large, shares=4 * self._share)
         self._small = memory.region(Store.SIZE + self._runtime.cores * (Share.SIZE + 8 * program.native.parts + 256))
         self.store = Store(self._small.address).set(
             rules=program.rules,
@@ -44,6 +47,9 @@ class States:
         self._publish()
         self.is_whole = True  # or else an exception has struck where a checkpoint would be wrong
         self._runtime.bytes_in_use.append(self._bytes)
+
+    def _new_rows(self) -> Region:
+        return self._runtime.memory.reserved(is_dense=self._is_large, shares=12 * self._share)
 
     def _publish(self) -> None:
         row_bytes = self._program.row_bytes
@@ -78,7 +84,7 @@ class States:
         self.is_whole = False
         runtime.require_room(self.store.count * self._program.row_bytes)
         runtime.memory.release(self._table.region)
-        self._table, self._rows = Table(runtime, self._table.bits), runtime.memory.reserved(is_dense=self._is_large)
+        self._table, self._rows = Table(runtime, self._table.bits), self._new_rows()
         self._publish()
         if self.store.count > self._most:
             raise MemoryError
