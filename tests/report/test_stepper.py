@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.reports import action, exchange, matrix_of, run_of
 from verifier import api
-from verifier.core.results import Obligation, ObligationKind, Report, Result, Shown, Status, Verdict
+from verifier.core.results import Obligation, ObligationKind, Report, Result, Shown, Status, Trace, Verdict
 from verifier.report.saving import save_report
 
 HANDSHAKES = """
@@ -112,7 +112,7 @@ def test_a_rendezvous_stores_on_the_receiver_and_covers_no_label(show, saved, wi
     stores = boxes(page, ".store")
     assert [store["text"] for store in stores] == ["first = 5", "total = 6", "first = 8"]
     assert all(abs(store["middle"] - receiver) < 2 for store in stores)
-    assert overlaps(page, ".arrow text, .store, .failure") == []
+    assert overlaps(page, ".arrow text, .arrow polygon, .store, .failure") == []
     assert page.locator(".dropped text").all_text_contents() == ["wire ! 7", "discarded"]
     page.click("text=wire ! 7 discarded by Right(1)")
     assert "wire ! 7" in page.inner_text(".state")
@@ -156,24 +156,27 @@ def test_a_link_past_the_end_goes_to_the_last_step(show, saved):
     assert show(saved("list"), link="#trace-7-step-5").inner_text("output") == "Step 0 of 1500"
 
 
-def test_the_changed_value_is_in_view(show, width):
-    page = show(run_of(59, action, variables=60), width)
+def test_the_changed_values_are_in_view(show, width):
+    result = run_of(1, action, variables=60).results[0]
+    first, second = result.trace.states
+    second = replace(second, values=second.values | {"counter59": Shown("7", 7)})
+    page = show(Report("M", {}, [replace(result, trace=Trace((first, second)))]), width)
     page.eval_on_selector(".state", "pane => pane.scrollTop = 300")
     page.press(".steps", "End")
-    assert "counter59" in page.inner_text(".changed") and is_seen(page, ".changed")
+    assert all(is_seen(page, part) for part in [".state p", ".changed >> text=counter1", ".changed >> text=counter59"])
 
 
 def test_the_buttons_of_a_dialog_stay_under_the_mouse(show, width):
     trace = run_of(1, action, variables=1).results[0].trace
-    large = replace(trace.states[1], values={f"entry{n}": Shown("1", 1) for n in range(60)})
-    trace = replace(trace, states=(trace.states[0], large))
+    large = replace(trace.states[0], values={f"entry{n}": Shown("1", 1) for n in range(60)})
+    trace = replace(trace, states=(large, trace.states[1]))
     failed = Obligation("A preserves C", ObligationKind.STEP, Status.FAILED, "A", "C", counterexample=trace)
     page = show(Report("M", {}, [Result("C", Verdict.NOT_INDUCTIVE, "induction", obligations=(failed,))]), width)
     page.click(".matrix .failed")
-    page.eval_on_selector("dialog", "dialog => dialog.scrollTop = dialog.scrollHeight")
-    page.hover("dialog >> text=Previous")
-    before = boxes(page, "dialog .stepper button")[:4]
-    for button in ["Previous", "Next"]:
+    for button in ["Previous", "Next"]:  # the state grows, and shrinks again
+        page.eval_on_selector("dialog", "dialog => dialog.scrollTop = dialog.scrollHeight")
+        page.hover(f"dialog >> text={button}")
+        before = boxes(page, "dialog .stepper button")[:4]
         page.click(f"dialog >> text={button}")
         assert boxes(page, "dialog .stepper button")[:4] == before
 
