@@ -207,11 +207,15 @@ def written_cells(feature: Written, size: int) -> tuple[str, ...]:
     return f"{size:,}", *timed(command, feature.code, call, feature.shown)
 
 
-def translation_cells(labels: int) -> tuple[str, ...]:
+def algorithm(name: str, labels: int) -> str:
     steps = "".join(f"L{number}: if (x < {number}) {{ x := x + 1 }} else {{ y := x }};\n" for number in range(labels))
+    comment = f"(* --algorithm Long {{ variables x = 0, y = 0; {{\n{steps}}} }} *)"
+    return f"---- MODULE {name} ----\nEXTENDS Naturals\n{comment}\n====\n"
+
+
+def translation_cells(labels: int) -> tuple[str, ...]:
     for name in ("One", "Other"):
-        algorithm = f"(* --algorithm Long {{ variables x = 0, y = 0; {{\n{steps}}} }} *)"
-        Path(f"{name}.tla").write_text(f"---- MODULE {name} ----\nEXTENDS Naturals\n{algorithm}\n====\n")
+        Path(f"{name}.tla").write_text(algorithm(name, labels))
     return f"{labels:,}", *timed(["translate", "One.tla"], 0, lambda: api.translate("Other.tla"))
 
 

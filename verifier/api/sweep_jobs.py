@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from importlib import import_module
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,9 +12,10 @@ from typing import Any
 
 from verifier.api.bundled import find_bundled
 from verifier.api.dispatch import check
-from verifier.api.loading import folders_of, load
+from verifier.api.languages import language_of
+from verifier.api.loading import find_file, folders_of, load
 from verifier.checks.unfinished import cut_short, nothing_decided
-from verifier.core.errors import LocatedError
+from verifier.core.errors import InputError, LocatedError
 from verifier.core.limits import Budget, Limits
 from verifier.core.model import Model
 from verifier.core.records import dataclass
@@ -58,6 +61,15 @@ class LocalJob:
     model: str | Path
     loading: Mapping[str, Any]  # the other arguments of `load`
     question: Question
+
+    def import_ahead(self) -> None:
+        """Imports the model's language before any fork, or else each job would, which is most of a small one's time."""
+        with suppress(InputError):  # the job will meet it again
+            bundled = find_bundled(self.model)
+            path = bundled.original.file if bundled else find_file(Path(self.model))
+            language = language_of(path, self.loading.get("language"))
+            for module in (f"{language}.frontend", f"{language}.model", "portfolio.retracing"):
+                import_module(f"verifier.{module}")
 
     def run(self, budget: Budget, cores: int, send: Send) -> None:
         budget.seconds_left()

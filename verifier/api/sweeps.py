@@ -84,6 +84,8 @@ def sweep(
             outcomes[place] = replace(blanks[place], problem=problem)
         on_outcome(outcomes[place])
 
+    for job in jobs[: len(named)]:
+        job.import_ahead()
     if cluster is None:
         interrupted = run_locally([job.run for job in jobs], limits.budget(), limits.jobs, on_end)
     else:

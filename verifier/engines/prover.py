@@ -182,10 +182,17 @@ class Proving(Generic[_Prover]):
             return False
         self.prover = self._kind(self.compiled, self._job)
         proofs: dict[Target, Proof] = {}
+        common = [target for target in targets if target.name is None]
+        needs = {name: list(common) for name in self._open}
+        for target in targets:
+            if target.name is not None:
+                needs[target.name].append(target)
         for target, answer in self.prover.answers(targets, self._is_wanted):
             if isinstance(answer, Proof):
                 proofs[target] = answer
-                self._conclude(targets, proofs, temporal=False)
+                self._conclude(
+                    needs if target.name is None else {target.name: needs[target.name]}, proofs, temporal=False
+                )
             elif target is overflow:
                 raise _Overflow(answer.run)
             elif target is undefined:
@@ -195,13 +202,13 @@ class Proving(Generic[_Prover]):
                 raise _MetUndefined
             elif target.name and target.kind and self._is_open(target.name):  # one state may break several goals
                 self._take(target.name, self._replay(target, answer).breaks(target.name, target.kind))
-        self._conclude(targets, proofs, temporal=True)
+        self._conclude(needs, proofs, temporal=True)
         return undefined in proofs and overflow in proofs
 
-    def _conclude(self, targets: Sequence[Target], proofs: dict[Target, Proof], temporal: bool) -> None:
-        for name in filter(self._is_open, list(self._open)):
-            needed = [target for target in targets if target.name in (None, name)]
-            goals = self._claims[name].of_kind(GoalKind.TEMPORAL)
+    def _conclude(self, needs: dict[Name, list[Target]], proofs: dict[Target, Proof], temporal: bool) -> None:
+        """Settles each of these properties for which all the targets that it needs are proved."""
+        for name in filter(self._is_open, needs):
+            needed, goals = needs[name], self._claims[name].of_kind(GoalKind.TEMPORAL)
             if bool(goals) == temporal and all(target in proofs for target in needed):
                 try:
                     self._settle(name, [proofs[target] for target in needed], goals)

@@ -127,15 +127,13 @@ class VerdictRace(Race):
                 self._settle_for_error(name)
         self._dismiss()
         waiting: dict[str, dict[str, str]] = {}
+        at_work: dict[tuple[str, ...], dict[str, str]] = {}  # by who has given up, which many properties share
         for name in self._open():
-            waiting.setdefault(whole_of(name), {}).update(self._statuses_on(name))
+            if (gone := tuple(self._given_up[name])) not in at_work:
+                at_work[gone] = self._statuses(runner for runner in self._runners if runner.name not in gone)
+            depths = {by: f"depth {depth}" for by, depth in self._depths[name].items() if by in at_work[gone]}
+            waiting.setdefault(whole_of(name), {}).update(at_work[gone], **depths)
         self._on_event(Progress(self._seconds, waiting))
-
-    def _statuses_on(self, name: Name) -> dict[str, str]:
-        statuses = self._statuses(runner for runner in self._runners if runner.name not in self._given_up[name])
-        return statuses | {
-            engine: f"depth {depth}" for engine, depth in self._depths[name].items() if engine in statuses
-        }
 
     def _can_finish(self, runner: Runner) -> bool:
         return all(runner.name not in self._given_up[name] for name in self._open())
