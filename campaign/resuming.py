@@ -14,6 +14,7 @@ from campaign.language import Case, Fault, Sample, Suite
 from campaign.native import channels, fairness, privacy, processes, symmetry, views
 from campaign.native.comparison import ENGINE, Comparison
 from campaign.native.engine import either_language
+from campaign.tla.modules import behaviour, sample
 from verifier.core.errors import Unsupported
 from verifier.core.limits import Limits, Undecided
 from verifier.core.results import Name, Verdict
@@ -29,8 +30,42 @@ _MODELS = (either_language, either_language, fairness.graph, channels.pipeline, 
 _REDUCIBLE = (symmetry.symmetric, views.viewed, processes.like_processes)
 
 
+def late_sender(random: Random) -> Sample:
+    """One process sends at once, and another only after some levels. Either message can come first even so."""
+    delay = " ".join(f"g = {step + 2};" for step in range(random.randint(2, 12)))
+    lines = [
+        f"chan c = [{random.randint(2, 3)}] of {{ byte }}; byte g, got;",
+        "active proctype Early() { g = 1; c ! 1 }",
+        f"active proctype Late() {{ g == 1; {delay} c ! 2; g = 99 }}",
+        f"active proctype Reader() {{ g == 99; c ? got; assert(got != {random.choice((2, 2, 3))}) }}",
+    ]
+    return Sample((("model.pml", "\n".join(lines) + "\n"),))
+
+
+def early_asymmetry(random: Random) -> Sample:
+    """Only the first step tells the members of a SYMMETRY apart, and that shows some levels later."""
+    last, sign = random.randint(3, 12), random.choice("#=")
+    actions = {
+        "Tell": rf"t = 0 /\ t' = 1 /\ bad' = (o {sign} CHOOSE p \in P : TRUE) /\ UNCHANGED o",
+        "Wait": rf"t \in 1..{last - 1} /\ t' = t + 1 /\ UNCHANGED <<o, bad>>",
+    }
+    steps = behaviour([r"o \in P", "t = 0", "bad = FALSE"], actions)
+    definitions = {"": "CONSTANT P", **steps, "Inv1": rf"~(bad /\ t = {last})", "Group": "Permutations(P)"}
+    made = sample(("o", "t", "bad"), definitions, deadlock=False)
+    return symmetry.configured(made, "CONSTANT P = {a, b}", "SYMMETRY Group")
+
+
+def early_error(random: Random) -> Sample:
+    """A step or an invariant is undefined in one early state, and nothing later shows it."""
+    last, undefined = random.randint(3, 12), f"(t = {random.randint(1, 2)} => <<TRUE>>[t + 1])"
+    guard, claim = random.choice(((undefined, "TRUE"), ("TRUE", undefined)))
+    actions = {"Wait": rf"t < {last} /\ t' = t + 1", "Look": rf"{guard} /\ UNCHANGED t"}
+    claims = {"Inv1": rf"{claim} /\ t >= 0", "Inv2": f"t # {random.randint(1, 2 * last)}"}
+    return sample(("t",), behaviour(["t = 0"], actions) | claims)
+
+
 def any_model(random: Random) -> Sample:
-    return random.choice((*_MODELS, *_REDUCIBLE))(random)
+    return random.choice((*_MODELS, *_REDUCIBLE, late_sender, early_asymmetry, early_error))(random)
 
 
 class _Stopped(Job):

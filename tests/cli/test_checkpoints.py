@@ -9,6 +9,7 @@ from tests.clock import AMPLE
 from verifier import api
 from verifier.engines.checkpoints import identity
 from verifier.engines.checkpoints.folder import Checkpoints
+from verifier.engines.checkpoints.keeper import CheckpointTuning
 
 # Large integers, made strings and sets all have words that a new process must give the same meaning.
 GRID = """
@@ -119,7 +120,7 @@ def test_a_checkpoint_of_another_search_is_refused_and_kept(stop, write_tla, tmp
         return "".join(Checkpoints(tmp_path / "d", api.load(path, **{"n": 99} | options), names, shortest).refusals())
 
     assert refusal() == ""
-    assert "the value of N" in refusal(n=98)
+    assert "the value of N differs" in refusal(n=98)
     assert "the option constraints differs" in refusal(constraints=False)
     assert "the option shortest differs" in refusal(shortest=True)
     assert "the list of properties differs" in refusal(["Late"])
@@ -154,6 +155,23 @@ def test_a_changed_data_file_is_noticed(write_tla, tmp_path):
         (path.parent / "data.json").write_text(json.dumps([number]))
         identities.append(identity.identity_of(api.load(path), (), False))
     assert identity.difference(*identities) == "a data file or environment variable differs"
+
+
+def test_a_changed_include_is_noticed(write_pml):
+    path, identities = write_pml('#include "size.h"\nbyte x = SIZE; init { skip }'), []
+    for size in (1, 2):
+        (path.parent / "size.h").write_text(f"#define SIZE {size}\n")
+        identities.append(identity.identity_of(api.load(path), (), False))
+    assert identity.difference(*identities) == "the file size.h differs"
+
+
+def test_a_checkpoint_that_cannot_be_written_only_gets_a_note(write_tla, tmp_path):
+    (tmp_path / "checkpoints").write_text("the user's own")
+    limits = api.Limits(tunings=[CheckpointTuning(least_seconds=0, period_seconds=0)])
+    events = []
+    count = api.states(api.load(write_tla(GRID), n=9), "enumeration", limits, events.append, tmp_path)
+    assert count.states == 100 and "cannot write a checkpoint" in str(events)
+    assert (tmp_path / "checkpoints").read_text() == "the user's own"
 
 
 KILLED_AFTER_WRITING = """

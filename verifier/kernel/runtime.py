@@ -54,11 +54,12 @@ class Table:
         if bits > _MOST_BITS:
             raise MemoryError
         runtime.require_room(8 << bits)
-        self.region, self.bits = runtime.memory.region(8 << bits, is_dense=True), bits
+        new = runtime.memory.region(8 << bits, is_dense=True)
         parts = runtime.cores if bits > _SHARED_GROWTH_BITS else 1
         ends = [old.address + 8 * (old.size // 8 * part // parts) for part in range(parts + 1)]
         move = partial(runtime.call, tables.move_slots)
-        runtime.together([partial(move, *ends[part : part + 2], self.region.address, bits) for part in range(parts)])
+        runtime.together([partial(move, *ends[part : part + 2], new.address, bits) for part in range(parts)])
+        self.region, self.bits = new, bits  # only now, since a checkpoint follows if a thread could not be started
         runtime.memory.release(old)
 
 

@@ -14,7 +14,8 @@ from verifier.core.saved_files import CHECKPOINTS
 from verifier.engines.checkpoints.file import Reader, Refused, remove_partial
 from verifier.engines.checkpoints.identity import difference, digest_of, identity_of, inputs_of
 
-_SUFFIX = ".checkpoint"
+_SUFFIX, _DIGITS = ".checkpoint", 16
+_PATTERN = f"*-{'[0-9a-f]' * _DIGITS}{_SUFFIX}"
 
 
 class Checkpoints:
@@ -32,10 +33,10 @@ class Checkpoints:
 
     @property
     def _stem(self) -> str:
-        return digest_of(sorted(self.identity.items()))[:16]
+        return digest_of(sorted(self.identity.items()))[:_DIGITS]
 
-    def _all(self) -> list[Path]:
-        return [] if self.folder.is_symlink() else sorted(self.folder.glob(f"*{_SUFFIX}"))
+    def _all(self, ending: str = "") -> list[Path]:
+        return [] if self.folder.is_symlink() else sorted(self.folder.glob(_PATTERN + ending))
 
     def own(self) -> list[Path]:
         return [path for path in self._all() if path.stem.endswith(self._stem)]
@@ -69,7 +70,7 @@ class Checkpoints:
 
     def remove(self, engines: Sequence[str]) -> None:
         """Removes this search's files, and the folder if that leaves it empty."""
-        if self.folder.is_dir() and not self.folder.is_symlink():
+        if self._all("*"):
             with suppress(OSError):
                 for path in map(self.path, engines):
                     path.unlink(missing_ok=True)

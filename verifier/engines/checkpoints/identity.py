@@ -28,12 +28,12 @@ def identity_of(model: Model, names: Sequence[Name], shortest: bool) -> dict[str
     texts: dict[str, list[str]] = {}  # by name alone, so that the model's folder can move
     for source in model.sources:
         texts.setdefault(source.path.name, []).append(source.text)
+    defines = model.origin.get("defines", {})
     options = {name: value for name, value in model.origin.items() if name != "defines"}
     parts = {
         "the version or code of verify": _code(),
         **{f"the file {name}": each for name, each in texts.items()},
-        **{f"the value of {name}": each for name, each in model.parameters.items()},
-        **{f"the definition of {name}": each for name, each in model.origin.get("defines", {}).items()},
+        **{f"the value of {x}": (model.parameters.get(x), defines.get(x)) for x in (*model.parameters, *defines)},
         **{f"the option {name}": each for name, each in options.items()},
         "the option shortest": shortest,
         "a data file or environment variable": inputs_of(model),
@@ -50,6 +50,6 @@ def difference(saved: Mapping[str, str], present: Mapping[str, str]) -> str:
 @cache
 def _code() -> str:
     root, digest = Path(verifier.__file__).parent, sha256(sys.byteorder.encode())
-    for path in sorted(each for each in root.rglob("*.py") if each.is_file()):
+    for path in sorted(each for each in root.rglob("*") if each.suffix in (".py", ".tla")):
         digest.update(path.relative_to(root).as_posix().encode() + sha256(path.read_bytes()).digest())
     return digest.hexdigest()
