@@ -26,7 +26,7 @@ def test_the_version(verify):
     ("line", "offers"),
     [
         ("re", "refine replay recheck"),
-        ("check --sho", "--shortest"),
+        ("check --shor", "--shortest"),
         ("check e", "ewd840 early.pml"),
         ("check --timeout nonsense --timeout 2 --engine e", "explicit enumeration"),
         ("check carousel --variant ", " ".join(api.bundled_models()["carousel"].variants)),
