@@ -50,6 +50,9 @@ class Graph:
         goals = tuple(Goal(kind, name, atom(test(kind, allowed))) for name, kind, allowed in parts)
         return Property(text, goals, self.errors_violate)
 
+    def quoted(self, obligations):
+        return iter(obligations)
+
     def asked(self, names):
         return self
 
