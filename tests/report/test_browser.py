@@ -6,13 +6,14 @@ from verifier.core.results import (
     ObligationKind,
     Report,
     Result,
-    Shown,
     Status,
     StepDescription,
     Trace,
     TraceState,
     Verdict,
 )
+from verifier.tla.display import shown
+from verifier.tla.values import FALSE, TRUE, function
 
 
 def test_markup_stays_text_and_every_caveat_is_shown(show, marked_up, markup):
@@ -63,8 +64,8 @@ def test_the_keyboard_opens_a_cell_with_its_counterexample(show, write_tla):
 
 def test_one_change_stands_out_in_a_long_run_of_large_states(show):
     def state(n):
-        text = " @@ ".join(f"{node} :> {'TRUE' if node == n else 'FALSE'}" for node in range(1000))
-        return TraceState(StepDescription(f"Pass({n})") if n else None, {"token": Shown(text, text)})
+        token = function({node: TRUE if node == n else FALSE for node in range(1000)})
+        return TraceState(StepDescription(f"Pass({n})") if n else None, {"token": shown(token)})
 
     trace = Trace(tuple(map(state, range(500))), broken="P")
     page = show(Report("Ring.tla", {}, [Result("P", Verdict.VIOLATED, "bmc", trace=trace)]))
@@ -73,7 +74,7 @@ def test_one_change_stands_out_in_a_long_run_of_large_states(show):
     assert len(page.inner_text(".state")) < 1000
     while page.locator(".state button").count():
         page.locator(".state button").first.click()
-    assert page.inner_text(".state td") == trace.states[-1].values["token"].text
+    assert page.inner_text(".state .value") == trace.states[-1].values["token"].text
 
 
 def test_a_large_matrix_starts_with_what_is_not_proved(show):

@@ -112,6 +112,13 @@ def test_a_filter_that_names_nothing(show, message):
     assert "holds" in printed(replace(report, results=[Result("P", Verdict.HOLDS, "bdd")]), show)
 
 
+def test_a_deadlock_is_no_process():
+    trace = replace(
+        counting(2, loop=2, has_actors=True).results[0].trace, loop_step=StepDescription("no process moves")
+    )
+    assert TraceFilter("x").within([trace])[1] == ["the trace has no process `x`. It has Up"]
+
+
 def test_the_options_change_only_what_is_printed(write_pml, tmp_path):
     model = str(write_pml(POST))
 

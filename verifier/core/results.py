@@ -195,6 +195,10 @@ class Trace:
         """Step n leads to state n, and a lasso has one more step, which closes its loop."""
         return [*(state.step for state in self.states), *([self.loop_step] if self.loop is not None else [])]
 
+    @property
+    def has_processes(self) -> bool:
+        return any(step and step.actor for step in self.steps)
+
     def state_after(self, step: int) -> TraceState:
         return self.states[step if step < len(self.states) else self.loop or 0]
 

@@ -37,12 +37,13 @@ class TraceFilter:
     def steps(self, trace: Trace) -> list[int]:
         """The numbers of the steps that pass. Step n leads to state n, and a lasso has one more."""
         trace, processes = trace.displayed, set(map(_key, self.processes))
+        acting = movers(trace) if processes else []
         return [
             number
             for number, step in enumerate(trace.steps)
             if number
             and (not self.messages or (step and step.message))
-            and (not processes or any(not processes.isdisjoint(_mover_keys(each)) for each in movers(step)))
+            and (not processes or any(not processes.isdisjoint(_mover_keys(each)) for each in acting[number]))
             and (not self.variables or any(map(self.shows, touched(trace, number, step))))
         ]
 
@@ -56,8 +57,8 @@ class TraceFilter:
         traces = [trace.displayed for trace in traces]
         steps = [step for trace in traces for step in trace.steps if step]
         channels = dict.fromkeys(step.message.channel for step in steps if step.message)
-        noun = "process" if any(step.actor for step in steps) else "action"
-        acting = list(dict.fromkeys(each for step in steps for each in movers(step)))
+        noun = "process" if any(trace.has_processes for trace in traces) else "action"
+        acting = list(dict.fromkeys(each for trace in traces for own in movers(trace) for each in own))
         held = list(dict.fromkeys([*(name for trace in traces for name in variable_names(trace)), *channels]))
         processes = [name for name in self.processes if any(_key(name) in _mover_keys(each) for each in acting)]
         variables = [name for name in self.variables if any(_key(name) in _variable_keys(each) for each in held)]
@@ -77,17 +78,27 @@ class TraceFilter:
 UNFILTERED = TraceFilter()
 
 
-def movers(step: StepDescription | None) -> list[str]:
-    """The step's action, or else its process and the partner in a rendezvous."""
-    if step is None or step.actor is None:
-        return [step.action] if step else []
-    partner = step.message.receiver if step.message and step.message.sender else None
-    return [str(step.actor), str(partner)] if partner else [str(step.actor)]
+def movers(trace: Trace) -> list[list[str]]:
+    """For each step, its action, or in a run of processes its process and the partner in a rendezvous."""
+    if not trace.has_processes:
+        return [[step.action] if step else [] for step in trace.steps]
+    return [_partners(step) if step else [] for step in trace.steps]
+
+
+def _partners(step: StepDescription) -> list[str]:
+    ends = (step.message.sender, step.message.receiver) if step.message else (step.actor,)
+    return [str(actor) for actor in ends if actor]
 
 
 def family(mover: str) -> str:
     """An action without its arguments, or a process without its pid."""
     return mover.partition("(")[0] or mover
+
+
+def arguments(mover: str) -> list[str]:
+    """A PlusCal process is the argument of its actions, and a Promela one has its pid there."""
+    text = mover.partition("(")[2].removesuffix(")")
+    return [text] if re.search(r"[\[{(<]", text) else list(dict.fromkeys(filter(None, text.split(", "))))
 
 
 def touched(trace: Trace, number: int, step: StepDescription | None) -> Iterator[str]:
@@ -114,10 +125,7 @@ def _key(name: str) -> str:
 
 @lru_cache(4096)
 def _mover_keys(mover: str) -> frozenset[str]:
-    """A PlusCal process is the argument of its actions, and a Promela one has its pid there."""
-    arguments = mover.partition("(")[2].removesuffix(")")
-    simple = [] if re.search(r"[\[{(<]", arguments) else arguments.split(",")
-    return frozenset(filter(None, map(_key, [mover, family(mover), arguments, *simple])))
+    return frozenset(map(_key, [mover, family(mover), *arguments(mover)]))
 
 
 @lru_cache(4096)

@@ -30,17 +30,12 @@ class Arrow:
     receiver: Actor | None = None
 
 
-def steps_of(trace: Trace) -> list[StepDescription | None]:
-    """The trace's steps. Step n leads to state n, and a lasso has one more step, which closes its loop."""
-    return [*(state.step for state in trace.states), *([trace.loop_step] if trace.loop is not None else [])]
-
-
 def arrows_of(trace: Trace) -> list[Arrow]:
     """A receive takes the oldest message with its fields, which is right for sorted sends and random receives too."""
     arrows: list[Arrow] = []
     buffers: dict[str, list[Arrow]] = defaultdict(list)
     drained_in_loop = set()
-    for number, step in enumerate(steps_of(trace)):
+    for number, step in enumerate(trace.steps):
         if 0 < number <= len(trace.states):
             for channel in buffers.keys() - trace.states[number - 1].values.keys():  # gone with its process
                 for arrow in buffers.pop(channel):

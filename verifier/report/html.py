@@ -15,8 +15,18 @@ from verifier.report.matrix import obligations_of
 from verifier.report.plain import one_line, shortened, visible
 from verifier.report.wording import certificate_mark, extent, facts, instance_text, witness
 
-_STYLES = ["report.css", "values.css", "chart.css", "stepper.css", "matrix.css", "print.css"]
-_SCRIPTS = ["elements.js", "values.js", "rows.js", "chart.js", "stepper.js", "matrix.js", "journal.js", "page.js"]
+_STYLES = ["report.css", "values.css", "filters.css", "chart.css", "stepper.css", "matrix.css", "print.css"]
+_SCRIPTS = [
+    "elements.js",
+    "values.js",
+    "filters.js",
+    "rows.js",
+    "chart.js",
+    "stepper.js",
+    "matrix.js",
+    "journal.js",
+    "page.js",
+]
 
 
 def html_of(contents: Contents) -> str:

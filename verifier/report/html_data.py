@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from verifier.core.results import Actor, Obligation, ObligationKind, Result, Shown, StepDescription, Trace
 from verifier.core.source import Location
-from verifier.report.chart import Arrow, arrows_of, steps_of, stores_of
+from verifier.report.chart import Arrow, arrows_of, stores_of
 from verifier.report.excerpts import source_lines
+from verifier.report.html_changes import add_changes, filters_of
 from verifier.report.json_form import Json
 from verifier.report.matrix import Matrix, quotes_of
 from verifier.report.plain import one_line, shortened, visible
@@ -21,7 +22,7 @@ class PageData:
     """The methods return indices into the lists of `json`, or None for nothing."""
 
     def __init__(self) -> None:
-        self.json: Json = {"texts": [], "places": [], "traces": [], "proofs": []}
+        self.json: Json = {"texts": [], "places": [], "traces": [], "proofs": [], "changes": {}}
         self._texts: dict[str, int] = {}
         self._places: dict[tuple[Location, bool], int] = {}
 
@@ -42,7 +43,7 @@ class PageData:
     def trace(self, found: Witness | None) -> int | None:
         if found is None:
             return None
-        trace, steps = found.trace.displayed, steps_of(found.trace)
+        trace, steps = found.trace.displayed, found.trace.steps
         arrows = arrows_of(trace)
         actors = {actor for step in steps if step for actor in (step.actor, step.started) if actor}
         actors |= {arrow.receiver for arrow in arrows if arrow.receiver}
@@ -56,7 +57,9 @@ class PageData:
             "remarks": list(map(_plain, trace.remarks)),
             "actors": [_name(actor) for actor in sorted(actors, key=lambda actor: (actor.pid, actor.name))],
             "arrows": list(map(_arrow, arrows)),
+            "filters": filters_of(trace),
         }
+        add_changes(self.json["changes"], trace, self._text)
         return self._add("traces", drawing)
 
     def _cell(self, result: Result, obligation: Obligation) -> Json:
@@ -79,7 +82,7 @@ class PageData:
 
     def _step(self, trace: Trace, number: int, step: StepDescription | None) -> Json:
         is_back = number == len(trace.states)
-        state = trace.states[trace.loop or 0] if is_back else trace.states[number]
+        state = trace.state_after(number)
         step = step or StepDescription("(stutters)" if number else "First state")
         changes = trace.loop_changes if is_back else state.changes
         return {

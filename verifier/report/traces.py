@@ -33,7 +33,7 @@ HOW_TO_SEE_ALL = "--full-trace prints them. `verify replay` takes it too, for a 
 def write_run(page: Page, trace: Trace, show: TraceFilter | None = None) -> None:
     """The first and last states in full, and between them what each step changed."""
     writer = _Writer(page, trace, show or UNFILTERED)
-    if any(step and step.actor for step in trace.steps):
+    if trace.has_processes:
         writer.write_run_of_processes()
     elif trace.states:
         writer.write_run_of_actions()

@@ -15,10 +15,10 @@ function stepList(trace, passes) {
   return { stops, tops: rowTops(stops.map(() => STEP_HEIGHT)), tile: (from, to) => html("div", {}, stops.slice(from, to).map(row)) };
 }
 
-function stateView(trace, n) {
+function stateView(trace, n, variables) {
   const [step, before] = [trace.steps[n], trace.steps[n - 1]];
   const isBack = trace.loop != null && n === trace.steps.length - 1;
-  const concrete = valueTable(step.values, before?.values, true);
+  const concrete = valueTable(step.values, before?.values, variables);
   const stutters = before && `${before.abstract}` === `${step.abstract}`;
   return [
     html("p", {}, html("b", {}, step.actor ? `${step.actor}: ` : "", code(step.action)), " ", quiet(step.details.join(", "))),
@@ -27,7 +27,7 @@ function stateView(trace, n) {
     trace.actors.length > 0 && sourceLines(step.place),
     step.abstract.length === 0 ? concrete : html("div", { class: "sides" },
       html("div", {}, html("h4", {}, "Concrete state"), concrete),
-      html("div", {}, html("h4", {}, "Abstract state", stutters && " (unchanged)"), valueTable(step.abstract, before?.abstract, true))),
+      html("div", {}, html("h4", {}, "Abstract state", stutters && " (unchanged)"), valueTable(step.abstract, before?.abstract, variables))),
     trace.actors.length === 0 && sourceLines(step.place),
   ];
 }
@@ -48,10 +48,10 @@ function lostMessages(trace, jump) {
     lost.slice(0, MOST_LOST).map(button), lost.length > MOST_LOST && quiet(`and ${lost.length - MOST_LOST} more`));
 }
 
-function showState(pane, trace, n) {
+function showState(pane, trace, n, variables) {
   // A pane that shrank could scroll the page or the dialog, and take the buttons from under the mouse.
   pane.style.setProperty("--reached", `${pane.offsetHeight}px`);
-  pane.replaceChildren(html("div", {}, stateView(trace, n)));
+  pane.replaceChildren(html("div", {}, stateView(trace, n, variables)));
   pane.scrollTop = 0;
   pane.dataset.step = n;
   const change = pane.querySelector(".changed :is(mark, ins, del)")?.getClientRects()[0];
@@ -66,7 +66,7 @@ function showTrace(host, trace, { onmove, onjump } = {}) {
   const isCharted = trace.actors.length > 0;
   const start = { step: trace.startsAnywhere ? last : 0, everyStep: false };
   let [current, sheet, room] = [start.step, null, 0];
-  let passes = null; // which steps a filter lets through
+  let [passes, variables] = [null, null]; // the steps and variables that a filter lets through
   const kind = isCharted ? "chart" : "steps";
   const rows = rowPane({ class: kind, role: isCharted ? "group" : "listbox", "aria-label": isCharted ? "Message sequence chart" : "Steps" }, go);
   const printed = html("div", { class: `printed ${kind}` });
@@ -81,7 +81,7 @@ function showTrace(host, trace, { onmove, onjump } = {}) {
   function select(n) {
     current = slider.value = n;
     counter.value = `Step ${n} of ${last}`;
-    showState(state, trace, n);
+    showState(state, trace, n, variables);
     rows.select(n);
   }
   function go(n) {
@@ -128,7 +128,8 @@ function showTrace(host, trace, { onmove, onjump } = {}) {
       Object.entries(moves).map(([name, onclick]) => html("button", { onclick }, name)), slider, counter,
       isCharted && html("label", {}, locals, " Show local steps")),
     html("div", { class: isCharted ? "panes charted" : "panes" }, rows.element, printed, state));
-  host.append(html("div", { onkeydown }, lostMessages(trace, jump), stepper));
+  const filter = stepFilter(trace, (...chosen) => { [passes, variables] = chosen; draw(); });
+  host.append(html("div", { onkeydown }, lostMessages(trace, jump), filter, stepper));
   draw();
 
   // It draws in the next frame, since an observer may not resize what it observes.
