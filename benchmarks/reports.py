@@ -108,6 +108,8 @@ def main() -> int:
             for name, page in pages.items():
                 opening = median(seconds_to_open(page, file) for _ in range(RUNS))
                 step = page.evaluate(STEPPING) if page.locator(".stepper").count() else None
+                if errors := page.page_errors():
+                    sys.exit(f"the report of {title} fails in {name}: {errors[0]}")
                 rows[-1] += [f"{opening:.2f} s", "" if step is None else f"{step * 1000:.0f} ms"]
                 for what, seconds, most in [("opening", opening, OPEN_SECONDS), ("a step", step, STEP_SECONDS)]:
                     if seconds is not None:
