@@ -144,7 +144,8 @@ class _Writer:
         files = {step.location.source.path.name for step in steps.values() if step.location}
         rows = {at: self._row(at, step, len(files) == 1) for at, step in steps.items() if at not in idle}
         widths = [max(map(len, column)) for column in zip(*rows.values(), strict=True)]
-        page.line(
+        write_wrapped(
+            page,
             ("Steps", STRONG),
             f" in {min(files)}" if len(files) == 1 else "",
             (f" (without {len(idle)} that change no variable; --full-trace has all)" if idle else "", QUIET),

@@ -22,6 +22,11 @@ from verifier.promela.interpreter.layout import (
 _MOST_REMEMBERED = 20_000
 
 
+@lru_cache(1 << 12)
+def _number(value: int) -> Shown:
+    return Shown(str(value), value)
+
+
 def _listed(items: Sequence[Shown], shape: Shape = Shape.ARRAY) -> Shown:
     return Shown(f"[{', '.join(item.text for item in items)}]", [item.json for item in items], shape, tuple(items))
 
@@ -50,6 +55,7 @@ class Views:
         self.layout, self.of = layout, lru_cache(4)(partial(View, self))
         self.actor, self.channels_of = cache(Actor), cache(_channels_of)
         self.shown: dict[Hashable, dict[str, Shown]] = {}
+        self.queues: dict[Hashable, Shown] = {}
 
 
 class View:
@@ -58,6 +64,7 @@ class View:
     def __init__(self, views: Views, state: State) -> None:
         program = views.layout.program
         self._mtypes, self._remembered, self._frames = program.mtypes, views.shown, state[PROCESSES]
+        self._queues = views.queues
         self._snapshot: Snapshot = views.layout.snapshot(state)
         self.processes = self._snapshot.processes
         self.channels = self._snapshot.channels
@@ -73,7 +80,7 @@ class View:
             return Shown(name, name)
         if type_.name == "chan" and 0 < value <= len(self.channel_names):
             return Shown(self.channel_names[value - 1], self.channel_names[value - 1])
-        return Shown(str(value), value)
+        return _number(value)
 
     def fields(self, message: Values, kind: p.ChannelType) -> list[Shown]:
         return [self.value(value, type_) for value, type_ in zip(message, kind.fields, strict=True)]
@@ -116,8 +123,9 @@ class View:
                 yield Change(name, name, self._contents(was).text, later._contents(now).text)
 
     def _held(self, other: View) -> Iterator[_Held]:
-        """The variables, without those of the processes that are the same in the other state."""
-        yield from (_Held("", *item) for item in self._snapshot.globals.items())
+        """The variables, without the globals and the processes that are the same in the other state."""
+        theirs = other._snapshot.globals
+        yield from (_Held("", each, own) for each, own in self._snapshot.globals.items() if own != theirs[each])
         for actor, process, own, others in zip(self.actors, self.processes, self._frames, other._frames, strict=False):
             if own != others:
                 yield from (_Held(f"{actor}:", *item) for item in process.locals.items())
@@ -135,6 +143,13 @@ class View:
             yield self._key(_Held(prefix, variable, values)), _nested(elements, variable.dimensions)
 
     def _contents(self, channel: ChannelView) -> Shown:
+        if (key := (id(channel.type), channel.messages, *self.channel_names)) not in self._queues:
+            if len(self._queues) > _MOST_REMEMBERED:
+                self._queues.clear()
+            self._queues[key] = self._queue(channel)
+        return self._queues[key]
+
+    def _queue(self, channel: ChannelView) -> Shown:
         messages = []
         for message in channel.messages:
             fields = self.fields(message, channel.type)
