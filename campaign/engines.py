@@ -75,9 +75,10 @@ def reusing() -> Iterator[None]:
     lent: list[z3.Context] = []
 
     def context() -> z3.Context:
-        emptying = "(pop)(push)" if _spare_contexts else "(push)"
         lent.append(_spare_contexts.pop() if _spare_contexts else z3.z3.Context())
-        z3.Z3_eval_smtlib2_string(lent[-1].ref(), emptying)
+        # A solver sends the end of its last scopes only with a further query.
+        levels = z3.Z3_eval_smtlib2_string(lent[-1].ref(), "(get-info :assertion-stack-levels)").split()[-1]
+        z3.Z3_eval_smtlib2_string(lent[-1].ref(), f"(pop {levels.rstrip(')')})(push)")
         return lent[-1]
 
     with patch("z3.Context", context), patch("verifier.tla.frontend.modules.parse_module", _parse_module):

@@ -154,3 +154,9 @@ def test_ctrl_c():
     process.send_signal(signal.SIGINT)
     assert process.communicate(timeout=60) == ("", "interrupted\n")
     assert process.returncode == 130
+
+
+@pytest.mark.parametrize("closing", [">&-", "2>&-"])
+def test_a_stream_that_is_closed_from_the_start_leaves_the_verdicts_exit_code(closing):
+    command = f'"$0" -m verifier check ewd840 --n 2 -p Inv {closing}'
+    assert subprocess.run(["sh", "-c", command, sys.executable], capture_output=True).returncode == 0

@@ -40,7 +40,9 @@ def guard_streams() -> None:
     sys.stdout, sys.stderr = _guarded(sys.stdout), _guarded(sys.stderr)
 
 
-def _guarded(stream: TextIO) -> TextIO:
+def _guarded(stream: TextIO | None) -> TextIO:
+    if stream is None:  # it was closed from the start, as by `>&-`
+        return open(os.devnull, "w", errors="backslashreplace")
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     stream.flush()
