@@ -7,12 +7,11 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from math import inf
 from time import monotonic
 from typing import TypeVar
 
-from verifier.kernel.address_space import space_limit
+from verifier.kernel.address_space import share_one_heap, space_limit
 
 T = TypeVar("T")
 
@@ -27,7 +26,6 @@ WINDING_UP_SECONDS = 2.0
 _STACK_SHARES = 16  # a stack gets one
 _HELPER_STACKS = 2  # shares for the threads of a search
 _LEAST_FRAME_BYTES = 2048
-_M_ARENA_MAX = -8  # for glibc's mallopt
 
 
 def _stack_bytes() -> int:
@@ -44,8 +42,7 @@ def threads_with_room(wanted: int) -> int:
 def start_thread(run: Callable[[], object], is_deep: bool = False) -> threading.Thread:
     """Starts a daemon, or raises MemoryError. After a deep one, threads that others start are deep too."""
     if space_limit() is not None:
-        with suppress(AttributeError):  # glibc would reserve 64 MB for each thread's own heap
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        share_one_heap()
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or importing numpy reserves buffers for every core
     usual = threading.stack_size(_stack_bytes() if is_deep else _SHALLOW_BYTES)
     thread = threading.Thread(target=run, daemon=True)

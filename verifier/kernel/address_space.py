@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import ctypes
 import resource
+from contextlib import suppress
 from typing import NamedTuple
+
+_M_ARENA_MAX = -8  # for glibc's mallopt
 
 
 class Usage(NamedTuple):
@@ -42,3 +46,9 @@ def space_left() -> int | None:
     used = usage()
     taken = {resource.RLIMIT_AS: used.mapped, resource.RLIMIT_DATA: used.data}
     return max(0, min(most - taken[kind] for kind, most in limits.items()))
+
+
+def share_one_heap() -> None:
+    """Call it before starting a thread under a limit, or glibc reserves 64 MB for that thread's own heap."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

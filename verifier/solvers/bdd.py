@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from verifier.kernel.address_space import space_left
+from verifier.kernel.address_space import share_one_heap, space_left
 from verifier.solvers.oxidd_extension import (
     BCDDFunction,
     BCDDManager,
@@ -37,6 +37,7 @@ def _fitted(nodes: int, cache_bits: int) -> tuple[int, int]:
         return nodes, cache_bits
     if space < _LEAST_SPACE:
         raise MemoryError
+    share_one_heap()
     os.environ["OXIDD_STACK_SIZE"] = str(min(space // 16, 2**30))  # for its thread, which would reserve 1 GB
     # The other half is for the manager that follows this one, and for saturation.
     most_bits = (space // 8 // _BYTES_PER_CACHE_ENTRY).bit_length() - 1
