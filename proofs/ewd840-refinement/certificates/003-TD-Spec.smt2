@@ -235,7 +235,7 @@
 
 ; Obligation: InitiateProbe preserves the invariant of the rank for WF_vars(DetectTermination)
 ; States: (the rank's invariant) /\ InitiateProbe /\ (the automaton's step) => (the rank's invariant)'
-; Source: SyncTerminationDetection.tla:34
+; Source: EWD840.tla:55; SyncTerminationDetection.tla:34
 (define-fun obligation.2 () Bool (and
  (<= 0 tpos@0 5)
  (<= 0 tpos@1 5)
@@ -246,7 +246,7 @@
 
 ; Obligation: InitiateProbe respects the rank for WF_vars(DetectTermination)
 ; States: (the rank's invariant) /\ InitiateProbe /\ (the automaton's step) => (the rank falls, or stays unfairly)
-; Source: SyncTerminationDetection.tla:34
+; Source: EWD840.tla:55; SyncTerminationDetection.tla:34
 (define-fun obligation.3 () Bool (and
  (<= 0 tpos@0 5)
  (<= 0 tpos@1 5)
@@ -269,7 +269,7 @@
 
 ; Obligation: PassToken preserves the invariant of the rank for WF_vars(DetectTermination)
 ; States: (the rank's invariant) /\ PassToken /\ (the automaton's step) => (the rank's invariant)'
-; Source: SyncTerminationDetection.tla:34
+; Source: EWD840.tla:62; SyncTerminationDetection.tla:34
 (define-fun obligation.4 () Bool (and
  (<= 0 tpos@0 5)
  (<= 0 tpos@1 5)
@@ -280,7 +280,7 @@
 
 ; Obligation: PassToken respects the rank for WF_vars(DetectTermination)
 ; States: (the rank's invariant) /\ PassToken /\ (the automaton's step) => (the rank falls, or stays unfairly)
-; Source: SyncTerminationDetection.tla:34
+; Source: EWD840.tla:62; SyncTerminationDetection.tla:34
 (define-fun obligation.5 () Bool (and
  (<= 0 tpos@0 5)
  (<= 0 tpos@1 5)
@@ -303,7 +303,7 @@
 
 ; Obligation: SendMsg preserves the invariant of the rank for WF_vars(DetectTermination)
 ; States: (the rank's invariant) /\ SendMsg /\ (the automaton's step) => (the rank's invariant)'
-; Source: SyncTerminationDetection.tla:34
+; Source: EWD840.tla:68; SyncTerminationDetection.tla:34
 (define-fun obligation.6 () Bool (and
  (<= 0 tpos@0 5)
  |$given Invariant|
@@ -313,7 +313,7 @@
 
 ; Obligation: SendMsg respects the rank for WF_vars(DetectTermination)
 ; States: (the rank's invariant) /\ SendMsg /\ (the automaton's step) => (the rank falls, or stays unfairly)
-; Source: SyncTerminationDetection.tla:34
+; Source: EWD840.tla:68; SyncTerminationDetection.tla:34
 (define-fun obligation.7 () Bool (and
  (<= 0 tpos@0 5)
  |$given Invariant|
@@ -335,7 +335,7 @@
 
 ; Obligation: Deactivate preserves the invariant of the rank for WF_vars(DetectTermination)
 ; States: (the rank's invariant) /\ Deactivate /\ (the automaton's step) => (the rank's invariant)'
-; Source: SyncTerminationDetection.tla:34
+; Source: EWD840.tla:75; SyncTerminationDetection.tla:34
 (define-fun obligation.8 () Bool (and
  (<= 0 tpos@0 5)
  |$given Invariant|
@@ -345,7 +345,7 @@
 
 ; Obligation: Deactivate respects the rank for WF_vars(DetectTermination)
 ; States: (the rank's invariant) /\ Deactivate /\ (the automaton's step) => (the rank falls, or stays unfairly)
-; Source: SyncTerminationDetection.tla:34
+; Source: EWD840.tla:75; SyncTerminationDetection.tla:34
 (define-fun obligation.9 () Bool (and
  (<= 0 tpos@0 5)
  |$given Invariant|
