@@ -59,9 +59,31 @@ def induct(
     solo = solos[winner] if winner is not None else max(solos, key=_worth)
     if isinstance(solo.stop, Unsupported):
         raise solo.stop
+    notes = solver_notes(request.solver)
+    if winner and limits.jobs == 1 and _with_traces(solo):
+        solo, varying = _retraced(solo, rivals[0], budget, progress)
+        notes += varying
     results = [*solo.results, *(solo.unknown(name, ENGINE) for name in asked[len(solo.results) :])]
-    report = replace(report_of(model, results, solo.interrupted, solver_notes(request.solver)), warnings=solo.warnings)
+    report = replace(report_of(model, results, solo.interrupted, notes), warnings=solo.warnings)
     return sealed(model, confronted(model, report, solo.seconds, budget, limits.jobs), request.certify)
+
+
+def _with_traces(solo: Solo[Result | str]) -> list[Name]:
+    return [each.name for each in solo.results if each.trace or any(x.counterexample for x in each.obligations)]
+
+
+def _retraced(
+    won: Solo[Result | str], first: Rival[Result | str], budget: Budget, progress: Callable[[], None]
+) -> tuple[Solo[Result | str], list[str]]:
+    """The clock picks the winner, so with one job the counterexamples come from the first encoding, or get a note."""
+    from verifier.portfolio.retracing import may_vary, patience
+
+    seconds, deadline = patience(won.seconds, budget)
+    waiting = replace(budget, deadline=deadline).at_most(seconds)
+    [again], winner = run_rivals([first], waiting, 1, _LEAVE_OTHERS, progress)
+    if winner is not None and [x.verdict for x in again.results] == [x.verdict for x in won.results]:
+        return again, []
+    return won._replace(interrupted=again.interrupted), may_vary(_with_traces(won))
 
 
 def is_decisive(found: Sequence[Result | str]) -> bool:

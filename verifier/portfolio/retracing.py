@@ -13,7 +13,7 @@ from math import inf
 from time import monotonic
 
 from verifier.core.errors import Unsupported
-from verifier.core.limits import Undecided
+from verifier.core.limits import Budget, Undecided
 from verifier.core.results import REFUTED, Event, Name, Progress, Report, Result, Verdict, described, whole_of
 from verifier.engines import steady
 from verifier.engines.job import Job
@@ -36,6 +36,16 @@ def _is_refutation(result: Result) -> bool:
     return result.verdict in REFUTED and result.trace is not None
 
 
+def patience(spent: float, budget: Budget) -> tuple[float, float]:
+    """How long a trace is awaited whose verdict took `spent` seconds, and the deadline of that wait."""
+    now = monotonic()
+    return max(RETRACING_SECONDS, RETRACING_FACTOR * spent), now + RETRACING_SHARE * (budget.deadline - now)
+
+
+def may_vary(names: Sequence[Name]) -> list[str]:
+    return [MAY_VARY.format(", ".join(map(described, names)))] if names else []
+
+
 class Retracer(Worker):
     """One search for all the job's properties. It has the core while a trace is awaited, and else does not run."""
 
@@ -54,12 +64,11 @@ class Retracer(Worker):
         """Takes note of any worker's message, its own included."""
         match message:
             case Undefined(result) | (Result() as result) if _is_refutation(result):
-                key, now = (result.name, result.verdict), monotonic()
+                key = (result.name, result.verdict)
                 if worker is self:
                     self._found.setdefault(key, result)
                 elif key not in self._limits:
-                    deadline = now + RETRACING_SHARE * (self._job.budget.deadline - now)
-                    self._limits[key] = max(RETRACING_SECONDS, RETRACING_FACTOR * worker.seconds), deadline
+                    self._limits[key] = patience(worker.seconds, self._job.budget)
                     self.awaited.add(key)
             case Ended(problem) if (
                 worker is self and problem and not isinstance(problem, Unsupported | Undecided | Crash)
@@ -95,10 +104,7 @@ class Retracer(Worker):
         return replace(result, trace=found.trace, reason=found.reason) if found else result
 
     def notes(self, results: Sequence[Result]) -> list[str]:
-        missed = [
-            each.name for each in results if _is_refutation(each) and (each.name, each.verdict) not in self._found
-        ]
-        return [MAY_VARY.format(", ".join(map(described, missed)))] if missed else []
+        return may_vary([x.name for x in results if _is_refutation(x) and (x.name, x.verdict) not in self._found])
 
 
 class RetracedRace(ConfrontedRace):
