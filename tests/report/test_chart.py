@@ -41,6 +41,7 @@ def test_a_rendezvous_is_discarded_if_no_field_is_stored_or_matched(write_pml, r
     """
     trace = api.simulate(api.load(write_pml(text)), ["assertions"], seed=1).trace
     assert [arrow.fate for arrow in arrows_of(trace)] == [fate]
+    assert trace.steps[1].details[0].endswith("which discards it") == (fate == "discarded")
 
 
 @pytest.mark.parametrize(("alias", "expected"), [("", ("x", "2", "0")), ("ALIAS Doubled", ("twice", "4", "0"))])

@@ -48,10 +48,10 @@ def write_counterexample_to_induction(page: Page, trace: Trace, show: TraceFilte
 
 def write_ending(page: Page, trace: Trace) -> None:
     if trace.broken:
-        page.line(("Fails: ", BAD), shortened(trace.broken), *_place(trace.broken_at))
+        write_wrapped(page, ("Fails: ", BAD), shortened(trace.broken), *_place(trace.broken_at))
     # A name such as `TypeOK!3` says little without its text.
     if trace.broken_at and (text := " ".join(trace.broken_at.text.split())) not in trace.broken:
-        page.line((f"  {shortened(text, LONGEST_FORMULA)}", QUIET))
+        write_wrapped(page, (f"  {shortened(text, LONGEST_FORMULA)}", QUIET))
     for remark in trace.remarks:
         write_wrapped(page, remark)
 

@@ -50,7 +50,7 @@ class Narrator:
                     is_discarded = bool(partner) and _discards(partner[1].statement)
                     message = Message(view.channel_names[slot], fields, actor, receiver, is_discarded=is_discarded)
                     taker = f" to {receiver} at {partner[1].location}" if partner else ""
-                    details.append(f"sends {_spoken(message)}{taker}")
+                    details.append(f"sends {_spoken(message)}{taker}{', which discards it' * is_discarded}")
                 else:
                     is_discarded = _discards(statement)
                     message = Message(view.channel_names[slot], fields, None, actor, statement.keeps, is_discarded)
