@@ -116,6 +116,20 @@ def test_turns_follow_the_weights_and_the_number_of_jobs(monkeypatch):
     assert {name for turn in turns[3:] for name in turn} == {"heavy", *"abc"}
 
 
+def test_a_turn_ends_with_a_head_start(monkeypatch):
+    monkeypatch.setattr(supervision, "TURN_SECONDS", 1000)
+    first, second = Entry("first", engine=hangs, head_start=0.01), Entry("second", engine=says(VIOLATED), head_start=9)
+    assert verdicts(race(first, second, jobs=1, timeout=AMPLE)) == [VIOLATED]
+
+
+@pytest.mark.parametrize(("jobs", "expected"), [(1, "a b compiler c d"), (2, "a compiler c b d")])
+def test_the_compiler_hands_its_place_to_its_first_guest(monkeypatch, jobs, expected):
+    order = []
+    monkeypatch.setattr("verifier.portfolio.race.supervise", lambda workers, *_: order.extend(workers))
+    race(*(Entry(name, shares_compilation=name in "cd") for name in "abcd"), jobs=jobs)
+    assert [getattr(worker, "name", "compiler") for worker in order] == expected.split()
+
+
 def test_a_worker_without_a_turn_is_paused_or_never_started():
     def check_the_other_is_paused(job):
         own = psutil.Process()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from verifier.portfolio.lineup import COMPILER, ENTRIES, Entry
-from verifier.portfolio.weights import Standing, weights
+from verifier.portfolio.weights import Standing, head_starts, weights
 from verifier.workers.sharing import Sharing
 
 ENTRY = {entry.name: entry for entry in (*ENTRIES, COMPILER)}
@@ -66,6 +66,11 @@ def test_enumeration_gets_most_at_first_and_none_starves():
     assert early["enumeration"] > 1.7
     assert 1 < late["enumeration"] < early["enumeration"]
     assert all(early.values())
+
+
+@pytest.mark.parametrize(("promise", "expected"), [(1000, [0.5, 0.3]), (0.1, [0, 0])])
+def test_no_head_start_holds_up_a_search_that_is_about_to_end(promise, expected):
+    assert head_starts([Standing(ENTRY["enumeration"], promise=promise), Standing(ENTRY["bdd"])]) == expected
 
 
 def test_a_promise_to_finish_soon_earns_time():

@@ -15,7 +15,7 @@ from verifier.engines.job import Job
 from verifier.portfolio.lineup import COMPILER, ENTRIES, EXPLICIT, Entry
 from verifier.portfolio.link import Agenda, Covered, Noted
 from verifier.portfolio.runners import Compiler, Runner
-from verifier.portfolio.weights import Standing, must_wait_long, weights
+from verifier.portfolio.weights import Standing, head_starts, must_wait_long, weights
 from verifier.workers.supervision import supervise, usable_cores
 from verifier.workers.worker import Crash, Ended, Worker
 
@@ -55,9 +55,10 @@ class Race(ABC):
         jobs, workers = jobs or usable_cores(), self._workers
         for runner in self._runners:
             runner.job.most_cores = threads_with_room(jobs) if runner.entry.has_threads else 1
-        if self._compiler:  # it has the second core, if there is one, from the start
+        if self._compiler:  # it has the second core, if there is one, from the start, and hands it to its first guest
             place = workers.index(self._compiler.guests[0])
-            workers.insert(min(place, 1) if jobs > 1 else place, self._compiler)
+            pair, place = [self._compiler, workers.pop(place)], min(place, 1) if jobs > 1 else place
+            workers[place:place] = pair
         for note in self._job.checkpoints.refusals() if self._job.checkpoints else ():
             self._on_event(Notice(note))
             self._notes[note] = False
@@ -79,8 +80,8 @@ class Race(ABC):
         if compiler and self._is_compiling:
             standings[compiler] = compiler.standing()
         shares = weights([*standings.values()], seconds, self._budget.deadline - self._started)
-        for worker, weight in zip(standings, shares, strict=True):
-            worker.weight = weight
+        for worker, weight, head_start in zip(standings, shares, head_starts([*standings.values()]), strict=True):
+            worker.weight, worker.head_start = weight, head_start
             if worker.pid and must_wait_long(standings[worker], [*standings.values()], seconds):
                 worker.forget()
 

@@ -51,6 +51,12 @@ def weights(standings: Sequence[Standing], seconds: float, timeout: float = inf)
     return found
 
 
+def head_starts(standings: Sequence[Standing]) -> list[float]:
+    """The head start of each engine. None counts while a search is about to end, so that it can have every core."""
+    is_ending = any(map(_is_ending, standings))
+    return [0 if is_ending else each.entry.head_start for each in standings]
+
+
 def _is_due(
     attempt: Standing, standings: Sequence[Standing], favourites: Sequence[Standing], seconds: float, timeout: float
 ) -> bool:

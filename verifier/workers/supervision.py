@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import select
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from math import ceil, inf
 from threading import TIMEOUT_MAX
@@ -77,6 +77,11 @@ def usable_cores() -> int:
     return max(1, int(min(ceil(min(cores, container().cores)), (imposed_memory_gb() or inf) / GB_PER_JOB)))
 
 
+def _turn_seconds(running: Iterable[Worker]) -> float:
+    """A turn ends with a head start, so that the next worker does not wait out a whole one."""
+    return min([TURN_SECONDS, *(left for each in running if (left := each.head_start - each.seconds) > 0)])
+
+
 class _Supervisor:
     def __init__(
         self, workers: Sequence[Worker], budget: Budget, jobs: int, on_message: Callable[[Worker, object], None]
@@ -100,7 +105,7 @@ class _Supervisor:
                 self.end(self.live, OUT_OF_TIME)
                 return
             running = self._schedule(FIRST_WORKERS + turn)
-            until = min(started + TURN_SECONDS, self._deadline)
+            until = min(started + _turn_seconds(running), self._deadline)
             while (left := until - monotonic()) > 0 and all(worker.is_running for worker in running):
                 self._listen(left)
             self._sharing.settle(seconds := monotonic() - started)
