@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import psutil
 import pytest
@@ -28,7 +29,8 @@ def stopped(folder, words, is_ready, stop):
     """Runs `verify` until a line on standard error shows it ready, and stops it. No worker may be left."""
     command = [sys.executable, "-m", "verifier", *map(str, words), "--json", "--out", "d", "--timeout", "100"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=folder, start_new_session=True, **pipes) as process:
+    heed_hangup = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
+    with subprocess.Popen(command, cwd=folder, start_new_session=True, preexec_fn=heed_hangup, **pipes) as process:
         assert any(map(is_ready, process.stderr))
         workers = psutil.Process(process.pid).children(recursive=True)
         stop(process.pid)
