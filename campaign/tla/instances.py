@@ -14,6 +14,8 @@ from campaign.tla.modules import File, behaviour, module, sample
 # What stands for `a` and `b`. Only under the first two do the instance's actions give each variable a value.
 RENAMINGS = (("x", "y"), ("y", "x"))
 MAPPINGS = (*RENAMINGS, ("x", "x"), ("y", "y"), ("x", "(x + y) % 3"), ("2 - x", "y"), ("x", "1"))
+# verify solves `(2 - x)' = e` for x, and TLC cannot. So TLC's models get the same values in a form that neither solves.
+UNSOLVED = {"2 - x": "(2 - x) % 3"}
 STEPS = ("u' = (u + C) % 3", "u' = F(u)", "u' = v", "u' = u", r"u' \in {u, C}", r"u < 2 /\ u' = u + 1", "u' = 2 - u")
 GUARDS = ("u = C", "u # v", "u < 2", "F(u) > v", "u = v", "v # 1")
 FUNCTIONS = ("LAMBDA n : (n + 1) % 3", "LAMBDA n : 2 - n", "LAMBDA n : (n * n) % 3", "Half")
@@ -77,6 +79,8 @@ def _inner(random: Random, root: str) -> File:
 def instance(random: Random, for_tlc: bool = False) -> Sample:
     pick = random.choice
     a, b = mapping = pick(RENAMINGS if random.random() < 0.4 else MAPPINGS)
+    if for_tlc:
+        a = UNSOLVED.get(a, a)
     given = f"a <- {a}, b <- {b}, F <- {pick(FUNCTIONS)}"
     constant = pick("012")
     head, body, prefix = pick(
