@@ -61,6 +61,15 @@ def test_a_claim_that_waits_for_a_bad_state_is_an_invariant(write_pml, engine, b
     assert api.check(model, properties=["never"], engine=engine).results[0].verdict.value == verdict
 
 
+@pytest.mark.parametrize(("last", "verdict"), [("f", "holds"), ("!f", "violated")])
+@pytest.mark.parametrize("engine", ["explicit", "bdd", "enumeration"])
+def test_a_claim_that_blocks_after_its_accept_label_has_no_cycle(write_pml, engine, last, verdict):
+    """SPIN finds one anyway, because of the `timeout` that is never reached."""
+    claim = f"never {{ lap: skip; accept: !f; {last}; goto lap }}"
+    model = api.load(write_pml(f"bit f; active proctype P() {{ f; timeout }}\n{claim}"))
+    assert api.check(model, properties=["never"], engine=engine).results[0].verdict.value == verdict
+
+
 def test_a_refused_claim_leaves_the_other_properties_to_be_decided(write_pml):
     model = api.load(write_pml("active proctype P() { skip } never { timeout }"), fair=True)
     found = {result.name: result.verdict.value for result in api.check(model, engine="bdd").results}
