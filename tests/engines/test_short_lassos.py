@@ -54,6 +54,14 @@ def test_every_engine_finds_the_least_lasso(make, most, cases):
     assert set(sizes) == {None, *range(most + 1)}
 
 
+@pytest.mark.parametrize(("eventually", "enumerated", "least"), [("x = 9", None, 0), ("x = 0", 1, 1)])
+def test_a_failed_conjunct_waits_for_a_shorter_lasso_of_another(write_tla, eventually, enumerated, least):
+    model = api.load(write_tla("VARIABLE x\nSpec == x = 0 /\\ [][x' = 1]_x"))
+    names = [f"[](x = 0) /\\ <>({eventually})"]
+    found = (api.check(model, names, engine=engine, shortest=True) for engine in ("enumeration", "explicit"))
+    assert [size_of(report.results[0]) for report in found] == [enumerated, least]
+
+
 def test_a_large_claim_is_followed_lap_by_lap(monkeypatch):
     monkeypatch.setattr(claims, "MAX_TIGHT_SIZE", 0)
     found = 0

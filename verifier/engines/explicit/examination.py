@@ -40,6 +40,10 @@ class Examination:
         # The trace to an undefined step leaves that step out, so it is shorter than another failure from its layer.
         self._waiting = [name for name, claim in self.watch.open.items() if job.shortest and claim.errors_violate]
         self.watch.patient.update(self._waiting)
+        # A lasso for a temporal conjunct may be shorter than the first failure of another conjunct.
+        for name, claim in self.watch.open.items():
+            if job.shortest and any(goal.kind is GoalKind.TEMPORAL for goal in claim.goals):
+                self.watch.patient.add(name)
 
     @property
     def has_undefined_step(self) -> bool:

@@ -25,8 +25,6 @@ class Liveness:
         self._graph, self._watch, self._pause, self._shortest = graph, watch, pause, shortest
         self._labelling = Labelling(machine, watch)
         self.open_names = self._labelling.open_names
-        if shortest:
-            watch.patient.update(self._labelling.labels)
 
     def add(self, number: int, moves: Sequence[Move]) -> None:
         """Adds and labels the next state's edges. `moves` are its steps inside the constraint, with stuttering."""
