@@ -108,7 +108,7 @@ FAULTS = (
     Fault(
         "a quantifier takes unknown members in the order written",
         "tla/compiler/binders.py",
-        "if not has_loose_members(algebra, domains):",
+        "if not any(map(is_loose, choices)):",
         "if True:",
     ),
     Fault(

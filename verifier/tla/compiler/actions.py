@@ -24,10 +24,11 @@ from verifier.tla import syntax as s
 from verifier.tla.assigning import applied_formula, solved
 from verifier.tla.built_in import placed
 from verifier.tla.compiler import binders, set_operators
-from verifier.tla.compiler.algebra import Algebra, TooMany
+from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra, TooMany
 from verifier.tla.compiler.choices import has_scalar_members, is_structured, pick
 from verifier.tla.compiler.evaluator import Evaluator
 from verifier.tla.compiler.merging import merge
+from verifier.tla.compiler.ordering import ascending
 from verifier.tla.compiler.references import Constants
 from verifier.tla.compiler.scope import READS_NEXT, READS_STATE, USES_PRIME, Deferred, Scope, Valuation, World, level_of
 from verifier.tla.compiler.symbolic import Guarded, Sym, from_term
@@ -150,8 +151,24 @@ class ActionEvaluator(Evaluator):
 
         if level_of(expr, scope) < self._assigning_level():
             return self._guard(binders.quantify(algebra, domains, holds, every=True))
-        rows = binders.in_turn(algebra, domains)
+        rows = self._in_turn(expr, scope, [algebra.members(domain) for domain in domains])
         return self._all([partial(self._implied, held, partial(self._bound, expr, scope, row)) for held, row in rows])
+
+    def _in_turn(
+        self, expr: s.Quantified, scope: Scope, choices: list[list[Guarded]], limit: int = MAX_MEMBERS
+    ) -> list[binders.Row]:
+        """The rows of a quantifier that stops early. Sorting is dear, and matters only if one can be undefined."""
+        algebra = self.algebra
+
+        def can_fail(row: tuple[Sym, ...]) -> bool:
+            outcomes, failure = algebra.isolated(self._bound, expr, scope, row)
+            return failure is not self.terms.false or any(each.assigned is _UNDEFINED for each in outcomes or ())
+
+        rows = binders.in_turn(algebra, choices, limit)
+        if not any(map(binders.is_loose, choices)) or not any(can_fail(row) for _, row in rows):
+            return rows
+        ordered = [ascending(algebra, members) if binders.is_loose(members) else members for members in choices]
+        return binders.in_turn(algebra, ordered, limit)
 
     def is_initial(self, expr: s.Expr) -> Term:
         """An initial condition as a test of the current state."""
@@ -365,7 +382,10 @@ class ActionEvaluator(Evaluator):
                 else:
                     choices.append([pick(algebra, domain, binding.names[0].name, self.inputs)])
                 self.copies *= max(len(choices[-1]), 1)
-            yield from algebra.product(choices, max(self.copies, 1))
+            limit = max(self.copies, 1)
+            yield from (
+                self._in_turn(expr, scope, choices, limit) if self._asks_enabled else algebra.product(choices, limit)
+            )
         finally:
             self.copies = copies
 

@@ -25,27 +25,29 @@ def rows(algebra: Algebra, domains: Sequence[Sym]) -> list[Row]:
     return algebra.product([algebra.members(domain) for domain in domains], MAX_MEMBERS)
 
 
-def in_turn(algebra: Algebra, domains: Sequence[Sym]) -> list[Row]:
+def in_turn(algebra: Algebra, choices: Sequence[Sequence[Guarded]], limit: int = MAX_MEMBERS) -> list[Row]:
     """The rows as a quantifier takes them in TLC, where the first binding changes fastest."""
-    return [(held, row[::-1]) for held, row in rows(algebra, domains[::-1])]
+    if len(choices) == 1:
+        return [(held, (member,)) for held, member in choices[0]]
+    return [(held, row[::-1]) for held, row in algebra.product(choices[::-1], limit)]
 
 
-def has_loose_members(algebra: Algebra, domains: Sequence[Sym]) -> bool:
-    listed = (algebra.members(domain) for domain in domains)
-    return any(len(members) > 1 and type(members[-1][1]) not in CONCRETE for members in listed)
+def is_loose(members: Sequence[Guarded]) -> bool:
+    """Whether the order of `algebra.members` depends on the state."""
+    return len(members) > 1 and type(members[-1][1]) not in CONCRETE
 
 
 def quantify(algebra: Algebra, domains: Sequence[Sym], test: Callable[[Sequence[Sym]], Term], every: bool) -> Term:
     """Whether every (or some) row passes. The least row that decides or is undefined ends the evaluation."""
-    terms = algebra.terms
-    if not has_loose_members(algebra, domains):
-        return algebra.short_circuit(in_turn(algebra, domains), test, every)
+    terms, choices = algebra.terms, [algebra.members(domain) for domain in domains]
+    if not any(map(is_loose, choices)):
+        return algebra.short_circuit(in_turn(algebra, choices), test, every)
 
     def with_last(member: Sym) -> Term:
         return quantify(algebra, domains[:-1], lambda row: test((*row, member)), every)
 
     deciding, ends, failures = [], [], []
-    for held, member in algebra.members(domains[-1]):
+    for held, member in choices[-1]:
         passes, failure = algebra.isolated(with_last, member)
         decides = terms.false if passes is None else terms.not_(passes) if every else passes
         deciding.append(terms.and_(held, decides))
