@@ -42,7 +42,7 @@ class Examination:
         self.watch.patient.update(self._waiting)
         # A lasso for a temporal conjunct may be shorter than the first failure of another conjunct.
         for name, claim in self.watch.open.items():
-            if job.shortest and any(goal.kind is GoalKind.TEMPORAL for goal in claim.goals):
+            if job.shortest and claim.of_kind(GoalKind.TEMPORAL):
                 self.watch.patient.add(name)
 
     @property

@@ -21,7 +21,7 @@ class Labelling:
         self.goals = {
             name: formulas
             for name, claim in watch.open.items()
-            if (formulas := [goal.formula for goal in claim.goals if goal.kind is GoalKind.TEMPORAL])
+            if (formulas := [goal.formula for goal in claim.of_kind(GoalKind.TEMPORAL)])
         }
         self.labels: dict[Name, Labels] = {}
         self.fairness, self.prefixes_refute = FairnessLabels(()), False
