@@ -9,7 +9,8 @@ from tests.clock import AMPLE
 from verifier import api
 from verifier.engines.checkpoints import identity
 from verifier.engines.checkpoints.folder import Checkpoints
-from verifier.engines.checkpoints.keeper import CheckpointTuning
+from verifier.engines.checkpoints.keeper import CheckpointTuning, Keeper
+from verifier.engines.job import Job
 
 # Large integers, made strings and sets all have words that a new process must give the same meaning.
 GRID = """
@@ -172,6 +173,17 @@ def test_a_checkpoint_that_cannot_be_written_only_gets_a_note(write_tla, tmp_pat
     count = api.states(api.load(write_tla(GRID), n=9), "enumeration", limits, events.append, tmp_path)
     assert count.states == 100 and "cannot write a checkpoint" in str(events)
     assert (tmp_path / "checkpoints").read_text() == "the user's own"
+
+
+def test_reading_a_checkpoint_puts_off_the_next_one(write_tla, tmp_path):
+    model = api.load(write_tla(GRID), n=9)
+    job = Job(model, [], api.Limits(tunings=[CheckpointTuning(least_seconds=0, share=1e-12)]).budget())
+    job.checkpoints = Checkpoints(tmp_path, model, [], False)
+    Keeper(job, "enumeration").write(lambda: ({}, []))
+    resumed = Keeper(job, "enumeration")
+    assert resumed.is_due(0)
+    resumed.saved().close()
+    assert not resumed.is_due(0)
 
 
 KILLED_AFTER_WRITING = """

@@ -52,12 +52,15 @@ class Keeper:
         except (Refused, OSError) as problem:
             cause = problem.strerror if isinstance(problem, OSError) else problem
             self._job.note(f"cannot write a checkpoint in {checkpoints.folder}: {cause}", is_urgent=True)
+        self._earn_pause(started)
+
+    def _earn_pause(self, started: float) -> None:
         self._written_at = monotonic()
         self._pause = (self._written_at - started) / self.tuning.share
 
     def saved(self) -> Reader | None:
         """The checkpoint of an earlier run, if there is one and it is intact. Close it after use."""
-        checkpoints, reader = self._checkpoints, None
+        checkpoints, reader, started = self._checkpoints, None, monotonic()
         if not checkpoints.own() or not (path := checkpoints.path(self._engine)).exists():
             return None
         self._job.progress("reading a checkpoint")
@@ -69,6 +72,7 @@ class Keeper:
                 reader.close()
             self.refuse(problem)
             return None
+        self._earn_pause(started)  # the next one will cost at least as much to write
         return reader
 
     def refuse(self, problem: Refused | OSError) -> None:
