@@ -1,41 +1,97 @@
-"""A quantifier in an action takes its members by value, so every engine meets the same undefined ones."""
+"""An action takes its choices by value, so every engine meets the same undefined ones."""
 
 from random import Random
 
 import pytest
 
 from verifier import api
+from verifier.core.errors import InternalFault
+from verifier.tla.compiler import actions, turns
 
-SETS = ("{2, x}", "{x, x - 1}", "{y, 1, x}", "{x + y, y}", "0..1")
+SETS = ("{2, x}", "{x, x - 1}", "{y, 1, x}", "{x + y, y}", "0..1", "x..2", "{0, 2, 7}")
 TESTS = (r"2 \div k > 1", r"2 \div (k - j) = 2", r"k # 1 /\ 2 \div (k + y) > 0", "<<TRUE, FALSE>>[k]", "k > j")
 # Each quantifier comes while a variable still lacks its next value. After that it would be an ordinary test.
 ACTIONS = (
     r"x' = x /\ (QUANTIFIER : TEST /\ x' < 9) /\ y' = y",
     r"(QUANTIFIER : x' \in {x, k} /\ TEST) /\ y' = y",
     r"QUANTIFIER : TEST /\ x' = x /\ y' = y",
+    r"\E j, k \in SET : (TEST /\ x' = 0) \/ (TEST /\ y' = 1)",
+    r"\A k \in SET : LET j == y IN (TEST /\ x' = 0) \/ (TEST /\ y' = 1)",
+    r"""QUANTIFIER : k # 2 /\ y' = (IF k = j THEN "a" ELSE 1)""",
+    r"(QUANTIFIER : x' = k /\ y' = j) /\ LET k == x' j == y' IN TEST",
+    r"x' \in SET /\ y' \in SET /\ LET k == x' j == y' IN ((TEST) \/ (x' > 0 /\ TEST))",
+    r"x' \subseteq SET /\ y' \in SET /\ LET k == Cardinality(x') j == y' IN TEST",
+    r"\E f \in [1..2 -> SET] : x' = f[1] /\ LET k == x' j == f[2] IN TEST",
+    r"x' \in [a : SET, b : SET] /\ LET k == x'.a j == x'.b IN TEST",
 )
+START = r"""EXTENDS Integers, FiniteSets
+VARIABLES x, y
+Init == x \in 0..2 /\ y \in 0..2
+Next == UNCHANGED <<x, y>>
+"""
+SEEDS = range(4)
+# Both signs, since replay corrects a `violated` that should be an `error`.
+IN_EACH_STATE = [rf"x = {x} /\ y = {y} => {sign}ENABLED A" for x in range(3) for y in range(3) for sign in ("", "~")]
 
 
 def random_action(random):
-    bindings = [rf"{name} \in {random.choice(SETS)}" for name in random.sample("jk", 2)]
-    quantifier = random.choice((r"\A ", r"\E ")) + ", ".join(bindings)
-    return random.choice(ACTIONS).replace("QUANTIFIER", quantifier).replace("TEST", random.choice(TESTS))
+    bindings = [rf"{name} \in SET" for name in random.sample("jk", 2)]
+    action = random.choice(ACTIONS).replace("QUANTIFIER", random.choice((r"\A ", r"\E ")) + ", ".join(bindings))
+    for hole, choices in (("SET", SETS), ("TEST", TESTS)):
+        while hole in action:
+            action = action.replace(hole, random.choice(choices), 1)
+    return action
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_enabled_agrees_with_the_interpreter_in_each_state(write_tla, seed):
+def verdicts(model, names, engine):
+    return [result.verdict.value for result in api.check(model, names, engine=engine).results]
+
+
+def compare_random_actions(write_tla, seed):
     random, seen = Random(seed), set()
-    names = [f"x = {x} /\\ y = {y} => ENABLED A" for x in range(3) for y in range(3)]
-    for _ in range(5):
-        text = "EXTENDS Integers\nVARIABLES x, y\nInit == x \\in 0..2 /\\ y \\in 0..2\nNext == UNCHANGED <<x, y>>\n"
-        model = api.load(write_tla(f"{text}A == {(action := random_action(random))}"))
-        theirs, ours = (
-            [result.verdict.value for result in api.check(model, names, engine=engine).results]
-            for engine in ("explicit", "bdd")
-        )
-        assert ours == theirs, action
+    for _ in range(12):
+        model = api.load(write_tla(f"{START}A == {(action := random_action(random))}"))
+        ours = verdicts(model, IN_EACH_STATE, "bdd")
+        assert ours == verdicts(model, IN_EACH_STATE, "explicit"), action
         seen.update(ours)
-    assert {"error", "violated"} <= seen
+    return seen
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_enabled_agrees_with_the_interpreter_in_each_state(write_tla, seed):
+    assert {"error", "violated"} <= compare_random_actions(write_tla, seed)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "wrong"),
+    [
+        (actions, "by_value", lambda algebra, domain: algebra.members(domain)),
+        (turns, "by_value", lambda algebra, domain: algebra.members(domain)),
+        (turns.TurnsByValue, "lists", lambda self, size: False),
+    ],
+)
+def test_a_planted_fault_in_the_order_is_caught(write_tla, monkeypatch, owner, name, wrong):
+    monkeypatch.setattr(owner, name, wrong)
+    with pytest.raises((AssertionError, InternalFault)):
+        for seed in SEEDS:
+            compare_random_actions(write_tla, seed)
+
+
+@pytest.mark.parametrize("engine", ["explicit", "enumeration", "bdd", "ic3"])
+@pytest.mark.parametrize(
+    ("action", "verdict"),
+    [
+        (r"(\E k \in {2, x} : x' = k) /\ 2 \div x' > 0", "error"),
+        (r"x' \in {x, 5} /\ ((x' = 5 /\ y' = 1) \/ (2 \div x' > 0 /\ y' = 2))", "error"),
+        (r"\E k \in 0..999 : (k = 5 /\ x' = 1) \/ (2 \div (k + x) > 0 /\ x' = 2)", "error"),  # too many to list
+        (r"""\A k \in {x, 1, 2} : k # 2 /\ y' = (IF k = 1 THEN "a" ELSE 1)""", "error"),
+        (r"x' \in {x, 5} /\ 2 \div (5 - x') >= 0", "holds"),
+        (r"x = 0 \/ \E k \in 0..999 : x' = k \div x", "holds"),
+    ],
+)
+def test_under_enabled_only_an_earlier_solution_hides_an_undefined_branch(write_tla, engine, action, verdict):
+    model = api.load(write_tla(f"{START}A == {action}"))
+    assert verdicts(model, [r"(ENABLED A) \in BOOLEAN"], engine) == [verdict]
 
 
 @pytest.mark.parametrize("engine", ["explicit", "enumeration", "bdd", "ic3"])
@@ -46,5 +102,4 @@ VARIABLES x, y
 Init == x = 3 /\ y = 0
 Down == x > 0 /\ x' = x - 1 /\ y' = y
 Next == Down \/ (x' = x /\ (\A k \in {{{first}, x}} : 2 \div k > x') /\ y' = 1)"""
-    (result,) = api.check(api.load(write_tla(text)), ["y = 0"], engine=engine).results
-    assert result.verdict.value == verdict
+    assert verdicts(api.load(write_tla(text)), ["y = 0"], engine) == [verdict]

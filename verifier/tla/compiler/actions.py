@@ -24,14 +24,14 @@ from verifier.tla import syntax as s
 from verifier.tla.assigning import applied_formula, solved
 from verifier.tla.built_in import placed
 from verifier.tla.compiler import binders, set_operators
-from verifier.tla.compiler.algebra import MAX_MEMBERS, Algebra, TooMany
+from verifier.tla.compiler.algebra import Algebra, TooMany
 from verifier.tla.compiler.choices import has_scalar_members, is_structured, pick
 from verifier.tla.compiler.evaluator import Evaluator
 from verifier.tla.compiler.merging import merge
-from verifier.tla.compiler.ordering import ascending
 from verifier.tla.compiler.references import Constants
 from verifier.tla.compiler.scope import READS_NEXT, READS_STATE, USES_PRIME, Deferred, Scope, Valuation, World, level_of
 from verifier.tla.compiler.symbolic import Guarded, Sym, from_term
+from verifier.tla.compiler.turns import Turns, TurnsByValue, by_value
 from verifier.tla.syntax import Binder, Level, Op
 from verifier.tla.values import Order
 
@@ -78,6 +78,7 @@ class ActionEvaluator(Evaluator):
         self.expansion = expansion
         self.inputs: list[Term] = []
         self._asks_enabled = False  # guards short-circuit under ENABLED
+        self._turns = Turns()
         self._tests_initial = False
         self.variables = 0  # how many there are to assign, once that is known
         self.copies = 1  # how many times the enclosing quantifiers repeat the expression in hand
@@ -149,26 +150,10 @@ class ActionEvaluator(Evaluator):
         def holds(row: Sequence[Sym]) -> Term:
             return self.terms.any(outcome.guard for outcome in self._bound(expr, scope, tuple(row)))
 
-        if level_of(expr, scope) < self._assigning_level():
+        if level_of(expr.body, scope) < self._assigning_level():
             return self._guard(binders.quantify(algebra, domains, holds, every=True))
-        rows = self._in_turn(expr, scope, [algebra.members(domain) for domain in domains])
+        rows = binders.in_turn(algebra, [by_value(algebra, domain) for domain in domains])
         return self._all([partial(self._implied, held, partial(self._bound, expr, scope, row)) for held, row in rows])
-
-    def _in_turn(
-        self, expr: s.Quantified, scope: Scope, choices: list[list[Guarded]], limit: int = MAX_MEMBERS
-    ) -> list[binders.Row]:
-        """The rows of a quantifier that stops early. Sorting is dear, and matters only if one can be undefined."""
-        algebra = self.algebra
-
-        def can_fail(row: tuple[Sym, ...]) -> bool:
-            outcomes, failure = algebra.isolated(self._bound, expr, scope, row)
-            return failure is not self.terms.false or any(each.assigned is _UNDEFINED for each in outcomes or ())
-
-        rows = binders.in_turn(algebra, choices, limit)
-        if not any(map(binders.is_loose, choices)) or not any(can_fail(row) for _, row in rows):
-            return rows
-        ordered = [ascending(algebra, members) if binders.is_loose(members) else members for members in choices]
-        return binders.in_turn(algebra, ordered, limit)
 
     def is_initial(self, expr: s.Expr) -> Term:
         """An initial condition as a test of the current state."""
@@ -227,11 +212,11 @@ class ActionEvaluator(Evaluator):
         if op is Op.UNCHANGED:
             return self._keep(arguments[0], scope)
         if op in _ASSIGNING and (variable := self._unassigned(arguments[0], scope, self.world.primed)):
-            held, value = self.terms.true, self.whole(arguments[1], scope)
-            if op is not Op.EQ:
-                value = (set_operators.as_set if op is Op.IN else set_operators.powerset)(self.algebra, value)
-                held, value = pick(self.algebra, value, variable.name, self.inputs)
-            return self._assign(held, variable, value)
+            value = self.whole(arguments[1], scope)
+            if op is Op.EQ:
+                return self._assign(variable, [(self.terms.true, value)])
+            domain = (set_operators.as_set if op is Op.IN else set_operators.powerset)(self.algebra, value)
+            return self._assign(variable, self._choices(domain, variable.name))
         return self._guard(self.truth(expr, scope))
 
     def _restated(self, expr: s.Builtin, scope: Scope) -> s.Expr | None:
@@ -244,9 +229,15 @@ class ActionEvaluator(Evaluator):
             return solution.restated
         return applied_formula(expr, scope, self.unfold)
 
-    def _assign(self, held: Term, variable: s.Variable, value: Sym) -> list[Outcome]:
+    def _assign(self, variable: s.Variable, choices: Iterable[Guarded]) -> list[Outcome]:
         self.reads |= READS_STATE | READS_NEXT
-        return [] if held is self.terms.false else [Outcome(held, {**self.world.next, variable: value})]
+        possible = (choice for choice in choices if choice[0] is not self.terms.false)
+        return [Outcome(held, {**self.world.next, variable: value}) for held, value in possible]
+
+    def _choices(self, domain: Sym, name: str, is_listed: bool = False) -> list[Guarded]:
+        if is_listed or self._turns.lists(self.algebra.size(domain)):
+            return self._turns.members(self.algebra, domain)
+        return [pick(self.algebra, domain, name, self.inputs)]
 
     # Finding the variable behind an expression
 
@@ -290,7 +281,7 @@ class ActionEvaluator(Evaluator):
             variable = self._unassigned(part, part_scope, True)
             if variable is None:
                 return self._guard(self.unchanged(part, part_scope))
-            return self._assign(self.terms.true, variable, self.value(part, part_scope))
+            return self._assign(variable, [(self.terms.true, self.value(part, part_scope))])
 
         return self._all([partial(keep, *component) for component in self._components(expr, scope)])
 
@@ -325,7 +316,8 @@ class ActionEvaluator(Evaluator):
                     both = terms.and_(guard, outcome.guard)
                     if both is not terms.false:
                         extended.append(Outcome(both, outcome.assigned))
-            outcomes = self._behind_input(extended) if len(extended) > self.expansion.outcomes else extended
+            is_many = len(extended) > max(self.expansion.outcomes, self._turns.most_outcomes)
+            outcomes = self._behind_input(extended) if is_many else extended
             if not outcomes:
                 break
         return outcomes
@@ -377,15 +369,10 @@ class ActionEvaluator(Evaluator):
         choices: list[list[Guarded]] = []
         try:
             for binding, domain in zip(expr.bindings, self.domains(expr.bindings, scope), strict=True):
-                if self._lists(domain, assigns=expr.level >= self._assigning_level()):
-                    choices.append(algebra.members(domain))
-                else:
-                    choices.append([pick(algebra, domain, binding.names[0].name, self.inputs)])
+                is_listed = self._lists(domain, assigns=expr.level >= self._assigning_level())
+                choices.append(self._choices(domain, binding.names[0].name, is_listed))
                 self.copies *= max(len(choices[-1]), 1)
-            limit = max(self.copies, 1)
-            yield from (
-                self._in_turn(expr, scope, choices, limit) if self._asks_enabled else algebra.product(choices, limit)
-            )
+            yield from (binders.in_turn if self._asks_enabled else binders.combined)(algebra, choices, self.copies)
         finally:
             self.copies = copies
 
@@ -409,18 +396,26 @@ class ActionEvaluator(Evaluator):
             self.reads = reads | USES_PRIME | READS_STATE | (READS_NEXT if world.primed else 0)
 
     def _is_possible(self, action: Part) -> Sym:
-        terms, outer = self.terms, (self.inputs, self._asks_enabled)
-        self.inputs, self._asks_enabled = [], True
+        terms, outer = self.terms, (self.inputs, self._asks_enabled, self._turns)
+        self.inputs, self._asks_enabled, self._turns = [], True, Turns()
         try:
+            outcomes = self._branch(terms.true, action)
+            if (self.inputs or self._turns.is_out_of_order) and any(each.assigned is _UNDEFINED for each in outcomes):
+                self.inputs, self._turns = [], TurnsByValue()
+                outcomes = self._branch(terms.true, action)
             possible: list[Term] = []
-            for guard, assigned in self._branch(terms.true, action):
+            earlier: list[Term] = []  # a solution that needs some input may come after an undefined branch
+            for guard, assigned in outcomes:
+                is_met = self._for_some_inputs(guard)
                 if assigned is _UNDEFINED:
-                    self.algebra.require(terms.or_(*possible, terms.not_(self._for_some_inputs(guard))))
+                    self.algebra.require(terms.or_(*earlier, terms.not_(is_met)))
                 else:
-                    possible.append(self._for_some_inputs(guard))
+                    possible.append(is_met)
+                    if is_met is guard:
+                        earlier.append(is_met)
             return from_term(terms.any(possible))
         finally:
-            self.inputs, self._asks_enabled = outer
+            self.inputs, self._asks_enabled, self._turns = outer
 
     def _enabling(self, action: s.Expr, scope: Scope) -> list[Outcome]:
         step, inner = self.unfold(action, scope)

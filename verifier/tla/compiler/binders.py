@@ -19,17 +19,19 @@ LISTED_CHOICES = 64  # tuning: CHOOSE compares a member that has more possible v
 Row = tuple[Term, tuple[Sym, ...]]  # a value for each binding, and the condition that all are in their domains
 
 
+def combined(algebra: Algebra, choices: Sequence[Sequence[Guarded]], limit: int = MAX_MEMBERS) -> list[Row]:
+    if len(choices) == 1:  # it is listed already, so the limit saves nothing
+        return [(held, (member,)) for held, member in choices[0] if held is not algebra.terms.false]
+    return algebra.product(choices, limit)
+
+
 def rows(algebra: Algebra, domains: Sequence[Sym]) -> list[Row]:
-    if len(domains) == 1:
-        return [(held, (member,)) for held, member in algebra.members(domains[0])]
-    return algebra.product([algebra.members(domain) for domain in domains], MAX_MEMBERS)
+    return combined(algebra, [algebra.members(domain) for domain in domains])
 
 
 def in_turn(algebra: Algebra, choices: Sequence[Sequence[Guarded]], limit: int = MAX_MEMBERS) -> list[Row]:
     """The rows as a quantifier takes them in TLC, where the first binding changes fastest."""
-    if len(choices) == 1:
-        return [(held, (member,)) for held, member in choices[0]]
-    return [(held, row[::-1]) for held, row in algebra.product(choices[::-1], limit)]
+    return [(held, row[::-1]) for held, row in combined(algebra, choices[::-1], limit)]
 
 
 def is_loose(members: Sequence[Guarded]) -> bool:
