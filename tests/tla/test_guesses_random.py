@@ -23,6 +23,8 @@ Unless(k, A) == k * k # 0 /\ k # 1 /\ A
 Can(A) == ENABLED A
 IsNext(k) == k' = x'
 Follows(k, A) == A /\ IsNext(Guess({k}))
+RECURSIVE Last(_, _)
+Last(j, k) == IF j < 1 THEN 0 ELSE IF j = 1 THEN k ELSE Last(j - 1, k)
 Init == x = 0
 """
 
@@ -43,6 +45,7 @@ GRAMMAR = {
         "1": lambda x: {1},
         "Guess(0..x)": lambda x: set(range(x + 1)),
         "Pick(2)": lambda x: {0, 2},
+        "Last(x, Guess({2 \\div x, 0}))": lambda x: {0, 2 // x} if x else {0},
         "Cardinality(Flags)": lambda x: {0, 1},
         "IF x = 0 THEN 2 ELSE Guess({2 \\div x})": lambda x: {2 // (x or 1)},
     },
@@ -52,6 +55,9 @@ GRAMMAR = {
         "Guess({$N, 3})": lambda x, a: a | {3},
         "Square($N - 1)": each(lambda a: (a - 1) ** 2),
         "LET g == $N IN g + g": each(lambda a: 2 * a),
+        "LET g == Guess({2 \\div x, 3}) + $L IN (IF x = 0 THEN 1 ELSE g) + (IF x > 0 THEN g ELSE 0)": lambda x, a: (
+            {2 * (j + k) for j in (2 // x, 3) for k in a} if x else {1}
+        ),
         "IF $B THEN $N ELSE $L": lambda x, *holes: either(*holes),
         "CASE x = 0 -> $N [] OTHER -> Guess(1..x)": lambda x, a: set(range(1, x + 1)) or a,
         "[[a |-> $L] EXCEPT !.a = @ + Pick(@)].a": lambda x, a: a | {2 * k for k in a},
@@ -84,6 +90,10 @@ GRAMMAR = {
         "Follows(x, $A)": lambda x, a: a,
         "$A /\\ LET g(n) == n' = x' IN g(Guess({x}))": lambda x, a: a,
         "LET g == $N IN x' = g \\/ x' = -g": lambda x, a: a | {-k for k in a},
+        "LET g == Guess(1..(2 \\div x)) IN (x > 0 => g > 1) /\\ $A /\\ (x > 0 => x' >= g)": lambda x, a: (
+            {k for k in a if x == 0 or (x == 1 and k >= 2)}
+        ),
+        "LET g == Guess({x', 0}) IN \\E i \\in {$L} : x' = i /\\ g > 0": lambda x, a: {k for k in a if k > 0},
         "\\E i \\in {$L, 1} : x' = i * $L": lambda x, a, b: {j * k for j in a | {1} for k in b},
         "$A /\\ \\A i \\in 0..1 : x' + i >= $L": lambda x, a, b: {k for k in a if k >= min(b)},
     },
@@ -122,6 +132,38 @@ def test_a_property_that_needs_only_one_good_guess_is_caught(write_tla, monkeypa
 def test_one_guess_for_all_the_values_of_a_bound_name_is_caught(write_tla, monkeypatch):
     monkeypatch.setattr(Lifting, "_under", lambda self, expr, *_: replace(expr, body=self.value(expr.body)))
     assert any(wrong_steps(write_tla, seed) for seed in range(60))
+
+
+def verdict_with_two_uses(write_tla, engine, value, used):
+    uses = f"(x' = IF {used} THEN 1 + 0 * Cardinality({{g}}) ELSE 2) /\\ ({used} => {{g}} # {{}})"
+    model = api.load(write_tla(f"{HEAD}Next == LET g == {value} IN {uses}"))
+    return api.check(model, ["x < 3"], engine).results[0].verdict.value
+
+
+@pytest.mark.parametrize("engine", ["explicit", "enumeration", "bdd", "ic3"])
+@pytest.mark.parametrize(
+    "value",
+    [
+        "Guess(1..(2 \\div x))",
+        "Guess({2 \\div x})",
+        "Guess(SUBSET <<{1}, {2}>>[x])",
+        "Guess({k \\in 0..2 : 2 \\div (k + x) > 0})",
+        "IF 2 \\div x > 1 THEN Guess({x}) ELSE 0",
+        "[k \\in 1..2 |-> Guess({2 \\div x, 3})]",
+        "LET h == Guess({2 \\div x}) IN Guess({h, h + 1})",
+    ],
+)
+def test_a_name_whose_set_is_undefined_fails_just_where_it_is_used(write_tla, engine, value):
+    assert verdict_with_two_uses(write_tla, engine, value, "x > 0") == "holds"
+    assert verdict_with_two_uses(write_tla, engine, value, "x < 2") == "error"
+
+
+@pytest.mark.parametrize("engine", ["explicit", "enumeration", "bdd"])
+def test_a_set_that_reads_a_variable_too_early_gives_no_value(write_tla, engine):
+    step = "LET g == Guess({x'}) IN (x > 5 => g > 0) /\\ x' = 1 /\\ {g} # {}"
+    (result,) = api.check(api.load(write_tla(f"{HEAD}Next == {step}")), ["x < 3"], engine).results
+    assert result.verdict.value == "error"
+    assert "reads a variable that gets its value after" in result.reason
 
 
 @pytest.mark.parametrize(

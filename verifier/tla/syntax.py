@@ -181,6 +181,7 @@ class Op(Enum):
     FOLD_SET = "FoldSet"  # Lambda(member, so far), base, set; members come in CHOOSE's order
     LOOSELY = "Loosely"  # in its operand's own text, values of different kinds are just unequal
     IS_MODEL_VALUE = "IsModelValue"
+    IS_DEFINED = "IsDefined"  # of a set; an evaluator that cannot tell fails where the set does
     HOST = "Host"  # a Literal with the name of an operation that the interpreter alone has, and its operands
     PRIME = "'"
     UNCHANGED = "UNCHANGED"
@@ -191,8 +192,8 @@ class Op(Enum):
     __hash__ = object.__hash__
 
 
-# Of the other two, one occurs only in what we restate, and the other is no single operator.
-WRITABLE = tuple(op for op in Op if op not in (Op.IS_MODEL_VALUE, Op.HOST))
+# Of the other three, two occur only in what we restate, and one is no single operator.
+WRITABLE = tuple(op for op in Op if op not in (Op.IS_MODEL_VALUE, Op.IS_DEFINED, Op.HOST))
 
 
 @dataclass(eq=False, slots=True)

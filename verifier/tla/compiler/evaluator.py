@@ -114,6 +114,9 @@ class Evaluator(References):
             return self.primed(arguments[0], scope)
         if op is Op.UNCHANGED:
             return from_term(self.unchanged(arguments[0], scope))
+        if op is Op.IS_DEFINED:
+            _, failure = algebra.isolated(lambda: set_operators.as_set(algebra, self.value(arguments[0], scope)))
+            return from_term(self.terms.not_(failure))
         if op is Op.ASSERT:
             algebra.require(self.truth(arguments[0], scope))
             return TRUE

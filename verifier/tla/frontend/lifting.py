@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 Frame = s.Binding | tuple[s.Definition, ...]  # a name to quantify over, or the definitions of a LET
 
 _NEVER_EMPTY = (Op.NAT, Op.INT, Op.POWERSET, Op.SEQ)
+_IDLE = frozenset({FALSE})  # the set of a guess that must not be used
+_TOO_EARLY = "the set of this Guess reads a variable that gets its value after the name's first mention"
 
 
 def uses_of(expr: Expr, *names: str) -> list[Expr]:
@@ -39,6 +41,7 @@ class Lifting:
     def __init__(self, guesses: Guesses) -> None:
         self._guesses = guesses
         self.frames: list[Frame] = []
+        self._flags: dict[Frame, s.Binding] = {}  # for a guess whose set may be undefined, the name that says if it is
 
     def around(self, expr: Expr, binder: Binder) -> Expr:
         for frame in reversed(self.frames):
@@ -60,9 +63,34 @@ class Lifting:
         for each in copy.definitions:
             is_value = not each.parameters and is_arbitrary(each.body) and not is_step(each.body)
             if is_value and (_is_constant(each.body) or not self._is_primed(each, copy.body)):
-                each.body = self.value(each.body, self._guesses.declared(each), guards)
+                each.body = self._named(each.body, self._guesses.declared(each), guards)
             self.frames.append((each,))
         return copy.body
+
+    def _named(self, expr: Expr, wanted: Type | None, guards: Sequence[Expr]) -> Expr:
+        """A name may never be used, so a set of its guesses that is undefined fails at a use, not at the quantifier.
+
+        Soundness: one bound flag makes the guess idle and the use fail, so an idle guess is never a value.
+        """
+        build, first, value = Builder(expr.location), len(self.frames), self.value(expr, wanted, guards)
+        if not needs_guard(expr):
+            return value
+        frames, self.frames[first:] = self.frames[first:], []
+        arms: list[tuple[Expr, Expr]] = []
+        for frame in frames:
+            is_settled = frame in self._flags or frame in self._flags.values()
+            if isinstance(frame, s.Binding) and frame.domain and not (is_settled or is_plain(frame.domain)):
+                flag, members = s.Parameter("defined"), frame.domain
+                test = s.Binding((flag,), False, build.op(Op.SET, build.op(Op.IS_DEFINED, members)))
+                frame = replace(frame, domain=build.op(Op.IF, build.name(flag), members, build.literal(_IDLE)))
+                self._flags[frame] = test
+                self.frames.append(test)
+                too_early = build.op(Op.ASSERT, build.literal(FALSE), build.literal(_TOO_EARLY))
+                arms.append((build.name(flag), _choice(build, members, too_early)))
+            self.frames.append(frame)
+        for is_defined, failure in reversed(arms):
+            value = build.op(Op.IF, is_defined, value, failure)
+        return value
 
     def arguments_of(self, call: s.Call, guards: Sequence[Expr] = ()) -> tuple[Expr, ...]:
         """An argument that will be primed keeps its guesses. Outside, their sets would be those of the wrong state.
@@ -73,7 +101,7 @@ class Lifting:
         def lifted(name: s.Parameter, argument: Expr) -> Expr:
             is_primed = self._guesses.levels.is_primed(name) and not _is_constant(argument)
             is_action = is_step(argument) and not call.definition.is_recursive
-            return argument if is_primed or is_action else self.value(argument, None, guards)
+            return argument if is_primed or is_action else self._named(argument, None, guards)
 
         return tuple(map(lifted, call.definition.parameters, call.arguments))
 
@@ -180,7 +208,7 @@ class Lifting:
 
     def _guess(self, build: Builder, members: Expr, guards: Sequence[Expr]) -> Expr:
         """Where the set is empty or is not reached, the name takes one idle value. Using that is an error."""
-        name, shown, idle = s.Parameter("guess"), revealed(members), build.literal(frozenset({FALSE}))
+        name, shown, idle = s.Parameter("guess"), revealed(members), build.literal(_IDLE)
         domain, value = members, build.name(name)
         if not (
             isinstance(shown, s.Builtin) and (shown.op in _NEVER_EMPTY or (shown.op is Op.SET and shown.arguments))
@@ -189,12 +217,7 @@ class Lifting:
             ends = shown.arguments if isinstance(shown, s.Builtin) and is_range else (members, build.op(Op.SET))
             is_empty = build.op(Op.GT if is_range else Op.EQ, *ends)
             domain = build.op(Op.IF, is_empty, idle, members)
-            value = build.op(
-                Op.IF,
-                is_empty,
-                build.bind(Binder.CHOOSE, [s.Binding((s.Parameter("member"),), False, members)], build.literal(FALSE)),
-                value,
-            )
+            value = build.op(Op.IF, is_empty, _choice(build, members, build.literal(FALSE)), value)
         if guards and not is_plain(members):
             domain = build.op(Op.IF, build.op(Op.AND, *guards), domain, idle)
         self.frames.append(s.Binding((name,), False, domain))
@@ -207,21 +230,28 @@ class Lifting:
             return expr
         key = build.name(binding.names[0])
         body = inner.value(expr.body, _item_type(wanted, key) if expr.binder in (Binder.FUNCTION, Binder.MAP) else None)
-        chosen = {each.names[0]: each.domain for each in inner.frames if isinstance(each, s.Binding) and each.domain}
+        flags = list(inner._flags.values())  # each is of a set that must not depend on the bound name
+        frames = [each for each in inner.frames if each not in flags]
+        chosen = {each.names[0]: each.domain for each in frames if isinstance(each, s.Binding) and each.domain}
         local, free_in = {*chosen, *binding.names}, Closedness().free_in
-        if len(chosen) < len(inner.frames) or any(free_in(domain) & local for domain in chosen.values()):
+        if len(chosen) < len(frames) or any(free_in(domain) & local for domain in chosen.values()):
             return expr
+        self.frames += flags
         items = {}
         for name, domain in chosen.items():
             table, tables = s.Parameter(name.name), build.op(Op.FUNCTION_SET, binding.domain, domain)
             if not is_plain(domain):  # the body of a binder over no members is not evaluated
                 is_idle = build.op(Op.EQ, binding.domain, build.op(Op.SET))
-                tables = build.op(Op.IF, is_idle, build.literal(frozenset({FALSE})), tables)
+                tables = build.op(Op.IF, is_idle, build.literal(_IDLE), tables)
             if guards and not is_plain(tables):
-                tables = build.op(Op.IF, build.op(Op.AND, *guards), tables, build.literal(frozenset({FALSE})))
+                tables = build.op(Op.IF, build.op(Op.AND, *guards), tables, build.literal(_IDLE))
             self.frames.append(s.Binding((table,), False, tables))
             items[name] = build.op(Op.APPLY, build.name(table), key)
         return replace(expr, body=substituted(body, items))
+
+
+def _choice(build: Builder, members: Expr, test: Expr) -> Expr:
+    return build.bind(Binder.CHOOSE, [s.Binding((s.Parameter("member"),), False, members)], test)
 
 
 def is_step(expr: Expr) -> bool:

@@ -1,7 +1,7 @@
 """Moves a name for a `Guess` in towards its uses, so that the set is not evaluated on a path that has none.
 
 Soundness: the name stays one guess. It is copied only into arms of which one is taken, and into the operands of the
-connective that its quantifier distributes over.
+connective or the quantifier that its own quantifier distributes over.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from verifier.tla.syntax import Binder, Expr, Level, Op
 from verifier.tla.traversal import parts, reachable, spans_step
 
 _PARTIAL = (Op.DIVIDE, Op.MODULO, Op.POWER, Op.APPLY, Op.HEAD, Op.TAIL, Op.SUBSEQ, Op.ASSERT, Op.HOST)
+_COMMUTING = ((Binder.EXISTS, Op.OR), (Binder.FORALL, Op.AND))
 
 
 def is_plain(members: Expr) -> bool:
@@ -90,6 +91,8 @@ def _placed(name: s.Definition, body: Expr, splits: Op | None, levels: Levels) -
         case s.Builtin(op=Op.IF) if not uses(body.arguments[0]):
             return inside(splits)
         case s.Case() if not any(uses(test) for test, _ in body.arms):
+            return inside(splits)
+        case s.Quantified() if users == [body.body] and (body.binder, splits) in _COMMUTING:
             return inside(splits)
         case s.Builtin(op=Op.AND | Op.OR) if body.op is splits or len(users) == 1:
             return inside(splits)

@@ -156,6 +156,8 @@ class Analysis:
             case Op.IF:
                 condition, then, otherwise = (self.of(argument).strict for argument in expr.arguments)
                 return facts._replace(strict=condition | (then & otherwise))
+            case Op.IS_DEFINED:
+                return facts.optional()
             case Op.PRIME | Op.UNCHANGED:
                 return facts.primed().optional()
             case Op.ALWAYS | Op.EVENTUALLY | Op.LEADS_TO:

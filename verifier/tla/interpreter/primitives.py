@@ -105,6 +105,8 @@ def translate(translator: Translator, expr: ast.Builtin, scope: Scope) -> Code:
             return Code(found if expr.op is Op.IN else f"(not {found})", BOOL)
         case Op.LOOSELY:
             return translator.translate(arguments[0], replace(scope, is_loose=True))
+        case Op.IS_DEFINED:
+            return result(runtime.is_defined, BOOL, deferred(0, COLLECTION))
         case Op.TO_STRING if spelt := as_written(arguments[0]):
             return translator.translate(spelt, scope)
         case Op.TO_STRING:

@@ -49,6 +49,14 @@ def some_defined(members: Iterable[Any], test: Callable[[Any], bool]) -> bool:
     return False
 
 
+def is_defined(compute: Callable[[], object]) -> bool:
+    try:
+        compute()
+    except EvaluationError:
+        return False
+    return True
+
+
 def refuse(message: str) -> NoReturn:
     raise Unsupported(message)
 

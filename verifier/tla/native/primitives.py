@@ -108,6 +108,9 @@ def translate(expressions: Expressions, expr: s.Builtin, scope: Scope) -> Code:
             )
         case Op.LOOSELY:  # comparing strictly gives the same answer, or fails
             return expressions.value(arguments[0], scope)
+        case Op.IS_DEFINED:  # a state where it fails is left to the interpreter
+            operands(LAZY)
+            return Code(1, TRUTH)
         case Op.TO_STRING if spelt := as_written(arguments[0]):
             return expressions.value(spelt, scope)
         case Op.TO_STRING:

@@ -188,6 +188,9 @@ class Evaluator(ABC):
             case Op.LOOSELY:
                 self._loose |= _own_text(expr)
                 return self.value(operands[0], world)
+            case Op.IS_DEFINED:  # failures are overstated here, so they cannot be tested
+                self.value(operands[0], world)
+                return TRUE
             case Op.ASSERT:
                 self.algebra.fail(not_(self.truth(operands[0], world)))
                 return TRUE
