@@ -140,6 +140,7 @@ class CompiledGraph:
         self.inferred_types = [f"x <= {top}"]
         self.reductions = []
         self.history = None
+        self.doubt = ""
         self.idle_parts = lambda can_reach: []
         self.excluding = lambda regions: []
         t = self.terms = Terms()

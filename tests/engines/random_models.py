@@ -50,6 +50,7 @@ class RandomModel:
 
     reductions = ()
     history = None
+    doubt = ""
 
     def __init__(self, system, assumptions, formula):
         self.system = system

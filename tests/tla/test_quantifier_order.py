@@ -77,6 +77,28 @@ def test_a_planted_fault_in_the_order_is_caught(write_tla, monkeypatch, owner, n
             compare_random_actions(write_tla, seed)
 
 
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda model, name: api.check(model, [name], engine="bdd"),
+        lambda model, name: api.check(model, [name], engine="ic3"),
+        lambda model, name: api.bmc(model, [name], 2),
+        lambda model, name: api.induct(model, name),
+    ],
+    ids=["bdd", "ic3", "bmc", "induct"],
+)
+@pytest.mark.parametrize("place", ["property", "step"])
+def test_an_error_that_too_many_choices_overstate_is_unknown(write_tla, run, place):
+    text = rf"""{START}A == \E k \in 0..999 : 2 \div (k + x - 500) < 9 /\ x' = k
+Inv == x \in 0..2 /\ y \in 0..2 /\ {"ENABLED A" if place == "property" else "TRUE"}
+Step == {"ENABLED A" if place == "step" else "TRUE"} /\ Next"""
+    model = api.load(write_tla(text), init="Init", next="Step")
+    (result,) = run(model, "Inv").results
+    assert result.verdict.value == "unknown"
+    assert "too many choices" in result.reason
+    assert verdicts(model, ["Inv"], "auto") == ["holds"]
+
+
 @pytest.mark.parametrize("engine", ["explicit", "enumeration", "bdd", "ic3"])
 @pytest.mark.parametrize(
     ("action", "verdict"),

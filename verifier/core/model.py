@@ -125,6 +125,10 @@ class Compiled(Protocol):
     def reductions(self) -> Sequence[str]:
         """How the system is smaller than the model, in ways no asked property can tell. Certificates list these."""
 
+    @property
+    def doubt(self) -> str:
+        """Why the system may be undefined where the model is not, if it may. The reverse never happens."""
+
     def claim(self, name: Name) -> Property[Term]:
         """The property of this name or text, as terms. Raises Unsupported for this property alone."""
 

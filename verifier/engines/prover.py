@@ -25,7 +25,7 @@ from verifier.core.terms import Term
 from verifier.core.walk import Assignment, Evaluation
 from verifier.engines.job import Job, widened
 from verifier.proof.agreement import Agreement, Invariant, also_checked_by
-from verifier.proof.replay import Confirmed, Replay, replay_initial_error
+from verifier.proof.replay import Confirmed, Replay, replay_initial_error, unless_in_doubt
 from verifier.proof.shortening import shorten
 from verifier.solvers.z3_solver import Z3Solver
 
@@ -136,7 +136,8 @@ class Proving(Generic[_Prover]):
         widenings = 0
         while widenings < MAX_WIDENINGS:
             try:
-                return self._attempt()
+                with unless_in_doubt(self.compiled):
+                    return self._attempt()
             except _MetUndefined:
                 if self._has_undefined_step:
                     self.compiled = self.compiled.past_errors()

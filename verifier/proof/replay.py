@@ -13,7 +13,8 @@ from itertools import compress
 from typing import NamedTuple
 
 from verifier.core.errors import EvaluationError, InternalFault
-from verifier.core.model import Machine, Move, Path, State, Test
+from verifier.core.limits import Undecided
+from verifier.core.model import Compiled, Machine, Move, Path, State, Test
 from verifier.core.properties import Connective, Goal, GoalKind, atom
 from verifier.core.results import Name, Result, Shown, Trace, TraceState, Verdict
 from verifier.core.source import Location
@@ -61,6 +62,17 @@ class Satisfied(NotConfirmed):
 
 def _fault(what: str) -> NotConfirmed:
     return NotConfirmed(f"a counterexample does not replay: {what}")
+
+
+@contextmanager
+def unless_in_doubt(compiled: Compiled) -> Iterator[None]:
+    """A run that does not replay is no fault if the compiler has said that it overstates errors. It decides nothing."""
+    try:
+        yield
+    except NotConfirmed:
+        if compiled.doubt:
+            raise Undecided(compiled.doubt) from None
+        raise
 
 
 @contextmanager

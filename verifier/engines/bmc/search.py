@@ -30,7 +30,7 @@ from verifier.engines.bmc.runs import Method, Safety
 from verifier.engines.bmc.tasks import InitialErrorTask, LassoTask, Phase, SafetyTask, Task
 from verifier.engines.bmc.tuning import BmcTuning
 from verifier.engines.job import NOT_SHORTEST, widened
-from verifier.proof.replay import Confirmed, Replay, replay_initial_error
+from verifier.proof.replay import Confirmed, Replay, replay_initial_error, unless_in_doubt
 
 ENGINE = "bmc"
 NO_LONGER_RUN = "no longer run breaks it either"
@@ -231,7 +231,8 @@ class Search:
         started = monotonic()
         try:
             if run := task.advance(started + max(self._tuning.turn_seconds, task.seconds * self._tuning.turn_share)):
-                self._act_on(task, run)
+                with unless_in_doubt(self.compiled):
+                    self._act_on(task, run)
         except Exhausted:
             raise
         except Undecided as error:

@@ -37,7 +37,7 @@ from verifier.proof.agreement import CONFRONTED, Agreement, invariant_of
 from verifier.proof.argument import Argument, name_of, stated_conjuncts, stated_goals
 from verifier.proof.focus import EVERYTHING, Focus
 from verifier.proof.obligations import Title
-from verifier.proof.replay import CHECKED_BY, Confirmed, Replay
+from verifier.proof.replay import CHECKED_BY, Confirmed, Replay, unless_in_doubt
 from verifier.proof.steps import by_action
 from verifier.proof.uses import seconds_for_uses
 from verifier.solvers.choosing import SolverName, first_of
@@ -264,13 +264,14 @@ class _Induction:
 
         self._asked[task.title.name] = task.question.bad
         try:
-            run = runs.find(task.question)
+            if (run := runs.find(task.question)) is None:
+                return outcome(Status.PROVED)
+            with unless_in_doubt(self.compiled):
+                candidate = None if reachable else self._candidate
+                confirmed = task.confirm(Replay(self._machine, self.compiled.follow(run), candidate))
         except Undecided as error:
             return outcome(Status.UNKNOWN, str(error))
-        if run is None:
-            return outcome(Status.PROVED)
-        replay = Replay(self._machine, self.compiled.follow(run), None if reachable else self._candidate)
-        if confirmed := task.confirm(replay):
+        if confirmed:
             return outcome(Status.FAILED, trace=confirmed.trace)
         types = "; ".join(self.compiled.inferred_types) or "the ranges guessed for the variables"
         reason = f"{action} can leave the inferred types ({types}): state the variables' types in the invariant"

@@ -153,6 +153,7 @@ class Compiler:
 
 class CompiledPromela:
     history: History | None = None
+    doubt = ""
 
     def __init__(self, compiler: Compiler, encoding: Encoding, claims: Claims) -> None:
         self._compiler, self._machine, self._encoding, self._claims = compiler, compiler.machine, encoding, claims

@@ -403,6 +403,7 @@ class ActionEvaluator(Evaluator):
             if (self.inputs or self._turns.is_out_of_order) and any(each.assigned is _UNDEFINED for each in outcomes):
                 self.inputs, self._turns = [], TurnsByValue()
                 outcomes = self._branch(terms.true, action)
+                self.algebra.overstates_failures |= bool(self.inputs)
             possible: list[Term] = []
             earlier: list[Term] = []  # a solution that needs some input may come after an undefined branch
             for guard, assigned in outcomes:

@@ -41,6 +41,7 @@ class Algebra(Partial):
         self.order = order
         self.kinds = Kinds(order)  # one for all evaluators, since values keep outlines made of its bits
         self.large_choices: list[Sym] = []  # the values picked from sets that are too large to list
+        self.overstates_failures = False  # whether an ENABLED had too many choices to keep their order
         self.has_wide_choice = False  # whether one is an integer, with too many values to be a key or have a bit
         self.collection_bound: int | None = None  # of the members of what is picked from `SUBSET Int` or `Seq(S)`
         self._in_order: dict[frozenset[Any], list[Guarded]] = {}

@@ -34,6 +34,7 @@ from verifier.tla.vacuity import idle_actions
 FOR_SEARCH = Expansion(scalars=256)
 FOR_INDUCTION = Expansion(scalars=4, described=4)
 MOST_SUCCESSORS = 2000  # a widening makes room for this many successors of the state that overflows
+UNORDERED_CHOICES = "an ENABLED has too many choices to tell if an undefined one comes first; try --engine enumeration"
 
 
 class TlaCompilerTuning(NamedTuple):
@@ -67,6 +68,10 @@ class CompiledTla:
     @property
     def inferred_types(self) -> Sequence[str]:
         return [type_of(variable.name, self._encoding.shapes[variable]) for variable in self._inferred]
+
+    @property
+    def doubt(self) -> str:
+        return UNORDERED_CHOICES if self._encoding.algebra.overstates_failures else ""
 
     def claim(self, name: Name) -> Property[Term]:
         if name not in self._properties:
@@ -165,7 +170,7 @@ def _compiled(
         with suppress(Unsupported):
             compiled = CompiledTla(machine, encoding.with_shapes(shapes), tuning, inferred, opening)
             claims = [compiled.claim(name) for name in opening.properties]
-            if any(goal.kind is GoalKind.TEMPORAL for claim in claims for goal in claim.goals):
+            if any(claim.of_kind(GoalKind.TEMPORAL) for claim in claims):
                 compiled.assumptions()
             return compiled
         opening = None
